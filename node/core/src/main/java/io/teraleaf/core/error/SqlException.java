@@ -1,0 +1,45 @@
+package io.teraleaf.core.error;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A failure that the client is told about: bad input or a failed environment, never a bug. */
+public final class SqlException extends RuntimeException {
+  private final ErrorCode code;
+
+  public SqlException(ErrorCode code, String message) {
+    this(code, message, null);
+  }
+
+  public SqlException(ErrorCode code, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.code = code;
+  }
+
+  public static SqlException notSupported(String feature) {
+    return new SqlException(
+        ErrorCode.NOT_SUPPORTED, "This version of Teraleaf doesn't yet support '" + feature + "'");
+  }
+
+  public static SqlException corruptFile(Path file, String problem) {
+    return new SqlException(ErrorCode.CORRUPT_FILE, "File '" + file + "' is damaged: " + problem);
+  }
+
+  public static SqlException diskFailure(Path file, IOException cause) {
+    boolean full = String.valueOf(cause.getMessage()).contains("No space left");
+    return new SqlException(
+        full ? ErrorCode.DISK_FULL : ErrorCode.STORAGE_FAILURE,
+        "Cannot use '" + file + "': " + cause,
+        cause);
+  }
+
+  public ErrorCode code() {
+    return code;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}

@@ -1,0 +1,99 @@
+package io.teraleaf.core.memory;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named allowance of bytes, itself charged to its parent. Safe for use by many threads. Closing
+ * one gives back whatever it still holds, so a query's memory cannot leak.
+ */
+public final class MemoryBudget implements AutoCloseable {
+  private final String owner;
+  private final long limitBytes;
+  private final @Nullable MemoryBudget parent;
+  private long usedBytes;
+  private long peakBytes;
+  private boolean closed;
+
+  private MemoryBudget(String owner, long limitBytes, @Nullable MemoryBudget parent) {
+    this.owner = owner;
+    this.limitBytes = limitBytes;
+    this.parent = parent;
+  }
+
+  public static MemoryBudget root(String owner, long limitBytes) {
+    return new MemoryBudget(owner, limitBytes, null);
+  }
+
+  public MemoryBudget child(String childOwner, long childLimitBytes) {
+    return new MemoryBudget(childOwner, childLimitBytes, this);
+  }
+
+  /** Charges the bytes, or fails with the name and limit of the budget that lacks them. */
+  public void reserve(long bytes) {
+    MemoryBudget full = charge(bytes);
+    if (full != null) {
+      throw new SqlException(
+          ErrorCode.MEMORY_LIMIT,
+          "Memory limit of " + full.limitBytes + " bytes for " + full.owner + " exceeded");
+    }
+  }
+
+  public boolean tryReserve(long bytes) {
+    return charge(bytes) == null;
+  }
+
+  /** Gives the budget that has no room, or null after charging this one and all above it. */
+  private synchronized @Nullable MemoryBudget charge(long bytes) {
+    if (closed) {
+      return null;
+    }
+    if (bytes > limitBytes - usedBytes) {
+      return this;
+    }
+    MemoryBudget full = parent == null ? null : parent.charge(bytes);
+    if (full == null) {
+      usedBytes += bytes;
+      peakBytes = Math.max(peakBytes, usedBytes);
+    }
+    return full;
+  }
+
+  public synchronized void release(long bytes) {
+    if (closed) {
+      return;
+    }
+    usedBytes -= bytes;
+    if (parent != null) {
+      parent.release(bytes);
+    }
+  }
+
+  /** Makes the charge equal {@code bytes}; for a budget with one user, who knows its own size. */
+  public synchronized void resize(long bytes) {
+    if (bytes > usedBytes) {
+      reserve(bytes - usedBytes);
+    } else if (bytes < usedBytes) {
+      release(usedBytes - bytes);
+    }
+  }
+
+  public long limitBytes() {
+    return limitBytes;
+  }
+
+  public synchronized long usedBytes() {
+    return usedBytes;
+  }
+
+  public synchronized long peakBytes() {
+    return peakBytes;
+  }
+
+  @Override
+  public synchronized void close() {
+    release(usedBytes);
+    closed = true;
+  }
+}

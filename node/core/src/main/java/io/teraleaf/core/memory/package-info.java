@@ -1,0 +1,5 @@
+/** Budgets that memory is charged to. */
+@NullMarked
+package io.teraleaf.core.memory;
+
+import org.jspecify.annotations.NullMarked;

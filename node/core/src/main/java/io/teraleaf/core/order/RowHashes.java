@@ -1,0 +1,70 @@
+package io.teraleaf.core.order;
+
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.DoubleVector;
+import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.core.vector.WideVector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes that SQL-equal rows share. They place rows in partitions, so they never change. */
+public final class RowHashes {
+  private static final long NULL_HASH = 0x5851_F42D_4C95_7F2DL;
+
+  private RowHashes() {}
+
+  /** One hash for each row, over all of the batch's columns. */
+  public static long[] of(Batch keys, List<SqlType> types) {
+    long[] hashes = new long[keys.size()];
+    for (int column = 0; column < types.size(); column++) {
+      fold(keys.column(column), types.get(column).collation(), hashes);
+    }
+    return hashes;
+  }
+
+  /** Maps a hash evenly onto {@code [0, buckets)} by its high bits. */
+  public static int bucket(long hash, int buckets) {
+    return (int) Math.unsignedMultiplyHigh(hash, buckets);
+  }
+
+  private static void fold(ColumnVector column, Collation collation, long[] hashes) {
+    boolean[] nulls = column.nulls();
+    switch (column) {
+      case LongVector vector -> {
+        long[] values = vector.values();
+        for (int row = 0; row < hashes.length; row++) {
+          hashes[row] = fold(hashes[row], nulls, row, values[row]);
+        }
+      }
+      case DoubleVector vector -> {
+        double[] values = vector.values();
+        for (int row = 0; row < hashes.length; row++) {
+          hashes[row] = fold(hashes[row], nulls, row, Double.doubleToLongBits(values[row] + 0.0));
+        }
+      }
+      case WideVector vector -> {
+        for (int row = 0; row < hashes.length; row++) {
+          // A value hashes alike in both layouts, so integer keys of any type are placed alike.
+          long low = vector.low()[row];
+          long value = vector.fitsLong(row) ? low : Hashes.combine(vector.high()[row], low);
+          hashes[row] = fold(hashes[row], nulls, row, value);
+        }
+      }
+      case BytesVector vector -> {
+        for (int row = 0; row < hashes.length; row++) {
+          long value = collation.hash(vector.data(), vector.starts()[row], vector.ends()[row]);
+          hashes[row] = fold(hashes[row], nulls, row, value);
+        }
+      }
+    }
+  }
+
+  private static long fold(long hash, boolean @Nullable [] nulls, int row, long value) {
+    return Hashes.combine(hash, nulls != null && nulls[row] ? NULL_HASH : value);
+  }
+}

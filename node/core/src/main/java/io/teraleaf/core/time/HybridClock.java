@@ -1,0 +1,35 @@
+package io.teraleaf.core.time;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * A hybrid logical clock: microseconds since 1970 above {@value #COUNTER_BITS} bits of counter. It
+ * never goes back, and it stays ahead of every timestamp that it has observed.
+ */
+public final class HybridClock {
+  private static final int COUNTER_BITS = 10;
+
+  private final InstantSource wall;
+  private final AtomicLong latest = new AtomicLong();
+
+  public HybridClock(InstantSource wall) {
+    this.wall = wall;
+  }
+
+  /** A timestamp above all that this clock has given or observed. */
+  public long next() {
+    return latest.accumulateAndGet(
+        wallMicros() << COUNTER_BITS, (last, now) -> Math.max(last + 1, now));
+  }
+
+  public void observe(long timestamp) {
+    latest.accumulateAndGet(timestamp, Math::max);
+  }
+
+  public long wallMicros() {
+    Instant now = wall.instant();
+    return now.getEpochSecond() * 1_000_000 + now.getNano() / 1000;
+  }
+}

@@ -1,0 +1,46 @@
+package io.teraleaf.core.vector;
+
+import io.teraleaf.core.type.Value;
+import java.util.List;
+
+/** Rows as columns. It has a row count of its own because it may have no columns. */
+public record Batch(List<ColumnVector> columns, int size) {
+  /** The usual number of rows: small enough that a few columns stay in the CPU's cache. */
+  public static final int TARGET_ROWS = 4096;
+
+  /** The one row, of no columns, over which constants are evaluated. */
+  public static final Batch ONE_EMPTY_ROW = new Batch(List.of(), 1);
+
+  public static Batch of(ColumnVector... columns) {
+    return new Batch(List.of(columns), columns[0].size());
+  }
+
+  public ColumnVector column(int index) {
+    return columns.get(index);
+  }
+
+  public Batch gather(int[] rows, int count) {
+    return new Batch(columns.stream().map(column -> column.gather(rows, count)).toList(), count);
+  }
+
+  public Batch slice(int from, int count) {
+    if (count == size) {
+      return this;
+    }
+    return new Batch(columns.stream().map(column -> column.slice(from, count)).toList(), count);
+  }
+
+  /** The batch of the listed columns, in that order. */
+  public Batch select(List<Integer> indexes) {
+    return new Batch(indexes.stream().map(columns::get).toList(), size);
+  }
+
+  /** Boxes one row; not for inner loops. */
+  public List<Value> row(int row) {
+    return columns.stream().map(column -> column.get(row)).toList();
+  }
+
+  public long sizeBytes() {
+    return columns.stream().mapToLong(ColumnVector::sizeBytes).sum();
+  }
+}
