@@ -46,6 +46,7 @@ public final class LocalDisk implements Disk {
   }
 
   @Override
+  @SuppressWarnings("MustBeClosedChecker") // The mapping owns the arena.
   public Mapping map(Path file) {
     Arena arena = Arena.ofShared();
     try (FileChannel channel = FileChannel.open(file)) {

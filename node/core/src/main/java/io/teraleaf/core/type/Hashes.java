@@ -25,7 +25,7 @@ public final class Hashes {
   }
 
   public static long ofBytes(byte[] data, int from, int to) {
-    long hash = to - from;
+    long hash = (long) to - from;
     int at = from;
     for (; at + Long.BYTES <= to; at += Long.BYTES) {
       hash = combine(hash, (long) LONGS.get(data, at));

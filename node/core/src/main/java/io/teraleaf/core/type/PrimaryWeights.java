@@ -3,6 +3,7 @@ package io.teraleaf.core.type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +14,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The Unicode Collation Algorithm's primary weights, version 9.0, as MySQL applies them: a code
@@ -31,7 +31,7 @@ final class PrimaryWeights {
   private record Ideographs(int first, int last, int base) {}
 
   private static final List<Ideographs> IDEOGRAPHS = new ArrayList<>();
-  private static final char[] @Nullable [] @Nullable [] PAGES = new char[0x1100][][];
+  private static final Int2ObjectOpenHashMap<char[]> LISTED = new Int2ObjectOpenHashMap<>();
 
   /** Each ASCII character has one weight, or none, which is 0 here. */
   private static final char[] ASCII = new char[128];
@@ -60,12 +60,7 @@ final class PrimaryWeights {
           new Ideographs(codePoint, HexFormat.fromHexDigits(line, dash + 1, space), weights[0]));
       return;
     }
-    char[][] page = PAGES[codePoint >> 8];
-    if (page == null) {
-      page = new char[256][];
-      PAGES[codePoint >> 8] = page;
-    }
-    page[codePoint & 0xFF] = weights;
+    LISTED.put(codePoint, weights);
     if (codePoint < ASCII.length && weights.length > 0) {
       ASCII[codePoint] = weights[0];
     }
@@ -131,8 +126,7 @@ final class PrimaryWeights {
   }
 
   private static char[] weightsOf(int codePoint) {
-    char[][] page = PAGES[codePoint >> 8];
-    char[] listed = page == null ? null : page[codePoint & 0xFF];
+    char[] listed = LISTED.get(codePoint);
     if (listed != null) {
       return listed;
     }

@@ -10,15 +10,40 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Value {
   Value NULL = new Null();
 
-  record Null() implements Value {}
+  record Null() implements Value {
+    @Override
+    public boolean isNull() {
+      return true;
+    }
+  }
 
-  record OfLong(long value) implements Value {}
+  record OfLong(long value) implements Value {
+    @Override
+    public boolean isNull() {
+      return false;
+    }
+  }
 
-  record OfDouble(double value) implements Value {}
+  record OfDouble(double value) implements Value {
+    @Override
+    public boolean isNull() {
+      return false;
+    }
+  }
 
-  record OfWide(BigInteger value) implements Value {}
+  record OfWide(BigInteger value) implements Value {
+    @Override
+    public boolean isNull() {
+      return false;
+    }
+  }
 
   record OfBytes(byte[] value) implements Value {
+    @Override
+    public boolean isNull() {
+      return false;
+    }
+
     public String text() {
       return new String(value, UTF_8);
     }
@@ -59,9 +84,8 @@ public sealed interface Value {
     return new OfBytes(value.getBytes(UTF_8));
   }
 
-  default boolean isNull() {
-    return this instanceof Null;
-  }
+  // A default method would make this interface and Null initialize each other.
+  boolean isNull();
 
   /** Orders two values of one layout and scale, NULL first. */
   static int compare(Value left, Value right, Collation collation) {

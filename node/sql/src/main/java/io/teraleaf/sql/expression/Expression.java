@@ -38,7 +38,12 @@ public sealed interface Expression {
 
   /** The input columns that it reads, in ascending order. */
   default List<Integer> inputColumns() {
-    return descendants().filter(ColumnRef.class::isInstance).map(part -> ((ColumnRef) part).index).distinct().sorted().toList();
+    return descendants()
+        .filter(ColumnRef.class::isInstance)
+        .map(part -> ((ColumnRef) part).index)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   /** Whether it has one value throughout a statement. */
@@ -48,7 +53,9 @@ public sealed interface Expression {
 
   /** This expression with each column reference replaced. */
   default Expression mapColumns(Function<ColumnRef, Expression> mapper) {
-    return this instanceof ColumnRef column ? mapper.apply(column) : mapChildren(child -> child.mapColumns(mapper));
+    return this instanceof ColumnRef column
+        ? mapper.apply(column)
+        : mapChildren(child -> child.mapColumns(mapper));
   }
 
   record ColumnRef(int index, SqlType type) implements Expression {}
@@ -62,7 +69,8 @@ public sealed interface Expression {
   record ScalarSubquery(int index, SqlType type) implements Expression {}
 
   /** A function or operator, by the name of the one implementation that binding chose. */
-  record Call(String function, List<Expression> arguments, SqlType type, boolean deterministic) implements Expression {
+  record Call(String function, List<Expression> arguments, SqlType type, boolean deterministic)
+      implements Expression {
     @Override
     public List<Expression> children() {
       return arguments;
@@ -93,12 +101,20 @@ public sealed interface Expression {
   record Case(List<When> branches, Expression otherwise, SqlType type) implements Expression {
     @Override
     public List<Expression> children() {
-      return Stream.concat(branches.stream().flatMap(when -> Stream.of(when.condition, when.result)), Stream.of(otherwise)).toList();
+      return Stream.concat(
+              branches.stream().flatMap(when -> Stream.of(when.condition, when.result)),
+              Stream.of(otherwise))
+          .toList();
     }
 
     @Override
     public Expression mapChildren(UnaryOperator<Expression> mapper) {
-      return new Case(branches.stream().map(when -> new When(mapper.apply(when.condition), mapper.apply(when.result))).toList(), mapper.apply(otherwise), type);
+      return new Case(
+          branches.stream()
+              .map(when -> new When(mapper.apply(when.condition), mapper.apply(when.result)))
+              .toList(),
+          mapper.apply(otherwise),
+          type);
     }
   }
 
@@ -110,7 +126,8 @@ public sealed interface Expression {
     }
   }
 
-  record Comparison(ComparisonOperator operator, Expression left, Expression right) implements Logical {
+  record Comparison(ComparisonOperator operator, Expression left, Expression right)
+      implements Logical {
     @Override
     public List<Expression> children() {
       return List.of(left, right);

@@ -3,10 +3,9 @@ package io.teraleaf.sql.plan;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.expression.Expression;
 import java.util.List;
 import java.util.stream.Stream;
-
-import io.teraleaf.sql.expression.Expression;
 
 /** A tree of operators. Expressions refer to the columns of their operator's input by position. */
 public sealed interface Plan {
@@ -21,7 +20,8 @@ public sealed interface Plan {
    * @param columns the table's columns that it gives
    * @param conditions these refer to the table's columns, not to those given
    */
-  record Scan(TableSchema table, List<Integer> columns, List<Expression> conditions) implements Plan {
+  record Scan(TableSchema table, List<Integer> columns, List<Expression> conditions)
+      implements Plan {
     @Override
     public List<SqlType> types() {
       return columns.stream().map(column -> table.columns().get(column).type()).toList();
@@ -51,7 +51,9 @@ public sealed interface Plan {
   record Aggregate(Plan input, List<Expression> keys, List<AggregateCall> calls) implements Unary {
     @Override
     public List<SqlType> types() {
-      return Stream.concat(keys.stream().map(Expression::type), calls.stream().map(AggregateCall::type)).toList();
+      return Stream.concat(
+              keys.stream().map(Expression::type), calls.stream().map(AggregateCall::type))
+          .toList();
     }
   }
 
