@@ -1,0 +1,10 @@
+package io.teraleaf.mysql.handler;
+
+/** What a statement may send to its client, or fetch from it, while it runs. */
+public interface Exchange extends LocalFiles {
+  /**
+   * Sends the statement's one result as fast as the client takes it, and gives the number of rows.
+   * The statement may still fail afterwards. The caller closes the stream.
+   */
+  long sendRows(List<ResultColumn> columns, BatchStream rows);
+}

@@ -1,0 +1,13 @@
+package io.teraleaf.mysql.handler;
+
+/**
+ * How long a client may keep the server waiting before it is disconnected.
+ *
+ * @param idle for its next command
+ * @param read for more of a command or file
+ * @param write to take more of a reply
+ */
+public record Timeouts(Duration idle, Duration read, Duration write) {
+  public static final Timeouts DEFAULT =
+      new Timeouts(Duration.ofHours(8), Duration.ofSeconds(600), Duration.ofSeconds(600));
+}
