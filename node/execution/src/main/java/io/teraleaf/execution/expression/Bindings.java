@@ -1,0 +1,14 @@
+package io.teraleaf.execution.expression;
+
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.ColumnVector;
+import java.util.List;
+
+/**
+ * The values that one run of a plan is given.
+ *
+ * @param subqueries the result of each uncorrelated subquery that has run
+ * @param statementMicros when the statement began, in microseconds since 1970 UTC
+ * @param timeZone the connection's time zone
+ */
+public record Bindings(List<Value> parameters, List<ColumnVector> subqueries, long statementMicros, String timeZone) {}

@@ -1,0 +1,169 @@
+package io.teraleaf.sql.expression;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
+import java.util.List;
+import java.util.stream.Stream;
+
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Cast;
+import io.teraleaf.sql.expression.Expression.When;
+import io.teraleaf.sql.expression.Expression.Case;
+import io.teraleaf.sql.expression.Expression.Comparison;
+import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.InList;
+/** MySQL's rules for converting operands, as factories of well-typed expressions. */
+public final class Coercions {
+  /** The function that reads a constant as a DATETIME and fails if it is none. */
+  public static final String CHECKED_DATETIME = "$datetime";
+
+  private static final Literal ZERO = new Literal(Value.of(0), SqlType.BIGINT);
+
+  private Coercions() {}
+
+  /** The operand as exactly this type. */
+  public static Expression cast(Expression operand, SqlType type) {
+    if (operand.type().equals(type)) {
+      return operand;
+    }
+    if (operand instanceof Literal literal && literal.value().isNull()) {
+      return new Literal(Value.NULL, type);
+    }
+    return new Cast(operand, type);
+  }
+
+  /**
+   * The operand in the layout, scale and collation of a type that holds all of its values. No cast
+   * is added where the representation is already right.
+   */
+  public static Expression widen(Expression operand, SqlType type) {
+    SqlType from = operand.type();
+    if (from.isString() && type.isString()) {
+      return from.collation() == type.collation()
+          ? operand
+          : new Cast(operand, SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, type.collation()));
+    }
+    boolean same =
+        (from.isExact() && type.isExact() && from.layout() == type.layout() && from.scale() == type.scale())
+            || (from.isFloating() && type.isFloating())
+            || (from.kind() == TypeKind.TIME && type.kind() == TypeKind.TIME)
+            || (CommonTypes.hasDateAndTime(from) && CommonTypes.hasDateAndTime(type));
+    return same ? operand : cast(operand, type);
+  }
+
+  /** {@code operand COLLATE collation}, which outranks the collation of any other operand. */
+  public static Expression collate(Expression operand, Collation collation) {
+    Expression text = text(operand);
+    if ((text.type().collation() == Collation.BINARY) != (collation == Collation.BINARY)) {
+      throw new SqlException(
+          ErrorCode.COLLATION_CHARSET_MISMATCH,
+          "COLLATION '%s' is not valid for CHARACTER SET '%s'"
+              .formatted(collation.sqlName(), collation == Collation.BINARY ? "utf8mb4" : "binary"));
+    }
+    return new Cast(text, text.type().withCollation(collation));
+  }
+
+  /** The operand if it is a string, and otherwise its text. */
+  public static Expression text(Expression operand) {
+    SqlType type = operand.type();
+    return type.isString() ? operand : cast(operand, SqlType.varchar(CommonTypes.textLength(type)));
+  }
+
+  /** The operand's truth: a number other than zero, or a string that begins with one. */
+  public static Expression condition(Expression operand) {
+    SqlType type = operand.type();
+    if (type.layout() == Layout.LONG && !type.isTemporal()) {
+      return operand;
+    }
+    Expression number = type.isExact() ? operand : widen(operand, SqlType.DOUBLE);
+    return compare(ComparisonOperator.NOT_EQUAL, number, ZERO);
+  }
+
+  public static Expression compare(ComparisonOperator operator, Expression left, Expression right) {
+    if (isDateAgainstNumber(right, left)) {
+      return compare(operator.flipped(), right, left);
+    }
+    if (isDateAgainstNumber(left, right)) {
+      // The number counts as the date that it spells, if it spells one.
+      SqlType datetime = SqlType.datetime(SqlType.MAX_TIME_SCALE);
+      SqlType digits = CommonTypes.numeric(datetime);
+      Expression spelled = cast(cast(right, datetime), digits);
+      Expression number = caseOf(List.of(new When(new IsNull(spelled), right)), spelled);
+      return compare(operator, cast(widen(left, datetime), digits), number);
+    }
+    SqlType type = comparisonType(List.of(left, right));
+    return new Comparison(operator, comparand(left, type), comparand(right, type));
+  }
+
+  public static Expression inList(Expression operand, List<Expression> candidates) {
+    List<Expression> all = Stream.concat(Stream.of(operand), candidates.stream()).toList();
+    boolean oneRule =
+        candidates.stream().noneMatch(candidate -> isDateAgainstNumber(operand, candidate))
+            && candidates.stream()
+                    .filter(candidate -> candidate.type().kind() != TypeKind.NULL)
+                    .map(candidate -> CommonTypes.family(comparisonType(List.of(operand, candidate))))
+                    .distinct()
+                    .count()
+                <= 1;
+    if (!oneRule) {
+      return new Or(candidates.stream().map(candidate -> compare(ComparisonOperator.EQUAL, operand, candidate)).toList());
+    }
+    SqlType type = comparisonType(all);
+    return new InList(comparand(operand, type), candidates.stream().map(candidate -> comparand(candidate, type)).toList());
+  }
+
+  /** A searched CASE. Without an ELSE, pass a NULL literal as {@code otherwise}. */
+  public static Expression caseOf(List<When> branches, Expression otherwise) {
+    SqlType type = commonType(Stream.concat(branches.stream().map(When::result), Stream.of(otherwise)).toList());
+    return new Case(
+        branches.stream().map(when -> new When(condition(when.condition()), result(when.result(), type))).toList(),
+        result(otherwise, type),
+        type);
+  }
+
+  /** The operand as one of the results of an expression of their {@link #commonType}. */
+  public static Expression result(Expression operand, SqlType type) {
+    SqlType from = operand.type();
+    boolean sameBytes =
+        from.isString() && (from.collation() != Collation.BINARY || type.collation() == Collation.BINARY);
+    return sameBytes ? operand : widen(operand, type);
+  }
+
+  /** The type in which two columns are compared; {@link #widen} takes each side to it. */
+  public static SqlType comparisonType(SqlType left, SqlType right) {
+    return comparisonType(List.of(new ColumnRef(0, left), new ColumnRef(1, right)));
+  }
+
+  /** The type in which the operands are compared; {@link #widen} takes each to it. */
+  public static SqlType comparisonType(List<Expression> operands) {
+    return CommonTypes.forComparison(operands);
+  }
+
+  /** The type of an expression that gives any one of these, as CASE and COALESCE do. */
+  public static SqlType commonType(List<Expression> results) {
+    return CommonTypes.forResult(results);
+  }
+
+  private static Expression comparand(Expression operand, SqlType type) {
+    if (operand.type().isString() && CommonTypes.hasDateAndTime(type) && operand.isConstant()) {
+      return new Call(CHECKED_DATETIME, List.of(operand), type, true);
+    }
+    return widen(operand, type);
+  }
+
+  private static boolean isDateAgainstNumber(Expression date, Expression number) {
+    return date.type().isTemporal()
+        && date.type().kind() != TypeKind.TIME
+        && number.type().isNumeric()
+        && number.isConstant()
+        && !date.isConstant();
+  }
+}

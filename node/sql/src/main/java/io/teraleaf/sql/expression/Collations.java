@@ -1,0 +1,65 @@
+package io.teraleaf.sql.expression;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import java.util.List;
+
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Parameter;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Cast;
+import io.teraleaf.sql.expression.Expression.Case;
+/** Chooses the collation under which several strings meet. */
+public final class Collations {
+  /** How firmly an operand holds to its collation, firmest first. */
+  private enum Strength {
+    EXPLICIT,
+    COLUMN,
+    CONSTANT,
+    NONE
+  }
+
+  private Collations() {}
+
+  /** The firmest operand's collation; among equals binary wins, and then utf8mb4_bin. */
+  public static Collation common(List<Expression> operands) {
+    Collation chosen = Collation.DEFAULT;
+    Strength firmest = Strength.NONE;
+    for (Expression operand : operands) {
+      Strength strength = strength(operand);
+      Collation collation = operand.type().collation();
+      if (strength == Strength.EXPLICIT && firmest == strength && collation != chosen) {
+        throw new SqlException(
+            ErrorCode.COLLATION_MIX,
+            "Illegal mix of collations (%s,EXPLICIT) and (%s,EXPLICIT)".formatted(chosen.sqlName(), collation.sqlName()));
+      }
+      boolean winsTie = strength == firmest && strength != Strength.NONE && collation.compareTo(chosen) < 0;
+      if (strength.compareTo(firmest) < 0 || winsTie) {
+        chosen = collation;
+        firmest = strength;
+      }
+    }
+    return chosen;
+  }
+
+  private static Strength strength(Expression operand) {
+    if (!operand.type().isString()) {
+      return Strength.NONE;
+    }
+    return switch (operand) {
+      case Literal _, Parameter _ -> Strength.CONSTANT;
+      case Cast(Expression source, SqlType type) -> {
+        if (!source.type().isString()) {
+          yield type.collation() == Collation.BINARY ? Strength.COLUMN : Strength.CONSTANT;
+        }
+        boolean sameCharacterSet = (source.type().collation() == Collation.BINARY) == (type.collation() == Collation.BINARY);
+        yield sameCharacterSet && source.type().withCollation(type.collation()).equals(type) ? Strength.EXPLICIT : Strength.COLUMN;
+      }
+      case Call _, Case _ ->
+          operand.children().stream().map(Collations::strength).reduce(Strength.CONSTANT, (a, b) -> a.compareTo(b) < 0 ? a : b);
+      default -> Strength.COLUMN;
+    };
+  }
+}
