@@ -1,0 +1,45 @@
+package io.teraleaf.sql.session;
+
+import io.teraleaf.core.schema.TableSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.sql.expression.Expression.Literal;
+
+/** A connection and the catalog, as one statement sees them. */
+public interface SessionView {
+  @Nullable String currentDatabase();
+
+  /** The value of {@code time_zone}, such as {@code SYSTEM} or {@code +02:00}. */
+  String timeZone();
+
+  /** Changes whenever a database or table does. Read before anything is looked up. */
+  long catalogVersion();
+
+  Optional<DatabaseView> database(String name);
+
+  Optional<TableSchema> table(String database, String name);
+
+  /** In any order. */
+  List<String> databaseNames();
+
+  /** The tables of a database that exists, in any order. */
+  List<String> tableNames(String database);
+
+  /**
+   * The value of a variable. A user variable that was never set is a NULL.
+   *
+   * @throws SqlException if there is no such system variable
+   */
+  Literal variable(Variable variable);
+
+  Literal function(SessionFunction function);
+
+  /** The rows of SHOW VARIABLES, in any order. */
+  Map<String, String> variables(boolean global);
+
+  /** The rows of SHOW STATUS, in any order. */
+  Map<String, String> status(boolean global);
+}

@@ -1,0 +1,102 @@
+package io.teraleaf.sql.statement;
+
+import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.Variable;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * What a statement asks for, with names resolved and types checked. Whether the subject of a CREATE
+ * or DROP exists is left to the catalog, which alone can decide it without a race.
+ */
+public sealed interface Statement {
+  /** Also DESCRIBE and each SHOW that lists the catalog or variables; those scan no table. */
+  record Select(Query query, List<ResultColumn> columns) implements Statement {}
+
+  /**
+   * An INSERT.
+   *
+   * @param columns the table's column for each column of the source; the rest get their defaults
+   */
+  record Insert(TableSchema table, List<Integer> columns, InsertSource source)
+      implements Statement {}
+
+  /**
+   * A LOAD DATA LOCAL INFILE.
+   *
+   * @param fields where each field of a line goes
+   * @param computed the SET clause; it overrides a field that goes to the same column
+   */
+  record LoadData(
+      TableSchema table,
+      String fileName,
+      LoadFormat format,
+      List<LoadField> fields,
+      List<ComputedColumn> computed)
+      implements Statement {}
+
+  record CreateDatabase(
+      String name, boolean ifNotExists, OptionalInt partitions, Collation collation)
+      implements Statement {}
+
+  record DropDatabase(String name, boolean ifExists) implements Statement {}
+
+  /** The table's id is 0. */
+  record CreateTable(TableSchema table, boolean ifNotExists) implements Statement {}
+
+  record DropTables(List<TableName> tables, boolean ifExists) implements Statement {}
+
+  record Truncate(TableSchema table) implements Statement {}
+
+  record Optimize(List<TableSchema> tables, OptimizeMode mode) implements Statement {}
+
+  record Use(String database) implements Statement {}
+
+  /**
+   * A SET. NAMES, CHARACTER SET and TRANSACTION arrive as the variables that they stand for, and a
+   * bare word such as ON as a string.
+   *
+   * @param values gives one row, with a column for each target
+   */
+  record SetVariables(List<SetTarget> targets, Query values) implements Statement {}
+
+  /** BEGIN or START TRANSACTION. */
+  record Begin(Access access) implements Statement {}
+
+  record Commit() implements Statement {}
+
+  record Rollback() implements Statement {}
+
+  /** Describes the query of a SELECT or of an INSERT ... SELECT. */
+  record Explain(Query query) implements Statement {}
+
+  /** Runs a {@link Select}, or an {@link Insert} of a query, and keeps its profile. */
+  record Profile(Statement statement) implements Statement {}
+
+  record ShowProfile(boolean json) implements Statement {}
+
+  /** SHOW WARNINGS or SHOW ERRORS, with its LIMIT. */
+  record ShowWarnings(boolean errorsOnly, long offset, long count) implements Statement {}
+
+  record ShowLeaves() implements Statement {}
+
+  record TableName(String database, String name) {}
+
+  /** With {@code toDefault}, the target's value is a NULL that means nothing. */
+  record SetTarget(Variable variable, boolean toDefault) {}
+
+  enum Access {
+    DEFAULT,
+    READ_ONLY,
+    READ_WRITE
+  }
+
+  enum OptimizeMode {
+    FLUSH,
+    MERGE,
+    FULL
+  }
+}

@@ -1,0 +1,5 @@
+/** Bound statements, ready to run. */
+@NullMarked
+package io.teraleaf.sql.statement;
+
+import org.jspecify.annotations.NullMarked;
