@@ -1,0 +1,58 @@
+package io.teraleaf.core.convert;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.DoubleVector;
+import io.teraleaf.core.vector.LongVector;
+
+import it.unimi.dsi.fastutil.ints.IntList;
+
+/** Assigns to a FLOAT or DOUBLE column. */
+final class FloatingConversion implements Assignment.Conversion {
+  private final ColumnSchema column;
+  private final NumberParser parser = new NumberParser();
+
+  FloatingConversion(ColumnSchema column) {
+    this.column = column;
+  }
+
+  @Override
+  public ColumnVector convert(SqlType from, ColumnVector values, IntList shortenedRows) {
+    boolean single = column.type().kind() == TypeKind.FLOAT;
+    double maximum = single ? Float.MAX_VALUE : Double.MAX_VALUE;
+    double minimum = column.type().unsigned() ? 0 : -maximum;
+    double[] result = new double[values.size()];
+    for (int row = 0; row < result.length; row++) {
+      if (values.isNull(row)) {
+        continue;
+      }
+      double number = read(from, values, row);
+      if (!(number >= minimum && number <= maximum)) {
+        throw RejectedValue.outOfRange(column, row);
+      }
+      result[row] = single ? (float) number : number;
+    }
+    return new DoubleVector(result, values.nulls(), result.length);
+  }
+
+  private double read(SqlType from, ColumnVector values, int row) {
+    if (values instanceof BytesVector text) {
+      if (parser.parse(text.data(), text.starts()[row], text.ends()[row])
+          != NumberParser.Outcome.VALID) {
+        String what = column.type().kind().name();
+        throw RejectedValue.incorrect(ErrorCode.INCORRECT_VALUE, what, column, from, text, row);
+      }
+      return parser.toDouble();
+    }
+    if (values instanceof DoubleVector doubles) {
+      return doubles.values()[row];
+    }
+    return from.isTemporal()
+        ? Temporals.toNumber(from, ((LongVector) values).values()[row]).doubleValue()
+        : Decimals.toDouble(values, row, from.scale());
+  }
+}

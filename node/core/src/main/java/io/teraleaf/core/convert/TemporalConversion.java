@@ -1,0 +1,117 @@
+package io.teraleaf.core.convert;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.DoubleVector;
+import io.teraleaf.core.vector.LongVector;
+import java.math.BigDecimal;
+import java.util.Locale;
+
+import it.unimi.dsi.fastutil.ints.IntList;
+import java.time.ZoneId;
+
+/** Assigns to a DATE, TIME, DATETIME or TIMESTAMP column. */
+final class TemporalConversion implements Assignment.Conversion {
+  private static final long INVALID = TemporalParser.INVALID;
+
+  private final ColumnSchema column;
+  private final TypeKind kind;
+  private final ZoneId zone;
+  private final long statementMicros;
+  private final TemporalParser parser;
+  private final long minimum;
+  private final long maximum;
+
+  TemporalConversion(ColumnSchema column, ZoneId zone, long statementMicros) {
+    this.column = column;
+    this.zone = zone;
+    this.statementMicros = statementMicros;
+    kind = column.type().kind();
+    parser = new TemporalParser(zone);
+    minimum =
+        switch (kind) {
+          case TIME -> -Temporals.MAX_TIME;
+          case TIMESTAMP -> Temporals.MIN_TIMESTAMP;
+          default -> Temporals.MIN_DATETIME;
+        };
+    maximum =
+        switch (kind) {
+          case TIME -> Temporals.MAX_TIME;
+          case TIMESTAMP -> Temporals.MAX_TIMESTAMP;
+          default -> Temporals.MAX_DATETIME;
+        };
+  }
+
+  @Override
+  public ColumnVector convert(SqlType from, ColumnVector values, IntList shortenedRows) {
+    int scale = column.type().scale();
+    boolean[] nulls = values.nulls();
+    long[] result = new long[values.size()];
+    for (int row = 0; row < result.length; row++) {
+      if (nulls != null && nulls[row]) {
+        continue;
+      }
+      long micros = values instanceof BytesVector text ? parse(text, row) : read(from, values, row);
+      if (micros != INVALID) {
+        micros =
+            kind == TypeKind.TIME
+                ? Temporals.roundTime(micros, scale)
+                : Temporals.round(micros, scale);
+      }
+      if (micros < minimum || micros > maximum) {
+        String what = kind == TypeKind.TIMESTAMP ? "datetime" : kind.name().toLowerCase(Locale.ROOT);
+        throw RejectedValue.incorrect(
+            ErrorCode.TRUNCATED_WRONG_VALUE, what, column, from, values, row);
+      }
+      result[row] = kind == TypeKind.DATE ? Temporals.dayOf(micros) : micros;
+      if (kind == TypeKind.DATE && Temporals.timeOfDay(micros) != 0) {
+        shortenedRows.add(row);
+      }
+    }
+    return new LongVector(result, nulls, result.length);
+  }
+
+  private long parse(BytesVector text, int row) {
+    int from = text.starts()[row];
+    int to = text.ends()[row];
+    long micros;
+    if (kind == TypeKind.TIME) {
+      micros = parser.parseTime(text.data(), from, to);
+    } else if (kind == TypeKind.TIMESTAMP) {
+      micros = parser.parseInstant(text.data(), from, to);
+    } else {
+      micros = parser.parseDateTime(text.data(), from, to);
+    }
+    return parser.hasJunk() ? INVALID : micros;
+  }
+
+  private long read(SqlType from, ColumnVector values, int row) {
+    long local =
+        from.isTemporal()
+            ? ofTemporal(from.kind(), ((LongVector) values).values()[row])
+            : ofNumber(
+                values instanceof DoubleVector doubles
+                    ? BigDecimal.valueOf(doubles.values()[row])
+                    : Decimals.toBigDecimal(values, row, from.scale()));
+    return kind == TypeKind.TIMESTAMP && local != INVALID ? Temporals.toUtc(local, zone) : local;
+  }
+
+  private long ofTemporal(TypeKind from, long value) {
+    if (from == TypeKind.TIME) {
+      long today = Temporals.dayOf(Temporals.fromUtc(statementMicros, zone));
+      return kind == TypeKind.TIME ? value : today * Temporals.MICROS_PER_DAY + value;
+    }
+    long micros = from == TypeKind.DATE ? value * Temporals.MICROS_PER_DAY : value;
+    return kind == TypeKind.TIME ? Temporals.timeOfDay(micros) : micros;
+  }
+
+  private long ofNumber(BigDecimal number) {
+    long micros =
+        kind == TypeKind.TIME ? parser.timeOfNumber(number) : parser.dateTimeOfNumber(number);
+    return parser.hasJunk() ? INVALID : micros;
+  }
+}
