@@ -1,5 +1,7 @@
 package io.teraleaf.mysql.handler;
 
+import java.util.Optional;
+
 /** The server behind a listener. Called by many connections at once, each on its own thread. */
 public interface Backend {
   /** The password of a user, or nothing if there is no such user. */
@@ -11,3 +13,4 @@ public interface Backend {
   /** The one line that the {@code status} command of a client prints. */
   String statistics();
 }
+

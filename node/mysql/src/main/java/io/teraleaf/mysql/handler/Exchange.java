@@ -1,5 +1,9 @@
 package io.teraleaf.mysql.handler;
 
+import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.vector.BatchStream;
+import java.util.List;
+
 /** What a statement may send to its client, or fetch from it, while it runs. */
 public interface Exchange extends LocalFiles {
   /**
@@ -8,3 +12,4 @@ public interface Exchange extends LocalFiles {
    */
   long sendRows(List<ResultColumn> columns, BatchStream rows);
 }
+

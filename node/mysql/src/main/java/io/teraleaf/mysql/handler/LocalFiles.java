@@ -1,5 +1,7 @@
 package io.teraleaf.mysql.handler;
 
+import java.io.InputStream;
+
 /** The client's files, for LOAD DATA LOCAL. */
 public interface LocalFiles {
   /**
@@ -9,3 +11,4 @@ public interface LocalFiles {
    */
   InputStream open(String fileName);
 }
+

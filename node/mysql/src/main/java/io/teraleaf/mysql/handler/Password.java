@@ -1,5 +1,7 @@
 package io.teraleaf.mysql.handler;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
@@ -57,3 +59,4 @@ public final class Password {
     }
   }
 }
+

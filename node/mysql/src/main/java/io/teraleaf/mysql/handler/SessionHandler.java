@@ -1,5 +1,8 @@
 package io.teraleaf.mysql.handler;
 
+import io.teraleaf.core.schema.ResultColumn;
+import java.util.List;
+
 /**
  * The state of one client. All calls but {@link #cancel} come from the connection's own virtual
  * thread and may block. A {@link SqlException} goes to the client, who stays connected.
@@ -23,3 +26,4 @@ public interface SessionHandler extends AutoCloseable {
   @Override
   void close();
 }
+

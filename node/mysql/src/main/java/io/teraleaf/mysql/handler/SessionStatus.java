@@ -1,5 +1,7 @@
 package io.teraleaf.mysql.handler;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What replies tell the client about its session.
  *
@@ -9,3 +11,4 @@ public record SessionStatus(
     @Nullable String database, boolean autocommit, boolean inTransaction, long warnings) {
   public static final SessionStatus INITIAL = new SessionStatus(null, true, false, 0);
 }
+

@@ -1,5 +1,7 @@
 package io.teraleaf.mysql.handler;
 
+import java.time.Duration;
+
 /**
  * How long a client may keep the server waiting before it is disconnected.
  *
@@ -11,3 +13,4 @@ public record Timeouts(Duration idle, Duration read, Duration write) {
   public static final Timeouts DEFAULT =
       new Timeouts(Duration.ofHours(8), Duration.ofSeconds(600), Duration.ofSeconds(600));
 }
+
