@@ -1,0 +1,78 @@
+package io.teraleaf.mysql.packet;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Reads the fields of one packet. A packet that ends early is a {@link SqlException}. */
+public final class PayloadReader {
+  private final byte[] bytes;
+  private final int end;
+  private int position;
+
+  PayloadReader(byte[] bytes, int end) {
+    this.bytes = bytes;
+    this.end = end;
+  }
+
+  public int remaining() {
+    return end - position;
+  }
+
+  /** Passes over bytes and gives the offset of the first. */
+  public int skip(long length) {
+    if (length < 0 || length > remaining()) {
+      throw malformed();
+    }
+    int offset = position;
+    position += (int) length;
+    return offset;
+  }
+
+  /** A little-endian number of a fixed width. */
+  public long fixed(int width) {
+    int offset = skip(width);
+    long value = 0;
+    for (int i = 0; i < width; i++) {
+      value |= (bytes[offset + i] & 0xFFL) << (Byte.SIZE * i);
+    }
+    return value;
+  }
+
+  /** A length-encoded number. */
+  public long number() {
+    int first = (int) fixed(1);
+    return switch (first) {
+      case Fields.TWO_BYTES -> fixed(2);
+      case Fields.THREE_BYTES -> fixed(3);
+      case Fields.EIGHT_BYTES -> fixed(8);
+      default -> first;
+    };
+  }
+
+  public byte[] bytes(long length) {
+    int offset = skip(length);
+    return Arrays.copyOfRange(bytes, offset, position);
+  }
+
+  /** Text up to a zero byte or the end of the packet. */
+  public String terminated() {
+    int start = position;
+    int stop = start;
+    while (stop < end && bytes[stop] != 0) {
+      stop++;
+    }
+    position = Math.min(stop + 1, end);
+    return new String(bytes, start, stop - start, UTF_8);
+  }
+
+  /** The rest of the packet, as the text of a statement. */
+  public String statement() {
+    return StatementText.decode(bytes, skip(remaining()), end);
+  }
+
+  private static SqlException malformed() {
+    return new SqlException(ErrorCode.MALFORMED_PACKET, "Malformed communication packet");
+  }
+}

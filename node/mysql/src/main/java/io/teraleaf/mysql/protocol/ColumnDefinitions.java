@@ -1,0 +1,92 @@
+package io.teraleaf.mysql.protocol;
+
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.mysql.packet.Fields;
+import java.util.Objects;
+
+/** Describes columns as MySQL does: drivers choose their own types by these numbers. */
+final class ColumnDefinitions {
+  private static final int FIXED_PART_BYTES = 12;
+  private static final int BYTES_PER_CHARACTER = 4;
+  private static final int SCALE_NOT_FIXED = 31;
+
+  private static final int NOT_NULL = 1;
+  private static final int BLOB = 1 << 4;
+  private static final int UNSIGNED = 1 << 5;
+  private static final int BINARY = 1 << 7;
+  private static final int NUMBER = 1 << 15;
+
+  private static final ResultColumn.Origin NO_ORIGIN = new ResultColumn.Origin("", "", "", "");
+
+  private ColumnDefinitions() {}
+
+  static void write(ByteWriter out, ResultColumn column) {
+    ResultColumn.Origin origin = Objects.requireNonNullElse(column.origin(), NO_ORIGIN);
+    SqlType type = column.type();
+    Fields.counted(out, "def");
+    Fields.counted(out, origin.database());
+    Fields.counted(out, origin.tableAlias());
+    Fields.counted(out, origin.table());
+    Fields.counted(out, column.name());
+    Fields.counted(out, origin.column());
+    out.writeByte(FIXED_PART_BYTES);
+    Fields.fixed(out, type.collation().id(), 2);
+    Fields.fixed(out, Math.min(displayBytes(type), SqlType.LONG_TEXT_BYTES), 4);
+    out.writeByte(typeNumber(type.kind()));
+    Fields.fixed(out, flags(column), 2);
+    out.writeByte(type.isFloating() ? SCALE_NOT_FIXED : type.scale());
+    Fields.fixed(out, 0, 2);
+  }
+
+  private static int typeNumber(TypeKind kind) {
+    return switch (kind) {
+      case TINYINT -> 1;
+      case SMALLINT -> 2;
+      case INT -> 3;
+      case FLOAT -> 4;
+      case DOUBLE -> 5;
+      case NULL -> 6;
+      case TIMESTAMP -> 7;
+      case BIGINT -> 8;
+      case MEDIUMINT -> 9;
+      case DATE -> 10;
+      case TIME -> 11;
+      case DATETIME -> 12;
+      case DECIMAL -> 246;
+      case TEXT -> 252;
+      case VARCHAR -> 253;
+      case CHAR -> 254;
+    };
+  }
+
+  private static long displayBytes(SqlType type) {
+    int sign = type.unsigned() ? 0 : 1;
+    int point = type.scale() > 0 ? 1 : 0;
+    return switch (type.kind()) {
+      case NULL -> 0;
+      // Drivers take a width of one to mean BOOLEAN.
+      case TINYINT -> type.length() == 1 ? 1 : type.precision() + sign;
+      case MEDIUMINT -> 8 + sign;
+      case SMALLINT, INT, BIGINT, DECIMAL -> type.precision() + sign + point;
+      case FLOAT -> 12;
+      case DOUBLE -> 22;
+      case DATE -> 10;
+      case TIME -> 10 + point + type.scale();
+      case DATETIME, TIMESTAMP -> 19 + point + type.scale();
+      case CHAR, VARCHAR, TEXT ->
+          type.length() * (type.collation() == Collation.BINARY ? 1 : BYTES_PER_CHARACTER);
+    };
+  }
+
+  private static int flags(ResultColumn column) {
+    SqlType type = column.type();
+    return (column.nullable() ? 0 : NOT_NULL)
+        | (type.kind() == TypeKind.TEXT ? BLOB : 0)
+        | (type.unsigned() ? UNSIGNED : 0)
+        | (type.isNumeric() ? NUMBER : type.collation().isExact() ? BINARY : 0);
+  }
+}
