@@ -1,0 +1,171 @@
+package io.teraleaf.cluster.catalog;
+
+import io.teraleaf.sql.statement.Statement.TableName;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+import java.util.SortedMap;
+
+/**
+ * One immutable version of the catalog.
+ *
+ * @param history the last revision of each term that changed the catalog, oldest first
+ * @param nextId the id of the next database or table
+ * @param leaves in the order in which they first joined
+ * @param databases in name order
+ */
+public record Catalog(
+    UUID clusterId,
+    List<Revision> history,
+    long nextId,
+    List<LeafEntry> leaves,
+    SortedMap<String, Database> databases) {
+  public Catalog {
+    history = List.copyOf(history);
+    leaves = List.copyOf(leaves);
+    databases = Collections.unmodifiableSortedMap(new TreeMap<>(databases));
+  }
+
+  public static Catalog empty(UUID clusterId) {
+    return new Catalog(clusterId, List.of(new Revision(0, 0)), 1, List.of(), new TreeMap<>());
+  }
+
+  public Revision revision() {
+    return history.getLast();
+  }
+
+  /** Grows with every change. */
+  public long version() {
+    return revision().version();
+  }
+
+  /** Whether this catalog is that revision or grew out of it. */
+  public boolean includes(Revision other) {
+    return history.stream()
+        .anyMatch(last -> last.term() == other.term() && last.version() >= other.version());
+  }
+
+  public Optional<LeafEntry> leaf(UUID id) {
+    return leaves.stream().filter(leaf -> leaf.id().equals(id)).findAny();
+  }
+
+  public Optional<Database> database(String name) {
+    return Optional.ofNullable(databases.get(name));
+  }
+
+  public Database requireDatabase(String name) {
+    return database(name)
+        .orElseThrow(
+            () -> new SqlException(ErrorCode.UNKNOWN_DATABASE, "Unknown database '" + name + "'"));
+  }
+
+  public Optional<TableSchema> table(String database, String name) {
+    return database(database).map(found -> found.tables().get(name));
+  }
+
+  public TableSchema requireTable(String database, String name) {
+    return table(database, name)
+        .orElseThrow(
+            () ->
+                new SqlException(
+                    ErrorCode.NO_SUCH_TABLE,
+                    "Table '" + database + "." + name + "' doesn't exist"));
+  }
+
+  /** The database of a table that a statement looked up; fails if it was dropped or truncated. */
+  public Database databaseOf(TableSchema table) {
+    if (requireTable(table.database(), table.name()).id() != table.id()) {
+      throw new SqlException(
+          ErrorCode.TABLE_CHANGED,
+          "Table definition of '%s.%s' has changed, please retry transaction"
+              .formatted(table.database(), table.name()));
+    }
+    return requireDatabase(table.database());
+  }
+
+  public List<PartitionId> partitionsOn(UUID leaf) {
+    return databases.values().stream()
+        .flatMap(database -> database.partitionsOn(leaf).stream())
+        .toList();
+  }
+
+  /** The next version. The same change to the same catalog always gives the same result. */
+  public Catalog after(CatalogChange change, long term) {
+    List<LeafEntry> newLeaves = new ArrayList<>(leaves);
+    SortedMap<String, Database> newDatabases = new TreeMap<>(databases);
+    switch (change) {
+      case CatalogChange.PutLeaf(LeafEntry leaf) ->
+          leaf(leaf.id())
+              .ifPresentOrElse(
+                  known -> newLeaves.set(leaves.indexOf(known), leaf), () -> newLeaves.add(leaf));
+      case CatalogChange.RemoveLeaf(UUID id) -> newLeaves.removeIf(leaf -> leaf.id().equals(id));
+      case CatalogChange.CreateDatabase(String name, Collation collation, List<UUID> placement) -> {
+        requireNoDatabase(name);
+        newDatabases.put(name, new Database(nextId, name, collation, placement, new TreeMap<>()));
+      }
+      case CatalogChange.DropDatabase(String name) -> {
+        if (newDatabases.remove(name) == null) {
+          throw new SqlException(
+              ErrorCode.DROP_MISSING_DATABASE,
+              "Can't drop database '" + name + "'; database doesn't exist");
+        }
+      }
+      case CatalogChange.CreateTable(TableSchema table) -> {
+        if (table(table.database(), table.name()).isPresent()) {
+          throw new SqlException(
+              ErrorCode.TABLE_EXISTS, "Table '" + table.name() + "' already exists");
+        }
+        newDatabases.put(table.database(), withEmptyTable(table));
+      }
+      case CatalogChange.TruncateTable(TableName name) ->
+          newDatabases.put(
+              name.database(), withEmptyTable(requireTable(name.database(), name.name())));
+      case CatalogChange.DropTables(List<TableName> names) -> dropTables(names, newDatabases);
+    }
+    List<Revision> newHistory = new ArrayList<>(history);
+    if (revision().term() == term) {
+      newHistory.removeLast();
+    }
+    newHistory.add(new Revision(term, version() + 1));
+    return new Catalog(clusterId, newHistory, nextId + 1, newLeaves, newDatabases);
+  }
+
+  public void requireNoDatabase(String name) {
+    if (databases.containsKey(name)) {
+      throw new SqlException(
+          ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists");
+    }
+  }
+
+  private Database withEmptyTable(TableSchema table) {
+    return requireDatabase(table.database())
+        .withTables(tables -> tables.put(table.name(), table.withId(nextId)));
+  }
+
+  private void dropTables(List<TableName> names, Map<String, Database> from) {
+    String missing =
+        names.stream()
+            .filter(name -> table(name.database(), name.name()).isEmpty())
+            .map(name -> name.database() + "." + name.name())
+            .collect(Collectors.joining(","));
+    if (!missing.isEmpty()) {
+      throw new SqlException(ErrorCode.UNKNOWN_TABLE, "Unknown table '" + missing + "'");
+    }
+    for (TableName name : names) {
+      from.computeIfPresent(
+          name.database(),
+          (_, database) -> database.withTables(tables -> tables.remove(name.name())));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package io.teraleaf.cluster.catalog;
+
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.io.Disk;
+import io.teraleaf.core.io.FileFormat;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+import java.util.SortedMap;
+
+/** A catalog as bytes and as a file, field by field in the order of its records. */
+public final class CatalogCodec {
+  private static final FileFormat FORMAT = FileFormat.of("catalog", "TLCA", 1);
+
+  private CatalogCodec() {}
+
+  public static void store(Disk disk, Path file, Catalog catalog) {
+    FORMAT.writeWhole(disk, file, out -> write(out, catalog));
+  }
+
+  public static Catalog load(Disk disk, Path file) {
+    return read(FORMAT.readWhole(disk, file));
+  }
+
+  public static void write(ByteWriter out, Catalog catalog) {
+    Ids.write(out, catalog.clusterId());
+    out.writeList(catalog.history(), (_, revision) -> revision.write(out));
+    out.writeLongCount(catalog.nextId());
+    out.writeList(catalog.leaves(), (_, leaf) -> leaf.write(out));
+    out.writeList(catalog.databases().values(), CatalogCodec::writeDatabase);
+  }
+
+  public static Catalog read(ByteReader in) {
+    return new Catalog(
+        Ids.read(in),
+        in.readList(Revision::read),
+        in.readLongCount(),
+        in.readList(LeafEntry::read),
+        byName(in.readList(CatalogCodec::readDatabase), Database::name));
+  }
+
+  private static void writeDatabase(ByteWriter out, Database database) {
+    out.writeLongCount(database.id());
+    out.writeString(database.name());
+    out.writeCount(database.collation().id());
+    out.writeList(database.placement(), Ids::write);
+    out.writeList(database.tables().values(), SchemaCodec::writeTable);
+  }
+
+  private static Database readDatabase(ByteReader in) {
+    return new Database(
+        in.readLongCount(),
+        in.readString(),
+        Collation.ofId(in.readCount()),
+        in.readList(Ids::read),
+        byName(in.readList(SchemaCodec::readTable), TableSchema::name));
+  }
+
+  private static <T> SortedMap<String, T> byName(List<T> items, Function<T, String> name) {
+    SortedMap<String, T> named = new TreeMap<>();
+    items.forEach(item -> named.put(name.apply(item), item));
+    return named;
+  }
+}

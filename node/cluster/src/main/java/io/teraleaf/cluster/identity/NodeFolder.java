@@ -1,0 +1,151 @@
+package io.teraleaf.cluster.identity;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogCodec;
+import io.teraleaf.cluster.catalog.Ids;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.io.Disk;
+import io.teraleaf.core.io.FileFormat;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's data folder.
+ *
+ * <pre>
+ * identity      node id, role, and the cluster id once the node has one
+ * catalog       on an aggregator
+ * leaf-catalog  on a leaf: the last catalog that it was sent
+ * partitions/   on a leaf: a folder for each partition
+ * </pre>
+ *
+ * The cluster id is stored only after a catalog, so from then on a missing catalog is damage.
+ */
+public final class NodeFolder {
+  private static final FileFormat FORMAT = FileFormat.of("node identity", "TLID", 1);
+  private static final String IDENTITY = "identity";
+  private static final String CATALOG = "catalog";
+  private static final String LEAF_CATALOG = "leaf-catalog";
+  private static final String PARTITIONS = "partitions";
+
+  private final Disk disk;
+  private final Path path;
+  private final UUID nodeId;
+  private final Role role;
+  private volatile @Nullable UUID clusterId;
+
+  private NodeFolder(Disk disk, Path path, UUID nodeId, Role role, @Nullable UUID clusterId) {
+    this.disk = disk;
+    this.path = path;
+    this.nodeId = nodeId;
+    this.role = role;
+    this.clusterId = clusterId;
+  }
+
+  /** Reads the identity in a folder, or gives an empty folder a new one. */
+  public static NodeFolder open(Disk disk, Path path, Role role) {
+    Path file = path.resolve(IDENTITY);
+    if (!disk.exists(file)) {
+      if (Stream.of(CATALOG, LEAF_CATALOG, PARTITIONS).map(path::resolve).anyMatch(disk::exists)) {
+        throw SqlException.corruptFile(file, "it is missing from a folder that holds data");
+      }
+      disk.createDirectories(path);
+      NodeFolder folder = new NodeFolder(disk, path, UUID.randomUUID(), role, null);
+      folder.storeIdentity(null);
+      return folder;
+    }
+    // A killed process may have left a rename that is visible but not yet durable.
+    disk.syncDirectory(path);
+    ByteReader in = FORMAT.readWhole(disk, file);
+    UUID nodeId = Ids.read(in);
+    Role storedRole = Role.valueOf(in.readString());
+    if (storedRole != role) {
+      throw new SqlException(
+          ErrorCode.BAD_ARGUMENTS,
+          "Folder '%s' belongs to a node with role '%s' and cannot be started with role '%s'"
+              .formatted(path, storedRole, role));
+    }
+    return new NodeFolder(disk, path, nodeId, role, in.readBoolean() ? Ids.read(in) : null);
+  }
+
+  public Disk disk() {
+    return disk;
+  }
+
+  public UUID nodeId() {
+    return nodeId;
+  }
+
+  public Path partitions() {
+    return path.resolve(PARTITIONS);
+  }
+
+  /** The aggregator's catalog; a node that has no cluster yet founds one. */
+  public Catalog loadOrFoundCatalog() {
+    Optional<Catalog> stored = load(CATALOG, clusterId != null);
+    Catalog catalog = stored.orElseGet(() -> Catalog.empty(UUID.randomUUID()));
+    if (clusterId == null) {
+      storeCatalog(catalog);
+    }
+    return catalog;
+  }
+
+  public void storeCatalog(Catalog catalog) {
+    store(CATALOG, catalog);
+  }
+
+  /** Empty until the leaf has joined for the first time. */
+  public Optional<Catalog> loadLeafCatalog() {
+    // Beside an aggregator, the leaf's copy is made again from the original.
+    return load(LEAF_CATALOG, role == Role.LEAF && clusterId != null);
+  }
+
+  public void storeLeafCatalog(Catalog catalog) {
+    store(LEAF_CATALOG, catalog);
+  }
+
+  private Optional<Catalog> load(String name, boolean required) {
+    Path file = path.resolve(name);
+    if (!disk.exists(file)) {
+      if (required) {
+        throw SqlException.corruptFile(file, "it is missing");
+      }
+      return Optional.empty();
+    }
+    Catalog catalog = CatalogCodec.load(disk, file);
+    if (clusterId != null && !catalog.clusterId().equals(clusterId)) {
+      throw SqlException.corruptFile(
+          file,
+          "it belongs to cluster %s, and this node to cluster %s"
+              .formatted(catalog.clusterId(), clusterId));
+    }
+    return Optional.of(catalog);
+  }
+
+  private void store(String name, Catalog catalog) {
+    CatalogCodec.store(disk, path.resolve(name), catalog);
+    if (clusterId == null) {
+      storeIdentity(catalog.clusterId());
+    }
+  }
+
+  private void storeIdentity(@Nullable UUID cluster) {
+    FORMAT.writeWhole(
+        disk,
+        path.resolve(IDENTITY),
+        out -> {
+          Ids.write(out, nodeId);
+          out.writeString(role.name());
+          out.writeBoolean(cluster != null);
+          if (cluster != null) {
+            Ids.write(out, cluster);
+          }
+        });
+    clusterId = cluster;
+  }
+}

@@ -1,0 +1,240 @@
+package io.teraleaf.cluster.transport;
+
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+import java.util.concurrent.locks.Condition;
+
+/**
+ * One conversation on a connection: messages both ways until either end closes it. Any threads may
+ * send; one receives.
+ *
+ * <p>A sender may be {@link #WINDOW_BYTES} ahead of what the receiver has taken and then waits, so
+ * a slow reader holds up its own channel and no other.
+ */
+public final class Channel implements AutoCloseable {
+  public static final int MAX_MESSAGE_BYTES = 1 << 30;
+  static final int WINDOW_BYTES = 4 << 20;
+  static final int MAX_PART_BYTES = 256 << 10;
+
+  /** Charged for each frame, so that tiny messages cannot queue without bound. */
+  private static final int FRAME_COST_BYTES = 64;
+
+  private static final int MAX_FAILURE_CHARACTERS = 16_384;
+
+  private record Part(ByteReader bytes, boolean last) {}
+
+  private final Connection connection;
+  private final long number;
+  private final ReentrantLock sending = new ReentrantLock();
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition changed = lock.newCondition();
+  private final Queue<Part> inbox = new ArrayDeque<>();
+  private boolean opened;
+  private int sendCredit = WINDOW_BYTES;
+  private int receiveCredit = WINDOW_BYTES;
+  private int takenBytes;
+  private boolean ended;
+  private @Nullable SqlException failure;
+  private Runnable onEnd = () -> {};
+
+  Channel(Connection connection, long number, boolean openedByPeer) {
+    this.connection = connection;
+    this.number = number;
+    this.opened = openedByPeer;
+  }
+
+  /** Sends a message, waiting for credit. Fails once the channel has ended. */
+  public void send(ByteWriter message) {
+    checkSize(message.size());
+    sending.lock();
+    try {
+      int from = 0;
+      do {
+        int length = Math.min(MAX_PART_BYTES, message.size() - from);
+        sendPart(message.array(), from, length, from + length == message.size());
+        from += length;
+      } while (from < message.size());
+    } finally {
+      sending.unlock();
+    }
+  }
+
+  private void sendPart(byte[] bytes, int from, int length, boolean last) {
+    FrameType type;
+    lock.lock();
+    try {
+      while (!ended && sendCredit < length + FRAME_COST_BYTES) {
+        changed.awaitUninterruptibly();
+      }
+      if (ended) {
+        throw endFailure();
+      }
+      sendCredit -= length + FRAME_COST_BYTES;
+      if (opened) {
+        type = last ? FrameType.MESSAGE : FrameType.PART;
+      } else {
+        type = last ? FrameType.OPEN : FrameType.OPEN_PART;
+      }
+      opened = true;
+    } finally {
+      lock.unlock();
+    }
+    connection.send(type, number, bytes, from, length);
+  }
+
+  /** Waits for the next message. After those that arrived, an ended channel gives its failure. */
+  public ByteReader receive() {
+    Part part = take();
+    if (part.last()) {
+      return part.bytes();
+    }
+    ByteWriter whole = new ByteWriter(2 * MAX_PART_BYTES);
+    while (true) {
+      int length = part.bytes().remaining();
+      checkSize(whole.size() + length);
+      whole.writeRaw(part.bytes().array(), part.bytes().skip(length), length);
+      if (part.last()) {
+        return new ByteReader(whole.array(), 0, whole.size());
+      }
+      part = take();
+    }
+  }
+
+  private Part take() {
+    Part part;
+    int granted = 0;
+    lock.lock();
+    try {
+      while ((part = inbox.poll()) == null) {
+        if (ended) {
+          throw endFailure();
+        }
+        changed.awaitUninterruptibly();
+      }
+      takenBytes += part.bytes().remaining() + FRAME_COST_BYTES;
+      if (!ended && takenBytes >= WINDOW_BYTES / 4) {
+        granted = takenBytes;
+        receiveCredit += granted;
+        takenBytes = 0;
+      }
+    } finally {
+      lock.unlock();
+    }
+    if (granted > 0) {
+      ByteWriter credit = new ByteWriter(Long.BYTES);
+      credit.writeCount(granted);
+      connection.send(FrameType.CREDIT, number, credit.array(), 0, credit.size());
+    }
+    return part;
+  }
+
+  /** Runs the action, which must not block, once the channel has ended for any reason. */
+  public void onEnd(Runnable action) {
+    lock.lock();
+    try {
+      if (!ended) {
+        onEnd = action;
+        return;
+      }
+    } finally {
+      lock.unlock();
+    }
+    action.run();
+  }
+
+  /** Ends the channel. Any thread may call this, which wakes those that wait at both ends. */
+  @Override
+  public void close() {
+    if (end(null)) {
+      connection.send(FrameType.CLOSE, number, new byte[0], 0, 0);
+    }
+  }
+
+  /** Ends the channel so that the peer gets this error. */
+  void fail(SqlException error) {
+    if (end(error)) {
+      String message = error.getMessage();
+      ByteWriter out = new ByteWriter();
+      out.writeCount(error.code().number());
+      out.writeString(message.substring(0, Math.min(message.length(), MAX_FAILURE_CHARACTERS)));
+      connection.send(FrameType.FAILURE, number, out.array(), 0, out.size());
+    }
+  }
+
+  void onFrame(FrameType type, ByteReader content) {
+    switch (type) {
+      case OPEN, MESSAGE -> onPart(new Part(content, true));
+      case OPEN_PART, PART -> onPart(new Part(content, false));
+      case CREDIT -> onCredit(content.readCount());
+      case CLOSE -> end(null);
+      case FAILURE ->
+          end(new SqlException(ErrorCode.ofNumber(content.readCount()), content.readString()));
+      case HEARTBEAT -> throw new IllegalArgumentException("a heartbeat on a channel");
+    }
+  }
+
+  private void onPart(Part part) {
+    lock.lock();
+    try {
+      receiveCredit -= part.bytes().remaining() + FRAME_COST_BYTES;
+      if (receiveCredit < 0) {
+        throw new IllegalArgumentException("more bytes than it had credit for");
+      }
+      inbox.add(part);
+      changed.signalAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void onCredit(int bytes) {
+    lock.lock();
+    try {
+      sendCredit += bytes;
+      changed.signalAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Tells whether this call is the one that ended the channel. */
+  boolean end(@Nullable SqlException cause) {
+    Runnable action;
+    lock.lock();
+    try {
+      if (ended) {
+        return false;
+      }
+      ended = true;
+      failure = cause;
+      action = onEnd;
+      changed.signalAll();
+    } finally {
+      lock.unlock();
+    }
+    connection.forget(number);
+    action.run();
+    return true;
+  }
+
+  private SqlException endFailure() {
+    return failure == null
+        ? new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted")
+        : new SqlException(failure.code(), failure.getMessage());
+  }
+
+  private static void checkSize(int bytes) {
+    if (bytes > MAX_MESSAGE_BYTES) {
+      throw new SqlException(
+          ErrorCode.PACKET_TOO_LARGE,
+          "A message between nodes is larger than " + MAX_MESSAGE_BYTES + " bytes");
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.teraleaf.cluster.transport;
+
+import java.util.function.Function;
+
+/** Ordered links that carry frames between nodes. Failures are {@link SqlException}s. */
+public interface Network extends AutoCloseable {
+  /** One end of a link. No method blocks, and any thread may call them. */
+  interface Link {
+    String remoteHost();
+
+    /** Queues one frame: the header followed by a range of the body. Both are copied. */
+    void send(byte[] header, byte[] body, int from, int length);
+
+    /** Closes the link after the queued frames. */
+    void close();
+  }
+
+  /** Hears of a link's events one at a time, and must not block. */
+  interface Receiver {
+    /** The link is closed when the peer announces a larger frame than this. */
+    int maxFrameBytes();
+
+    void onFrame(byte[] frame);
+
+    /** Called at the network's heartbeat interval, which is the transport's only clock. */
+    void onTick();
+
+    void onClosed(String reason);
+  }
+
+  /** Accepts links until the network is closed, and gives the address with its actual port. */
+  Address listen(Address address, Function<Link, Receiver> accept);
+
+  /** Blocks until the link is made and has its receiver. */
+  void connect(Address address, Function<Link, Receiver> connected);
+
+  /** Stops listening and closes every link. */
+  @Override
+  void close();
+}

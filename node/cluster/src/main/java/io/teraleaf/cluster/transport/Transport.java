@@ -1,0 +1,65 @@
+package io.teraleaf.cluster.transport;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Makes and accepts a node's {@link Connection}s. */
+public final class Transport implements AutoCloseable {
+  /** Accepted links beyond this many that have yet to authenticate are closed at once. */
+  static final int MAX_PENDING_HANDSHAKES = 128;
+
+  private final Network network;
+  private final String secret;
+  private final Traffic traffic = new Traffic();
+  private final AtomicInteger pendingHandshakes = new AtomicInteger();
+
+  public Transport(Network network, String secret) {
+    this.network = network;
+    this.secret = secret;
+  }
+
+  public Traffic traffic() {
+    return traffic;
+  }
+
+  /** Gives the address with its actual port. */
+  public Address listen(Address address, Connection.Handler handler) {
+    return network.listen(address, link -> accept(link, handler));
+  }
+
+  private Network.Receiver accept(Network.Link link, Connection.Handler handler) {
+    Connection connection =
+        new Connection(link, "Node " + link.remoteHost(), secret, false, handler, traffic);
+    if (pendingHandshakes.incrementAndGet() > MAX_PENDING_HANDSHAKES) {
+      connection.close();
+    }
+    var _ = connection.authenticated().thenRun(pendingHandshakes::decrementAndGet);
+    return connection.start();
+  }
+
+  /**
+   * Connects and authenticates. The failure is {@link ErrorCode#NODE_UNAVAILABLE} if trying again
+   * may help.
+   */
+  public Connection dial(Address address, Connection.Handler handler) {
+    CompletableFuture<Connection> made = new CompletableFuture<>();
+    network.connect(
+        address,
+        link -> {
+          Connection connection =
+              new Connection(link, "Node " + address, secret, true, handler, traffic);
+          made.complete(connection);
+          return connection.start();
+        });
+    Connection connection = made.join();
+    if (!connection.authenticated().join()) {
+      throw connection.awaitEnd();
+    }
+    return connection;
+  }
+
+  @Override
+  public void close() {
+    network.close();
+  }
+}
