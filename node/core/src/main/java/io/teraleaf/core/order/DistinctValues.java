@@ -68,14 +68,7 @@ public record DistinctValues(ColumnVector values, int[] codes) {
   public DistinctValues sorted(Collation collation) {
     int count = values.size();
     int[] order = IntStream.range(0, count).toArray();
-    IntArrays.quickSort(
-        order,
-        (a, b) -> {
-          int collated = RowOrder.compare(values, a, values, b, collation);
-          return collated != 0
-              ? collated
-              : RowOrder.compare(values, a, values, b, Collation.BINARY);
-        });
+    IntArrays.quickSort(order, (a, b) -> RowOrder.compareExactly(values, a, values, b, collation));
     int[] renamed = new int[count + 1];
     renamed[count] = count;
     for (int rank = 0; rank < count; rank++) {
@@ -110,8 +103,7 @@ public record DistinctValues(ColumnVector values, int[] codes) {
     if (column instanceof DoubleVector doubles) {
       return Hashes.mix(Double.doubleToRawLongBits(doubles.values()[row]));
     }
-    WideVector wide = (WideVector) column;
-    return Hashes.combine(wide.high()[row], wide.low()[row]);
+    return Hashes.mix(((WideVector) column).fingerprint(row));
   }
 
   /** Given equal hashes. The hash of 64 bits has no collisions, so it settles those layouts. */

@@ -49,10 +49,7 @@ public final class RowHashes {
       }
       case WideVector vector -> {
         for (int row = 0; row < hashes.length; row++) {
-          // A value hashes alike in both layouts, so integer keys of any type are placed alike.
-          long low = vector.low()[row];
-          long value = vector.fitsLong(row) ? low : Hashes.combine(vector.high()[row], low);
-          hashes[row] = fold(hashes[row], nulls, row, value);
+          hashes[row] = fold(hashes[row], nulls, row, vector.fingerprint(row));
         }
       }
       case BytesVector vector -> {

@@ -56,6 +56,15 @@ public record RowOrder(List<SqlType> types, List<SortColumn> keys) {
     return ((WideVector) left).compare(leftRow, (WideVector) right, rightRow);
   }
 
+  /** As {@link #compare}, but strings that only the collation holds equal go in binary order. */
+  public static int compareExactly(
+      ColumnVector left, int leftRow, ColumnVector right, int rightRow, Collation collation) {
+    int order = compare(left, leftRow, right, rightRow, collation);
+    return order != 0 || collation.isExact()
+        ? order
+        : compare(left, leftRow, right, rightRow, Collation.BINARY);
+  }
+
   /** The rows in order; equal rows keep their order. */
   public Batch sort(Batch rows) {
     return isSorted(rows) ? rows : rows.gather(permutation(rows), rows.size());

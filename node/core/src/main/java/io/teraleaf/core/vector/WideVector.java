@@ -1,5 +1,6 @@
 package io.teraleaf.core.vector;
 
+import io.teraleaf.core.type.Hashes;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.Value;
 import java.math.BigInteger;
@@ -49,6 +50,15 @@ public record WideVector(
   public BigInteger bigInteger(int row) {
     BigInteger value = huge == null ? null : huge[row];
     return value != null ? value : toBigInteger(high[row], low[row]);
+  }
+
+  /** The value itself if it fits a long, so that integers of any type are placed alike. */
+  public long fingerprint(int row) {
+    if (isHuge(row)) {
+      byte[] bytes = bigInteger(row).toByteArray();
+      return Hashes.ofBytes(bytes, 0, bytes.length);
+    }
+    return fitsLong(row) ? low[row] : Hashes.combine(high[row], low[row]);
   }
 
   /** Orders two values that are not NULL. */

@@ -1,0 +1,64 @@
+package io.teraleaf.core.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CollationTest {
+  /** The weights are those that MySQL's WEIGHT_STRING gives. */
+  @ParameterizedTest
+  @CsvSource({"й,208d", "一,fb40ce00", "가,3bf53c73", "l·,1d77028b", "𠀀,fb848000", "𗀀,fb008000"})
+  void weighsAsMySqlDoes(String text, String weights) {
+    byte[] bytes = text.getBytes(UTF_8);
+    assertThat(HexFormat.of().formatHex(Collation.DEFAULT.sortKey(bytes, 0, bytes.length)))
+        .isEqualTo(weights);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "abc,ABC,0",
+    "résumé,RESUME,0",
+    "Straße,strasse,0",
+    "a,'a ',-1",
+    "a,B,-1",
+    "_,1,-1",
+    "9,a,-1",
+    "z,Ω,-1",
+    "'',a,-1"
+  })
+  void ignoresCaseAndAccentsButNotSpaces(String left, String right, int order) {
+    assertThat(
+            Integer.signum(Collation.DEFAULT.compare(left.getBytes(UTF_8), right.getBytes(UTF_8))))
+        .isEqualTo(order);
+    assertThat(Collation.UTF8MB4_BIN.compare(left.getBytes(UTF_8), right.getBytes(UTF_8)))
+        .isNotZero();
+  }
+
+  @Test
+  void comparesAnyBytesAsTheirSortKeysDo() {
+    Random random = new Random(1);
+    byte[] alphabet = {
+      0, 1, ' ', 'a', 'A', 'b', (byte) 0xC3, (byte) 0xA1, (byte) 0xE4, (byte) 0xFF
+    };
+    for (int round = 0; round < 20_000; round++) {
+      byte[] text = new byte[8];
+      for (int i = 0; i < text.length; i++) {
+        text[i] = alphabet[random.nextInt(alphabet.length)];
+      }
+      int split = random.nextInt(text.length);
+      int byKeys =
+          Arrays.compareUnsigned(
+              Collation.DEFAULT.sortKey(text, 0, split),
+              Collation.DEFAULT.sortKey(text, split, text.length));
+      assertThat(
+              Integer.signum(Collation.DEFAULT.compare(text, 0, split, text, split, text.length)))
+          .isEqualTo(Integer.signum(byKeys));
+    }
+  }
+}
