@@ -13,4 +13,33 @@
 
   <artifactId>teraleaf-kernels</artifactId>
   <description>SIMD loops over packed codes, each with a scalar twin.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The widths of NEON and AVX-512 too; the JDK emulates a width that the CPU lacks. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>vectors-of-128-bits</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>@{argLine} ${runtime.flags} -Dteraleaf.vectorBits=128</argLine>
+            </configuration>
+          </execution>
+          <execution>
+            <id>vectors-of-512-bits</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>@{argLine} ${runtime.flags} -Dteraleaf.vectorBits=512</argLine>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,236 @@
+package io.teraleaf.kernels;
+
+import static io.teraleaf.kernels.PackedInts.LANES;
+import static io.teraleaf.kernels.PackedInts.STRIPE_BYTES;
+import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.OR;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The kernels on the Vector API, for vectors of 128 to 512 bits.
+ *
+ * <p>Each step takes a slot's stripes as slices of constant size, so the JIT drops the bounds check
+ * of every load from them. No vector is passed to a method that might not be inlined.
+ */
+final class VectorKernels implements Kernels {
+  static final VectorKernels INSTANCE = new VectorKernels();
+
+  /** The property lets tests run the widths of other CPUs. */
+  private static final int BITS =
+      Integer.getInteger(
+          "teraleaf.vectorBits", Math.min(512, IntVector.SPECIES_PREFERRED.vectorBitSize()));
+
+  private static final VectorSpecies<Integer> INTS =
+      VectorSpecies.of(int.class, VectorShape.forBitSize(BITS));
+  private static final VectorSpecies<Long> LONGS = INTS.withLanes(long.class);
+  private static final int STEP = INTS.length();
+  private static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
+
+  static final boolean IS_ACCELERATED = STEP >= 4;
+
+  private static final IntVector LANES_REVERSED =
+      IntVector.broadcast(INTS, STEP - 1).sub(IntVector.zero(INTS).addIndex(1));
+
+  /** Only 512-bit CPUs compress in one instruction; for the rest a table of shuffles is faster. */
+  private static final boolean HAS_COMPRESS = STEP > 8;
+
+  private static final int[] SELECTED_LANES = HAS_COMPRESS ? new int[0] : selectedLanes();
+
+  private VectorKernels() {}
+
+  private static int[] selectedLanes() {
+    int[] table = new int[STEP * (1 << STEP)];
+    int[] lanes = new int[STEP];
+    for (int bits = 0; bits < 1 << STEP; bits++) {
+      int count = Selections.toRows(new long[] {bits}, STEP, 0, lanes);
+      System.arraycopy(lanes, 0, table, bits * STEP, count);
+    }
+    return table;
+  }
+
+  @Override
+  public String name() {
+    return "simd" + BITS;
+  }
+
+  private static MemorySegment stripe(MemorySegment memory, int bit) {
+    return memory.asSlice(PackedInts.stripeOffset(bit), STRIPE_BYTES);
+  }
+
+  @Override
+  public void unpack(PackedInts packed, int from, int count, int[] codes) {
+    int width = packed.width();
+    if (width == 0) {
+      Arrays.fill(codes, 0, count, 0);
+      return;
+    }
+    MemorySegment memory = packed.memory();
+    int mask = packed.mask();
+    int bit = from / LANES * width;
+    for (int first = 0; first < count; first += LANES, bit += width) {
+      MemorySegment head = stripe(memory, bit);
+      int shift = bit & 31;
+      if (shift + width <= Integer.SIZE) {
+        for (int lane = 0; lane < LANES; lane += STEP) {
+          IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
+              .lanewise(LSHR, shift)
+              .and(mask)
+              .intoArray(codes, first + lane);
+        }
+      } else {
+        MemorySegment tail = stripe(memory, bit + width - 1);
+        for (int lane = 0; lane < LANES; lane += STEP) {
+          IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
+              .lanewise(LSHR, shift)
+              .or(IntVector.fromMemorySegment(INTS, tail, lane * 4L, ORDER).lanewise(LSHL, -shift))
+              .and(mask)
+              .intoArray(codes, first + lane);
+        }
+      }
+    }
+  }
+
+  @Override
+  public int compress(int[] codes, int count, long[] selection) {
+    int selected = 0;
+    for (int first = 0; first < count; first += LANES) {
+      long word = selection[first / LANES];
+      for (int lane = 0; lane < LANES; lane += STEP) {
+        int bits = (int) (word >>> lane) & ((1 << STEP) - 1);
+        IntVector all = IntVector.fromArray(INTS, codes, first + lane);
+        if (HAS_COMPRESS) {
+          all.compress(VectorMask.fromLong(INTS, bits)).intoArray(codes, selected);
+        } else {
+          IntVector.fromArray(INTS, SELECTED_LANES, bits * STEP)
+              .selectFrom(all)
+              .intoArray(codes, selected);
+        }
+        selected += Integer.bitCount(bits);
+      }
+    }
+    return selected;
+  }
+
+  @Override
+  public void keepRange(int[] codes, int count, int low, int high, long[] selection) {
+    IntVector highs = IntVector.broadcast(INTS, high);
+    for (int first = 0; first < count; first += Integer.SIZE) {
+      // A code outside the range sets a sign bit, and the sign bits of 32 codes gather by shifting.
+      IntVector signs = IntVector.zero(INTS);
+      for (int lane = 0; lane < Integer.SIZE; lane += STEP) {
+        IntVector part = IntVector.fromArray(INTS, codes, first + lane);
+        signs =
+            signs.lanewise(LSHR, STEP).or(part.sub(low).or(highs.sub(part)).and(Integer.MIN_VALUE));
+      }
+      long outside = Integer.toUnsignedLong(signs.lanewise(LSHR, LANES_REVERSED).reduceLanes(OR));
+      selection[first >>> 6] &= ~(outside << first);
+    }
+  }
+
+  @Override
+  public void keepRange(long[] values, int count, long low, long high, long[] selection) {
+    int whole = low > high ? 0 : count & -Long.SIZE;
+    // Shifting the range to start at the smallest long makes one signed comparison enough.
+    long bias = Long.MIN_VALUE - low;
+    long limit = high + bias;
+    for (int first = 0; first < whole; first += Long.SIZE) {
+      long outside = 0;
+      for (int i = 0; i < Long.SIZE; i += LONGS.length()) {
+        outside |=
+            LongVector.fromArray(LONGS, values, first + i).add(bias).compare(GT, limit).toLong()
+                << i;
+      }
+      selection[first >>> 6] &= ~outside;
+    }
+    ScalarKernels.keepRange(values, whole, count, low, high, selection);
+  }
+
+  @Override
+  public int countRange(PackedInts packed, int from, int count, int low, int high) {
+    int whole = packed.width() == 0 || low > high ? 0 : count & -LANES;
+    int outside = whole == 0 ? 0 : countOutside(packed, from, whole, low, high);
+    return whole
+        - outside
+        + ScalarKernels.INSTANCE.countRange(packed, from + whole, count - whole, low, high);
+  }
+
+  private static int countOutside(PackedInts packed, int from, int count, int low, int high) {
+    MemorySegment memory = packed.memory();
+    int width = packed.width();
+    int mask = packed.mask();
+    int bias = Integer.MIN_VALUE - low;
+    int limit = high + bias;
+    IntVector outside = IntVector.zero(INTS);
+    int bit = from / LANES * width;
+    for (int first = 0; first < count; first += LANES, bit += width) {
+      MemorySegment head = stripe(memory, bit);
+      // For a slot within one stripe this is the head again, and the mask drops what it adds.
+      MemorySegment tail = stripe(memory, bit + width - 1);
+      int shift = bit & 31;
+      for (int lane = 0; lane < LANES; lane += STEP) {
+        IntVector codes =
+            IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
+                .lanewise(LSHR, shift)
+                .or(
+                    IntVector.fromMemorySegment(INTS, tail, lane * 4L, ORDER)
+                        .lanewise(LSHL, -shift))
+                .and(mask);
+        outside = outside.sub(codes.add(bias).compare(GT, limit).toVector());
+      }
+    }
+    return outside.reduceLanes(ADD);
+  }
+
+  @Override
+  public void countByCode(PackedInts packed, int from, int count, int[] counts, int[] scratch) {
+    int done = NarrowCodes.count(this, packed, from, count, counts, scratch);
+    for (; done < count; done += scratch.length) {
+      int rows = Math.min(scratch.length, count - done);
+      unpack(packed, from + done, rows, scratch);
+      Tallies.count(scratch, rows, counts);
+    }
+  }
+
+  @Override
+  public void appendDigit(int[] codes, int radix, int[] digits, int count) {
+    for (int i = 0; i < count; i += STEP) {
+      IntVector.fromArray(INTS, codes, i)
+          .mul(radix)
+          .add(IntVector.fromArray(INTS, digits, i))
+          .intoArray(codes, i);
+    }
+  }
+
+  @Override
+  public long sum(int[] codes, int count) {
+    long sum = 0;
+    int i = 0;
+    while (i + STEP <= count) {
+      // Halves of 16 bits cannot overflow an int in this many additions.
+      int end = Math.min(INTS.loopBound(count), i + (1 << 15));
+      IntVector lows = IntVector.zero(INTS);
+      IntVector highs = IntVector.zero(INTS);
+      for (; i < end; i += STEP) {
+        IntVector part = IntVector.fromArray(INTS, codes, i);
+        lows = lows.add(part.and(0xFFFF));
+        highs = highs.add(part.lanewise(LSHR, 16));
+      }
+      sum += lows.reduceLanes(ADD) + ((long) highs.reduceLanes(ADD) << 16);
+    }
+    for (; i < count; i++) {
+      sum += codes[i];
+    }
+    return sum;
+  }
+}
