@@ -1,0 +1,162 @@
+package io.teraleaf.storage.segment;
+
+import static java.util.Objects.requireNonNull;
+
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.kernels.Kernels;
+import io.teraleaf.kernels.PackedInts;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column whose rows are codes, packed one a row or one a run.
+ *
+ * <pre>
+ * fields = C, book, has-runs byte, packed codes, [packed ends of the runs]
+ * book   = D and a part with the entries as a vector, or P, base, factor, size
+ * </pre>
+ */
+public final class CodedData implements ColumnData {
+  static final int TAG = 'C';
+
+  private final Supplier<CodeBook> book;
+  private final Encoding encoding;
+  private final PackedInts codes;
+  private final @Nullable PackedInts runEnds;
+
+  private CodedData(
+      Supplier<CodeBook> book, Encoding encoding, PackedInts codes, @Nullable PackedInts runEnds) {
+    this.book = book;
+    this.encoding = encoding;
+    this.codes = codes;
+    this.runEnds = runEnds;
+  }
+
+  static CodedData read(Chunks.Reader in, Layout layout, boolean hasNulls) {
+    ByteReader fields = in.fields();
+    Supplier<CodeBook> book;
+    Encoding encoding;
+    if (fields.readByte() == 'D') {
+      book = new StoredDictionary(in.part())::decoded;
+      encoding = Encoding.DICTIONARY;
+    } else {
+      CodeBook progression =
+          new CodeBook.Progression(
+              fields.readLong(), fields.readLong(), fields.readCount(), hasNulls, layout);
+      book = () -> progression;
+      encoding = Encoding.INTEGER_VALUE;
+    }
+    return fields.readBoolean()
+        ? new CodedData(book, Encoding.RUN_LENGTH, in.packed(), in.packed())
+        : new CodedData(book, encoding, in.packed(), null);
+  }
+
+  /** Writes a code for each row; the array is overwritten. */
+  static void write(Chunks.Writer out, CodeBook book, int[] rowCodes, boolean asRuns) {
+    ByteWriter fields = out.fields();
+    fields.writeByte(TAG);
+    switch (book) {
+      case CodeBook.Dictionary dictionary -> {
+        fields.writeByte('D');
+        out.part(part -> VectorCodec.writeVector(part, dictionary.entries()));
+      }
+      case CodeBook.Progression progression -> {
+        fields.writeByte('P');
+        fields.writeLong(progression.base());
+        fields.writeLong(progression.factor());
+        fields.writeCount(progression.size());
+      }
+    }
+    fields.writeBoolean(asRuns);
+    int width = PackedInts.widthOf(book.codeLimit() - 1L);
+    int rows = rowCodes.length;
+    if (!asRuns) {
+      out.packed(rowCodes, rows, width);
+      return;
+    }
+    int[] ends = new int[rows];
+    int runs = 0;
+    for (int row = 0; row < rows; row++) {
+      if (row + 1 == rows || rowCodes[row + 1] != rowCodes[row]) {
+        rowCodes[runs] = rowCodes[row];
+        ends[runs++] = row + 1;
+      }
+    }
+    out.packed(rowCodes, runs, width);
+    out.packed(ends, runs, PackedInts.widthOf(rows));
+  }
+
+  @Override
+  public Encoding encoding() {
+    return encoding;
+  }
+
+  public CodeBook book() {
+    return book.get();
+  }
+
+  public boolean hasRuns() {
+    return runEnds != null;
+  }
+
+  /** A code for each run if the column {@link #hasRuns()}, and otherwise for each row. */
+  public PackedInts codes() {
+    return codes;
+  }
+
+  /** The first row after a run. */
+  public int runEnd(int run) {
+    return requireNonNull(runEnds).get(run);
+  }
+
+  public int runOf(int row) {
+    return Ends.indexOf(requireNonNull(runEnds), row);
+  }
+
+  /** Gives each row's code, under the rules of {@link Kernels#unpack}. */
+  public void unpack(Kernels kernels, int from, int count, int[] rowCodes) {
+    if (!hasRuns()) {
+      kernels.unpack(codes, from, count, rowCodes);
+      return;
+    }
+    for (int done = 0, run = runOf(from); done < count; run++) {
+      int end = Math.min(count, runEnd(run) - from);
+      Arrays.fill(rowCodes, done, end, codes.get(run));
+      done = end;
+    }
+  }
+
+  /** Gives the codes of the listed rows, which are in ascending order. */
+  public void seekCodes(int[] rows, int count, int[] rowCodes) {
+    int run = -1;
+    int end = 0;
+    for (int i = 0; i < count; i++) {
+      if (hasRuns() && rows[i] >= end) {
+        run = runOf(rows[i]);
+        end = runEnd(run);
+      }
+      rowCodes[i] = codes.get(hasRuns() ? run : rows[i]);
+    }
+  }
+
+  @Override
+  public ColumnVector read(Kernels kernels, int from, int count) {
+    int skipped = from % PackedInts.LANES;
+    int[] rowCodes = new int[skipped + count + PackedInts.LANES];
+    unpack(kernels, from - skipped, skipped + count, rowCodes);
+    System.arraycopy(rowCodes, skipped, rowCodes, 0, count);
+    return book().decode(rowCodes, count);
+  }
+
+  @Override
+  public ColumnVector seek(int[] rows, int count) {
+    int[] rowCodes = new int[count];
+    seekCodes(rows, count, rowCodes);
+    return book().decode(rowCodes, count);
+  }
+}

@@ -1,0 +1,15 @@
+package io.teraleaf.storage.segment;
+
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.kernels.Kernels;
+
+/** The encoded values of one column of a segment. */
+public sealed interface ColumnData permits CodedData, FramedData, PagedData {
+  Encoding encoding();
+
+  /** Decodes a range of rows. */
+  ColumnVector read(Kernels kernels, int from, int count);
+
+  /** Decodes only the listed rows, which are in ascending order. */
+  ColumnVector seek(int[] rows, int count);
+}

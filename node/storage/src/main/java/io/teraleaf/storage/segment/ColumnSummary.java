@@ -1,0 +1,33 @@
+package io.teraleaf.storage.segment;
+
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+
+/** A column's entry in a segment's footer. */
+record ColumnSummary(
+    SqlType type, int nullCount, Value min, Value max, long offset, int length, int checksum) {
+  void write(ByteWriter out) {
+    SchemaCodec.writeType(out, type);
+    out.writeCount(nullCount);
+    VectorCodec.writeValue(out, min);
+    VectorCodec.writeValue(out, max);
+    out.writeLongCount(offset);
+    out.writeCount(length);
+    out.writeInt(checksum);
+  }
+
+  static ColumnSummary read(ByteReader in) {
+    return new ColumnSummary(
+        SchemaCodec.readType(in),
+        in.readCount(),
+        VectorCodec.readValue(in),
+        VectorCodec.readValue(in),
+        in.readLongCount(),
+        in.readCount(),
+        in.readInt());
+  }
+}

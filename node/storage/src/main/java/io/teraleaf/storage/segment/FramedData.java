@@ -1,0 +1,189 @@
+package io.teraleaf.storage.segment;
+
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.core.vector.WideVector;
+import io.teraleaf.kernels.Kernels;
+import io.teraleaf.kernels.PackedInts;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Integers in frames of {@value #FRAME_ROWS} rows, each value being its frame's base plus a packed
+ * multiple of the column's factor.
+ *
+ * <pre>
+ * fields = F, factor, packed NULL flags, a part with the frames, a part with their directory
+ * frame  = the low 32 bits of each multiple, packed, then the bits above those, packed
+ * entry  = base (8 bytes), offset of the frame (4), width (4)
+ * </pre>
+ */
+public final class FramedData implements ColumnData {
+  static final int TAG = 'F';
+
+  private static final int FRAME_ROWS = PackedInts.BLOCK;
+  private static final int ENTRY_BYTES = 16;
+  private static final ValueLayout.OfLong LONG =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
+  private record Frame(long base, PackedInts low, PackedInts high) {}
+
+  /** The smallest value of each frame and the bits that its multiples need. */
+  record Shape(long[] bases, int[] widths) {
+    static Shape of(LongVector column, long factor) {
+      int frames = Math.ceilDiv(column.size(), FRAME_ROWS);
+      Shape shape = new Shape(new long[frames], new int[frames]);
+      for (int frame = 0; frame < frames; frame++) {
+        int from = frame * FRAME_ROWS;
+        LongBounds bounds = LongBounds.of(column, from, Math.min(column.size(), from + FRAME_ROWS));
+        shape.bases[frame] = bounds.min();
+        shape.widths[frame] = PackedInts.widthOf(Long.divideUnsigned(bounds.span(), factor));
+      }
+      return shape;
+    }
+
+    double bitsPerRow() {
+      return Arrays.stream(widths).average().orElse(0);
+    }
+  }
+
+  private final Layout layout;
+  private final int rowCount;
+  private final long factor;
+  private final PackedInts nullFlags;
+  private final MemorySegment frames;
+  private final MemorySegment directory;
+
+  FramedData(Chunks.Reader in, Layout layout, int rowCount) {
+    this.layout = layout;
+    this.rowCount = rowCount;
+    factor = in.fields().readLong();
+    nullFlags = in.packed();
+    frames = in.part();
+    directory = in.part();
+  }
+
+  static void write(Chunks.Writer out, LongVector column, long factor, Shape shape) {
+    out.fields().writeByte(TAG);
+    out.fields().writeLong(factor);
+    boolean[] nulls = column.nulls();
+    int[] flags = new int[nulls == null ? 0 : column.size()];
+    Arrays.setAll(flags, row -> column.isNull(row) ? 1 : 0);
+    out.packed(flags, column.size(), nulls == null ? 0 : 1);
+    ByteWriter entries = new ByteWriter();
+    out.part(part -> writeFrames(part, entries, column, factor, shape));
+    out.part(part -> part.writeRaw(entries.array(), 0, entries.size()));
+  }
+
+  private static void writeFrames(
+      ByteWriter out, ByteWriter entries, LongVector column, long factor, Shape shape) {
+    int start = out.size();
+    long[] values = column.values();
+    int[] low = new int[FRAME_ROWS];
+    int[] high = new int[FRAME_ROWS];
+    for (int frame = 0; frame < shape.bases.length; frame++) {
+      long base = shape.bases[frame];
+      int width = shape.widths[frame];
+      entries.writeLong(base);
+      entries.writeInt(out.size() - start);
+      entries.writeInt(width);
+      int from = frame * FRAME_ROWS;
+      int rows = Math.min(FRAME_ROWS, column.size() - from);
+      for (int i = 0; i < rows; i++) {
+        long distance = column.isNull(from + i) ? 0 : values[from + i] - base;
+        long multiple = factor == 1 ? distance : distance / factor;
+        low[i] = (int) multiple;
+        high[i] = (int) (multiple >>> Integer.SIZE);
+      }
+      int lowWidth = Math.min(width, Integer.SIZE);
+      for (int[] words :
+          List.of(
+              PackedInts.pack(low, rows, lowWidth),
+              PackedInts.pack(high, rows, width - lowWidth))) {
+        out.writeInts(words, 0, words.length);
+      }
+    }
+  }
+
+  @Override
+  public Encoding encoding() {
+    return Encoding.INTEGER_FRAMES;
+  }
+
+  @Override
+  public ColumnVector read(Kernels kernels, int from, int count) {
+    long[] values = new long[count];
+    boolean[] nulls = nullFlags.width() == 0 ? null : new boolean[count];
+    int[] bits = new int[FRAME_ROWS];
+    for (int done = 0; done < count; ) {
+      Frame frame = frame((from + done) / FRAME_ROWS);
+      int skipped = (from + done) % FRAME_ROWS;
+      int rows = Math.min(count - done, FRAME_ROWS - skipped);
+      kernels.unpack(frame.low, 0, skipped + rows, bits);
+      for (int i = 0; i < rows; i++) {
+        values[done + i] = frame.base + Integer.toUnsignedLong(bits[skipped + i]) * factor;
+      }
+      if (frame.high.width() > 0) {
+        kernels.unpack(frame.high, 0, skipped + rows, bits);
+        for (int i = 0; i < rows; i++) {
+          values[done + i] += ((long) bits[skipped + i] << Integer.SIZE) * factor;
+        }
+      }
+      if (nulls != null) {
+        kernels.unpack(nullFlags, from + done - skipped, skipped + rows, bits);
+        for (int i = 0; i < rows; i++) {
+          nulls[done + i] = bits[skipped + i] != 0;
+        }
+      }
+      done += rows;
+    }
+    return vector(values, nulls);
+  }
+
+  @Override
+  public ColumnVector seek(int[] rows, int count) {
+    long[] values = new long[count];
+    boolean[] nulls = nullFlags.width() == 0 ? null : new boolean[count];
+    for (int i = 0; i < count; ) {
+      int index = rows[i] / FRAME_ROWS;
+      Frame frame = frame(index);
+      for (; i < count && rows[i] / FRAME_ROWS == index; i++) {
+        int row = rows[i] % FRAME_ROWS;
+        long multiple =
+            (long) frame.high.get(row) << Integer.SIZE | Integer.toUnsignedLong(frame.low.get(row));
+        values[i] = frame.base + multiple * factor;
+        if (nulls != null) {
+          nulls[i] = nullFlags.get(rows[i]) != 0;
+        }
+      }
+    }
+    return vector(values, nulls);
+  }
+
+  private ColumnVector vector(long[] values, boolean @Nullable [] nulls) {
+    LongVector longs = new LongVector(values, nulls, values.length);
+    return layout == Layout.WIDE ? WideVector.widen(longs) : longs;
+  }
+
+  private Frame frame(int index) {
+    long entry = (long) index * ENTRY_BYTES;
+    long placeAndWidth = directory.get(LONG, entry + Long.BYTES);
+    int offset = (int) placeAndWidth;
+    int width = (int) (placeAndWidth >>> Integer.SIZE);
+    int rows = Math.min(FRAME_ROWS, rowCount - index * FRAME_ROWS);
+    int lowWidth = Math.min(width, Integer.SIZE);
+    return new Frame(
+        directory.get(LONG, entry),
+        new PackedInts(frames.asSlice(offset), lowWidth, rows),
+        new PackedInts(
+            frames.asSlice((long) offset + PackedInts.sizeBytes(rows, lowWidth)),
+            width - lowWidth,
+            rows));
+  }
+}

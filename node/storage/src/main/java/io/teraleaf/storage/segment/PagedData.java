@@ -1,0 +1,139 @@
+package io.teraleaf.storage.segment;
+
+import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
+import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.kernels.Kernels;
+import io.teraleaf.kernels.PackedInts;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Values in pages small enough that a seek decompresses little else.
+ *
+ * <pre>
+ * fields = G, a part with the pages, packed row ends, packed byte ends, packed plain sizes
+ * page   = a vector, compressed with LZ4 unless its stored size equals its plain size
+ * </pre>
+ */
+public final class PagedData implements ColumnData {
+  static final int TAG = 'G';
+
+  private static final int MAX_PAGE_ROWS = 1024;
+  private static final int TARGET_PAGE_BYTES = 16 << 10;
+
+  private final Layout layout;
+  private final MemorySegment pages;
+  private final PackedInts rowEnds;
+  private final PackedInts byteEnds;
+  private final PackedInts plainSizes;
+
+  PagedData(Chunks.Reader in, Layout layout) {
+    this.layout = layout;
+    pages = in.part();
+    rowEnds = in.packed();
+    byteEnds = in.packed();
+    plainSizes = in.packed();
+  }
+
+  static void write(Chunks.Writer out, ColumnVector column) {
+    out.fields().writeByte(TAG);
+    IntStream.Builder ends = IntStream.builder();
+    for (int end = 0; end < column.size(); ) {
+      end = pageEnd(column, end);
+      ends.add(end);
+    }
+    int[] rowEnds = ends.build().toArray();
+    int[] byteEnds = new int[rowEnds.length];
+    int[] plainSizes = new int[rowEnds.length];
+    out.part(part -> {
+      int start = part.size();
+      Lz4JavaCompressor compressor = new Lz4JavaCompressor();
+      ByteWriter plain = new ByteWriter(2 * TARGET_PAGE_BYTES);
+      for (int page = 0; page < rowEnds.length; page++) {
+        int from = page == 0 ? 0 : rowEnds[page - 1];
+        plain.truncate(0);
+        VectorCodec.writeVector(plain, column.slice(from, rowEnds[page] - from));
+        compress(compressor, plain, part);
+        plainSizes[page] = plain.size();
+        byteEnds[page] = part.size() - start;
+      }
+    });
+    for (int[] numbers : List.of(rowEnds, byteEnds, plainSizes)) {
+      out.packed(numbers, numbers.length, Integer.SIZE);
+    }
+  }
+
+  private static int pageEnd(ColumnVector column, int from) {
+    int limit = Math.min(column.size(), from + MAX_PAGE_ROWS);
+    if (!(column instanceof BytesVector strings)) {
+      return limit;
+    }
+    int end = from;
+    for (long bytes = 0; end < limit && bytes < TARGET_PAGE_BYTES; end++) {
+      bytes += strings.length(end);
+    }
+    return end;
+  }
+
+  private static void compress(Lz4JavaCompressor compressor, ByteWriter plain, ByteWriter out) {
+    int room = compressor.maxCompressedLength(plain.size());
+    int offset = out.extend(room);
+    int size = compressor.compress(plain.array(), 0, plain.size(), out.array(), offset, room);
+    // A small saving does not pay for decompressing on every scan.
+    boolean worthwhile = size < plain.size() - plain.size() / 8;
+    out.truncate(worthwhile ? offset + size : offset);
+    if (!worthwhile) {
+      out.writeRaw(plain.array(), 0, plain.size());
+    }
+  }
+
+  @Override
+  public Encoding encoding() {
+    return Encoding.PAGED;
+  }
+
+  @Override
+  public ColumnVector read(Kernels kernels, int from, int count) {
+    VectorBuilder values = new VectorBuilder(layout, count);
+    for (int page = Ends.indexOf(rowEnds, from); values.size() < count; page++) {
+      int row = from + values.size();
+      int rows = Math.min(count - values.size(), rowEnds.get(page) - row);
+      values.appendRange(decode(page), row - Ends.startOf(rowEnds, page), rows);
+    }
+    return values.build();
+  }
+
+  @Override
+  public ColumnVector seek(int[] rows, int count) {
+    VectorBuilder values = new VectorBuilder(layout, count);
+    for (int i = 0; i < count; ) {
+      int page = Ends.indexOf(rowEnds, rows[i]);
+      ColumnVector decoded = decode(page);
+      int first = Ends.startOf(rowEnds, page);
+      for (; i < count && rows[i] - first < decoded.size(); i++) {
+        values.append(decoded, rows[i] - first);
+      }
+    }
+    return values.build();
+  }
+
+  private ColumnVector decode(int page) {
+    int start = Ends.startOf(byteEnds, page);
+    ByteReader stored = Chunks.copy(pages, start, (long) byteEnds.get(page) - start);
+    if (stored.remaining() == plainSizes.get(page)) {
+      return VectorCodec.readVector(stored);
+    }
+    byte[] plain = new byte[plainSizes.get(page)];
+    new Lz4JavaDecompressor()
+        .decompress(stored.array(), 0, stored.remaining(), plain, 0, plain.length);
+    return VectorCodec.readVector(new ByteReader(plain));
+  }
+}

@@ -1,0 +1,117 @@
+package io.teraleaf.storage.segment;
+
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.io.Disk;
+import io.teraleaf.core.io.FileFormat;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.kernels.Kernels;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A memory-mapped segment file, safe for use by many threads until it is closed.
+ *
+ * <pre>
+ * file    = header, column chunks (each at a multiple of 64), footer, footer length, footer CRC-32C
+ * footer  = segment id, rows, list of (type, NULL count, min, max, offset, length, CRC-32C)
+ * </pre>
+ */
+public final class Segment implements AutoCloseable {
+  public static final int MAX_ROWS = 1 << 20;
+
+  static final FileFormat FORMAT = FileFormat.of("segment", "TLSG", 1);
+  static final int TRAILER_BYTES = 2 * Integer.BYTES;
+
+  private final Path path;
+  private final Disk.Mapping mapping;
+  private final long sizeBytes;
+  private final int rowCount;
+  private final List<SegmentColumn> columns;
+
+  private Segment(Path path, Disk.Mapping mapping, long id, List<SqlType> types) {
+    this.path = path;
+    this.mapping = mapping;
+    MemorySegment file = mapping.memory();
+    sizeBytes = file.byteSize();
+    ByteReader footer = readFooter(path, file);
+    long foundId = footer.readLong();
+    if (foundId != id) {
+      throw SqlException.corruptFile(
+          path, "it should hold segment " + id + " but holds " + foundId);
+    }
+    int rows = footer.readCount();
+    rowCount = rows;
+    columns = footer.readList(in -> new SegmentColumn(path, file, rows, ColumnSummary.read(in)));
+    List<SqlType> foundTypes = columns.stream().map(SegmentColumn::type).toList();
+    if (!foundTypes.equals(types)) {
+      throw SqlException.corruptFile(
+          path, "its columns should be " + types + " but are " + foundTypes);
+    }
+  }
+
+  /** Checks the footer; each column is checked when it is first read. */
+  public static Segment open(Disk disk, Path path, long id, List<SqlType> types) {
+    Disk.Mapping mapping = disk.map(path);
+    try {
+      return new Segment(path, mapping, id, types);
+    } catch (RuntimeException e) {
+      mapping.close();
+      throw e;
+    }
+  }
+
+  private static ByteReader readFooter(Path path, MemorySegment file) {
+    long footerEnd = file.byteSize() - TRAILER_BYTES;
+    if (footerEnd < FileFormat.HEADER_BYTES) {
+      throw SqlException.corruptFile(path, "it is too short to be a segment");
+    }
+    FORMAT.checkHeader(path, Chunks.copy(file, 0, FileFormat.HEADER_BYTES));
+    ByteReader trailer = Chunks.copy(file, footerEnd, TRAILER_BYTES);
+    int length = trailer.readInt();
+    if (length <= 0 || length > footerEnd) {
+      throw SqlException.corruptFile(path, "it does not end with a footer");
+    }
+    FileFormat.verify(
+        path,
+        "its footer",
+        trailer.readInt(),
+        Chunks.checksum(file.asSlice(footerEnd - length, length)));
+    return Chunks.copy(file, footerEnd - length, length);
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public int rowCount() {
+    return rowCount;
+  }
+
+  public long sizeBytes() {
+    return sizeBytes;
+  }
+
+  public SegmentColumn column(int index) {
+    return columns.get(index);
+  }
+
+  /** Decodes all columns of a range of rows. */
+  public Batch read(int from, int count) {
+    return new Batch(
+        columns.stream().map(column -> column.data().read(Kernels.best(), from, count)).toList(),
+        count);
+  }
+
+  /** Checks every column now. */
+  public void verify() {
+    columns.forEach(SegmentColumn::data);
+  }
+
+  @Override
+  public void close() {
+    mapping.close();
+  }
+}

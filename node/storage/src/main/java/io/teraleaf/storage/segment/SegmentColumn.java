@@ -1,0 +1,82 @@
+package io.teraleaf.storage.segment;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.io.FileFormat;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a segment: what the footer says of it, and the way to its values. */
+public final class SegmentColumn {
+  /** A column whose smallest or largest string is longer than this has no bounds. */
+  public static final int MAX_BOUND_BYTES = 256;
+
+  private final Path path;
+  private final MemorySegment file;
+  private final int rowCount;
+  private final ColumnSummary summary;
+  private volatile @Nullable ColumnData data;
+
+  SegmentColumn(Path path, MemorySegment file, int rowCount, ColumnSummary summary) {
+    this.path = path;
+    this.file = file;
+    this.rowCount = rowCount;
+    this.summary = summary;
+  }
+
+  public SqlType type() {
+    return summary.type();
+  }
+
+  public int nullCount() {
+    return summary.nullCount();
+  }
+
+  /** Whether {@link #min()} and {@link #max()} are exact; over only NULLs they are NULL. */
+  public boolean hasBounds() {
+    return !summary.min().isNull() || nullCount() == rowCount;
+  }
+
+  public Value min() {
+    return summary.min();
+  }
+
+  public Value max() {
+    return summary.max();
+  }
+
+  /** The encoded values, whose checksum is verified before they are first given out. */
+  public ColumnData data() {
+    ColumnData known = data;
+    return known != null ? known : load();
+  }
+
+  private synchronized ColumnData load() {
+    ColumnData known = data;
+    if (known == null) {
+      if (summary.offset() + summary.length() > file.byteSize()) {
+        throw SqlException.corruptFile(path, "a column lies beyond its end");
+      }
+      MemorySegment chunk = file.asSlice(summary.offset(), summary.length());
+      FileFormat.verify(
+          path,
+          "the column at byte " + summary.offset(),
+          summary.checksum(),
+          Chunks.checksum(chunk));
+      Chunks.Reader in = new Chunks.Reader(chunk);
+      boolean hasNulls = nullCount() > 0;
+      int tag = in.fields().readByte();
+      known =
+          switch (tag) {
+            case CodedData.TAG -> CodedData.read(in, type().layout(), hasNulls);
+            case FramedData.TAG -> new FramedData(in, type().layout(), rowCount);
+            case PagedData.TAG -> new PagedData(in, type().layout());
+            default -> throw SqlException.corruptFile(path, "it has the unknown encoding " + tag);
+          };
+      data = known;
+    }
+    return known;
+  }
+}
