@@ -52,6 +52,11 @@ public final class RejectedValue extends RuntimeException {
     return row;
   }
 
+  /** The same fault, at its index in a vector of which the assigned one was a selection. */
+  public RejectedValue atRow(int otherRow) {
+    return new RejectedValue(code, String.valueOf(getMessage()), column, otherRow);
+  }
+
   /** MySQL's error, for a row counted from one. */
   public SqlException toSqlException(long rowNumber) {
     String place = code == ErrorCode.NULL_NOT_ALLOWED ? "" : " at row " + rowNumber;

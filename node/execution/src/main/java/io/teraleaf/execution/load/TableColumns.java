@@ -1,0 +1,136 @@
+package io.teraleaf.execution.load;
+
+import io.teraleaf.core.convert.Assignment;
+import io.teraleaf.core.convert.RejectedValue;
+import io.teraleaf.core.convert.Temporals;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.ColumnDefault;
+import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.execution.expression.Bindings;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+import it.unimi.dsi.fastutil.ints.IntList;
+import java.time.ZoneId;
+import java.util.function.IntFunction;
+
+/** Makes the stored columns of one statement's new rows. For one thread. */
+public final class TableColumns {
+  private final TableSchema table;
+  private final ZoneId zone;
+  private final long statementMicros;
+  private final @Nullable Assignment[] assignments;
+
+  public TableColumns(TableSchema table, Bindings bindings) {
+    this.table = table;
+    zone = Temporals.zone(bindings.timeZone());
+    statementMicros = bindings.statementMicros();
+    assignments = new Assignment[table.columns().size()];
+  }
+
+  /**
+   * Runs a conversion of the first so many rows, and fails for the earliest bad one. Conversion
+   * goes column by column, so the first fault that it meets may not be in the first bad row.
+   */
+  public static Batch convertInRowOrder(int rows, IntFunction<Batch> convertFirst) {
+    try {
+      return convertFirst.apply(rows);
+    } catch (RejectedValue rejected) {
+      RejectedValue earliest = rejected;
+      while (earliest.row() > 0) {
+        try {
+          var _ = convertFirst.apply(earliest.row());
+          break;
+        } catch (RejectedValue earlier) {
+          earliest = earlier;
+        }
+      }
+      throw earliest;
+    }
+  }
+
+  /** Values for a column, as {@link Assignment} makes them; notes what it shortens. */
+  public ColumnVector assign(
+      int column, SqlType from, ColumnVector values, Warnings notes, IntFunction<String> placeOfRow) {
+    ColumnSchema schema = table.columns().get(column);
+    Assignment assignment = assignments[column];
+    if (assignment == null) {
+      assignment = new Assignment(schema, zone, statementMicros);
+      assignments[column] = assignment;
+    }
+    ColumnVector stored = assignment.apply(from, values);
+    IntList shortened = assignment.shortenedRows();
+    if (!shortened.isEmpty()) {
+      List<Warnings.Entry> kept =
+          shortened
+              .intStream()
+              .limit(Math.max(0, Warnings.MAX_KEPT - notes.count()))
+              .mapToObj(row -> "Data truncated for column '" + schema.name() + "' at " + placeOfRow.apply(row))
+              .map(message -> new Warnings.Entry(Warnings.Level.NOTE, ErrorCode.DATA_TRUNCATED, message))
+              .toList();
+      notes.addAll(kept, shortened.size());
+    }
+    return stored;
+  }
+
+  /** A stored TIMESTAMP as the connection sees it; any other column as it is. */
+  ColumnVector asLocal(int column, ColumnVector stored) {
+    return table.columns().get(column).type().kind() == TypeKind.TIMESTAMP
+        ? Temporals.fromUtc((LongVector) stored, zone)
+        : stored;
+  }
+
+  /** The stored value of a column that a row leaves out; fails if there is none. */
+  public Value defaultValue(int column) {
+    ColumnSchema schema = table.columns().get(column);
+    SqlType type = schema.type();
+    return switch (schema.defaultValue()) {
+      case ColumnDefault.Constant(Value value) -> value;
+      case ColumnDefault.CurrentTimestamp _ -> {
+        boolean isInstant = type.kind() == TypeKind.TIMESTAMP;
+        long now = isInstant ? statementMicros : Temporals.fromUtc(statementMicros, zone);
+        yield Value.of(Temporals.truncate(now, type.scale()));
+      }
+      case ColumnDefault.None _ when schema.nullable() -> Value.NULL;
+      case ColumnDefault.None _ ->
+          throw new SqlException(
+              ErrorCode.NO_DEFAULT, "Field '" + schema.name() + "' doesn't have a default value");
+    };
+  }
+
+  /** Fails unless every column but the given ones has a default. */
+  public void checkDefaults(Collection<Integer> given) {
+    Set<Integer> known = new HashSet<>(given);
+    for (int column = 0; column < assignments.length; column++) {
+      if (!known.contains(column)) {
+        defaultValue(column);
+      }
+    }
+  }
+
+  /** Rows of the table: the given columns, by their index, and defaults for the others. */
+  public Batch complete(Map<Integer, ColumnVector> given, int rows) {
+    List<ColumnVector> columns = new ArrayList<>(assignments.length);
+    for (int column = 0; column < assignments.length; column++) {
+      ColumnVector values = given.get(column);
+      Layout layout = table.columns().get(column).type().layout();
+      columns.add(values != null ? values : ColumnVector.repeat(layout, defaultValue(column), rows));
+    }
+    return new Batch(columns, rows);
+  }
+}

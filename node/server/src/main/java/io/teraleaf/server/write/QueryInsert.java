@@ -1,0 +1,80 @@
+package io.teraleaf.server.write;
+
+import io.teraleaf.core.convert.RejectedValue;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.load.BatchPipeline;
+import io.teraleaf.execution.load.StrictEvaluator;
+import io.teraleaf.execution.load.TableColumns;
+import io.teraleaf.execution.load.WriteThreads;
+import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.statement.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** INSERT ... SELECT: streams the query's rows through conversion into the table. */
+final class QueryInsert {
+  private final Statement.Insert insert;
+  private final WriteThreads threads;
+  private final WriteContext context;
+
+  /** Apart from the query's warnings, which they must not crowd out. */
+  private final Warnings notes = new Warnings();
+
+  QueryInsert(Statement.Insert insert, WriteThreads threads, WriteContext context) {
+    this.insert = insert;
+    this.threads = threads;
+    this.context = context;
+  }
+
+  long run(Query query) {
+    newColumns().checkDefaults(insert.columns());
+    Warnings warnings = context.evaluation().warnings();
+    List<SqlType> types = query.root().types();
+    long rows = 0;
+    try (var pipeline = new BatchPipeline<>(threads, this::newColumns, context.sink());
+        BatchStream source = context.queries().apply(query)) {
+      for (Batch next = source.next(); next != null; next = source.next()) {
+        StrictEvaluator.failOnWarning(warnings);
+        Batch batch = next;
+        long rowsBefore = rows;
+        pipeline.submit(batch.sizeBytes(), columns -> convert(columns, types, batch, rowsBefore));
+        rows += batch.size();
+      }
+      pipeline.finish();
+    }
+    // A leaf may send its warnings only with the end of its rows.
+    StrictEvaluator.failOnWarning(warnings);
+    warnings.addAll(notes.entries(), notes.count());
+    return rows;
+  }
+
+  private TableColumns newColumns() {
+    return new TableColumns(insert.table(), context.evaluation().bindings());
+  }
+
+  private Batch convert(TableColumns columns, List<SqlType> types, Batch batch, long rowsBefore) {
+    try {
+      return TableColumns.convertInRowOrder(
+          batch.size(), rows -> assign(columns, types, batch.slice(0, rows), rowsBefore));
+    } catch (RejectedValue rejected) {
+      throw rejected.toSqlException(rowsBefore + rejected.row() + 1);
+    }
+  }
+
+  private Batch assign(TableColumns columns, List<SqlType> types, Batch batch, long rowsBefore) {
+    Map<Integer, ColumnVector> stored = new HashMap<>();
+    for (int i = 0; i < types.size(); i++) {
+      int column = insert.columns().get(i);
+      stored.put(
+          column,
+          columns.assign(
+              column, types.get(i), batch.column(i), notes, row -> "row " + (rowsBefore + row + 1)));
+    }
+    return columns.complete(stored, batch.size());
+  }
+}

@@ -1,0 +1,117 @@
+package io.teraleaf.server.write;
+
+import io.teraleaf.core.convert.RejectedValue;
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.execution.load.StrictEvaluator;
+import io.teraleaf.execution.load.TableColumns;
+import io.teraleaf.sql.statement.Cells;
+import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.Statement;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** INSERT ... VALUES and INSERT ... SET. */
+final class ValuesInsert {
+  /** The cells of a group that fall in a run of rows: {@code rows[from, to)}. */
+  private record Part(int[] rows, int from, int to) {
+    static Part of(int[] rows, int firstRow, int rowCount) {
+      return new Part(rows, indexOf(rows, firstRow), indexOf(rows, firstRow + rowCount));
+    }
+
+    private static int indexOf(int[] rows, int row) {
+      int found = Arrays.binarySearch(rows, row);
+      return found < 0 ? -found - 1 : found;
+    }
+
+    int size() {
+      return to - from;
+    }
+
+    int row(int index) {
+      return rows[from + index];
+    }
+  }
+
+  private final Statement.Insert insert;
+  private final StrictEvaluator.Engine engine;
+  private final WriteContext context;
+  private final TableColumns columns;
+
+  ValuesInsert(Statement.Insert insert, StrictEvaluator.Engine engine, WriteContext context) {
+    this.insert = insert;
+    this.engine = engine;
+    this.context = context;
+    columns = new TableColumns(insert.table(), context.evaluation().bindings());
+  }
+
+  long run(InsertSource.Rows source) {
+    columns.checkDefaults(insert.columns());
+    List<List<Cells>> cells = new ComputedCells(engine, context).resolve(source);
+    for (int next = 0; next < source.rowCount(); next += Batch.TARGET_ROWS) {
+      int first = next;
+      int count = Math.min(Batch.TARGET_ROWS, source.rowCount() - first);
+      try {
+        context
+            .sink()
+            .accept(TableColumns.convertInRowOrder(count, rows -> convert(cells, first, rows)));
+      } catch (RejectedValue rejected) {
+        throw rejected.toSqlException(first + rejected.row() + 1L);
+      }
+    }
+    return source.rowCount();
+  }
+
+  private Batch convert(List<List<Cells>> cells, int first, int count) {
+    Map<Integer, ColumnVector> stored = new HashMap<>();
+    for (int i = 0; i < cells.size(); i++) {
+      int column = insert.columns().get(i);
+      stored.put(column, convertColumn(column, cells.get(i), first, count));
+    }
+    return columns.complete(stored, count);
+  }
+
+  /** Converts group by group, and then puts the values back in the order of their rows. */
+  private ColumnVector convertColumn(int column, List<Cells> groups, int first, int count) {
+    Layout layout = insert.table().columns().get(column).type().layout();
+    VectorBuilder grouped = new VectorBuilder(layout, count);
+    int[] positions = new int[count];
+    for (Cells group : groups) {
+      int[] rows =
+          group instanceof Cells.Literals literals ? literals.rows() : ((Cells.Defaults) group).rows();
+      Part part = Part.of(rows, first, count);
+      if (part.size() == 0) {
+        continue;
+      }
+      ColumnVector values =
+          group instanceof Cells.Literals literals
+              ? assign(column, literals, part, first)
+              : ColumnVector.repeat(layout, columns.defaultValue(column), part.size());
+      if (part.size() == count) {
+        return values;
+      }
+      for (int i = 0; i < part.size(); i++) {
+        positions[part.row(i) - first] = grouped.size() + i;
+      }
+      grouped.appendAll(values);
+    }
+    return grouped.build().gather(positions, count);
+  }
+
+  private ColumnVector assign(int column, Cells.Literals literals, Part part, int first) {
+    try {
+      return columns.assign(
+          column,
+          literals.type(),
+          literals.values().slice(part.from(), part.size()),
+          context.evaluation().warnings(),
+          index -> "row " + (part.row(index) + 1));
+    } catch (RejectedValue rejected) {
+      throw rejected.atRow(part.row(rejected.row()) - first);
+    }
+  }
+}
