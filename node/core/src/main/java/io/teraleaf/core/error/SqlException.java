@@ -22,6 +22,10 @@ public final class SqlException extends RuntimeException {
         ErrorCode.NOT_SUPPORTED, "This version of Teraleaf doesn't yet support '" + feature + "'");
   }
 
+  public static SqlException interrupted() {
+    return new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted");
+  }
+
   public static SqlException corruptFile(Path file, String problem) {
     return new SqlException(ErrorCode.CORRUPT_FILE, "File '" + file + "' is damaged: " + problem);
   }

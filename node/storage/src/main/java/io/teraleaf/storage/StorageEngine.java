@@ -1,0 +1,105 @@
+package io.teraleaf.storage;
+
+import io.teraleaf.core.io.Disk;
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.table.TableStats;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The storage of one node. Its partitions share a memory budget and two background threads, which
+ * exist only while there is work.
+ */
+public final class StorageEngine implements AutoCloseable {
+  private final Resources resources;
+  private final Set<Path> foldersInUse = ConcurrentHashMap.newKeySet();
+  private final Map<Path, LocalPartition> partitions = new ConcurrentHashMap<>();
+  private final Gate gate = new Gate();
+
+  /**
+   * @param budget for rows in transactions, buffers and merges; the engine does not close it
+   */
+  public StorageEngine(Disk disk, HybridClock clock, MemoryBudget budget, StorageOptions options) {
+    resources = new Resources(disk, clock, budget, options);
+  }
+
+  /** Makes an empty partition, or opens the one that is in the folder already. */
+  public Partition create(Path directory) {
+    return gate.call(() -> start(directory, /* create= */ true));
+  }
+
+  /**
+   * Recovers a partition, and moves the clock past its commits.
+   *
+   * @throws SqlException naming the file, if its checkpoint or log is missing or damaged
+   */
+  public Partition open(Path directory) {
+    return gate.call(() -> start(directory, /* create= */ false));
+  }
+
+  /** Deletes a partition in any condition: open, closed, damaged, half deleted or absent. */
+  public void delete(Path directory) {
+    LocalPartition partition = partitions.get(directory);
+    if (partition != null && partition.isOpen()) {
+      partition.drop();
+    } else if (foldersInUse.add(directory)) {
+      try {
+        if (resources.disk.exists(directory)) {
+          DroppedFolders.delete(resources.disk, directory);
+        }
+      } finally {
+        foldersInUse.remove(directory);
+      }
+    }
+  }
+
+  public StorageStats stats() {
+    List<LocalPartition> open = partitions.values().stream().filter(LocalPartition::isOpen).toList();
+    return new StorageStats(
+        open.size(),
+        open.stream().map(LocalPartition::stats).reduce(TableStats.EMPTY, TableStats::plus),
+        open.stream().mapToLong(LocalPartition::logBytes).sum(),
+        resources.memory.usedBytes(),
+        resources.logSyncCount.sum(),
+        resources.flushCount.sum(),
+        resources.mergeCount.sum(),
+        resources.checkpointCount.sum(),
+        resources.backgroundFailureCount.sum());
+  }
+
+  /** Closes every partition. */
+  @Override
+  public void close() {
+    gate.close();
+    partitions.values().forEach(LocalPartition::close);
+    resources.close();
+  }
+
+  private Partition start(Path directory, boolean create) {
+    if (!foldersInUse.add(directory)) {
+      throw new IllegalStateException(directory + " is in use");
+    }
+    Runnable onGone =
+        () -> {
+          partitions.remove(directory);
+          foldersInUse.remove(directory);
+        };
+    try {
+      if (DroppedFolders.isMarked(resources.disk, directory)) {
+        DroppedFolders.delete(resources.disk, directory);
+      }
+      LocalPartition partition = new LocalPartition(directory, resources, create, onGone);
+      partitions.put(directory, partition);
+      partition.start();
+      return partition;
+    } catch (RuntimeException e) {
+      onGone.run();
+      throw e;
+    }
+  }
+}

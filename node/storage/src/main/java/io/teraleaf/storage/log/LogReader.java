@@ -1,0 +1,195 @@
+package io.teraleaf.storage.log;
+
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.io.Disk;
+import io.teraleaf.core.io.FileFormat;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+
+/**
+ * Replays a log and cuts off its torn tail.
+ *
+ * <p>An unreadable record is a torn tail only if nothing shows that it was synced. Three things can
+ * show it: a later file, a mark, and a record of a later group.
+ */
+final class LogReader {
+  private static final ValueLayout.OfLong SEQUENCE =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
+  private record RecordHeader(int length, long sequence, int place, int checksum) {}
+
+  private final Disk disk;
+  private final Path directory;
+  private final Consumer<ByteReader> replay;
+  private long fileNumber;
+  private long nextSequence;
+  private long replayedBytes;
+  private int salt;
+
+  LogReader(Disk disk, Path directory, Consumer<ByteReader> replay) {
+    this.disk = disk;
+    this.directory = directory;
+    this.replay = replay;
+  }
+
+  /** The number of the last file. */
+  long fileNumber() {
+    return fileNumber;
+  }
+
+  long nextSequence() {
+    return nextSequence;
+  }
+
+  long replayedBytes() {
+    return replayedBytes;
+  }
+
+  void read(LogPosition start) {
+    fileNumber = start.fileNumber();
+    nextSequence = start.sequence();
+    long last = fileNumber;
+    for (Path file : disk.list(directory)) {
+      last = Math.max(last, LogFormat.numberOf(file).orElse(0));
+    }
+    if (last > start.fileNumber() && wasNeverUsed(last)) {
+      disk.delete(LogFormat.logPath(directory, last));
+      disk.delete(LogFormat.marksPath(directory, last));
+      last--;
+    }
+    for (long number = Math.max(1, start.fileNumber()); number <= last; number++) {
+      readFile(number, number == last);
+      fileNumber = number;
+    }
+  }
+
+  /** A crash may leave a new file in any state, but never with more than its header. */
+  private boolean wasNeverUsed(long number) {
+    Path path = LogFormat.logPath(directory, number);
+    if (disk.exists(path)) {
+      try (Disk.Mapping file = disk.map(path)) {
+        if (file.memory().byteSize() > LogFormat.FILE_HEADER_BYTES) {
+          return false;
+        }
+      }
+    }
+    return lastMark(number) == 0;
+  }
+
+  private long lastMark(long number) {
+    Path path = LogFormat.marksPath(directory, number);
+    return disk.exists(path) ? LogFormat.lastMark(disk.readAll(path)) : 0;
+  }
+
+  private void readFile(long number, boolean isLast) {
+    Path path = LogFormat.logPath(directory, number);
+    if (!disk.exists(path)) {
+      throw SqlException.corruptFile(path, "it is missing");
+    }
+    long lastMark = lastMark(number);
+    long end;
+    try (Disk.Mapping mapping = disk.map(path)) {
+      MemorySegment file = mapping.memory();
+      readFileHeader(path, file, number);
+      end = replayRecords(path, file);
+      boolean hasTail = end < file.byteSize();
+      if (lastMark >= nextSequence || (hasTail && (!isLast || hasLaterGroup(file, end)))) {
+        throw SqlException.corruptFile(
+            path,
+            "record %d at byte %d was synced but %s"
+                .formatted(nextSequence, end, hasTail ? "is cut short or fails its checksum" : "is gone"));
+      }
+    }
+    replayedBytes += end - LogFormat.FILE_HEADER_BYTES;
+    if (isLast) {
+      // Also syncs: a killed process may have left whole records that are only in the page cache.
+      disk.truncate(path, end);
+    }
+  }
+
+  private void readFileHeader(Path path, MemorySegment file, long number) {
+    if (file.byteSize() < LogFormat.FILE_HEADER_BYTES) {
+      throw SqlException.corruptFile(path, "it is too short to be a log file");
+    }
+    byte[] bytes = copy(file, 0, LogFormat.FILE_HEADER_BYTES);
+    ByteReader in = new ByteReader(bytes);
+    LogFormat.LOG.checkHeader(path, in);
+    long foundNumber = in.readLong();
+    long firstSequence = in.readLong();
+    salt = in.readInt();
+    int checksum = FileFormat.checksum(bytes, 0, bytes.length - Integer.BYTES);
+    FileFormat.verify(path, "its header", in.readInt(), checksum);
+    if (foundNumber != number) {
+      throw SqlException.corruptFile(
+          path, "it should be log file " + number + " but is " + foundNumber);
+    }
+    if (firstSequence != nextSequence) {
+      throw SqlException.corruptFile(
+          LogFormat.logPath(directory, fileNumber),
+          "it should end with record %d but ends with %d"
+              .formatted(firstSequence - 1, nextSequence - 1));
+    }
+  }
+
+  /** Gives the offset after the last good record. */
+  private long replayRecords(Path path, MemorySegment file) {
+    long offset = LogFormat.FILE_HEADER_BYTES;
+    while (true) {
+      RecordHeader header = recordHeader(file, offset);
+      long start = offset + LogFormat.RECORD_HEADER_BYTES;
+      if (header == null
+          || header.sequence() != nextSequence
+          || header.length() > file.byteSize() - start) {
+        return offset;
+      }
+      byte[] payload = copy(file, start, header.length());
+      if (FileFormat.checksum(payload, 0, payload.length) != header.checksum()) {
+        return offset;
+      }
+      try {
+        replay.accept(new ByteReader(payload));
+      } catch (IllegalArgumentException e) {
+        throw SqlException.corruptFile(
+            path, "record " + nextSequence + " makes no sense: " + e.getMessage());
+      }
+      nextSequence++;
+      offset = start + payload.length;
+    }
+  }
+
+  /** A group is written only after the one before it has been synced. */
+  private boolean hasLaterGroup(MemorySegment file, long from) {
+    long size = file.byteSize();
+    for (long offset = from; offset <= size - LogFormat.RECORD_HEADER_BYTES; offset++) {
+      long sequence = file.get(SEQUENCE, offset + Integer.BYTES);
+      if (sequence > nextSequence && sequence - nextSequence < size) {
+        RecordHeader header = recordHeader(file, offset);
+        if (header != null && sequence - header.place() > nextSequence) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private @Nullable RecordHeader recordHeader(MemorySegment file, long offset) {
+    if (file.byteSize() - offset < LogFormat.RECORD_HEADER_BYTES) {
+      return null;
+    }
+    byte[] bytes = copy(file, offset, LogFormat.RECORD_HEADER_BYTES);
+    ByteReader in = new ByteReader(bytes);
+    RecordHeader header = new RecordHeader(in.readInt(), in.readLong(), in.readInt(), in.readInt());
+    int checksum = FileFormat.checksum(bytes, 0, bytes.length - Integer.BYTES) ^ salt;
+    return in.readInt() == checksum && header.length() >= 0 ? header : null;
+  }
+
+  private static byte[] copy(MemorySegment file, long offset, int length) {
+    return file.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE);
+  }
+}

@@ -1,0 +1,96 @@
+package io.teraleaf.storage.table;
+
+import io.teraleaf.core.type.SqlType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.storage.segment.Segment;
+
+/**
+ * A counted reference to a segment, which is mapped on first use. It starts with one reference.
+ * When the last is released, the next {@link SegmentFolder#sweep()} unmaps it, and deletes it if it
+ * was discarded.
+ */
+public final class SegmentFile {
+  /**
+   * What the log and the checkpoint say of a segment.
+   *
+   * @param rawBytes the size of its rows in memory
+   */
+  public record Description(long tableId, long id, int rows, long rawBytes, long fileBytes) {}
+
+  private final SegmentFolder folder;
+  private final Description description;
+  private final AtomicInteger references = new AtomicInteger(1);
+  private volatile @Nullable Segment segment;
+  private volatile boolean discarded;
+  private volatile boolean damaged;
+
+  SegmentFile(SegmentFolder folder, Description description, @Nullable Segment segment) {
+    this.folder = folder;
+    this.description = description;
+    this.segment = segment;
+  }
+
+  public Description description() {
+    return description;
+  }
+
+  public Path path() {
+    return folder.pathOf(description.tableId(), description.id());
+  }
+
+  /** The caller must hold a reference for as long as it uses the segment. */
+  public Segment open(List<SqlType> types) {
+    Segment known = segment;
+    return known != null ? known : map(types);
+  }
+
+  private synchronized Segment map(List<SqlType> types) {
+    Segment known = segment;
+    if (known == null) {
+      known = folder.open(description, types);
+      segment = known;
+    }
+    return known;
+  }
+
+  /** Whether a merge has found it unreadable. */
+  public boolean isDamaged() {
+    return damaged;
+  }
+
+  public void markDamaged() {
+    damaged = true;
+  }
+
+  void retain() {
+    if (references.getAndIncrement() <= 0) {
+      throw new IllegalStateException(path() + " has been released");
+    }
+  }
+
+  void release() {
+    if (references.decrementAndGet() == 0) {
+      folder.unreferenced(this);
+    }
+  }
+
+  void discard() {
+    discarded = true;
+    release();
+  }
+
+  boolean isDiscarded() {
+    return discarded;
+  }
+
+  void unmap() {
+    Segment known = segment;
+    if (known != null) {
+      known.close();
+    }
+  }
+}

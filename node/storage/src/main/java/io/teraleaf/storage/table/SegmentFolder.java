@@ -1,0 +1,174 @@
+package io.teraleaf.storage.table;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.io.Disk;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.segment.SegmentWriter;
+import java.lang.System.Logger.Level;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The segment files of one partition, from their writing to their deletion. */
+public final class SegmentFolder {
+  private static final System.Logger LOGGER = System.getLogger(SegmentFolder.class.getName());
+  private static final Pattern NAME = Pattern.compile("\\d+-(\\d{10,18})\\.segment");
+
+  private final Disk disk;
+  private final Path directory;
+  private final Semaphore writers;
+  private final AtomicLong lastId = new AtomicLong();
+  private final Set<SegmentFile> files = ConcurrentHashMap.newKeySet();
+  private final Queue<SegmentFile> unreferenced = new ConcurrentLinkedQueue<>();
+  private final AtomicReference<@Nullable Runnable> whenUnused = new AtomicReference<>();
+
+  /**
+   * @param writers bounds the scratch memory of sorting and encoding, over all partitions
+   */
+  public SegmentFolder(Disk disk, Path directory, Semaphore writers) {
+    this.disk = disk;
+    this.directory = directory;
+    this.writers = writers;
+  }
+
+  /** Sorts rows by the table's key and writes them as segments of at most the given size. */
+  public Run sortAndWrite(TableSchema table, Batch rows, int segmentRows) {
+    List<SegmentFile> written = new ArrayList<>();
+    writers.acquireUninterruptibly();
+    try {
+      Batch sorted = table.sortKey().isEmpty() ? rows : table.order().sort(rows);
+      for (int from = 0; from < sorted.size(); from += segmentRows) {
+        written.add(write(table, sorted.slice(from, Math.min(segmentRows, sorted.size() - from))));
+      }
+      return new Run(written);
+    } catch (RuntimeException | Error e) {
+      new Run(written).discard();
+      sweep();
+      throw e;
+    } finally {
+      writers.release();
+    }
+  }
+
+  /** Writes rows in the order given. The name is durable only after {@link #syncNames()}. */
+  public SegmentFile write(TableSchema table, Batch rows) {
+    long id = lastId.incrementAndGet();
+    Path path = pathOf(table.id(), id);
+    try {
+      List<SqlType> types = table.types();
+      SegmentWriter.write(disk, path, id, types, rows);
+      long rawBytes = rows.sizeBytes();
+      Segment segment = Segment.open(disk, path, id, types);
+      return track(
+          new SegmentFile.Description(table.id(), id, rows.size(), rawBytes, segment.sizeBytes()),
+          segment);
+    } catch (RuntimeException | Error e) {
+      delete(path);
+      throw e;
+    }
+  }
+
+  public void syncNames() {
+    disk.syncDirectory(directory);
+  }
+
+  /** Takes on a file that recovery has read of. */
+  public SegmentFile adopt(SegmentFile.Description description) {
+    lastId.accumulateAndGet(description.id(), Math::max);
+    return track(description, null);
+  }
+
+  /** Ends recovery: deletes the segments that nothing refers to, and warns of missing ones. */
+  public void deleteOrphans() {
+    sweep();
+    Set<Path> expected = new HashSet<>();
+    files.forEach(file -> expected.add(file.path()));
+    for (Path path : disk.list(directory)) {
+      Matcher name = NAME.matcher(String.valueOf(path.getFileName()));
+      if (name.matches() && !expected.remove(path)) {
+        lastId.accumulateAndGet(Long.parseLong(name.group(1)), Math::max);
+        delete(path);
+      }
+    }
+    expected.forEach(path -> LOGGER.log(Level.ERROR, "Segment {0} is missing", path));
+  }
+
+  /** Unmaps and deletes what has been released. This is slow, so call it with no lock held. */
+  public void sweep() {
+    for (SegmentFile file = unreferenced.poll(); file != null; file = unreferenced.poll()) {
+      file.unmap();
+      if (file.isDiscarded()) {
+        delete(file.path());
+      }
+      files.remove(file);
+    }
+    if (whenUnused.get() != null && files.isEmpty()) {
+      Runnable action = whenUnused.getAndSet(null);
+      if (action != null) {
+        action.run();
+      }
+    }
+  }
+
+  /** Runs an action once every file has been released and swept, which may be at once. */
+  public void whenUnused(Runnable action) {
+    whenUnused.set(action);
+    sweep();
+  }
+
+  Path pathOf(long tableId, long id) {
+    return directory.resolve(String.format(Locale.ROOT, "%d-%010d.segment", tableId, id));
+  }
+
+  Segment open(SegmentFile.Description description, List<SqlType> types) {
+    Path path = pathOf(description.tableId(), description.id());
+    if (!disk.exists(path)) {
+      throw SqlException.corruptFile(path, "it is missing");
+    }
+    Segment segment = Segment.open(disk, path, description.id(), types);
+    int rows = segment.rowCount();
+    long bytes = segment.sizeBytes();
+    if (rows != description.rows() || bytes != description.fileBytes()) {
+      segment.close();
+      throw SqlException.corruptFile(
+          path,
+          "it should have %d rows in %d bytes but has %d in %d"
+              .formatted(description.rows(), description.fileBytes(), rows, bytes));
+    }
+    return segment;
+  }
+
+  void unreferenced(SegmentFile file) {
+    unreferenced.add(file);
+  }
+
+  private SegmentFile track(SegmentFile.Description description, @Nullable Segment segment) {
+    SegmentFile file = new SegmentFile(this, description, segment);
+    files.add(file);
+    return file;
+  }
+
+  private void delete(Path path) {
+    try {
+      disk.delete(path);
+    } catch (SqlException e) {
+      LOGGER.log(Level.WARNING, "An unused segment stays until the next start: {0}", e.getMessage());
+    }
+  }
+}
