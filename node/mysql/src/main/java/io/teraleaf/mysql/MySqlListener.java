@@ -5,8 +5,13 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.packet.SocketPipe;
 import io.teraleaf.mysql.protocol.Connection;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetServer;
+import io.vertx.core.net.NetServerOptions;
+import io.vertx.core.net.NetSocket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -14,12 +19,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
-
-import io.vertx.core.Vertx;
-import io.vertx.core.net.NetServer;
-import io.vertx.core.net.NetServerOptions;
-import io.vertx.core.net.NetSocket;
-import java.lang.System.Logger.Level;
 
 /** A port that speaks the MySQL protocol. Starting and closing block, so not on an event loop. */
 public final class MySqlListener implements AutoCloseable {
@@ -98,14 +97,13 @@ public final class MySqlListener implements AutoCloseable {
     Thread thread =
         Thread.ofVirtual()
             .name("connection-" + id)
-            .unstarted(
-                () -> {
-                  try {
-                    connection.serve(() -> vertx.cancelTimer(loginTimer));
-                  } finally {
-                    connections.remove(pipe);
-                  }
-                });
+            .unstarted(() -> {
+              try {
+                connection.serve(() -> vertx.cancelTimer(loginTimer));
+              } finally {
+                connections.remove(pipe);
+              }
+            });
     connections.put(pipe, thread);
     thread.start();
   }

@@ -1,18 +1,12 @@
 package io.teraleaf.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.util.Arrays;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -20,8 +14,14 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** MySQL's driver logs in by SHA-2 and MariaDB's by the native plugin, after a switch. */
 @ParameterizedClass
@@ -36,9 +36,8 @@ class DriverTest extends ListenerFixture {
   }
 
   private Connection connect(String user, String password, String database) throws SQLException {
-    String url = "jdbc:%s://%s:%d/%s?allowLoadLocalInfile=true";
-    return DriverManager.getConnection(
-        url.formatted(driver, HOST, listener.port(), database), user, password);
+    String url = "jdbc:%s://%s:%d/%s".formatted(driver, HOST, listener.port(), database);
+    return DriverManager.getConnection(url + "?allowLoadLocalInfile=true", user, password);
   }
 
   private Connection connect() throws SQLException {

@@ -192,11 +192,10 @@ final class FakeBackend implements Backend {
               "transaction_isolation", "REPEATABLE-READ");
       List<ResultColumn> columns = new ArrayList<>();
       List<ColumnVector> values = new ArrayList<>();
-      variables.forEach(
-          (name, value) -> {
-            columns.add(ResultColumn.of(name, SqlType.varchar(64)));
-            values.add(ColumnVector.of(Layout.BYTES, List.of(Value.of(value))));
-          });
+      variables.forEach((name, value) -> {
+        columns.add(ResultColumn.of(name, SqlType.varchar(64)));
+        values.add(ColumnVector.of(Layout.BYTES, List.of(Value.of(value))));
+      });
       exchange.sendRows(columns, BatchStream.of(List.of(new Batch(values, 1))));
       return Completion.NONE;
     }

@@ -1,13 +1,13 @@
 package io.teraleaf.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.vertx.core.Vertx;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.vertx.core.Vertx;
 
 /** Gives each test a listener of its own on a free loopback port. */
 abstract class ListenerFixture {

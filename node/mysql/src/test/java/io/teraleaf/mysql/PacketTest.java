@@ -1,25 +1,25 @@
 package io.teraleaf.mysql;
 
+import static io.teraleaf.mysql.RawClient.DEPRECATE_EOF;
+import static io.teraleaf.mysql.RawClient.LOCAL_FILES;
+import static io.teraleaf.mysql.RawClient.PROTOCOL_41;
+import static io.teraleaf.mysql.RawClient.QUERY;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.teraleaf.mysql.handler.Timeouts;
+import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static io.teraleaf.mysql.RawClient.DEPRECATE_EOF;
-import static io.teraleaf.mysql.RawClient.LOCAL_FILES;
-import static io.teraleaf.mysql.RawClient.PROTOCOL_41;
-import static io.teraleaf.mysql.RawClient.QUERY;
-import static org.awaitility.Awaitility.await;
-import java.io.EOFException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 
 /** What drivers hide or never send: exact replies, bad packets, limits and lost clients. */
 class PacketTest extends ListenerFixture {
@@ -57,7 +57,8 @@ class PacketTest extends ListenerFixture {
       assertThat(client.readHex()).isEqualTo(PLAIN_OK);
       client.command(QUERY, "begin");
       assertThat(client.readHex())
-          .isEqualTo("00fc2c0100030002000c" + HexFormat.of().formatHex("Records: 300".getBytes(UTF_8)));
+          .isEqualTo(
+              "00fc2c0100030002000c" + HexFormat.of().formatHex("Records: 300".getBytes(UTF_8)));
       client.command(0x1F, "");
       assertThat(client.readHex()).isEqualTo(PLAIN_OK);
       assertThat(client.queryValue("whoami")).isEqualTo("guest/shop");
@@ -182,7 +183,8 @@ class PacketTest extends ListenerFixture {
 
   @Test
   void aClientThatStopsReadingHoldsBackItsResultAndIsDropped() throws IOException {
-    backend.timeouts = new Timeouts(Duration.ofHours(1), Duration.ofHours(1), Duration.ofMillis(200));
+    backend.timeouts =
+        new Timeouts(Duration.ofHours(1), Duration.ofHours(1), Duration.ofMillis(200));
     try (RawClient client = logIn(0)) {
       client.command(QUERY, "batches " + Long.MAX_VALUE);
       await().until(() -> listener.openConnections() == 0);

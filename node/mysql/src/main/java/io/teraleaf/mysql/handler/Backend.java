@@ -13,4 +13,3 @@ public interface Backend {
   /** The one line that the {@code status} command of a client prints. */
   String statistics();
 }
-

@@ -8,4 +8,3 @@ package io.teraleaf.mysql.handler;
 public record Completion(long affectedRows, String info) {
   public static final Completion NONE = new Completion(0, "");
 }
-

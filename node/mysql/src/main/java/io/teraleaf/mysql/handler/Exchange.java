@@ -12,4 +12,3 @@ public interface Exchange extends LocalFiles {
    */
   long sendRows(List<ResultColumn> columns, BatchStream rows);
 }
-

@@ -2,7 +2,6 @@ package io.teraleaf.mysql.handler;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-
 import java.lang.System.Logger.Level;
 
 /** Turns whatever a command threw into the error that its client sees, so that the node lives. */

@@ -11,4 +11,3 @@ public interface LocalFiles {
    */
   InputStream open(String fileName);
 }
-

@@ -26,4 +26,3 @@ public interface SessionHandler extends AutoCloseable {
   @Override
   void close();
 }
-

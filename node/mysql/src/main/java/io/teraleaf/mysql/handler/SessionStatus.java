@@ -11,4 +11,3 @@ public record SessionStatus(
     @Nullable String database, boolean autocommit, boolean inTransaction, long warnings) {
   public static final SessionStatus INITIAL = new SessionStatus(null, true, false, 0);
 }
-

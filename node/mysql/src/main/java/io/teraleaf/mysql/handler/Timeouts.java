@@ -11,6 +11,5 @@ import java.time.Duration;
  */
 public record Timeouts(Duration idle, Duration read, Duration write) {
   public static final Timeouts DEFAULT =
-      new Timeouts(Duration.ofHours(8), Duration.ofSeconds(600), Duration.ofSeconds(600));
+      new Timeouts(Duration.ofHours(8), Duration.ofMinutes(10), Duration.ofMinutes(10));
 }
-

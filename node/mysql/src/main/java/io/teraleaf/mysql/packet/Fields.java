@@ -1,7 +1,8 @@
 package io.teraleaf.mysql.packet;
 
-import io.teraleaf.core.codec.ByteWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.teraleaf.core.codec.ByteWriter;
 
 /** Writes the protocol's field types. */
 public final class Fields {

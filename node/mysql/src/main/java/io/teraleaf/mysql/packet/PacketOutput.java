@@ -1,11 +1,11 @@
 package io.teraleaf.mysql.packet;
 
+import static io.teraleaf.mysql.packet.PacketInput.HEADER_BYTES;
+import static io.teraleaf.mysql.packet.PacketInput.MAX_FRAME_BYTES;
+
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.mysql.handler.Timeouts;
 import java.time.Duration;
-
-import static io.teraleaf.mysql.packet.PacketInput.HEADER_BYTES;
-import static io.teraleaf.mysql.packet.PacketInput.MAX_FRAME_BYTES;
 
 /** Builds packets in one buffer, so that a small reply leaves in one write. */
 public final class PacketOutput {

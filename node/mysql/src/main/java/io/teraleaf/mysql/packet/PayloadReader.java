@@ -1,9 +1,10 @@
 package io.teraleaf.mysql.packet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads the fields of one packet. A packet that ends early is a {@link SqlException}. */
 public final class PayloadReader {

@@ -2,17 +2,16 @@ package io.teraleaf.mysql.packet;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
-
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.impl.NetSocketInternal;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 
 /**
  * Blocking reads and writes over an event loop's socket, with back-pressure both ways. One thread
@@ -164,7 +163,9 @@ public final class SocketPipe {
   /** Waits under the lock until a state holds; false after a close, a timeout or an interrupt. */
   private boolean await(Condition change, BooleanSupplier state, Duration timeout) {
     try {
-      for (long nanos = timeout.toNanos(); !state.getAsBoolean(); nanos = change.awaitNanos(nanos)) {
+      for (long nanos = timeout.toNanos();
+          !state.getAsBoolean();
+          nanos = change.awaitNanos(nanos)) {
         if (closed || nanos <= 0) {
           return false;
         }

@@ -1,12 +1,12 @@
 package io.teraleaf.mysql.packet;
 
-import io.teraleaf.core.convert.Utf8;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import java.util.HexFormat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Turns a statement's bytes into text. Drivers put the raw bytes of a BLOB between quotes, so a

@@ -1,5 +1,7 @@
 package io.teraleaf.mysql.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -18,7 +20,6 @@ import io.teraleaf.mysql.packet.Sequence;
 import io.teraleaf.mysql.packet.SocketPipe;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** One client, from the greeting to the end of its session. */
 public final class Connection {
@@ -127,7 +128,8 @@ public final class Connection {
       }
       case RESET_CONNECTION ->
           startSession(
-              new Login.Identity(user, Objects.requireNonNullElse(current.status().database(), "")));
+              new Login.Identity(
+                  user, Objects.requireNonNullElse(current.status().database(), "")));
       case STATEMENT_PREPARE, STATEMENT_EXECUTE, STATEMENT_RESET, STATEMENT_FETCH ->
           throw SqlException.notSupported("prepared statements");
       case STATEMENT_CLOSE, STATEMENT_SEND_LONG_DATA -> {

@@ -12,9 +12,8 @@ import io.teraleaf.mysql.packet.Fields;
 import io.teraleaf.mysql.packet.PacketInput;
 import io.teraleaf.mysql.packet.PacketOutput;
 import io.teraleaf.mysql.packet.PayloadReader;
-import java.util.function.Predicate;
-
 import java.security.SecureRandom;
+import java.util.function.Predicate;
 
 /**
  * The greeting and the proof of a password. The server holds the hashes that the fast path of

@@ -1,8 +1,7 @@
 package io.teraleaf.mysql.protocol;
 
-import io.teraleaf.core.convert.ValueText;
-
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
