@@ -236,7 +236,7 @@ class PacketTest extends ListenerFixture {
 
   @Test
   void namesAPortInUse() throws IOException {
-    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.ofLiteral(HOST))) {
       assertThatThrownBy(() -> start(ListenerConfig.of(HOST, taken.getLocalPort())))
           .hasMessageContaining(HOST + ":" + taken.getLocalPort());
     }
