@@ -1,0 +1,55 @@
+package io.teraleaf.e2e.node;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One {@code teraleaf start} command. */
+public record NodeCommand(
+    Path launcher, Path data, Map<String, String> flags, Map<String, String> environment) {
+  public static final String LOOPBACK = "127.0.0.1";
+
+  private static final String JAVA_OPTIONS = "TERALEAF_JAVA_OPTS";
+
+  /** A node on free loopback ports. */
+  public static NodeCommand of(Path launcher, Path data) {
+    return new NodeCommand(
+        launcher, data, Map.of("--port", "0", "--http-port", "0", "--node-port", "0"), Map.of());
+  }
+
+  public NodeCommand withFlag(String flag, Object value) {
+    return new NodeCommand(launcher, data, with(flags, flag, value.toString()), environment);
+  }
+
+  public NodeCommand withVariable(String name, String value) {
+    return new NodeCommand(launcher, data, flags, with(environment, name, value));
+  }
+
+  /** Takes the node's output. It lies beside the data folder. */
+  public Path log() {
+    return data.resolveSibling(data.getFileName() + ".log");
+  }
+
+  ProcessBuilder toProcessBuilder() {
+    List<String> words = new ArrayList<>();
+    Collections.addAll(words, launcher.toString(), "start", "--data", data.toString());
+    flags.forEach((flag, value) -> Collections.addAll(words, flag, value));
+    ProcessBuilder builder = new ProcessBuilder(words);
+    // Inherited settings could make the node join, or listen for, a real cluster.
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.startsWith("TERALEAF_") && !name.equals(JAVA_OPTIONS));
+    builder.environment().putAll(environment);
+    return builder;
+  }
+
+  private static Map<String, String> with(Map<String, String> map, String key, String value) {
+    Map<String, String> copy = new TreeMap<>(map);
+    copy.put(key, value);
+    return Collections.unmodifiableMap(copy);
+  }
+}

@@ -1,0 +1,136 @@
+package io.teraleaf.e2e.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A running node. It is stopped, at the latest, when this JVM exits. */
+public final class NodeProcess implements AutoCloseable {
+  private static final Duration START_LIMIT = Duration.ofMinutes(2);
+  private static final Duration STOP_LIMIT = Duration.ofMinutes(1);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+  private static final Pattern READY_LINE = Pattern.compile("Teraleaf ready: .*\n");
+  private static final Set<NodeProcess> RUNNING = ConcurrentHashMap.newKeySet();
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(NodeProcess::close)));
+  }
+
+  private final NodeCommand command;
+  private final Process process;
+  private final long logStart;
+
+  private NodeProcess(NodeCommand command, Process process, long logStart) {
+    this.command = command;
+    this.process = process;
+    this.logStart = logStart;
+  }
+
+  /** Starts the node and waits until it is ready. */
+  public static NodeProcess start(NodeCommand command) throws IOException, InterruptedException {
+    NodeProcess node = launch(command);
+    if (!node.awaitReady()) {
+      throw new IOException("The node did not start:\n" + node.output());
+    }
+    return node;
+  }
+
+  /** Starts the node without waiting. */
+  public static NodeProcess launch(NodeCommand command) throws IOException {
+    Path log = command.log().toAbsolutePath();
+    Files.createDirectories(requireNonNull(log.getParent()));
+    long logStart = Files.exists(log) ? Files.size(log) : 0;
+    Process process =
+        command
+            .toProcessBuilder()
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+            .start();
+    NodeProcess node = new NodeProcess(command, process, logStart);
+    RUNNING.add(node);
+    return node;
+  }
+
+  /** Gives false if the node exits instead. */
+  public boolean awaitReady() throws IOException, InterruptedException {
+    long started = System.nanoTime();
+    while (!READY_LINE.matcher(output()).find()) {
+      if (process.waitFor(POLL_INTERVAL)) {
+        return false;
+      }
+      if (System.nanoTime() - started > START_LIMIT.toNanos()) {
+        kill();
+        throw new IOException("The node was not ready in time:\n" + output());
+      }
+    }
+    return true;
+  }
+
+  public NodeCommand command() {
+    return command;
+  }
+
+  public Process process() {
+    return process;
+  }
+
+  /** The port of the listener {@code mysql}, {@code http} or {@code node}. */
+  public int port(String listener) {
+    Matcher port =
+        Pattern.compile("Teraleaf ready:.* " + listener + "=\\S+:(\\d+)").matcher(output());
+    if (!port.find()) {
+      throw new IllegalStateException("The node has no " + listener + " port:\n" + output());
+    }
+    return Integer.parseInt(port.group(1));
+  }
+
+  /** Connects as root through Connector/J, with {@code LOAD DATA LOCAL} allowed. */
+  public Connection connect() throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:mysql://%s:%d/?allowLoadLocalInfile=true"
+            .formatted(NodeCommand.LOOPBACK, port("mysql")),
+        "root",
+        command.environment().getOrDefault("TERALEAF_ROOT_PASSWORD", ""));
+  }
+
+  /** All that this process has printed so far. */
+  public String output() {
+    try (InputStream log = Files.newInputStream(command.log())) {
+      log.skipNBytes(logStart);
+      return new String(log.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Sends SIGKILL and waits for the exit. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+    RUNNING.remove(this);
+  }
+
+  /** Sends SIGTERM and waits for the exit; SIGKILL follows if that takes too long. */
+  @Override
+  public void close() {
+    process.destroy();
+    try {
+      process.waitFor(STOP_LIMIT);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    kill();
+  }
+}

@@ -1,0 +1,25 @@
+package io.teraleaf.e2e.harness;
+
+import io.teraleaf.e2e.node.NodeCommand;
+import io.teraleaf.e2e.node.NodeProcess;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+
+/** Reads a node's HTTP routes. */
+public final class Http {
+  private Http() {}
+
+  public static HttpResponse<String> get(NodeProcess node, String path)
+      throws IOException, InterruptedException {
+    URI address = URI.create("http://" + NodeCommand.LOOPBACK + ":" + node.port("http") + path);
+    try (HttpClient client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build()) {
+      return client.send(
+          HttpRequest.newBuilder(address).timeout(Duration.ofSeconds(30)).build(),
+          HttpResponse.BodyHandlers.ofString());
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.teraleaf.e2e.operation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.e2e.harness.Installation;
+import io.teraleaf.e2e.harness.Ports;
+import io.teraleaf.e2e.harness.Program;
+import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.NodeProcess;
+import io.teraleaf.e2e.trades.Trades;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code ./dev demo} and {@code ./dev bench scan} at a small size, without a terminal. */
+class DemoIT {
+  private static final int ROWS = 200_000;
+
+  @TempDir Path folder;
+
+  @Test
+  void demoPrintsTheTopTenAndLeavesItsData() throws Exception {
+    try (ServerSocket taken = Ports.occupy(0)) {
+      String output =
+          dev("demo", "--rows=" + ROWS, "--data=data", "--port=" + taken.getLocalPort()).succeed();
+      assertThat(output)
+          .containsSubsequence(topTenLines())
+          .contains("rows per second per core", "mariadb -h 127.0.0.1", "start --data")
+          .doesNotContain("-P " + taken.getLocalPort() + " ", "\r");
+    }
+    try (NodeProcess node = NodeProcess.start(Installation.node(folder.resolve("data")));
+        Connection connection = node.connect()) {
+      assertThat(Sql.value(connection, "SELECT COUNT(*) FROM demo.trade")).isEqualTo("" + ROWS);
+    }
+  }
+
+  @Test
+  void benchmarkReportsEveryCaseAndCleansUp() throws Exception {
+    String output =
+        dev("bench", "scan", "--rows=" + ROWS, "--folder=bench", "--warm-up=0", "--measure=0")
+            .succeed();
+    assertThat(output.lines())
+        .filteredOn(line -> line.matches(".*(met|short\\*\\*) \\|"))
+        .hasSize(9);
+    assertThat(folder.resolve("bench")).isEmptyDirectory();
+  }
+
+  private Program dev(String... arguments) {
+    return Program.of(Checkout.root().resolve("dev").toString()).with(arguments).in(folder);
+  }
+
+  private static List<String> topTenLines() {
+    Trades trades = new Trades(1);
+    Map<String, Integer> counts = new TreeMap<>();
+    for (int row = 0; row < ROWS; row++) {
+      trades.advance();
+      counts.merge(trades.symbols().get(trades.symbol()), 1, Integer::sum);
+    }
+    return counts.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+        .limit(10)
+        .map(top -> String.format(Locale.ROOT, "%-12s %,12d", top.getKey(), top.getValue()))
+        .toList();
+  }
+}
