@@ -1,12 +1,11 @@
 package io.teraleaf.storage;
 
 import io.teraleaf.core.error.SqlException;
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** Work that runs on request. Requests are joined, and after a failure it waits ever longer. */
@@ -26,7 +25,8 @@ final class BackgroundTask {
   /**
    * @param step does some of the work and says whether more is left; other tasks run in between
    */
-  BackgroundTask(String name, ScheduledExecutorService thread, BooleanSupplier step, Runnable onFailure) {
+  BackgroundTask(
+      String name, ScheduledExecutorService thread, BooleanSupplier step, Runnable onFailure) {
     this.name = name;
     this.thread = thread;
     this.step = step;

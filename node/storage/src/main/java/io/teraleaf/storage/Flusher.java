@@ -13,11 +13,10 @@ import io.teraleaf.storage.table.TableVersions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
-
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Turns a partition's buffers into segments and takes its checkpoints, while writes go on. */
 final class Flusher {

@@ -2,11 +2,10 @@ package io.teraleaf.storage;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import java.util.function.Supplier;
-
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.Condition;
+import java.util.function.Supplier;
 
 /** Counts the calls that are inside a partition, so that closing it can wait for them. */
 final class Gate {

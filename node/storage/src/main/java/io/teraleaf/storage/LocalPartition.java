@@ -18,15 +18,14 @@ import io.teraleaf.storage.table.TableStats;
 import io.teraleaf.storage.table.TableVersions;
 import io.teraleaf.storage.transaction.Staging;
 import io.teraleaf.storage.transaction.Transactions;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-
-import java.lang.System.Logger.Level;
-import java.util.function.BooleanSupplier;
 
 /** Puts the parts of a partition together, and sees to its opening and closing. */
 final class LocalPartition implements Partition, WriteMemory.Holder {
@@ -59,13 +58,19 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
       if (create) {
         Journal.initialize(resources.disk, directory, state);
       }
-      journal = new Journal(resources.disk, directory, folder, state, resources.logSyncCount::increment);
+      journal =
+          new Journal(resources.disk, directory, folder, state, resources.logSyncCount::increment);
     } catch (RuntimeException e) {
       state.close();
       throw e;
     }
     Staging staging =
-        new Staging(folder, resources.memory, resources.limits, gate::requireOpen, resources::noteBulkWrite);
+        new Staging(
+            folder,
+            resources.memory,
+            resources.limits,
+            gate::requireOpen,
+            resources::noteBulkWrite);
     transactions = new Transactions(staging, state, journal);
     flusher = new Flusher(resources, folder, state, journal);
     merger = new Merger(resources, folder, state, journal, gate);
@@ -175,24 +180,22 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
 
   @Override
   public void dropTable(long tableId) {
-    change(
-        () -> {
-          if (!state.dropIfAbsent(tableId)) {
-            journal.record(new Change.DropTable(tableId));
-          }
-        });
+    change(() -> {
+      if (!state.dropIfAbsent(tableId)) {
+        journal.record(new Change.DropTable(tableId));
+      }
+    });
   }
 
   @Override
   public void optimize(long tableId, OptimizeMode mode, BooleanSupplier cancelled) {
     try {
-      gate.run(
-          () -> {
-            flusher.flush(tableId);
-            if (mode != OptimizeMode.FLUSH) {
-              merger.optimize(tableId, mode == OptimizeMode.FULL, cancelled);
-            }
-          });
+      gate.run(() -> {
+        flusher.flush(tableId);
+        if (mode != OptimizeMode.FLUSH) {
+          merger.optimize(tableId, mode == OptimizeMode.FULL, cancelled);
+        }
+      });
     } finally {
       upkeep.request();
     }
@@ -212,7 +215,8 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   public void offer(Consumer<Reclaimable> offers) {
     if (gate.isOpen()) {
       Consumer<Reclaimable> gated =
-          offer -> offers.accept(new Reclaimable(offer.bytes(), () -> changeIfOpen(offer.reclaim())));
+          offer ->
+              offers.accept(new Reclaimable(offer.bytes(), () -> changeIfOpen(offer.reclaim())));
       transactions.offer(gated);
       flusher.offer(gated);
     }
@@ -223,7 +227,8 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   }
 
   TableStats stats() {
-    return state.inspectAll(TableVersions::stats).stream().reduce(TableStats.EMPTY, TableStats::plus);
+    return state.inspectAll(TableVersions::stats).stream()
+        .reduce(TableStats.EMPTY, TableStats::plus);
   }
 
   long logBytes() {
@@ -235,11 +240,10 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
     gate.run(() -> DroppedFolders.mark(resources.disk, directory));
     stopWrites();
     release();
-    folder.whenUnused(
-        () -> {
-          tolerate("deleted", () -> DroppedFolders.delete(resources.disk, directory));
-          onGone.run();
-        });
+    folder.whenUnused(() -> {
+      tolerate("deleted", () -> DroppedFolders.delete(resources.disk, directory));
+      onGone.run();
+    });
   }
 
   @Override

@@ -13,9 +13,8 @@ import io.teraleaf.storage.table.StoredRun;
 import io.teraleaf.storage.table.TableVersions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -40,7 +39,8 @@ final class Merger {
   private final ReentrantLock merging = new ReentrantLock();
   private final AtomicInteger optimizing = new AtomicInteger();
 
-  Merger(Resources resources, SegmentFolder folder, PartitionState state, Journal journal, Gate gate) {
+  Merger(
+      Resources resources, SegmentFolder folder, PartitionState state, Journal journal, Gate gate) {
     this.resources = resources;
     this.folder = folder;
     this.state = state;
@@ -72,11 +72,10 @@ final class Merger {
       try {
         state
             .inspect(tableId, Merger::runsOf)
-            .ifPresent(
-                found ->
-                    policy
-                        .pickAll(found.table(), found.runs(), full)
-                        .forEach(group -> mergeAll(found.table(), group, checkAlive)));
+            .ifPresent(found ->
+                policy
+                    .pickAll(found.table(), found.runs(), full)
+                    .forEach(group -> mergeAll(found.table(), group, checkAlive)));
       } finally {
         merging.unlock();
       }

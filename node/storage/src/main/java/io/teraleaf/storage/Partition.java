@@ -10,7 +10,6 @@ import io.teraleaf.storage.table.TableStats;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-
 import java.util.function.BooleanSupplier;
 
 /**
@@ -31,8 +30,8 @@ import java.util.function.BooleanSupplier;
  */
 public interface Partition extends AutoCloseable {
   /**
-   * Starts a transaction, unless it is active already. Call it only ahead of the transaction's first
-   * append here, so that one which a restart has lost cannot go on with half of its rows.
+   * Starts a transaction, unless it is active already. Call it only ahead of the transaction's
+   * first append here, so that one which a restart has lost cannot go on with half of its rows.
    */
   void begin(long transactionId);
 

@@ -6,7 +6,6 @@ import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.table.TableLimits;
 import java.time.Duration;
-
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;

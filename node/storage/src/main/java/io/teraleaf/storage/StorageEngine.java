@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -59,7 +58,8 @@ public final class StorageEngine implements AutoCloseable {
   }
 
   public StorageStats stats() {
-    List<LocalPartition> open = partitions.values().stream().filter(LocalPartition::isOpen).toList();
+    List<LocalPartition> open =
+        partitions.values().stream().filter(LocalPartition::isOpen).toList();
     return new StorageStats(
         open.size(),
         open.stream().map(LocalPartition::stats).reduce(TableStats.EMPTY, TableStats::plus),

@@ -1,8 +1,7 @@
 package io.teraleaf.storage;
 
-import java.time.Duration;
-
 import io.teraleaf.storage.segment.Segment;
+import java.time.Duration;
 
 /**
  * The thresholds of an engine. Bytes of rows are counted as in memory, before encoding.
@@ -48,21 +47,49 @@ public record StorageOptions(
 
   public StorageOptions withRows(int newSegmentRows, int newBufferRows) {
     return new StorageOptions(
-        newSegmentRows, segmentBytes, newBufferRows, bufferBytes, logBytes, waitLimit, quietPeriod, background);
+        newSegmentRows,
+        segmentBytes,
+        newBufferRows,
+        bufferBytes,
+        logBytes,
+        waitLimit,
+        quietPeriod,
+        background);
   }
 
   public StorageOptions withBytes(long newSegmentBytes, long newBufferBytes, long newLogBytes) {
     return new StorageOptions(
-        segmentRows, newSegmentBytes, bufferRows, newBufferBytes, newLogBytes, waitLimit, quietPeriod, background);
+        segmentRows,
+        newSegmentBytes,
+        bufferRows,
+        newBufferBytes,
+        newLogBytes,
+        waitLimit,
+        quietPeriod,
+        background);
   }
 
   public StorageOptions withTimes(Duration newWaitLimit, Duration newQuietPeriod) {
     return new StorageOptions(
-        segmentRows, segmentBytes, bufferRows, bufferBytes, logBytes, newWaitLimit, newQuietPeriod, background);
+        segmentRows,
+        segmentBytes,
+        bufferRows,
+        bufferBytes,
+        logBytes,
+        newWaitLimit,
+        newQuietPeriod,
+        background);
   }
 
   public StorageOptions withoutBackground() {
     return new StorageOptions(
-        segmentRows, segmentBytes, bufferRows, bufferBytes, logBytes, waitLimit, quietPeriod, false);
+        segmentRows,
+        segmentBytes,
+        bufferRows,
+        bufferBytes,
+        logBytes,
+        waitLimit,
+        quietPeriod,
+        false);
   }
 }

@@ -3,9 +3,8 @@ package io.teraleaf.storage;
 import io.teraleaf.storage.state.PartitionState;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** Starts a partition's background work when its writes call for it; nothing polls. */
@@ -19,7 +18,13 @@ final class Upkeep {
   private final BackgroundTask smallMerges;
   private final BackgroundTask largeMerges;
 
-  Upkeep(Path directory, Resources resources, PartitionState state, Gate gate, Flusher flusher, Merger merger) {
+  Upkeep(
+      Path directory,
+      Resources resources,
+      PartitionState state,
+      Gate gate,
+      Flusher flusher,
+      Merger merger) {
     this.resources = resources;
     this.state = state;
     this.gate = gate;

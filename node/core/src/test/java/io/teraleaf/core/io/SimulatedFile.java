@@ -1,9 +1,8 @@
 package io.teraleaf.core.io;
 
 import java.util.Arrays;
-import java.util.Objects;
-
 import java.util.BitSet;
+import java.util.Objects;
 import java.util.Random;
 
 /** The content of one file of a {@link SimulatedDisk}, and how much of it is safe. */

@@ -4,10 +4,9 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.FileFormat;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
-
-import java.lang.System.Logger.Level;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The log file that is being written, with its marks. For one thread at a time. */

@@ -6,7 +6,6 @@ import io.teraleaf.core.io.FileFormat;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.OptionalLong;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

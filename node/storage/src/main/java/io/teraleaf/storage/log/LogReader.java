@@ -4,13 +4,12 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.FileFormat;
-import java.nio.file.Path;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replays a log and cuts off its torn tail.
@@ -103,7 +102,8 @@ final class LogReader {
         throw SqlException.corruptFile(
             path,
             "record %d at byte %d was synced but %s"
-                .formatted(nextSequence, end, hasTail ? "is cut short or fails its checksum" : "is gone"));
+                .formatted(
+                    nextSequence, end, hasTail ? "is cut short or fails its checksum" : "is gone"));
       }
     }
     replayedBytes += end - LogFormat.FILE_HEADER_BYTES;

@@ -11,9 +11,8 @@ import io.teraleaf.storage.table.SegmentFolder;
 import io.teraleaf.storage.table.TableLimits;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Streams runs into one. It holds a batch of each input and one segment of output, and moves at a
@@ -35,7 +34,11 @@ public final class RunMerger {
   private int rowsSinceCheck;
 
   private RunMerger(
-      TableSchema table, List<Run> runs, SegmentFolder folder, TableLimits limits, Runnable checkAlive) {
+      TableSchema table,
+      List<Run> runs,
+      SegmentFolder folder,
+      TableLimits limits,
+      Runnable checkAlive) {
     this.table = table;
     this.types = table.types();
     this.folder = folder;
@@ -43,7 +46,8 @@ public final class RunMerger {
     this.checkAlive = checkAlive;
     rowsLeft = runs.stream().mapToLong(Run::rows).sum();
     double segments = Math.max(1, limits.fill(rowsLeft, rawBytes(runs)));
-    expectedRows = Math.clamp((long) (rowsLeft / segments) + Batch.TARGET_ROWS, 1, limits.segmentRows());
+    expectedRows =
+        Math.clamp((long) (rowsLeft / segments) + Batch.TARGET_ROWS, 1, limits.segmentRows());
   }
 
   /** What to reserve for merging these runs. */
@@ -57,7 +61,11 @@ public final class RunMerger {
    * @param checkAlive throws to give up; nothing written is then kept
    */
   public static Run merge(
-      TableSchema table, List<Run> runs, SegmentFolder folder, TableLimits limits, Runnable checkAlive) {
+      TableSchema table,
+      List<Run> runs,
+      SegmentFolder folder,
+      TableLimits limits,
+      Runnable checkAlive) {
     RunMerger merger = new RunMerger(table, runs, folder, limits, checkAlive);
     try {
       merger.merge(
@@ -101,7 +109,9 @@ public final class RunMerger {
     rowsLeft -= count;
     rowsSinceCheck += count;
     boolean ends =
-        rowsLeft == 0 || output.size() == limits.segmentRows() || outputBytes >= limits.segmentBytes();
+        rowsLeft == 0
+            || output.size() == limits.segmentRows()
+            || outputBytes >= limits.segmentBytes();
     if (ends || rowsSinceCheck >= ROWS_BETWEEN_CHECKS) {
       checkAlive.run();
       rowsSinceCheck = 0;

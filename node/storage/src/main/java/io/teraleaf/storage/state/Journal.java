@@ -112,7 +112,8 @@ public final class Journal implements AutoCloseable {
   public synchronized void checkpoint() {
     ByteWriter image = new ByteWriter();
     Log.Cut cut = log.roll(() -> state.write(image));
-    writeCheckpoint(disk, directory, cut.position(), out -> out.writeRaw(image.array(), 0, image.size()));
+    writeCheckpoint(
+        disk, directory, cut.position(), out -> out.writeRaw(image.array(), 0, image.size()));
     checkpointed = cut.position();
     checkpointedBytes = cut.writtenBytes();
     log.deleteBefore(checkpointed);

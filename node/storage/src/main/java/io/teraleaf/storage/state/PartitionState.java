@@ -1,5 +1,7 @@
 package io.teraleaf.storage.state;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
@@ -15,18 +17,16 @@ import io.teraleaf.storage.table.TableVersions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.SequencedSet;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import java.util.LinkedHashSet;
-import java.util.SequencedSet;
-import java.util.concurrent.TimeUnit;
 
 /**
  * What the log's changes add up to: tables, prepared transactions and decisions. Live changes and
@@ -75,10 +75,12 @@ public final class PartitionState {
     return timestamp;
   }
 
-  /** Stops readers from waiting for a transaction. */
+  /** Stops readers from waiting for a transaction, unless it is prepared. */
   public synchronized void withdraw(long transactionId) {
-    undecided.remove(transactionId);
-    notifyAll();
+    if (!prepared.containsKey(transactionId)) {
+      undecided.remove(transactionId);
+      notifyAll();
+    }
   }
 
   /** Fails if a reader could not be served, or a transaction's outcome could not be told. */
@@ -214,7 +216,8 @@ public final class PartitionState {
   synchronized void replay(Change change) {
     apply(change);
     if (change instanceof Change.Replace replace && tables.containsKey(replace.tableId())) {
-      earliestRetirement = requireNonNull(tables.get(replace.tableId())).releaseBefore(Long.MAX_VALUE);
+      earliestRetirement =
+          requireNonNull(tables.get(replace.tableId())).releaseBefore(Long.MAX_VALUE);
     }
   }
 
@@ -233,7 +236,8 @@ public final class PartitionState {
         case Change.CommitPrepared(long transactionId, long timestamp) ->
             endPrepared(transactionId).ifPresent(writes -> add(writes, timestamp));
         case Change.AbortPrepared(long transactionId) ->
-            endPrepared(transactionId).ifPresent(writes -> Write.runsOf(writes).forEach(Run::discard));
+            endPrepared(transactionId)
+                .ifPresent(writes -> Write.runsOf(writes).forEach(Run::discard));
         case Change.ForgetDecision(long transactionId) -> decisions.remove(transactionId);
         case Change.SealBuffer(long tableId) ->
             Optional.ofNullable(tables.get(tableId)).ifPresent(TableVersions::sealBuffer);

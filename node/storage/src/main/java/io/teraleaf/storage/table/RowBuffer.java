@@ -1,5 +1,7 @@
 package io.teraleaf.storage.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
@@ -14,10 +16,8 @@ import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.storage.memory.WriteMemory;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Committed rows in memory, in the order of the log. That is nearly the order of their timestamps,
@@ -166,7 +166,8 @@ public final class RowBuffer extends Piece {
     return switch (column) {
       case LongVector longs -> new LongVector(longs.values(), longs.nulls(), size);
       case DoubleVector doubles -> new DoubleVector(doubles.values(), doubles.nulls(), size);
-      case WideVector wide -> new WideVector(wide.high(), wide.low(), wide.huge(), wide.nulls(), size);
+      case WideVector wide ->
+          new WideVector(wide.high(), wide.low(), wide.huge(), wide.nulls(), size);
       case BytesVector bytes ->
           new BytesVector(bytes.data(), bytes.starts(), bytes.ends(), bytes.nulls(), size);
     };

@@ -59,14 +59,13 @@ public record Run(List<SegmentFile> files) {
 
   public static Run read(ByteReader in, SegmentFolder folder) {
     return new Run(
-        in.readList(
-            _ ->
-                folder.adopt(
-                    new SegmentFile.Description(
-                        in.readLongCount(),
-                        in.readLongCount(),
-                        in.readCount(),
-                        in.readLongCount(),
-                        in.readLongCount()))));
+        in.readList(_ ->
+            folder.adopt(
+                new SegmentFile.Description(
+                    in.readLongCount(),
+                    in.readLongCount(),
+                    in.readCount(),
+                    in.readLongCount(),
+                    in.readLongCount()))));
   }
 }

@@ -1,12 +1,11 @@
 package io.teraleaf.storage.table;
 
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.storage.segment.Segment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.storage.segment.Segment;
 
 /**
  * A counted reference to a segment, which is mapped on first use. It starts with one reference.

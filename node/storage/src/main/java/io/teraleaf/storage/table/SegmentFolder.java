@@ -5,25 +5,24 @@ import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.segment.SegmentWriter;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.storage.segment.Segment;
-import io.teraleaf.storage.segment.SegmentWriter;
-import java.lang.System.Logger.Level;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The segment files of one partition, from their writing to their deletion. */
 public final class SegmentFolder {
@@ -168,7 +167,8 @@ public final class SegmentFolder {
     try {
       disk.delete(path);
     } catch (SqlException e) {
-      LOGGER.log(Level.WARNING, "An unused segment stays until the next start: {0}", e.getMessage());
+      LOGGER.log(
+          Level.WARNING, "An unused segment stays until the next start: {0}", e.getMessage());
     }
   }
 }

@@ -1,11 +1,10 @@
 package io.teraleaf.storage.table;
 
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.storage.segment.Segment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.storage.segment.Segment;
 
 /** References to many segments under one count, so that snapshots can share them at no cost. */
 final class SegmentSet {

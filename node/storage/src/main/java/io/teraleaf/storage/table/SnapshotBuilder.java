@@ -2,12 +2,11 @@ package io.teraleaf.storage.table;
 
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.segment.Segment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-
-import io.teraleaf.storage.segment.Segment;
 
 /**
  * Gathers a snapshot. Adding is quick and happens under the owners' locks; {@link #open()} may have

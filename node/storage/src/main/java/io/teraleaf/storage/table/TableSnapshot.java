@@ -1,9 +1,8 @@
 package io.teraleaf.storage.table;
 
 import io.teraleaf.core.vector.Batch;
-import java.util.List;
-
 import io.teraleaf.storage.segment.Segment;
+import java.util.List;
 
 /** One partition's rows of one table. They never change, and any thread may read them. */
 public interface TableSnapshot extends AutoCloseable {

@@ -239,7 +239,8 @@ public final class TableVersions {
     for (int left = in.readCount(); left > 0; left--) {
       long id = in.readLongCount();
       if (in.readBoolean()) {
-        table.insertRun(table.pieces.size(), new StoredRun(id, Run.read(in, folder), in.readLong()));
+        table.insertRun(
+            table.pieces.size(), new StoredRun(id, Run.read(in, folder), in.readLong()));
       } else {
         table.addBuffer(id).read(in);
       }
@@ -274,7 +275,10 @@ public final class TableVersions {
   }
 
   private long oldestReadableWithout(Predicate<Piece> gone) {
-    return pieces.stream().filter(gone).mapToLong(Piece::retiredAt).reduce(oldestReadable, Math::max);
+    return pieces.stream()
+        .filter(gone)
+        .mapToLong(Piece::retiredAt)
+        .reduce(oldestReadable, Math::max);
   }
 
   private int sealedBufferCount() {

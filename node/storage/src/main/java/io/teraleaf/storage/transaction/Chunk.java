@@ -1,15 +1,15 @@
 package io.teraleaf.storage.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.state.Write;
 import io.teraleaf.storage.table.Run;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Up to a segment's worth of one transaction's rows for one table: first in memory, and after a

@@ -15,10 +15,9 @@ import io.teraleaf.storage.table.SnapshotBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 
 /** The active transactions of a partition, and its part in the commit protocol. */
@@ -75,7 +74,9 @@ public final class Transactions {
 
   public long commit(long id, long aboveTimestamp, boolean decides) {
     return finish(
-        id, aboveTimestamp, writes -> timestamp -> new Change.Commit(id, timestamp, decides, writes));
+        id,
+        aboveTimestamp,
+        writes -> timestamp -> new Change.Commit(id, timestamp, decides, writes));
   }
 
   public long prepare(long id, int home) {
@@ -128,7 +129,8 @@ public final class Transactions {
     }
   }
 
-  private long finish(long id, long aboveTimestamp, Function<List<Write>, LongFunction<Change>> change) {
+  private long finish(
+      long id, long aboveTimestamp, Function<List<Write>, LongFunction<Change>> change) {
     Transaction transaction = require(id);
     transaction.startFinishing();
     try {
