@@ -6,11 +6,10 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
-import java.util.List;
-
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.time.ZoneId;
+import java.util.List;
 
 /**
  * Turns values of any type into what a column stores, by the rules of strict mode. Times come in as

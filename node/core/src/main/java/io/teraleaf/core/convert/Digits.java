@@ -62,13 +62,23 @@ final class Digits {
 
   private static long parseShort(byte[] data, int from, int to) {
     long word = to >= Long.BYTES ? word(data, to - Long.BYTES) : wordEndingEarly(data, to);
-    long digits = (word ^ ZEROS) & (-1L << (Long.SIZE - Byte.SIZE * (to - from)));
+    return parseLast(word, to - from);
+  }
+
+  /** The value of the last one to eight bytes of a word; negative unless all are digits. */
+  static long parseLast(long word, int count) {
+    long digits = (word ^ ZEROS) & lastBytes(count);
     if ((((digits + ABOVE_NINE) | digits) & HIGH_BITS) != 0) {
       return -1;
     }
-    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
-    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
-    return (fours * 10_000 + (fours >>> 32)) & 0xFFFF_FFFFL;
+    long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00FF_00FF_00FF_00FFL;
+    long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000_FFFF_0000_FFFFL;
+    return (fours * (1 + (10_000L << 32))) >>> 32;
+  }
+
+  /** The mask of a word's last one to eight bytes. */
+  static long lastBytes(int count) {
+    return -1L << (Long.SIZE - Byte.SIZE * count);
   }
 
   private static long wordEndingEarly(byte[] data, int to) {

@@ -11,10 +11,9 @@ import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.core.vector.WideVector;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-
-import it.unimi.dsi.fastutil.ints.IntList;
 
 /** Assigns to an integer or DECIMAL column. */
 final class ExactConversion implements Assignment.Conversion {

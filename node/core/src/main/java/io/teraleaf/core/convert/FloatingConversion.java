@@ -8,7 +8,6 @@ import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
-
 import it.unimi.dsi.fastutil.ints.IntList;
 
 /** Assigns to a FLOAT or DOUBLE column. */

@@ -4,7 +4,6 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import java.math.BigDecimal;
-
 import java.math.MathContext;
 
 /** Writes a FLOAT or DOUBLE with the fewest digits that read back as the same number. */

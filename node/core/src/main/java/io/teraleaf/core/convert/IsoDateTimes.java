@@ -1,9 +1,10 @@
 package io.teraleaf.core.convert;
 
-import io.teraleaf.core.type.SqlType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Reads {@code YYYY-MM-DD[ HH:MM:SS[.ffffff]]} a word at a time. */
+import io.teraleaf.core.type.SqlType;
+
+/** Reads {@code YYYY-MM-DD[ HH:MM:SS[.ffffff]]} a word at a time. For one thread. */
 final class IsoDateTimes {
   static final long INVALID = Long.MIN_VALUE;
 
@@ -17,7 +18,10 @@ final class IsoDateTimes {
   private static final long CLOCK_SHAPE = shape("00:00:00");
   private static final long THREE_PAIRS_LIMITS = limits("00:00:00");
 
-  private IsoDateTimes() {}
+  // Neighbouring rows mostly share their date.
+  private long lastHead;
+  private long lastTail;
+  private long lastMidnight = INVALID;
 
   private static long shape(String text) {
     return Digits.word(text.getBytes(UTF_8), 0);
@@ -29,25 +33,31 @@ final class IsoDateTimes {
   }
 
   /** Microseconds since 1970, or {@link #INVALID} for a wrong date or any other spelling. */
-  static long parse(byte[] data, int from, int to) {
+  long parse(byte[] data, int from, int to) {
     int length = to - from;
     if (length != DATE_LENGTH && length < DATETIME_LENGTH) {
       return INVALID;
     }
-    long head = Digits.word(data, from) ^ YEAR_MONTH_SHAPE;
-    long tail = Digits.word(data, from + 2) ^ MONTH_DAY_SHAPE;
+    long head = Digits.word(data, from);
+    long tail = Digits.word(data, from + 2);
+    if (((head ^ lastHead) | (tail ^ lastTail)) != 0) {
+      lastHead = head;
+      lastTail = tail;
+      lastMidnight = parseDate(head ^ YEAR_MONTH_SHAPE, tail ^ MONTH_DAY_SHAPE);
+    }
+    long time = length == DATE_LENGTH ? 0 : parseTime(data, from + DATE_LENGTH, to);
+    return time < 0 || lastMidnight == INVALID ? INVALID : lastMidnight + time;
+  }
+
+  private static long parseDate(long head, long tail) {
     long excess = (head + YEAR_MONTH_LIMITS) | head | (tail + THREE_PAIRS_LIMITS) | tail;
     long pairs = pairs(tail);
     int year = pairAt(pairs(head), 0) * 100 + pairAt(pairs, 0);
     int month = pairAt(pairs, 3);
     int day = pairAt(pairs, 6);
-    if ((excess & Digits.HIGH_BITS) != 0 || !Temporals.isValidDate(year, month, day)) {
-      return INVALID;
-    }
-    long time = length == DATE_LENGTH ? 0 : parseTime(data, from + DATE_LENGTH, to);
-    return time < 0
-        ? INVALID
-        : Temporals.epochDay(year, month, day) * Temporals.MICROS_PER_DAY + time;
+    return (excess & Digits.HIGH_BITS) == 0 && Temporals.isValidDate(year, month, day)
+        ? Temporals.epochDay(year, month, day) * Temporals.MICROS_PER_DAY
+        : INVALID;
   }
 
   /** From the separator before the hours; negative for any other spelling. */
@@ -67,9 +77,14 @@ final class IsoDateTimes {
     if (point == to) {
       return micros;
     }
-    int missingDigits = SqlType.MAX_TIME_SCALE - (to - point - 1);
-    long fraction = data[point] == '.' && missingDigits >= 0 ? Digits.parse(data, point + 1, to) : -1;
-    return fraction < 0 ? -1 : micros + fraction * Decimals.powerOfTen(missingDigits);
+    int digits = to - point - 1;
+    if (data[point] != '.' || digits == 0 || digits > SqlType.MAX_TIME_SCALE) {
+      return -1;
+    }
+    long fraction = Digits.parseLast(Digits.word(data, to - Long.BYTES), digits);
+    return fraction < 0
+        ? -1
+        : micros + fraction * Decimals.powerOfTen(SqlType.MAX_TIME_SCALE - digits);
   }
 
   /** Each byte becomes the two-digit number that starts there. */

@@ -1,9 +1,10 @@
 package io.teraleaf.core.convert;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.type.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Reads the number at the start of a text: spaces, a sign, digits with a point, an exponent. After
@@ -39,8 +40,9 @@ public final class NumberParser {
   private boolean digitsOverflowed;
 
   /**
-   * The unscaled value of text such as {@code -123.4500} that has exactly {@code scale} digits after
-   * its point, at most sixteen on each side and eighteen in all; else {@link Decimals#OVERFLOW}.
+   * The unscaled value of text such as {@code -123.4500} that has exactly {@code scale} digits
+   * after its point, at most sixteen on each side and eighteen in all; else {@link
+   * Decimals#OVERFLOW}.
    */
   public static long parsePlain(byte[] data, int from, int to, int scale) {
     int point = scale == 0 ? to : to - scale - 1;
@@ -48,12 +50,30 @@ public final class NumberParser {
       return Decimals.OVERFLOW;
     }
     int minus = data[from] == '-' ? 1 : 0;
-    long value = Digits.parse(data, from + minus, point);
-    if (scale > 0) {
-      long fraction = data[point] == '.' ? Digits.parse(data, point + 1, to) : -1;
-      value = (value | fraction) < 0 ? -1 : value * Decimals.powerOfTen(scale) + fraction;
-    }
+    long value =
+        scale == 0
+            ? Digits.parse(data, from + minus, to)
+            : parseAroundPoint(data, from + minus, point, to);
     return value < 0 ? Decimals.OVERFLOW : (value ^ -minus) + minus;
+  }
+
+  private static long parseAroundPoint(byte[] data, int from, int point, int to) {
+    if (data[point] != '.' || point == from) {
+      return -1;
+    }
+    int count = to - from - 1;
+    int scale = to - point - 1;
+    if (count <= Long.BYTES && to > Long.BYTES) {
+      // Reading the whole part one byte earlier closes the gap that the point leaves.
+      long fractionBytes = Digits.lastBytes(scale);
+      long joined =
+          (Digits.word(data, to - Long.BYTES) & fractionBytes)
+              | (Digits.word(data, to - Long.BYTES - 1) & ~fractionBytes);
+      return Digits.parseLast(joined, count);
+    }
+    long whole = Digits.parse(data, from, point);
+    long fraction = Digits.parse(data, point + 1, to);
+    return (whole | fraction) < 0 ? -1 : whole * Decimals.powerOfTen(scale) + fraction;
   }
 
   public Outcome parse(byte[] data, int from, int to) {

@@ -32,7 +32,12 @@ public final class RejectedValue extends RuntimeException {
   }
 
   static RejectedValue incorrect(
-      ErrorCode code, String what, ColumnSchema column, SqlType from, ColumnVector values, int row) {
+      ErrorCode code,
+      String what,
+      ColumnSchema column,
+      SqlType from,
+      ColumnVector values,
+      int row) {
     ByteWriter text = new ByteWriter();
     ValueText.append(text, from, values, row);
     String shown = Utf8.excerpt(text.array(), 0, text.size(), MAX_SHOWN_CHARACTERS);

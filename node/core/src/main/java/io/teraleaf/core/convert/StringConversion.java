@@ -11,9 +11,8 @@ import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.VectorBuilder;
-import java.math.BigDecimal;
-
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.math.BigDecimal;
 import java.math.MathContext;
 
 /** Assigns to a column of text or bytes. */

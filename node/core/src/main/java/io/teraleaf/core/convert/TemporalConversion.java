@@ -8,11 +8,11 @@ import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
-import java.math.BigDecimal;
-import java.util.Locale;
-
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
 
 /** Assigns to a DATE, TIME, DATETIME or TIMESTAMP column. */
 final class TemporalConversion implements Assignment.Conversion {
@@ -23,6 +23,11 @@ final class TemporalConversion implements Assignment.Conversion {
   private final ZoneId zone;
   private final long statementMicros;
   private final TemporalParser parser;
+  private final IsoDateTimes isoDateTimes = new IsoDateTimes();
+
+  /** Whether a date and time is stored as it is written. */
+  private final boolean isUnshifted;
+
   private final long minimum;
   private final long maximum;
 
@@ -32,6 +37,8 @@ final class TemporalConversion implements Assignment.Conversion {
     this.statementMicros = statementMicros;
     kind = column.type().kind();
     parser = new TemporalParser(zone);
+    isUnshifted =
+        kind != TypeKind.TIME && (kind != TypeKind.TIMESTAMP || zone.equals(ZoneOffset.UTC));
     minimum =
         switch (kind) {
           case TIME -> -Temporals.MAX_TIME;
@@ -63,7 +70,8 @@ final class TemporalConversion implements Assignment.Conversion {
                 : Temporals.round(micros, scale);
       }
       if (micros < minimum || micros > maximum) {
-        String what = kind == TypeKind.TIMESTAMP ? "datetime" : kind.name().toLowerCase(Locale.ROOT);
+        String what =
+            kind == TypeKind.TIMESTAMP ? "datetime" : kind.name().toLowerCase(Locale.ROOT);
         throw RejectedValue.incorrect(
             ErrorCode.TRUNCATED_WRONG_VALUE, what, column, from, values, row);
       }
@@ -78,6 +86,11 @@ final class TemporalConversion implements Assignment.Conversion {
   private long parse(BytesVector text, int row) {
     int from = text.starts()[row];
     int to = text.ends()[row];
+    long micros = isUnshifted ? isoDateTimes.parse(text.data(), from, to) : INVALID;
+    return micros != INVALID ? micros : parseAnySpelling(text, from, to);
+  }
+
+  private long parseAnySpelling(BytesVector text, int from, int to) {
     long micros;
     if (kind == TypeKind.TIME) {
       micros = parser.parseTime(text.data(), from, to);

@@ -2,9 +2,8 @@ package io.teraleaf.core.convert;
 
 import io.teraleaf.core.type.SqlType;
 import java.math.BigDecimal;
-import java.util.Arrays;
-
 import java.time.ZoneId;
+import java.util.Arrays;
 
 /**
  * Reads dates and times in MySQL's spellings, and with a closing {@code Z}. Results are in
@@ -24,6 +23,7 @@ public final class TemporalParser {
   private static final long NO_OFFSET = Long.MIN_VALUE;
 
   private final ZoneId zone;
+  private final IsoDateTimes isoDateTimes = new IsoDateTimes();
   private final int[] parts = new int[PARTS];
   private byte[] text = {};
   private int at;
@@ -61,7 +61,9 @@ public final class TemporalParser {
         : inRange(Temporals.fromUtc(written - offsetMicros, zone));
   }
 
-  /** A date with or without a time, in UTC. An offset tells apart the two halves of a long night. */
+  /**
+   * A date with or without a time, in UTC. An offset tells apart the two halves of a long night.
+   */
   public long parseInstant(byte[] data, int from, int to) {
     long written = parseAsWritten(data, from, to);
     if (written == INVALID) {
@@ -73,7 +75,7 @@ public final class TemporalParser {
   private long parseAsWritten(byte[] data, int from, int to) {
     boolean utc = to - from > 19 && data[to - 1] == 'Z';
     int isoTo = utc ? to - 1 : to;
-    long iso = IsoDateTimes.parse(data, from, isoTo);
+    long iso = isoDateTimes.parse(data, from, isoTo);
     if (iso == INVALID) {
       return parseLoosely(data, from, to);
     }

@@ -7,7 +7,6 @@ import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.vector.LongVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -170,10 +169,9 @@ public final class Temporals {
         .filter(name::equalsIgnoreCase)
         .findAny()
         .map(region -> ZoneId.of(region).normalized())
-        .orElseThrow(
-            () ->
-                new SqlException(
-                    ErrorCode.UNKNOWN_TIME_ZONE, "Unknown or incorrect time zone: '" + name + "'"));
+        .orElseThrow(() ->
+            new SqlException(
+                ErrorCode.UNKNOWN_TIME_ZONE, "Unknown or incorrect time zone: '" + name + "'"));
   }
 
   public static long fromUtc(long micros, ZoneId zone) {

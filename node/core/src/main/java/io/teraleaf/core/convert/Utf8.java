@@ -84,7 +84,9 @@ public final class Utf8 {
     return at;
   }
 
-  /** Bytes for a message: cut short, with control characters and malformed bytes as {@code \xNN}. */
+  /**
+   * Bytes for a message: cut short, with control characters and malformed bytes as {@code \xNN}.
+   */
   public static String excerpt(byte[] data, int from, int to, int maxCharacters) {
     StringBuilder shown = new StringBuilder();
     int at = from;

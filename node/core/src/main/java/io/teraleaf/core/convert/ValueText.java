@@ -1,5 +1,7 @@
 package io.teraleaf.core.convert;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -10,7 +12,6 @@ import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Values as MySQL prints them. A TIMESTAMP is printed as it is, with no change of zone. */
 public final class ValueText {

@@ -1,5 +1,9 @@
 package io.teraleaf.core.convert;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
@@ -14,6 +18,9 @@ import io.teraleaf.core.vector.LongVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,14 +28,6 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.time.ZoneOffset;
 
 /** The vector paths; the SQL files cover each type's rules and messages. */
 class AssignmentTest {
@@ -54,7 +53,8 @@ class AssignmentTest {
     if (random.nextInt(8) == 0) {
       return Value.NULL;
     }
-    BigInteger magnitude = new BigInteger(random.nextInt(Decimals.maximum(type).bitLength() + 3), random);
+    BigInteger magnitude =
+        new BigInteger(random.nextInt(Decimals.maximum(type).bitLength() + 3), random);
     BigInteger number =
         (random.nextInt(4) == 0 ? magnitude.negate() : magnitude)
             .min(Decimals.maximum(type))
@@ -124,7 +124,8 @@ class AssignmentTest {
   void whateverANullRowHoldsIsIgnored() {
     boolean[] nulls = {true};
     ColumnVector number = new LongVector(new long[] {Long.MAX_VALUE}, nulls, 1);
-    ColumnVector text = new BytesVector(new byte[] {-1, -1}, new int[] {0}, new int[] {2}, nulls, 1);
+    ColumnVector text =
+        new BytesVector(new byte[] {-1, -1}, new int[] {0}, new int[] {2}, nulls, 1);
     for (SqlType type : List.of(SqlType.INT, SqlType.FLOAT, SqlType.DATE, SqlType.varchar(1))) {
       assertThat(to(type).apply(SqlType.BIGINT, number).isNull(0)).isTrue();
       assertThat(to(type).apply(TEXT.withCollation(Collation.BINARY), text).isNull(0)).isTrue();

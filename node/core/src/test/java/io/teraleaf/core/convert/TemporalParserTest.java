@@ -1,22 +1,22 @@
 package io.teraleaf.core.convert;
 
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.type.Value;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class TemporalParserTest {
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
@@ -30,7 +30,8 @@ class TemporalParserTest {
       LocalDate date = LocalDate.ofEpochDay(day);
       int year = date.getYear();
       int month = date.getMonthValue();
-      assertThat(Temporals.civil(day)).isEqualTo(year * 10_000 + month * 100 + date.getDayOfMonth());
+      assertThat(Temporals.civil(day))
+          .isEqualTo(year * 10_000 + month * 100 + date.getDayOfMonth());
       assertThat(Temporals.epochDay(year, month, date.getDayOfMonth())).isEqualTo(day);
       assertThat(Temporals.daysInMonth(year, month)).isEqualTo(date.lengthOfMonth());
     }
@@ -62,6 +63,7 @@ class TemporalParserTest {
 
   @Test
   void wordAtATimePathAgreesWithJavaTimeOnDamagedText() {
+    IsoDateTimes iso = new IsoDateTimes();
     for (int i = 0; i < 50_000; i++) {
       int length = List.of(10, 19, 21, 23, 26).get(random.nextInt(5));
       byte[] text = Arrays.copyOf("2024-02-28 13:45:50.123456".getBytes(UTF_8), length);
@@ -70,7 +72,7 @@ class TemporalParserTest {
             (byte) (random.nextInt(3) == 0 ? random.nextInt(256) : '0' + random.nextInt(10));
       }
       String spelled = new String(text, UTF_8);
-      assertThat(IsoDateTimes.parse(text, 0, length)).as(spelled).isEqualTo(parseSlowly(spelled));
+      assertThat(iso.parse(text, 0, length)).as(spelled).isEqualTo(parseSlowly(spelled));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.teraleaf.core.convert;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import java.math.BigDecimal;
@@ -7,7 +9,6 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ValueTextTest {
   private final Random random = new Random(3);

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-
 import java.util.function.IntFunction;
 
 /** Turns chunks into rows of the table, column by column. For one thread. */
@@ -46,7 +45,8 @@ final class ChunkConverter {
   private final Set<Integer> fieldsRead = new HashSet<>();
   private final Set<Integer> computedColumns = new HashSet<>();
 
-  ChunkConverter(Statement.LoadData load, StrictEvaluator.Engine engine, EvaluationContext context) {
+  ChunkConverter(
+      Statement.LoadData load, StrictEvaluator.Engine engine, EvaluationContext context) {
     this.load = load;
     warnings = context.warnings();
     errors = new LoadErrors(load);
@@ -84,7 +84,8 @@ final class ChunkConverter {
     }
     IntFunction<String> place = row -> errors.place(chunk.lines[row], chunk.rowsBefore + row + 1);
     try {
-      return TableColumns.convertInRowOrder(chunk.rows, rows -> assign(fields.slice(0, rows), place));
+      return TableColumns.convertInRowOrder(
+          chunk.rows, rows -> assign(fields.slice(0, rows), place));
     } catch (RejectedValue rejected) {
       int row = rejected.row();
       throw errors.of(

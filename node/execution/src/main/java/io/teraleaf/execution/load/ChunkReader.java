@@ -2,12 +2,11 @@ package io.teraleaf.execution.load;
 
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.load.MalformedLine.Fault;
 import io.teraleaf.sql.statement.LoadFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.execution.load.MalformedLine.Fault;
 
 /**
  * Cuts a stream into chunks of whole lines. Only the bytes before a place tell whether it is inside
@@ -70,8 +69,6 @@ final class ChunkReader {
     return null;
   }
 
-  
-
   boolean sawMixedEndings() {
     return splitter.sawMixedEndings();
   }
@@ -107,6 +104,6 @@ final class ChunkReader {
     window = next;
     limit = kept + input.readNBytes(next, kept, size - kept);
     endOfFile = limit < size;
-    splitter.show(next, 0, limit, endOfFile);
+    splitter.show(next, limit, endOfFile);
   }
 }

@@ -1,14 +1,14 @@
 package io.teraleaf.execution.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.sql.statement.LoadFormat;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.charset.Charset;
 
 /** Turns a chunk's raw fields into values: undoes escapes, finds NULLs, recodes to UTF-8. */
 final class FieldDecoder {
@@ -17,11 +17,10 @@ final class FieldDecoder {
   /** The UTF-8 of each latin1 byte. MySQL keeps the five that Windows leaves unassigned. */
   private static final byte[][] LATIN1 =
       IntStream.range(0, 256)
-          .mapToObj(
-              code ->
-                  new String(new byte[] {(byte) code}, Charset.forName("windows-1252"))
-                      .replace((char) 0xFFFD, (char) code)
-                      .getBytes(UTF_8))
+          .mapToObj(code ->
+              new String(new byte[] {(byte) code}, Charset.forName("windows-1252"))
+                  .replace((char) 0xFFFD, (char) code)
+                  .getBytes(UTF_8))
           .toArray(byte[][]::new);
 
   private final LoadFormat format;
@@ -50,11 +49,8 @@ final class FieldDecoder {
   }
 
   private static boolean anySet(byte[] flags) {
-    int any = 0;
-    for (byte flag : flags) {
-      any |= flag;
-    }
-    return any != 0;
+    // Comparing an array with itself one place on is a SIMD test that all its bytes are equal.
+    return flags[0] != 0 || !Arrays.equals(flags, 1, flags.length, flags, 0, flags.length - 1);
   }
 
   private boolean decodesToNull(byte[] data, int[] starts, int[] ends, byte flags, int row) {
@@ -64,13 +60,17 @@ final class FieldDecoder {
       return true;
     }
     if ((flags & Chunk.ESCAPED) != 0) {
-      if (ends[row] - start == 2 && (data[start] & 0xFF) == format.escape() && data[start + 1] == 'N') {
+      if (ends[row] - start == 2
+          && (data[start] & 0xFF) == format.escape()
+          && data[start + 1] == 'N') {
         return true;
       }
       ends[row] = unescape(data, start, ends[row], enclosed);
     }
     byte[] nullText = format.nullText();
-    return (!enclosed && format.enclosure() != LoadFormat.NONE && is(NULL_WORD, data, start, ends[row]))
+    return (!enclosed
+            && format.enclosure() != LoadFormat.NONE
+            && is(NULL_WORD, data, start, ends[row]))
         || (nullText != null
             && (!enclosed || format.nullTextMayBeEnclosed())
             && is(nullText, data, start, ends[row]));

@@ -6,7 +6,6 @@ import io.teraleaf.sql.statement.LoadFormat;
 import io.teraleaf.sql.statement.Statement;
 import java.io.IOException;
 import java.io.InputStream;
-
 import java.io.PushbackInputStream;
 import java.util.HexFormat;
 

@@ -1,11 +1,9 @@
 package io.teraleaf.execution.load;
 
-import java.util.stream.IntStream;
-
+import io.teraleaf.execution.load.MalformedLine.Fault;
 import io.teraleaf.sql.statement.LoadFormat;
 import java.util.Arrays;
-
-import io.teraleaf.execution.load.MalformedLine.Fault;
+import java.util.stream.IntStream;
 
 /**
  * Finds the fields of a file's lines by MySQL's rules. It is shown the file one window at a time
@@ -13,7 +11,7 @@ import io.teraleaf.execution.load.MalformedLine.Fault;
  */
 final class LineSplitter {
   /** The room that a window's array needs after its last byte. */
-  static final int PADDING_BYTES = 1 + ByteFinder.OVERREAD_BYTES;
+  static final int PADDING_BYTES = 1 + Stops.OVERREAD_BYTES;
 
   private static final int SAMPLE_BYTES = 4096;
   private static final int INCOMPLETE = -1;
@@ -36,8 +34,7 @@ final class LineSplitter {
   /** The field terminator if that one byte can mean nothing else, or else no byte's value. */
   private final int simpleTerminator;
 
-  private final ByteFinder plainStops;
-  private final ByteFinder enclosedStops;
+  private final Stops stops;
 
   private long linesToIgnore;
   private long line = 1;
@@ -79,22 +76,28 @@ final class LineSplitter {
         fieldTerminator.length == 1
             && fieldTerminator[0] != lineTerminator[0]
             && first != lineBreak
-            && first != escape;
+            && first != escape
+            && first != enclosure;
     simpleTerminator = simple ? first : LoadFormat.NONE;
-    int escapeStop = escape == LoadFormat.NONE ? lineBreak : escape;
-    plainStops = ByteFinder.of(first, lineTerminator[0], escapeStop, lineBreak);
-    enclosedStops = ByteFinder.of(enclosure, lineTerminator[0], escapeStop, lineBreak);
+    stops =
+        new Stops(
+            first,
+            lineTerminator[0],
+            lineBreak,
+            escape == LoadFormat.NONE ? lineBreak : escape,
+            enclosure == LoadFormat.NONE ? lineBreak : enclosure);
   }
 
-  /** Moves on to {@code window[from, to)}, after which lie {@link #PADDING_BYTES} spare bytes. */
-  void show(byte[] window, int from, int to, boolean last) {
+  /** Moves on to {@code window[0, to)}, after which lie {@link #PADDING_BYTES} spare bytes. */
+  void show(byte[] window, int to, boolean last) {
     data = window;
-    position = from;
+    position = 0;
     limit = to;
     endOfFile = last;
     int lookAhead = 2 + Math.max(fieldTerminator.length, lineTerminator.length);
     undecidedFrom = last ? Integer.MAX_VALUE : to - lookAhead;
     window[to] = lineBreak;
+    stops.mark(window, to + 1);
   }
 
   /** Where the bytes start that it has not taken. */
@@ -113,7 +116,12 @@ final class LineSplitter {
 
   /** Adds rows until the chunk is full or no whole line is left; rows before a fault stay. */
   void split(Chunk chunk) {
+    boolean mayBePlain =
+        takesCrLf && prefix.length == 0 && simpleTerminator != LoadFormat.NONE && escape != '\n';
     while (!chunk.isFull() && position < limit) {
+      if (mayBePlain && linesToIgnore == 0 && readPlainLines(chunk)) {
+        continue;
+      }
       lineBreaks = 0;
       lineFlags = 0;
       int next = linesToIgnore > 0 ? ignoreLine() : readLine(chunk);
@@ -127,11 +135,52 @@ final class LineSplitter {
     }
   }
 
+  /** The usual case: lines whose only stops are their terminators. Tells whether it read any. */
+  private boolean readPlainLines(Chunk chunk) {
+    byte[] bytes = data;
+    int[][] starts = chunk.starts;
+    int[][] ends = chunk.ends;
+    int last = fields - 1;
+    byte terminator = (byte) simpleTerminator;
+    int firstRow = chunk.rows;
+    int row = firstRow;
+    int lineStart = position;
+    int withCr = 0;
+    for (; row < chunk.lines.length; row++) {
+      int at = lineStart;
+      int stop = stops.next(at);
+      int field = 0;
+      for (; field < last && bytes[stop] == terminator; field++) {
+        starts[field][row] = at;
+        ends[field][row] = stop;
+        at = stop + 1;
+        stop = stops.next(at);
+      }
+      if (field < last || bytes[stop] != '\n' || stop == limit) {
+        break;
+      }
+      int cr = stop > at && bytes[stop - 1] == '\r' ? 1 : 0;
+      starts[last][row] = at;
+      ends[last][row] = stop - cr;
+      withCr += cr;
+      chunk.lines[row] = line + row - firstRow;
+      lineStart = stop + 1;
+    }
+    int count = row - firstRow;
+    chunk.rows = row;
+    position = lineStart;
+    line += count;
+    rows += count;
+    terminatedLines += count;
+    crLfLines += withCr;
+    return count > 0;
+  }
+
   /** As in MySQL, enclosures mean nothing in an ignored line. */
   private int ignoreLine() {
     int at = position;
     do {
-      at = finishPlainField(at, plainStops.next(data, at), true);
+      at = finishPlainField(at, stops.next(at), true);
     } while (at != INCOMPLETE && !lineEnded);
     if (at != INCOMPLETE) {
       checkTerminatorIsUsed();
@@ -153,7 +202,7 @@ final class LineSplitter {
       if ((data[at] & 0xFF) == enclosure && at < limit) {
         at = readEnclosedField(++start, field);
       } else {
-        int stop = plainStops.next(data, at);
+        int stop = stops.next(at);
         if ((data[stop] & 0xFF) == simpleTerminator && stop < undecidedFrom && field < fields) {
           chunk.starts[field][row] = start;
           chunk.ends[field++][row] = stop;
@@ -170,7 +219,7 @@ final class LineSplitter {
         chunk.starts[field][row] = start;
         chunk.ends[field][row] = fieldEnd;
         chunk.flags[field][row] = fieldFlags;
- lineFlags |= fieldFlags;
+        lineFlags |= fieldFlags;
       } else if (!lineEnded || fieldEnd > start || fieldFlags != 0) {
         // MySQL lets a line end with one more field terminator.
         throw fault(Fault.TOO_MANY_FIELDS, field);
@@ -200,7 +249,10 @@ final class LineSplitter {
 
   /** A file that seems to be one line, yet has line breaks, was given the wrong terminator. */
   private void checkTerminatorIsUsed() {
-    if (!endedWithFile || terminatedLines > 0 || lineFlags != 0 || hasBreak(fieldTerminator, 0, fieldTerminator.length)) {
+    if (!endedWithFile
+        || terminatedLines > 0
+        || lineFlags != 0
+        || hasBreak(fieldTerminator, 0, fieldTerminator.length)) {
       return;
     }
     // A terminator that never occurs is also a way to load a whole file as one value.
@@ -227,8 +279,6 @@ final class LineSplitter {
     return INCOMPLETE;
   }
 
-  
-
   /** Gives the place after the field's terminator. */
   private int finishPlainField(int start, int firstStop, boolean isLast) {
     fieldFlags = 0;
@@ -243,25 +293,23 @@ final class LineSplitter {
       } else if ((next = readTerminator(stop, isLast)) != INCOMPLETE) {
         endedWithCrLf = takesCrLf && lineEnded && stop > literalFrom && data[stop - 1] == '\r';
         fieldEnd = endedWithCrLf ? stop - 1 : stop;
-        
+
         return next;
       } else {
         lineBreaks += data[stop] == lineBreak ? 1 : 0;
         next = stop + 1;
       }
-      stop = plainStops.next(data, next);
+      stop = stops.next(next);
     }
     return INCOMPLETE;
   }
-
-  
 
   /** An enclosure closes its field only just before a terminator; elsewhere it is text. */
   private int readEnclosedField(int start, int field) {
     fieldFlags = Chunk.ENCLOSED;
     boolean hasLoneEnclosure = false;
     for (int at = start; ; ) {
-      int stop = enclosedStops.next(data, at);
+      int stop = stops.next(at);
       if (stop >= undecidedFrom) {
         return INCOMPLETE;
       }

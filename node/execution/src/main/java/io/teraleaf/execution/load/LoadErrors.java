@@ -1,5 +1,7 @@
 package io.teraleaf.execution.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.convert.RejectedValue;
 import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.error.ErrorCode;
@@ -11,10 +13,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Words a load's errors: what is wrong, on which line, and the likely fix. */
 final class LoadErrors {
@@ -106,12 +106,20 @@ final class LoadErrors {
       case STRAY_ENCLOSURE ->
           error(
               ErrorCode.TOO_FEW_FIELDS,
-              "The quote that opens " + field + " at " + place + " is not closed just before a separator",
+              "The quote that opens "
+                  + field
+                  + " at "
+                  + place
+                  + " is not closed just before a separator",
               quoteHint(line));
       case TOO_LONG ->
           error(
               ErrorCode.ROW_TOO_LARGE,
-              "Row at " + place + " is longer than the limit of " + ChunkReader.MAX_LINE_BYTES + " bytes",
+              "Row at "
+                  + place
+                  + " is longer than the limit of "
+                  + ChunkReader.MAX_LINE_BYTES
+                  + " bytes",
               terminatorHint(line).orElse("Look for a quote that is never closed"));
       case OTHER_TERMINATOR ->
           error(

@@ -8,9 +8,8 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.execution.expression.Evaluator;
 import io.teraleaf.sql.expression.Expression;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes values that will be stored. What would be a warning in a query, such as a division by

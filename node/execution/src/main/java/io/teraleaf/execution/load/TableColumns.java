@@ -17,17 +17,16 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.expression.Bindings;
+import it.unimi.dsi.fastutil.ints.IntList;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
-import it.unimi.dsi.fastutil.ints.IntList;
-import java.time.ZoneId;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the stored columns of one statement's new rows. For one thread. */
 public final class TableColumns {
@@ -66,7 +65,11 @@ public final class TableColumns {
 
   /** Values for a column, as {@link Assignment} makes them; notes what it shortens. */
   public ColumnVector assign(
-      int column, SqlType from, ColumnVector values, Warnings notes, IntFunction<String> placeOfRow) {
+      int column,
+      SqlType from,
+      ColumnVector values,
+      Warnings notes,
+      IntFunction<String> placeOfRow) {
     ColumnSchema schema = table.columns().get(column);
     Assignment assignment = assignments[column];
     if (assignment == null) {
@@ -80,8 +83,10 @@ public final class TableColumns {
           shortened
               .intStream()
               .limit(Math.max(0, Warnings.MAX_KEPT - notes.count()))
-              .mapToObj(row -> "Data truncated for column '" + schema.name() + "' at " + placeOfRow.apply(row))
-              .map(message -> new Warnings.Entry(Warnings.Level.NOTE, ErrorCode.DATA_TRUNCATED, message))
+              .mapToObj(row ->
+                  "Data truncated for column '" + schema.name() + "' at " + placeOfRow.apply(row))
+              .map(message ->
+                  new Warnings.Entry(Warnings.Level.NOTE, ErrorCode.DATA_TRUNCATED, message))
               .toList();
       notes.addAll(kept, shortened.size());
     }
@@ -129,7 +134,8 @@ public final class TableColumns {
     for (int column = 0; column < assignments.length; column++) {
       ColumnVector values = given.get(column);
       Layout layout = table.columns().get(column).type().layout();
-      columns.add(values != null ? values : ColumnVector.repeat(layout, defaultValue(column), rows));
+      columns.add(
+          values != null ? values : ColumnVector.repeat(layout, defaultValue(column), rows));
     }
     return new Batch(columns, rows);
   }

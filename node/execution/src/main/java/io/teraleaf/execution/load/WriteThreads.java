@@ -1,9 +1,8 @@
 package io.teraleaf.execution.load;
 
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The threads on which a node's large writes convert their rows. They end by themselves when idle.

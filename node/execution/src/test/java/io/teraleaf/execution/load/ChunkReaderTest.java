@@ -1,22 +1,39 @@
 package io.teraleaf.execution.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.sql.statement.LoadFormat;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.ByteArrayInputStream;
 
 class ChunkReaderTest {
   private static final List<String> PIECES =
-      List.of("a", "é", "N", "NULL", "NA", "n", "a longer run of text", "\\", "\\N", "\"", "\"\"", "\r", "\n", ",", "|", ">", " ");
+      List.of(
+          "a",
+          "é",
+          "N",
+          "NULL",
+          "NA",
+          "n",
+          "a longer run of text",
+          "\\",
+          "\\N",
+          "\"",
+          "\"\"",
+          "\r",
+          "\n",
+          ",",
+          "|",
+          ">",
+          " ");
 
   private final Random random = new Random(5);
 
@@ -104,11 +121,12 @@ class ChunkReaderTest {
     List<BytesVector> columns =
         IntStream.range(0, fields).mapToObj(field -> decoder.decode(chunk, field, true)).toList();
     return IntStream.range(0, chunk.rows)
-        .mapToObj(
-            row ->
-                chunk.lines[row]
-                    + ": "
-                    + columns.stream().map(text -> text.isNull(row) ? "<null>" : text.text(row)).toList())
+        .mapToObj(row ->
+            chunk.lines[row]
+                + ": "
+                + columns.stream()
+                    .map(text -> text.isNull(row) ? "<null>" : text.text(row))
+                    .toList())
         .toList();
   }
 }

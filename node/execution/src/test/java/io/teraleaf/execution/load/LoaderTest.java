@@ -1,5 +1,9 @@
 package io.teraleaf.execution.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -18,23 +22,18 @@ import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.sql.statement.LoadField;
 import io.teraleaf.sql.statement.LoadFormat;
 import io.teraleaf.sql.statement.Statement;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.io.ByteArrayInputStream;
-import java.io.SequenceInputStream;
-import java.util.concurrent.atomic.LongAdder;
 
 /** Files of many chunks; the SQL files cover the options and messages. */
 class LoaderTest {
@@ -47,13 +46,25 @@ class LoaderTest {
               1,
               "d",
               "t",
-              List.of(ColumnSchema.of("id", SqlType.INT), ColumnSchema.of("note", TEXT), ColumnSchema.of("day", SqlType.DATE)),
+              List.of(
+                  ColumnSchema.of("id", SqlType.INT),
+                  ColumnSchema.of("note", TEXT),
+                  ColumnSchema.of("day", SqlType.DATE)),
               List.of(),
               List.of(),
               ""),
           "f.csv",
           new LoadFormat(
-              LoadFormat.Encoding.UTF8, new byte[] {','}, '"', '\\', new byte[0], new byte[] {'\n'}, 0, null, false, false),
+              LoadFormat.Encoding.UTF8,
+              new byte[] {','},
+              '"',
+              '\\',
+              new byte[0],
+              new byte[] {'\n'},
+              0,
+              null,
+              false,
+              false),
           List.of(
               new LoadField(OptionalInt.of(0), SqlType.INT),
               new LoadField(OptionalInt.of(1), TEXT),
@@ -69,7 +80,11 @@ class LoaderTest {
           throw new AssertionError("there is no SET clause");
         };
     return new Loader(noExpressions, new WriteThreads(4))
-        .load(LOAD, file, new EvaluationContext(bindings, new Warnings(), CompileMode.NEVER, memory), sink);
+        .load(
+            LOAD,
+            file,
+            new EvaluationContext(bindings, new Warnings(), CompileMode.NEVER, memory),
+            sink);
   }
 
   /** Row {@code i}, from 0, takes the lines {@code 2i + 1} and {@code 2i + 2}. */
@@ -88,7 +103,9 @@ class LoaderTest {
     long rows =
         load(
             twoLineRows(Map.of()),
-            batch -> sum.add(Arrays.stream(((LongVector) batch.column(0)).values(), 0, batch.size()).sum()));
+            batch ->
+                sum.add(
+                    Arrays.stream(((LongVector) batch.column(0)).values(), 0, batch.size()).sum()));
 
     assertThat(rows).isEqualTo(ROWS);
     assertThat(sum.sum()).isEqualTo((long) ROWS * (ROWS - 1) / 2);
@@ -108,13 +125,12 @@ class LoaderTest {
     InputStream file = twoLineRows(Map.of());
     SqlException full = new SqlException(ErrorCode.DISK_FULL, "full");
 
-    assertThatThrownBy(
-            () ->
-                load(
-                    file,
-                    _ -> {
-                      throw full;
-                    }))
+    assertThatThrownBy(() ->
+            load(
+                file,
+                _ -> {
+                  throw full;
+                }))
         .isSameAs(full);
     assertThat(file.available()).isPositive();
   }
@@ -124,7 +140,9 @@ class LoaderTest {
     int length = 5 * ChunkReader.WINDOW_BYTES;
     List<Batch> batches = new ArrayList<>();
 
-    load(new ByteArrayInputStream(("1," + "x".repeat(length) + ",2026-01-05").getBytes(UTF_8)), batches::add);
+    load(
+        new ByteArrayInputStream(("1," + "x".repeat(length) + ",2026-01-05").getBytes(UTF_8)),
+        batches::add);
 
     assertThat(((BytesVector) batches.getFirst().column(1)).length(0)).isEqualTo(length);
     assertThat(memory.usedBytes()).isZero();
@@ -148,7 +166,8 @@ class LoaderTest {
     InputStream start = new ByteArrayInputStream("1,a,2026-01-05\n2,\"".getBytes(UTF_8));
 
     assertThatThrownBy(() -> load(new SequenceInputStream(start, endless), _ -> {}))
-        .hasMessageStartingWith("Row at line 2 of 'f.csv' is longer than the limit of 67108864 bytes");
+        .hasMessageStartingWith(
+            "Row at line 2 of 'f.csv' is longer than the limit of 67108864 bytes");
     assertThat(memory.usedBytes()).isZero();
   }
 }

@@ -1,12 +1,12 @@
 package io.teraleaf.execution.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.teraleaf.execution.load.MalformedLine.Fault;
 import io.teraleaf.sql.statement.LoadFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.teraleaf.execution.load.MalformedLine.Fault;
 
 /** The slow twin of the chunk reader and field decoder: a whole file, a character at a time. */
 final class SimpleSplitter {
@@ -77,7 +77,8 @@ final class SimpleSplitter {
         line
             + ": "
             + IntStream.range(0, fields)
-                .mapToObj(i -> i >= row.size() || row.get(i).isNull() ? "<null>" : row.get(i).text())
+                .mapToObj(
+                    i -> i >= row.size() || row.get(i).isNull() ? "<null>" : row.get(i).text())
                 .toList());
   }
 
@@ -125,10 +126,13 @@ final class SimpleSplitter {
 
   private int lineEndLength(int from, boolean isLast) {
     String rest = file.substring(from);
-    if (rest.isEmpty() || (lineEnd.equals("\n") && (rest.equals("\r") || rest.startsWith("\r\n")))) {
+    if (rest.isEmpty()
+        || (lineEnd.equals("\n") && (rest.equals("\r") || rest.startsWith("\r\n")))) {
       return Math.min(2, rest.length());
     }
-    return rest.startsWith(lineEnd) && (isLast || !lineEnd.equals(fieldEnd)) ? lineEnd.length() : -1;
+    return rest.startsWith(lineEnd) && (isLast || !lineEnd.equals(fieldEnd))
+        ? lineEnd.length()
+        : -1;
   }
 
   private boolean isNull(String raw, String text, boolean enclosed) {

@@ -11,13 +11,12 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.Cells;
 import io.teraleaf.sql.statement.InsertSource;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /** Replaces the expressions of a VALUES list by their values. */
 final class ComputedCells {
@@ -82,10 +81,8 @@ final class ComputedCells {
         resolved.add(cells);
       }
     }
-    groups.forEach(
-        (type, group) ->
-            resolved.add(
-                new Cells.Literals(group.rows().toIntArray(), type, group.values().build())));
+    groups.forEach((type, group) ->
+        resolved.add(new Cells.Literals(group.rows().toIntArray(), type, group.values().build())));
     return resolved;
   }
 

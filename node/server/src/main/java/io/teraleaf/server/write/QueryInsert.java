@@ -73,7 +73,11 @@ final class QueryInsert {
       stored.put(
           column,
           columns.assign(
-              column, types.get(i), batch.column(i), notes, row -> "row " + (rowsBefore + row + 1)));
+              column,
+              types.get(i),
+              batch.column(i),
+              notes,
+              row -> "row " + (rowsBefore + row + 1)));
     }
     return columns.complete(stored, batch.size());
   }

@@ -82,7 +82,9 @@ final class ValuesInsert {
     int[] positions = new int[count];
     for (Cells group : groups) {
       int[] rows =
-          group instanceof Cells.Literals literals ? literals.rows() : ((Cells.Defaults) group).rows();
+          group instanceof Cells.Literals literals
+              ? literals.rows()
+              : ((Cells.Defaults) group).rows();
       Part part = Part.of(rows, first, count);
       if (part.size() == 0) {
         continue;
