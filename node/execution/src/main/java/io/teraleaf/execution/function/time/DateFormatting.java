@@ -1,0 +1,90 @@
+package io.teraleaf.execution.function.time;
+
+import io.teraleaf.core.convert.Temporals;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.execution.function.call.FunctionTable;
+import io.teraleaf.execution.function.call.TextBuilder;
+import io.teraleaf.sql.expression.CommonTypes;
+import io.teraleaf.sql.expression.Expression;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import static io.teraleaf.execution.function.call.Accepts.DATETIME;
+import static io.teraleaf.execution.function.call.Accepts.STRING;
+
+/** DATE_FORMAT. */
+public final class DateFormatting {
+  /** The most characters that one character of a format gives: {@code %r} gives eleven. */
+  private static final int MAX_GROWTH = 6;
+
+  static final byte[] TWELVE_HOUR_TIME = "%h:%i:%s %p".getBytes(UTF_8);
+  static final byte[] FULL_TIME = "%H:%i:%s".getBytes(UTF_8);
+
+  private DateFormatting() {}
+
+  public static void declare(FunctionTable table) {
+    table.define("date_format").takes(DATETIME, STRING).returns(DateFormatting::type).as(in -> {
+      BytesVector formats = in.strings(1);
+      return in.mapToStrings((row, out) -> format(in.longAt(0, row), formats.data(), formats.starts()[row], formats.ends()[row], out));
+    });
+  }
+
+  private static SqlType type(List<Expression> arguments) {
+    SqlType format = arguments.getLast().type();
+    return CommonTypes.string(MAX_GROWTH * format.length(), format.collation());
+  }
+
+  private static void format(long micros, byte[] format, int from, int to, TextBuilder out) {
+    int at = from;
+    while (at < to) {
+      byte next = format[at++];
+      if (next == '%' && at < to) {
+        appendField(micros, format[at++], out);
+      } else {
+        out.append(next);
+      }
+    }
+  }
+
+  private static void appendField(long micros, int specifier, TextBuilder out) {
+    long day = Temporals.dayOf(micros);
+    long time = Temporals.timeOfDay(micros);
+    long hour = Unit.HOUR.ofTime(time);
+    switch (specifier) {
+      case 'Y' -> out.appendDigits(Temporals.year(day), 4);
+      case 'y' -> out.appendDigits(Temporals.year(day) % 100, 2);
+      case 'm', 'c' -> out.appendDigits(Temporals.month(day), specifier == 'm' ? 2 : 1);
+      case 'M' -> out.appendAscii(Weeks.MONTH_NAMES.get(Temporals.month(day) - 1));
+      case 'b' -> out.appendAscii(Weeks.MONTH_NAMES.get(Temporals.month(day) - 1).substring(0, 3));
+      case 'd', 'e' -> out.appendDigits(Temporals.day(day), specifier == 'd' ? 2 : 1);
+      case 'D' -> appendOrdinal(Temporals.day(day), out);
+      case 'j' -> out.appendDigits(Weeks.dayOfYear(day), 3);
+      case 'W' -> out.appendAscii(Weeks.DAY_NAMES.get(Weeks.weekday(day)));
+      case 'a' -> out.appendAscii(Weeks.DAY_NAMES.get(Weeks.weekday(day)).substring(0, 3));
+      case 'w' -> out.appendDigits(Weeks.weekday(day + 1), 1);
+      case 'U', 'u', 'V', 'v' -> out.appendDigits(Weeks.week(day, "UuVv".indexOf(specifier)), 2);
+      case 'X', 'x' -> out.appendDigits(Weeks.yearOfWeek(day, specifier == 'X' ? 2 : 3), 4);
+      case 'H', 'k' -> out.appendDigits(hour, specifier == 'H' ? 2 : 1);
+      case 'h', 'I', 'l' -> out.appendDigits((hour + 11) % 12 + 1, specifier == 'l' ? 1 : 2);
+      case 'p' -> out.appendAscii(hour < 12 ? "AM" : "PM");
+      case 'i' -> out.appendDigits(Unit.MINUTE.ofTime(time), 2);
+      case 's', 'S' -> out.appendDigits(Unit.SECOND.ofTime(time), 2);
+      case 'f' -> out.appendDigits(Unit.MICROSECOND.ofTime(time), SqlType.MAX_TIME_SCALE);
+      case 'r' -> format(micros, TWELVE_HOUR_TIME, 0, TWELVE_HOUR_TIME.length, out);
+      case 'T' -> format(micros, FULL_TIME, 0, FULL_TIME.length, out);
+      default -> out.append(specifier);
+    }
+  }
+
+  private static void appendOrdinal(int day, TextBuilder out) {
+    out.appendDigits(day, 1);
+    out.appendAscii(
+        switch (day) {
+          case 1, 21, 31 -> "st";
+          case 2, 22 -> "nd";
+          case 3, 23 -> "rd";
+          default -> "th";
+        });
+  }
+}
