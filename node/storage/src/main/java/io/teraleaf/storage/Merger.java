@@ -129,14 +129,7 @@ final class Merger {
 
   private Run merge(TableSchema table, List<StoredRun> inputs, Runnable checkAlive) {
     List<Run> runs = inputs.stream().map(StoredRun::run).toList();
-    state
-        .inspect(
-            table.id(),
-            present -> {
-              runs.forEach(Run::retain);
-              return present;
-            })
-        .orElseThrow(PartitionState::tableChanged);
+    state.retain(table.id(), runs);
     try {
       Run merged = write(table, runs, checkAlive);
       List<Long> ids = inputs.stream().map(StoredRun::id).toList();

@@ -10,6 +10,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.RandomColumns;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.TableSnapshot;
@@ -78,7 +79,8 @@ final class CrashSimulation {
       resolveInDoubt();
       check();
       if (restarts) {
-        partitions.forEach(partition -> partition.releaseBefore(keptFrom = node.clock.next()));
+        keptFrom = node.clock.next();
+        partitions.forEach(partition -> partition.releaseBefore(keptFrom));
         assertThat(node.files(".segment")).hasSize((int) node.engine.stats().tables().segments());
       }
     }
@@ -106,7 +108,9 @@ final class CrashSimulation {
       switch (random.nextInt(14)) {
         case 0, 1 -> partition.maintain();
         case 2 -> partition.checkpoint();
-        case 3 -> partition.optimize(place.table().id(), OptimizeMode.values()[random.nextInt(3)]);
+        case 3 ->
+            partition.optimize(
+                place.table().id(), RandomColumns.pick(random, OptimizeMode.values()));
         case 4 -> releaseSomeVersions();
         case 5 -> checkSomeVersion();
         case 6, 7, 8 -> transact(PLACES);

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -58,7 +59,7 @@ public final class Log implements AutoCloseable {
   private long nextSequence;
   private boolean closed;
   private volatile long fileNumber;
-  private volatile long writtenBytes;
+  private final AtomicLong writtenBytes = new AtomicLong();
 
   private Log(Disk disk, Path directory, LogReader recovered, Runnable onSync) {
     this.disk = disk;
@@ -66,7 +67,7 @@ public final class Log implements AutoCloseable {
     this.onSync = onSync;
     nextSequence = recovered.nextSequence();
     fileNumber = recovered.fileNumber();
-    writtenBytes = recovered.replayedBytes();
+    writtenBytes.set(recovered.replayedBytes());
   }
 
   /** Replays every record from a position on. It needs no free space on the disk. */
@@ -84,7 +85,7 @@ public final class Log implements AutoCloseable {
 
   /** The size of all records that were replayed or written since opening. */
   public long writtenBytes() {
-    return writtenBytes;
+    return writtenBytes.get();
   }
 
   /**
@@ -125,7 +126,7 @@ public final class Log implements AutoCloseable {
           closeFile();
           openFile();
           action.run();
-          cut.add(new Cut(new LogPosition(fileNumber, nextSequence), writtenBytes));
+          cut.add(new Cut(new LogPosition(fileNumber, nextSequence), writtenBytes()));
         });
     return cut.getFirst();
   }
@@ -245,8 +246,8 @@ public final class Log implements AutoCloseable {
       return e;
     }
     try {
-      writtenBytes +=
-          target.write(nextSequence, group.stream().map(entry -> entry.payload).toList());
+      writtenBytes.addAndGet(
+          target.write(nextSequence, group.stream().map(entry -> entry.payload).toList()));
     } catch (RuntimeException | Error e) {
       failedFile = target;
       closeFile();

@@ -122,6 +122,14 @@ public final class PartitionState {
     return tables.values().stream().map(reader).toList();
   }
 
+  /** Adds a reference to live runs of a table, unless it has been dropped. */
+  public synchronized void retain(long tableId, List<Run> runs) {
+    if (!tables.containsKey(tableId)) {
+      throw tableChanged();
+    }
+    runs.forEach(Run::retain);
+  }
+
   public synchronized Set<Long> tableIds() {
     requireUsable();
     return new LinkedHashSet<>(tables.keySet());
