@@ -28,6 +28,9 @@ final class LineSplitter {
   /** With the line terminator {@code \n}, a {@code \r} just before it belongs to it. */
   private final boolean takesCrLf;
 
+  /** Then another break just before the terminator is no data, but a sign of a wrong terminator. */
+  private final boolean endsLinesWithBreak;
+
   /** What an editor counts lines by. */
   private final byte lineBreak;
 
@@ -71,6 +74,7 @@ final class LineSplitter {
     sameTerminators = Arrays.equals(fieldTerminator, lineTerminator);
     takesCrLf = lineTerminator.length == 1 && lineTerminator[0] == '\n';
     lineBreak = (byte) (lineTerminator[lineTerminator.length - 1] == '\r' ? '\r' : '\n');
+    endsLinesWithBreak = isBreak(lineTerminator[0]);
     int first = fieldTerminator[0] & 0xFF;
     boolean simple =
         fieldTerminator.length == 1
@@ -160,6 +164,9 @@ final class LineSplitter {
         break;
       }
       int cr = stop > at && bytes[stop - 1] == '\r' ? 1 : 0;
+      if (stop - cr > at && bytes[stop - cr - 1] == '\r') {
+        break;
+      }
       starts[last][row] = at;
       ends[last][row] = stop - cr;
       withCr += cr;
@@ -263,7 +270,11 @@ final class LineSplitter {
   }
 
   private static boolean hasBreak(byte[] bytes, int from, int to) {
-    return IntStream.range(from, to).anyMatch(at -> bytes[at] == '\n' || bytes[at] == '\r');
+    return IntStream.range(from, to).anyMatch(at -> isBreak(bytes[at]));
+  }
+
+  private static boolean isBreak(byte value) {
+    return value == '\n' || value == '\r';
   }
 
   /** Gives up all before the next prefix, whole lines too, and gives the place after it. */
@@ -293,6 +304,12 @@ final class LineSplitter {
       } else if ((next = readTerminator(stop, isLast)) != INCOMPLETE) {
         endedWithCrLf = takesCrLf && lineEnded && stop > literalFrom && data[stop - 1] == '\r';
         fieldEnd = endedWithCrLf ? stop - 1 : stop;
+        if (lineEnded
+            && endsLinesWithBreak
+            && fieldEnd > literalFrom
+            && isBreak(data[fieldEnd - 1])) {
+          throw fault(Fault.OTHER_TERMINATOR, 0);
+        }
 
         return next;
       } else {

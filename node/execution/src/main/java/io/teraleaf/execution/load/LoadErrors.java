@@ -13,14 +13,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Words a load's errors: what is wrong, on which line, and the likely fix. */
 final class LoadErrors {
   private static final int MAX_SHOWN_CHARACTERS = 60;
   private static final Pattern NULL_SPELLINGS =
       Pattern.compile("|na|n/a|#n/a|nan|null|none|nil|-|\\?", Pattern.CASE_INSENSITIVE);
+  private static final Pattern LINE_ENDING = Pattern.compile("\\r{0,2}\\n|\\r");
   private static final List<String> COMMON_SEPARATORS = List.of(",", "\t", ";", "|");
 
   private final Statement.LoadData load;
@@ -82,7 +83,7 @@ final class LoadErrors {
     String place = place(malformed.line, malformed.rowNumber);
     String sample = new String(malformed.sample, UTF_8);
     int end = sample.indexOf(lineTerminator);
-    String line = end < 0 ? sample : sample.substring(0, end);
+    String line = end < 0 ? sample : sample.substring(0, end + lineTerminator.length());
     int expected = load.fields().size();
     String field = fieldName(malformed.field);
     return switch (malformed.fault) {
@@ -124,8 +125,11 @@ final class LoadErrors {
       case OTHER_TERMINATOR ->
           error(
               ErrorCode.BAD_FIELD_TERMINATORS,
-              "No line of '" + load.fileName() + "' ends with " + quote(lineTerminator),
-              terminatorHint(line).orElse(""));
+              "The line breaks at "
+                  + place
+                  + " do not match the line terminator "
+                  + quote(lineTerminator),
+              terminatorHint(line).orElse("Quote or escape a line break that is data"));
     };
   }
 
@@ -150,10 +154,13 @@ final class LoadErrors {
   }
 
   private Optional<String> terminatorHint(String line) {
-    String inner = line.endsWith("\r") ? line.substring(0, line.length() - 1) : line;
-    return Stream.of("\r\n", "\n", "\r")
-        .filter(inner::contains)
+    return LINE_ENDING
+        .matcher(line)
+        .results()
         .findFirst()
+        .map(MatchResult::group)
+        .filter(ending -> !lineTerminator.endsWith(ending) || !line.endsWith(lineTerminator))
+        .filter(ending -> !(ending.equals("\r\n") && lineTerminator.equals("\n")))
         .map(ending -> "Try LINES TERMINATED BY " + quote(ending));
   }
 

@@ -9,7 +9,7 @@ final class MalformedLine extends RuntimeException {
     /** An enclosed field that goes on past a lone enclosure and a line's end has eaten a row. */
     STRAY_ENCLOSURE,
     TOO_LONG,
-    /** The file has line breaks, but none is the line terminator. */
+    /** The file's line breaks are not what the line terminator says. */
     OTHER_TERMINATOR
   }
 

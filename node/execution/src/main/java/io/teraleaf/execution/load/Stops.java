@@ -18,7 +18,7 @@ final class Stops {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
   private static final long LOW_SEVEN_BITS = 0x7F * EACH_BYTE;
-  private static final long HIGH_BITS = 0x80 * EACH_BYTE;
+  private static final long HIGH_BITS = ~LOW_SEVEN_BITS;
 
   /** Multiplying by this gathers the high bits of all bytes in the highest byte. */
   private static final long GATHER = 0x0002_0408_1020_4081L;

@@ -87,7 +87,8 @@ class ChunkReaderTest {
 
       List<String> actual = read(file, format, fields, 1 + random.nextInt(i % 2 == 0 ? 40 : 2000));
 
-      if (actual.toString().endsWith("OTHER_TERMINATOR]")) {
+      // The twin lacks the refusal of a file that has line breaks and yet no line terminator.
+      if (!actual.equals(expected) && actual.toString().endsWith("OTHER_TERMINATOR]")) {
         assertThat(twin.sawTerminator()).as("case %d: %s", i, file).isFalse();
       } else {
         assertThat(actual).as("case %d: %s", i, file).isEqualTo(expected);

@@ -19,6 +19,7 @@ final class SimpleSplitter {
   private final String lineEnd;
   private final List<String> results = new ArrayList<>();
   private int at;
+  private long line;
   private boolean sawTerminator;
 
   SimpleSplitter(String file, LoadFormat format, int fields) {
@@ -31,23 +32,34 @@ final class SimpleSplitter {
 
   /** Each row as its line and values, and then any fault. */
   List<String> split() {
-    for (long left = format.ignoredLines(); left > 0 && at < file.length(); ) {
-      left -= readField(false, true).endsLine() ? 1 : 0;
+    try {
+      readLines();
+    } catch (MalformedLine malformed) {
+      results.add(line + ": " + malformed.fault);
+    }
+    return results;
+  }
+
+  private void startLine() {
+    char lineBreak = lineEnd.endsWith("\r") ? '\r' : '\n';
+    line = 1 + file.substring(0, at).chars().filter(c -> c == lineBreak).count();
+  }
+
+  private void readLines() {
+    for (long left = format.ignoredLines(); left > 0 && at < file.length(); left--) {
+      startLine();
+      Field last;
+      do {
+        last = readField(false, true);
+      } while (!last.endsLine());
     }
     String prefix = new String(format.linePrefix(), UTF_8);
     while (at < file.length() && file.indexOf(prefix, at) >= 0) {
       at = file.indexOf(prefix, at);
-      char lineBreak = lineEnd.endsWith("\r") ? '\r' : '\n';
-      long line = 1 + file.substring(0, at).chars().filter(c -> c == lineBreak).count();
+      startLine();
       at += prefix.length();
-      try {
-        readRow(line);
-      } catch (MalformedLine malformed) {
-        results.add(line + ": " + malformed.fault);
-        break;
-      }
+      readRow();
     }
-    return results;
   }
 
   /** Whether any line had a terminator. */
@@ -55,7 +67,7 @@ final class SimpleSplitter {
     return sawTerminator;
   }
 
-  private void readRow(long line) {
+  private void readRow() {
     List<Field> row = new ArrayList<>();
     Field last;
     do {
@@ -87,6 +99,7 @@ final class SimpleSplitter {
     int start = at;
     StringBuilder text = new StringBuilder();
     boolean sawLoneEnclosure = false;
+    int afterLooseBreak = -1;
     while (true) {
       if (enclosed && at == file.length()) {
         throw fault(Fault.UNCLOSED_ENCLOSURE);
@@ -109,6 +122,9 @@ final class SimpleSplitter {
         int after = enclosed ? at + 1 : at;
         int lineEndLength = lineEndLength(after, isLast);
         if (lineEndLength >= 0 || file.startsWith(fieldEnd, after)) {
+          if (!enclosed && lineEndLength >= 0 && afterLooseBreak == at && lineEnd.isBlank()) {
+            throw fault(Fault.OTHER_TERMINATOR);
+          }
           String raw = file.substring(start, at);
           at = after + (lineEndLength >= 0 ? lineEndLength : fieldEnd.length());
           sawTerminator |= lineEndLength > 0 && file.startsWith(lineEnd, at - lineEnd.length());
@@ -121,6 +137,7 @@ final class SimpleSplitter {
       }
       text.append((char) current);
       at++;
+      afterLooseBreak = current == '\r' || current == '\n' ? at : -1;
     }
   }
 
