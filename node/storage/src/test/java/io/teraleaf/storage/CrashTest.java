@@ -6,6 +6,7 @@ import static io.teraleaf.storage.TestNode.SORTED;
 import static io.teraleaf.storage.TestNode.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
 import java.nio.file.Path;
@@ -47,6 +48,25 @@ class CrashTest {
         node.losePower();
         assertThat(node.read(SORTED)).isEqualTo(range(0, 48));
         assertThat(node.files(".segment")).hasSize((int) node.stats(SORTED).segments());
+      }
+    }
+  }
+
+  @Test
+  void recoveryMakesACheckpointDurableBeforeItDeletesTheOlderLog() {
+    for (int seed = 0; seed < 40; seed++) {
+      try (TestNode node = new TestNode(SMALL, 64 << 20, seed)) {
+        node.insert(SORTED, 0, 3);
+        SimulatedDisk disk = node.disk;
+        disk.beforeEachCall((call, _) -> {
+          if (call == SimulatedDisk.Call.RENAME) {
+            disk.crashAfter(1);
+          }
+        });
+        TestNode.assertFails(ErrorCode.STORAGE_FAILURE, node.partition::checkpoint);
+        node.restart(disk.afterKill());
+        node.losePower();
+        assertThat(node.read(SORTED)).isEqualTo(range(0, 3));
       }
     }
   }
