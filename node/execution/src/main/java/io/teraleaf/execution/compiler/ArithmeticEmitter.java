@@ -7,15 +7,14 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.execution.function.cast.Casts;
 import io.teraleaf.execution.function.exact.Narrow;
+import io.teraleaf.execution.function.number.Operator;
 import io.teraleaf.execution.function.number.Operators;
 import io.teraleaf.sql.expression.CommonTypes;
-import java.util.List;
-
 import io.teraleaf.sql.expression.Expression.Call;
 import io.teraleaf.sql.expression.Expression.Cast;
-import io.teraleaf.execution.function.number.Operator;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.util.List;
 
 /** Writes arithmetic and numeric casts. Exact numbers of every type are computed in a long. */
 final class ArithmeticEmitter {
@@ -48,7 +47,8 @@ final class ArithmeticEmitter {
     SqlType type = call.type();
     Operator operator = Operator.of(call).orElse(null);
     boolean divides = operator != null && operator.divides();
-    Operand result = Operand.zero(code, type, divides || operands.stream().anyMatch(Operand::isNullable));
+    Operand result =
+        Operand.zero(code, type, divides || operands.stream().anyMatch(Operand::isNullable));
     Label end = skipIfNull(operands, result);
     if (divides) {
       skipIfZero(operands.getLast(), type, result, end);
@@ -170,13 +170,16 @@ final class ArithmeticEmitter {
   /** Multiplies the long on the stack by a power of ten, rounding half up if that is negative. */
   private void shift(int digits) {
     if (digits > 0) {
-      Steps.call(code.loadConstant(Decimals.powerOfTen(digits)), Math.class, "multiplyExact", "(JJ)J");
+      Steps.call(
+          code.loadConstant(Decimals.powerOfTen(digits)), Math.class, "multiplyExact", "(JJ)J");
     } else if (digits < 0) {
-      Steps.call(code.loadConstant(Decimals.powerOfTen(-digits)), Narrow.class, "divideRounded", "(JJ)J");
+      Steps.call(
+          code.loadConstant(Decimals.powerOfTen(-digits)), Narrow.class, "divideRounded", "(JJ)J");
     }
   }
 
   private void requireBetween(long least, long greatest) {
-    Steps.call(code.loadConstant(least).loadConstant(greatest), Narrow.class, "requireBetween", "(JJJ)J");
+    Steps.call(
+        code.loadConstant(least).loadConstant(greatest), Narrow.class, "requireBetween", "(JJJ)J");
   }
 }

@@ -64,7 +64,9 @@ public final class ExpressionEngine {
       }
       if (root == null) {
         boolean compiles = workspace.context().compileMode() != CompileMode.NEVER;
-        root = new Interpreter(workspace, compiles ? this::fuse : Interpreter.Accelerator.NONE).build(expression);
+        root =
+            new Interpreter(workspace, compiles ? this::fuse : Interpreter.Accelerator.NONE)
+                .build(expression);
       }
       workspace.releaseStrings();
       return root.evaluate(batch);

@@ -7,7 +7,19 @@ package io.teraleaf.execution.compiler;
  */
 interface FusedLoop {
   /** For inputs without NULLs; it does not read {@code inputNulls}. */
-  int runDense(Object[] inputs, boolean[][] inputNulls, long[] constants, Object output, boolean[] outputNulls, int size);
+  int runDense(
+      Object[] inputs,
+      boolean[][] inputNulls,
+      long[] constants,
+      Object output,
+      boolean[] outputNulls,
+      int size);
 
-  int runNullable(Object[] inputs, boolean[][] inputNulls, long[] constants, Object output, boolean[] outputNulls, int size);
+  int runNullable(
+      Object[] inputs,
+      boolean[][] inputNulls,
+      long[] constants,
+      Object output,
+      boolean[] outputNulls,
+      int size);
 }

@@ -55,7 +55,8 @@ final class FusedNode implements Node {
       return result;
     }
     if (interpreted == null) {
-      interpreted = new Interpreter(workspace, Interpreter.Accelerator.NONE).build(fusion.overInputs());
+      interpreted =
+          new Interpreter(workspace, Interpreter.Accelerator.NONE).build(fusion.overInputs());
     }
     return interpreted.evaluate(given);
   }
@@ -81,7 +82,8 @@ final class FusedNode implements Node {
   private long @Nullable [] readConstants() {
     long[] bits = new long[fusion.constants().size()];
     for (int i = 0; i < bits.length; i++) {
-      Value value = Constant.peek(fusion.constants().get(i), workspace.context()).orElse(Value.NULL);
+      Value value =
+          Constant.peek(fusion.constants().get(i), workspace.context()).orElse(Value.NULL);
       if (value.isNull() || !Fusion.isNarrow(value)) {
         return null;
       }
@@ -100,7 +102,8 @@ final class FusedNode implements Node {
     boolean anyNulls = false;
     for (int i = 0; i < values.length; i++) {
       ColumnVector input = given.column(i);
-      Object array = input instanceof DoubleVector doubles ? doubles.values() : Narrow.values(input);
+      Object array =
+          input instanceof DoubleVector doubles ? doubles.values() : Narrow.values(input);
       if (array == null) {
         return null;
       }
@@ -124,7 +127,8 @@ final class FusedNode implements Node {
     for (int i = 0; i < divisionsByZero; i++) {
       workspace.warnOfDivisionByZero();
     }
-    boolean[] resultNulls = Arrays.equals(outputNulls, 0, size, noNulls, 0, size) ? null : outputNulls;
+    boolean[] resultNulls =
+        Arrays.equals(outputNulls, 0, size, noNulls, 0, size) ? null : outputNulls;
     return output instanceof double[] doubles
         ? new DoubleVector(doubles, resultNulls, size)
         : Narrow.inLayout(new LongVector((long[]) output, resultNulls, size), layout);

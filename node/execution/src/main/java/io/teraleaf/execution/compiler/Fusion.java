@@ -4,22 +4,22 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.function.Conditionals;
 import io.teraleaf.execution.interpreter.Traits;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.And;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Case;
+import io.teraleaf.sql.expression.Expression.Cast;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Comparison;
+import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Not;
+import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.Parameter;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.expression.Expression.Parameter;
-import io.teraleaf.sql.expression.Expression.Call;
-import io.teraleaf.sql.expression.Expression.Cast;
-import io.teraleaf.sql.expression.Expression.Case;
-import io.teraleaf.sql.expression.Expression.Comparison;
-import io.teraleaf.sql.expression.Expression.And;
-import io.teraleaf.sql.expression.Expression.Or;
-import io.teraleaf.sql.expression.Expression.Not;
-import io.teraleaf.sql.expression.Expression.IsNull;
 /**
  * The top of an expression, as far down as one loop can compute it.
  *
@@ -52,7 +52,9 @@ record Fusion(Expression shape, List<Expression> inputs, List<Expression> consta
   }
 
   private Expression withConstants(Expression part) {
-    return part instanceof Parameter slot ? constants.get(slot.index()) : part.mapChildren(this::withConstants);
+    return part instanceof Parameter slot
+        ? constants.get(slot.index())
+        : part.mapChildren(this::withConstants);
   }
 
   private static boolean isSupported(Expression expression) {
@@ -60,7 +62,8 @@ record Fusion(Expression shape, List<Expression> inputs, List<Expression> consta
         switch (expression) {
           case Comparison _, And _, Or _, Not _, IsNull _, Case _ -> true;
           case Cast cast -> ArithmeticEmitter.supports(cast);
-          case Call call -> call.function().equals(Conditionals.COALESCE) || ArithmeticEmitter.supports(call);
+          case Call call ->
+              call.function().equals(Conditionals.COALESCE) || ArithmeticEmitter.supports(call);
           default -> false;
         };
     return operation && expression.children().stream().noneMatch(child -> child.type().isString());
@@ -95,9 +98,13 @@ record Fusion(Expression shape, List<Expression> inputs, List<Expression> consta
       }
       operations++;
       boolean chooses =
-          part instanceof And || part instanceof Or || part instanceof Case || (part instanceof Call call && call.function().equals(Conditionals.COALESCE));
+          part instanceof And
+              || part instanceof Or
+              || part instanceof Case
+              || (part instanceof Call call && call.function().equals(Conditionals.COALESCE));
       int nodesBeforeChildren = nodes;
-      return part.mapChildren(child -> split(child, conditional || (chooses && nodes > nodesBeforeChildren)));
+      return part.mapChildren(
+          child -> split(child, conditional || (chooses && nodes > nodesBeforeChildren)));
     }
   }
 

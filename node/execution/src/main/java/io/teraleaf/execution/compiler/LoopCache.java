@@ -1,13 +1,12 @@
 package io.teraleaf.execution.compiler;
 
-import io.teraleaf.execution.expression.CompileMode;
-import io.teraleaf.sql.expression.Expression;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.teraleaf.execution.expression.CompileMode;
+import io.teraleaf.sql.expression.Expression;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The shapes that a node has seen, with their heat and, once they are hot, their loops. */
 final class LoopCache {
@@ -19,7 +18,8 @@ final class LoopCache {
 
   private static final System.Logger LOG = System.getLogger(LoopCache.class.getName());
 
-  private final Cache<Expression, Entry> entries = Caffeine.newBuilder().maximumSize(MAX_SHAPES).executor(Runnable::run).build();
+  private final Cache<Expression, Entry> entries =
+      Caffeine.newBuilder().maximumSize(MAX_SHAPES).executor(Runnable::run).build();
   private final Executor background;
   private final AtomicLong compiled = new AtomicLong();
 
@@ -62,7 +62,10 @@ final class LoopCache {
       try {
         compile();
       } catch (RuntimeException | LinkageError e) {
-        LOG.log(System.Logger.Level.WARNING, "An expression failed to compile and stays interpreted", e);
+        LOG.log(
+            System.Logger.Level.WARNING,
+            "An expression failed to compile and stays interpreted",
+            e);
       }
     }
 

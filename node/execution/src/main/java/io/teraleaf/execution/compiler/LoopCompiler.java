@@ -1,21 +1,21 @@
 package io.teraleaf.execution.compiler;
 
 import io.teraleaf.sql.expression.Expression;
-import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
-
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the hidden class of a shape. */
 final class LoopCompiler {
   /** HotSpot never compiles a longer method, and would run it slower than our interpreter. */
   private static final int MAX_METHOD_BYTES = 8000;
 
-  private static final ClassDesc NAME = ClassDesc.of(FusedLoop.class.getPackageName(), "GeneratedLoop");
+  private static final ClassDesc NAME =
+      ClassDesc.of(FusedLoop.class.getPackageName(), "GeneratedLoop");
   private static final MethodTypeDesc RUN =
       MethodTypeDesc.of(
           ConstantDescs.CD_int,
@@ -33,7 +33,9 @@ final class LoopCompiler {
     byte[] bytes = generate(shape);
     boolean tooLong =
         ClassFile.of().parse(bytes).methods().stream()
-            .anyMatch(method -> method.findAttribute(Attributes.code()).orElseThrow().codeLength() > MAX_METHOD_BYTES);
+            .anyMatch(method ->
+                method.findAttribute(Attributes.code()).orElseThrow().codeLength()
+                    > MAX_METHOD_BYTES);
     if (tooLong) {
       return null;
     }
@@ -56,8 +58,22 @@ final class LoopCompiler {
                         ConstantDescs.INIT_NAME,
                         ConstantDescs.MTD_void,
                         ClassFile.ACC_PUBLIC,
-                        code -> code.aload(0).invokespecial(ConstantDescs.CD_Object, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void).return_())
-                    .withMethodBody("runDense", RUN, ClassFile.ACC_PUBLIC, code -> new LoopEmitter(code, false).emitLoop(shape))
-                    .withMethodBody("runNullable", RUN, ClassFile.ACC_PUBLIC, code -> new LoopEmitter(code, true).emitLoop(shape)));
+                        code ->
+                            code.aload(0)
+                                .invokespecial(
+                                    ConstantDescs.CD_Object,
+                                    ConstantDescs.INIT_NAME,
+                                    ConstantDescs.MTD_void)
+                                .return_())
+                    .withMethodBody(
+                        "runDense",
+                        RUN,
+                        ClassFile.ACC_PUBLIC,
+                        code -> new LoopEmitter(code, false).emitLoop(shape))
+                    .withMethodBody(
+                        "runNullable",
+                        RUN,
+                        ClassFile.ACC_PUBLIC,
+                        code -> new LoopEmitter(code, true).emitLoop(shape)));
   }
 }

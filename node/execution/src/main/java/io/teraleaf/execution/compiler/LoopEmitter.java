@@ -1,35 +1,35 @@
 package io.teraleaf.execution.compiler;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.function.Conditionals;
 import io.teraleaf.execution.interpreter.Traits;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import static java.util.Objects.requireNonNull;
-
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.expression.Expression.Parameter;
-import io.teraleaf.sql.expression.Expression.ScalarSubquery;
-import io.teraleaf.sql.expression.Expression.Call;
-import io.teraleaf.sql.expression.Expression.Cast;
-import io.teraleaf.sql.expression.Expression.When;
-import io.teraleaf.sql.expression.Expression.Case;
-import io.teraleaf.sql.expression.Expression.Comparison;
 import io.teraleaf.sql.expression.Expression.And;
-import io.teraleaf.sql.expression.Expression.Or;
-import io.teraleaf.sql.expression.Expression.Not;
-import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Case;
+import io.teraleaf.sql.expression.Expression.Cast;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Comparison;
 import io.teraleaf.sql.expression.Expression.InList;
 import io.teraleaf.sql.expression.Expression.InSubquery;
+import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Not;
+import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.Parameter;
+import io.teraleaf.sql.expression.Expression.ScalarSubquery;
+import io.teraleaf.sql.expression.Expression.When;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ConstantDescs;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Writes one method of a {@link FusedLoop}: the loop, and the comparisons, logic and choices in it.
@@ -99,7 +99,9 @@ final class LoopEmitter {
 
   private int popArray(SqlType type) {
     int slot = code.allocateLocal(TypeKind.REFERENCE);
-    code.checkcast((type.isFloating() ? ConstantDescs.CD_double : ConstantDescs.CD_long).arrayType()).astore(slot);
+    code.checkcast(
+            (type.isFloating() ? ConstantDescs.CD_double : ConstantDescs.CD_long).arrayType())
+        .astore(slot);
     return slot;
   }
 
@@ -108,7 +110,8 @@ final class LoopEmitter {
       case ColumnRef input -> input(input);
       case Parameter constant -> requireNonNull(constants.get(constant.index()));
       case Literal literal -> literal(literal);
-      case Comparison comparison -> compare(comparison.operator(), emit(comparison.left()), emit(comparison.right()));
+      case Comparison comparison ->
+          compare(comparison.operator(), emit(comparison.left()), emit(comparison.right()));
       case And(List<Expression> terms) -> logic(terms, false);
       case Or(List<Expression> terms) -> logic(terms, true);
       case Not(Expression operand) -> not(emit(operand));
@@ -120,13 +123,17 @@ final class LoopEmitter {
       case Call call when call.function().equals(Conditionals.COALESCE) -> coalesce(call);
       case Call call -> arithmetic.emit(call, call.arguments().stream().map(this::emit).toList());
       case Cast cast -> arithmetic.emit(cast, emit(cast.operand()));
-      case ScalarSubquery _, InList _, InSubquery _ -> throw new IllegalArgumentException("cannot compile " + part);
+      case ScalarSubquery _, InList _, InSubquery _ ->
+          throw new IllegalArgumentException("cannot compile " + part);
     };
   }
 
   private Operand input(ColumnRef input) {
     InputArrays arrays = requireNonNull(inputs.get(input.index()));
-    int nullSlot = nullableInputs ? Operand.popInt(code.aload(arrays.nullsSlot).iload(rowSlot).baload()) : Operand.NEVER_NULL;
+    int nullSlot =
+        nullableInputs
+            ? Operand.popInt(code.aload(arrays.nullsSlot).iload(rowSlot).baload())
+            : Operand.NEVER_NULL;
     code.aload(arrays.valuesSlot).iload(rowSlot).arrayLoad(Operand.kindOf(input.type()));
     return Operand.pop(code, input.type(), nullSlot);
   }

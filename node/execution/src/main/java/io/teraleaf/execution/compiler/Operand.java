@@ -1,7 +1,6 @@
 package io.teraleaf.execution.compiler;
 
 import io.teraleaf.core.type.SqlType;
-
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 

@@ -1,7 +1,6 @@
 package io.teraleaf.execution.compiler;
 
 import io.teraleaf.execution.function.exact.Narrow;
-
 import java.lang.classfile.CodeBuilder;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;

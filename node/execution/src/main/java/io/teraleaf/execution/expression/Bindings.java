@@ -11,4 +11,5 @@ import java.util.List;
  * @param statementMicros when the statement began, in microseconds since 1970 UTC
  * @param timeZone the connection's time zone
  */
-public record Bindings(List<Value> parameters, List<ColumnVector> subqueries, long statementMicros, String timeZone) {}
+public record Bindings(
+    List<Value> parameters, List<ColumnVector> subqueries, long statementMicros, String timeZone) {}

@@ -16,11 +16,16 @@ public final class EvaluationContext {
 
   /** A context outside any query's budget, whose strings may take a quarter of the heap. */
   public EvaluationContext(Bindings bindings, Warnings warnings, CompileMode compileMode) {
-    this(bindings, warnings, compileMode, MemoryBudget.root("expressions", Runtime.getRuntime().maxMemory() / 4));
+    this(
+        bindings,
+        warnings,
+        compileMode,
+        MemoryBudget.root("expressions", Runtime.getRuntime().maxMemory() / 4));
   }
 
   /** A context that charges long strings and IN sets to {@code memory}, until that is closed. */
-  public EvaluationContext(Bindings bindings, Warnings warnings, CompileMode compileMode, MemoryBudget memory) {
+  public EvaluationContext(
+      Bindings bindings, Warnings warnings, CompileMode compileMode, MemoryBudget memory) {
     this.bindings = bindings;
     this.warnings = warnings;
     this.compileMode = compileMode;

@@ -1,5 +1,7 @@
 package io.teraleaf.execution.function;
 
+import static io.teraleaf.execution.function.call.Accepts.ANY;
+
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
@@ -12,14 +14,12 @@ import io.teraleaf.execution.function.call.FunctionTable;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
-import java.util.List;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.Expression.Call;
-import io.teraleaf.sql.expression.Expression.When;
 import io.teraleaf.sql.expression.Expression.Case;
 import io.teraleaf.sql.expression.Expression.IsNull;
-import static io.teraleaf.execution.function.call.Accepts.ANY;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.When;
+import java.util.List;
 
 /** The functions that choose among their arguments. */
 public final class Conditionals {
@@ -29,35 +29,65 @@ public final class Conditionals {
   private Conditionals() {}
 
   static void declare(FunctionTable table) {
-    table.define("if").takes(ANY, ANY, ANY).rewrites(arguments -> Coercions.caseOf(List.of(new When(arguments.get(0), arguments.get(1))), arguments.get(2)));
+    table
+        .define("if")
+        .takes(ANY, ANY, ANY)
+        .rewrites(arguments ->
+            Coercions.caseOf(
+                List.of(new When(arguments.get(0), arguments.get(1))), arguments.get(2)));
     table.define("nullif").takes(ANY, ANY).rewrites(Conditionals::nullIf);
     table.define("isnull").takes(ANY).rewrites(arguments -> new IsNull(arguments.getFirst()));
     table.define("ifnull").takes(ANY, ANY).rewrites(Conditionals::coalesce);
     table.define(COALESCE).takes(ANY).andMore().rewrites(Conditionals::coalesce);
-    table.define("greatest").takes(ANY, ANY).andMore().aligns(Conditionals::comparable).returns(Coercions::commonType).as(in -> extreme(in, 1));
-    table.define("least").takes(ANY, ANY).andMore().aligns(Conditionals::comparable).returns(Coercions::commonType).as(in -> extreme(in, -1));
+    table
+        .define("greatest")
+        .takes(ANY, ANY)
+        .andMore()
+        .aligns(Conditionals::comparable)
+        .returns(Coercions::commonType)
+        .as(in -> extreme(in, 1));
+    table
+        .define("least")
+        .takes(ANY, ANY)
+        .andMore()
+        .aligns(Conditionals::comparable)
+        .returns(Coercions::commonType)
+        .as(in -> extreme(in, -1));
   }
 
   private static Expression nullIf(List<Expression> arguments) {
     Expression value = arguments.getFirst();
     Expression equal = Coercions.compare(ComparisonOperator.EQUAL, value, arguments.getLast());
-    return new Case(List.of(new When(equal, new Literal(Value.NULL, value.type()))), value, value.type());
+    return new Case(
+        List.of(new When(equal, new Literal(Value.NULL, value.type()))), value, value.type());
   }
 
   private static Expression coalesce(List<Expression> arguments) {
     SqlType type = Coercions.commonType(arguments);
-    return new Call(COALESCE, arguments.stream().map(argument -> Coercions.result(argument, type)).toList(), type, true);
+    return new Call(
+        COALESCE,
+        arguments.stream().map(argument -> Coercions.result(argument, type)).toList(),
+        type,
+        true);
   }
 
   /** Among dates, a string is read as a date before it is compared, though the result is text. */
   private static List<Expression> comparable(List<Expression> arguments) {
     SqlType type = Coercions.commonType(arguments);
-    List<Expression> dates = arguments.stream().filter(argument -> argument.type().isTemporal()).toList();
-    if (!type.isString() || dates.isEmpty() || Coercions.commonType(dates).kind() == TypeKind.TIME) {
-      return arguments.stream().map(argument -> type.isString() ? Coercions.result(argument, type) : Coercions.cast(argument, type)).toList();
+    List<Expression> dates =
+        arguments.stream().filter(argument -> argument.type().isTemporal()).toList();
+    if (!type.isString()
+        || dates.isEmpty()
+        || Coercions.commonType(dates).kind() == TypeKind.TIME) {
+      return arguments.stream()
+          .map(argument ->
+              type.isString() ? Coercions.result(argument, type) : Coercions.cast(argument, type))
+          .toList();
     }
     SqlType dateType = Coercions.commonType(dates);
-    return arguments.stream().map(argument -> Coercions.text(Coercions.cast(argument, dateType))).toList();
+    return arguments.stream()
+        .map(argument -> Coercions.text(Coercions.cast(argument, dateType)))
+        .toList();
   }
 
   private static ColumnVector extreme(Arguments in, int direction) {
@@ -70,7 +100,9 @@ public final class Conditionals {
       }
       ColumnVector best = in.vector(0);
       for (int i = 1; i < in.count(); i++) {
-        if (direction * Integer.signum(RowOrder.compare(in.vector(i), row, best, row, type.collation())) > 0) {
+        if (direction
+                * Integer.signum(RowOrder.compare(in.vector(i), row, best, row, type.collation()))
+            > 0) {
           best = in.vector(i);
         }
       }

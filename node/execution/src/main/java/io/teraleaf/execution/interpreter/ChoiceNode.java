@@ -7,11 +7,11 @@ import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.execution.function.call.Workspace;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Case;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-import io.teraleaf.sql.expression.Expression.Call;
-import io.teraleaf.sql.expression.Expression.Case;
 /** CASE or COALESCE: each row takes the first alternative that applies, and sees no later one. */
 final class ChoiceNode implements Node {
   /** Without a condition, an alternative applies where its result is not NULL. */
@@ -22,7 +22,11 @@ final class ChoiceNode implements Node {
   private final Layout layout;
   private final Workspace workspace;
 
-  private ChoiceNode(List<Alternative> alternatives, Expression otherwise, Layout layout, Interpreter interpreter) {
+  private ChoiceNode(
+      List<Alternative> alternatives,
+      Expression otherwise,
+      Layout layout,
+      Interpreter interpreter) {
     this.alternatives = alternatives;
     this.otherwise = new Branch(otherwise, interpreter);
     this.layout = layout;
@@ -31,14 +35,21 @@ final class ChoiceNode implements Node {
 
   static Node searched(Case choice, Interpreter interpreter) {
     List<Alternative> alternatives =
-        choice.branches().stream().map(when -> new Alternative(new Branch(when.condition(), interpreter), new Branch(when.result(), interpreter))).toList();
+        choice.branches().stream()
+            .map(when ->
+                new Alternative(
+                    new Branch(when.condition(), interpreter),
+                    new Branch(when.result(), interpreter)))
+            .toList();
     return new ChoiceNode(alternatives, choice.otherwise(), choice.type().layout(), interpreter);
   }
 
   static Node coalesce(Call call, Interpreter interpreter) {
     List<Expression> arguments = call.arguments();
     List<Alternative> alternatives =
-        arguments.subList(0, arguments.size() - 1).stream().map(argument -> new Alternative(null, new Branch(argument, interpreter))).toList();
+        arguments.subList(0, arguments.size() - 1).stream()
+            .map(argument -> new Alternative(null, new Branch(argument, interpreter)))
+            .toList();
     return new ChoiceNode(alternatives, arguments.getLast(), call.type().layout(), interpreter);
   }
 

@@ -8,17 +8,17 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.execution.function.call.Workspace;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Parameter;
+import io.teraleaf.sql.expression.Expression.ScalarSubquery;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.expression.Expression.Parameter;
-import io.teraleaf.sql.expression.Expression.ScalarSubquery;
 /**
- * A constant expression, computed once for a statement. Its error or warnings are held back until
- * a row needs the value.
+ * A constant expression, computed once for a statement. Its error or warnings are held back until a
+ * row needs the value.
  */
 public final class Constant {
   private final Value value;
@@ -53,26 +53,32 @@ public final class Constant {
       return Optional.of(given(expression, context));
     }
     Constant constant = of(expression, context);
-    return constant.failure == null && constant.warnings.isEmpty() ? Optional.of(constant.value) : Optional.empty();
+    return constant.failure == null && constant.warnings.isEmpty()
+        ? Optional.of(constant.value)
+        : Optional.empty();
   }
 
   /** Whether the value is there to be read rather than computed. */
   static boolean isGiven(Expression expression) {
-    return expression instanceof Literal || expression instanceof Parameter || expression instanceof ScalarSubquery;
+    return expression instanceof Literal
+        || expression instanceof Parameter
+        || expression instanceof ScalarSubquery;
   }
 
   static Value given(Expression expression, EvaluationContext context) {
     return switch (expression) {
       case Literal literal -> literal.value();
       case Parameter parameter -> context.bindings().parameters().get(parameter.index());
-      case ScalarSubquery subquery -> onlyValue(context.bindings().subqueries().get(subquery.index()));
+      case ScalarSubquery subquery ->
+          onlyValue(context.bindings().subqueries().get(subquery.index()));
       default -> throw new IllegalArgumentException(expression + " must be computed");
     };
   }
 
   private static Value onlyValue(ColumnVector values) {
     if (values.size() > 1) {
-      throw new SqlException(ErrorCode.SUBQUERY_RETURNS_MANY_ROWS, "Subquery returns more than 1 row");
+      throw new SqlException(
+          ErrorCode.SUBQUERY_RETURNS_MANY_ROWS, "Subquery returns more than 1 row");
     }
     return values.size() == 0 ? Value.NULL : values.get(0);
   }

@@ -37,7 +37,8 @@ final class ConstantNode implements Node {
       case LongVector all -> new LongVector(all.values(), all.nulls(), size);
       case DoubleVector all -> new DoubleVector(all.values(), all.nulls(), size);
       case WideVector all -> new WideVector(all.high(), all.low(), all.huge(), all.nulls(), size);
-      case BytesVector all -> new BytesVector(all.data(), all.starts(), all.ends(), all.nulls(), size);
+      case BytesVector all ->
+          new BytesVector(all.data(), all.starts(), all.ends(), all.nulls(), size);
     };
   }
 

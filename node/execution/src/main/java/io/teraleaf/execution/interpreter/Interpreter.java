@@ -11,25 +11,25 @@ import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.Workspace;
 import io.teraleaf.execution.function.cast.Casts;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.And;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Case;
+import io.teraleaf.sql.expression.Expression.Cast;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Comparison;
+import io.teraleaf.sql.expression.Expression.InList;
+import io.teraleaf.sql.expression.Expression.InSubquery;
+import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Not;
+import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.Parameter;
+import io.teraleaf.sql.expression.Expression.ScalarSubquery;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.expression.Expression.Parameter;
-import io.teraleaf.sql.expression.Expression.ScalarSubquery;
-import io.teraleaf.sql.expression.Expression.Call;
-import io.teraleaf.sql.expression.Expression.Cast;
-import io.teraleaf.sql.expression.Expression.Case;
-import io.teraleaf.sql.expression.Expression.Comparison;
-import io.teraleaf.sql.expression.Expression.And;
-import io.teraleaf.sql.expression.Expression.Or;
-import io.teraleaf.sql.expression.Expression.Not;
-import io.teraleaf.sql.expression.Expression.IsNull;
-import io.teraleaf.sql.expression.Expression.InList;
-import io.teraleaf.sql.expression.Expression.InSubquery;
 /** Turns expressions into trees of {@link Node}s for one thread. */
 public final class Interpreter {
   /** Offers a faster node for an expression that is not constant. */
@@ -54,12 +54,17 @@ public final class Interpreter {
     this.foldsConstants = foldsConstants;
   }
 
-  /** Computes an expression that reads no column, without looking at what the statement has kept. */
+  /**
+   * Computes an expression that reads no column, without looking at what the statement has kept.
+   */
   public static Value evaluateOnce(Expression expression, Workspace workspace) {
     if (Constant.isGiven(expression)) {
       return Constant.given(expression, workspace.context());
     }
-    return new Interpreter(workspace, Accelerator.NONE, false).build(expression).evaluate(Batch.ONE_EMPTY_ROW).get(0);
+    return new Interpreter(workspace, Accelerator.NONE, false)
+        .build(expression)
+        .evaluate(Batch.ONE_EMPTY_ROW)
+        .get(0);
   }
 
   public Workspace workspace() {
@@ -77,9 +82,11 @@ public final class Interpreter {
     return switch (expression) {
       case ColumnRef(int index, SqlType _) -> batch -> batch.column(index);
       case Literal _, Parameter _, ScalarSubquery _ -> new ConstantNode(expression, workspace);
-      case Call call when call.function().equals(Conditionals.COALESCE) -> ChoiceNode.coalesce(call, this);
+      case Call call when call.function().equals(Conditionals.COALESCE) ->
+          ChoiceNode.coalesce(call, this);
       case Call call -> call(call);
-      case Cast(Expression operand, SqlType type) -> map(operand, values -> Casts.apply(values, operand.type(), type, workspace));
+      case Cast(Expression operand, SqlType type) ->
+          map(operand, values -> Casts.apply(values, operand.type(), type, workspace));
       case Case choice -> ChoiceNode.searched(choice, this);
       case Comparison comparison -> comparison(comparison);
       case And(List<Expression> terms) -> new LogicNode(terms, false, this);
@@ -113,6 +120,8 @@ public final class Interpreter {
     Node left = build(comparison.left());
     Node right = build(comparison.right());
     Collation collation = comparison.left().type().collation();
-    return batch -> Predicates.compare(comparison.operator(), left.evaluate(batch), right.evaluate(batch), collation);
+    return batch ->
+        Predicates.compare(
+            comparison.operator(), left.evaluate(batch), right.evaluate(batch), collation);
   }
 }

@@ -58,7 +58,8 @@ final class LogicNode implements Node {
     return kept;
   }
 
-  private int keepUndecided(long[] truth, boolean[] nulls, int[] open, int count, boolean[] unknown) {
+  private int keepUndecided(
+      long[] truth, boolean[] nulls, int[] open, int count, boolean[] unknown) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
       unknown[open[i]] |= nulls[i];

@@ -5,6 +5,7 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.execution.function.call.Rows;
 import io.teraleaf.execution.function.exact.Narrow;
 import io.teraleaf.sql.expression.ComparisonOperator;
@@ -31,7 +32,19 @@ final class Predicates {
     return LongVector.of(out);
   }
 
-  static LongVector compare(ComparisonOperator operator, ColumnVector left, ColumnVector right, Collation collation) {
+  static LongVector compare(
+      ComparisonOperator operator, ColumnVector left, ColumnVector right, Collation collation) {
+    if (left instanceof WideVector) {
+      long[] narrowLeft = Narrow.values(left);
+      long[] narrowRight = Narrow.values(right);
+      if (narrowLeft != null && narrowRight != null) {
+        return compare(
+            operator,
+            new LongVector(narrowLeft, left.nulls(), left.size()),
+            new LongVector(narrowRight, right.nulls(), right.size()),
+            collation);
+      }
+    }
     long[] out = new long[left.size()];
     boolean[] nulls = Rows.eitherNull(left.nulls(), right.nulls(), out.length);
     switch (operator) {
@@ -53,13 +66,16 @@ final class Predicates {
     return LongVector.of(out);
   }
 
-  private static void equal(ColumnVector first, ColumnVector second, Collation collation, long[] out, long inverted) {
-    if (first instanceof LongVector(long[] left, _, _) && second instanceof LongVector(long[] right, _, _)) {
+  private static void equal(
+      ColumnVector first, ColumnVector second, Collation collation, long[] out, long inverted) {
+    if (first instanceof LongVector(long[] left, _, _)
+        && second instanceof LongVector(long[] right, _, _)) {
       for (int row = 0; row < out.length; row++) {
         long difference = left[row] ^ right[row];
         out[row] = (~(difference | -difference) >>> 63) ^ inverted;
       }
-    } else if (first instanceof DoubleVector(double[] left, _, _) && second instanceof DoubleVector(double[] right, _, _)) {
+    } else if (first instanceof DoubleVector(double[] left, _, _)
+        && second instanceof DoubleVector(double[] right, _, _)) {
       for (int row = 0; row < out.length; row++) {
         out[row] = (left[row] == right[row] ? 1 : 0) ^ inverted;
       }
@@ -70,12 +86,15 @@ final class Predicates {
     }
   }
 
-  private static void less(ColumnVector first, ColumnVector second, Collation collation, long[] out, long inverted) {
-    if (first instanceof LongVector(long[] left, _, _) && second instanceof LongVector(long[] right, _, _)) {
+  private static void less(
+      ColumnVector first, ColumnVector second, Collation collation, long[] out, long inverted) {
+    if (first instanceof LongVector(long[] left, _, _)
+        && second instanceof LongVector(long[] right, _, _)) {
       for (int row = 0; row < out.length; row++) {
         out[row] = Narrow.less(left[row], right[row]) ^ inverted;
       }
-    } else if (first instanceof DoubleVector(double[] left, _, _) && second instanceof DoubleVector(double[] right, _, _)) {
+    } else if (first instanceof DoubleVector(double[] left, _, _)
+        && second instanceof DoubleVector(double[] right, _, _)) {
       for (int row = 0; row < out.length; row++) {
         out[row] = (left[row] < right[row] ? 1 : 0) ^ inverted;
       }

@@ -4,18 +4,19 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.execution.function.Conditionals;
 import io.teraleaf.execution.function.cast.Casts;
 import io.teraleaf.sql.expression.Expression;
-
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.ScalarSubquery;
 import io.teraleaf.sql.expression.Expression.Call;
 import io.teraleaf.sql.expression.Expression.Cast;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.ScalarSubquery;
+
 /** What can be told about an expression without running it. */
 public final class Traits {
   private Traits() {}
 
   /** As {@link Expression#isConstant}, but it stops at the first column, for use at every level. */
   public static boolean isConstant(Expression expression) {
-    if (expression instanceof ColumnRef || (expression instanceof Call call && !call.deterministic())) {
+    if (expression instanceof ColumnRef
+        || (expression instanceof Call call && !call.deterministic())) {
       return false;
     }
     for (Expression child : expression.children()) {

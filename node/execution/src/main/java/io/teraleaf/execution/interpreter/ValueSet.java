@@ -69,7 +69,9 @@ final class ValueSet {
   private int slotOf(ColumnVector values, int row, long hash) {
     for (int slot = (int) hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
       int member = slots[slot] - 1;
-      if (member < 0 || (hashes[member] == hash && RowOrder.compare(members, member, values, row, type.collation()) == 0)) {
+      if (member < 0
+          || (hashes[member] == hash
+              && RowOrder.compare(members, member, values, row, type.collation()) == 0)) {
         return slot;
       }
     }

@@ -1,5 +1,8 @@
 package io.teraleaf.execution.compiler;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -19,6 +22,9 @@ import io.teraleaf.execution.function.call.Literals;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.And;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Parameter;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -27,12 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.Parameter;
-import io.teraleaf.sql.expression.Expression.And;
 class ExpressionEngineTest {
   private static final Expression NUMBER = new ColumnRef(0, SqlType.BIGINT);
 
@@ -50,7 +51,9 @@ class ExpressionEngineTest {
         EvaluationContext fast = context(CompileMode.ALWAYS, random.parameters());
         EvaluationContext slow = context(CompileMode.NEVER, random.parameters());
         Evaluator evaluator = engine.prepare(expression, fast);
-        assertThat(outcome(evaluator, batch, fast)).as("seed %s: %s", seed, expression).isEqualTo(outcome(engine.prepare(expression, slow), batch, slow));
+        assertThat(outcome(evaluator, batch, fast))
+            .as("seed %s: %s", seed, expression)
+            .isEqualTo(outcome(engine.prepare(expression, slow), batch, slow));
         compiled += evaluator.isCompiled() ? 1 : 0;
       }
     }
@@ -60,7 +63,8 @@ class ExpressionEngineTest {
   @Test
   void aShapeHeatsUpAcrossStatementsAndSwitchesMidQuery() {
     Expression expression = call("+", call("*", NUMBER, NUMBER), new Parameter(0, SqlType.BIGINT));
-    Batch half = Batch.of(ColumnVector.repeat(Layout.LONG, Value.of(3), (int) LoopCache.HOT_ROWS / 2));
+    Batch half =
+        Batch.of(ColumnVector.repeat(Layout.LONG, Value.of(3), (int) LoopCache.HOT_ROWS / 2));
     Batch one = Batch.of(LongVector.of(4));
     Evaluator first = engine.prepare(expression, context(CompileMode.AUTO, List.of(Value.of(1))));
     assertThat(first.evaluate(half).get(0)).isEqualTo(Value.of(10));
@@ -81,7 +85,8 @@ class ExpressionEngineTest {
       sum = call("+", sum, NUMBER);
     }
     Evaluator evaluator = engine.prepare(sum, context(CompileMode.ALWAYS, List.of()));
-    assertThat(evaluator.evaluate(Batch.of(LongVector.of(1))).get(0)).isEqualTo(Value.of(3 * Fusion.MAX_NODES + 1));
+    assertThat(evaluator.evaluate(Batch.of(LongVector.of(1))).get(0))
+        .isEqualTo(Value.of(3 * Fusion.MAX_NODES + 1));
     assertThat(evaluator.isCompiled()).isTrue();
   }
 
@@ -92,11 +97,15 @@ class ExpressionEngineTest {
     Expression overflowingConstant = call("+", Literals.of(Long.MAX_VALUE), Literals.of(1));
     Batch batch = Batch.of(LongVector.of(3, Long.MAX_VALUE));
     EvaluationContext context = context(mode, List.of());
-    Function<Expression, List<Value>> run = expression -> values(engine.prepare(expression, context).evaluate(batch));
+    Function<Expression, List<Value>> run =
+        expression -> values(engine.prepare(expression, context).evaluate(batch));
 
-    assertThat(run.apply(call("if", isSmall, call("*", NUMBER, NUMBER), Literals.of(0)))).containsExactly(Value.of(9), Value.of(0));
-    assertThat(run.apply(new And(List.of(isSmall, Coercions.condition(call("exp", NUMBER)))))).containsExactly(Value.of(1), Value.of(0));
-    assertThat(run.apply(call("coalesce", call("abs", NUMBER), overflowingConstant))).containsExactly(Value.of(3), Value.of(Long.MAX_VALUE));
+    assertThat(run.apply(call("if", isSmall, call("*", NUMBER, NUMBER), Literals.of(0))))
+        .containsExactly(Value.of(9), Value.of(0));
+    assertThat(run.apply(new And(List.of(isSmall, Coercions.condition(call("exp", NUMBER))))))
+        .containsExactly(Value.of(1), Value.of(0));
+    assertThat(run.apply(call("coalesce", call("abs", NUMBER), overflowingConstant)))
+        .containsExactly(Value.of(3), Value.of(Long.MAX_VALUE));
     assertThat(context.warnings().count()).isZero();
   }
 
@@ -105,7 +114,8 @@ class ExpressionEngineTest {
     EvaluationContext context = context(CompileMode.AUTO, List.of());
     Expression expression = call("+", NUMBER, Literals.of("1x"));
     for (int thread = 0; thread < 3; thread++) {
-      assertThat(engine.prepare(expression, context).evaluate(Batch.of(LongVector.of(1, 2))).get(1)).isEqualTo(Value.of(3.0));
+      assertThat(engine.prepare(expression, context).evaluate(Batch.of(LongVector.of(1, 2))).get(1))
+          .isEqualTo(Value.of(3.0));
     }
     assertThat(context.warnings().count()).isEqualTo(1);
   }
@@ -113,29 +123,46 @@ class ExpressionEngineTest {
   @Test
   void randomNumbersDifferBetweenRowsAndThreads() {
     EvaluationContext context = context(CompileMode.ALWAYS, List.of());
-    Expression expression = call("+", call("*", call("rand"), Literals.of(2)), call("rand", Literals.of(5)));
+    Expression expression =
+        call("+", call("*", call("rand"), Literals.of(2)), call("rand", Literals.of(5)));
     Batch rows = new Batch(List.of(), 50);
-    assertThat(Stream.generate(() -> values(engine.prepare(expression, context).evaluate(rows))).limit(2).flatMap(List::stream)).hasSize(100).doesNotHaveDuplicates();
+    assertThat(
+            Stream.generate(() -> values(engine.prepare(expression, context).evaluate(rows)))
+                .limit(2)
+                .flatMap(List::stream))
+        .hasSize(100)
+        .doesNotHaveDuplicates();
   }
 
   @Test
   void longStringsAreChargedAndGivenBack() {
     MemoryBudget memory = MemoryBudget.root("the query", 8 << 20);
-    EvaluationContext context = new EvaluationContext(bindings(List.of()), new Warnings(), CompileMode.AUTO, memory);
-    Evaluator evaluator = engine.prepare(call("length", call("repeat", Literals.of("ab"), NUMBER)), context);
+    EvaluationContext context =
+        new EvaluationContext(bindings(List.of()), new Warnings(), CompileMode.AUTO, memory);
+    Evaluator evaluator =
+        engine.prepare(call("length", call("repeat", Literals.of("ab"), NUMBER)), context);
     for (int batch = 0; batch < 4; batch++) {
-      assertThat(values(evaluator.evaluate(Batch.of(LongVector.of(1 << 19, Long.MAX_VALUE))))).containsExactly(Value.of(1 << 20), Value.NULL);
+      assertThat(values(evaluator.evaluate(Batch.of(LongVector.of(1 << 19, Long.MAX_VALUE)))))
+          .containsExactly(Value.of(1 << 20), Value.NULL);
     }
-    assertThat(context.warnings().entries()).extracting(Warnings.Entry::code).containsOnly(ErrorCode.RESULT_TOO_LARGE);
+    assertThat(context.warnings().entries())
+        .extracting(Warnings.Entry::code)
+        .containsOnly(ErrorCode.RESULT_TOO_LARGE);
     Batch many = Batch.of(ColumnVector.repeat(Layout.LONG, Value.of(1 << 19), Batch.TARGET_ROWS));
-    assertThatThrownBy(() -> evaluator.evaluate(many)).hasMessageContaining("Memory limit of 8388608 bytes for the query");
+    assertThatThrownBy(() -> evaluator.evaluate(many))
+        .hasMessageContaining("Memory limit of 8388608 bytes for the query");
   }
 
-  /** Which of several errors comes first depends on the order of evaluation, so only its code counts. */
+  /**
+   * Which of several errors comes first depends on the order of evaluation, so only its code
+   * counts.
+   */
   private static Object outcome(Evaluator evaluator, Batch batch, EvaluationContext context) {
     try {
       List<Value> values = values(evaluator.evaluate(batch));
-      return List.of(values, context.warnings().entries().stream().map(Warnings.Entry::message).sorted().toList());
+      return List.of(
+          values,
+          context.warnings().entries().stream().map(Warnings.Entry::message).sorted().toList());
     } catch (SqlException e) {
       return e.code();
     }

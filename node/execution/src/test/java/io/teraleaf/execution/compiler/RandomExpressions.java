@@ -14,25 +14,33 @@ import io.teraleaf.execution.function.Functions;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.And;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Not;
+import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.Parameter;
+import io.teraleaf.sql.expression.Expression.When;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.expression.Expression.Parameter;
-import io.teraleaf.sql.expression.Expression.When;
-import io.teraleaf.sql.expression.Expression.And;
-import io.teraleaf.sql.expression.Expression.Or;
-import io.teraleaf.sql.expression.Expression.Not;
-import io.teraleaf.sql.expression.Expression.IsNull;
 /** Seeded numeric expressions, and rows for them with NULLs and extreme values. */
 final class RandomExpressions {
   private static final List<SqlType> TYPES =
-      List.of(SqlType.INT, SqlType.BIGINT, SqlType.BIGINT_UNSIGNED, SqlType.decimal(6, 2), SqlType.decimal(18, 4), SqlType.decimal(38, 6), SqlType.DOUBLE);
-  private static final List<String> OPERATORS = List.of("+", "-", "*", "/", "div", "%", "+", "*", "coalesce", "greatest", "nullif");
+      List.of(
+          SqlType.INT,
+          SqlType.BIGINT,
+          SqlType.BIGINT_UNSIGNED,
+          SqlType.decimal(6, 2),
+          SqlType.decimal(18, 4),
+          SqlType.decimal(38, 6),
+          SqlType.DOUBLE);
+  private static final List<String> OPERATORS =
+      List.of("+", "-", "*", "/", "div", "%", "+", "*", "coalesce", "greatest", "nullif");
   private static final List<String> FUNCTIONS = List.of("negate", "abs", "floor", "ln");
 
   private final Random random;
@@ -54,11 +62,14 @@ final class RandomExpressions {
     Supplier<Expression> part = () -> expression(random.nextInt(4) == 0 ? 0 : depth - 1);
     Supplier<Expression> condition = () -> Coercions.condition(part.get());
     return switch (random.nextInt(14)) {
-      case 0, 1 -> Coercions.compare(any(List.of(ComparisonOperator.values())), part.get(), part.get());
+      case 0, 1 ->
+          Coercions.compare(any(List.of(ComparisonOperator.values())), part.get(), part.get());
       case 2 -> new And(List.of(condition.get(), condition.get()));
       case 3 -> new Or(List.of(condition.get(), condition.get(), condition.get()));
       case 4 -> random.nextBoolean() ? new Not(condition.get()) : new IsNull(part.get());
-      case 5 -> Coercions.caseOf(List.of(new When(part.get(), part.get()), new When(part.get(), leaf())), part.get());
+      case 5 ->
+          Coercions.caseOf(
+              List.of(new When(part.get(), part.get()), new When(part.get(), leaf())), part.get());
       case 6 -> Coercions.cast(part.get(), any(TYPES.subList(1, TYPES.size())));
       case 7 -> functions.resolve(any(FUNCTIONS), List.of(part.get()));
       case 8 -> Coercions.inList(part.get(), List.of(leaf(), leaf()));
@@ -84,7 +95,8 @@ final class RandomExpressions {
           switch (ColumnVector.of(type.layout(), values)) {
             case LongVector longs -> new LongVector(longs.values(), nulls, size);
             case DoubleVector doubles -> new DoubleVector(doubles.values(), nulls, size);
-            case WideVector wide -> new WideVector(wide.high(), wide.low(), wide.huge(), nulls, size);
+            case WideVector wide ->
+                new WideVector(wide.high(), wide.low(), wide.huge(), nulls, size);
             case BytesVector _ -> throw new AssertionError();
           });
     }
@@ -108,11 +120,19 @@ final class RandomExpressions {
   private Value value(SqlType type, boolean extreme) {
     long small = random.nextBoolean() ? random.nextInt(-2, 3) : random.nextInt(-50_000, 50_000);
     if (type.isFloating()) {
-      return Value.of(extreme ? any(List.of(Double.MAX_VALUE, -1e200, Double.MIN_VALUE, -0.0, 0x1p63)) : small / 2.0);
+      return Value.of(
+          extreme
+              ? any(List.of(Double.MAX_VALUE, -1e200, Double.MIN_VALUE, -0.0, 0x1p63))
+              : small / 2.0);
     }
     BigInteger number =
         extreme
-            ? any(List.of(Decimals.minimum(type), Decimals.maximum(type), BigInteger.valueOf(Long.MIN_VALUE), BigInteger.valueOf(Long.MAX_VALUE)))
+            ? any(
+                List.of(
+                    Decimals.minimum(type),
+                    Decimals.maximum(type),
+                    BigInteger.valueOf(Long.MIN_VALUE),
+                    BigInteger.valueOf(Long.MAX_VALUE)))
             : BigInteger.valueOf(small);
     BigInteger inRange = number.max(Decimals.minimum(type)).min(Decimals.maximum(type));
     return type.layout() == Layout.WIDE ? Value.of(inRange) : Value.of(inRange.longValueExact());

@@ -7,19 +7,19 @@ import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Case;
+import io.teraleaf.sql.expression.Expression.Cast;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Comparison;
+import io.teraleaf.sql.expression.Expression.InList;
+import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.When;
 import java.util.List;
 import java.util.stream.Stream;
 
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.expression.Expression.Call;
-import io.teraleaf.sql.expression.Expression.Cast;
-import io.teraleaf.sql.expression.Expression.When;
-import io.teraleaf.sql.expression.Expression.Case;
-import io.teraleaf.sql.expression.Expression.Comparison;
-import io.teraleaf.sql.expression.Expression.Or;
-import io.teraleaf.sql.expression.Expression.IsNull;
-import io.teraleaf.sql.expression.Expression.InList;
 /** MySQL's rules for converting operands, as factories of well-typed expressions. */
 public final class Coercions {
   /** The function that reads a constant as a DATETIME and fails if it is none. */
@@ -49,10 +49,14 @@ public final class Coercions {
     if (from.isString() && type.isString()) {
       return from.collation() == type.collation()
           ? operand
-          : new Cast(operand, SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, type.collation()));
+          : new Cast(
+              operand, SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, type.collation()));
     }
     boolean same =
-        (from.isExact() && type.isExact() && from.layout() == type.layout() && from.scale() == type.scale())
+        (from.isExact()
+                && type.isExact()
+                && from.layout() == type.layout()
+                && from.scale() == type.scale())
             || (from.isFloating() && type.isFloating())
             || (from.kind() == TypeKind.TIME && type.kind() == TypeKind.TIME)
             || (CommonTypes.hasDateAndTime(from) && CommonTypes.hasDateAndTime(type));
@@ -66,7 +70,8 @@ public final class Coercions {
       throw new SqlException(
           ErrorCode.COLLATION_CHARSET_MISMATCH,
           "COLLATION '%s' is not valid for CHARACTER SET '%s'"
-              .formatted(collation.sqlName(), collation == Collation.BINARY ? "utf8mb4" : "binary"));
+              .formatted(
+                  collation.sqlName(), collation == Collation.BINARY ? "utf8mb4" : "binary"));
     }
     return new Cast(text, text.type().withCollation(collation));
   }
@@ -109,22 +114,32 @@ public final class Coercions {
         candidates.stream().noneMatch(candidate -> isDateAgainstNumber(operand, candidate))
             && candidates.stream()
                     .filter(candidate -> candidate.type().kind() != TypeKind.NULL)
-                    .map(candidate -> CommonTypes.family(comparisonType(List.of(operand, candidate))))
+                    .map(candidate ->
+                        CommonTypes.family(comparisonType(List.of(operand, candidate))))
                     .distinct()
                     .count()
                 <= 1;
     if (!oneRule) {
-      return new Or(candidates.stream().map(candidate -> compare(ComparisonOperator.EQUAL, operand, candidate)).toList());
+      return new Or(
+          candidates.stream()
+              .map(candidate -> compare(ComparisonOperator.EQUAL, operand, candidate))
+              .toList());
     }
     SqlType type = comparisonType(all);
-    return new InList(comparand(operand, type), candidates.stream().map(candidate -> comparand(candidate, type)).toList());
+    return new InList(
+        comparand(operand, type),
+        candidates.stream().map(candidate -> comparand(candidate, type)).toList());
   }
 
   /** A searched CASE. Without an ELSE, pass a NULL literal as {@code otherwise}. */
   public static Expression caseOf(List<When> branches, Expression otherwise) {
-    SqlType type = commonType(Stream.concat(branches.stream().map(When::result), Stream.of(otherwise)).toList());
+    SqlType type =
+        commonType(
+            Stream.concat(branches.stream().map(When::result), Stream.of(otherwise)).toList());
     return new Case(
-        branches.stream().map(when -> new When(condition(when.condition()), result(when.result(), type))).toList(),
+        branches.stream()
+            .map(when -> new When(condition(when.condition()), result(when.result(), type)))
+            .toList(),
         result(otherwise, type),
         type);
   }
@@ -133,7 +148,8 @@ public final class Coercions {
   public static Expression result(Expression operand, SqlType type) {
     SqlType from = operand.type();
     boolean sameBytes =
-        from.isString() && (from.collation() != Collation.BINARY || type.collation() == Collation.BINARY);
+        from.isString()
+            && (from.collation() != Collation.BINARY || type.collation() == Collation.BINARY);
     return sameBytes ? operand : widen(operand, type);
   }
 

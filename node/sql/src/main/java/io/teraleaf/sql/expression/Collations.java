@@ -4,13 +4,13 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
-import java.util.List;
-
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Case;
+import io.teraleaf.sql.expression.Expression.Cast;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.Expression.Parameter;
-import io.teraleaf.sql.expression.Expression.Call;
-import io.teraleaf.sql.expression.Expression.Cast;
-import io.teraleaf.sql.expression.Expression.Case;
+import java.util.List;
+
 /** Chooses the collation under which several strings meet. */
 public final class Collations {
   /** How firmly an operand holds to its collation, firmest first. */
@@ -33,9 +33,11 @@ public final class Collations {
       if (strength == Strength.EXPLICIT && firmest == strength && collation != chosen) {
         throw new SqlException(
             ErrorCode.COLLATION_MIX,
-            "Illegal mix of collations (%s,EXPLICIT) and (%s,EXPLICIT)".formatted(chosen.sqlName(), collation.sqlName()));
+            "Illegal mix of collations (%s,EXPLICIT) and (%s,EXPLICIT)"
+                .formatted(chosen.sqlName(), collation.sqlName()));
       }
-      boolean winsTie = strength == firmest && strength != Strength.NONE && collation.compareTo(chosen) < 0;
+      boolean winsTie =
+          strength == firmest && strength != Strength.NONE && collation.compareTo(chosen) < 0;
       if (strength.compareTo(firmest) < 0 || winsTie) {
         chosen = collation;
         firmest = strength;
@@ -54,11 +56,17 @@ public final class Collations {
         if (!source.type().isString()) {
           yield type.collation() == Collation.BINARY ? Strength.COLUMN : Strength.CONSTANT;
         }
-        boolean sameCharacterSet = (source.type().collation() == Collation.BINARY) == (type.collation() == Collation.BINARY);
-        yield sameCharacterSet && source.type().withCollation(type.collation()).equals(type) ? Strength.EXPLICIT : Strength.COLUMN;
+        boolean sameCharacterSet =
+            (source.type().collation() == Collation.BINARY)
+                == (type.collation() == Collation.BINARY);
+        yield sameCharacterSet && source.type().withCollation(type.collation()).equals(type)
+            ? Strength.EXPLICIT
+            : Strength.COLUMN;
       }
       case Call _, Case _ ->
-          operand.children().stream().map(Collations::strength).reduce(Strength.CONSTANT, (a, b) -> a.compareTo(b) < 0 ? a : b);
+          operand.children().stream()
+              .map(Collations::strength)
+              .reduce(Strength.CONSTANT, (a, b) -> a.compareTo(b) < 0 ? a : b);
       default -> Strength.COLUMN;
     };
   }

@@ -5,11 +5,11 @@ import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.expression.Expression.Literal;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Predicate;
 
-import io.teraleaf.sql.expression.Expression.Literal;
 /** Finds the one type that stands for several. */
 public final class CommonTypes {
   /** The digits on either side of the point with which a string is compared to an exact column. */
@@ -45,7 +45,8 @@ public final class CommonTypes {
 
   /** The most characters, or under the binary collation bytes, in the text of a value. */
   public static long textLength(SqlType type, Collation collation) {
-    boolean expands = collation == Collation.BINARY && type.isString() && type.collation() != Collation.BINARY;
+    boolean expands =
+        collation == Collation.BINARY && type.isString() && type.collation() != Collation.BINARY;
     return textLength(type) * (expands ? MAX_BYTES_PER_CHARACTER : 1);
   }
 
@@ -65,7 +66,9 @@ public final class CommonTypes {
       return SqlType.DOUBLE;
     }
     int digits = type.kind() == TypeKind.TIME ? 7 : 14;
-    return type.scale() == 0 ? SqlType.BIGINT : SqlType.decimal(digits + type.scale(), type.scale());
+    return type.scale() == 0
+        ? SqlType.BIGINT
+        : SqlType.decimal(digits + type.scale(), type.scale());
   }
 
   /** The most digits before the point in an exact operand. */
@@ -112,11 +115,15 @@ public final class CommonTypes {
       return SqlType.datetime(SqlType.MAX_TIME_SCALE);
     }
     // A DOUBLE could not tell the neighbours among long numbers apart.
-    List<Expression> numbers = typed.stream().filter(operand -> !operand.type().isString() || !operand.isConstant()).toList();
+    List<Expression> numbers =
+        typed.stream()
+            .filter(operand -> !operand.type().isString() || !operand.isConstant())
+            .toList();
     if (all(numbers, SqlType::isExact) && !numbers.stream().allMatch(Expression::isConstant)) {
       SqlType exact = exact(numbers);
       int scale = Math.max(exact.scale(), TEXT_SCALE);
-      return SqlType.decimal(Math.max(exact.precision() - exact.scale() + 1, TEXT_INTEGER_DIGITS) + scale, scale);
+      return SqlType.decimal(
+          Math.max(exact.precision() - exact.scale() + 1, TEXT_INTEGER_DIGITS) + scale, scale);
     }
     return SqlType.DOUBLE;
   }
@@ -132,7 +139,9 @@ public final class CommonTypes {
     }
     if (all(typed, SqlType::isExact)) {
       SqlType exact = exact(typed);
-      return exact.precision() > SqlType.MAX_DECIMAL_DIGITS ? SqlType.decimal(SqlType.MAX_DECIMAL_DIGITS, exact.scale()) : exact;
+      return exact.precision() > SqlType.MAX_DECIMAL_DIGITS
+          ? SqlType.decimal(SqlType.MAX_DECIMAL_DIGITS, exact.scale())
+          : exact;
     }
     if (all(typed, SqlType::isNumeric)) {
       return SqlType.DOUBLE;
@@ -157,12 +166,19 @@ public final class CommonTypes {
       return SqlType.DATE;
     }
     int scale = maxScale(operands);
-    return all(operands, type -> type.kind() == TypeKind.TIME) ? SqlType.time(scale) : SqlType.datetime(scale);
+    return all(operands, type -> type.kind() == TypeKind.TIME)
+        ? SqlType.time(scale)
+        : SqlType.datetime(scale);
   }
 
   private static SqlType strings(List<Expression> operands) {
     Collation collation = Collations.common(operands);
-    return string(operands.stream().mapToLong(operand -> textLength(operand.type(), collation)).max().orElseThrow(), collation);
+    return string(
+        operands.stream()
+            .mapToLong(operand -> textLength(operand.type(), collation))
+            .max()
+            .orElseThrow(),
+        collation);
   }
 
   private static int maxScale(List<Expression> operands) {

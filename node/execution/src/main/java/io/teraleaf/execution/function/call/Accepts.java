@@ -5,8 +5,8 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression;
-
 import io.teraleaf.sql.expression.Expression.Literal;
+
 /** What a function wants of an argument, and the conversion that provides it. */
 public enum Accepts {
   ANY,
@@ -42,7 +42,10 @@ public enum Accepts {
   private static Expression integer(Expression argument) {
     SqlType type = argument.type();
     // A cast from an unsigned integer wraps around; one from a DECIMAL does not.
-    Expression signed = type.equals(SqlType.BIGINT_UNSIGNED) ? Coercions.cast(argument, SqlType.decimal(type.precision(), 0)) : argument;
+    Expression signed =
+        type.equals(SqlType.BIGINT_UNSIGNED)
+            ? Coercions.cast(argument, SqlType.decimal(type.precision(), 0))
+            : argument;
     return Coercions.widen(signed, SqlType.BIGINT);
   }
 
@@ -55,6 +58,8 @@ public enum Accepts {
       boolean fraction = point >= 0 && point == text.indexOf('.');
       return fraction ? Math.min(text.length() - point - 1, SqlType.MAX_TIME_SCALE) : 0;
     }
-    return type.isString() || type.isFloating() ? SqlType.MAX_TIME_SCALE : Math.min(type.scale(), SqlType.MAX_TIME_SCALE);
+    return type.isString() || type.isFloating()
+        ? SqlType.MAX_TIME_SCALE
+        : Math.min(type.scale(), SqlType.MAX_TIME_SCALE);
   }
 }

@@ -9,18 +9,19 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
+import io.teraleaf.sql.expression.Expression.Call;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-import io.teraleaf.sql.expression.Expression.Call;
 /** One call of a function over one batch. */
 public final class Arguments extends Rows {
   private final Call call;
   private final ColumnVector[] vectors;
 
   /** With {@code propagatesNull}, a row in which any argument is NULL starts as NULL. */
-  Arguments(Call call, ColumnVector[] vectors, int size, boolean propagatesNull, Workspace workspace) {
+  Arguments(
+      Call call, ColumnVector[] vectors, int size, boolean propagatesNull, Workspace workspace) {
     super(workspace, size, propagatesNull ? anyNull(vectors, size) : null);
     this.call = call;
     this.vectors = vectors;
@@ -90,7 +91,10 @@ public final class Arguments extends Rows {
 
   /** The error for a row whose result does not fit its type. It shows the operands' values. */
   public SqlException outOfRange(int row) {
-    List<String> values = IntStream.range(0, count()).mapToObj(i -> ValueText.of(type(i), vectors[i].get(row))).toList();
+    List<String> values =
+        IntStream.range(0, count())
+            .mapToObj(i -> ValueText.of(type(i), vectors[i].get(row)))
+            .toList();
     String name = call.function();
     String shown =
         Character.isLetter(name.charAt(0))
@@ -98,7 +102,8 @@ public final class Arguments extends Rows {
             : "(" + String.join(" " + name + " ", values) + ")";
     SqlType type = resultType();
     String typeName = type.kind().name() + (type.unsigned() ? " UNSIGNED" : "");
-    return new SqlException(ErrorCode.VALUE_OUT_OF_RANGE, typeName + " value is out of range in '" + shown + "'");
+    return new SqlException(
+        ErrorCode.VALUE_OUT_OF_RANGE, typeName + " value is out of range in '" + shown + "'");
   }
 
   /** The value if it is finite, and otherwise the row's error. */

@@ -1,19 +1,20 @@
 package io.teraleaf.execution.function.call;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Call;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
-import io.teraleaf.sql.expression.Expression.Call;
 /**
  * One function: its names, its arguments, its result and its code. Declared by a chain that starts
  * at {@link FunctionTable#define} and ends with {@link #as} or {@link #rewrites}.
@@ -95,17 +96,22 @@ public final class Definition {
   public Expression resolve(String spelling, List<Expression> arguments) {
     if (arguments.size() < required || (!lastRepeats && arguments.size() > parameters.size())) {
       throw new SqlException(
-          ErrorCode.WRONG_ARGUMENT_COUNT, "Incorrect parameter count in the call to native function '" + spelling + "'");
+          ErrorCode.WRONG_ARGUMENT_COUNT,
+          "Incorrect parameter count in the call to native function '" + spelling + "'");
     }
     List<Expression> converted =
         alignment.apply(
             IntStream.range(0, arguments.size())
-                .mapToObj(i -> parameters.get(Math.min(i, parameters.size() - 1)).convert(arguments.get(i)))
+                .mapToObj(i ->
+                    parameters.get(Math.min(i, parameters.size() - 1)).convert(arguments.get(i)))
                 .toList());
-    return rewrite != null ? rewrite.apply(converted) : new Call(name, converted, typing.apply(converted), deterministic);
+    return rewrite != null
+        ? rewrite.apply(converted)
+        : new Call(name, converted, typing.apply(converted), deterministic);
   }
 
   public ColumnVector evaluate(Call call, ColumnVector[] arguments, int size, Workspace workspace) {
-    return requireNonNull(kernel, name).apply(new Arguments(call, arguments, size, propagatesNull, workspace));
+    return requireNonNull(kernel, name)
+        .apply(new Arguments(call, arguments, size, propagatesNull, workspace));
   }
 }

@@ -17,12 +17,11 @@ public final class FunctionTable implements FunctionCatalog {
   public Definition define(String name, String... synonyms) {
     Definition definition = new Definition(name);
     Stream.concat(Stream.of(name), Stream.of(synonyms))
-        .forEach(
-            spelling -> {
-              if (definitions.put(spelling, definition) != null) {
-                throw new IllegalStateException(spelling + " is defined twice");
-              }
-            });
+        .forEach(spelling -> {
+          if (definitions.put(spelling, definition) != null) {
+            throw new IllegalStateException(spelling + " is defined twice");
+          }
+        });
     return definition;
   }
 

@@ -3,11 +3,11 @@ package io.teraleaf.execution.function.call;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.Literal;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.expression.Expression.Call;
 /** The arguments whose values decide a function's type. */
 public final class Literals {
   private Literals() {}
@@ -31,6 +31,8 @@ public final class Literals {
   }
 
   public static Optional<String> text(Expression argument) {
-    return argument instanceof Literal(Value.OfBytes bytes, SqlType _) ? Optional.of(bytes.text()) : Optional.empty();
+    return argument instanceof Literal(Value.OfBytes bytes, SqlType _)
+        ? Optional.of(bytes.text())
+        : Optional.empty();
   }
 }

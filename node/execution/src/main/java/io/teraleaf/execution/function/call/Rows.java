@@ -11,10 +11,10 @@ import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.execution.function.exact.WideNumber;
 import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-import java.util.function.IntToLongFunction;
-import java.util.function.IntToDoubleFunction;
 /**
  * Builds one result row by row. Rows already known to be NULL are skipped, and the code for a row
  * may make it NULL.
@@ -45,20 +45,22 @@ public class Rows {
   }
 
   /** The rows that are NULL on either side. The result may be one of the arguments. */
-  public static boolean @Nullable [] eitherNull(boolean @Nullable [] left, boolean @Nullable [] right, int size) {
+  public static boolean @Nullable [] eitherNull(
+      boolean @Nullable [] left, boolean @Nullable [] right, int size) {
     if (left == null || right == null) {
       return left == null ? right : left;
     }
     boolean[] either = new boolean[size];
     for (int row = 0; row < size; row++) {
-      either[row] = left[row] | right[row];
+      either[row] = left[row] || right[row];
     }
     return either;
   }
 
   /** The start of a string, for a message. */
   public static String excerpt(BytesVector strings, int row) {
-    return Utf8.excerpt(strings.data(), strings.starts()[row], strings.ends()[row], MAX_QUOTED_CHARACTERS);
+    return Utf8.excerpt(
+        strings.data(), strings.starts()[row], strings.ends()[row], MAX_QUOTED_CHARACTERS);
   }
 
   public final Workspace workspace() {
@@ -153,7 +155,8 @@ public class Rows {
         nullAt(
             row,
             ErrorCode.RESULT_TOO_LARGE,
-            "Result of %s() was larger than max_allowed_packet (%s) - truncated".formatted(functionName, TextBuilder.MAX_STRING_BYTES));
+            "Result of %s() was larger than max_allowed_packet (%s) - truncated"
+                .formatted(functionName, TextBuilder.MAX_STRING_BYTES));
       }
       ends[row] = out.endString();
     }

@@ -113,7 +113,10 @@ public final class TextBuilder {
     }
     if (bytes.size() + length > VectorBuilder.MAX_DATA_BYTES) {
       throw new SqlException(
-          ErrorCode.MEMORY_LIMIT, "The strings of one batch exceed the limit of " + VectorBuilder.MAX_DATA_BYTES + " bytes");
+          ErrorCode.MEMORY_LIMIT,
+          "The strings of one batch exceed the limit of "
+              + VectorBuilder.MAX_DATA_BYTES
+              + " bytes");
     }
     workspace.chargeGrowing(length);
     return true;

@@ -13,7 +13,8 @@ import io.teraleaf.sql.expression.CommonTypes;
 public final class Casts {
   private Casts() {}
 
-  public static ColumnVector apply(ColumnVector values, SqlType from, SqlType to, Workspace workspace) {
+  public static ColumnVector apply(
+      ColumnVector values, SqlType from, SqlType to, Workspace workspace) {
     if (from.kind() == TypeKind.NULL || to.kind() == TypeKind.NULL) {
       return ColumnVector.repeat(to.layout(), Value.NULL, values.size());
     }
@@ -21,13 +22,16 @@ public final class Casts {
     if (to.isString()) {
       return StringCasts.apply(values, from, to, rows);
     }
-    return to.isTemporal() ? TemporalCasts.apply(values, from, to, rows) : NumberCasts.apply(values, from, to, rows);
+    return to.isTemporal()
+        ? TemporalCasts.apply(values, from, to, rows)
+        : NumberCasts.apply(values, from, to, rows);
   }
 
   /** Whether the cast is sure neither to fail nor to warn. */
   public static boolean isHarmless(SqlType from, SqlType to) {
     if (from.isExact() && to.kind() == TypeKind.DECIMAL) {
-      return to.scale() >= from.scale() && to.precision() - to.scale() >= from.precision() - from.scale();
+      return to.scale() >= from.scale()
+          && to.precision() - to.scale() >= from.precision() - from.scale();
     }
     if (from.isString() && to.isString()) {
       return StringCasts.keepsLength(from, to) && !StringCasts.decodes(from, to);
@@ -38,6 +42,9 @@ public final class Casts {
   }
 
   static void warnOfTruncation(Rows rows, String typeName, String value) {
-    rows.workspace().warn(ErrorCode.TRUNCATED_WRONG_VALUE, "Truncated incorrect " + typeName + " value: '" + value + "'");
+    rows.workspace()
+        .warn(
+            ErrorCode.TRUNCATED_WRONG_VALUE,
+            "Truncated incorrect " + typeName + " value: '" + value + "'");
   }
 }

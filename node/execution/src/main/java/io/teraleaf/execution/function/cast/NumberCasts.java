@@ -18,9 +18,9 @@ import io.teraleaf.execution.function.call.Rows;
 import io.teraleaf.execution.function.exact.Narrow;
 import io.teraleaf.execution.function.exact.WideNumber;
 import java.math.BigDecimal;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-import java.util.function.IntToLongFunction;
 /** Casts to numbers. Every integer type stands for BIGINT, signed or unsigned. */
 final class NumberCasts {
   private NumberCasts() {}
@@ -58,7 +58,9 @@ final class NumberCasts {
               long micros = Temporals.round(isTime ? Math.abs(value) : value, scale);
               long clock = isTime ? micros : Temporals.timeOfDay(micros);
               long date = isTime ? 0 : Temporals.civil(Temporals.dayOf(micros));
-              fraction.set(clock % Temporals.MICROS_PER_SECOND).shift(scale - SqlType.MAX_TIME_SCALE);
+              fraction
+                  .set(clock % Temporals.MICROS_PER_SECOND)
+                  .shift(scale - SqlType.MAX_TIME_SCALE);
               number.set(date * 1_000_000 + Temporals.clock(clock)).shift(scale).add(fraction);
               if (isTime && value < 0) {
                 number.negate();
@@ -75,32 +77,35 @@ final class NumberCasts {
       return rows.mapToDoubles(row -> Decimals.toDouble(values, row, from.scale()));
     }
     NumberParser parser = new NumberParser();
-    return rows.mapToDoubles(
-        row -> {
-          boolean valid = parse(parser, strings, row) || strings.length(row) == 0;
-          double number = parser.toDouble();
-          if (!valid || Double.isInfinite(number)) {
-            Casts.warnOfTruncation(rows, "DOUBLE", Rows.excerpt(strings, row));
-          }
-          return Math.clamp(number, -Double.MAX_VALUE, Double.MAX_VALUE);
-        });
+    return rows.mapToDoubles(row -> {
+      boolean valid = parse(parser, strings, row) || strings.length(row) == 0;
+      double number = parser.toDouble();
+      if (!valid || Double.isInfinite(number)) {
+        Casts.warnOfTruncation(rows, "DOUBLE", Rows.excerpt(strings, row));
+      }
+      return Math.clamp(number, -Double.MAX_VALUE, Double.MAX_VALUE);
+    });
   }
 
   private static DoubleVector toFloat(DoubleVector doubles, Rows rows) {
-    return rows.mapToDoubles(
-        row -> {
-          double value = doubles.values()[row];
-          if (Math.abs(value) > Float.MAX_VALUE) {
-            throw new SqlException(
-                ErrorCode.VALUE_OUT_OF_RANGE,
-                "DOUBLE value is out of range in 'cast(" + ValueText.of(SqlType.DOUBLE, Value.of(value)) + " as float)'");
-          }
-          return (float) value;
-        });
+    return rows.mapToDoubles(row -> {
+      double value = doubles.values()[row];
+      if (Math.abs(value) > Float.MAX_VALUE) {
+        throw new SqlException(
+            ErrorCode.VALUE_OUT_OF_RANGE,
+            "DOUBLE value is out of range in 'cast("
+                + ValueText.of(SqlType.DOUBLE, Value.of(value))
+                + " as float)'");
+      }
+      return (float) value;
+    });
   }
 
   private static ColumnVector toDecimal(ColumnVector values, SqlType from, SqlType to, Rows rows) {
-    ColumnVector widened = Casts.isHarmless(from, to) ? widenNarrow(values, to.scale() - from.scale(), to.layout()) : null;
+    ColumnVector widened =
+        Casts.isHarmless(from, to)
+            ? widenNarrow(values, to.scale() - from.scale(), to.layout())
+            : null;
     if (widened != null) {
       return widened;
     }
@@ -110,14 +115,16 @@ final class NumberCasts {
         (row, number) -> {
           read.compute(row, number);
           if (!number.fits(to)) {
-            rows.workspace().warn(ErrorCode.COLUMN_OUT_OF_RANGE, "Out of range value for a cast to " + to);
+            rows.workspace()
+                .warn(ErrorCode.COLUMN_OUT_OF_RANGE, "Out of range value for a cast to " + to);
             number.set(number.signum() < 0 ? Decimals.minimum(to) : Decimals.maximum(to));
           }
         });
   }
 
   /** Null if a value needs more than 64 bits. */
-  private static @Nullable ColumnVector widenNarrow(ColumnVector values, int digits, Layout layout) {
+  private static @Nullable ColumnVector widenNarrow(
+      ColumnVector values, int digits, Layout layout) {
     if (digits == 0 && values.layout() == layout) {
       return values;
     }
@@ -126,13 +133,17 @@ final class NumberCasts {
       return null;
     }
     try {
-      return Narrow.inLayout(new LongVector(Narrow.scaleUp(narrow, values.size(), digits), values.nulls(), values.size()), layout);
+      return Narrow.inLayout(
+          new LongVector(
+              Narrow.scaleUp(narrow, values.size(), digits), values.nulls(), values.size()),
+          layout);
     } catch (ArithmeticException _) {
       return null;
     }
   }
 
-  private static Rows.ExactRow decimalReader(ColumnVector values, SqlType from, int scale, Rows rows) {
+  private static Rows.ExactRow decimalReader(
+      ColumnVector values, SqlType from, int scale, Rows rows) {
     if (values instanceof DoubleVector doubles) {
       return (row, number) -> {
         double value = doubles.values()[row];
@@ -153,14 +164,18 @@ final class NumberCasts {
     return (row, number) -> number.set(values, row).shift(scale - from.scale());
   }
 
-  /** An integer keeps its 64 bits whatever its sign; other numbers stop at the ends of the range. */
-  private static IntToLongFunction integerBits(ColumnVector values, SqlType from, SqlType to, Rows rows) {
+  /**
+   * An integer keeps its 64 bits whatever its sign; other numbers stop at the ends of the range.
+   */
+  private static IntToLongFunction integerBits(
+      ColumnVector values, SqlType from, SqlType to, Rows rows) {
     WideNumber number = new WideNumber();
     if (values instanceof BytesVector strings) {
       NumberParser parser = new NumberParser();
       return row -> {
         int end = endOfInteger(strings.data(), strings.starts()[row], strings.ends()[row]);
-        boolean valid = parser.parse(strings.data(), strings.starts()[row], end) == NumberParser.Outcome.VALID;
+        boolean valid =
+            parser.parse(strings.data(), strings.starts()[row], end) == NumberParser.Outcome.VALID;
         read(parser, 0, number);
         boolean fits = number.fitsLong() || number.fitsUnsignedLong();
         if (!valid || !fits || end < strings.ends()[row]) {
@@ -172,7 +187,9 @@ final class NumberCasts {
     if (values instanceof DoubleVector doubles) {
       return row -> {
         double whole = Math.rint(doubles.values()[row]);
-        return to.unsigned() && whole >= 0x1p63 ? (long) (whole - 0x1p63) | Long.MIN_VALUE : (long) whole;
+        return to.unsigned() && whole >= 0x1p63
+            ? (long) (whole - 0x1p63) | Long.MIN_VALUE
+            : (long) whole;
       };
     }
     return row -> {
@@ -202,7 +219,8 @@ final class NumberCasts {
   }
 
   private static boolean parse(NumberParser parser, BytesVector strings, int row) {
-    return parser.parse(strings.data(), strings.starts()[row], strings.ends()[row]) == NumberParser.Outcome.VALID;
+    return parser.parse(strings.data(), strings.starts()[row], strings.ends()[row])
+        == NumberParser.Outcome.VALID;
   }
 
   private static void read(NumberParser parser, int scale, WideNumber number) {

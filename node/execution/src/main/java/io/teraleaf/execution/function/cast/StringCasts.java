@@ -17,7 +17,10 @@ final class StringCasts {
   private StringCasts() {}
 
   static BytesVector apply(ColumnVector values, SqlType from, SqlType to, Rows rows) {
-    BytesVector strings = values instanceof BytesVector given ? given : rows.mapToStrings("cast", (row, out) -> out.appendValue(from, values, row));
+    BytesVector strings =
+        values instanceof BytesVector given
+            ? given
+            : rows.mapToStrings("cast", (row, out) -> out.appendValue(from, values, row));
     if (decodes(from, to)) {
       strings = validated(strings, rows);
     }
@@ -37,12 +40,15 @@ final class StringCasts {
   }
 
   static boolean decodes(SqlType from, SqlType to) {
-    return from.isString() && from.collation() == Collation.BINARY && to.collation() != Collation.BINARY;
+    return from.isString()
+        && from.collation() == Collation.BINARY
+        && to.collation() != Collation.BINARY;
   }
 
   /** Whether the target is unbounded, or differs only as COLLATE makes it differ. */
   static boolean keepsLength(SqlType from, SqlType to) {
-    return to.kind() == TypeKind.TEXT || (to.collation() != Collation.BINARY && from.withCollation(to.collation()).equals(to));
+    return to.kind() == TypeKind.TEXT
+        || (to.collation() != Collation.BINARY && from.withCollation(to.collation()).equals(to));
   }
 
   private static BytesVector validated(BytesVector strings, Rows rows) {
@@ -54,8 +60,14 @@ final class StringCasts {
           if (valid == end) {
             return Rows.range(strings.starts()[row], end);
           }
-          String shown = HexFormat.of().withUpperCase().formatHex(strings.data(), valid, Math.min(end, valid + 3));
-          return rows.nullAt(row, ErrorCode.INVALID_CHARACTER_STRING, "Invalid utf8mb4 character string: '" + shown + "'");
+          String shown =
+              HexFormat.of()
+                  .withUpperCase()
+                  .formatHex(strings.data(), valid, Math.min(end, valid + 3));
+          return rows.nullAt(
+              row,
+              ErrorCode.INVALID_CHARACTER_STRING,
+              "Invalid utf8mb4 character string: '" + shown + "'");
         });
   }
 
@@ -69,9 +81,15 @@ final class StringCasts {
           if (end - start <= to.length()) {
             return Rows.range(start, end);
           }
-          int kept = binary ? start + (int) to.length() : Utf8.skip(strings.data(), start, end, to.length());
+          int kept =
+              binary
+                  ? start + (int) to.length()
+                  : Utf8.skip(strings.data(), start, end, to.length());
           if (kept < end) {
-            Casts.warnOfTruncation(rows, (binary ? "BINARY(" : "CHAR(") + to.length() + ")", Rows.excerpt(strings, row));
+            Casts.warnOfTruncation(
+                rows,
+                (binary ? "BINARY(" : "CHAR(") + to.length() + ")",
+                Rows.excerpt(strings, row));
           }
           return Rows.range(start, kept);
         });

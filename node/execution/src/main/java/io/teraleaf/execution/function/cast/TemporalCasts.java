@@ -13,9 +13,9 @@ import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.function.call.Rows;
 import java.math.BigDecimal;
+import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 
-import java.util.function.IntToLongFunction;
 /** Casts to dates and times. What is no date becomes NULL, and a TIME stops at its limits. */
 public final class TemporalCasts {
   private TemporalCasts() {}
@@ -23,13 +23,18 @@ public final class TemporalCasts {
   static LongVector apply(ColumnVector values, SqlType from, SqlType to, Rows rows) {
     if (to.kind() == TypeKind.TIME) {
       IntToLongFunction time = timeReader(values, from, rows);
-      return rows.mapToLongs(row -> clampTime(Temporals.roundTime(time.applyAsLong(row), to.scale()), rows, () -> shown(values, from, row)));
+      return rows.mapToLongs(row ->
+          clampTime(
+              Temporals.roundTime(time.applyAsLong(row), to.scale()),
+              rows,
+              () -> shown(values, from, row)));
     }
     IntToLongFunction micros = dateTimeReader(values, from, rows);
     if (to.kind() == TypeKind.DATE) {
       return rows.mapToLongs(row -> Temporals.dayOf(micros.applyAsLong(row)));
     }
-    return rows.mapToLongs(row -> dateTimeInRange(Temporals.round(micros.applyAsLong(row), to.scale()), rows, row));
+    return rows.mapToLongs(
+        row -> dateTimeInRange(Temporals.round(micros.applyAsLong(row), to.scale()), rows, row));
   }
 
   /** The DATETIME in a row of text; if there is none, the row becomes NULL with a warning. */
@@ -46,11 +51,14 @@ public final class TemporalCasts {
 
   /** The DATETIME if it is within the calendar; otherwise the row becomes NULL with a warning. */
   public static long dateTimeInRange(long micros, Rows rows, int row) {
-    return micros >= Temporals.MIN_DATETIME && micros <= Temporals.MAX_DATETIME ? micros : overflow(rows, row);
+    return micros >= Temporals.MIN_DATETIME && micros <= Temporals.MAX_DATETIME
+        ? micros
+        : overflow(rows, row);
   }
 
   public static long overflow(Rows rows, int row) {
-    return rows.nullAt(row, ErrorCode.DATETIME_OVERFLOW, "Datetime function: datetime field overflow");
+    return rows.nullAt(
+        row, ErrorCode.DATETIME_OVERFLOW, "Datetime function: datetime field overflow");
   }
 
   /** The nearest TIME, with a warning that shows the source if that is another. */
@@ -68,7 +76,8 @@ public final class TemporalCasts {
       return switch (from.kind()) {
         case DATE -> row -> given[row] * Temporals.MICROS_PER_DAY;
         case TIME -> {
-          long midnight = Temporals.dayOf(rows.workspace().localMicros()) * Temporals.MICROS_PER_DAY;
+          long midnight =
+              Temporals.dayOf(rows.workspace().localMicros()) * Temporals.MICROS_PER_DAY;
           yield row -> midnight + given[row];
         }
         default -> row -> given[row];
@@ -80,7 +89,9 @@ public final class TemporalCasts {
     }
     return row -> {
       long micros = parser.dateTimeOfNumber(number(values, from, row));
-      return micros == TemporalParser.INVALID ? noDate(rows, row, shown(values, from, row)) : micros;
+      return micros == TemporalParser.INVALID
+          ? noDate(rows, row, shown(values, from, row))
+          : micros;
     };
   }
 
@@ -107,14 +118,19 @@ public final class TemporalCasts {
   }
 
   private static long noDate(Rows rows, int row, String shown) {
-    return rows.nullAt(row, ErrorCode.TRUNCATED_WRONG_VALUE, "Incorrect datetime value: '" + shown + "'");
+    return rows.nullAt(
+        row, ErrorCode.TRUNCATED_WRONG_VALUE, "Incorrect datetime value: '" + shown + "'");
   }
 
   private static BigDecimal number(ColumnVector values, SqlType type, int row) {
-    return values instanceof DoubleVector doubles ? BigDecimal.valueOf(doubles.values()[row]) : Decimals.toBigDecimal(values, row, type.scale());
+    return values instanceof DoubleVector doubles
+        ? BigDecimal.valueOf(doubles.values()[row])
+        : Decimals.toBigDecimal(values, row, type.scale());
   }
 
   private static String shown(ColumnVector values, SqlType type, int row) {
-    return values instanceof BytesVector strings ? Rows.excerpt(strings, row) : ValueText.of(type, values.get(row));
+    return values instanceof BytesVector strings
+        ? Rows.excerpt(strings, row)
+        : ValueText.of(type, values.get(row));
   }
 }

@@ -7,13 +7,17 @@ final class Unsigned128 {
   private Unsigned128() {}
 
   static int compare(long leftHigh, long leftLow, long rightHigh, long rightLow) {
-    return leftHigh != rightHigh ? Long.compareUnsigned(leftHigh, rightHigh) : Long.compareUnsigned(leftLow, rightLow);
+    return leftHigh != rightHigh
+        ? Long.compareUnsigned(leftHigh, rightHigh)
+        : Long.compareUnsigned(leftLow, rightLow);
   }
 
   /** The low 64 bits of the quotient of two numbers below 2^127. */
   static long quotientLow(long high, long low, long byHigh, long byLow) {
     if (byHigh == 0) {
-      return high == 0 ? Long.divideUnsigned(low, byLow) : divideByLong(Long.remainderUnsigned(high, byLow), low, byLow);
+      return high == 0
+          ? Long.divideUnsigned(low, byLow)
+          : divideByLong(Long.remainderUnsigned(high, byLow), low, byLow);
     }
     // Dividing by the divisor's top 64 bits gives the quotient, or one too many.
     int zeros = Long.numberOfLeadingZeros(byHigh);
@@ -39,7 +43,8 @@ final class Unsigned128 {
     long quotient = Long.divideUnsigned(rest, divisor >>> 32);
     long high = rest >>> 32;
     long low = (rest << 32) | digit;
-    while (compare(Math.unsignedMultiplyHigh(quotient, divisor), quotient * divisor, high, low) > 0) {
+    while (compare(Math.unsignedMultiplyHigh(quotient, divisor), quotient * divisor, high, low)
+        > 0) {
       quotient--;
     }
     return quotient;

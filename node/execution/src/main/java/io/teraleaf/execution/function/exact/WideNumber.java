@@ -20,7 +20,9 @@ public final class WideNumber {
   private static final int MAX_POWER = 2 * SqlType.MAX_DECIMAL_DIGITS;
 
   private static final WideNumber[] POWERS_OF_TEN =
-      IntStream.rangeClosed(0, MAX_POWER).mapToObj(power -> new WideNumber().set(BigInteger.TEN.pow(power))).toArray(WideNumber[]::new);
+      IntStream.rangeClosed(0, MAX_POWER)
+          .mapToObj(power -> new WideNumber().set(BigInteger.TEN.pow(power)))
+          .toArray(WideNumber[]::new);
 
   private long high;
   private long low;
@@ -72,7 +74,8 @@ public final class WideNumber {
     if (huge != null) {
       return huge.abs().compareTo(limit.toBigInteger()) < 0;
     }
-    return limit.huge != null || Unsigned128.compare(magnitudeHigh(), magnitudeLow(), limit.high, limit.low) < 0;
+    return limit.huge != null
+        || Unsigned128.compare(magnitudeHigh(), magnitudeLow(), limit.high, limit.low) < 0;
   }
 
   /** Whether the value is within the range of BIGINT, BIGINT UNSIGNED or a DECIMAL. */
@@ -122,13 +125,16 @@ public final class WideNumber {
     if (fitsLong() && other.fitsLong()) {
       return set(Math.multiplyHigh(low, other.low), low * other.low);
     }
-    if (huge == null && other.huge == null && (magnitudeHigh() == 0 || other.magnitudeHigh() == 0)) {
+    if (huge == null
+        && other.huge == null
+        && (magnitudeHigh() == 0 || other.magnitudeHigh() == 0)) {
       long upper = magnitudeHigh() | other.magnitudeHigh();
       long factor = magnitudeHigh() == 0 ? magnitudeLow() : other.magnitudeLow();
       long cross = upper * factor;
       long carry = Math.unsignedMultiplyHigh(magnitudeLow(), other.magnitudeLow());
       if (Math.unsignedMultiplyHigh(upper, factor) == 0 && (cross | carry | (cross + carry)) >= 0) {
-        return setSigned(cross + carry, magnitudeLow() * other.magnitudeLow(), (high ^ other.high) < 0);
+        return setSigned(
+            cross + carry, magnitudeLow() * other.magnitudeLow(), (high ^ other.high) < 0);
       }
     }
     return set(toBigInteger().multiply(other.toBigInteger()));
@@ -147,17 +153,23 @@ public final class WideNumber {
     return shift(digits, RoundingMode.HALF_UP);
   }
 
-  /** Divides by a number other than zero, rounding DOWN, HALF_UP, to the FLOOR or to the CEILING. */
+  /**
+   * Divides by a number other than zero, rounding DOWN, HALF_UP, to the FLOOR or to the CEILING.
+   */
   public WideNumber divide(WideNumber divisor, RoundingMode rounding) {
     if (needsBigDivision(divisor)) {
-      return set(new BigDecimal(toBigInteger()).divide(new BigDecimal(divisor.toBigInteger()), rounding).toBigInteger());
+      return set(
+          new BigDecimal(toBigInteger())
+              .divide(new BigDecimal(divisor.toBigInteger()), rounding)
+              .toBigInteger());
     }
     boolean negative = (high ^ divisor.high) < 0;
     long byHigh = divisor.magnitudeHigh();
     long byLow = divisor.magnitudeLow();
     long dividendHigh = magnitudeHigh();
     long dividendLow = magnitudeLow();
-    long quotientHigh = byHigh == 0 && dividendHigh != 0 ? Long.divideUnsigned(dividendHigh, byLow) : 0;
+    long quotientHigh =
+        byHigh == 0 && dividendHigh != 0 ? Long.divideUnsigned(dividendHigh, byLow) : 0;
     long quotientLow = Unsigned128.quotientLow(dividendHigh, dividendLow, byHigh, byLow);
     setRemainder(dividendHigh, dividendLow, byHigh, byLow, quotientHigh, quotientLow);
     boolean inexact = (high | low) != 0;
@@ -166,7 +178,8 @@ public final class WideNumber {
           case DOWN -> false;
           case FLOOR -> inexact && negative;
           case CEILING -> inexact && !negative;
-          case HALF_UP -> Unsigned128.compare((high << 1) | (low >>> 63), low << 1, byHigh, byLow) >= 0;
+          case HALF_UP ->
+              Unsigned128.compare((high << 1) | (low >>> 63), low << 1, byHigh, byLow) >= 0;
           default -> throw new IllegalArgumentException("cannot round " + rounding);
         };
     if (awayFromZero && ++quotientLow == 0) {
@@ -188,13 +201,23 @@ public final class WideNumber {
   }
 
   private boolean needsBigDivision(WideNumber divisor) {
-    return huge != null || divisor.huge != null || high == Long.MIN_VALUE || divisor.high == Long.MIN_VALUE;
+    return huge != null
+        || divisor.huge != null
+        || high == Long.MIN_VALUE
+        || divisor.high == Long.MIN_VALUE;
   }
 
   /** Dividend less divisor times quotient; modulo 2^128, which suits signed and unsigned alike. */
-  private void setRemainder(long dividendHigh, long dividendLow, long byHigh, long byLow, long quotientHigh, long quotientLow) {
+  private void setRemainder(
+      long dividendHigh,
+      long dividendLow,
+      long byHigh,
+      long byLow,
+      long quotientHigh,
+      long quotientLow) {
     long productLow = quotientLow * byLow;
-    long productHigh = Math.unsignedMultiplyHigh(quotientLow, byLow) + quotientLow * byHigh + quotientHigh * byLow;
+    long productHigh =
+        Math.unsignedMultiplyHigh(quotientLow, byLow) + quotientLow * byHigh + quotientHigh * byLow;
     long borrow = Long.compareUnsigned(dividendLow, productLow) < 0 ? 1 : 0;
     set(dividendHigh - productHigh - borrow, dividendLow - productLow);
   }

@@ -91,7 +91,12 @@ final class Arithmetic {
     return new DoubleVector(out, in.nulls(), out.length);
   }
 
-  private static ColumnVector narrow(Operator operator, Operator.Shifts shifts, long[] unscaledLeft, long[] unscaledRight, Arguments in) {
+  private static ColumnVector narrow(
+      Operator operator,
+      Operator.Shifts shifts,
+      long[] unscaledLeft,
+      long[] unscaledRight,
+      Arguments in) {
     long[] left = Narrow.scaleUp(unscaledLeft, in.size(), shifts.left());
     long[] right = Narrow.scaleUp(unscaledRight, in.size(), shifts.right());
     long[] out = new long[in.size()];

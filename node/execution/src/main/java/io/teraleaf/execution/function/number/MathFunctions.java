@@ -1,5 +1,8 @@
 package io.teraleaf.execution.function.number;
 
+import static io.teraleaf.execution.function.call.Accepts.BITS;
+import static io.teraleaf.execution.function.call.Accepts.DOUBLE;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -7,14 +10,12 @@ import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.FunctionTable;
-import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
-
-import java.util.function.IntToLongFunction;
-import java.util.function.DoubleUnaryOperator;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Literal;
-import static io.teraleaf.execution.function.call.Accepts.BITS;
-import static io.teraleaf.execution.function.call.Accepts.DOUBLE;
+import java.util.IdentityHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToLongFunction;
 
 /** Functions of doubles. {@link StrictMath} gives every node the same digits. */
 public final class MathFunctions {
@@ -36,37 +37,72 @@ public final class MathFunctions {
     logarithm(table.define("ln"), StrictMath::log);
     logarithm(table.define("log2"), MathFunctions::log2);
     logarithm(table.define("log10"), StrictMath::log10);
-    table.define("log").takes(DOUBLE).optional(DOUBLE).returns(SqlType.DOUBLE).as(MathFunctions::logToBase);
-    table.define("atan", "atan2").takes(DOUBLE).optional(DOUBLE).returns(SqlType.DOUBLE).as(in -> in.mapToDoubles(row -> StrictMath.atan2(in.doubles(0)[row], in.count() == 1 ? 1 : in.doubles(1)[row])));
-    table.define("pow", "power").takes(DOUBLE, DOUBLE).returns(SqlType.DOUBLE).as(in -> in.mapToDoubles(row -> in.finite(StrictMath.pow(in.doubles(0)[row], in.doubles(1)[row]), row)));
-    table.define("sign").takes(DOUBLE).returns(SqlType.BIGINT).as(in -> in.mapToLongs(row -> (long) Math.signum(in.doubles(0)[row])));
+    table
+        .define("log")
+        .takes(DOUBLE)
+        .optional(DOUBLE)
+        .returns(SqlType.DOUBLE)
+        .as(MathFunctions::logToBase);
+    table
+        .define("atan", "atan2")
+        .takes(DOUBLE)
+        .optional(DOUBLE)
+        .returns(SqlType.DOUBLE)
+        .as(in ->
+            in.mapToDoubles(row ->
+                StrictMath.atan2(in.doubles(0)[row], in.count() == 1 ? 1 : in.doubles(1)[row])));
+    table
+        .define("pow", "power")
+        .takes(DOUBLE, DOUBLE)
+        .returns(SqlType.DOUBLE)
+        .as(in ->
+            in.mapToDoubles(
+                row -> in.finite(StrictMath.pow(in.doubles(0)[row], in.doubles(1)[row]), row)));
+    table
+        .define("sign")
+        .takes(DOUBLE)
+        .returns(SqlType.BIGINT)
+        .as(in -> in.mapToLongs(row -> (long) Math.signum(in.doubles(0)[row])));
     table.define("pi").rewrites(_ -> new Literal(Value.of(Math.PI), SqlType.DOUBLE));
-    table.define("rand").optional(BITS).seesNulls().nondeterministic().returns(SqlType.DOUBLE).as(MathFunctions::random);
+    table
+        .define("rand")
+        .optional(BITS)
+        .seesNulls()
+        .nondeterministic()
+        .returns(SqlType.DOUBLE)
+        .as(MathFunctions::random);
   }
 
   /** An argument outside the function's domain gives NULL. */
   private static void unary(Definition definition, DoubleUnaryOperator function) {
-    definition.takes(DOUBLE).returns(SqlType.DOUBLE).as(in -> in.mapToDoubles(row -> {
-      double result = function.applyAsDouble(in.doubles(0)[row]);
-      return Double.isNaN(result) ? in.nullAt(row) : in.finite(result, row);
-    }));
+    definition
+        .takes(DOUBLE)
+        .returns(SqlType.DOUBLE)
+        .as(in ->
+            in.mapToDoubles(row -> {
+              double result = function.applyAsDouble(in.doubles(0)[row]);
+              return Double.isNaN(result) ? in.nullAt(row) : in.finite(result, row);
+            }));
   }
 
   private static void logarithm(Definition definition, DoubleUnaryOperator function) {
-    definition.takes(DOUBLE).returns(SqlType.DOUBLE).as(in -> in.mapToDoubles(row -> {
-      double value = in.doubles(0)[row];
-      return value > 0 ? function.applyAsDouble(value) : noLogarithm(in, row);
-    }));
+    definition
+        .takes(DOUBLE)
+        .returns(SqlType.DOUBLE)
+        .as(in ->
+            in.mapToDoubles(row -> {
+              double value = in.doubles(0)[row];
+              return value > 0 ? function.applyAsDouble(value) : noLogarithm(in, row);
+            }));
   }
 
   private static DoubleVector logToBase(Arguments in) {
     double[] values = in.doubles(in.count() - 1);
-    return in.mapToDoubles(
-        row -> {
-          double base = in.count() == 1 ? Math.E : in.doubles(0)[row];
-          boolean defined = values[row] > 0 && base > 0 && base != 1;
-          return defined ? StrictMath.log(values[row]) / StrictMath.log(base) : noLogarithm(in, row);
-        });
+    return in.mapToDoubles(row -> {
+      double base = in.count() == 1 ? Math.E : in.doubles(0)[row];
+      boolean defined = values[row] > 0 && base > 0 && base != 1;
+      return defined ? StrictMath.log(values[row]) / StrictMath.log(base) : noLogarithm(in, row);
+    });
   }
 
   /** Splitting off the exponent keeps the powers of two exact. */
@@ -87,24 +123,19 @@ public final class MathFunctions {
     if (!in.call().arguments().getFirst().isConstant()) {
       return in.mapToDoubles(row -> new SeededRandom(seed.applyAsLong(row)).next());
     }
-    // Each RAND(seed) in the text has one sequence, from which all threads draw.
-    SeededRandom sequence =
-        in.workspace().context().shared(new CallSite(in.call()), SeededRandom.class, () -> new SeededRandom(seed.applyAsLong(0)));
-    synchronized (sequence) {
-      return in.mapToDoubles(_ -> sequence.next());
-    }
+    return in.workspace()
+        .context()
+        .shared(Sequences.class, Sequences.class, Sequences::new)
+        .draw(in, seed.applyAsLong(0));
   }
 
-  /** Tells apart calls that are written alike. */
-  private record CallSite(Object call) {
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof CallSite site && site.call == call;
-    }
+  /** Each RAND(seed) in a statement has one sequence, from which all threads draw. */
+  private static final class Sequences {
+    private final IdentityHashMap<Expression, SeededRandom> byCall = new IdentityHashMap<>();
 
-    @Override
-    public int hashCode() {
-      return System.identityHashCode(call);
+    synchronized DoubleVector draw(Arguments in, long seed) {
+      SeededRandom sequence = byCall.computeIfAbsent(in.call(), _ -> new SeededRandom(seed));
+      return in.mapToDoubles(_ -> sequence.next());
     }
   }
 

@@ -6,10 +6,10 @@ import io.teraleaf.execution.function.call.Accepts;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Call;
 import java.util.List;
 import java.util.Optional;
 
-import io.teraleaf.sql.expression.Expression.Call;
 /** The arithmetic operators, with MySQL's rules for the types of their results. */
 public enum Operator {
   ADD("+"),
@@ -71,7 +71,9 @@ public enum Operator {
     }
     if (this == INTEGER_DIVIDE) {
       SqlType widest = SqlType.decimal(SqlType.MAX_DECIMAL_DIGITS, SqlType.MAX_DECIMAL_SCALE);
-      return operands.stream().map(operand -> operand.type().isExact() ? operand : Coercions.cast(operand, widest)).toList();
+      return operands.stream()
+          .map(operand -> operand.type().isExact() ? operand : Coercions.cast(operand, widest))
+          .toList();
     }
     return operands.stream().map(Accepts.DOUBLE::convert).toList();
   }
@@ -83,7 +85,8 @@ public enum Operator {
       return SqlType.DOUBLE;
     }
     if (this == INTEGER_DIVIDE || (this != DIVIDE && left.isInteger() && right.isInteger())) {
-      return SqlType.integer(TypeKind.BIGINT, isUnsigned(left) || (isUnsigned(right) && this != REMAINDER));
+      return SqlType.integer(
+          TypeKind.BIGINT, isUnsigned(left) || (isUnsigned(right) && this != REMAINDER));
     }
     int leftDigits = CommonTypes.integerDigits(operands.getFirst());
     int rightDigits = CommonTypes.integerDigits(operands.getLast());
@@ -103,6 +106,7 @@ public enum Operator {
   /** A DECIMAL with these digits before and after the point, as far as the limits allow. */
   static SqlType decimal(int integerDigits, int scale) {
     int kept = Math.min(scale, SqlType.MAX_DECIMAL_SCALE);
-    return SqlType.decimal(Math.clamp((long) integerDigits + kept, 1, SqlType.MAX_DECIMAL_DIGITS), kept);
+    return SqlType.decimal(
+        Math.clamp((long) integerDigits + kept, 1, SqlType.MAX_DECIMAL_DIGITS), kept);
   }
 }

@@ -1,5 +1,9 @@
 package io.teraleaf.execution.function.number;
 
+import static io.teraleaf.execution.function.call.Accepts.ANY;
+import static io.teraleaf.execution.function.call.Accepts.BITS;
+import static io.teraleaf.execution.function.call.Accepts.NUMBER;
+
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
@@ -9,14 +13,10 @@ import io.teraleaf.execution.function.call.FunctionTable;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
-import java.util.List;
-
-import java.util.function.LongBinaryOperator;
 import io.teraleaf.sql.expression.Expression.Comparison;
 import io.teraleaf.sql.expression.Expression.Not;
-import static io.teraleaf.execution.function.call.Accepts.ANY;
-import static io.teraleaf.execution.function.call.Accepts.BITS;
-import static io.teraleaf.execution.function.call.Accepts.NUMBER;
+import java.util.List;
+import java.util.function.LongBinaryOperator;
 
 /** Arithmetic, signs and bit operations. */
 public final class Operators {
@@ -27,20 +27,48 @@ public final class Operators {
 
   public static void declare(FunctionTable table) {
     for (Operator operator : Operator.values()) {
-      table.define(operator.symbol()).takes(NUMBER, NUMBER).aligns(operator::align).returns(operator::resultType).as(in -> Arithmetic.apply(operator, in));
+      table
+          .define(operator.symbol())
+          .takes(NUMBER, NUMBER)
+          .aligns(operator::align)
+          .returns(operator::resultType)
+          .as(in -> Arithmetic.apply(operator, in));
     }
     table.define("mod").takes(ANY, ANY).rewrites(arguments -> table.resolve("%", arguments));
-    table.define(NEGATE).takes(NUMBER).returns(Operators::negatedType).as(in -> changeSign(in, true));
-    table.define(ABS).takes(NUMBER).returns(arguments -> widest(arguments.getFirst().type())).as(in -> changeSign(in, false));
-    table.define("xor").takes(ANY, ANY).rewrites(arguments -> new Comparison(ComparisonOperator.NOT_EQUAL, isFalse(arguments.getFirst()), isFalse(arguments.getLast())));
+    table
+        .define(NEGATE)
+        .takes(NUMBER)
+        .returns(Operators::negatedType)
+        .as(in -> changeSign(in, true));
+    table
+        .define(ABS)
+        .takes(NUMBER)
+        .returns(arguments -> widest(arguments.getFirst().type()))
+        .as(in -> changeSign(in, false));
+    table
+        .define("xor")
+        .takes(ANY, ANY)
+        .rewrites(arguments ->
+            new Comparison(
+                ComparisonOperator.NOT_EQUAL,
+                isFalse(arguments.getFirst()),
+                isFalse(arguments.getLast())));
 
     bitwise(table, "&", (left, right) -> left & right);
     bitwise(table, "|", (left, right) -> left | right);
     bitwise(table, "^", (left, right) -> left ^ right);
     bitwise(table, "<<", (bits, by) -> by >= 0 && by < Long.SIZE ? bits << by : 0);
     bitwise(table, ">>", (bits, by) -> by >= 0 && by < Long.SIZE ? bits >>> by : 0);
-    table.define("~").takes(BITS).returns(SqlType.BIGINT_UNSIGNED).as(in -> in.mapToUnsigned(row -> ~in.bits(0)[row]));
-    table.define("bit_count").takes(BITS).returns(SqlType.BIGINT).as(in -> in.mapToLongs(row -> Long.bitCount(in.bits(0)[row])));
+    table
+        .define("~")
+        .takes(BITS)
+        .returns(SqlType.BIGINT_UNSIGNED)
+        .as(in -> in.mapToUnsigned(row -> ~in.bits(0)[row]));
+    table
+        .define("bit_count")
+        .takes(BITS)
+        .returns(SqlType.BIGINT)
+        .as(in -> in.mapToLongs(row -> Long.bitCount(in.bits(0)[row])));
   }
 
   private static Expression isFalse(Expression operand) {
@@ -48,7 +76,11 @@ public final class Operators {
   }
 
   private static void bitwise(FunctionTable table, String symbol, LongBinaryOperator operation) {
-    table.define(symbol).takes(BITS, BITS).returns(SqlType.BIGINT_UNSIGNED).as(in -> in.mapToUnsigned(row -> operation.applyAsLong(in.bits(0)[row], in.bits(1)[row])));
+    table
+        .define(symbol)
+        .takes(BITS, BITS)
+        .returns(SqlType.BIGINT_UNSIGNED)
+        .as(in -> in.mapToUnsigned(row -> operation.applyAsLong(in.bits(0)[row], in.bits(1)[row])));
   }
 
   /** BIGINT for the integers, DOUBLE for FLOAT. */
@@ -65,7 +97,9 @@ public final class Operators {
     if (!type.isInteger()) {
       return widest(type);
     }
-    return type.layout() == Layout.WIDE && operand.isConstant() ? SqlType.decimal(type.precision(), 0) : SqlType.BIGINT;
+    return type.layout() == Layout.WIDE && operand.isConstant()
+        ? SqlType.decimal(type.precision(), 0)
+        : SqlType.BIGINT;
   }
 
   private static ColumnVector changeSign(Arguments in, boolean alsoOfPositives) {

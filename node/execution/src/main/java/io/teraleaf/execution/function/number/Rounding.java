@@ -1,5 +1,8 @@
 package io.teraleaf.execution.function.number;
 
+import static io.teraleaf.execution.function.call.Accepts.INTEGER;
+import static io.teraleaf.execution.function.call.Accepts.NUMBER;
+
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.vector.ColumnVector;
@@ -9,10 +12,7 @@ import io.teraleaf.execution.function.call.Literals;
 import io.teraleaf.sql.expression.Expression;
 import java.math.RoundingMode;
 import java.util.List;
-
 import java.util.function.DoubleUnaryOperator;
-import static io.teraleaf.execution.function.call.Accepts.INTEGER;
-import static io.teraleaf.execution.function.call.Accepts.NUMBER;
 
 /** ROUND and its kin. Exact numbers round half away from zero, and doubles half to even. */
 public final class Rounding {
@@ -22,10 +22,29 @@ public final class Rounding {
   private Rounding() {}
 
   public static void declare(FunctionTable table) {
-    table.define("round").takes(NUMBER).optional(INTEGER).returns(Rounding::roundedType).as(in -> round(in, RoundingMode.HALF_UP, Math::rint));
-    table.define("truncate").takes(NUMBER, INTEGER).returns(Rounding::roundedType).as(in -> round(in, RoundingMode.DOWN, value -> value < 0 ? Math.ceil(value) : Math.floor(value)));
-    table.define("floor").takes(NUMBER).returns(Rounding::wholeType).as(in -> round(in, RoundingMode.FLOOR, Math::floor));
-    table.define("ceiling", "ceil").takes(NUMBER).returns(Rounding::wholeType).as(in -> round(in, RoundingMode.CEILING, Math::ceil));
+    table
+        .define("round")
+        .takes(NUMBER)
+        .optional(INTEGER)
+        .returns(Rounding::roundedType)
+        .as(in -> round(in, RoundingMode.HALF_UP, Math::rint));
+    table
+        .define("truncate")
+        .takes(NUMBER, INTEGER)
+        .returns(Rounding::roundedType)
+        .as(in ->
+            round(
+                in, RoundingMode.DOWN, value -> value < 0 ? Math.ceil(value) : Math.floor(value)));
+    table
+        .define("floor")
+        .takes(NUMBER)
+        .returns(Rounding::wholeType)
+        .as(in -> round(in, RoundingMode.FLOOR, Math::floor));
+    table
+        .define("ceiling", "ceil")
+        .takes(NUMBER)
+        .returns(Rounding::wholeType)
+        .as(in -> round(in, RoundingMode.CEILING, Math::ceil));
   }
 
   /** A double rounded to so many places after the point. */
@@ -45,8 +64,10 @@ public final class Rounding {
     if (type.kind() != TypeKind.DECIMAL) {
       return Operators.widest(type);
     }
-    long places = arguments.size() == 1 ? 0 : Literals.integer(arguments.getLast()).orElse(type.scale());
-    return Operator.decimal(type.precision() - type.scale() + 1, Math.clamp(places, 0, type.scale()));
+    long places =
+        arguments.size() == 1 ? 0 : Literals.integer(arguments.getLast()).orElse(type.scale());
+    return Operator.decimal(
+        type.precision() - type.scale() + 1, Math.clamp(places, 0, type.scale()));
   }
 
   private static SqlType wholeType(List<Expression> arguments) {
@@ -62,14 +83,19 @@ public final class Rounding {
     SqlType type = in.resultType();
     if (type.isFloating()) {
       double[] values = in.doubles(0);
-      return in.mapToDoubles(row -> in.finite(round(values[row], in.longAt(1, row, 0), toWhole), row));
+      return in.mapToDoubles(
+          row -> in.finite(round(values[row], in.longAt(1, row, 0), toWhole), row));
     }
     int scale = in.type(0).scale();
     return in.mapToExact(
         type.layout(),
         (row, number) -> {
           int places = Math.clamp(in.longAt(1, row, 0), MIN_PLACES, scale);
-          if (!number.set(in.vector(0), row).shift(places - scale, mode).shift(type.scale() - places).fits(type)) {
+          if (!number
+              .set(in.vector(0), row)
+              .shift(places - scale, mode)
+              .shift(type.scale() - places)
+              .fits(type)) {
             throw in.outOfRange(row);
           }
         });

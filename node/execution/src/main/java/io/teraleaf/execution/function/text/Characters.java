@@ -22,7 +22,9 @@ record Characters(Collation collation) {
   /** Brings the string arguments under their common collation. */
   static List<Expression> underOneCollation(List<Expression> arguments) {
     SqlType type = CommonTypes.string(0, Collations.common(arguments));
-    return arguments.stream().map(argument -> argument.type().isString() ? Coercions.widen(argument, type) : argument).toList();
+    return arguments.stream()
+        .map(argument -> argument.type().isString() ? Coercions.widen(argument, type) : argument)
+        .toList();
   }
 
   /** Makes the other string arguments fit to be copied into the first. */
@@ -36,7 +38,9 @@ record Characters(Collation collation) {
   }
 
   private static List<Expression> fitFor(SqlType type, List<Expression> arguments) {
-    return arguments.stream().map(argument -> argument.type().isString() ? Coercions.result(argument, type) : argument).toList();
+    return arguments.stream()
+        .map(argument -> argument.type().isString() ? Coercions.result(argument, type) : argument)
+        .toList();
   }
 
   /** The type of a result that is no longer than the first argument. */
@@ -80,7 +84,11 @@ record Characters(Collation collation) {
   }
 
   boolean sameAscii(byte left, byte right) {
-    return left == right || ((left ^ right) == 0x20 && !collation.isExact() && (left | 0x20) >= 'a' && (left | 0x20) <= 'z');
+    return left == right
+        || ((left ^ right) == 0x20
+            && !collation.isExact()
+            && (left | 0x20) >= 'a'
+            && (left | 0x20) <= 'z');
   }
 
   /** Where the needle first occurs, comparing character by character. */
@@ -113,7 +121,13 @@ record Characters(Collation collation) {
 
   /** Whether exactly the needle's bytes stand at {@code at}, which leaves room for them. */
   static boolean hasBytesAt(byte[] data, int at, BytesVector needles, int row) {
-    return Arrays.equals(data, at, at + needles.length(row), needles.data(), needles.starts()[row], needles.ends()[row]);
+    return Arrays.equals(
+        data,
+        at,
+        at + needles.length(row),
+        needles.data(),
+        needles.starts()[row],
+        needles.ends()[row]);
   }
 
   /** Where exactly the bytes of a needle that is not empty first occur. */

@@ -1,5 +1,11 @@
 package io.teraleaf.execution.function.text;
 
+import static io.teraleaf.execution.function.call.Accepts.ANY;
+import static io.teraleaf.execution.function.call.Accepts.BITS;
+import static io.teraleaf.execution.function.call.Accepts.INTEGER;
+import static io.teraleaf.execution.function.call.Accepts.NUMBER;
+import static io.teraleaf.execution.function.call.Accepts.STRING;
+
 import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -19,17 +25,10 @@ import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.HexFormat;
-import java.util.List;
-
-import static io.teraleaf.execution.function.call.Accepts.ANY;
-import static io.teraleaf.execution.function.call.Accepts.BITS;
-import static io.teraleaf.execution.function.call.Accepts.INTEGER;
-import static io.teraleaf.execution.function.call.Accepts.NUMBER;
-import static io.teraleaf.execution.function.call.Accepts.STRING;
-
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.zip.CRC32;
 
 /** The functions that go between strings, numbers, codes and digests. */
@@ -43,32 +42,62 @@ public final class EncodingFunctions {
 
   public static void declare(FunctionTable table) {
     table.define("ascii").takes(STRING).returns(SqlType.BIGINT).as(EncodingFunctions::firstByte);
-    table.define("char").takes(BITS).andMore().seesNulls().returns(arguments -> CommonTypes.string(4L * arguments.size(), Collation.BINARY)).as(EncodingFunctions::bytesOfCodes);
-    table.define("hex").takes(ANY).aligns(EncodingFunctions::hexOperand).returns(EncodingFunctions::hexType).as(EncodingFunctions::hex);
-    table.define("unhex").takes(STRING).returns(arguments -> CommonTypes.string((arguments.getFirst().type().length() + 1) / 2, Collation.BINARY)).as(EncodingFunctions::unhex);
-    table.define("crc32").takes(STRING).returns(SqlType.integer(TypeKind.INT, true)).as(EncodingFunctions::checksum);
+    table
+        .define("char")
+        .takes(BITS)
+        .andMore()
+        .seesNulls()
+        .returns(arguments -> CommonTypes.string(4L * arguments.size(), Collation.BINARY))
+        .as(EncodingFunctions::bytesOfCodes);
+    table
+        .define("hex")
+        .takes(ANY)
+        .aligns(EncodingFunctions::hexOperand)
+        .returns(EncodingFunctions::hexType)
+        .as(EncodingFunctions::hex);
+    table
+        .define("unhex")
+        .takes(STRING)
+        .returns(arguments ->
+            CommonTypes.string((arguments.getFirst().type().length() + 1) / 2, Collation.BINARY))
+        .as(EncodingFunctions::unhex);
+    table
+        .define("crc32")
+        .takes(STRING)
+        .returns(SqlType.integer(TypeKind.INT, true))
+        .as(EncodingFunctions::checksum);
     table.define("md5").takes(STRING).returns(SqlType.varchar(32)).as(in -> digest(in, "MD5"));
-    table.define("sha1", "sha").takes(STRING).returns(SqlType.varchar(40)).as(in -> digest(in, "SHA-1"));
-    table.define("format").takes(NUMBER, INTEGER).optional(STRING).aligns(EncodingFunctions::withoutLocale).returns(SqlType.varchar(MAX_FORMATTED_LENGTH)).as(EncodingFunctions::format);
+    table
+        .define("sha1", "sha")
+        .takes(STRING)
+        .returns(SqlType.varchar(40))
+        .as(in -> digest(in, "SHA-1"));
+    table
+        .define("format")
+        .takes(NUMBER, INTEGER)
+        .optional(STRING)
+        .aligns(EncodingFunctions::withoutLocale)
+        .returns(SqlType.varchar(MAX_FORMATTED_LENGTH))
+        .as(EncodingFunctions::format);
   }
 
   private static LongVector firstByte(Arguments in) {
     BytesVector text = in.strings(0);
-    return in.mapToLongs(row -> text.length(row) == 0 ? 0 : Byte.toUnsignedInt(text.data()[text.starts()[row]]));
+    return in.mapToLongs(
+        row -> text.length(row) == 0 ? 0 : Byte.toUnsignedInt(text.data()[text.starts()[row]]));
   }
 
   private static BytesVector bytesOfCodes(Arguments in) {
-    return in.mapToStrings(
-        (row, out) -> {
-          for (int i = 0; i < in.count(); i++) {
-            int code = (int) in.bits(i)[row];
-            for (int shift = 24; shift >= 0 && !in.vector(i).isNull(row); shift -= Byte.SIZE) {
-              if (shift == 0 || code >>> shift != 0) {
-                out.append(code >>> shift);
-              }
-            }
+    return in.mapToStrings((row, out) -> {
+      for (int i = 0; i < in.count(); i++) {
+        int code = (int) in.bits(i)[row];
+        for (int shift = 24; shift >= 0 && !in.vector(i).isNull(row); shift -= Byte.SIZE) {
+          if (shift == 0 || code >>> shift != 0) {
+            out.append(code >>> shift);
           }
-        });
+        }
+      }
+    });
   }
 
   private static List<Expression> hexOperand(List<Expression> arguments) {
@@ -78,20 +107,22 @@ public final class EncodingFunctions {
 
   private static SqlType hexType(List<Expression> arguments) {
     SqlType type = arguments.getFirst().type();
-    return CommonTypes.string(2 * (type.isString() ? CommonTypes.textLength(type, Collation.BINARY) : Long.BYTES), Collation.DEFAULT);
+    return CommonTypes.string(
+        2 * (type.isString() ? CommonTypes.textLength(type, Collation.BINARY) : Long.BYTES),
+        Collation.DEFAULT);
   }
 
   private static BytesVector hex(Arguments in) {
     if (in.vector(0) instanceof BytesVector text) {
-      return in.mapToStrings((row, out) -> appendHex(out, UPPER_HEX, text.data(), text.starts()[row], text.ends()[row]));
+      return in.mapToStrings((row, out) ->
+          appendHex(out, UPPER_HEX, text.data(), text.starts()[row], text.ends()[row]));
     }
-    return in.mapToStrings(
-        (row, out) -> {
-          long bits = in.bits(0)[row];
-          for (int shift = (63 - Long.numberOfLeadingZeros(bits | 1)) & -4; shift >= 0; shift -= 4) {
-            out.append(UPPER_HEX.toLowHexDigit((int) (bits >>> shift)));
-          }
-        });
+    return in.mapToStrings((row, out) -> {
+      long bits = in.bits(0)[row];
+      for (int shift = (63 - Long.numberOfLeadingZeros(bits | 1)) & -4; shift >= 0; shift -= 4) {
+        out.append(UPPER_HEX.toLowHexDigit((int) (bits >>> shift)));
+      }
+    });
   }
 
   private static void appendHex(TextBuilder out, HexFormat digits, byte[] data, int from, int to) {
@@ -103,32 +134,33 @@ public final class EncodingFunctions {
 
   private static BytesVector unhex(Arguments in) {
     BytesVector text = in.strings(0);
-    return in.mapToStrings(
-        (row, out) -> {
-          int end = text.ends()[row];
-          int pair = 0;
-          for (int at = text.starts()[row]; at < end; at++) {
-            if (!HexFormat.isHexDigit(text.data()[at])) {
-              in.nullAt(row, ErrorCode.WRONG_VALUE_FOR_FUNCTION, "Incorrect string value: '" + Rows.excerpt(text, row) + "' for function unhex");
-              return;
-            }
-            pair = (pair << 4) | HexFormat.fromHexDigit(text.data()[at]);
-            if ((end - at) % 2 == 1) {
-              out.append(pair);
-            }
-          }
-        });
+    return in.mapToStrings((row, out) -> {
+      int end = text.ends()[row];
+      int pair = 0;
+      for (int at = text.starts()[row]; at < end; at++) {
+        if (!HexFormat.isHexDigit(text.data()[at])) {
+          in.nullAt(
+              row,
+              ErrorCode.WRONG_VALUE_FOR_FUNCTION,
+              "Incorrect string value: '" + Rows.excerpt(text, row) + "' for function unhex");
+          return;
+        }
+        pair = (pair << 4) | HexFormat.fromHexDigit(text.data()[at]);
+        if ((end - at) % 2 == 1) {
+          out.append(pair);
+        }
+      }
+    });
   }
 
   private static LongVector checksum(Arguments in) {
     BytesVector text = in.strings(0);
     CRC32 checksum = new CRC32();
-    return in.mapToLongs(
-        row -> {
-          checksum.reset();
-          checksum.update(text.data(), text.starts()[row], text.length(row));
-          return checksum.getValue();
-        });
+    return in.mapToLongs(row -> {
+      checksum.reset();
+      checksum.update(text.data(), text.starts()[row], text.length(row));
+      return checksum.getValue();
+    });
   }
 
   private static BytesVector digest(Arguments in, String algorithm) {
@@ -139,37 +171,36 @@ public final class EncodingFunctions {
       throw new IllegalStateException("this Java runtime lacks " + algorithm, e);
     }
     BytesVector text = in.strings(0);
-    return in.mapToStrings(
-        (row, out) -> {
-          digest.update(text.data(), text.starts()[row], text.length(row));
-          byte[] sum = digest.digest();
-          appendHex(out, HexFormat.of(), sum, 0, sum.length);
-        });
+    return in.mapToStrings((row, out) -> {
+      digest.update(text.data(), text.starts()[row], text.length(row));
+      byte[] sum = digest.digest();
+      appendHex(out, HexFormat.of(), sum, 0, sum.length);
+    });
   }
 
   private static List<Expression> withoutLocale(List<Expression> arguments) {
-    if (arguments.size() > 2 && Literals.text(arguments.getLast()).filter("en_US"::equalsIgnoreCase).isEmpty()) {
+    if (arguments.size() > 2
+        && Literals.text(arguments.getLast()).filter("en_US"::equalsIgnoreCase).isEmpty()) {
       throw SqlException.notSupported("FORMAT with a locale other than en_US");
     }
     return arguments.subList(0, 2);
   }
 
   private static BytesVector format(Arguments in) {
-    return in.mapToStrings(
-        (row, out) -> {
-          int places = Math.clamp(in.longAt(1, row), 0, SqlType.MAX_DECIMAL_SCALE);
-          BigDecimal exact =
-              in.vector(0) instanceof DoubleVector doubles
-                  ? BigDecimal.valueOf(Rounding.round(doubles.values()[row], places, Math::rint))
-                  : Decimals.toBigDecimal(in.vector(0), row, in.type(0).scale());
-          String plain = exact.setScale(places, RoundingMode.HALF_UP).toPlainString();
-          int point = places == 0 ? plain.length() : plain.length() - places - 1;
-          for (int i = 0; i < plain.length(); i++) {
-            if (i > 0 && i < point && (point - i) % 3 == 0 && plain.charAt(i - 1) != '-') {
-              out.append(',');
-            }
-            out.append(plain.charAt(i));
-          }
-        });
+    return in.mapToStrings((row, out) -> {
+      int places = Math.clamp(in.longAt(1, row), 0, SqlType.MAX_DECIMAL_SCALE);
+      BigDecimal exact =
+          in.vector(0) instanceof DoubleVector doubles
+              ? BigDecimal.valueOf(Rounding.round(doubles.values()[row], places, Math::rint))
+              : Decimals.toBigDecimal(in.vector(0), row, in.type(0).scale());
+      String plain = exact.setScale(places, RoundingMode.HALF_UP).toPlainString();
+      int point = places == 0 ? plain.length() : plain.length() - places - 1;
+      for (int i = 0; i < plain.length(); i++) {
+        if (i > 0 && i < point && (point - i) % 3 == 0 && plain.charAt(i - 1) != '-') {
+          out.append(',');
+        }
+        out.append(plain.charAt(i));
+      }
+    });
   }
 }

@@ -1,8 +1,9 @@
 package io.teraleaf.execution.function.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.type.Collation;
 import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Matches a LIKE pattern, character by character under a collation. After a mismatch only the last
@@ -25,7 +26,8 @@ public final class LikePattern {
   public static boolean matches(String pattern, String text, Collation collation) {
     byte[] patternBytes = pattern.getBytes(UTF_8);
     byte[] textBytes = text.getBytes(UTF_8);
-    return new LikePattern(collation, BACKSLASH).matches(patternBytes, 0, patternBytes.length, textBytes, 0, textBytes.length);
+    return new LikePattern(collation, BACKSLASH)
+        .matches(patternBytes, 0, patternBytes.length, textBytes, 0, textBytes.length);
   }
 
   boolean matches(byte[] pattern, int patternFrom, int patternTo, byte[] text, int from, int to) {
@@ -50,7 +52,8 @@ public final class LikePattern {
         int literal = afterEscape(pattern, patternAt, patternTo);
         int literalEnd = characters.next(pattern, literal, patternTo);
         int end = characters.next(text, at, to);
-        if ((literal == patternAt && pattern[literal] == '_') || characters.same(pattern, literal, literalEnd, text, at, end)) {
+        if ((literal == patternAt && pattern[literal] == '_')
+            || characters.same(pattern, literal, literalEnd, text, at, end)) {
           patternAt = literalEnd;
           at = end;
           continue;
@@ -69,13 +72,20 @@ public final class LikePattern {
   /** An escape at the very end stands for itself. */
   private int afterEscape(byte[] pattern, int at, int to) {
     int end = at + escape.length;
-    boolean escapes = end > at && end < to && pattern[at] == escape[0] && Arrays.equals(pattern, at, end, escape, 0, escape.length);
+    boolean escapes =
+        end > at
+            && end < to
+            && pattern[at] == escape[0]
+            && Arrays.equals(pattern, at, end, escape, 0, escape.length);
     return escapes ? end : at;
   }
 
   /** Runs over the ASCII text that cannot match the character after a {@code %}. */
   private int firstCandidate(byte wanted, byte[] text, int from, int to) {
-    if (wanted < 0 || wanted == '%' || wanted == '_' || (escape.length > 0 && wanted == escape[0])) {
+    if (wanted < 0
+        || wanted == '%'
+        || wanted == '_'
+        || (escape.length > 0 && wanted == escape[0])) {
       return from;
     }
     int at = from;

@@ -1,5 +1,8 @@
 package io.teraleaf.execution.function.text;
 
+import static io.teraleaf.execution.function.call.Accepts.INTEGER;
+import static io.teraleaf.execution.function.call.Accepts.STRING;
+
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
@@ -9,18 +12,17 @@ import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.FunctionTable;
 import io.teraleaf.execution.function.call.Rows;
 
-import static io.teraleaf.execution.function.call.Accepts.INTEGER;
-import static io.teraleaf.execution.function.call.Accepts.STRING;
-
 /** The functions that give a part of a string. They copy no bytes. */
 public final class SlicingFunctions {
   private SlicingFunctions() {}
 
   public static void declare(FunctionTable table) {
-    slice(table.define("substring", "substr", "mid").takes(STRING, INTEGER).optional(INTEGER)).as(SlicingFunctions::substring);
+    slice(table.define("substring", "substr", "mid").takes(STRING, INTEGER).optional(INTEGER))
+        .as(SlicingFunctions::substring);
     slice(table.define("left").takes(STRING, INTEGER)).as(SlicingFunctions::left);
     slice(table.define("right").takes(STRING, INTEGER)).as(SlicingFunctions::right);
-    slice(table.define("substring_index").takes(STRING, STRING, INTEGER)).as(SlicingFunctions::substringIndex);
+    slice(table.define("substring_index").takes(STRING, STRING, INTEGER))
+        .as(SlicingFunctions::substringIndex);
     trim(table.define("trim").takes(STRING).optional(STRING), true, true);
     trim(table.define("$trim_leading").takes(STRING).optional(STRING), true, false);
     trim(table.define("$trim_trailing").takes(STRING).optional(STRING), false, true);
@@ -45,21 +47,29 @@ public final class SlicingFunctions {
           }
           int start = characters.skip(text, row, skipped);
           int end = text.ends()[row];
-          return Rows.range(start, in.count() == 2 ? end : characters.skip(text.data(), start, end, in.longAt(2, row)));
+          return Rows.range(
+              start,
+              in.count() == 2 ? end : characters.skip(text.data(), start, end, in.longAt(2, row)));
         });
   }
 
   private static BytesVector left(Arguments in) {
     Characters characters = Characters.of(in.type(0));
     BytesVector text = in.strings(0);
-    return in.mapToRanges(text, row -> Rows.range(text.starts()[row], characters.skip(text, row, in.longAt(1, row))));
+    return in.mapToRanges(
+        text, row -> Rows.range(text.starts()[row], characters.skip(text, row, in.longAt(1, row))));
   }
 
   private static BytesVector right(Arguments in) {
     Characters characters = Characters.of(in.type(0));
     BytesVector text = in.strings(0);
     return in.mapToRanges(
-        text, row -> Rows.range(characters.skip(text, row, characters.count(text, row) - Math.max(0, in.longAt(1, row))), text.ends()[row]));
+        text,
+        row ->
+            Rows.range(
+                characters.skip(
+                    text, row, characters.count(text, row) - Math.max(0, in.longAt(1, row))),
+                text.ends()[row]));
   }
 
   private static BytesVector substringIndex(Arguments in) {
@@ -90,7 +100,8 @@ public final class SlicingFunctions {
   private static int occurrences(BytesVector text, BytesVector needles, int row) {
     int count = 0;
     int at = text.starts()[row];
-    while ((at = Characters.findBytes(text.data(), at, text.ends()[row], needles, row)) != Characters.NOT_FOUND) {
+    while ((at = Characters.findBytes(text.data(), at, text.ends()[row], needles, row))
+        != Characters.NOT_FOUND) {
       at += needles.length(row);
       count++;
     }
@@ -103,17 +114,26 @@ public final class SlicingFunctions {
 
   private static BytesVector trim(Arguments in, boolean leading, boolean trailing) {
     BytesVector text = in.strings(0);
-    BytesVector removed = in.count() > 1 ? in.strings(1) : (BytesVector) ColumnVector.repeat(Layout.BYTES, Value.of(" "), in.size());
+    BytesVector removed =
+        in.count() > 1
+            ? in.strings(1)
+            : (BytesVector) ColumnVector.repeat(Layout.BYTES, Value.of(" "), in.size());
     return in.mapToRanges(
         text,
         row -> {
           int width = removed.length(row);
           int start = text.starts()[row];
           int end = text.ends()[row];
-          while (leading && width > 0 && end - start >= width && Characters.hasBytesAt(text.data(), start, removed, row)) {
+          while (leading
+              && width > 0
+              && end - start >= width
+              && Characters.hasBytesAt(text.data(), start, removed, row)) {
             start += width;
           }
-          while (trailing && width > 0 && end - start >= width && Characters.hasBytesAt(text.data(), end - width, removed, row)) {
+          while (trailing
+              && width > 0
+              && end - start >= width
+              && Characters.hasBytesAt(text.data(), end - width, removed, row)) {
             end -= width;
           }
           return Rows.range(start, end);

@@ -1,5 +1,13 @@
 package io.teraleaf.execution.function.time;
 
+import static io.teraleaf.execution.function.call.Accepts.ANY;
+import static io.teraleaf.execution.function.call.Accepts.DATE;
+import static io.teraleaf.execution.function.call.Accepts.DATETIME;
+import static io.teraleaf.execution.function.call.Accepts.INTEGER;
+import static io.teraleaf.execution.function.call.Accepts.NUMBER;
+import static io.teraleaf.execution.function.call.Accepts.STRING;
+import static io.teraleaf.execution.function.call.Accepts.TIME;
+
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.type.SqlType;
@@ -12,14 +20,6 @@ import io.teraleaf.execution.function.cast.TemporalCasts;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
-
-import static io.teraleaf.execution.function.call.Accepts.ANY;
-import static io.teraleaf.execution.function.call.Accepts.DATE;
-import static io.teraleaf.execution.function.call.Accepts.DATETIME;
-import static io.teraleaf.execution.function.call.Accepts.INTEGER;
-import static io.teraleaf.execution.function.call.Accepts.NUMBER;
-import static io.teraleaf.execution.function.call.Accepts.STRING;
-import static io.teraleaf.execution.function.call.Accepts.TIME;
 
 /** The functions that take dates and times apart. */
 public final class CalendarFunctions {
@@ -43,63 +43,108 @@ public final class CalendarFunctions {
     ofDay(table.define("dayofyear"), Weeks::dayOfYear);
     ofDay(table.define("weekofyear"), day -> Weeks.week(day, 3));
     ofDay(table.define("to_days"), day -> day + EPOCH_DAY_NUMBER);
-    table.define("week").takes(DATE).optional(INTEGER).returns(SqlType.BIGINT).as(in -> in.mapToLongs(row -> Weeks.week(in.longAt(0, row), in.longAt(1, row, 0))));
-    table.define("yearweek").takes(DATE).optional(INTEGER).returns(SqlType.BIGINT).as(in -> in.mapToLongs(row -> Weeks.yearAndWeek(in.longAt(0, row), in.longAt(1, row, 0))));
-    table.define("dayname").takes(DATE).returns(NAME).as(in -> in.mapToStrings((row, out) -> out.appendAscii(Weeks.DAY_NAMES.get(Weeks.weekday(in.longAt(0, row))))));
-    table.define("monthname").takes(DATE).returns(NAME).as(in -> in.mapToStrings((row, out) -> out.appendAscii(Weeks.MONTH_NAMES.get(Temporals.month(in.longAt(0, row)) - 1))));
+    table
+        .define("week")
+        .takes(DATE)
+        .optional(INTEGER)
+        .returns(SqlType.BIGINT)
+        .as(in -> in.mapToLongs(row -> Weeks.week(in.longAt(0, row), in.longAt(1, row, 0))));
+    table
+        .define("yearweek")
+        .takes(DATE)
+        .optional(INTEGER)
+        .returns(SqlType.BIGINT)
+        .as(in -> in.mapToLongs(row -> Weeks.yearAndWeek(in.longAt(0, row), in.longAt(1, row, 0))));
+    table
+        .define("dayname")
+        .takes(DATE)
+        .returns(NAME)
+        .as(in ->
+            in.mapToStrings((row, out) ->
+                out.appendAscii(Weeks.DAY_NAMES.get(Weeks.weekday(in.longAt(0, row))))));
+    table
+        .define("monthname")
+        .takes(DATE)
+        .returns(NAME)
+        .as(in ->
+            in.mapToStrings((row, out) ->
+                out.appendAscii(Weeks.MONTH_NAMES.get(Temporals.month(in.longAt(0, row)) - 1))));
     table.define("last_day").takes(DATE).as(in -> in.mapToLongs(row -> lastDay(in.longAt(0, row))));
 
     ofTime(table.define("hour"), Unit.HOUR);
     ofTime(table.define("minute"), Unit.MINUTE);
     ofTime(table.define("second"), Unit.SECOND);
     ofTime(table.define("microsecond"), Unit.MICROSECOND);
-    table.define("time_to_sec").takes(TIME).returns(SqlType.BIGINT).as(in -> in.mapToLongs(row -> in.longAt(0, row) / Temporals.MICROS_PER_SECOND));
-    table.define("sec_to_time").takes(NUMBER).rewrites(arguments -> ClockFunctions.ofSeconds("$sec_to_time", arguments.getFirst(), SqlType::time));
+    table
+        .define("time_to_sec")
+        .takes(TIME)
+        .returns(SqlType.BIGINT)
+        .as(in -> in.mapToLongs(row -> in.longAt(0, row) / Temporals.MICROS_PER_SECOND));
+    table
+        .define("sec_to_time")
+        .takes(NUMBER)
+        .rewrites(arguments ->
+            ClockFunctions.ofSeconds("$sec_to_time", arguments.getFirst(), SqlType::time));
     table.define("$sec_to_time").takes(ANY).as(CalendarFunctions::timeOfSeconds);
-    table.define("extract").takes(STRING, ANY).aligns(CalendarFunctions::extractOperands).returns(SqlType.BIGINT).as(CalendarFunctions::extract);
+    table
+        .define("extract")
+        .takes(STRING, ANY)
+        .aligns(CalendarFunctions::extractOperands)
+        .returns(SqlType.BIGINT)
+        .as(CalendarFunctions::extract);
   }
 
   private static void ofDay(Definition definition, LongUnaryOperator function) {
-    definition.takes(DATE).returns(SqlType.BIGINT).as(in -> in.mapToLongs(row -> function.applyAsLong(in.longAt(0, row))));
+    definition
+        .takes(DATE)
+        .returns(SqlType.BIGINT)
+        .as(in -> in.mapToLongs(row -> function.applyAsLong(in.longAt(0, row))));
   }
 
   private static void ofTime(Definition definition, Unit unit) {
-    definition.takes(TIME).returns(SqlType.BIGINT).as(in -> in.mapToLongs(row -> unit.ofTime(Math.abs(in.longAt(0, row)))));
+    definition
+        .takes(TIME)
+        .returns(SqlType.BIGINT)
+        .as(in -> in.mapToLongs(row -> unit.ofTime(Math.abs(in.longAt(0, row)))));
   }
 
   private static long lastDay(long day) {
-    return day - Temporals.day(day) + Temporals.daysInMonth(Temporals.year(day), Temporals.month(day));
+    return day
+        - Temporals.day(day)
+        + Temporals.daysInMonth(Temporals.year(day), Temporals.month(day));
   }
 
   private static LongVector timeOfSeconds(Arguments in) {
-    return in.mapToLongs(
-        row -> TemporalCasts.clampTime(in.longAt(0, row), in, () -> ValueText.of(in.type(0), in.vector(0).get(row))));
+    return in.mapToLongs(row ->
+        TemporalCasts.clampTime(
+            in.longAt(0, row), in, () -> ValueText.of(in.type(0), in.vector(0).get(row))));
   }
 
   private static List<Expression> extractOperands(List<Expression> arguments) {
     List<Unit> fields = Unit.fieldsOf(arguments.getFirst());
     Expression value = arguments.getLast();
-    boolean ofTime = fields.getFirst().isBelowDay() || (fields.getLast().isBelowDay() && value.type().kind() == TypeKind.TIME);
+    boolean ofTime =
+        fields.getFirst().isBelowDay()
+            || (fields.getLast().isBelowDay() && value.type().kind() == TypeKind.TIME);
     return List.of(arguments.getFirst(), (ofTime ? TIME : DATETIME).convert(value));
   }
 
   private static LongVector extract(Arguments in) {
     Unit[] fields = Unit.fieldsOf(in.call().arguments().getFirst()).toArray(Unit[]::new);
     boolean isTime = in.type(1).kind() == TypeKind.TIME;
-    return in.mapToLongs(
-        row -> {
-          long micros = in.longAt(1, row);
-          long clock = isTime ? Math.abs(micros) : Temporals.timeOfDay(micros);
-          long digits = 0;
-          for (Unit field : fields) {
-            digits *= field == Unit.MICROSECOND ? Temporals.MICROS_PER_SECOND : 100;
-            if (field.isBelowDay()) {
-              digits += field.ofTime(clock);
-            } else if (!isTime) {
-              digits += field.ofDay(Temporals.dayOf(micros));
-            }
-          }
-          return isTime && micros < 0 ? -digits : digits;
-        });
+    return in.mapToLongs(row -> {
+      long micros = in.longAt(1, row);
+      long clock = isTime ? Math.abs(micros) : Temporals.timeOfDay(micros);
+      long digits = 0;
+      for (Unit field : fields) {
+        digits *= field == Unit.MICROSECOND ? Temporals.MICROS_PER_SECOND : 100;
+        if (field.isBelowDay()) {
+          digits += field.ofTime(clock);
+        } else if (!isTime) {
+          digits += field.ofDay(Temporals.dayOf(micros));
+        }
+      }
+      return isTime && micros < 0 ? -digits : digits;
+    });
   }
 }

@@ -1,5 +1,10 @@
 package io.teraleaf.execution.function.time;
 
+import static io.teraleaf.execution.function.call.Accepts.ANY;
+import static io.teraleaf.execution.function.call.Accepts.DATETIME;
+import static io.teraleaf.execution.function.call.Accepts.NUMBER;
+import static io.teraleaf.execution.function.call.Accepts.STRING;
+
 import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
@@ -17,17 +22,12 @@ import io.teraleaf.execution.function.call.Rows;
 import io.teraleaf.execution.function.call.Workspace;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Call;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.ToLongFunction;
-import io.teraleaf.sql.expression.Expression.Call;
-import static io.teraleaf.execution.function.call.Accepts.ANY;
-import static io.teraleaf.execution.function.call.Accepts.DATETIME;
-import static io.teraleaf.execution.function.call.Accepts.NUMBER;
-import static io.teraleaf.execution.function.call.Accepts.STRING;
+import org.jspecify.annotations.Nullable;
 
 /** The time of the statement, Unix time, and time zones. */
 public final class ClockFunctions {
@@ -40,48 +40,88 @@ public final class ClockFunctions {
 
   public static void declare(FunctionTable table) {
     ToLongFunction<Workspace> utc = workspace -> workspace.context().bindings().statementMicros();
-    dateTime(table.define("now", "current_timestamp", "localtime", "localtimestamp", "sysdate"), Workspace::localMicros);
+    dateTime(
+        table.define("now", "current_timestamp", "localtime", "localtimestamp", "sysdate"),
+        Workspace::localMicros);
     dateTime(table.define("utc_timestamp"), utc);
     date(table.define("curdate", "current_date"), Workspace::localMicros);
     date(table.define("utc_date"), utc);
     time(table.define("curtime", "current_time"), Workspace::localMicros);
     time(table.define("utc_time"), utc);
 
-    table.define("unix_timestamp").optional(DATETIME).returns(ClockFunctions::unixType).as(ClockFunctions::unixTime);
-    table.define("from_unixtime").takes(NUMBER).optional(STRING).rewrites(arguments -> {
-      Expression local = ofSeconds("$from_unixtime", arguments.getFirst(), SqlType::datetime);
-      return arguments.size() == 1 ? local : table.call("date_format", local, arguments.getLast());
-    });
+    table
+        .define("unix_timestamp")
+        .optional(DATETIME)
+        .returns(ClockFunctions::unixType)
+        .as(ClockFunctions::unixTime);
+    table
+        .define("from_unixtime")
+        .takes(NUMBER)
+        .optional(STRING)
+        .rewrites(arguments -> {
+          Expression local = ofSeconds("$from_unixtime", arguments.getFirst(), SqlType::datetime);
+          return arguments.size() == 1
+              ? local
+              : table.call("date_format", local, arguments.getLast());
+        });
     table.define("$from_unixtime").takes(ANY).as(ClockFunctions::fromUnixTime);
-    table.define("convert_tz").takes(DATETIME, STRING, STRING).returns(arguments -> SqlType.datetime(arguments.getFirst().type().scale())).as(ClockFunctions::convertZone);
-    table.define("$from_utc").takes(DATETIME, STRING).as(in -> Temporals.fromUtc((LongVector) in.vector(0), Temporals.zone(in.strings(1).text(0))));
+    table
+        .define("convert_tz")
+        .takes(DATETIME, STRING, STRING)
+        .returns(arguments -> SqlType.datetime(arguments.getFirst().type().scale()))
+        .as(ClockFunctions::convertZone);
+    table
+        .define("$from_utc")
+        .takes(DATETIME, STRING)
+        .as(in ->
+            Temporals.fromUtc((LongVector) in.vector(0), Temporals.zone(in.strings(1).text(0))));
   }
 
   /** A call that is given a number of seconds as microseconds, and keeps the number's scale. */
-  static Expression ofSeconds(String function, Expression seconds, IntFunction<SqlType> typeOfScale) {
-    Expression micros = Coercions.cast(seconds, SqlType.decimal(SqlType.MAX_LONG_DIGITS, SqlType.MAX_TIME_SCALE));
-    return new Call(function, List.of(micros), typeOfScale.apply(Accepts.secondsScale(seconds)), true);
+  static Expression ofSeconds(
+      String function, Expression seconds, IntFunction<SqlType> typeOfScale) {
+    Expression micros =
+        Coercions.cast(seconds, SqlType.decimal(SqlType.MAX_LONG_DIGITS, SqlType.MAX_TIME_SCALE));
+    return new Call(
+        function, List.of(micros), typeOfScale.apply(Accepts.secondsScale(seconds)), true);
   }
 
   private static void dateTime(Definition definition, ToLongFunction<Workspace> clock) {
-    definition.optional(ANY).returns(arguments -> SqlType.datetime(precision(arguments))).as(in -> in.repeat(Temporals.truncate(clock.applyAsLong(in.workspace()), in.resultType().scale())));
+    definition
+        .optional(ANY)
+        .returns(arguments -> SqlType.datetime(precision(arguments)))
+        .as(in ->
+            in.repeat(
+                Temporals.truncate(clock.applyAsLong(in.workspace()), in.resultType().scale())));
   }
 
   private static void date(Definition definition, ToLongFunction<Workspace> clock) {
-    definition.returns(SqlType.DATE).as(in -> in.repeat(Temporals.dayOf(clock.applyAsLong(in.workspace()))));
+    definition
+        .returns(SqlType.DATE)
+        .as(in -> in.repeat(Temporals.dayOf(clock.applyAsLong(in.workspace()))));
   }
 
   private static void time(Definition definition, ToLongFunction<Workspace> clock) {
-    definition.optional(ANY).returns(arguments -> SqlType.time(precision(arguments))).as(in -> in.repeat(Temporals.timeOfDay(Temporals.truncate(clock.applyAsLong(in.workspace()), in.resultType().scale()))));
+    definition
+        .optional(ANY)
+        .returns(arguments -> SqlType.time(precision(arguments)))
+        .as(in ->
+            in.repeat(
+                Temporals.timeOfDay(
+                    Temporals.truncate(
+                        clock.applyAsLong(in.workspace()), in.resultType().scale()))));
   }
 
   private static int precision(List<Expression> arguments) {
     long digits = arguments.isEmpty() ? 0 : Literals.integer(arguments.getFirst()).orElse(-1);
     if (digits < 0) {
-      throw new SqlException(ErrorCode.SYNTAX, "The precision of the current time must be a number from 0 to 6");
+      throw new SqlException(
+          ErrorCode.SYNTAX, "The precision of the current time must be a number from 0 to 6");
     }
     if (digits > SqlType.MAX_TIME_SCALE) {
-      throw new SqlException(ErrorCode.PRECISION_TOO_BIG, "Too-big precision " + digits + " specified for the current time. Maximum is 6.");
+      throw new SqlException(
+          ErrorCode.PRECISION_TOO_BIG,
+          "Too-big precision " + digits + " specified for the current time. Maximum is 6.");
     }
     return (int) digits;
   }
@@ -97,36 +137,33 @@ public final class ClockFunctions {
       return in.repeat(in.workspace().context().bindings().statementMicros() / unit);
     }
     ZoneId zone = in.workspace().zone();
-    return in.mapToLongs(
-        row -> {
-          long utc = Temporals.toUtc(in.longAt(0, row), zone);
-          return isUnixTime(utc) ? utc / unit : 0;
-        });
+    return in.mapToLongs(row -> {
+      long utc = Temporals.toUtc(in.longAt(0, row), zone);
+      return isUnixTime(utc) ? utc / unit : 0;
+    });
   }
 
   private static LongVector fromUnixTime(Arguments in) {
     ZoneId zone = in.workspace().zone();
-    return in.mapToLongs(
-        row -> {
-          long utc = in.longAt(0, row);
-          return utc >= 0 && utc <= MAX_UNIX_MICROS ? Temporals.fromUtc(utc, zone) : in.nullAt(row);
-        });
+    return in.mapToLongs(row -> {
+      long utc = in.longAt(0, row);
+      return utc >= 0 && utc <= MAX_UNIX_MICROS ? Temporals.fromUtc(utc, zone) : in.nullAt(row);
+    });
   }
 
   /** A time outside Unix time is left as it is, and an unknown zone gives NULL. */
   private static LongVector convertZone(Arguments in) {
     ZoneColumn sources = new ZoneColumn(in.strings(1));
     ZoneColumn targets = new ZoneColumn(in.strings(2));
-    return in.mapToLongs(
-        row -> {
-          ZoneId source = sources.zoneAt(row);
-          ZoneId target = targets.zoneAt(row);
-          if (source == null || target == null) {
-            return in.nullAt(row);
-          }
-          long utc = Temporals.toUtc(in.longAt(0, row), source);
-          return isUnixTime(utc) ? Temporals.fromUtc(utc, target) : in.longAt(0, row);
-        });
+    return in.mapToLongs(row -> {
+      ZoneId source = sources.zoneAt(row);
+      ZoneId target = targets.zoneAt(row);
+      if (source == null || target == null) {
+        return in.nullAt(row);
+      }
+      long utc = Temporals.toUtc(in.longAt(0, row), source);
+      return isUnixTime(utc) ? Temporals.fromUtc(utc, target) : in.longAt(0, row);
+    });
   }
 
   private static boolean isUnixTime(long utcMicros) {

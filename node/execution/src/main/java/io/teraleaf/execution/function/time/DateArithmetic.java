@@ -1,5 +1,13 @@
 package io.teraleaf.execution.function.time;
 
+import static io.teraleaf.core.convert.Temporals.MICROS_PER_DAY;
+import static io.teraleaf.execution.function.call.Accepts.ANY;
+import static io.teraleaf.execution.function.call.Accepts.DATE;
+import static io.teraleaf.execution.function.call.Accepts.DATETIME;
+import static io.teraleaf.execution.function.call.Accepts.INTEGER;
+import static io.teraleaf.execution.function.call.Accepts.STRING;
+import static io.teraleaf.execution.function.call.Accepts.TIME;
+
 import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
@@ -18,14 +26,6 @@ import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
 
-import static io.teraleaf.core.convert.Temporals.MICROS_PER_DAY;
-import static io.teraleaf.execution.function.call.Accepts.ANY;
-import static io.teraleaf.execution.function.call.Accepts.DATE;
-import static io.teraleaf.execution.function.call.Accepts.DATETIME;
-import static io.teraleaf.execution.function.call.Accepts.INTEGER;
-import static io.teraleaf.execution.function.call.Accepts.STRING;
-import static io.teraleaf.execution.function.call.Accepts.TIME;
-
 /** Adding intervals to dates, and the differences between them. */
 public final class DateArithmetic {
   private static final SqlType DATETIME_TEXT = SqlType.varchar(26);
@@ -33,18 +33,53 @@ public final class DateArithmetic {
   private DateArithmetic() {}
 
   public static void declare(FunctionTable table) {
-    table.define("date_add").takes(ANY, ANY, STRING).aligns(DateArithmetic::operands).returns(DateArithmetic::sumType).as(in -> add(in, 1));
-    table.define("date_sub").takes(ANY, ANY, STRING).aligns(DateArithmetic::operands).returns(DateArithmetic::sumType).as(in -> add(in, -1));
-    table.define("adddate").takes(ANY, ANY).optional(STRING).rewrites(arguments -> table.resolve("date_add", inDaysByDefault(arguments)));
-    table.define("subdate").takes(ANY, ANY).optional(STRING).rewrites(arguments -> table.resolve("date_sub", inDaysByDefault(arguments)));
-    table.define("timestampadd").takes(STRING, ANY, ANY).rewrites(arguments -> table.resolve("date_add", arguments.reversed()));
-    table.define("datediff").takes(DATE, DATE).returns(SqlType.BIGINT).as(in -> in.mapToLongs(row -> in.longAt(0, row) - in.longAt(1, row)));
-    table.define("timestampdiff").takes(STRING, DATETIME, DATETIME).returns(SqlType.BIGINT).as(DateArithmetic::difference);
-    table.define(Coercions.CHECKED_DATETIME).takes(STRING).returns(SqlType.datetime(SqlType.MAX_TIME_SCALE)).as(DateArithmetic::checkedDateTime);
+    table
+        .define("date_add")
+        .takes(ANY, ANY, STRING)
+        .aligns(DateArithmetic::operands)
+        .returns(DateArithmetic::sumType)
+        .as(in -> add(in, 1));
+    table
+        .define("date_sub")
+        .takes(ANY, ANY, STRING)
+        .aligns(DateArithmetic::operands)
+        .returns(DateArithmetic::sumType)
+        .as(in -> add(in, -1));
+    table
+        .define("adddate")
+        .takes(ANY, ANY)
+        .optional(STRING)
+        .rewrites(arguments -> table.resolve("date_add", inDaysByDefault(arguments)));
+    table
+        .define("subdate")
+        .takes(ANY, ANY)
+        .optional(STRING)
+        .rewrites(arguments -> table.resolve("date_sub", inDaysByDefault(arguments)));
+    table
+        .define("timestampadd")
+        .takes(STRING, ANY, ANY)
+        .rewrites(arguments -> table.resolve("date_add", arguments.reversed()));
+    table
+        .define("datediff")
+        .takes(DATE, DATE)
+        .returns(SqlType.BIGINT)
+        .as(in -> in.mapToLongs(row -> in.longAt(0, row) - in.longAt(1, row)));
+    table
+        .define("timestampdiff")
+        .takes(STRING, DATETIME, DATETIME)
+        .returns(SqlType.BIGINT)
+        .as(DateArithmetic::difference);
+    table
+        .define(Coercions.CHECKED_DATETIME)
+        .takes(STRING)
+        .returns(SqlType.datetime(SqlType.MAX_TIME_SCALE))
+        .as(DateArithmetic::checkedDateTime);
   }
 
   private static List<Expression> inDaysByDefault(List<Expression> arguments) {
-    return arguments.size() == 3 ? arguments : List.of(arguments.getFirst(), arguments.getLast(), Literals.of(Unit.DAY.name()));
+    return arguments.size() == 3
+        ? arguments
+        : List.of(arguments.getFirst(), arguments.getLast(), Literals.of(Unit.DAY.name()));
   }
 
   private static List<Expression> operands(List<Expression> arguments) {
@@ -61,7 +96,9 @@ public final class DateArithmetic {
     if (fields.size() > 1) {
       amount = STRING.convert(amount);
     } else if (fields.getFirst() == Unit.SECOND && !amount.type().isInteger()) {
-      amount = Coercions.cast(amount, SqlType.decimal(SqlType.MAX_LONG_DIGITS, Accepts.secondsScale(amount)));
+      amount =
+          Coercions.cast(
+              amount, SqlType.decimal(SqlType.MAX_LONG_DIGITS, Accepts.secondsScale(amount)));
     } else {
       amount = INTEGER.convert(amount);
     }
@@ -71,7 +108,8 @@ public final class DateArithmetic {
   private static SqlType sumType(List<Expression> arguments) {
     SqlType value = arguments.getFirst().type();
     boolean micros = Unit.fieldsOf(arguments.getLast()).getLast() == Unit.MICROSECOND;
-    int scale = micros ? SqlType.MAX_TIME_SCALE : Math.max(value.scale(), arguments.get(1).type().scale());
+    int scale =
+        micros ? SqlType.MAX_TIME_SCALE : Math.max(value.scale(), arguments.get(1).type().scale());
     return switch (value.kind()) {
       case DATE -> value;
       case TIME -> SqlType.time(scale);
@@ -83,14 +121,15 @@ public final class DateArithmetic {
   private static ColumnVector add(Arguments in, int sign) {
     Interval interval = new Interval(in, sign);
     return switch (in.resultType().kind()) {
-      case DATE -> in.mapToLongs(row -> Temporals.dayOf(interval.addTo(in.longAt(0, row) * MICROS_PER_DAY, row)));
+      case DATE ->
+          in.mapToLongs(
+              row -> Temporals.dayOf(interval.addTo(in.longAt(0, row) * MICROS_PER_DAY, row)));
       case DATETIME -> in.mapToLongs(row -> interval.addTo(in.longAt(0, row), row));
       case TIME ->
-          in.mapToLongs(
-              row -> {
-                long sum = interval.addTo(in.longAt(0, row), row);
-                return Math.abs(sum) <= Temporals.MAX_TIME ? sum : TemporalCasts.overflow(in, row);
-              });
+          in.mapToLongs(row -> {
+            long sum = interval.addTo(in.longAt(0, row), row);
+            return Math.abs(sum) <= Temporals.MAX_TIME ? sum : TemporalCasts.overflow(in, row);
+          });
       default -> addToText(in, interval);
     };
   }
@@ -101,32 +140,32 @@ public final class DateArithmetic {
     SqlType whole = SqlType.datetime(0);
     SqlType fractional = SqlType.datetime(SqlType.MAX_TIME_SCALE);
     LongVector cell = LongVector.of(0);
-    return in.mapToStrings(
-        (row, out) -> {
-          long start = TemporalCasts.parseDateTime(parser, in.strings(0), in, row);
-          long sum = in.isNull(row) ? 0 : interval.addTo(start, row);
-          boolean hasTime = parser.hasTime() || interval.hasTime();
-          cell.values()[0] = hasTime ? sum : Temporals.dayOf(sum);
-          SqlType withTime = sum % Temporals.MICROS_PER_SECOND == 0 ? whole : fractional;
-          out.appendValue(hasTime ? withTime : SqlType.DATE, cell, 0);
-        });
+    return in.mapToStrings((row, out) -> {
+      long start = TemporalCasts.parseDateTime(parser, in.strings(0), in, row);
+      long sum = in.isNull(row) ? 0 : interval.addTo(start, row);
+      boolean hasTime = parser.hasTime() || interval.hasTime();
+      cell.values()[0] = hasTime ? sum : Temporals.dayOf(sum);
+      SqlType withTime = sum % Temporals.MICROS_PER_SECOND == 0 ? whole : fractional;
+      out.appendValue(hasTime ? withTime : SqlType.DATE, cell, 0);
+    });
   }
 
   private static LongVector difference(Arguments in) {
     Unit unit = Unit.fieldsOf(in.call().arguments().getFirst()).getLast();
-    return in.mapToLongs(
-        row -> {
-          long from = in.longAt(1, row);
-          long to = in.longAt(2, row);
-          if (!unit.countsMonths()) {
-            return (to - from) / unit.size();
-          }
-          return (from <= to ? wholeMonths(from, to) : -wholeMonths(to, from)) / unit.size();
-        });
+    return in.mapToLongs(row -> {
+      long from = in.longAt(1, row);
+      long to = in.longAt(2, row);
+      if (!unit.countsMonths()) {
+        return (to - from) / unit.size();
+      }
+      return (from <= to ? wholeMonths(from, to) : -wholeMonths(to, from)) / unit.size();
+    });
   }
 
   private static long wholeMonths(long earlier, long later) {
-    long months = Interval.monthNumber(Temporals.dayOf(later)) - Interval.monthNumber(Temporals.dayOf(earlier));
+    long months =
+        Interval.monthNumber(Temporals.dayOf(later))
+            - Interval.monthNumber(Temporals.dayOf(earlier));
     return withinMonth(later) < withinMonth(earlier) ? months - 1 : months;
   }
 
@@ -136,13 +175,14 @@ public final class DateArithmetic {
 
   private static LongVector checkedDateTime(Arguments in) {
     TemporalParser parser = new TemporalParser(in.workspace().zone());
-    return in.mapToLongs(
-        row -> {
-          long micros = TemporalCasts.parseDateTime(parser, in.strings(0), in, row);
-          if (in.isNull(row)) {
-            throw new SqlException(ErrorCode.WRONG_VALUE, "Incorrect DATETIME value: '" + Rows.excerpt(in.strings(0), row) + "'");
-          }
-          return micros;
-        });
+    return in.mapToLongs(row -> {
+      long micros = TemporalCasts.parseDateTime(parser, in.strings(0), in, row);
+      if (in.isNull(row)) {
+        throw new SqlException(
+            ErrorCode.WRONG_VALUE,
+            "Incorrect DATETIME value: '" + Rows.excerpt(in.strings(0), row) + "'");
+      }
+      return micros;
+    });
   }
 }

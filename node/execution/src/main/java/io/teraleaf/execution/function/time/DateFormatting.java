@@ -1,5 +1,9 @@
 package io.teraleaf.execution.function.time;
 
+import static io.teraleaf.execution.function.call.Accepts.DATETIME;
+import static io.teraleaf.execution.function.call.Accepts.STRING;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.BytesVector;
@@ -8,10 +12,6 @@ import io.teraleaf.execution.function.call.TextBuilder;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import static io.teraleaf.execution.function.call.Accepts.DATETIME;
-import static io.teraleaf.execution.function.call.Accepts.STRING;
 
 /** DATE_FORMAT. */
 public final class DateFormatting {
@@ -24,10 +24,20 @@ public final class DateFormatting {
   private DateFormatting() {}
 
   public static void declare(FunctionTable table) {
-    table.define("date_format").takes(DATETIME, STRING).returns(DateFormatting::type).as(in -> {
-      BytesVector formats = in.strings(1);
-      return in.mapToStrings((row, out) -> format(in.longAt(0, row), formats.data(), formats.starts()[row], formats.ends()[row], out));
-    });
+    table
+        .define("date_format")
+        .takes(DATETIME, STRING)
+        .returns(DateFormatting::type)
+        .as(in -> {
+          BytesVector formats = in.strings(1);
+          return in.mapToStrings((row, out) ->
+              format(
+                  in.longAt(0, row),
+                  formats.data(),
+                  formats.starts()[row],
+                  formats.ends()[row],
+                  out));
+        });
   }
 
   private static SqlType type(List<Expression> arguments) {

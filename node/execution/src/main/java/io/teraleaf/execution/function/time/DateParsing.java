@@ -1,5 +1,7 @@
 package io.teraleaf.execution.function.time;
 
+import static io.teraleaf.execution.function.call.Accepts.STRING;
+
 import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
@@ -13,8 +15,6 @@ import io.teraleaf.execution.function.call.Literals;
 import io.teraleaf.execution.function.call.Rows;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
-
-import static io.teraleaf.execution.function.call.Accepts.STRING;
 
 /** STR_TO_DATE. One instance reads the rows of one batch. */
 public final class DateParsing {
@@ -39,10 +39,14 @@ public final class DateParsing {
   }
 
   public static void declare(FunctionTable table) {
-    table.define("str_to_date").takes(STRING, STRING).returns(DateParsing::type).as(in -> {
-      DateParsing parsing = new DateParsing(in.strings(0));
-      return in.mapToLongs(row -> parsing.read(in, row));
-    });
+    table
+        .define("str_to_date")
+        .takes(STRING, STRING)
+        .returns(DateParsing::type)
+        .as(in -> {
+          DateParsing parsing = new DateParsing(in.strings(0));
+          return in.mapToLongs(row -> parsing.read(in, row));
+        });
   }
 
   private static SqlType type(List<Expression> arguments) {
@@ -64,12 +68,21 @@ public final class DateParsing {
     follow(formats.data(), formats.starts()[row], formats.ends()[row]);
     TypeKind kind = in.resultType().kind();
     boolean hasDate = dayOfYear > 0 ? year > 0 : Temporals.isValidDate(year, month, day);
-    long epochDay = dayOfYear > 0 ? Temporals.epochDay(year, 1, 1) + dayOfYear - 1 : Temporals.epochDay(year, month, day);
+    long epochDay =
+        dayOfYear > 0
+            ? Temporals.epochDay(year, 1, 1) + dayOfYear - 1
+            : Temporals.epochDay(year, month, day);
     if (failed || (kind != TypeKind.TIME && (!hasDate || epochDay > Temporals.MAX_DAY))) {
-      return in.nullAt(row, ErrorCode.WRONG_VALUE_FOR_FUNCTION, "Incorrect datetime value: '" + Rows.excerpt(text, row) + "' for function str_to_date");
+      return in.nullAt(
+          row,
+          ErrorCode.WRONG_VALUE_FOR_FUNCTION,
+          "Incorrect datetime value: '" + Rows.excerpt(text, row) + "' for function str_to_date");
     }
     if (skipSpaces()) {
-      in.workspace().warn(ErrorCode.TRUNCATED_WRONG_VALUE, "Truncated incorrect datetime value: '" + Rows.excerpt(text, row) + "'");
+      in.workspace()
+          .warn(
+              ErrorCode.TRUNCATED_WRONG_VALUE,
+              "Truncated incorrect datetime value: '" + Rows.excerpt(text, row) + "'");
     }
     long time = (hour + (afternoon ? 12 : 0)) * Temporals.MICROS_PER_HOUR + belowHour;
     return switch (kind) {
@@ -139,9 +152,11 @@ public final class DateParsing {
         int fraction = number(SqlType.MAX_TIME_SCALE, 0, 999_999);
         belowHour += fraction * Decimals.powerOfTen(SqlType.MAX_TIME_SCALE - (at - start));
       }
-      case 'r' -> follow(DateFormatting.TWELVE_HOUR_TIME, 0, DateFormatting.TWELVE_HOUR_TIME.length);
+      case 'r' ->
+          follow(DateFormatting.TWELVE_HOUR_TIME, 0, DateFormatting.TWELVE_HOUR_TIME.length);
       case 'T' -> follow(DateFormatting.FULL_TIME, 0, DateFormatting.FULL_TIME.length);
-      case 'U', 'u', 'V', 'v', 'X', 'x', '#', '@', '.' -> throw SqlException.notSupported("%" + (char) specifier + " in STR_TO_DATE");
+      case 'U', 'u', 'V', 'v', 'X', 'x', '#', '@', '.' ->
+          throw SqlException.notSupported("%" + (char) specifier + " in STR_TO_DATE");
       default -> failed = true;
     }
   }

@@ -10,7 +10,9 @@ import java.util.List;
 
 /** The amounts and the unit of one batch of DATE_ADD or DATE_SUB. */
 final class Interval {
-  /** More months or microseconds than the calendar spans, and few enough to add without overflow. */
+  /**
+   * More months or microseconds than the calendar spans, and few enough to add without overflow.
+   */
   private static final long TOO_MUCH = 1L << 59;
 
   private static final long MALFORMED = Long.MIN_VALUE;
@@ -41,7 +43,9 @@ final class Interval {
     long amount =
         in.vector(1) instanceof BytesVector text
             ? parse(text.data(), text.starts()[row], text.ends()[row])
-            : times(in.longAt(1, row), fields.getFirst().size() / Decimals.powerOfTen(in.type(1).scale()));
+            : times(
+                in.longAt(1, row),
+                fields.getFirst().size() / Decimals.powerOfTen(in.type(1).scale()));
     if (amount == MALFORMED) {
       return in.nullAt(row);
     }
@@ -55,7 +59,9 @@ final class Interval {
     }
     int year = (int) (months / 12);
     int month = (int) (months % 12) + 1;
-    long newDay = Temporals.epochDay(year, month, Math.min(Temporals.day(day), Temporals.daysInMonth(year, month)));
+    long newDay =
+        Temporals.epochDay(
+            year, month, Math.min(Temporals.day(day), Temporals.daysInMonth(year, month)));
     return micros + (newDay - day) * Temporals.MICROS_PER_DAY;
   }
 

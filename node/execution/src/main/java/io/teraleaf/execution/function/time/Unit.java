@@ -1,5 +1,10 @@
 package io.teraleaf.execution.function.time;
 
+import static io.teraleaf.core.convert.Temporals.MICROS_PER_DAY;
+import static io.teraleaf.core.convert.Temporals.MICROS_PER_HOUR;
+import static io.teraleaf.core.convert.Temporals.MICROS_PER_MINUTE;
+import static io.teraleaf.core.convert.Temporals.MICROS_PER_SECOND;
+
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -7,12 +12,9 @@ import io.teraleaf.execution.function.call.Literals;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
 
-import static io.teraleaf.core.convert.Temporals.MICROS_PER_DAY;
-import static io.teraleaf.core.convert.Temporals.MICROS_PER_HOUR;
-import static io.teraleaf.core.convert.Temporals.MICROS_PER_MINUTE;
-import static io.teraleaf.core.convert.Temporals.MICROS_PER_SECOND;
-
-/** The simple units of INTERVAL and EXTRACT. A compound one, such as DAY_SECOND, is a run of them. */
+/**
+ * The simple units of INTERVAL and EXTRACT. A compound one, such as DAY_SECOND, is a run of them.
+ */
 enum Unit {
   QUARTER(3),
   WEEK(7 * MICROS_PER_DAY),

@@ -6,9 +6,22 @@ import java.util.List;
 
 /** Weeks as the eight modes of MySQL's WEEK count them, and the names of days and months. */
 final class Weeks {
-  static final List<String> DAY_NAMES = List.of("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday");
+  static final List<String> DAY_NAMES =
+      List.of("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday");
   static final List<String> MONTH_NAMES =
-      List.of("January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December");
+      List.of(
+          "January",
+          "February",
+          "March",
+          "April",
+          "May",
+          "June",
+          "July",
+          "August",
+          "September",
+          "October",
+          "November",
+          "December");
 
   private static final int STARTS_ON_MONDAY = 1;
 

@@ -1,23 +1,24 @@
 package io.teraleaf.execution.function.text;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.core.type.Collation;
 import java.util.Locale;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.regex.Pattern;
 
 class LikePatternTest {
   @ParameterizedTest
   @EnumSource(names = {"UTF8MB4_BIN", "UTF8MB4_0900_AI_CI"})
   void agreesWithARegularExpression(Collation collation) {
     Random random = new Random(7);
-    UnaryOperator<String> fold = text -> collation.isExact() ? text : text.toLowerCase(Locale.ROOT).replace('á', 'a');
+    UnaryOperator<String> fold =
+        text -> collation.isExact() ? text : text.toLowerCase(Locale.ROOT).replace('á', 'a');
     for (int i = 0; i < 20_000; i++) {
       String pattern = randomText(random, "aaAáb%%%_\\");
       String text = randomText(random, "aaaAább%_\\");
@@ -29,24 +30,27 @@ class LikePatternTest {
 
   @Test
   void manyWildcardsDoNotBacktrackExponentially() {
-    assertThat(LikePattern.matches("%a".repeat(200) + "b", "a".repeat(2000), Collation.DEFAULT)).isFalse();
+    assertThat(LikePattern.matches("%a".repeat(200) + "b", "a".repeat(2000), Collation.DEFAULT))
+        .isFalse();
   }
 
   private static String randomText(Random random, String alphabet) {
-    return random.ints(random.nextInt(6), 0, alphabet.length()).mapToObj(i -> alphabet.substring(i, i + 1)).collect(Collectors.joining());
+    return random
+        .ints(random.nextInt(6), 0, alphabet.length())
+        .mapToObj(i -> alphabet.substring(i, i + 1))
+        .collect(Collectors.joining());
   }
 
   private static String regularExpression(String pattern) {
     return Pattern.compile("\\\\?(.)")
         .matcher(pattern)
         .results()
-        .map(
-            part ->
-                switch (part.group()) {
-                  case "%" -> ".*";
-                  case "_" -> ".";
-                  default -> Pattern.quote(part.group(1));
-                })
+        .map(part ->
+            switch (part.group()) {
+              case "%" -> ".*";
+              case "_" -> ".";
+              default -> Pattern.quote(part.group(1));
+            })
         .collect(Collectors.joining());
   }
 }
