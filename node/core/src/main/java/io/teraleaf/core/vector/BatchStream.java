@@ -2,6 +2,8 @@ package io.teraleaf.core.vector;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Batches on demand, for one reader. Nothing is produced far ahead of {@link #next()}. */
@@ -13,8 +15,20 @@ public interface BatchStream extends AutoCloseable {
   @Override
   void close();
 
+  /** Cuts {@code rows} rows into batches, each made on demand from its first row and its count. */
+  static BatchStream inRanges(int rows, BiFunction<Integer, Integer, Batch> range) {
+    return of(
+        IntStream.range(0, Math.ceilDiv(rows, Batch.TARGET_ROWS))
+            .map(index -> index * Batch.TARGET_ROWS)
+            .mapToObj(from -> range.apply(from, Math.min(Batch.TARGET_ROWS, rows - from)))
+            .iterator());
+  }
+
   static BatchStream of(List<Batch> batches) {
-    Iterator<Batch> remaining = batches.stream().filter(batch -> batch.size() > 0).iterator();
+    return of(batches.stream().filter(batch -> batch.size() > 0).iterator());
+  }
+
+  private static BatchStream of(Iterator<Batch> remaining) {
     return new BatchStream() {
       @Override
       public @Nullable Batch next() {

@@ -166,6 +166,15 @@ public final class FramedData implements ColumnData {
     return vector(values, nulls);
   }
 
+  /** False if the frame that holds this row has no value from {@code low} to {@code high}. */
+  public boolean mayHold(int row, long low, long high) {
+    Frame frame = frame(row / FRAME_ROWS);
+    int width = frame.low.width() + frame.high.width();
+    return frame.base <= high
+        && (frame.base >= low
+            || PackedInts.widthOf(Long.divideUnsigned(low - frame.base, factor)) <= width);
+  }
+
   private ColumnVector vector(long[] values, boolean @Nullable [] nulls) {
     LongVector longs = new LongVector(values, nulls, values.length);
     return layout == Layout.WIDE ? WideVector.widen(longs) : longs;

@@ -1,0 +1,128 @@
+package io.teraleaf.execution;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.execution.compiler.ExpressionEngine;
+import io.teraleaf.execution.expression.Bindings;
+import io.teraleaf.execution.operator.Operators;
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.query.ExecutionOptions;
+import io.teraleaf.execution.query.Leaves;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.TableSource;
+import io.teraleaf.execution.scan.ScanPool;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A node's engine for plans. Safe for use by many threads. */
+public final class Executor implements AutoCloseable {
+  private final ExpressionEngine expressions = new ExpressionEngine();
+  private final ScanPool pool;
+  private final MemoryBudget memory;
+
+  /** All of the node's queries together are charged to {@code memory}. */
+  public Executor(int scanThreads, MemoryBudget memory) {
+    this.pool = new ScanPool(scanThreads);
+    this.memory = memory;
+  }
+
+  public QueryContext newContext(Bindings bindings, ExecutionOptions options, Warnings warnings) {
+    return new QueryContext(
+        expressions,
+        bindings,
+        options,
+        warnings,
+        memory.child("one query (query_memory_limit)", options.memoryLimitBytes()));
+  }
+
+  /** Runs the subqueries now, and gives the stream of the query itself. */
+  public ResultStream run(Query query, QueryContext start, Leaves leaves) {
+    QueryContext context = start;
+    List<OperatorProfile> subqueries = new ArrayList<>();
+    for (Query.Subquery subquery : query.subqueries()) {
+      try (ResultStream rows = Operators.forQuery(subquery.plan(), context, leaves)) {
+        context = context.withSubquery(collect(subquery, rows, context));
+        if (context.options().profile()) {
+          subqueries.add(
+              new OperatorStats()
+                  .toProfile(
+                      "Subquery", String.valueOf(subqueries.size() + 1), List.of(rows.profile())));
+        }
+      }
+    }
+    ResultStream rows = Operators.forQuery(query.root(), context, leaves);
+    return subqueries.isEmpty() ? rows : new WithSubqueries(rows, subqueries);
+  }
+
+  private static ColumnVector collect(
+      Query.Subquery subquery, ResultStream rows, QueryContext context) {
+    VectorBuilder values = new VectorBuilder(subquery.plan().types().getFirst().layout(), 1);
+    // The values are needed until the statement ends, and closing its context frees them.
+    MemoryBudget memory = context.memoryFor("a subquery");
+    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+      values.appendAll(batch.column(0));
+      if (subquery.scalar() && values.size() > 1) {
+        throw new SqlException(
+            ErrorCode.SUBQUERY_RETURNS_MANY_ROWS, "Subquery returns more than 1 row");
+      }
+      memory.resize(values.retainedBytes());
+    }
+    return values.build();
+  }
+
+  /** Takes the table's snapshots now; the work is done as batches are pulled. */
+  public ResultStream runFragment(Plan fragment, QueryContext context, TableSource tables) {
+    return Operators.forFragment(fragment, context, tables, pool);
+  }
+
+  /** The rows that scans have read, not counting skipped segments or answers from metadata. */
+  public long rowsScanned() {
+    return pool.rowsScanned().sum();
+  }
+
+  public long compiledExpressions() {
+    return expressions.compiledCount();
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+
+  private record WithSubqueries(ResultStream rows, List<OperatorProfile> subqueries)
+      implements ResultStream {
+    @Override
+    public @Nullable Batch next() {
+      return rows.next();
+    }
+
+    @Override
+    public OperatorProfile profile() {
+      OperatorProfile root = rows.profile();
+      return new OperatorProfile(
+          root.name(),
+          root.detail(),
+          root.rows(),
+          root.nanos(),
+          root.counters(),
+          root.labels(),
+          Stream.concat(root.inputs().stream(), subqueries.stream()).toList());
+    }
+
+    @Override
+    public void close() {
+      rows.close();
+    }
+  }
+}

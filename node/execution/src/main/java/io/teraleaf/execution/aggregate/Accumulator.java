@@ -1,0 +1,41 @@
+package io.teraleaf.execution.aggregate;
+
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.sql.plan.AggregateCall;
+
+/** The state of one aggregate for every group. Row {@code i} belongs to {@code groups[i]}. */
+interface Accumulator {
+  /** Makes room for groups numbered below {@code capacity}, which only grows. */
+  void grow(int capacity);
+
+  void add(int[] groups, Batch arguments);
+
+  /** Adds results of the same aggregate over other rows. */
+  default void merge(int[] groups, ColumnVector results) {
+    add(groups, Batch.of(results));
+  }
+
+  ColumnVector results(int from, int count);
+
+  long retainedBytes();
+
+  static Accumulator of(AggregateCall call) {
+    SqlType type = call.type();
+    Accumulator plain =
+        switch (call.kind()) {
+          case COUNT, MERGE_COUNTS ->
+              new CountAccumulator(call.kind() == AggregateCall.Kind.MERGE_COUNTS);
+          case SUM -> type.isFloating() ? new DoubleSumAccumulator() : new ExactSumAccumulator();
+          case MIN, MAX, ANY_VALUE -> {
+            int sign = call.kind() == AggregateCall.Kind.MAX ? -1 : 1;
+            yield type.layout() == Layout.LONG
+                ? new LongExtremeAccumulator(sign)
+                : new ExtremeAccumulator(type, sign);
+          }
+        };
+    return call.distinct() ? new DistinctAccumulator(call, plain) : plain;
+  }
+}

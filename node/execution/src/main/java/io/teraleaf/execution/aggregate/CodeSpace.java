@@ -1,0 +1,96 @@
+package io.teraleaf.execution.aggregate;
+
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.query.Projection;
+import io.teraleaf.storage.segment.CodeBook;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The groups of a segment as an array: a slot for each combination of the codes of the columns that
+ * the keys read. A slot is decoded and hashed only once it has rows, and only once for all the
+ * segments that share these code books.
+ */
+final class CodeSpace {
+  private static final int UNKNOWN = -1;
+
+  private final List<CodeBook> books;
+  private final Projection keys;
+  private final HashAggregation aggregation;
+  private final int[] groupOfSlot;
+
+  CodeSpace(List<CodeBook> books, Projection keys, HashAggregation aggregation) {
+    this.books = books;
+    this.keys = keys;
+    this.aggregation = aggregation;
+    groupOfSlot = new int[(int) slotCount(books)];
+    Arrays.fill(groupOfSlot, UNKNOWN);
+  }
+
+  /** A double, since the product of many books overflows any integer. */
+  static double slotCount(List<CodeBook> books) {
+    double slots = 1;
+    for (CodeBook book : books) {
+      slots *= book.codeLimit();
+    }
+    return slots;
+  }
+
+  List<CodeBook> books() {
+    return books;
+  }
+
+  int slotCount() {
+    return groupOfSlot.length;
+  }
+
+  /** Fills {@code groups} with the group of each slot. */
+  void groupsOf(int[] slots, int count, int[] groups) {
+    if (!lookUp(slots, count, groups)) {
+      resolve(slots, count);
+      lookUp(slots, count, groups);
+    }
+  }
+
+  private boolean lookUp(int[] slots, int count, int[] groups) {
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      groups[i] = groupOfSlot[slots[i]];
+      signs |= groups[i];
+    }
+    return signs >= 0;
+  }
+
+  private void resolve(int[] slots, int count) {
+    int[] unknown = new int[count];
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      if (groupOfSlot[slots[i]] == UNKNOWN) {
+        // Any group marks the slot as listed until its own is known.
+        groupOfSlot[slots[i]] = 0;
+        unknown[found++] = slots[i];
+      }
+    }
+    int[] groups = aggregation.groupsOf(keys.evaluate(decode(unknown, found)));
+    for (int i = 0; i < found; i++) {
+      groupOfSlot[unknown[i]] = groups[i];
+    }
+  }
+
+  private Batch decode(int[] slots, int count) {
+    List<ColumnVector> columns = new ArrayList<>();
+    int[] codes = new int[count];
+    int stride = groupOfSlot.length;
+    for (CodeBook book : books) {
+      int radix = book.codeLimit();
+      stride /= radix;
+      for (int i = 0; i < count; i++) {
+        codes[i] = slots[i] / stride % radix;
+      }
+      columns.add(book.decode(codes, count));
+    }
+    return new Batch(columns, count);
+  }
+}

@@ -1,0 +1,155 @@
+package io.teraleaf.execution.aggregate;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.order.RowHashes;
+import io.teraleaf.core.order.RowOrder;
+import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.core.vector.VectorBuilder;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Numbers the distinct keys in order of first sight, as their collations see them.
+ *
+ * <p>A batch is looked up by hash alone and its keys are then verified column by column. The rare
+ * key that meets another with its whole 64-bit hash moves on to a hash of that hash.
+ */
+final class GroupTable {
+  static final int MAX_GROUPS = 1 << 28;
+
+  private final List<SqlType> types;
+  private final List<VectorBuilder> keys;
+
+  /** Pairs of a hash and its group plus one; zero marks a free pair. */
+  private long[] slots = new long[2 * 64];
+
+  private int size;
+
+  GroupTable(List<SqlType> types) {
+    this.types = types;
+    keys = types.stream().map(type -> new VectorBuilder(type.layout(), 32)).toList();
+    // Without keys there is one group, even over no rows.
+    size = types.isEmpty() ? 1 : 0;
+  }
+
+  int size() {
+    return size;
+  }
+
+  long retainedBytes() {
+    long bytes = 8L * slots.length;
+    for (VectorBuilder key : keys) {
+      bytes += key.retainedBytes();
+    }
+    return bytes;
+  }
+
+  Batch keys() {
+    return new Batch(keys.stream().map(VectorBuilder::build).toList(), size);
+  }
+
+  /** The group of each row, new ones included. */
+  int[] assign(Batch rows) {
+    int[] groups = new int[rows.size()];
+    if (types.isEmpty()) {
+      return groups;
+    }
+    makeRoom(rows.size());
+    long[] hashes = RowHashes.of(rows, types);
+    for (int row = 0; row < groups.length; row++) {
+      groups[row] = findOrAdd(hashes[row], rows, row);
+    }
+    Batch known = keys();
+    for (int column = 0; column < types.size(); column++) {
+      if (!matches(known, groups, rows, column)) {
+        separateCollisions(hashes, groups, rows);
+        break;
+      }
+    }
+    return groups;
+  }
+
+  private int findOrAdd(long hash, Batch rows, int row) {
+    int mask = slots.length - 2;
+    int slot = (int) hash & mask;
+    for (; slots[slot + 1] != 0; slot = (slot + 2) & mask) {
+      if (slots[slot] == hash) {
+        return (int) slots[slot + 1] - 1;
+      }
+    }
+    for (int column = 0; column < keys.size(); column++) {
+      keys.get(column).append(rows.column(column), row);
+    }
+    slots[slot] = hash;
+    slots[slot + 1] = ++size;
+    return size - 1;
+  }
+
+  private boolean matches(Batch known, int[] groups, Batch rows, int column) {
+    ColumnVector stored = known.column(column);
+    ColumnVector given = rows.column(column);
+    if (stored instanceof LongVector storedLongs
+        && given instanceof LongVector longs
+        && stored.nulls() == null
+        && given.nulls() == null) {
+      long difference = 0;
+      // The hash of a single long has no collisions.
+      for (int row = 0; types.size() > 1 && row < groups.length; row++) {
+        difference |= storedLongs.values()[groups[row]] ^ longs.values()[row];
+      }
+      return difference == 0;
+    }
+    Collation collation = types.get(column).collation();
+    for (int row = 0; row < groups.length; row++) {
+      if (RowOrder.compare(stored, groups[row], given, row, collation) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void separateCollisions(long[] hashes, int[] groups, Batch rows) {
+    RowOrder order =
+        new RowOrder(
+            types, IntStream.range(0, types.size()).mapToObj(SortColumn::ascending).toList());
+    for (int row = 0; row < groups.length; row++) {
+      for (long hash = hashes[row]; order.compare(keys(), groups[row], rows, row) != 0; ) {
+        hash = Hashes.mix(hash + 1);
+        groups[row] = findOrAdd(hash, rows, row);
+      }
+    }
+  }
+
+  private void makeRoom(int moreGroups) {
+    if (size + moreGroups > MAX_GROUPS) {
+      throw new SqlException(
+          ErrorCode.MEMORY_LIMIT, "A query may have at most " + MAX_GROUPS + " groups");
+    }
+    int length = slots.length;
+    while ((size + moreGroups) * 3L > length) {
+      length *= 2;
+    }
+    if (length == slots.length) {
+      return;
+    }
+    long[] old = slots;
+    slots = new long[length];
+    for (int pair = 0; pair < old.length; pair += 2) {
+      if (old[pair + 1] != 0) {
+        int slot = (int) old[pair] & (length - 2);
+        while (slots[slot + 1] != 0) {
+          slot = (slot + 2) & (length - 2);
+        }
+        slots[slot] = old[pair];
+        slots[slot + 1] = old[pair + 1];
+      }
+    }
+  }
+}

@@ -1,0 +1,296 @@
+package io.teraleaf.execution.aggregate;
+
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.query.Projection;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.scan.Chunk;
+import io.teraleaf.execution.scan.ColumnExpressions;
+import io.teraleaf.execution.scan.Morsel;
+import io.teraleaf.execution.scan.ScanCursor;
+import io.teraleaf.execution.scan.TableScan;
+import io.teraleaf.kernels.Kernels;
+import io.teraleaf.kernels.PackedInts;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.plan.AggregateCall;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.storage.segment.CodeBook;
+import io.teraleaf.storage.segment.CodedData;
+import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.segment.SegmentColumn;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Aggregates morsels straight from a scan, for one thread. For each it takes the first way that
+ * applies:
+ *
+ * <ol>
+ *   <li>The segment's footer, for unfiltered COUNT, MIN and MAX without keys.
+ *   <li>Slots indexed by the keys' codes, if there are few enough combinations. Each call is then
+ *       tallied on its argument's codes if it can be, and otherwise fed decoded values.
+ *   <li>Hashing of decoded keys.
+ * </ol>
+ */
+public final class ScanAggregator {
+  private static final int MAX_SLOTS = 1 << 18;
+
+  /** Up to this many slots are worth their clearing even for a morsel of fewer rows. */
+  private static final int CHEAP_SLOTS = 4096;
+
+  /** Expressions over the table's columns, prepared for this thread. */
+  private record Input(List<Integer> columns, Projection projection) {}
+
+  /** {@code column} is the argument if that is one bare column. */
+  private record Call(
+      int index,
+      AggregateCall.Kind kind,
+      Input arguments,
+      boolean bare,
+      @Nullable Integer column) {}
+
+  private final HashAggregation aggregation;
+  private final ScanCursor cursor;
+  private final Kernels kernels;
+  private final Recorder recorder;
+  private final OperatorStats stats;
+  private final Input keys;
+  private final boolean hasKeys;
+  private final boolean keysFollowCodes;
+  private final List<Call> calls = new ArrayList<>();
+  private final List<Integer> columnsRead;
+  private final ChunkSlots chunkSlots;
+  private final int[] codes = new int[TableScan.CHUNK_ROWS];
+  private final int[] groups = new int[TableScan.CHUNK_ROWS];
+  private @Nullable CodeSpace space;
+
+  /** The plan's input is the cursor's scan, and none of its calls is DISTINCT. */
+  public ScanAggregator(
+      Plan.Aggregate plan,
+      HashAggregation aggregation,
+      ScanCursor cursor,
+      QueryContext context,
+      Recorder recorder,
+      OperatorStats stats) {
+    this.aggregation = aggregation;
+    this.cursor = cursor;
+    this.recorder = recorder;
+    this.stats = stats;
+    kernels = context.kernels();
+    chunkSlots = new ChunkSlots(kernels);
+    List<Integer> scanned = ((Plan.Scan) plan.input()).columns();
+    columnsRead = scanned;
+    Function<List<Expression>, Input> prepare =
+        expressions -> {
+          ColumnExpressions compact = ColumnExpressions.of(expressions);
+          return new Input(
+              compact.columns().stream().map(scanned::get).toList(),
+              new Projection(compact.expressions(), context, recorder, stats));
+        };
+    keys = prepare.apply(plan.keys());
+    hasKeys = !plan.keys().isEmpty();
+    keysFollowCodes = plan.keys().stream().allMatch(Expression::isDeterministic);
+    for (AggregateCall call : plan.calls()) {
+      List<Expression> arguments = call.arguments();
+      Integer column =
+          arguments.size() == 1 && arguments.getFirst() instanceof ColumnRef bare
+              ? scanned.get(bare.index())
+              : null;
+      calls.add(
+          new Call(
+              calls.size(),
+              call.kind(),
+              prepare.apply(arguments),
+              column != null || arguments.isEmpty(),
+              column));
+    }
+  }
+
+  public void add(Morsel morsel) {
+    if (morsel instanceof Morsel.Stored stored && addFromMetadata(stored)) {
+      return;
+    }
+    if (cursor.open(morsel, columnsRead)
+        && !(morsel instanceof Morsel.Stored stored && addByCodes(stored))) {
+      recorder.kernel(stats, "hash-aggregate");
+      for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
+        addDecoded(calls, chunk, aggregation.groupsOf(evaluate(keys, chunk)));
+        recorder.lap(stats, 0);
+      }
+    }
+    aggregation.chargeMemory();
+  }
+
+  private boolean addFromMetadata(Morsel.Stored morsel) {
+    if (hasKeys || !morsel.conditions().isEmpty()) {
+      return false;
+    }
+    List<ColumnVector> results = new ArrayList<>();
+    for (Call call : calls) {
+      ColumnVector result = call.bare ? fromMetadata(call, morsel.segment()) : null;
+      if (result == null) {
+        return false;
+      }
+      results.add(result);
+    }
+    // The first morsel of a segment answers for all of it.
+    for (int call = 0; morsel.from() == 0 && call < calls.size(); call++) {
+      aggregation.merge(call, new int[1], results.get(call));
+    }
+    recorder.kernel(stats, "metadata");
+    cursor.answeredFromMetadata(morsel);
+    return true;
+  }
+
+  private static @Nullable ColumnVector fromMetadata(Call call, Segment segment) {
+    if (call.column == null) {
+      return LongVector.of(segment.rowCount());
+    }
+    SegmentColumn column = segment.column(call.column);
+    return switch (call.kind) {
+      case COUNT -> LongVector.of((long) segment.rowCount() - column.nullCount());
+      case MIN, MAX, ANY_VALUE ->
+          column.hasBounds()
+              ? ColumnVector.repeat(
+                  column.type().layout(),
+                  call.kind == AggregateCall.Kind.MAX ? column.max() : column.min(),
+                  1)
+              : null;
+      case SUM, MERGE_COUNTS -> null;
+    };
+  }
+
+  private boolean addByCodes(Morsel.Stored morsel) {
+    Segment segment = morsel.segment();
+    List<CodedData> keyData = new ArrayList<>();
+    for (int column : keys.columns) {
+      if (!(segment.column(column).data() instanceof CodedData coded)) {
+        return false;
+      }
+      keyData.add(coded);
+    }
+    List<CodeBook> books = keyData.stream().map(CodedData::book).toList();
+    if (!keysFollowCodes
+        || CodeSpace.slotCount(books) > Math.clamp(morsel.rows(), CHEAP_SLOTS, MAX_SLOTS)) {
+      return false;
+    }
+    if (space == null || !space.books().equals(books)) {
+      space = new CodeSpace(books, keys.projection, aggregation);
+    }
+    int[] rowCounts = new int[1 << PackedInts.widthOf(space.slotCount() - 1L)];
+    Map<Call, CodeTally> tallies = new LinkedHashMap<>();
+    for (Call call : calls) {
+      CodeTally tally =
+          call.bare
+              ? CodeTally.of(
+                  call.kind,
+                  call.column == null ? null : segment.column(call.column),
+                  rowCounts.length,
+                  kernels)
+              : null;
+      if (tally != null) {
+        tallies.put(call, tally);
+      }
+    }
+    boolean onlyCounts =
+        tallies.size() == calls.size()
+            && tallies.values().stream().allMatch(CodeTally.Rows.class::isInstance);
+    if (!onlyCounts || !countWholeMorsel(morsel, keyData, rowCounts)) {
+      tallyChunks(space, keyData, tallies, rowCounts);
+    }
+    mergeTallies(space, tallies, rowCounts);
+    recorder.lap(stats, 0);
+    return true;
+  }
+
+  /** Counts without cutting the morsel into chunks, where that is possible. */
+  private boolean countWholeMorsel(Morsel morsel, List<CodedData> keyData, int[] rowCounts) {
+    if (keyData.isEmpty()) {
+      recorder.twinKernel(stats, "count");
+      rowCounts[0] = cursor.count();
+      return true;
+    }
+    if (keyData.size() > 1 || !cursor.isUnfiltered()) {
+      return false;
+    }
+    cursor.lap(morsel.rows());
+    CodedData key = keyData.getFirst();
+    if (!key.hasRuns()) {
+      recorder.twinKernel(stats, "count-by-code");
+      kernels.countByCode(key.codes(), morsel.from(), morsel.rows(), rowCounts, codes);
+      return true;
+    }
+    recorder.kernel(stats, "count-by-run");
+    int last = morsel.from() + morsel.rows();
+    for (int start = morsel.from(), run = key.runOf(start); start < last; run++) {
+      int end = Math.min(last, key.runEnd(run));
+      rowCounts[key.codes().get(run)] += end - start;
+      start = end;
+    }
+    return true;
+  }
+
+  private void tallyChunks(
+      CodeSpace slots, List<CodedData> keyData, Map<Call, CodeTally> tallied, int[] rowCounts) {
+    recorder.twinKernel(stats, "aggregate-by-code");
+    CodeTally[] tallies = tallied.values().toArray(CodeTally[]::new);
+    List<Call> decoded = calls.stream().filter(call -> !tallied.containsKey(call)).toList();
+    CodeTally.SumOfCodes counter = null;
+    for (CodeTally tally : tallies) {
+      counter = tally instanceof CodeTally.SumOfCodes sum && sum.countsRows() ? sum : counter;
+    }
+    for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
+      chunkSlots.compute(chunk, keyData, slots.books());
+      if (counter == null && tallies.length > 0) {
+        chunkSlots.countRows(rowCounts);
+      }
+      for (CodeTally tally : tallies) {
+        tally.add(chunk, chunkSlots, codes);
+      }
+      if (!decoded.isEmpty() || tallies.length == 0) {
+        slots.groupsOf(chunkSlots.each(), chunk.selected(), groups);
+        addDecoded(decoded, chunk, groups);
+      }
+      recorder.lap(stats, 0);
+    }
+    if (counter != null) {
+      counter.copyRowCounts(rowCounts);
+    }
+  }
+
+  private void mergeTallies(CodeSpace slots, Map<Call, CodeTally> tallies, int[] rowCounts) {
+    int[] used = new int[slots.slotCount()];
+    int count = 0;
+    for (int slot = 0; slot < used.length; slot++) {
+      used[count] = slot;
+      count += rowCounts[slot] == 0 ? 0 : 1;
+    }
+    int[] usedGroups = new int[count];
+    slots.groupsOf(used, count, usedGroups);
+    for (var tally : tallies.entrySet()) {
+      aggregation.merge(
+          tally.getKey().index, usedGroups, tally.getValue().results(used, count, rowCounts));
+    }
+  }
+
+  private void addDecoded(List<Call> decoded, Chunk chunk, int[] rowGroups) {
+    for (Call call : decoded) {
+      aggregation.add(call.index, rowGroups, evaluate(call.arguments, chunk));
+    }
+  }
+
+  private Batch evaluate(Input input, Chunk chunk) {
+    recorder.lap(stats, 0);
+    Batch values = chunk.values(input.columns);
+    cursor.lap(0);
+    return input.projection.evaluate(values);
+  }
+}

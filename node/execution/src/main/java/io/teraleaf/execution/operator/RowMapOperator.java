@@ -1,0 +1,42 @@
+package io.teraleaf.execution.operator;
+
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.query.Projection;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.sql.plan.Plan;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A filter or a projection: each batch is mapped by itself, so scan threads can do it too. */
+final class RowMapOperator extends Operator {
+  private final UnaryOperator<Batch> mapper;
+
+  RowMapOperator(Plan.Unary plan, Operator input, QueryContext context) {
+    super(plan, context, List.of(input));
+    mapper = mapper(plan, context, recorder, stats);
+  }
+
+  /** The mapping for one thread. */
+  static UnaryOperator<Batch> mapper(
+      Plan.Unary plan, QueryContext context, Recorder recorder, OperatorStats stats) {
+    if (plan instanceof Plan.Project project) {
+      return new Projection(project.outputs(), context, recorder, stats)::evaluate;
+    }
+    Projection condition =
+        new Projection(List.of(((Plan.Filter) plan).condition()), context, recorder, stats);
+    return batch -> {
+      int[] rows = new int[batch.size()];
+      int count = condition.trueRows(batch, rows);
+      return count == batch.size() ? batch : batch.gather(rows, count);
+    };
+  }
+
+  @Override
+  @Nullable Batch produce() {
+    Batch batch = pull();
+    return batch == null ? null : mapper.apply(batch);
+  }
+}

@@ -1,0 +1,99 @@
+package io.teraleaf.execution.operator;
+
+import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.scan.Morsel;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.storage.segment.SegmentColumn;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+
+/** The first rows in an order. Over a scan, each thread finds its own and they are then joined. */
+final class TopNOperator extends BlockingOperator {
+  private final Plan.TopN topN;
+  private final Operator input;
+  private final List<TopRows> parts = new ArrayList<>();
+
+  TopNOperator(Plan.TopN plan, Operator input, QueryContext context) {
+    super(plan, context, List.of(input));
+    topN = plan;
+    this.input = input;
+  }
+
+  private TopRows newPart() {
+    parts.add(new TopRows(topN, context));
+    return parts.getLast();
+  }
+
+  @Override
+  BatchStream compute() {
+    TopRows top = newPart();
+    if (input instanceof ScanOperator scan) {
+      scanInParallel(scan);
+      parts.stream().skip(1).forEach(part -> top.add(part.result()));
+    } else {
+      forEachInput(top::add);
+    }
+    Batch rows = top.result();
+    return BatchStream.inRanges(rows.size(), rows::slice);
+  }
+
+  /** If the first key is a stored column, the most promising segments go first and cut the rest. */
+  private void scanInParallel(ScanOperator scan) {
+    SortColumn key = topN.keys().getFirst();
+    OptionalInt column = scan.tableColumnOf(key.column());
+    Function<Morsel, Optional<Value>> earliest =
+        morsel ->
+            column.isPresent() && morsel instanceof Morsel.Stored stored
+                ? earliestValue(stored.segment().column(column.getAsInt()), key)
+                : Optional.empty();
+    Comparator<Value> ascending =
+        (a, b) -> Value.compare(a, b, topN.types().get(key.column()).collation());
+    Comparator<Morsel> promise =
+        Comparator.comparing(
+            earliest,
+            (a, b) ->
+                a.isEmpty() || b.isEmpty()
+                    ? Boolean.compare(a.isPresent(), b.isPresent())
+                    : (key.descending() ? ascending.reversed() : ascending)
+                        .compare(a.get(), b.get()));
+    runUntimed(() ->
+        scan.consume(
+            promise,
+            thread -> {
+              TopRows part = newPart();
+              return morsel -> {
+                if (earliest.apply(morsel).filter(part::excludes).isPresent()) {
+                  thread.skip(morsel);
+                  return;
+                }
+                thread.read(
+                    morsel,
+                    batch -> {
+                      part.add(batch);
+                      thread.recorder().lap(stats, 0);
+                    });
+              };
+            }));
+  }
+
+  private static Optional<Value> earliestValue(SegmentColumn column, SortColumn key) {
+    if (!column.hasBounds()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        key.descending() ? column.max() : column.nullCount() > 0 ? Value.NULL : column.min());
+  }
+
+  @Override
+  void release() {
+    parts.forEach(TopRows::close);
+  }
+}

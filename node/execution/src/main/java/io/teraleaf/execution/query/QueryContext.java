@@ -1,0 +1,131 @@
+package io.teraleaf.execution.query;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.compiler.ExpressionEngine;
+import io.teraleaf.execution.expression.Bindings;
+import io.teraleaf.execution.expression.EvaluationContext;
+import io.teraleaf.execution.expression.Evaluator;
+import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.kernels.Kernels;
+import io.teraleaf.sql.expression.Expression;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** One statement on one node. Safe for use by many threads. Closing it frees its memory. */
+public final class QueryContext implements AutoCloseable {
+  private final ExpressionEngine engine;
+  private final ExecutionOptions options;
+  private final EvaluationContext evaluation;
+  private final CompletableFuture<Boolean> cancelled;
+
+  public QueryContext(
+      ExpressionEngine engine,
+      Bindings bindings,
+      ExecutionOptions options,
+      Warnings warnings,
+      MemoryBudget memory) {
+    this(
+        engine,
+        options,
+        new EvaluationContext(bindings, warnings, options.compile(), memory),
+        new CompletableFuture<>());
+  }
+
+  private QueryContext(
+      ExpressionEngine engine,
+      ExecutionOptions options,
+      EvaluationContext evaluation,
+      CompletableFuture<Boolean> cancelled) {
+    this.engine = engine;
+    this.options = options;
+    this.evaluation = evaluation;
+    this.cancelled = cancelled;
+  }
+
+  /** The same statement, once one more of its subqueries has run. */
+  public QueryContext withSubquery(ColumnVector result) {
+    Bindings old = bindings();
+    List<ColumnVector> results =
+        Stream.concat(old.subqueries().stream(), Stream.of(result)).toList();
+    return with(
+        new Bindings(old.parameters(), results, old.statementMicros(), old.timeZone()), warnings());
+  }
+
+  /** The same statement with warnings of its own, for trying values that no row may have. */
+  public QueryContext forTrials() {
+    return evaluation.shared(
+        QueryContext.class, QueryContext.class, () -> with(bindings(), new Warnings()));
+  }
+
+  private QueryContext with(Bindings bindings, Warnings warnings) {
+    return new QueryContext(
+        engine,
+        options,
+        new EvaluationContext(bindings, warnings, options.compile(), memory()),
+        cancelled);
+  }
+
+  public Bindings bindings() {
+    return evaluation.bindings();
+  }
+
+  public ExecutionOptions options() {
+    return options;
+  }
+
+  public Warnings warnings() {
+    return evaluation.warnings();
+  }
+
+  public MemoryBudget memory() {
+    return evaluation.memory();
+  }
+
+  /** A budget for one operator's state, limited only by the query's. */
+  public MemoryBudget memoryFor(String owner) {
+    return memory().child(owner, Long.MAX_VALUE);
+  }
+
+  public Kernels kernels() {
+    return options.simd() ? Kernels.best() : Kernels.scalar();
+  }
+
+  public Recorder newRecorder() {
+    return new Recorder(options.profile(), kernels().name());
+  }
+
+  /** An evaluator for one thread. */
+  public Evaluator prepare(Expression expression) {
+    return engine.prepare(expression, evaluation);
+  }
+
+  public Value constant(Expression expression) {
+    return engine.constant(expression, evaluation);
+  }
+
+  public void cancel() {
+    cancelled.complete(true);
+  }
+
+  /** Runs the action when the statement is cancelled, or now if it has been. */
+  public void onCancel(Runnable action) {
+    var _ = cancelled.thenRun(action);
+  }
+
+  public void checkCancelled() {
+    if (cancelled.isDone()) {
+      throw new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted");
+    }
+  }
+
+  @Override
+  public void close() {
+    memory().close();
+  }
+}

@@ -1,0 +1,262 @@
+package io.teraleaf.execution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.RandomColumns;
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.AggregateCall;
+import io.teraleaf.sql.plan.AggregateCall.Kind;
+import io.teraleaf.sql.plan.Plan;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Filters, aggregates and top-N on every encoding, against plain loops over boxed rows. */
+class RandomScanTest {
+  private static final List<SqlType> TYPES = RandomColumns.TYPES;
+  private static final Set<String> KERNELS_MET = new TreeSet<>();
+
+  private record Condition(Expression expression, Predicate<List<Value>> model) {}
+
+  @TempDir Path folder;
+
+  @Test
+  void answersAsPlainLoopsDo() throws IOException {
+    for (int seed = 0; seed < 24; seed++) {
+      Random random = new Random(Hashes.mix(seed));
+      try (TestTable table =
+          new TestTable(Files.createDirectory(folder.resolve("s" + seed)), TYPES)) {
+        Batch first =
+            RandomColumns.batch(random, TYPES, RandomColumns.pick(random, 70, 2048, 6500));
+        // The same rows twice, so that two segments share their dictionaries.
+        table.addSegment(first);
+        table.addSegment(first);
+        table.addSegment(RandomColumns.batch(random, TYPES, seed == 0 ? 40_000 : 3000));
+        table.addBuffered(RandomColumns.batch(random, TYPES, 100));
+        for (int query = 0; query < 14; query++) {
+          check(random, table, "seed " + seed + ", query " + query);
+        }
+      }
+    }
+    assertThat(KERNELS_MET)
+        .contains(
+            "metadata",
+            "count",
+            "count-by-code",
+            "count-by-run",
+            "aggregate-by-code",
+            "hash-aggregate",
+            "filter-runs",
+            "filter-code-range",
+            "filter-code-set",
+            "filter-value-range",
+            "filter-expression");
+  }
+
+  private static void check(Random random, TestTable table, String place) {
+    List<Condition> conditions =
+        Stream.generate(() -> condition(random, table)).limit(random.nextInt(3)).toList();
+    Plan.Scan scan =
+        table.scan(conditions.stream().map(Condition::expression).toArray(Expression[]::new));
+    List<List<Value>> passing =
+        table.rows.stream()
+            .filter(row -> conditions.stream().allMatch(condition -> condition.model.test(row)))
+            .toList();
+    switch (random.nextInt(6)) {
+      case 0 ->
+          assertThat(run(table, scan, random.nextBoolean()).equals(passing))
+              .as(place + ": " + conditions)
+              .isTrue();
+      case 1 -> checkTopN(random, table, scan, passing, place);
+      default -> checkAggregate(random, table, scan, passing, place);
+    }
+  }
+
+  private static List<List<Value>> run(TestTable table, Plan plan, boolean simd) {
+    TestTable.Result result = table.run(plan, simd);
+    for (OperatorProfile operator :
+        Stream.concat(Stream.of(result.profile()), result.profile().inputs().stream()).toList()) {
+      operator
+          .labels()
+          .getOrDefault("kernels", new TreeSet<>())
+          .forEach(kernel -> KERNELS_MET.add(kernel.replaceAll("/.*", "")));
+    }
+    return result.rows();
+  }
+
+  private static Condition condition(Random random, TestTable table) {
+    int column = random.nextInt(TYPES.size());
+    Expression operand = table.column(column);
+    Supplier<Condition> comparison =
+        () -> {
+          Value bound = table.rows.get(random.nextInt(table.rows.size())).get(column);
+          ComparisonOperator operator = RandomColumns.pick(random, ComparisonOperator.values());
+          return new Condition(
+              new Expression.Comparison(
+                  operator, operand, new Expression.Literal(bound, operand.type())),
+              row -> {
+                Value value = row.get(column);
+                boolean comparable =
+                    operator == ComparisonOperator.NULL_SAFE_EQUAL
+                        || !(value.isNull() || bound.isNull());
+                return comparable
+                    && operator.holds(Value.compare(value, bound, operand.type().collation()));
+              });
+        };
+    return switch (random.nextInt(8)) {
+      case 0 -> new Condition(new Expression.IsNull(operand), row -> row.get(column).isNull());
+      case 1 ->
+          new Condition(
+              new Expression.Not(new Expression.IsNull(operand)), row -> !row.get(column).isNull());
+      case 2, 3 -> {
+        Condition left = comparison.get();
+        Condition right = random.nextBoolean() ? comparison.get() : condition(random, table);
+        yield new Condition(
+            new Expression.Or(List.of(left.expression, right.expression)),
+            left.model.or(right.model));
+      }
+      default -> comparison.get();
+    };
+  }
+
+  private static void checkTopN(
+      Random random, TestTable table, Plan.Scan scan, List<List<Value>> passing, String place) {
+    List<SortColumn> keys =
+        Stream.generate(() -> new SortColumn(random.nextInt(TYPES.size()), random.nextBoolean()))
+            .limit(2)
+            .toList();
+    int limit = RandomColumns.pick(random, 1, 10, 3000);
+    Comparator<List<Value>> order = order(keys, TYPES);
+    List<List<Value>> expected = passing.stream().sorted(order).limit(limit).toList();
+    assertSame(run(table, new Plan.TopN(scan, keys, limit), true), expected, order, place);
+  }
+
+  private static void checkAggregate(
+      Random random, TestTable table, Plan.Scan scan, List<List<Value>> passing, String place) {
+    List<Integer> keys =
+        random.ints(RandomColumns.pick(random, 0, 1, 1, 2), 0, TYPES.size()).boxed().toList();
+    List<AggregateCall> calls =
+        new ArrayList<>(List.of(new AggregateCall(Kind.COUNT, List.of(), false, SqlType.BIGINT)));
+    for (int more = RandomColumns.pick(random, 0, 1, 4); more > 0; more--) {
+      Expression argument = table.column(random.nextInt(TYPES.size()));
+      SqlType type = argument.type();
+      Kind kind =
+          RandomColumns.pick(
+              random,
+              Kind.COUNT,
+              Kind.MIN,
+              Kind.MAX,
+              type.isExact() ? Kind.SUM : Kind.MAX,
+              type.isExact() ? Kind.SUM : Kind.MIN);
+      SqlType result =
+          kind == Kind.COUNT
+              ? SqlType.BIGINT
+              : kind == Kind.SUM ? SqlType.decimal(65, type.scale()) : type;
+      calls.add(new AggregateCall(kind, List.of(argument), random.nextInt(20) == 0, result));
+    }
+    Map<List<Value>, List<List<Value>>> groups =
+        new TreeMap<>(ascending(keys.stream().map(TYPES::get).toList()));
+    if (keys.isEmpty()) {
+      groups.put(List.of(), new ArrayList<>());
+    }
+    passing.forEach(row ->
+        groups
+            .computeIfAbsent(keys.stream().map(row::get).toList(), _ -> new ArrayList<>())
+            .add(row));
+    List<List<Value>> expected = new ArrayList<>();
+    groups.forEach((key, rows) ->
+        expected.add(
+            Stream.concat(key.stream(), calls.stream().map(call -> aggregate(call, rows)))
+                .toList()));
+
+    Plan plan =
+        new Plan.Aggregate(scan, keys.stream().<Expression>map(table::column).toList(), calls);
+    Comparator<List<Value>> order = ascending(plan.types());
+    for (boolean simd : List.of(true, false)) {
+      assertSame(
+          run(table, plan, simd).stream().sorted(order).toList(),
+          expected,
+          order,
+          place + ": " + calls);
+    }
+  }
+
+  private static Value aggregate(AggregateCall call, List<List<Value>> rows) {
+    if (call.arguments().isEmpty()) {
+      return Value.of(rows.size());
+    }
+    Expression.ColumnRef argument = (Expression.ColumnRef) call.arguments().getFirst();
+    Comparator<Value> order = (a, b) -> Value.compare(a, b, argument.type().collation());
+    Collection<Value> values = call.distinct() ? new TreeSet<>(order) : new ArrayList<>();
+    rows.stream()
+        .map(row -> row.get(argument.index()))
+        .filter(value -> !value.isNull())
+        .forEach(values::add);
+    return switch (call.kind()) {
+      case COUNT -> Value.of(values.size());
+      case MIN -> values.stream().min(order).orElse(Value.NULL);
+      case MAX -> values.stream().max(order).orElse(Value.NULL);
+      default ->
+          values.stream()
+              .map(value ->
+                  value instanceof Value.OfLong(long narrow)
+                      ? BigInteger.valueOf(narrow)
+                      : ((Value.OfWide) value).value())
+              .reduce(BigInteger::add)
+              .map(Value::of)
+              .orElse(Value.NULL);
+    };
+  }
+
+  private static void assertSame(
+      List<List<Value>> actual,
+      List<List<Value>> expected,
+      Comparator<List<Value>> order,
+      String place) {
+    assertThat(actual.size()).as(place).isEqualTo(expected.size());
+    for (int row = 0; row < actual.size(); row++) {
+      if (order.compare(actual.get(row), expected.get(row)) != 0) {
+        assertThat(actual.get(row)).as(place).isEqualTo(expected.get(row));
+      }
+    }
+  }
+
+  private static Comparator<List<Value>> ascending(List<SqlType> types) {
+    return order(IntStream.range(0, types.size()).mapToObj(SortColumn::ascending).toList(), types);
+  }
+
+  private static Comparator<List<Value>> order(List<SortColumn> keys, List<SqlType> types) {
+    Comparator<List<Value>> order = (_, _) -> 0;
+    for (SortColumn key : keys) {
+      Comparator<List<Value>> byKey =
+          (a, b) ->
+              Value.compare(
+                  a.get(key.column()), b.get(key.column()), types.get(key.column()).collation());
+      order = order.thenComparing(key.descending() ? byKey.reversed() : byKey);
+    }
+    return order;
+  }
+}

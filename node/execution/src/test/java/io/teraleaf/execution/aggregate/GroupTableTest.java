@@ -1,0 +1,28 @@
+package io.teraleaf.execution.aggregate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.core.order.RowHashes;
+import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.LongVector;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class GroupTableTest {
+  @Test
+  void keysWithOneHashStayApart() {
+    // The second key is chosen to undo the difference that the first key makes to the hash.
+    long golden = 0x9E37_79B9_7F4A_7C15L;
+    long colliding = (Hashes.combine(0, 1) - Hashes.combine(0, 2)) * golden;
+    List<SqlType> types = List.of(SqlType.BIGINT, SqlType.BIGINT);
+    Batch keys = Batch.of(LongVector.of(1, 2, 1, 2), LongVector.of(0, colliding, 0, colliding));
+    assertThat(Arrays.stream(RowHashes.of(keys, types)).distinct()).hasSize(1);
+
+    GroupTable table = new GroupTable(types);
+    assertThat(table.assign(keys)).containsExactly(0, 1, 0, 1);
+    assertThat(table.assign(keys.slice(1, 2))).containsExactly(1, 0);
+  }
+}
