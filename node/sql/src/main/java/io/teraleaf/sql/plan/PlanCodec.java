@@ -19,8 +19,8 @@ import io.teraleaf.sql.plan.Plan.Values;
  * that are no plan fail with {@link IllegalArgumentException}.
  */
 public final class PlanCodec {
-  /** More than the operators of the most deeply nested query that the parser accepts. */
-  static final int MAX_DEPTH = 256;
+  /** The most operators in a chain. */
+  public static final int MAX_DEPTH = 256;
 
   private PlanCodec() {}
 

@@ -1,0 +1,325 @@
+// MySQL's SQL, with SingleStore's table clauses.
+//
+// Tokens come from the hand-written Tokenizer, which the plan cache shares, so the two cannot
+// disagree on where a literal begins. A quoted word here is a keyword, in any case, and is reserved
+// unless `identifier` admits it. Names of types, units and options are plain identifiers.
+//
+// refuse() ends the parse with "not supported" as soon as a feature's first word is certain.
+grammar Sql;
+
+options { superClass = BoundedParser; }
+
+tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS }
+
+singleStatement: statement ';'* EOF;
+
+statement
+  : rowStatement                                                                      # plainRows
+  | 'PROFILE' rowStatement                                                            # profile
+  | describeWord rowStatement                                                         # explain
+  | describeWord ('ANALYZE' {refuse("EXPLAIN ANALYZE");} | identifier '=' {refuse("EXPLAIN FORMAT");}) # explainOption
+  | describeWord tableName column=nameOrString?                                       # describe
+  | 'LOAD' 'DATA' ('LOW_PRIORITY' | 'CONCURRENT')? local='LOCAL'? 'INFILE' file=STRING
+    ('REPLACE' {refuse("LOAD DATA ... REPLACE");} | 'IGNORE' {refuse("LOAD DATA ... IGNORE");})?
+    'INTO' 'TABLE' tableName partitionSelection? loadOption*
+    ('(' (loadTarget (',' loadTarget)*)? ')' loadOption*)? assignments?               # loadData
+  | 'CREATE' databaseWord ifNotExists? identifier createOption*                       # createDatabase
+  | 'CREATE' 'COLUMNSTORE'? 'TABLE' ifNotExists? tableName
+    ('(' tableElement (',' tableElement)* ')')? (createOption (','? createOption)*)?
+    ( 'PARTITION' {refuse("PARTITION BY");}
+    | ('AS' | 'SELECT') {refuse("CREATE TABLE ... SELECT");}
+    )?                                                                                # createTable
+  | 'CREATE' 'TABLE' ifNotExists? name=tableName
+    ('LIKE' model=tableName | '(' 'LIKE' model=tableName ')')                         # createTableLike
+  | 'DROP' databaseWord ifExists? identifier                                          # dropDatabase
+  | 'DROP' tableWord ifExists? tableName (',' tableName)* ('RESTRICT' | 'CASCADE')?   # dropTables
+  | 'TRUNCATE' 'TABLE'? tableName                                                     # truncate
+  | 'OPTIMIZE' ('LOCAL' | 'NO_WRITE_TO_BINLOG')? tableWord tableName (',' tableName)*
+    how=('FLUSH' | 'FULL')?                                                           # optimize
+  | 'USE' identifier                                                                  # use
+  | 'SET' scope? 'TRANSACTION' characteristic (',' characteristic)*                   # setTransaction
+  | 'SET' setItem (',' setItem)*                                                      # setVariables
+  | ('BEGIN' 'WORK'? | 'START' 'TRANSACTION' (startOption (',' startOption)*)?)       # begin
+  | 'COMMIT' 'WORK'?                                                                  # commit
+  | 'ROLLBACK' 'WORK'?                                                                # rollback
+  | 'SHOW' showSubject                                                                # show
+  ;
+
+rowStatement: queryExpression | insert;
+
+describeWord: 'EXPLAIN' | 'DESCRIBE' | 'DESC';
+databaseWord: 'DATABASE' | 'SCHEMA';
+tableWord: 'TABLE' | 'TABLES';
+ifNotExists: 'IF' 'NOT' 'EXISTS';
+ifExists: 'IF' 'EXISTS';
+partitionSelection: 'PARTITION' {refuse("PARTITION selection");};
+
+// Queries
+
+queryExpression
+  : query
+  | '(' queryExpression ')' orderBy? limit? queryEnding?
+  ;
+
+query
+  : 'SELECT' selectOption* selectItem (',' selectItem)*
+    ('INTO' {refuse("SELECT ... INTO");})?
+    ('FROM' ('DUAL' | relation))?
+    ('WHERE' where=expression)?
+    ('GROUP' 'BY' groupKeys+=expression (',' groupKeys+=expression)* ('WITH' {refuse("ROLLUP");})?)?
+    ('HAVING' having=expression)?
+    ('WINDOW' {refuse("window functions");})?
+    orderBy? limit? queryEnding?
+  | 'WITH' {refuse("common table expressions");}
+  ;
+
+queryEnding
+  : ('UNION' | 'INTERSECT' | 'EXCEPT') {refuse("UNION, INTERSECT and EXCEPT");}
+  | ('FOR' | 'LOCK') {refuse("locking reads");}
+  | 'INTO' {refuse("SELECT ... INTO");}
+  ;
+
+selectOption
+  : distinct=('DISTINCT' | 'DISTINCTROW')
+  | 'ALL' | 'HIGH_PRIORITY' | 'STRAIGHT_JOIN' | 'SQL_SMALL_RESULT' | 'SQL_BIG_RESULT'
+  | 'SQL_BUFFER_RESULT' | 'SQL_NO_CACHE'
+  | 'SQL_CALC_FOUND_ROWS' {refuse("SQL_CALC_FOUND_ROWS");}
+  ;
+
+selectItem
+  : (identifier '.' (identifier '.')?)? '*'
+  | expression ('AS'? alias=nameOrString)?
+  ;
+
+relation
+  : ( tableName partitionSelection? ('AS'? alias=identifier)?
+    | '(' queryExpression ')' ('AS'? alias=identifier ('(' columns+=identifier (',' columns+=identifier)* ')')?)?
+    | '(' relation ')'
+    )
+    ( (',' | 'JOIN' | 'INNER' | 'CROSS' | 'LEFT' | 'RIGHT' | 'NATURAL' | 'STRAIGHT_JOIN') {refuse("joins");}
+    | ('USE' | 'FORCE' | 'IGNORE') {refuse("index hints");}
+    )?
+  ;
+
+orderBy: 'ORDER' 'BY' orderItem (',' orderItem)*;
+orderItem: expression ('ASC' | descending='DESC')?;
+limit: 'LIMIT' (offset=INTEGER ',' count=INTEGER | count=INTEGER ('OFFSET' offset=INTEGER)?);
+
+// Writes
+
+insert
+  : 'INSERT' ('LOW_PRIORITY' | 'HIGH_PRIORITY' | 'DELAYED')? ('IGNORE' {refuse("INSERT IGNORE");})?
+    'INTO'? tableName partitionSelection?
+    ( ('(' (columnName (',' columnName)*)? ')')? (('VALUES' | 'VALUE') row (',' row)* | queryExpression)
+    | assignments
+    )
+    ('ON' {refuse("ON DUPLICATE KEY UPDATE");} | 'AS' {refuse("row aliases");})?
+  ;
+
+row: 'ROW'? '(' (expression (',' expression)*)? ')';
+assignments: 'SET' columnName assign expression (',' columnName assign expression)*;
+assign: '=' | ':=';
+
+loadOption
+  : characterSet                                                          # loadCharacterSet
+  | ('FIELDS' | 'COLUMNS') fieldOption+                                   # loadFields
+  | 'LINES' lineOption+                                                   # loadLines
+  | 'IGNORE' INTEGER ('LINES' | 'ROWS')                                   # loadIgnore
+  | 'NULL' 'DEFINED' 'BY' text (enclosed='OPTIONALLY' 'ENCLOSED')?        # loadNullText
+  | 'TRAILING' 'NULLCOLS'                                                 # loadTrailingNulls
+  ;
+
+fieldOption: (kind=('TERMINATED' | 'ESCAPED') | 'OPTIONALLY'? kind='ENCLOSED') 'BY' text;
+lineOption: ('TERMINATED' | starting='STARTING') 'BY' text;
+loadTarget: columnName | USER_VARIABLE;
+text: STRING | BITS;
+
+// Definitions
+
+tableElement
+  : 'SHARD' 'KEY'? identifier? keyParts                                   # shardKey
+  | 'SORT' 'KEY' identifier? keyParts                                     # sortKey
+  | ('KEY' | 'INDEX') identifier? ('USING' {refuse("secondary indexes");})? keyParts
+    (clustered='USING' 'CLUSTERED' 'COLUMNSTORE' | 'USING' IDENTIFIER)?
+    {if ($clustered == null) refuse("secondary indexes");}                # columnstoreKey
+  | identifier dataType columnAttribute*                                  # columnDefinition
+  | ( ('CONSTRAINT' identifier?)? constraint
+    | ('FULLTEXT' | 'SPATIAL') {refuse("secondary indexes");}
+    )                                                                     # tableConstraint
+  ;
+
+constraint
+  : 'PRIMARY' {refuse("PRIMARY KEY");}
+  | 'UNIQUE' {refuse("UNIQUE keys");}
+  | ('FOREIGN' | 'REFERENCES') {refuse("foreign keys");}
+  | 'CHECK' {refuse("CHECK constraints");}
+  ;
+
+keyParts: '(' (keyPart (',' keyPart)*)? ')';
+keyPart: identifier ('(' {refuse("key prefixes");})? ('ASC' | descending='DESC')?;
+
+columnAttribute
+  : not='NOT'? 'NULL'                                                     # nullability
+  | 'DEFAULT' defaultValue                                                # columnDefault
+  | 'COMMENT' STRING                                                      # columnComment
+  | collation                                                             # columnCollation
+  | ( ('CONSTRAINT' identifier?)? constraint
+    | 'KEY' {refuse("PRIMARY KEY");}
+    | 'AUTO_INCREMENT' {refuse("AUTO_INCREMENT");}
+    | 'ON' {refuse("ON UPDATE");}
+    | ('AS' | 'GENERATED') {refuse("generated columns");}
+    | 'INVISIBLE' {refuse("invisible columns");}
+    | 'SPARSE' {refuse("SPARSE");}
+    )                                                                     # columnConstraint
+  ;
+
+defaultValue: sign=('-' | '+')? literal | call | '(' expression ')';
+
+dataType
+  : 'NATIONAL'? name=typeWord second=(IDENTIFIER | 'PRECISION' | 'VARYING')?
+    ('(' (length=INTEGER (',' scale=INTEGER)? ')' | STRING {refuse("ENUM and SET");}))?
+    typeOption*
+  ;
+
+typeWord
+  : IDENTIFIER | 'CHAR' | 'CHARACTER' | 'BINARY' | 'DATE' | 'TIME' | 'TIMESTAMP' | 'SET' | 'JSON'
+  | 'SIGNED' | 'UNSIGNED'
+  ;
+
+typeOption: 'SIGNED' | unsigned='UNSIGNED' | binary='BINARY' | characterSet | 'ZEROFILL' {refuse("ZEROFILL");};
+characterSet: characterSetWord '='? characterSetName;
+characterSetWord: ('CHARACTER' | 'CHAR') 'SET' | 'CHARSET';
+collation: 'COLLATE' '='? characterSetName;
+characterSetName: nameOrString | 'BINARY';
+
+createOption
+  : 'DEFAULT'? (characterSet | collation)
+  | 'DEFAULT'? name=identifier '='? (value=nameOrString | number=INTEGER | 'DEFAULT')
+  ;
+
+// The connection
+
+setItem
+  : 'NAMES' (characterSetName collation? | 'DEFAULT')                     # setNames
+  | characterSetWord (characterSetName | 'DEFAULT')                       # setCharacterSet
+  | (scope? identifier | variable) assign (word=('ON' | 'ALL' | 'BINARY') | expression) # setVariable
+  ;
+
+scope: global='GLOBAL' | 'SESSION' | 'LOCAL';
+variable: USER_VARIABLE | '@@' (qualifier=identifier '.')? name=identifier;
+characteristic: 'ISOLATION' 'LEVEL' isolationLevel | accessMode;
+isolationLevel: 'READ' ('COMMITTED' | 'UNCOMMITTED') | 'REPEATABLE' 'READ' | 'SERIALIZABLE';
+accessMode: 'READ' (only='ONLY' | 'WRITE');
+startOption: accessMode | 'WITH' {refuse("WITH CONSISTENT SNAPSHOT");};
+
+showSubject
+  : ('DATABASES' | 'SCHEMAS') showFilter?                                 # showDatabases
+  | full='FULL'? 'TABLES' (fromWord identifier)? showFilter?              # showTables
+  | full='FULL'? ('COLUMNS' | 'FIELDS') fromWord tableName (fromWord identifier)? showFilter? # showColumns
+  | 'CREATE' 'TABLE' tableName                                            # showCreateTable
+  | 'CREATE' databaseWord ifNotExists? identifier                         # showCreateDatabase
+  | scope? ('VARIABLES' | status='STATUS') showFilter?                    # showVariables
+  | ('WARNINGS' | errors='ERRORS') limit?                                 # showWarnings
+  | 'PROFILE' json='JSON'?                                                # showProfile
+  | 'LEAVES'                                                              # showLeaves
+  ;
+
+fromWord: 'FROM' | 'IN';
+showFilter: 'LIKE' STRING | 'WHERE' expression;
+
+// Expressions, tightest first within each rule
+
+expression
+  : operand test?                                                         # predicate
+  | expression 'IS' not='NOT'? value=('NULL' | 'TRUE' | 'FALSE' | 'UNKNOWN') # is
+  | expression comparisonOperator quantifier=('ANY' | 'SOME' | 'ALL') '(' query ')' # quantified
+  | expression comparisonOperator operand test?                           # comparison
+  | 'NOT' expression                                                      # not
+  | left=expression ('AND' | '&&') right=expression                       # and
+  | left=expression 'XOR' right=expression                                # xor
+  | left=expression ('OR' | '||') right=expression                        # or
+  ;
+
+comparisonOperator: '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>';
+
+test
+  : not='NOT'?
+    ( 'IN' '(' (query | expression (',' expression)*) ')'
+    | kind='BETWEEN' operand 'AND' operand
+    | kind='LIKE' operand ('ESCAPE' operand)?
+    | kind=('REGEXP' | 'RLIKE') operand
+    )
+  ;
+
+operand
+  : literal                                                               # constant
+  | call                                                                  # function
+  | columnName (('->' | '->>') {refuse("JSON");})?                        # column
+  | variable (':=' {refuse("assignment in an expression");})?             # variableValue
+  | '(' query ')'                                                         # subquery
+  | '(' expression (',' {refuse("row values");})? ')'                     # parenthesized
+  | 'EXISTS' '(' query ')'                                                # exists
+  | 'CASE' subject=expression? ('WHEN' conditions+=expression 'THEN' results+=expression)+
+    ('ELSE' otherwise=expression)? 'END'                                  # choice
+  | ( 'CAST' '(' expression 'AS' dataType ')'
+    | 'CONVERT' '(' expression (',' dataType | 'USING' characterSetName) ')'
+    )                                                                     # cast
+  | 'INTERVAL' expression unit=identifier                                 # interval
+  | 'DEFAULT' ('(' {refuse("DEFAULT()");})?                               # defaultWord
+  | ('ROW' '(' {refuse("row values");} | 'MATCH' {refuse("full-text search");}) # unsupportedOperand
+  | operand 'COLLATE' characterSetName                                    # collate
+  | operator=('-' | '+' | '~' | '!' | 'BINARY') operand                   # unary
+  | left=operand operator='^' right=operand                               # binary
+  | left=operand operator=('*' | '/' | '%' | 'DIV' | 'MOD') right=operand # binary
+  | left=operand operator=('+' | '-') right=operand                       # binary
+  | left=operand operator=('<<' | '>>') right=operand                     # binary
+  | left=operand operator='&' right=operand                               # binary
+  | left=operand operator='|' right=operand                               # binary
+  ;
+
+call
+  : 'TRIM' '('
+    ( side=('BOTH' | 'LEADING' | 'TRAILING') expression? 'FROM' expression
+    | expression ('FROM' expression)?
+    ) ')'                                                                 # trim
+  | 'POSITION' '(' operand 'IN' expression ')'                            # position
+  | ( 'CURRENT_DATE' | 'CURRENT_TIME' | 'CURRENT_TIMESTAMP' | 'LOCALTIME' | 'LOCALTIMESTAMP'
+    | 'UTC_DATE' | 'UTC_TIME' | 'UTC_TIMESTAMP' | 'CURRENT_USER'
+    ) ('(' expression? ')')?                                              # bareCall
+  | functionName '(' (distinct='DISTINCT' | 'ALL')?
+    ( star='*'
+    | expression ((',' expression)+ | from='FROM' expression ('FOR' expression)?)?
+      (('ORDER' | 'SEPARATOR') {refuse("GROUP_CONCAT");} | 'USING' characterSetName)?
+    )? ')' ('OVER' {refuse("window functions");})?                        # namedCall
+  ;
+
+functionName
+  : IDENTIFIER | QUOTED_IDENTIFIER | nonReserved
+  | 'IF' | 'LEFT' | 'RIGHT' | 'MOD' | 'REPLACE' | 'INSERT' | 'DATABASE' | 'SCHEMA' | 'CHAR'
+  ;
+
+literal
+  : (INTEGER | FRACTION)                                                  # numberLiteral
+  | INTRODUCER? (STRING+ | BITS)                                          # stringLiteral
+  | ('DATE' | 'TIME' | 'TIMESTAMP') STRING                                # temporalLiteral
+  | ('NULL' | 'TRUE' | 'FALSE')                                           # wordLiteral
+  ;
+
+// Names
+
+tableName: identifier ('.' identifier)?;
+columnName: identifier ('.' identifier ('.' identifier)?)?;
+nameOrString: identifier | STRING;
+
+// The words listed here have their own syntax when a parenthesis follows.
+identifier: IDENTIFIER | QUOTED_IDENTIFIER | nonReserved | 'CAST' | 'POSITION' | 'TRIM' | 'ANY' | 'SOME';
+
+nonReserved
+  : 'AUTO_INCREMENT' | 'BEGIN' | 'CHARSET' | 'CLUSTERED' | 'COLUMNS' | 'COLUMNSTORE' | 'COMMENT'
+  | 'COMMIT' | 'COMMITTED' | 'CONCURRENT' | 'DATA' | 'DATE' | 'DEFINED' | 'END' | 'ERRORS' | 'ESCAPE'
+  | 'FIELDS' | 'FLUSH' | 'FULL' | 'GLOBAL' | 'INVISIBLE' | 'ISOLATION' | 'JSON' | 'LEAVES' | 'LEVEL'
+  | 'LOCAL' | 'NAMES' | 'NATIONAL' | 'NULLCOLS' | 'OFFSET' | 'ONLY' | 'PROFILE' | 'REPEATABLE'
+  | 'ROLLBACK' | 'SERIALIZABLE' | 'SESSION' | 'SHARD' | 'SIGNED' | 'SORT' | 'SPARSE' | 'START'
+  | 'STATUS' | 'TABLES' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE' | 'UNCOMMITTED'
+  | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'WARNINGS' | 'WORK'
+  ;

@@ -1,0 +1,87 @@
+package io.teraleaf.sql.ast;
+
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.text.LiteralReading;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.sql.expression.Expression.Literal;
+
+/** An expression as written. Parentheses leave no trace, and {@code NOT IN} is a NOT of an IN. */
+public sealed interface ExpressionNode {
+  /**
+   * A literal.
+   *
+   * @param position where its one token starts, or {@link #FIXED} if it is a word or several tokens
+   */
+  record Constant(Literal written, LiteralReading reading, int position) implements ExpressionNode {
+    public static final int FIXED = -1;
+
+    public static Constant fixed(Literal value) {
+      return new Constant(value, LiteralReading.PLAIN, FIXED);
+    }
+  }
+
+  /** A hexadecimal or bit literal. */
+  record Bits(byte[] bytes) implements ExpressionNode {}
+
+  record ColumnName(@Nullable String database, @Nullable String table, String name) implements ExpressionNode {
+    @Override
+    public String toString() {
+      return (database == null ? "" : database + ".") + (table == null ? "" : table + ".") + name;
+    }
+  }
+
+  record VariableValue(Variable variable) implements ExpressionNode {}
+
+  record DefaultWord() implements ExpressionNode {}
+
+  /** A function by its name in lower case. */
+  record FunctionCall(String name, List<ExpressionNode> arguments) implements ExpressionNode {}
+
+  /** An operator by its name in the function catalog. */
+  record Operation(String name, List<ExpressionNode> operands) implements ExpressionNode {}
+
+  /** With no arguments, {@code COUNT(*)}. */
+  record Aggregation(AggregateFunction function, boolean distinct, List<ExpressionNode> arguments) implements ExpressionNode {}
+
+  record Compare(ComparisonOperator operator, ExpressionNode left, ExpressionNode right) implements ExpressionNode {}
+
+  record Conjunction(List<ExpressionNode> terms) implements ExpressionNode {}
+
+  record Disjunction(List<ExpressionNode> terms) implements ExpressionNode {}
+
+  record Negation(ExpressionNode operand) implements ExpressionNode {}
+
+  record NullTest(ExpressionNode operand) implements ExpressionNode {}
+
+  /** IS TRUE or IS FALSE. */
+  record TruthTest(ExpressionNode operand, boolean truth) implements ExpressionNode {}
+
+  record Between(ExpressionNode operand, ExpressionNode low, ExpressionNode high) implements ExpressionNode {}
+
+  record InValues(ExpressionNode operand, List<ExpressionNode> candidates) implements ExpressionNode {}
+
+  record InQuery(ExpressionNode operand, QueryNode query) implements ExpressionNode {}
+
+  record Exists(QueryNode query) implements ExpressionNode {}
+
+  record ScalarQuery(QueryNode query) implements ExpressionNode {}
+
+  /** A CASE; with a subject, each condition is a value to compare it to. */
+  record Choice(@Nullable ExpressionNode subject, List<ExpressionNode> conditions, List<ExpressionNode> results, ExpressionNode otherwise) implements ExpressionNode {}
+
+  record Conversion(ExpressionNode operand, TypeNode type) implements ExpressionNode {}
+
+  record Collate(ExpressionNode operand, Collation collation) implements ExpressionNode {}
+
+  enum AggregateFunction {
+    COUNT,
+    SUM,
+    AVG,
+    MIN,
+    MAX
+  }
+}

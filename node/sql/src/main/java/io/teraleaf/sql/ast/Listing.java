@@ -1,0 +1,20 @@
+package io.teraleaf.sql.ast;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a SHOW lists. */
+public sealed interface Listing {
+  record Databases() implements Listing {}
+
+  record Tables(@Nullable String database, boolean full) implements Listing {}
+
+  record Columns(TableNode table, boolean full) implements Listing {}
+
+  record TableDefinition(TableNode table) implements Listing {}
+
+  record DatabaseDefinition(String database, boolean ifNotExists) implements Listing {}
+
+  record Variables(boolean global) implements Listing {}
+
+  record Status(boolean global) implements Listing {}
+}

@@ -1,0 +1,128 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.convert.Temporals;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.ExpressionSizes;
+import io.teraleaf.sql.expression.FunctionCatalog;
+import io.teraleaf.sql.optimizer.Optimizer;
+import io.teraleaf.sql.parameter.Parameters;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.DatabaseView;
+import io.teraleaf.sql.session.SessionView;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.sql.expression.Expression.Literal;
+
+/** What the binders of one statement share. */
+final class BindingContext {
+  private static final int MAX_SUBQUERIES = 4096;
+
+  private final SessionView session;
+  private final FunctionCatalog functions;
+  private final Parameters parameters;
+  private final ExpressionSizes sizes = new ExpressionSizes();
+  private final List<Query.Subquery> subqueries = new ArrayList<>();
+  private int sharedValues;
+  private long boundSize;
+
+  BindingContext(SessionView session, FunctionCatalog functions, Parameters parameters) {
+    this.session = session;
+    this.functions = functions;
+    this.parameters = parameters;
+  }
+
+  SessionView session() {
+    return session;
+  }
+
+  Parameters parameters() {
+    return parameters;
+  }
+
+  ZoneId zone() {
+    return Temporals.zone(session.timeZone());
+  }
+
+  Literal literal(ExpressionNode.Constant constant) {
+    return constant.reading().apply(constant.written(), session.timeZone());
+  }
+
+  Expression call(String function, List<Expression> arguments) {
+    return functions.resolve(function, arguments);
+  }
+
+  Expression checked(Expression expression) {
+    return sizes.checked(expression);
+  }
+
+  /** Counts a whole expression, not a part of one, towards the size of the statement. */
+  Expression counted(Expression expression) {
+    boundSize += sizes.nodes(checked(expression));
+    if (boundSize > ExpressionSizes.MAX_NODES) {
+      throw new SqlException(ErrorCode.NESTING_TOO_DEEP, "The statement's expressions have more than " + ExpressionSizes.MAX_NODES + " parts");
+    }
+    return expression;
+  }
+
+  long boundSize() {
+    return boundSize;
+  }
+
+  /** The operand, such that its copies agree on each row even if it is random. */
+  Expression shared(Expression operand) {
+    return operand.isDeterministic() ? operand : SharedValues.mark(operand, sharedValues++);
+  }
+
+  /** Adds a subquery and gives its index. */
+  int addSubquery(Plan plan, boolean scalar) {
+    if (subqueries.size() == MAX_SUBQUERIES) {
+      throw new SqlException(ErrorCode.NESTING_TOO_DEEP, "The statement has more than " + MAX_SUBQUERIES + " subqueries");
+    }
+    subqueries.add(new Query.Subquery(Optimizer.optimize(plan), scalar));
+    return subqueries.size() - 1;
+  }
+
+  List<Query.Subquery> subqueries() {
+    return List.copyOf(subqueries);
+  }
+
+  Query finish(Plan root) {
+    return new Query(Optimizer.optimize(root), subqueries());
+  }
+
+  /** The database given, or else the current one. */
+  String databaseName(@Nullable String given) {
+    String name = given == null ? session.currentDatabase() : given;
+    if (name == null) {
+      throw new SqlException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
+    }
+    return name;
+  }
+
+  DatabaseView database(@Nullable String given) {
+    String name = databaseName(given);
+    return session
+        .database(name)
+        .orElseThrow(
+            () ->
+                name.equalsIgnoreCase("information_schema")
+                    ? SqlException.notSupported("information_schema")
+                    : new SqlException(ErrorCode.UNKNOWN_DATABASE, "Unknown database '" + name + "'"));
+  }
+
+  TableSchema table(TableNode table) {
+    String database = database(table.database()).name();
+    return session
+        .table(database, table.name())
+        .orElseThrow(() -> new SqlException(ErrorCode.NO_SUCH_TABLE, "Table '" + database + "." + table.name() + "' doesn't exist"));
+  }
+}

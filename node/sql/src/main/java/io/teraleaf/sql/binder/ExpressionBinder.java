@@ -1,0 +1,234 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.expression.Coercions;
+import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.parameter.ParameterSource;
+import io.teraleaf.sql.session.SessionFunction;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.text.Literals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.sql.ast.ExpressionNode.Aggregation;
+import io.teraleaf.sql.ast.ExpressionNode.Between;
+import io.teraleaf.sql.ast.ExpressionNode.Bits;
+import io.teraleaf.sql.ast.ExpressionNode.Choice;
+import io.teraleaf.sql.ast.ExpressionNode.Collate;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.ast.ExpressionNode.Compare;
+import io.teraleaf.sql.ast.ExpressionNode.Conjunction;
+import io.teraleaf.sql.ast.ExpressionNode.Constant;
+import io.teraleaf.sql.ast.ExpressionNode.Conversion;
+import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
+import io.teraleaf.sql.ast.ExpressionNode.Disjunction;
+import io.teraleaf.sql.ast.ExpressionNode.Exists;
+import io.teraleaf.sql.ast.ExpressionNode.FunctionCall;
+import io.teraleaf.sql.ast.ExpressionNode.InQuery;
+import io.teraleaf.sql.ast.ExpressionNode.InValues;
+import io.teraleaf.sql.ast.ExpressionNode.Negation;
+import io.teraleaf.sql.ast.ExpressionNode.NullTest;
+import io.teraleaf.sql.ast.ExpressionNode.Operation;
+import io.teraleaf.sql.ast.ExpressionNode.ScalarQuery;
+import io.teraleaf.sql.ast.ExpressionNode.TruthTest;
+import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
+import io.teraleaf.sql.expression.Expression.And;
+import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.Not;
+import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.When;
+
+/** Binds the expressions of one clause. */
+final class ExpressionBinder {
+  private static final Set<String> TEXT_OPERATORS = Set.of("like", "regexp");
+
+  private final BindingContext context;
+  private final Scope scope;
+  private final Names names;
+  private final @Nullable Aggregates aggregates;
+  private final boolean literalsAsParameters;
+
+  private ExpressionBinder(BindingContext context, Scope scope, Names names, @Nullable Aggregates aggregates, boolean literalsAsParameters) {
+    this.context = context;
+    this.scope = scope;
+    this.names = names;
+    this.aggregates = aggregates;
+    this.literalsAsParameters = literalsAsParameters;
+  }
+
+  /** For a clause that takes no aggregates and whose literals stay in the plan. */
+  ExpressionBinder(BindingContext context, Scope scope, Names names) {
+    this(context, scope, names, null, false);
+  }
+
+  ExpressionBinder withAggregates(Aggregates collected) {
+    return new ExpressionBinder(context, scope, names, collected, literalsAsParameters);
+  }
+
+  /** Only for a clause whose text names no column and is matched against no other clause. */
+  ExpressionBinder withLiteralsAsParameters(boolean allowed) {
+    return new ExpressionBinder(context, scope, names, aggregates, allowed);
+  }
+
+  Expression bind(ExpressionNode node) {
+    return context.counted(part(node));
+  }
+
+  Expression bindCondition(ExpressionNode node) {
+    return context.counted(condition(node));
+  }
+
+  /** Binds a value that is to be converted to a type. */
+  Expression bindFor(ExpressionNode node, SqlType target) {
+    return context.counted(meeting(node, target));
+  }
+
+  private Expression part(ExpressionNode node) {
+    return context.checked(
+        switch (node) {
+          case Constant constant -> constant(constant);
+          case Bits bits -> Literals.of(bits.bytes());
+          case ColumnName name -> names.column(name);
+          case VariableValue(Variable variable) ->
+              names.variable(variable).orElseGet(() -> context.parameters().of(new ParameterSource.FromVariable(variable)));
+          case DefaultWord _ -> throw new SqlException(ErrorCode.SYNTAX, "You have an error in your SQL syntax; DEFAULT is no value in this place");
+          case FunctionCall call -> function(call);
+          case Operation operation -> {
+            SqlType operandType = TEXT_OPERATORS.contains(operation.name()) ? SqlType.NULL : SqlType.BIGINT;
+            yield context.call(operation.name(), each(operation.operands(), operand -> meeting(operand, operandType)));
+          }
+          case Aggregation call -> aggregate(call);
+          case Compare compare -> compare(compare);
+          case Conjunction all -> new And(each(all.terms(), this::condition));
+          case Disjunction any -> new Or(each(any.terms(), this::condition));
+          case Negation negation -> new Not(condition(negation.operand()));
+          case NullTest test -> new IsNull(part(test.operand()));
+          case TruthTest test ->
+              Coercions.compare(ComparisonOperator.NULL_SAFE_EQUAL, new Not(condition(test.operand())), Literals.of(test.truth() ? 0 : 1));
+          case Between between -> between(between);
+          case InValues in -> {
+            Expression operand = context.shared(part(in.operand()));
+            yield Coercions.inList(operand, each(in.candidates(), candidate -> meeting(candidate, operand.type())));
+          }
+          case InQuery in -> subqueries().in(part(in.operand()), in.query());
+          case Exists exists -> subqueries().exists(exists.query());
+          case ScalarQuery scalar -> subqueries().scalar(scalar.query());
+          case Choice choice -> choice(choice);
+          case Conversion conversion -> {
+            SqlType wanted = Types.ofCast(conversion.type(), SqlType.NULL);
+            Expression operand = meeting(conversion.operand(), wanted);
+            yield Coercions.cast(operand, Types.ofCast(conversion.type(), operand.type()));
+          }
+          case Collate collate -> Coercions.collate(part(collate.operand()), collate.collation());
+        });
+  }
+
+  /** A loop, since a stream would take ten frames of stack for each level of nesting. */
+  private static List<Expression> each(List<ExpressionNode> nodes, Function<ExpressionNode, Expression> binder) {
+    List<Expression> bound = new ArrayList<>(nodes.size());
+    for (ExpressionNode node : nodes) {
+      bound.add(binder.apply(node));
+    }
+    return List.copyOf(bound);
+  }
+
+  private Expression condition(ExpressionNode node) {
+    return Coercions.condition(meeting(node, SqlType.BIGINT));
+  }
+
+  private Expression meeting(ExpressionNode node, SqlType other) {
+    return node instanceof Bits bits ? Literals.bitsMeeting(bits.bytes(), other) : part(node);
+  }
+
+  private Expression constant(Constant constant) {
+    return literalsAsParameters && constant.position() != Constant.FIXED
+        ? context.parameters().ofLiteral(constant.position(), constant.reading()).orElseGet(() -> context.literal(constant))
+        : context.literal(constant);
+  }
+
+  private SubqueryBinder subqueries() {
+    return new SubqueryBinder(context, scope, literalsAsParameters);
+  }
+
+  private Expression compare(Compare compare) {
+    if (compare.left() instanceof Bits) {
+      Expression right = part(compare.right());
+      return Coercions.compare(compare.operator(), meeting(compare.left(), right.type()), right);
+    }
+    Expression left = part(compare.left());
+    return Coercions.compare(compare.operator(), left, meeting(compare.right(), left.type()));
+  }
+
+  private Expression between(Between between) {
+    Expression operand = context.shared(part(between.operand()));
+    return new And(
+        List.of(
+            Coercions.compare(ComparisonOperator.GREATER_OR_EQUAL, operand, meeting(between.low(), operand.type())),
+            Coercions.compare(ComparisonOperator.LESS_OR_EQUAL, operand, meeting(between.high(), operand.type()))));
+  }
+
+  private Expression choice(Choice choice) {
+    Expression subject = choice.subject() == null ? null : context.shared(part(choice.subject()));
+    List<When> branches = new ArrayList<>();
+    for (int index = 0; index < choice.conditions().size(); index++) {
+      ExpressionNode test = choice.conditions().get(index);
+      Expression condition = subject == null ? condition(test) : Coercions.compare(ComparisonOperator.EQUAL, subject, meeting(test, subject.type()));
+      branches.add(new When(condition, part(choice.results().get(index))));
+    }
+    return Coercions.caseOf(branches, part(choice.otherwise()));
+  }
+
+  private Expression function(FunctionCall call) {
+    Optional<SessionFunction> ofSession = sessionFunction(call.name());
+    if (ofSession.isPresent()) {
+      if (ofSession.get() == SessionFunction.LAST_INSERT_ID && !call.arguments().isEmpty()) {
+        throw SqlException.notSupported("LAST_INSERT_ID with an argument");
+      }
+      checkArgumentCount(call, 0);
+      return context.parameters().of(new ParameterSource.FromFunction(ofSession.get()));
+    }
+    if (call.name().equals("any_value")) {
+      checkArgumentCount(call, 1);
+      Expression value = part(call.arguments().getFirst());
+      return aggregates == null || aggregates.occurIn(value) ? value : aggregates.anyValue(value);
+    }
+    // The type of a call may depend on the value of an argument, as ROUND's does.
+    return context.call(call.name(), each(call.arguments(), argument -> argument instanceof Constant constant ? context.literal(constant) : part(argument)));
+  }
+
+  private static Optional<SessionFunction> sessionFunction(String name) {
+    return Optional.ofNullable(
+        switch (name) {
+          case "database", "schema" -> SessionFunction.DATABASE;
+          case "user", "session_user", "system_user" -> SessionFunction.USER;
+          case "current_user" -> SessionFunction.CURRENT_USER;
+          case "version" -> SessionFunction.VERSION;
+          case "connection_id" -> SessionFunction.CONNECTION_ID;
+          case "row_count" -> SessionFunction.ROW_COUNT;
+          case "last_insert_id" -> SessionFunction.LAST_INSERT_ID;
+          default -> null;
+        });
+  }
+
+  private static void checkArgumentCount(FunctionCall call, int count) {
+    if (call.arguments().size() != count) {
+      throw new SqlException(ErrorCode.WRONG_ARGUMENT_COUNT, "Incorrect parameter count in the call to native function '" + call.name() + "'");
+    }
+  }
+
+  private Expression aggregate(Aggregation call) {
+    if (aggregates == null) {
+      throw Aggregates.misplaced();
+    }
+    ExpressionBinder inside = new ExpressionBinder(context, scope, aggregates.namesInArguments());
+    return aggregates.add(call.function(), call.distinct(), each(call.arguments(), inside::bind));
+  }
+}

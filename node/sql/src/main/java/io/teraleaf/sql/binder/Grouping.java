@@ -1,0 +1,111 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+import io.teraleaf.sql.expression.Expression.Cast;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Comparison;
+import io.teraleaf.sql.expression.Expression.Literal;
+
+/** Moves expressions from the rows of a query to its groups, under ONLY_FULL_GROUP_BY. */
+final class Grouping {
+  private static final String MODE_NOTE = "; this is incompatible with sql_mode=only_full_group_by";
+
+  private final Scope scope;
+  private final List<Expression> keys;
+  private final Aggregates aggregates;
+  private final List<Expression> rowConditions;
+
+  /** The {@code rowConditions} are the conjuncts of WHERE. */
+  Grouping(Scope scope, List<Expression> keys, Aggregates aggregates, List<Expression> rowConditions) {
+    this.scope = scope;
+    this.keys = keys;
+    this.aggregates = aggregates;
+    this.rowConditions = rowConditions;
+  }
+
+  /** Gives the columns that lifted expressions read, so it is called after them. */
+  Plan plan(Plan rows) {
+    return SharedValues.extractFrom(new Plan.Aggregate(rows, keys, aggregates.calls()));
+  }
+
+  List<Expression> lift(List<Expression> expressions, String clause) {
+    List<Expression> lifted = new ArrayList<>();
+    for (Expression expression : expressions) {
+      int number = lifted.size() + 1;
+      lifted.add(lift(expression, field -> notGrouped(number, clause, field)));
+    }
+    return List.copyOf(lifted);
+  }
+
+  Expression liftHaving(Expression condition) {
+    return lift(condition, field -> Scope.unknownColumn(field.column().name(), HavingNames.CLAUSE));
+  }
+
+  private Expression lift(Expression expression, Function<Scope.Field, SqlException> notGrouped) {
+    return replace(
+        expression,
+        keys,
+        column -> {
+          boolean ofScope = aggregates.callIndex(column) < 0;
+          if (ofScope && !isOneValuePerGroup(column)) {
+            throw notGrouped.apply(scope.fields().get(column.index()));
+          }
+          return new ColumnRef(keys.size() + aggregates.callIndex(ofScope ? aggregates.anyValue(column) : column), column.type());
+        });
+  }
+
+  /** Replaces each largest part that is one of the keys with that key's column. */
+  static Expression replace(Expression expression, List<Expression> keys, Function<ColumnRef, Expression> otherColumn) {
+    // Functions expect some arguments to stay literals.
+    int key = expression instanceof Literal ? -1 : keys.indexOf(expression);
+    if (key >= 0) {
+      return new ColumnRef(key, expression.type());
+    }
+    return expression instanceof ColumnRef column ? otherColumn.apply(column) : expression.mapChildren(child -> replace(child, keys, otherColumn));
+  }
+
+  /** Whether WHERE holds the column equal to a constant or to a key. */
+  private boolean isOneValuePerGroup(ColumnRef column) {
+    return rowConditions.stream()
+        .anyMatch(
+            condition ->
+                condition instanceof Comparison(ComparisonOperator operator, Expression left, Expression right)
+                    && operator == ComparisonOperator.EQUAL
+                    && (fixes(column, left, right) || fixes(column, right, left)));
+  }
+
+  private boolean fixes(ColumnRef column, Expression side, Expression otherSide) {
+    return uncast(side).equals(scope.fields().get(column.index()).value()) && (otherSide.isConstant() || keys.contains(uncast(otherSide)));
+  }
+
+  /** Looks through a conversion that keeps different values apart. */
+  private static Expression uncast(Expression expression) {
+    return expression instanceof Cast(Expression operand, SqlType type)
+            && ((operand.type().isExact() && type.isExact() && type.scale() >= operand.type().scale())
+                || (operand.type().kind() == TypeKind.DATE && type.kind() == TypeKind.DATETIME))
+        ? operand
+        : expression;
+  }
+
+  private SqlException notGrouped(int number, String clause, Scope.Field field) {
+    return keys.isEmpty()
+        ? new SqlException(
+            ErrorCode.AGGREGATE_WITHOUT_GROUP_BY,
+            "In aggregated query without GROUP BY, expression #%s of %s contains nonaggregated column '%s'%s"
+                .formatted(number, clause, field.fullName(), MODE_NOTE))
+        : new SqlException(
+            ErrorCode.NOT_IN_GROUP_BY,
+            "Expression #%s of %s is not in GROUP BY clause and contains nonaggregated column '%s' which is not functionally dependent on columns in GROUP BY clause%s"
+                .formatted(number, clause, field.fullName(), MODE_NOTE));
+  }
+}

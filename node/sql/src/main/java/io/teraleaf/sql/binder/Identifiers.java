@@ -1,0 +1,46 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.text.SqlText;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Checks the names that a statement gives to new things. */
+final class Identifiers {
+  private Identifiers() {}
+
+  static String checkDatabase(String name) {
+    return check(name, ErrorCode.BAD_DATABASE_NAME, "database");
+  }
+
+  static String checkTable(String name) {
+    return check(name, ErrorCode.BAD_TABLE_NAME, "table");
+  }
+
+  static String checkColumn(String name) {
+    return check(name, ErrorCode.BAD_COLUMN_NAME, "column");
+  }
+
+  private static String check(String name, ErrorCode code, String kind) {
+    String shown = SqlText.excerpt(name, 0, name.length(), 100);
+    if (name.codePointCount(0, name.length()) > TableSchema.MAX_NAME_LENGTH) {
+      throw new SqlException(ErrorCode.NAME_TOO_LONG, "Identifier name '" + shown + "' is too long");
+    }
+    if (name.isEmpty() || name.endsWith(" ") || name.indexOf('\0') >= 0) {
+      throw new SqlException(code, "Incorrect " + kind + " name '" + shown + "'");
+    }
+    return name;
+  }
+
+  static void checkDistinct(List<String> columnNames) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String name : columnNames) {
+      if (!seen.add(name)) {
+        throw new SqlException(ErrorCode.DUPLICATE_COLUMN, "Duplicate column name '" + name + "'");
+      }
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.values.CellsBuilder;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
+import io.teraleaf.sql.ast.StatementNode.InsertQuery;
+import io.teraleaf.sql.ast.StatementNode.InsertRows;
+
+/** Binds INSERT. */
+final class InsertBinder {
+  private final BindingContext context;
+
+  InsertBinder(BindingContext context) {
+    this.context = context;
+  }
+
+  Statement bind(InsertQuery insert) {
+    TableSchema table = context.table(insert.table());
+    List<Integer> columns = targets(table, insert.columns());
+    QueryBinder.Bound source = new QueryBinder(context).bind(insert.query());
+    if (source.columns().size() != columns.size()) {
+      throw CellsBuilder.wrongValueCount(0);
+    }
+    return new Statement.Insert(table, columns, new InsertSource.FromQuery(context.finish(source.plan())));
+  }
+
+  Statement bind(InsertRows insert) {
+    TableSchema table = context.table(insert.table());
+    boolean allDefaults = insert.columns().isEmpty() && insert.rows().getFirst().isEmpty();
+    List<Integer> columns = allDefaults ? List.of() : targets(table, insert.columns());
+    List<CellsBuilder> cells = Stream.generate(CellsBuilder::new).limit(columns.size()).toList();
+    Names noColumns =
+        name -> {
+          throw table.indexOf(name.name()).isPresent() ? SqlException.notSupported("columns in VALUES") : Scope.unknownColumn(name.toString(), "field list");
+        };
+    ExpressionBinder binder = new ExpressionBinder(context, Scope.EMPTY, noColumns).withLiteralsAsParameters(true);
+    for (int row = 0; row < insert.rows().size(); row++) {
+      List<ExpressionNode> values = insert.rows().get(row);
+      if (values.size() != columns.size()) {
+        throw CellsBuilder.wrongValueCount(row);
+      }
+      for (int column = 0; column < columns.size(); column++) {
+        if (values.get(column) instanceof DefaultWord) {
+          cells.get(column).addDefault(row);
+        } else {
+          SqlType target = table.columns().get(columns.get(column)).type();
+          cells.get(column).add(row, selfContained(binder.bindFor(values.get(column), target)));
+        }
+      }
+    }
+    return new Statement.Insert(
+        table, columns, new InsertSource.Rows(insert.rows().size(), cells.stream().map(CellsBuilder::build).toList(), context.subqueries()));
+  }
+
+  /** A cell has no input to hold its shared values, but a subquery does. */
+  private Expression selfContained(Expression cell) {
+    if (!SharedValues.occurIn(cell)) {
+      return cell;
+    }
+    Plan plan = SharedValues.extractFrom(new Plan.Project(Plans.ONE_ROW, List.of(cell)));
+    return new Expression.ScalarSubquery(context.addSubquery(plan, true), cell.type());
+  }
+
+  /** The columns named, or else all. */
+  static List<Integer> targets(TableSchema table, List<ColumnName> names) {
+    if (names.isEmpty()) {
+      return IntStream.range(0, table.columns().size()).boxed().toList();
+    }
+    Set<Integer> columns = new LinkedHashSet<>();
+    for (ColumnName name : names) {
+      if (!columns.add(target(table, name))) {
+        throw new SqlException(ErrorCode.COLUMN_GIVEN_TWICE, "Column '" + name.name() + "' specified twice");
+      }
+    }
+    return List.copyOf(columns);
+  }
+
+  static int target(TableSchema table, ColumnName name) {
+    boolean ofTable = (name.table() == null || name.table().equals(table.name())) && (name.database() == null || name.database().equals(table.database()));
+    return (ofTable ? table.indexOf(name.name()) : OptionalInt.empty()).orElseThrow(() -> Scope.unknownColumn(name.toString(), "field list"));
+  }
+}

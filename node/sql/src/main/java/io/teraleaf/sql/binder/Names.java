@@ -1,0 +1,17 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.session.Variable;
+import java.util.Optional;
+
+/** What the names in one clause stand for. */
+interface Names {
+  /** Fails if the name is unknown. */
+  Expression column(ExpressionNode.ColumnName name);
+
+  /** What stands in for a variable in this clause; if nothing, it has the connection's value. */
+  default Optional<Expression> variable(Variable variable) {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,65 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.AggregateCall;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.Project;
+import io.teraleaf.sql.plan.Plan.Sort;
+
+/** The last steps of a query: rows or groups, what is selected from them and what orders them. */
+record Output(Plan plan, List<Expression> values, List<Expression> order) {
+  /** The first step. An item that is random has one value in the result, in HAVING and in ORDER BY. */
+  Output having(List<Expression> conditions) {
+    SharedValues shared = new SharedValues(plan);
+    List<Expression> plainConditions = conditions.stream().map(shared::extract).toList();
+    List<Expression> plainValues = values.stream().map(shared::extract).toList();
+    List<Expression> plainOrder = order.stream().map(shared::extract).toList();
+    return new Output(Plans.filtered(shared.plan(), plainConditions), plainValues, plainOrder);
+  }
+
+  /** Keys of the order that read more than the values, which only random ones can, join them. */
+  Output distinct() {
+    List<Expression> keys = values.stream().distinct().toList();
+    List<AggregateCall> extras = new ArrayList<>();
+    UnaryOperator<Expression> overGroups =
+        expression ->
+            Grouping.replace(
+                expression,
+                keys,
+                column -> {
+                  extras.add(new AggregateCall(AggregateCall.Kind.ANY_VALUE, List.of(column), false, column.type()));
+                  return new ColumnRef(keys.size() + extras.size() - 1, column.type());
+                });
+    List<Expression> groupValues = values.stream().map(overGroups).toList();
+    List<Expression> groupOrder = order.stream().map(overGroups).toList();
+    return new Output(new Aggregate(plan, keys, List.copyOf(extras)), groupValues, groupOrder);
+  }
+
+  Plan sorted(List<QueryNode.Ordering> directions) {
+    List<Expression> columns = new ArrayList<>(values);
+    List<SortColumn> keys = new ArrayList<>();
+    for (int index = 0; index < order.size(); index++) {
+      Expression key = order.get(index);
+      if (!key.isConstant()) {
+        if (!columns.contains(key)) {
+          columns.add(key);
+        }
+        keys.add(new SortColumn(columns.indexOf(key), directions.get(index).descending()));
+      }
+    }
+    Plan projected = new Project(plan, List.copyOf(columns));
+    if (keys.isEmpty()) {
+      return projected;
+    }
+    return new Project(new Sort(projected, List.copyOf(keys)), Plans.columnsOf(projected).subList(0, values.size()));
+  }
+}

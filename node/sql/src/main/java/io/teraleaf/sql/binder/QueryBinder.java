@@ -1,0 +1,96 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.PlanCodec;
+import io.teraleaf.sql.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.sql.plan.Plan.Filter;
+
+/** Binds the FROM and WHERE of a query, and hands its rows on to a {@link ResultBinder}. */
+final class QueryBinder {
+  /** Leaves room for the operators that the optimizer adds. */
+  private static final int MAX_OPERATORS = PlanCodec.MAX_DEPTH / 2;
+
+  record Bound(Plan plan, List<ResultColumn> columns) {}
+
+  private final BindingContext context;
+  private final @Nullable Scope outer;
+  private final boolean literalsAsParameters;
+
+  QueryBinder(BindingContext context) {
+    this(context, null, true);
+  }
+
+  /** The flag says whether the literals of WHERE may become parameters. */
+  QueryBinder(BindingContext context, @Nullable Scope outer, boolean literalsAsParameters) {
+    this.context = context;
+    this.outer = outer;
+    this.literalsAsParameters = literalsAsParameters;
+  }
+
+  Bound bind(QueryNode query) {
+    return bind(query, from(query.from()));
+  }
+
+  /** Binds a query over given rows, in place of its FROM. */
+  Bound bind(QueryNode query, Relation source) {
+    Scope scope = source.scope();
+    Plan rows = source.plan();
+    List<Expression> conditions = List.of();
+    if (query.where() != null) {
+      Expression where =
+          new ExpressionBinder(context, scope, name -> scope.resolve(name, "where clause"))
+              .withLiteralsAsParameters(literalsAsParameters)
+              .bindCondition(query.where());
+      conditions = Plans.conjuncts(where);
+      rows = SharedValues.extractFrom(new Filter(rows, where));
+    }
+    Bound result = new ResultBinder(context, scope, query).bind(rows, conditions);
+    return new Bound(checkDepth(result.plan), result.columns);
+  }
+
+  static Plan checkDepth(Plan plan) {
+    if (Plans.depth(plan) > MAX_OPERATORS) {
+      throw new SqlException(ErrorCode.NESTING_TOO_DEEP, "The query needs more than " + MAX_OPERATORS + " operators");
+    }
+    return plan;
+  }
+
+  private Relation from(QueryNode.@Nullable From from) {
+    if (from == null) {
+      return new Relation(Plans.ONE_ROW, new Scope(List.of(), outer));
+    }
+    return switch (from) {
+      case QueryNode.StoredTable(TableNode table, String alias) -> Relation.ofTable(context, context.table(table), alias, outer);
+      case QueryNode.DerivedTable derived -> {
+        Bound inner = bind(derived.query());
+        yield Relation.ofResult(inner.plan, renamed(inner.columns, derived.columnNames()), derived.alias(), outer);
+      }
+    };
+  }
+
+  private static List<ResultColumn> renamed(List<ResultColumn> columns, List<String> names) {
+    if (names.isEmpty()) {
+      return columns;
+    }
+    if (names.size() != columns.size()) {
+      throw new SqlException(
+          ErrorCode.WRONG_COLUMN_NAME_COUNT,
+          "In definition of derived table, SELECT list and column names list have different column counts");
+    }
+    List<ResultColumn> renamed = new ArrayList<>();
+    for (ResultColumn column : columns) {
+      renamed.add(new ResultColumn(names.get(renamed.size()), column.type(), column.nullable(), column.origin()));
+    }
+    return renamed;
+  }
+}

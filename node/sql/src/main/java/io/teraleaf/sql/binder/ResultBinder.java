@@ -1,0 +1,143 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.plan.Plan.Limit;
+
+/** Binds what one query does to its rows: the select list, GROUP BY, HAVING and ORDER BY. */
+final class ResultBinder {
+  private static final String GROUP_CLAUSE = "group statement";
+  private static final String ORDER_CLAUSE = "order clause";
+
+  private final BindingContext context;
+  private final Scope scope;
+  private final QueryNode query;
+  private final SelectList selected;
+  private final Aggregates aggregates;
+
+  ResultBinder(BindingContext context, Scope scope, QueryNode query) {
+    this.context = context;
+    this.scope = scope;
+    this.query = query;
+    selected = new SelectList(context, scope);
+    aggregates = new Aggregates(context, scope, selected.columnsThenItems("field list"));
+  }
+
+  /** Binds the result of {@code rows}, which have passed {@code rowConditions}. */
+  QueryBinder.Bound bind(Plan rows, List<Expression> rowConditions) {
+    SelectList.checkWidth(Math.max(query.groupBy().size(), query.orderBy().size()));
+    selected.bind(query.items(), aggregates);
+    List<Expression> keys = query.groupBy().stream().map(this::groupKey).distinct().toList();
+    HavingNames havingNames = new HavingNames(scope, selected, keys);
+    List<Expression> having = Stream.ofNullable(query.having()).map(binder(havingNames)::bindCondition).toList();
+    boolean grouped = !keys.isEmpty() || aggregates.areUsed();
+    List<Expression> order = orderKeys(grouped);
+    List<Expression> outputs = selected.values();
+    // Groups differ in their keys already.
+    boolean distinct = query.distinct() && !(grouped && outputs.containsAll(keys));
+    if (distinct) {
+      checkOrderIsSelected(order, outputs);
+    }
+    Output output;
+    if (grouped) {
+      Grouping grouping = new Grouping(scope, keys, aggregates, rowConditions);
+      outputs = grouping.lift(outputs, "SELECT list");
+      having = having.stream().map(grouping::liftHaving).toList();
+      order = grouping.lift(keys.isEmpty() ? List.of() : order, "ORDER BY clause");
+      output = new Output(grouping.plan(rows), outputs, order);
+    } else {
+      havingNames.requireAllSelected();
+      having = perRow(having);
+      output = new Output(rows, perRow(outputs), perRow(order));
+    }
+    output = output.having(having);
+    Plan plan = (distinct ? output.distinct() : output).sorted(query.orderBy());
+    if (query.limit() != null) {
+      plan = new Limit(plan, query.limit().offset(), query.limit().count());
+    }
+    boolean mayLackRows = grouped && keys.isEmpty();
+    return new QueryBinder.Bound(plan, selected.items().stream().map(item -> resultColumn(item, mayLackRows)).toList());
+  }
+
+  private ExpressionBinder binder(Names names) {
+    return new ExpressionBinder(context, scope, names).withAggregates(aggregates);
+  }
+
+  private List<Expression> perRow(List<Expression> expressions) {
+    return expressions.stream().map(aggregates::withoutAnyValues).toList();
+  }
+
+  private Expression groupKey(ExpressionNode node) {
+    Expression key =
+        selected
+            .byOrdinal(node, GROUP_CLAUSE)
+            .map(item -> context.counted(item.value()))
+            .orElseGet(() -> binder(selected.columnsThenItems(GROUP_CLAUSE)).bind(node));
+    if (aggregates.occurIn(key)) {
+      throw selected.items().stream()
+          .filter(item -> item.value().equals(key))
+          .findFirst()
+          .map(item -> new SqlException(ErrorCode.CANNOT_GROUP_ON, "Can't group on '" + item.name() + "'"))
+          .orElseGet(Aggregates::misplaced);
+    }
+    return key;
+  }
+
+  private List<Expression> orderKeys(boolean grouped) {
+    List<Expression> keys = new ArrayList<>();
+    for (QueryNode.Ordering ordering : query.orderBy()) {
+      ExpressionNode node = ordering.key();
+      Optional<SelectList.Item> item = node instanceof ColumnName name ? selected.byName(name, ORDER_CLAUSE) : selected.byOrdinal(node, ORDER_CLAUSE);
+      keys.add(item.isPresent() ? context.counted(item.get().value()) : binder(selected.columnsThenItems(ORDER_CLAUSE)).bind(node));
+      if (!grouped && aggregates.areUsed()) {
+        throw new SqlException(
+            ErrorCode.AGGREGATE_IN_PLAIN_ORDER,
+            "Expression #%s of ORDER BY contains aggregate function and applies to the result of a non-aggregated query".formatted(keys.size()));
+      }
+    }
+    return keys;
+  }
+
+  private void checkOrderIsSelected(List<Expression> order, List<Expression> outputs) {
+    for (int index = 0; index < order.size(); index++) {
+      int number = index + 1;
+      Expression _ =
+          Grouping.replace(
+              order.get(index),
+              outputs,
+              column -> {
+                throw notSelected(number, column);
+              });
+    }
+  }
+
+  private SqlException notSelected(int number, ColumnRef column) {
+    String message = "Expression #%s of ORDER BY clause is not in SELECT list, %s; this is incompatible with DISTINCT";
+    return aggregates.callIndex(column) >= 0
+        ? new SqlException(ErrorCode.AGGREGATE_NOT_IN_DISTINCT, message.formatted(number, "contains aggregate function"))
+        : new SqlException(
+            ErrorCode.ORDER_NOT_IN_DISTINCT,
+            message.formatted(number, "references column '" + scope.fields().get(column.index()).fullName() + "' which is not in SELECT list"));
+  }
+
+  private ResultColumn resultColumn(SelectList.Item item, boolean mayLackRows) {
+    Expression value = item.value();
+    Scope.Field field = item.field();
+    boolean neverNull =
+        field == null ? aggregates.isCount(value) || (value instanceof Literal && scope.isNeverNull(value)) : !field.column().nullable() && !mayLackRows;
+    return new ResultColumn(item.name(), value.type(), !neverNull, field == null ? null : field.column().origin());
+  }
+}

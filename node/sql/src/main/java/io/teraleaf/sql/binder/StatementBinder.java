@@ -1,0 +1,96 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.FunctionCatalog;
+import io.teraleaf.sql.parameter.Parameters;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.Literals;
+import java.util.ArrayList;
+import java.util.List;
+
+import io.teraleaf.sql.ast.StatementNode.Complete;
+import io.teraleaf.sql.ast.StatementNode.Definition;
+import io.teraleaf.sql.ast.StatementNode.ExplainNode;
+import io.teraleaf.sql.ast.StatementNode.InsertQuery;
+import io.teraleaf.sql.ast.StatementNode.InsertRows;
+import io.teraleaf.sql.ast.StatementNode.LoadNode;
+import io.teraleaf.sql.ast.StatementNode.ProfileNode;
+import io.teraleaf.sql.ast.StatementNode.SelectNode;
+import io.teraleaf.sql.ast.StatementNode.SetNode;
+import io.teraleaf.sql.ast.StatementNode.ShowNode;
+import io.teraleaf.sql.ast.StatementNode.VariableAssignment;
+
+/** Binds and optimizes one statement. */
+public final class StatementBinder {
+  private final BindingContext context;
+
+  /** The statement's parameters are added to {@code parameters}. */
+  public StatementBinder(SessionView session, FunctionCatalog functions, Parameters parameters) {
+    context = new BindingContext(session, functions, parameters);
+  }
+
+  public Statement bind(StatementNode node) {
+    return switch (node) {
+      case Complete(Statement statement) -> statement;
+      case SelectNode(QueryNode query) -> select(new QueryBinder(context).bind(query));
+      case ShowNode show -> select(new ShowBinder(context).bind(show));
+      case InsertRows insert -> new InsertBinder(context).bind(insert);
+      case InsertQuery insert -> new InsertBinder(context).bind(insert);
+      case LoadNode load -> new LoadBinder(context, load).bind();
+      case ExplainNode(StatementNode inner) -> new Statement.Explain(queryOf(bind(inner), "EXPLAIN"));
+      case ProfileNode(StatementNode inner) -> {
+        if (inner instanceof InsertRows) {
+          throw withoutQuery("PROFILE");
+        }
+        yield new Statement.Profile(bind(inner));
+      }
+      case SetNode set -> set(set);
+      case Definition definition -> new DefinitionBinder(context).bind(definition);
+    };
+  }
+
+  /** The nodes in the expressions that were bound. */
+  public long boundSize() {
+    return context.boundSize();
+  }
+
+  private Statement select(QueryBinder.Bound bound) {
+    return new Statement.Select(context.finish(bound.plan()), bound.columns());
+  }
+
+  private static Query queryOf(Statement statement, String command) {
+    return switch (statement) {
+      case Statement.Select select -> select.query();
+      case Statement.Insert insert when insert.source() instanceof InsertSource.FromQuery(Query query) -> query;
+      default -> throw withoutQuery(command);
+    };
+  }
+
+  private static SqlException withoutQuery(String command) {
+    return SqlException.notSupported(command + " INSERT ... VALUES");
+  }
+
+  private Statement set(SetNode set) {
+    SelectList.checkWidth(set.assignments().size());
+    ExpressionBinder binder = new ExpressionBinder(context, Scope.EMPTY, name -> Scope.EMPTY.resolve(name, "field list"));
+    List<Statement.SetTarget> targets = new ArrayList<>();
+    List<Expression> values = new ArrayList<>();
+    for (VariableAssignment assignment : set.assignments()) {
+      boolean toDefault = assignment.value() instanceof ExpressionNode.DefaultWord && assignment.variable().scope() != Variable.Scope.USER;
+      targets.add(new Statement.SetTarget(assignment.variable(), toDefault));
+      values.add(toDefault ? Literals.NULL : binder.bind(assignment.value()));
+    }
+    Plan row = SharedValues.extractFrom(new Plan.Project(Plans.ONE_ROW, List.copyOf(values)));
+    return new Statement.SetVariables(List.copyOf(targets), context.finish(row));
+  }
+}

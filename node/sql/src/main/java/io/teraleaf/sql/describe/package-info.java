@@ -1,0 +1,5 @@
+/** Databases and tables as SHOW and DESCRIBE print them. */
+@NullMarked
+package io.teraleaf.sql.describe;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,159 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.TypeNode;
+import io.teraleaf.sql.text.Literals;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import io.teraleaf.sql.ast.ExpressionNode.AggregateFunction;
+import io.teraleaf.sql.ast.ExpressionNode.Aggregation;
+import io.teraleaf.sql.ast.ExpressionNode.Constant;
+import io.teraleaf.sql.ast.ExpressionNode.Conversion;
+import io.teraleaf.sql.ast.ExpressionNode.FunctionCall;
+import io.teraleaf.sql.parser.SqlParser.BareCallContext;
+import io.teraleaf.sql.parser.SqlParser.CallContext;
+import io.teraleaf.sql.parser.SqlParser.ExpressionContext;
+import io.teraleaf.sql.parser.SqlParser.IntervalContext;
+import io.teraleaf.sql.parser.SqlParser.NamedCallContext;
+import io.teraleaf.sql.parser.SqlParser.PositionContext;
+import io.teraleaf.sql.parser.SqlParser.PredicateContext;
+import io.teraleaf.sql.parser.SqlParser.TrimContext;
+import org.antlr.v4.runtime.Token;
+
+/** Builds calls from the parse tree, turning special syntax into plain arguments. */
+final class CallBuilder {
+  private static final Set<String> UNITS =
+      Set.of(
+          "MICROSECOND", "SECOND", "MINUTE", "HOUR", "DAY", "WEEK", "MONTH", "QUARTER", "YEAR",
+          "SECOND_MICROSECOND", "MINUTE_MICROSECOND", "MINUTE_SECOND", "HOUR_MICROSECOND",
+          "HOUR_SECOND", "HOUR_MINUTE", "DAY_MICROSECOND", "DAY_SECOND", "DAY_MINUTE", "DAY_HOUR",
+          "YEAR_MONTH");
+
+  private final Source source;
+  private final ExpressionBuilder expressions;
+
+  CallBuilder(Source source, ExpressionBuilder expressions) {
+    this.source = source;
+    this.expressions = expressions;
+  }
+
+  ExpressionNode call(CallContext context) {
+    return switch (context) {
+      case TrimContext trim -> trim(trim);
+      case PositionContext position ->
+          new FunctionCall("locate", List.of(expressions.operand(position.operand()), expressions.expression(position.expression())));
+      case BareCallContext bare ->
+          new FunctionCall(
+              bare.getStart().getText().toLowerCase(Locale.ROOT),
+              bare.expression() == null ? List.of() : List.of(expressions.expression(bare.expression())));
+      case NamedCallContext named -> named(named);
+      default -> throw new AssertionError(context.getClass());
+    };
+  }
+
+  ExpressionNode shifted(ExpressionNode value, boolean adds, IntervalContext interval) {
+    return new FunctionCall(
+        adds ? "date_add" : "date_sub",
+        List.of(value, expressions.expression(interval.expression()), unit(interval.unit.getStart())));
+  }
+
+  private ExpressionNode trim(TrimContext context) {
+    String side = context.side == null ? "both" : context.side.getText().toLowerCase(Locale.ROOT);
+    return new FunctionCall(side.equals("both") ? "trim" : "$trim_" + side, expressions.expressions(context.expression().reversed()));
+  }
+
+  private ExpressionNode named(NamedCallContext context) {
+    String name = Source.name(context.functionName()).toLowerCase(Locale.ROOT);
+    checkSpecialSyntax(name, context);
+    List<ExpressionContext> arguments = context.expression();
+    return switch (name) {
+      case "count", "sum", "avg", "min", "max" -> aggregation(name, context);
+      case "date_add", "adddate", "date_sub", "subdate" -> dateArithmetic(name, context);
+      case "extract", "timestampdiff", "timestampadd" -> withUnitFirst(name, context);
+      case "substr", "mid" -> new FunctionCall("substring", expressions.expressions(arguments));
+      default -> {
+        ExpressionNode call = new FunctionCall(name, expressions.expressions(arguments));
+        yield context.characterSetName() == null ? call : new Conversion(call, TypeNode.string(Source.name(context.characterSetName())));
+      }
+    };
+  }
+
+  private void checkSpecialSyntax(String name, NamedCallContext context) {
+    if (name.matches("group_concat|std|stddev(_pop|_samp)?|variance|var_(pop|samp)|bit_(and|or|xor)|json_(array|object)agg|grouping|rollup")) {
+      throw SqlException.notSupported(name.toUpperCase(Locale.ROOT));
+    }
+    // The catalog's own helpers trust their arguments.
+    if (name.startsWith("$") || !name.matches("[\\w$\\P{ASCII}]+") || name.equals("negate")) {
+      throw new SqlException(ErrorCode.UNKNOWN_FUNCTION, "FUNCTION " + name + " does not exist");
+    }
+    if (context.star != null && (!name.equals("count") || context.distinct != null)) {
+      throw source.errorAt(context.star);
+    }
+    if (context.distinct != null && !name.matches("count|sum|avg|min|max")) {
+      throw source.errorAt(context.distinct);
+    }
+    if (context.from != null && !name.matches("substring|substr|mid|extract")) {
+      throw source.errorAt(context.from);
+    }
+    if (context.characterSetName() != null && !name.equals("char")) {
+      throw source.errorAt(context.characterSetName().getStart());
+    }
+  }
+
+  private ExpressionNode aggregation(String name, NamedCallContext context) {
+    List<ExpressionContext> arguments = context.expression();
+    boolean distinct = context.distinct != null;
+    if (arguments.isEmpty() && context.star == null) {
+      throw source.errorAt(context.getStop());
+    }
+    if (arguments.size() > 1 && !(distinct && name.equals("count"))) {
+      throw source.errorAt(arguments.get(1).getStart());
+    }
+    return new Aggregation(AggregateFunction.valueOf(name.toUpperCase(Locale.ROOT)), distinct, expressions.expressions(arguments));
+  }
+
+  private ExpressionNode dateArithmetic(String name, NamedCallContext context) {
+    List<ExpressionContext> arguments = context.expression();
+    if (arguments.size() != 2) {
+      throw source.errorAt(context.getStop());
+    }
+    boolean adds = name.contains("add");
+    ExpressionNode value = expressions.expression(arguments.getFirst());
+    if (arguments.getLast() instanceof PredicateContext amount && amount.test() == null && amount.operand() instanceof IntervalContext interval) {
+      return shifted(value, adds, interval);
+    }
+    if (name.startsWith("date_")) {
+      throw source.errorAt(arguments.getLast().getStart());
+    }
+    return new FunctionCall(
+        adds ? "date_add" : "date_sub",
+        List.of(value, expressions.expression(arguments.getLast()), Constant.fixed(Literals.of("DAY"))));
+  }
+
+  private ExpressionNode withUnitFirst(String name, NamedCallContext context) {
+    List<ExpressionContext> arguments = context.expression();
+    boolean extracts = name.equals("extract");
+    if (arguments.size() != (extracts ? 2 : 3) || extracts != (context.from != null)) {
+      throw source.errorAt(context.getStop());
+    }
+    Token unit = arguments.getFirst().getStart();
+    if (unit.getTokenIndex() != arguments.getFirst().getStop().getTokenIndex()) {
+      throw source.errorAt(unit);
+    }
+    List<ExpressionNode> rest = expressions.expressions(arguments.subList(1, arguments.size()));
+    return new FunctionCall(name, Stream.concat(Stream.of(unit(unit)), rest.stream()).toList());
+  }
+
+  private ExpressionNode unit(Token word) {
+    String unit = Source.upperCase(word).replaceFirst("^SQL_TSI_", "");
+    if (!UNITS.contains(unit)) {
+      throw source.errorAt(word);
+    }
+    return Constant.fixed(Literals.of(unit));
+  }
+}

@@ -1,0 +1,255 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.ast.TypeNode;
+import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.text.CharacterSets;
+import io.teraleaf.sql.text.Literals;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.sql.ast.ExpressionNode.Between;
+import io.teraleaf.sql.ast.ExpressionNode.Choice;
+import io.teraleaf.sql.ast.ExpressionNode.Collate;
+import io.teraleaf.sql.ast.ExpressionNode.Compare;
+import io.teraleaf.sql.ast.ExpressionNode.Conjunction;
+import io.teraleaf.sql.ast.ExpressionNode.Constant;
+import io.teraleaf.sql.ast.ExpressionNode.Conversion;
+import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
+import io.teraleaf.sql.ast.ExpressionNode.Disjunction;
+import io.teraleaf.sql.ast.ExpressionNode.Exists;
+import io.teraleaf.sql.ast.ExpressionNode.FunctionCall;
+import io.teraleaf.sql.ast.ExpressionNode.InQuery;
+import io.teraleaf.sql.ast.ExpressionNode.InValues;
+import io.teraleaf.sql.ast.ExpressionNode.Negation;
+import io.teraleaf.sql.ast.ExpressionNode.NullTest;
+import io.teraleaf.sql.ast.ExpressionNode.Operation;
+import io.teraleaf.sql.ast.ExpressionNode.ScalarQuery;
+import io.teraleaf.sql.ast.ExpressionNode.TruthTest;
+import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
+import io.teraleaf.sql.parser.SqlParser.AndContext;
+import io.teraleaf.sql.parser.SqlParser.BinaryContext;
+import io.teraleaf.sql.parser.SqlParser.CallContext;
+import io.teraleaf.sql.parser.SqlParser.CastContext;
+import io.teraleaf.sql.parser.SqlParser.ChoiceContext;
+import io.teraleaf.sql.parser.SqlParser.CollateContext;
+import io.teraleaf.sql.parser.SqlParser.ColumnContext;
+import io.teraleaf.sql.parser.SqlParser.ComparisonContext;
+import io.teraleaf.sql.parser.SqlParser.ComparisonOperatorContext;
+import io.teraleaf.sql.parser.SqlParser.ConstantContext;
+import io.teraleaf.sql.parser.SqlParser.DefaultWordContext;
+import io.teraleaf.sql.parser.SqlParser.ExistsContext;
+import io.teraleaf.sql.parser.SqlParser.ExpressionContext;
+import io.teraleaf.sql.parser.SqlParser.FunctionContext;
+import io.teraleaf.sql.parser.SqlParser.IntervalContext;
+import io.teraleaf.sql.parser.SqlParser.IsContext;
+import io.teraleaf.sql.parser.SqlParser.NotContext;
+import io.teraleaf.sql.parser.SqlParser.OperandContext;
+import io.teraleaf.sql.parser.SqlParser.OrContext;
+import io.teraleaf.sql.parser.SqlParser.ParenthesizedContext;
+import io.teraleaf.sql.parser.SqlParser.PredicateContext;
+import io.teraleaf.sql.parser.SqlParser.QuantifiedContext;
+import io.teraleaf.sql.parser.SqlParser.SubqueryContext;
+import io.teraleaf.sql.parser.SqlParser.TestContext;
+import io.teraleaf.sql.parser.SqlParser.UnaryContext;
+import io.teraleaf.sql.parser.SqlParser.VariableValueContext;
+import io.teraleaf.sql.parser.SqlParser.XorContext;
+
+/** Builds expressions from the parse tree. */
+final class ExpressionBuilder {
+  private final Source source;
+  private final Nesting nesting = new Nesting();
+  private final QueryBuilder queries;
+  private final CallBuilder calls;
+
+  ExpressionBuilder(Source source) {
+    this.source = source;
+    queries = new QueryBuilder(source, nesting, this);
+    calls = new CallBuilder(source, this);
+  }
+
+  QueryBuilder queries() {
+    return queries;
+  }
+
+  List<ExpressionNode> expressions(List<ExpressionContext> contexts) {
+    List<ExpressionNode> nodes = new ArrayList<>(contexts.size());
+    for (ExpressionContext context : contexts) {
+      nodes.add(expression(context));
+    }
+    return List.copyOf(nodes);
+  }
+
+  @Nullable ExpressionNode optional(@Nullable ExpressionContext context) {
+    return context == null ? null : expression(context);
+  }
+
+  ExpressionNode expression(ExpressionContext context) {
+    return context instanceof PredicateContext predicate && predicate.test() == null
+        ? operand(predicate.operand())
+        : nesting.inExpression(() -> condition(context));
+  }
+
+  private ExpressionNode condition(ExpressionContext context) {
+    return switch (context) {
+      case PredicateContext predicate -> tested(predicate.operand(), predicate.test());
+      case IsContext is -> negatedIf(is.not != null, is(is));
+      case QuantifiedContext quantified -> quantified(quantified);
+      case ComparisonContext comparison ->
+          new Compare(
+              operator(comparison.comparisonOperator()),
+              expression(comparison.expression()),
+              tested(comparison.operand(), comparison.test()));
+      case NotContext not -> new Negation(expression(not.expression()));
+      case XorContext xor -> new Operation("xor", expressions(xor.expression()));
+      case AndContext _ -> new Conjunction(chain(context));
+      case OrContext _ -> new Disjunction(chain(context));
+      default -> throw new AssertionError(context.getClass());
+    };
+  }
+
+  /** The terms of a run of ANDs or of ORs, whose parse tree is as deep as the run is long. */
+  private List<ExpressionNode> chain(ExpressionContext last) {
+    List<ExpressionContext> terms = new ArrayList<>();
+    ExpressionContext rest = last;
+    while (last.getClass().isInstance(rest)) {
+      terms.add(rest.getRuleContext(ExpressionContext.class, 1));
+      rest = rest.getRuleContext(ExpressionContext.class, 0);
+    }
+    terms.add(rest);
+    return expressions(terms.reversed());
+  }
+
+  private ExpressionNode is(IsContext context) {
+    ExpressionNode operand = expression(context.expression());
+    return switch (Source.upperCase(context.value)) {
+      case "TRUE" -> new TruthTest(operand, true);
+      case "FALSE" -> new TruthTest(operand, false);
+      default -> new NullTest(operand);
+    };
+  }
+
+  private ExpressionNode quantified(QuantifiedContext context) {
+    boolean all = Source.upperCase(context.quantifier).equals("ALL");
+    if (operator(context.comparisonOperator()) != (all ? ComparisonOperator.NOT_EQUAL : ComparisonOperator.EQUAL)) {
+      throw SqlException.notSupported(context.comparisonOperator().getText() + " " + Source.upperCase(context.quantifier));
+    }
+    return negatedIf(all, new InQuery(expression(context.expression()), queries.query(context.query())));
+  }
+
+  private static ComparisonOperator operator(ComparisonOperatorContext context) {
+    String symbol = context.getText();
+    return Arrays.stream(ComparisonOperator.values())
+        .filter(operator -> operator.symbol().equals(symbol))
+        .findAny()
+        .orElse(ComparisonOperator.NOT_EQUAL);
+  }
+
+  private ExpressionNode tested(OperandContext context, @Nullable TestContext test) {
+    ExpressionNode operand = operand(context);
+    if (test == null) {
+      return operand;
+    }
+    List<ExpressionNode> all = Stream.concat(Stream.of(operand), test.operand().stream().map(this::operand)).toList();
+    ExpressionNode result =
+        switch (test.kind == null ? "IN" : Source.upperCase(test.kind)) {
+          case "IN" -> in(operand, test);
+          case "BETWEEN" -> new Between(operand, all.get(1), all.get(2));
+          case "LIKE" -> all.size() == 2 ? new Operation("like", all) : new FunctionCall("like", all);
+          default -> new Operation("regexp", all);
+        };
+    return negatedIf(test.not != null, result);
+  }
+
+  private ExpressionNode in(ExpressionNode operand, TestContext test) {
+    if (test.query() != null) {
+      return new InQuery(operand, queries.query(test.query()));
+    }
+    List<ExpressionNode> candidates = expressions(test.expression());
+    return candidates.size() == 1 && candidates.getFirst() instanceof ScalarQuery(QueryNode query)
+        ? new InQuery(operand, query)
+        : new InValues(operand, candidates);
+  }
+
+  private static ExpressionNode negatedIf(boolean negated, ExpressionNode operand) {
+    return negated ? new Negation(operand) : operand;
+  }
+
+  ExpressionNode operand(OperandContext context) {
+    // Query builders put parentheses around each step of a chain; only the parser bounds those.
+    OperandContext inner = withoutParentheses(context);
+    return inner instanceof ParenthesizedContext parenthesized
+        ? expression(parenthesized.expression())
+        : nesting.inExpression(() -> term(inner));
+  }
+
+  static OperandContext withoutParentheses(OperandContext context) {
+    OperandContext inner = context;
+    while (inner instanceof ParenthesizedContext parenthesized
+        && parenthesized.expression() instanceof PredicateContext predicate
+        && predicate.test() == null) {
+      inner = predicate.operand();
+    }
+    return inner;
+  }
+
+  private ExpressionNode term(OperandContext context) {
+    return switch (context) {
+      case ConstantContext constant -> LiteralBuilder.literal(constant.literal());
+      case FunctionContext function -> call(function.call());
+      case ColumnContext column -> Source.column(column.columnName());
+      case VariableValueContext variable -> new VariableValue(Source.variable(variable.variable()));
+      case SubqueryContext subquery -> new ScalarQuery(queries.query(subquery.query()));
+      case ExistsContext exists -> new Exists(queries.query(exists.query()));
+      case ChoiceContext choice ->
+          new Choice(
+              optional(choice.subject),
+              expressions(choice.conditions),
+              expressions(choice.results),
+              choice.otherwise == null ? Constant.fixed(Literals.NULL) : expression(choice.otherwise));
+      case CastContext cast ->
+          new Conversion(
+              expression(cast.expression()),
+              cast.dataType() == null ? TypeNode.string(Source.name(cast.characterSetName())) : TypeBuilder.castType(source, cast.dataType()));
+      case DefaultWordContext _ -> new DefaultWord();
+      case CollateContext collate -> new Collate(operand(collate.operand()), CharacterSets.collation(Source.name(collate.characterSetName())));
+      case UnaryContext unary -> unary(unary);
+      case BinaryContext binary -> binary(binary);
+      case IntervalContext _ -> throw source.errorAt(context.getStart());
+      default -> throw new AssertionError(context.getClass());
+    };
+  }
+
+  ExpressionNode call(CallContext context) {
+    return calls.call(context);
+  }
+
+  private ExpressionNode unary(UnaryContext context) {
+    ExpressionNode operand = operand(context.operand());
+    return switch (context.operator.getText()) {
+      case "+" -> operand;
+      case "-" -> LiteralBuilder.negated(operand);
+      case "~" -> new Operation("~", List.of(operand));
+      case "!" -> new Negation(operand);
+      default -> new Conversion(operand, TypeNode.string("binary"));
+    };
+  }
+
+  private ExpressionNode binary(BinaryContext context) {
+    String name = context.operator.getText().toLowerCase(Locale.ROOT);
+    boolean adds = name.equals("+");
+    if (context.right instanceof IntervalContext interval && (adds || name.equals("-"))) {
+      return calls.shifted(operand(context.left), adds, interval);
+    }
+    if (context.left instanceof IntervalContext interval && adds) {
+      return calls.shifted(operand(context.right), true, interval);
+    }
+    return new Operation(name.equals("mod") ? "%" : name, List.of(operand(context.left), operand(context.right)));
+  }
+}

@@ -1,0 +1,113 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.text.CharacterSets;
+import io.teraleaf.sql.text.TokenKind;
+import io.teraleaf.sql.text.Tokenizer;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.CommonTokenFactory;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenFactory;
+import org.antlr.v4.runtime.TokenSource;
+
+/** Feeds the {@link Tokenizer}'s tokens to the generated parser. Keywords arrive as written. */
+final class GrammarTokens implements TokenSource {
+  /** Bounds the memory of a parse tree. Rows of plain literals in an INSERT do not count. */
+  static final int MAX_TOKENS = 1_000_000;
+
+  /** The grammar's keywords and symbols, by their spelling. */
+  static final Map<String, Integer> TYPES = literalTypes();
+
+  private final Tokenizer tokenizer;
+  private int count;
+
+  GrammarTokens(String sql) {
+    tokenizer = new Tokenizer(sql);
+  }
+
+  private static Map<String, Integer> literalTypes() {
+    Map<String, Integer> types = new HashMap<>();
+    for (int type = 1; type <= SqlParser.VOCABULARY.getMaxTokenType(); type++) {
+      String quoted = SqlParser.VOCABULARY.getLiteralName(type);
+      if (quoted != null) {
+        types.put(quoted.substring(1, quoted.length() - 1), type);
+      }
+    }
+    return Map.copyOf(types);
+  }
+
+  @Override
+  public Token nextToken() {
+    if (++count > MAX_TOKENS) {
+      throw new SqlException(ErrorCode.MEMORY_LIMIT, "The statement has more than " + MAX_TOKENS + " tokens");
+    }
+    TokenKind kind = tokenizer.next();
+    String text = tokenizer.text();
+    CommonToken token = new CommonToken(type(kind, text), text);
+    token.setStartIndex(tokenizer.start());
+    token.setStopIndex(tokenizer.end() - 1);
+    return token;
+  }
+
+  private int type(TokenKind kind, String text) {
+    return switch (kind) {
+      case WORD -> wordType(text);
+      case NAME -> SqlParser.IDENTIFIER;
+      case QUOTED_NAME -> SqlParser.QUOTED_IDENTIFIER;
+      case USER_VARIABLE -> SqlParser.USER_VARIABLE;
+      case STRING -> SqlParser.STRING;
+      case INTEGER -> SqlParser.INTEGER;
+      case DECIMAL, APPROXIMATE -> SqlParser.FRACTION;
+      case BITS -> SqlParser.BITS;
+      case SYMBOL -> requireNonNull(TYPES.get(text));
+      case END -> Token.EOF;
+    };
+  }
+
+  private int wordType(String word) {
+    if (word.startsWith("_") && CharacterSets.isKnown(word.substring(1))) {
+      return SqlParser.INTRODUCER;
+    }
+    String keyword = word.toUpperCase(Locale.ROOT);
+    // Some letters outside ASCII have capitals within it.
+    return tokenizer.isWord(keyword) ? TYPES.getOrDefault(keyword, SqlParser.IDENTIFIER) : SqlParser.IDENTIFIER;
+  }
+
+  @Override
+  public int getLine() {
+    return 0;
+  }
+
+  @Override
+  public int getCharPositionInLine() {
+    return -1;
+  }
+
+  @Override
+  public @Nullable CharStream getInputStream() {
+    return null;
+  }
+
+  @Override
+  public String getSourceName() {
+    return "statement";
+  }
+
+  @Override
+  public void setTokenFactory(TokenFactory<?> factory) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public TokenFactory<?> getTokenFactory() {
+    return CommonTokenFactory.DEFAULT;
+  }
+}

@@ -1,0 +1,67 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.text.LiteralReading;
+import io.teraleaf.sql.text.Literals;
+import io.teraleaf.sql.text.SqlText;
+import java.util.List;
+import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.teraleaf.sql.ast.ExpressionNode.Bits;
+import io.teraleaf.sql.ast.ExpressionNode.Constant;
+import io.teraleaf.sql.ast.ExpressionNode.Operation;
+import io.teraleaf.sql.parser.SqlParser.LiteralContext;
+import io.teraleaf.sql.parser.SqlParser.NumberLiteralContext;
+import io.teraleaf.sql.parser.SqlParser.StringLiteralContext;
+import io.teraleaf.sql.parser.SqlParser.TemporalLiteralContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+
+/** Builds literals from the parse tree. */
+final class LiteralBuilder {
+  private LiteralBuilder() {}
+
+  static ExpressionNode literal(LiteralContext context) {
+    Token last = context.getStop();
+    return switch (context) {
+      case NumberLiteralContext _ -> new Constant(Literals.number(last.getText()), LiteralReading.PLAIN, last.getStartIndex());
+      case StringLiteralContext string -> string(string);
+      case TemporalLiteralContext _ ->
+          new Constant(
+              Literals.of(SqlText.unquote(last.getText())),
+              LiteralReading.valueOf(Source.upperCase(context.getStart())),
+              last.getStartIndex());
+      default ->
+          Constant.fixed(
+              switch (Source.upperCase(last)) {
+                case "TRUE" -> Literals.of(1);
+                case "FALSE" -> Literals.of(0);
+                default -> Literals.NULL;
+              });
+    };
+  }
+
+  /** Minus an operand. Minus a number is a literal too. */
+  static ExpressionNode negated(ExpressionNode operand) {
+    return operand instanceof Constant constant
+            && constant.reading() == LiteralReading.PLAIN
+            && constant.written().type().isNumeric()
+        ? new Constant(constant.written(), LiteralReading.NEGATED, constant.position())
+        : new Operation("negate", List.of(operand));
+  }
+
+  private static ExpressionNode string(StringLiteralContext context) {
+    List<TerminalNode> pieces = context.STRING();
+    String text = pieces.stream().map(piece -> SqlText.unquote(piece.getText())).collect(Collectors.joining());
+    if (context.INTRODUCER() != null) {
+      byte[] bytes = pieces.isEmpty() ? Source.bytes(context.getStop()) : text.getBytes(UTF_8);
+      return Constant.fixed(Literals.introduced(context.getStart().getText().substring(1), bytes));
+    }
+    if (pieces.isEmpty()) {
+      return new Bits(Source.bytes(context.getStop()));
+    }
+    int position = pieces.size() == 1 ? context.getStart().getStartIndex() : Constant.FIXED;
+    return new Constant(Literals.of(text), LiteralReading.PLAIN, position);
+  }
+}

@@ -1,0 +1,196 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.Listing;
+import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.sql.ast.StatementNode.ColumnValue;
+import io.teraleaf.sql.ast.StatementNode.Complete;
+import io.teraleaf.sql.ast.StatementNode.CreateTableLike;
+import io.teraleaf.sql.ast.StatementNode.DropTablesNode;
+import io.teraleaf.sql.ast.StatementNode.ExplainNode;
+import io.teraleaf.sql.ast.StatementNode.InsertQuery;
+import io.teraleaf.sql.ast.StatementNode.InsertRows;
+import io.teraleaf.sql.ast.StatementNode.LoadNode;
+import io.teraleaf.sql.ast.StatementNode.OptimizeNode;
+import io.teraleaf.sql.ast.StatementNode.ProfileNode;
+import io.teraleaf.sql.ast.StatementNode.SelectNode;
+import io.teraleaf.sql.ast.StatementNode.ShowNode;
+import io.teraleaf.sql.ast.StatementNode.TruncateNode;
+import io.teraleaf.sql.parser.SqlParser.BeginContext;
+import io.teraleaf.sql.parser.SqlParser.ColumnNameContext;
+import io.teraleaf.sql.parser.SqlParser.CommitContext;
+import io.teraleaf.sql.parser.SqlParser.CreateDatabaseContext;
+import io.teraleaf.sql.parser.SqlParser.CreateTableContext;
+import io.teraleaf.sql.parser.SqlParser.CreateTableLikeContext;
+import io.teraleaf.sql.parser.SqlParser.DescribeContext;
+import io.teraleaf.sql.parser.SqlParser.DropDatabaseContext;
+import io.teraleaf.sql.parser.SqlParser.DropTablesContext;
+import io.teraleaf.sql.parser.SqlParser.ExplainContext;
+import io.teraleaf.sql.parser.SqlParser.InsertContext;
+import io.teraleaf.sql.parser.SqlParser.LoadDataContext;
+import io.teraleaf.sql.parser.SqlParser.LoadTargetContext;
+import io.teraleaf.sql.parser.SqlParser.OptimizeContext;
+import io.teraleaf.sql.parser.SqlParser.PlainRowsContext;
+import io.teraleaf.sql.parser.SqlParser.ProfileContext;
+import io.teraleaf.sql.parser.SqlParser.RollbackContext;
+import io.teraleaf.sql.parser.SqlParser.RowStatementContext;
+import io.teraleaf.sql.parser.SqlParser.SetTransactionContext;
+import io.teraleaf.sql.parser.SqlParser.SetVariablesContext;
+import io.teraleaf.sql.parser.SqlParser.ShowColumnsContext;
+import io.teraleaf.sql.parser.SqlParser.ShowContext;
+import io.teraleaf.sql.parser.SqlParser.ShowCreateDatabaseContext;
+import io.teraleaf.sql.parser.SqlParser.ShowCreateTableContext;
+import io.teraleaf.sql.parser.SqlParser.ShowDatabasesContext;
+import io.teraleaf.sql.parser.SqlParser.ShowFilterContext;
+import io.teraleaf.sql.parser.SqlParser.ShowLeavesContext;
+import io.teraleaf.sql.parser.SqlParser.ShowProfileContext;
+import io.teraleaf.sql.parser.SqlParser.ShowSubjectContext;
+import io.teraleaf.sql.parser.SqlParser.ShowTablesContext;
+import io.teraleaf.sql.parser.SqlParser.ShowVariablesContext;
+import io.teraleaf.sql.parser.SqlParser.ShowWarningsContext;
+import io.teraleaf.sql.parser.SqlParser.StartOptionContext;
+import io.teraleaf.sql.parser.SqlParser.StatementContext;
+import io.teraleaf.sql.parser.SqlParser.TableNameContext;
+import io.teraleaf.sql.parser.SqlParser.TruncateContext;
+import io.teraleaf.sql.parser.SqlParser.UseContext;
+
+/** Builds statements from the parse tree. */
+final class StatementBuilder {
+  private final Source source;
+  private final ExpressionBuilder expressions;
+
+  StatementBuilder(Source source) {
+    this.source = source;
+    expressions = new ExpressionBuilder(source);
+  }
+
+  StatementNode statement(StatementContext context) {
+    return switch (context) {
+      case PlainRowsContext rows -> rowStatement(rows.rowStatement());
+      case ProfileContext profile -> new ProfileNode(rowStatement(profile.rowStatement()));
+      case ExplainContext explain -> new ExplainNode(rowStatement(explain.rowStatement()));
+      case DescribeContext describe ->
+          new ShowNode(
+              new Listing.Columns(Source.table(describe.tableName()), false),
+              describe.column == null ? null : Source.name(describe.column),
+              null);
+      case LoadDataContext load -> loadData(load);
+      case CreateDatabaseContext create -> new DefinitionBuilder(source, expressions).database(create);
+      case CreateTableContext create -> new DefinitionBuilder(source, expressions).table(create);
+      case CreateTableLikeContext create -> new CreateTableLike(Source.table(create.name), create.ifNotExists() != null, Source.table(create.model));
+      case DropDatabaseContext drop -> new Complete(new Statement.DropDatabase(Source.name(drop.identifier()), drop.ifExists() != null));
+      case DropTablesContext drop -> new DropTablesNode(tables(drop.tableName()), drop.ifExists() != null);
+      case TruncateContext truncate -> new TruncateNode(Source.table(truncate.tableName()));
+      case OptimizeContext optimize ->
+          new OptimizeNode(
+              tables(optimize.tableName()),
+              optimize.how == null ? Statement.OptimizeMode.MERGE : Statement.OptimizeMode.valueOf(Source.upperCase(optimize.how)));
+      case UseContext use -> new Complete(new Statement.Use(Source.name(use.identifier())));
+      case SetTransactionContext set -> SetBuilder.transaction(set);
+      case SetVariablesContext set -> SetBuilder.variables(set, expressions);
+      case BeginContext begin -> new Complete(new Statement.Begin(access(begin)));
+      case CommitContext _ -> new Complete(new Statement.Commit());
+      case RollbackContext _ -> new Complete(new Statement.Rollback());
+      case ShowContext show -> show(show.showSubject());
+      default -> throw new AssertionError(context.getClass());
+    };
+  }
+
+  private static List<TableNode> tables(List<TableNameContext> names) {
+    return names.stream().map(Source::table).toList();
+  }
+
+  private StatementNode rowStatement(RowStatementContext context) {
+    InsertContext insert = context.insert();
+    if (insert == null) {
+      return new SelectNode(expressions.queries().query(context.queryExpression()));
+    }
+    TableNode table = Source.table(insert.tableName());
+    if (insert.assignments() != null) {
+      return new InsertRows(table, columns(insert.assignments().columnName()), List.of(expressions.expressions(insert.assignments().expression())));
+    }
+    return insert.queryExpression() == null
+        ? new InsertRows(table, columns(insert.columnName()), insert.row().stream().map(row -> expressions.expressions(row.expression())).toList())
+        : new InsertQuery(table, columns(insert.columnName()), expressions.queries().query(insert.queryExpression()));
+  }
+
+  private static List<ExpressionNode.ColumnName> columns(List<ColumnNameContext> names) {
+    return names.stream().map(Source::column).toList();
+  }
+
+  private StatementNode loadData(LoadDataContext load) {
+    if (load.local == null) {
+      throw SqlException.notSupported("LOAD DATA without LOCAL");
+    }
+    List<ExpressionNode> fields = new ArrayList<>();
+    for (LoadTargetContext target : load.loadTarget()) {
+      fields.add(target.columnName() == null ? new ExpressionNode.VariableValue(Source.userVariable(target.getStart())) : Source.column(target.columnName()));
+    }
+    List<ColumnValue> assignments = new ArrayList<>();
+    if (load.assignments() != null) {
+      List<ExpressionNode> values = expressions.expressions(load.assignments().expression());
+      for (ExpressionNode.ColumnName column : columns(load.assignments().columnName())) {
+        assignments.add(new ColumnValue(column, values.get(assignments.size())));
+      }
+    }
+    return new LoadNode(
+        Source.table(load.tableName()),
+        SqlText.unquote(load.file.getText()),
+        LoadFormatBuilder.format(source, load.loadOption()),
+        List.copyOf(fields),
+        List.copyOf(assignments));
+  }
+
+  private Statement.Access access(BeginContext begin) {
+    Statement.Access access = Statement.Access.DEFAULT;
+    for (StartOptionContext option : begin.startOption()) {
+      if (access != Statement.Access.DEFAULT) {
+        throw source.errorAt(option.getStart());
+      }
+      access = option.accessMode().only == null ? Statement.Access.READ_WRITE : Statement.Access.READ_ONLY;
+    }
+    return access;
+  }
+
+  private StatementNode show(ShowSubjectContext subject) {
+    return switch (subject) {
+      case ShowDatabasesContext show -> listing(new Listing.Databases(), show.showFilter());
+      case ShowTablesContext show ->
+          listing(new Listing.Tables(show.identifier() == null ? null : Source.name(show.identifier()), show.full != null), show.showFilter());
+      case ShowColumnsContext show -> {
+        TableNode table = Source.table(show.tableName());
+        String database = show.identifier() == null ? table.database() : Source.name(show.identifier());
+        yield listing(new Listing.Columns(new TableNode(database, table.name()), show.full != null), show.showFilter());
+      }
+      case ShowCreateTableContext show -> listing(new Listing.TableDefinition(Source.table(show.tableName())), null);
+      case ShowCreateDatabaseContext show -> listing(new Listing.DatabaseDefinition(Source.name(show.identifier()), show.ifNotExists() != null), null);
+      case ShowVariablesContext show -> {
+        boolean global = show.scope() != null && show.scope().global != null;
+        yield listing(show.status == null ? new Listing.Variables(global) : new Listing.Status(global), show.showFilter());
+      }
+      case ShowWarningsContext show -> {
+        QueryNode.Range range = show.limit() == null ? new QueryNode.Range(0, Long.MAX_VALUE) : expressions.queries().range(show.limit());
+        yield new Complete(new Statement.ShowWarnings(show.errors != null, range.offset(), range.count()));
+      }
+      case ShowProfileContext show -> new Complete(new Statement.ShowProfile(show.json != null));
+      case ShowLeavesContext _ -> new Complete(new Statement.ShowLeaves());
+      default -> throw new AssertionError(subject.getClass());
+    };
+  }
+
+  private StatementNode listing(Listing listing, @Nullable ShowFilterContext filter) {
+    if (filter == null) {
+      return new ShowNode(listing, null, null);
+    }
+    return new ShowNode(listing, filter.STRING() == null ? null : SqlText.unquote(filter.STRING().getText()), expressions.optional(filter.expression()));
+  }
+}

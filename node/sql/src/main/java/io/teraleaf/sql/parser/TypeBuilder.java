@@ -1,0 +1,88 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.TypeNode;
+import java.util.Optional;
+import java.util.Set;
+
+import io.teraleaf.sql.parser.SqlParser.DataTypeContext;
+import io.teraleaf.sql.parser.SqlParser.TypeOptionContext;
+
+/** Builds types from the parse tree, and gives each its one name among MySQL's synonyms. */
+final class TypeBuilder {
+  private static final Set<String> CAST_TYPES =
+      Set.of("SIGNED", "UNSIGNED", "CHAR", "BINARY", "DECIMAL", "FLOAT", "DOUBLE", "DATE", "TIME", "DATETIME");
+
+  private TypeBuilder() {}
+
+  static TypeNode columnType(Source source, DataTypeContext context) {
+    TypeNode type = type(source, context);
+    if (type.name().endsWith("SIGNED")) {
+      throw source.errorAt(context.getStart());
+    }
+    return type;
+  }
+
+  static TypeNode castType(Source source, DataTypeContext context) {
+    TypeNode type = type(source, context);
+    if (!CAST_TYPES.contains(type.name()) || type.unsigned()) {
+      throw source.errorAt(context.getStart());
+    }
+    return type;
+  }
+
+  private static TypeNode type(Source source, DataTypeContext context) {
+    String written = Source.upperCase(context.name.getStart()) + (context.second == null ? "" : " " + Source.upperCase(context.second));
+    String name = canonicalName(written).orElseThrow(() -> source.errorAt(context.second == null ? context.name.getStart() : context.second));
+    boolean floating = name.equals("FLOAT") || name.equals("DOUBLE");
+    boolean fractional = floating || name.equals("DECIMAL");
+    boolean number = fractional || name.endsWith("INT");
+    boolean text = name.endsWith("CHAR") || name.endsWith("TEXT");
+    boolean sized = !name.matches("DATE|BOOLEAN|(UN)?SIGNED|(TINY|MEDIUM|LONG)(TEXT|BLOB)");
+    if ((context.length != null && !sized) || (context.scale != null && !fractional)) {
+      throw source.errorAt(context.length);
+    }
+    if (floating && context.scale != null) {
+      throw SqlException.notSupported(name + "(M,D)");
+    }
+    boolean unsigned = false;
+    boolean binary = false;
+    String characterSet = null;
+    for (TypeOptionContext option : context.typeOption()) {
+      if (option.binary != null || option.characterSet() != null ? !text : !number) {
+        throw source.errorAt(option.getStart());
+      }
+      unsigned |= option.unsigned != null;
+      binary |= option.binary != null;
+      if (option.characterSet() != null) {
+        characterSet = Source.name(option.characterSet().characterSetName());
+      }
+    }
+    return new TypeNode(name, source.optionalCount(context.length), source.optionalCount(context.scale), unsigned, binary, characterSet);
+  }
+
+  private static Optional<String> canonicalName(String written) {
+    return Optional.ofNullable(
+        switch (written) {
+          case "TINYINT", "INT1" -> "TINYINT";
+          case "SMALLINT", "INT2" -> "SMALLINT";
+          case "MEDIUMINT", "MIDDLEINT", "INT3" -> "MEDIUMINT";
+          case "INT", "INTEGER", "INT4" -> "INT";
+          case "BIGINT", "INT8" -> "BIGINT";
+          case "BOOLEAN", "BOOL" -> "BOOLEAN";
+          case "SIGNED", "SIGNED INT", "SIGNED INTEGER" -> "SIGNED";
+          case "UNSIGNED", "UNSIGNED INT", "UNSIGNED INTEGER" -> "UNSIGNED";
+          case "DECIMAL", "DEC", "NUMERIC", "FIXED" -> "DECIMAL";
+          case "FLOAT", "FLOAT4" -> "FLOAT";
+          case "DOUBLE", "DOUBLE PRECISION", "REAL", "FLOAT8" -> "DOUBLE";
+          case "CHAR", "CHARACTER", "NCHAR" -> "CHAR";
+          case "VARCHAR", "VARCHARACTER", "NVARCHAR", "CHAR VARYING", "CHARACTER VARYING", "NCHAR VARYING", "NCHAR VARCHAR" -> "VARCHAR";
+          case "MEDIUMTEXT", "LONG", "LONG VARCHAR" -> "MEDIUMTEXT";
+          case "MEDIUMBLOB", "LONG VARBINARY" -> "MEDIUMBLOB";
+          case "BINARY", "VARBINARY", "TINYTEXT", "TEXT", "LONGTEXT", "TINYBLOB", "BLOB", "LONGBLOB", "DATE", "TIME", "DATETIME", "TIMESTAMP" -> written;
+          case "YEAR", "BIT", "JSON", "SERIAL", "VECTOR", "GEOMETRY", "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON", "GEOMETRYCOLLECTION" ->
+              throw SqlException.notSupported("type " + written);
+          default -> null;
+        });
+  }
+}

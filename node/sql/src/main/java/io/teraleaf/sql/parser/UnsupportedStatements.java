@@ -1,0 +1,73 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.text.Tokenizer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/** Knows, by their first words, the statements of MySQL that the grammar lacks. */
+final class UnsupportedStatements {
+  /** A bar separates choices for one word. */
+  private static final List<String> OPENINGS =
+      List.of(
+          "UPDATE|DELETE|REPLACE|CALL|DO|HANDLER|TABLE|VALUES|GRANT|REVOKE|KILL|FLUSH|RESET|HELP",
+          "SAVEPOINT|XA|PREPARE|EXECUTE|DEALLOCATE|SIGNAL|SHUTDOWN|RESTART|INSTALL|UNINSTALL|PURGE",
+          "ALTER TABLE|DATABASE|SCHEMA|USER|VIEW|INDEX|EVENT|FUNCTION|PROCEDURE|INSTANCE|TABLESPACE",
+          "RENAME TABLE|TABLES|USER",
+          "LOCK|UNLOCK TABLE|TABLES|INSTANCE",
+          "ANALYZE|CHECK|CHECKSUM|REPAIR|IMPORT TABLE|TABLES",
+          "CREATE|DROP INDEX|VIEW|USER|ROLE|TRIGGER|PROCEDURE|FUNCTION|EVENT|TABLESPACE|SERVER",
+          "CREATE|DROP TEMPORARY|ROWSTORE|REFERENCE TABLE",
+          "CREATE ROWSTORE REFERENCE TABLE",
+          "CREATE UNIQUE|FULLTEXT|SPATIAL INDEX",
+          "CREATE OR REPLACE",
+          "CREATE ALGORITHM|DEFINER",
+          "CREATE SQL SECURITY",
+          "DROP PREPARE",
+          "LOAD XML",
+          "RELEASE SAVEPOINT",
+          "COMMIT|ROLLBACK TO|AND|NO|RELEASE",
+          "COMMIT|ROLLBACK WORK TO|AND|NO|RELEASE",
+          "START|STOP|CHANGE REPLICA|REPLICATION|SLAVE|MASTER",
+          "GET DIAGNOSTICS",
+          "SET PASSWORD|ROLE|PERSIST|PERSIST_ONLY",
+          "SET DEFAULT ROLE",
+          "SHOW INDEX|INDEXES|KEYS|PROCESSLIST|GRANTS|PRIVILEGES|ENGINE|ENGINES|PLUGINS|PROFILES",
+          "SHOW COLLATION|CHARSET|TRIGGERS|EVENTS|COUNT|EXTENDED|REPLICAS|BINLOG|BINARY",
+          "SHOW CHARACTER SET",
+          "SHOW FULL PROCESSLIST|TRIGGERS",
+          "SHOW STORAGE ENGINES",
+          "SHOW OPEN TABLES",
+          "SHOW TABLE|PROCEDURE|FUNCTION|MASTER|SLAVE|REPLICA STATUS",
+          "SHOW CREATE VIEW|USER|TRIGGER|PROCEDURE|FUNCTION|EVENT",
+          "EXPLAIN|PROFILE UPDATE|DELETE|REPLACE");
+
+  private UnsupportedStatements() {}
+
+  /** Fails with "not supported" if the text opens as one of them. */
+  static void refuse(String sql) {
+    for (String opening : OPENINGS) {
+      match(opening, sql)
+          .ifPresent(
+              words -> {
+                throw SqlException.notSupported(words);
+              });
+    }
+  }
+
+  private static Optional<String> match(String opening, String sql) {
+    Tokenizer tokens = new Tokenizer(sql);
+    StringJoiner words = new StringJoiner(" ");
+    for (String choices : opening.split(" ", -1)) {
+      tokens.next();
+      if (Arrays.stream(choices.split("\\|", -1)).noneMatch(tokens::isWord)) {
+        return Optional.empty();
+      }
+      words.add(tokens.text().toUpperCase(Locale.ROOT));
+    }
+    return Optional.of(words.toString());
+  }
+}

@@ -1,0 +1,107 @@
+package io.teraleaf.sql.text;
+
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Quotes and unquotes names and strings, and points at places in a statement. */
+public final class SqlText {
+  private static final int MAX_EXCERPT_CHARACTERS = 80;
+
+  private SqlText() {}
+
+  public static SqlException syntaxError(String sql, int position) {
+    long line = 1 + sql.chars().limit(position).filter(found -> found == '\n').count();
+    return new SqlException(
+        ErrorCode.SYNTAX,
+        "You have an error in your SQL syntax; check the manual for the right syntax to use near '%s' at line %s"
+            .formatted(excerpt(sql, position, sql.length(), MAX_EXCERPT_CHARACTERS), line));
+  }
+
+  /** A range of text, cut short if need be but never inside a character. */
+  public static String excerpt(String text, int from, int to, int maxLength) {
+    if (to - from <= maxLength) {
+      return text.substring(from, to);
+    }
+    int end = from + maxLength;
+    return text.substring(from, Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end);
+  }
+
+  public static String quoteName(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  public static String quoteString(String text) {
+    String escaped =
+        text.replace("\\", "\\\\")
+            .replace("'", "''")
+            .replace("\0", "\\0")
+            .replace("\n", "\\n")
+            .replace("\r", "\\r");
+    return '\'' + escaped + '\'';
+  }
+
+  /** The name or string that a token spells, whichever quotes it has, if any. */
+  public static String unquote(String token) {
+    return switch (token.charAt(0)) {
+      case '`' -> token.substring(1, token.length() - 1).replace("``", "`");
+      case '\'', '"' -> unescape(token);
+      default -> token.endsWith("'") ? unescape(token.substring(1)) : token;
+    };
+  }
+
+  private static String unescape(String token) {
+    ByteWriter out = new ByteWriter(token.length());
+    appendString(out, token, 0, token.length());
+    return new String(out.array(), 0, out.size(), UTF_8);
+  }
+
+  /** Appends, as UTF-8, the value of the string token at {@code [from, to)}. */
+  public static void appendString(ByteWriter out, String sql, int from, int to) {
+    char quote = sql.charAt(to - 1);
+    int position = sql.charAt(from) == quote ? from + 1 : from + 2;
+    while (position < to - 1) {
+      int character = sql.codePointAt(position);
+      if (character == quote) {
+        position++;
+      } else if (character == '\\') {
+        character = escaped(sql.codePointAt(++position));
+        // These keep their backslash, for LIKE.
+        if (character == '%' || character == '_') {
+          out.writeByte('\\');
+        }
+      }
+      position += Character.charCount(character);
+      appendCharacter(out, character);
+    }
+  }
+
+  private static int escaped(int character) {
+    return switch (character) {
+      case '0' -> 0;
+      case 'b' -> '\b';
+      case 'n' -> '\n';
+      case 'r' -> '\r';
+      case 't' -> '\t';
+      case 'Z' -> 0x1A;
+      default -> character;
+    };
+  }
+
+  private static void appendCharacter(ByteWriter out, int character) {
+    if (character < 0x80) {
+      out.writeByte(character);
+    } else if (character >= Character.MIN_SURROGATE && character <= Character.MAX_SURROGATE) {
+      throw new SqlException(
+          ErrorCode.INVALID_CHARACTER_STRING,
+          "Invalid utf8mb4 character string: '%X'".formatted(character));
+    } else {
+      int following = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+      out.writeByte((0xFF80 >> following) | (character >> (6 * following)));
+      for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
+        out.writeByte(0x80 | ((character >> shift) & 0x3F));
+      }
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package io.teraleaf.sql.values;
+
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.Literals;
+import io.teraleaf.sql.text.SqlText;
+import io.teraleaf.sql.text.TokenKind;
+import io.teraleaf.sql.text.Tokenizer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+import io.teraleaf.sql.expression.Expression.Literal;
+
+/**
+ * Reads an INSERT whose rows are plain literals straight from the tokens, with no syntax tree. On
+ * anything else, errors of syntax included, it gives up and leaves the text to the grammar.
+ */
+public final class LiteralInsert {
+  private final String sql;
+  private final Tokenizer tokens;
+  private final ByteWriter text = new ByteWriter();
+
+  private LiteralInsert(String sql, Tokenizer tokens) {
+    this.sql = sql;
+    this.tokens = tokens;
+  }
+
+  /**
+   * Tries the short way.
+   *
+   * @param planner plans the statement's opening, followed by one row of defaults
+   */
+  public static Optional<Statement> read(String sql, Function<String, Statement> planner) {
+    Tokenizer tokens = new Tokenizer(sql);
+    tokens.next();
+    return tokens.isWord("INSERT") ? new LiteralInsert(sql, tokens).insert(planner) : Optional.empty();
+  }
+
+  private Optional<Statement> insert(Function<String, Statement> planner) {
+    while (!tokens.isWord("VALUES") && !tokens.isWord("VALUE")) {
+      if (tokens.next() == TokenKind.END || tokens.isWord("SELECT") || tokens.isWord("SET")) {
+        return Optional.empty();
+      }
+    }
+    int width = widthOfFirstRow();
+    if (width == 0) {
+      return Optional.empty();
+    }
+    Statement.Insert opening;
+    try {
+      opening = (Statement.Insert) planner.apply(sql.substring(0, tokens.end()) + "(" + "DEFAULT,".repeat(width - 1) + "DEFAULT)");
+    } catch (SqlException failure) {
+      if (failure.code() == ErrorCode.SYNTAX) {
+        return Optional.empty();
+      }
+      throw failure;
+    }
+    List<SqlType> types = opening.columns().stream().map(column -> opening.table().columns().get(column).type()).toList();
+    return rows(types).map(rows -> new Statement.Insert(opening.table(), opening.columns(), rows));
+  }
+
+  /** Zero if the row is empty, or cannot be one of literals. */
+  private int widthOfFirstRow() {
+    Tokenizer ahead = tokens.copy();
+    ahead.next();
+    if (!ahead.isSymbol('(')) {
+      return 0;
+    }
+    int width = 0;
+    for (ahead.next(); !ahead.isSymbol(')'); ahead.next()) {
+      if (ahead.kind() == TokenKind.END || ahead.isSymbol('(') || width > TableSchema.MAX_COLUMNS) {
+        return 0;
+      }
+      width = Math.max(width, 1) + (ahead.isSymbol(',') ? 1 : 0);
+    }
+    return width;
+  }
+
+  private Optional<InsertSource> rows(List<SqlType> types) {
+    List<CellsBuilder> columns = Stream.generate(CellsBuilder::new).limit(types.size()).toList();
+    int row = 0;
+    do {
+      tokens.next();
+      if (!tokens.isSymbol('(') || !row(row++, columns, types)) {
+        return Optional.empty();
+      }
+      tokens.next();
+    } while (tokens.isSymbol(','));
+    while (tokens.isSymbol(';')) {
+      tokens.next();
+    }
+    return tokens.kind() == TokenKind.END
+        ? Optional.of(new InsertSource.Rows(row, columns.stream().map(CellsBuilder::build).toList(), List.of()))
+        : Optional.empty();
+  }
+
+  private boolean row(int row, List<CellsBuilder> columns, List<SqlType> types) {
+    for (int column = 0; column < columns.size(); column++) {
+      if (!cell(row, columns.get(column), types.get(column))) {
+        return false;
+      }
+      tokens.next();
+      if (!tokens.isSymbol(column == columns.size() - 1 ? ')' : ',')) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean cell(int row, CellsBuilder cells, SqlType target) {
+    tokens.next();
+    boolean negative = tokens.isSymbol('-');
+    if ((negative || tokens.isSymbol('+')) && !tokens.next().isNumber()) {
+      return false;
+    }
+    switch (tokens.kind()) {
+      case INTEGER, DECIMAL, APPROXIMATE -> number(row, cells, negative);
+      case STRING -> cells.addText(row, string());
+      case BITS -> cells.add(row, Literals.bitsMeeting(Literals.bits(tokens.text()), target));
+      default -> {
+        return word(row, cells);
+      }
+    }
+    return true;
+  }
+
+  private void number(int row, CellsBuilder cells, boolean negative) {
+    if (tokens.kind() == TokenKind.APPROXIMATE || tokens.end() - tokens.start() > SqlType.MAX_LONG_DIGITS) {
+      Literal number = Literals.number(tokens.text());
+      cells.add(row, negative ? Literals.negated(number) : number);
+      return;
+    }
+    long digits = 0;
+    int scale = 0;
+    for (int position = tokens.start(); position < tokens.end(); position++) {
+      char found = sql.charAt(position);
+      if (found == '.') {
+        scale = tokens.end() - position - 1;
+      } else {
+        digits = digits * 10 + (found - '0');
+      }
+    }
+    if (tokens.kind() == TokenKind.INTEGER) {
+      cells.addInteger(row, negative ? -digits : digits);
+    } else {
+      cells.addDecimal(row, negative ? -digits : digits, scale);
+    }
+  }
+
+  private ByteWriter string() {
+    text.truncate(0);
+    SqlText.appendString(text, sql, tokens.start(), tokens.end());
+    return text;
+  }
+
+  private boolean word(int row, CellsBuilder cells) {
+    if (tokens.isWord("NULL")) {
+      cells.addNull(row);
+    } else if (tokens.isWord("DEFAULT")) {
+      cells.addDefault(row);
+    } else if (tokens.isWord("TRUE") || tokens.isWord("FALSE")) {
+      cells.addInteger(row, tokens.isWord("TRUE") ? 1 : 0);
+    } else if (tokens.isWord("_BINARY") && tokens.next().isLiteral() && !tokens.kind().isNumber()) {
+      cells.add(row, Literals.of(tokens.kind() == TokenKind.BITS ? Literals.bits(tokens.text()) : string().toByteArray()));
+    } else {
+      return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,123 @@
+package io.teraleaf.sql;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.plan.PlanText;
+import io.teraleaf.sql.session.DatabaseView;
+import io.teraleaf.sql.session.SessionFunction;
+import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.PlannedStatement;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.Literals;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import io.teraleaf.sql.expression.Expression.Literal;
+
+/** A connection to database {@code shop}, with a planner of its own and a table {@code t}. */
+public final class FakeSession implements SessionView {
+  public final Planner planner = new Planner(new FakeFunctions());
+  public final Map<String, Literal> userVariables = new HashMap<>();
+  public String database = "shop";
+  public String zone = "SYSTEM";
+
+  private final Map<Statement.TableName, TableSchema> tables = new HashMap<>();
+  private long version;
+
+  public FakeSession() {
+    create("CREATE TABLE t (a INT, b BIGINT NOT NULL, s VARCHAR(10), d DECIMAL(18,4), day DATE, at TIMESTAMP)");
+  }
+
+  public TableSchema create(String sql) {
+    TableSchema table = ((Statement.CreateTable) statement(sql)).table();
+    tables.put(new Statement.TableName(table.database(), table.name()), table);
+    version++;
+    return table;
+  }
+
+  public PlannedStatement plan(String sql) {
+    return planner.plan(sql, this);
+  }
+
+  public Statement statement(String sql) {
+    return plan(sql).statement();
+  }
+
+  public Statement.Select select(String sql) {
+    return (Statement.Select) statement(sql);
+  }
+
+  public String explain(String sql) {
+    PlannedStatement planned = plan(sql);
+    return String.join("\n", PlanText.explain(((Statement.Select) planned.statement()).query(), planned.parameters())) + "\n";
+  }
+
+  /** The code and message with which planning fails. */
+  public String error(String sql) {
+    try {
+      return "planned as " + statement(sql).getClass().getSimpleName();
+    } catch (SqlException failure) {
+      return failure.code().number() + " " + failure.getMessage();
+    }
+  }
+
+  @Override
+  public String currentDatabase() {
+    return database;
+  }
+
+  @Override
+  public String timeZone() {
+    return zone;
+  }
+
+  @Override
+  public long catalogVersion() {
+    return version;
+  }
+
+  @Override
+  public Optional<DatabaseView> database(String name) {
+    Collation collation = name.equals("exact") ? Collation.UTF8MB4_BIN : Collation.DEFAULT;
+    return databaseNames().contains(name) ? Optional.of(new DatabaseView(name, 2, collation)) : Optional.empty();
+  }
+
+  @Override
+  public Optional<TableSchema> table(String databaseName, String name) {
+    return Optional.ofNullable(tables.get(new Statement.TableName(databaseName, name)));
+  }
+
+  @Override
+  public List<String> databaseNames() {
+    return List.of("shop", "exact");
+  }
+
+  @Override
+  public List<String> tableNames(String databaseName) {
+    return tables.keySet().stream().filter(table -> table.database().equals(databaseName)).map(Statement.TableName::name).toList();
+  }
+
+  @Override
+  public Literal variable(Variable variable) {
+    return variable.scope() == Variable.Scope.USER ? userVariables.getOrDefault(variable.name(), Literals.NULL) : Literals.of(variable.scope() + " " + variable.name());
+  }
+
+  @Override
+  public Literal function(SessionFunction function) {
+    return Literals.of(function.name());
+  }
+
+  @Override
+  public Map<String, String> variables(boolean global) {
+    return Map.of("time_zone", zone);
+  }
+
+  @Override
+  public Map<String, String> status(boolean global) {
+    return Map.of("Uptime", "1");
+  }
+}
