@@ -81,6 +81,10 @@ public final class NodeFolder {
     return nodeId;
   }
 
+  public Role role() {
+    return role;
+  }
+
   public Path partitions() {
     return path.resolve(PARTITIONS);
   }

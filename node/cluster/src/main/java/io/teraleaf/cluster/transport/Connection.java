@@ -79,6 +79,10 @@ public final class Connection implements AutoCloseable {
     return ended.join();
   }
 
+  void onEnd(Runnable action) {
+    var _ = ended.thenRun(action);
+  }
+
   /** Completes with whether the handshake succeeded. */
   CompletableFuture<Boolean> authenticated() {
     return authenticated;

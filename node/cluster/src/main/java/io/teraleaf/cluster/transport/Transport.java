@@ -1,5 +1,8 @@
 package io.teraleaf.cluster.transport;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -11,7 +14,9 @@ public final class Transport implements AutoCloseable {
   private final Network network;
   private final String secret;
   private final Traffic traffic = new Traffic();
+  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicInteger pendingHandshakes = new AtomicInteger();
+  private volatile boolean closed;
 
   public Transport(Network network, String secret) {
     this.network = network;
@@ -29,7 +34,7 @@ public final class Transport implements AutoCloseable {
 
   private Network.Receiver accept(Network.Link link, Connection.Handler handler) {
     Connection connection =
-        new Connection(link, "Node " + link.remoteHost(), secret, false, handler, traffic);
+        track(new Connection(link, "Node " + link.remoteHost(), secret, false, handler, traffic));
     if (pendingHandshakes.incrementAndGet() > MAX_PENDING_HANDSHAKES) {
       connection.close();
     }
@@ -47,7 +52,7 @@ public final class Transport implements AutoCloseable {
         address,
         link -> {
           Connection connection =
-              new Connection(link, "Node " + address, secret, true, handler, traffic);
+              track(new Connection(link, "Node " + address, secret, true, handler, traffic));
           made.complete(connection);
           return connection.start();
         });
@@ -58,8 +63,20 @@ public final class Transport implements AutoCloseable {
     return connection;
   }
 
+  private Connection track(Connection connection) {
+    connections.add(connection);
+    connection.onEnd(() -> connections.remove(connection));
+    if (closed) {
+      connection.close();
+    }
+    return connection;
+  }
+
+  /** Fails every request at once, even those to a peer that has stopped reading. */
   @Override
   public void close() {
+    closed = true;
+    connections.forEach(Connection::close);
     network.close();
   }
 }

@@ -1,0 +1,99 @@
+package io.teraleaf.cluster.leaf;
+
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.storage.table.ReadView;
+import java.util.List;
+import java.util.OptionalLong;
+
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+
+/**
+ * A leaf as its aggregator sees it, in the same process or across the network. Every call blocks,
+ * and any thread may make it.
+ *
+ * <p>An instance stands for one unbroken contact. When that ends the leaf aborts the transactions
+ * that it has not prepared, and the instance fails every call with error 1429 from then on.
+ */
+public interface Leaf {
+  /** A prepared transaction whose outcome only its home partition knows. */
+  record InDoubt(PartitionId partition, long transaction, PartitionId home) {}
+
+  /** A commit that a home partition remembers for the transaction's other partitions. */
+  record Decision(PartitionId home, long transaction) {}
+
+  /** Error 1402, which promises that none of a transaction's rows is stored. */
+  static SqlException rolledBack(RuntimeException cause) {
+    if (cause instanceof SqlException error && error.code() == ErrorCode.TRANSACTION_ROLLED_BACK) {
+      return error;
+    }
+    return new SqlException(
+        ErrorCode.TRANSACTION_ROLLED_BACK,
+        "The transaction was rolled back: " + cause.getMessage(),
+        cause);
+  }
+
+  boolean isReachable();
+
+  /** Durably makes empty partitions, before a catalog names them. */
+  void createPartitions(List<PartitionId> partitions);
+
+  /** Stores a catalog, opens the partitions that it places here and deletes what it lacks. */
+  void apply(Catalog catalog);
+
+  /** Has the leaf observe a timestamp, and gives one above all that the leaf has seen. */
+  long exchangeClocks(long timestamp);
+
+  /** Promises that no statement reads below this timestamp any more. */
+  void releaseBefore(long timestamp);
+
+  /** Starts a fragment over the leaf's partitions of the table that it scans. */
+  ResultStream run(Plan fragment, ReadView view, QueryContext context);
+
+  void optimize(TableSchema table, OptimizeMode mode);
+
+  /**
+   * Opens the way for one statement's rows.
+   *
+   * @param begins whether the partition holds no rows of the transaction yet; if it should and does
+   *     not, writing fails
+   */
+  RowWriter openWriter(
+      PartitionId partition, long transaction, int statement, TableSchema table, boolean begins);
+
+  void undoStatement(PartitionId partition, long transaction, int statement);
+
+  /** Durably promises to commit on demand, at a timestamp above the one that it gives. */
+  long prepare(PartitionId partition, long transaction, PartitionId home);
+
+  /**
+   * Durably commits in one phase, at a timestamp above {@code floor}, which it gives. After any
+   * failure but error 1402 the outcome is unknown.
+   *
+   * @param asHome whether to remember the decision until {@link #forget}
+   */
+  long commit(PartitionId partition, long transaction, long floor, boolean asHome);
+
+  /** Durably commits a prepared transaction; does nothing if that has been done. */
+  void commitPrepared(PartitionId partition, long transaction, long timestamp);
+
+  /** Discards an open or prepared transaction; does nothing to any other. */
+  void abort(PartitionId partition, long transaction);
+
+  /** The timestamp at which the home committed; if it has not, it never will from now on. */
+  OptionalLong outcome(PartitionId home, long transaction);
+
+  void forget(PartitionId home, long transaction);
+
+  /** Complete for the leaf's partitions of a database, or else a failure. */
+  List<InDoubt> inDoubt(long databaseId);
+
+  List<Decision> decisions(long databaseId);
+}

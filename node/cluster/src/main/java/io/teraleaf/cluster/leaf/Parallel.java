@@ -1,0 +1,41 @@
+package io.teraleaf.cluster.leaf;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+
+/** Runs blocking calls side by side. */
+public final class Parallel {
+  private Parallel() {}
+
+  /** Waits for every call, even after one has failed, and then throws the first failure. */
+  public static <T> void forEach(Collection<T> items, Consumer<T> call) {
+    List<RuntimeException> failures = attemptEach(items, call);
+    if (!failures.isEmpty()) {
+      throw failures.getFirst();
+    }
+  }
+
+  /** Waits for every call and gives the failures. One of the calls runs on the caller's thread. */
+  public static <T> List<RuntimeException> attemptEach(Collection<T> items, Consumer<T> call) {
+    List<CompletableFuture<Void>> calls = new ArrayList<>(items.size());
+    for (T item : items) {
+      boolean last = calls.size() == items.size() - 1;
+      calls.add(
+          CompletableFuture.runAsync(
+              () -> call.accept(item), last ? Runnable::run : Thread::startVirtualThread));
+    }
+    List<RuntimeException> failures = new ArrayList<>();
+    for (CompletableFuture<Void> running : calls) {
+      try {
+        running.join();
+      } catch (CompletionException e) {
+        failures.add(e.getCause() instanceof RuntimeException cause ? cause : e);
+      }
+    }
+    return failures;
+  }
+}

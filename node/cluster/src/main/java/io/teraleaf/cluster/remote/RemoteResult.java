@@ -1,0 +1,119 @@
+package io.teraleaf.cluster.remote;
+
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+
+import io.teraleaf.cluster.transport.Channel;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.PlanText;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of a fragment that runs on another node.
+ *
+ * <pre>
+ * message = new warnings, [profile so far], [batch]; one without a batch is the last
+ * </pre>
+ *
+ * Warnings and profile go with every batch, so a reader that stops early has them too.
+ */
+final class RemoteResult implements ResultStream {
+  private final Channel channel;
+  private final Plan fragment;
+  private final QueryContext context;
+  private @Nullable OperatorProfile profile;
+  private boolean finished;
+
+  RemoteResult(Channel channel, Plan fragment, QueryContext context) {
+    this.channel = channel;
+    this.fragment = fragment;
+    this.context = context;
+    context.onCancel(channel::close);
+  }
+
+  /** The leaf's side: sends all of a result, as fast as the reader takes it. */
+  static void send(ResultStream result, QueryContext context, Channel channel) {
+    ByteWriter message = new ByteWriter();
+    long sentWarnings = 0;
+    Batch batch;
+    do {
+      batch = result.next();
+      message.truncate(0);
+      sentWarnings = writeWarnings(message, context.warnings(), sentWarnings);
+      message.writeBoolean(context.options().profile());
+      if (context.options().profile()) {
+        result.profile().write(message);
+      }
+      message.writeBoolean(batch != null);
+      if (batch != null) {
+        VectorCodec.writeBatch(message, batch);
+      }
+      channel.send(message);
+    } while (batch != null);
+  }
+
+  private static long writeWarnings(ByteWriter out, Warnings warnings, long alreadySent) {
+    long count = warnings.count();
+    out.writeLongCount(count - alreadySent);
+    out.writeList(
+        count == alreadySent
+            ? List.<Warnings.Entry>of()
+            : warnings.entries().stream().limit(count).skip(alreadySent).toList(),
+        (_, entry) -> {
+          out.writeString(entry.level().name());
+          out.writeCount(entry.code().number());
+          out.writeString(entry.message());
+        });
+    return count;
+  }
+
+  private static Warnings.Entry readWarning(ByteReader in) {
+    return new Warnings.Entry(
+        Warnings.Level.valueOf(in.readString()),
+        ErrorCode.ofNumber(in.readCount()),
+        in.readString());
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    if (finished) {
+      return null;
+    }
+    ByteReader message = channel.receive();
+    long warningCount = message.readLongCount();
+    context.warnings().addAll(message.readList(RemoteResult::readWarning), warningCount);
+    if (message.readBoolean()) {
+      profile = OperatorProfile.read(message);
+    }
+    finished = !message.readBoolean();
+    return finished ? null : VectorCodec.readBatch(message);
+  }
+
+  @Override
+  public OperatorProfile profile() {
+    return profile != null ? profile : unreadProfile(fragment);
+  }
+
+  /** Has the shape of a real profile, to which those of other leaves are added. */
+  private OperatorProfile unreadProfile(Plan plan) {
+    return new OperatorStats()
+        .toProfile(
+            PlanText.name(plan),
+            PlanText.detail(plan, context.bindings().parameters()),
+            plan instanceof Plan.Unary unary ? List.of(unreadProfile(unary.input())) : List.of());
+  }
+
+  @Override
+  public void close() {
+    channel.close();
+  }
+}

@@ -1,0 +1,56 @@
+package io.teraleaf.cluster.remote;
+
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The first byte of a channel between nodes. The arguments of the {@link Leaf} method of the same
+ * name follow. Changing this order changes the protocol.
+ */
+public enum Request {
+  /** From a leaf to an aggregator, which then sends its requests over the same connection. */
+  JOIN,
+  /** From an aggregator to a leaf that it misses, with the address at which to join. */
+  INVITE,
+  CREATE_PARTITIONS,
+  APPLY,
+  EXCHANGE_CLOCKS,
+  RELEASE_BEFORE,
+  RUN,
+  OPTIMIZE,
+  WRITE,
+  UNDO_STATEMENT,
+  PREPARE,
+  COMMIT,
+  COMMIT_PREPARED,
+  ABORT,
+  OUTCOME,
+  FORGET,
+  IN_DOUBT,
+  DECISIONS;
+
+  private static final List<Request> ALL = List.of(values());
+
+  public static Request read(ByteReader in) {
+    int code = in.readByte();
+    if (code >= ALL.size()) {
+      throw new SqlException(ErrorCode.UNKNOWN_COMMAND, "Unknown node request " + code);
+    }
+    return ALL.get(code);
+  }
+
+  public ByteWriter with(Consumer<ByteWriter> arguments) {
+    ByteWriter out = new ByteWriter();
+    out.writeByte(ALL.indexOf(this));
+    arguments.accept(out);
+    return out;
+  }
+
+  public SqlException unexpected() {
+    return new SqlException(ErrorCode.UNKNOWN_COMMAND, "Unexpected node request " + this);
+  }
+}

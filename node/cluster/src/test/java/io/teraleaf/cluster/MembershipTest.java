@@ -1,0 +1,247 @@
+package io.teraleaf.cluster;
+
+import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.membership.LeafStatus;
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.io.SimulatedDisk;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.storage.StorageStats;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static io.teraleaf.cluster.SimulatedCluster.DATABASE;
+import static io.teraleaf.cluster.SimulatedCluster.assertFails;
+import static io.teraleaf.cluster.SimulatedCluster.ids;
+import static io.teraleaf.cluster.SimulatedNode.FOLDER;
+
+import static org.awaitility.Awaitility.await;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.sql.statement.Statement.TableName;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class MembershipTest {
+  private final SimulatedCluster cluster = new SimulatedCluster(1, Role.AGGREGATOR, 2);
+  private final SimulatedNode aggregator = cluster.nodes.getFirst();
+  private final SimulatedNode leaf = cluster.nodes.get(1);
+  private final TableSchema table = cluster.createTable();
+
+  @BeforeEach
+  void fill() {
+    cluster.insert(table, 0, 100);
+  }
+
+  @AfterEach
+  void close() {
+    cluster.close();
+  }
+
+  private void stopLeaf() {
+    leaf.close();
+    cluster.awaitOnline(1);
+  }
+
+  @Test
+  void partitionsAreOnePerCoreAndSpreadEvenly() {
+    cluster.aggregator().createDatabase("default", OptionalInt.empty(), Collation.DEFAULT, false);
+    cluster.createDatabase("one", 1);
+    cluster.createDatabase("two", 1);
+    assertThat(cluster.aggregator().leaves()).extracting(LeafStatus::partitions).containsExactly(5, 5);
+    assertFails(ErrorCode.TOO_MANY_PARTITIONS, "256", () -> cluster.createDatabase("big", 257));
+    assertFails(ErrorCode.WRONG_VALUE, "not 0", () -> cluster.createDatabase("none", 0));
+    assertFails(ErrorCode.DATABASE_EXISTS, "'one'", () -> cluster.createDatabase("one", 1));
+    cluster.nodes.getLast().close();
+    leaf.close();
+    cluster.awaitOnline(0);
+    assertFails(ErrorCode.NODE_UNAVAILABLE, "No leaf", () -> cluster.createDatabase("late", 1));
+  }
+
+  @Test
+  void droppingTablesIsAllOrNothing() {
+    TableName missing = new TableName(DATABASE, "missing");
+    List<TableName> names = List.of(new TableName(DATABASE, "items"), missing);
+    assertFails(
+        ErrorCode.UNKNOWN_TABLE, "'shop.missing'", () -> cluster.aggregator().dropTables(names, false));
+    assertThat(cluster.read(table)).hasSize(100);
+    assertThat(cluster.aggregator().dropTables(names, true)).containsExactly(missing);
+    assertFails(ErrorCode.NO_SUCH_TABLE, "shop.items", () -> cluster.read(table));
+  }
+
+  @Test
+  void anOfflineLeafIsNamedAndRejoinsOnANewPort() {
+    stopLeaf();
+    assertFails(ErrorCode.NODE_UNAVAILABLE, "leaf:1", () -> cluster.read(table));
+    assertFails(ErrorCode.NODE_UNAVAILABLE, "leaf:1", () -> cluster.insert(table, 100, 1));
+    leaf.address = new Address("leaf", 99);
+    leaf.start().awaitReady();
+    assertThat(cluster.aggregator().leaves())
+        .extracting(status -> status.address().port())
+        .containsExactly(99, 2);
+    assertThat(cluster.read(table)).isEqualTo(ids(0, 100));
+  }
+
+  @Test
+  void aFrozenLeafFailsTheQueryThatWaitsForItAndNoOtherLeaf() {
+    leaf.endpoint.freeze();
+    CompletableFuture<List<Long>> query =
+        CompletableFuture.supplyAsync(() -> cluster.read(table), Thread::startVirtualThread);
+    for (int tick = 0; tick < 20; tick++) {
+      cluster.network.tick();
+    }
+    assertThatThrownBy(query::join)
+        .cause()
+        .hasFieldOrPropertyWithValue("code", ErrorCode.NODE_UNAVAILABLE)
+        .hasMessageContaining("leaf:1");
+    assertThat(cluster.aggregator().leaves()).extracting(LeafStatus::online).containsExactly(false, true);
+  }
+
+  @Test
+  void leavesFollowAnAggregatorToANewPort() {
+    aggregator.powerOff();
+    SimulatedCluster.awaitThat(() -> !leaf.node().isReady());
+    aggregator.address = new Address("aggregator", 2);
+    aggregator.start();
+    cluster.awaitOnline(2);
+    assertThat(cluster.read(table)).isEqualTo(ids(0, 100));
+  }
+
+  @Test
+  void aLeafWaitsForItsAggregatorAndPassesOverOtherLeaves() {
+    aggregator.close();
+    SimulatedNode early = cluster.addLeaf();
+    early.join = List.of(leaf.address, aggregator.address);
+    assertThat(early.start().isReady()).isFalse();
+    aggregator.start();
+    early.node().awaitReady();
+    cluster.awaitOnline(3);
+  }
+
+  @Test
+  void aLeafDeletesWhatWasDroppedWhileItWasDown() {
+    TableSchema doomed = cluster.createTable("doomed", "items", true);
+    cluster.insert(doomed, 0, 100);
+    cluster.aggregator().optimize(table, OptimizeMode.FLUSH);
+    stopLeaf();
+    cluster.aggregator().dropDatabase("doomed", false);
+    cluster.aggregator().truncate(new TableName(DATABASE, "items"));
+    leaf.start().awaitReady();
+    StorageStats stats = leaf.node().stats().storage().orElseThrow();
+    assertThat(stats.tables().rows()).isZero();
+    assertThat(leaf.disk.list(FOLDER.resolve("partitions"))).hasSize(2);
+  }
+
+  @Test
+  void anOldCopyOfTheCatalogNeverDropsNewerData() {
+    aggregator.close();
+    byte[] oldCatalog = aggregator.disk.readAll(FOLDER.resolve("catalog"));
+    aggregator.start();
+    cluster.awaitOnline(2);
+    TableSchema newer = cluster.createTable(DATABASE, "newer", true);
+    cluster.insert(newer, 0, 100);
+    cluster.nodes.forEach(SimulatedNode::close);
+    byte[] newCatalog = aggregator.disk.readAll(FOLDER.resolve("catalog"));
+
+    aggregator.disk.replace(FOLDER.resolve("catalog"), oldCatalog);
+    aggregator.start();
+    for (String name : List.of("overtakes", "the", "version")) {
+      cluster.createTable(DATABASE, name, true);
+    }
+    assertFails(ErrorCode.ACCESS_DENIED, "old copy", leaf.start()::awaitReady);
+
+    aggregator.close();
+    aggregator.disk.replace(FOLDER.resolve("catalog"), newCatalog);
+    aggregator.start();
+    cluster.nodes.getLast().start();
+    cluster.awaitOnline(2);
+    assertThat(cluster.read(newer)).isEqualTo(ids(0, 100));
+  }
+
+  @Test
+  void aWipedLeafIsRefusedUntilItsDatabasesAreDropped() {
+    stopLeaf();
+    leaf.disk = new SimulatedDisk(7);
+    assertFails(ErrorCode.ACCESS_DENIED, "wiped", leaf.start()::awaitReady);
+    assertFails(ErrorCode.NODE_UNAVAILABLE, "leaf:1", () -> cluster.read(table));
+    cluster.aggregator().dropDatabase(DATABASE, false);
+    cluster.awaitOnline(2);
+    assertThat(cluster.aggregator().leaves()).hasSize(2);
+  }
+
+  @Test
+  void aLeafOfAnotherClusterOrWithAnotherSecretIsRefused() {
+    SimulatedNode stranger = cluster.addLeaf();
+    stranger.secret = "guess";
+    assertFails(ErrorCode.ACCESS_DENIED, "cluster secret", stranger.start()::awaitReady);
+    cluster.nodes.forEach(SimulatedNode::close);
+    aggregator.disk = new SimulatedDisk(7);
+    aggregator.start();
+    assertFails(ErrorCode.ACCESS_DENIED, "belongs to cluster", leaf.start()::awaitReady);
+    assertThat(cluster.aggregator().leaves()).isEmpty();
+  }
+
+  @Test
+  void rolesAreFixed() {
+    aggregator.close();
+    aggregator.role = Role.ALL;
+    assertFails(ErrorCode.BAD_ARGUMENTS, "role 'aggregator'", aggregator::start);
+    SimulatedNode second = cluster.addLeaf();
+    second.role = Role.AGGREGATOR;
+    assertFails(ErrorCode.NOT_SUPPORTED, "a second aggregator", second::start);
+    second.role = Role.LEAF;
+    second.join = List.of();
+    assertFails(ErrorCode.BAD_ARGUMENTS, "--join", second::start);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, catalog", "0, identity", "1, leaf-catalog", "1, identity"})
+  void aDamagedOrMissingFileStopsTheStart(int index, String name) {
+    SimulatedNode node = cluster.nodes.get(index);
+    node.close();
+    Path file = FOLDER.resolve(name);
+    node.disk.flipBit(file, 12);
+    assertFails(ErrorCode.CORRUPT_FILE, file.toString(), node::start);
+    node.disk.delete(file);
+    assertFails(ErrorCode.CORRUPT_FILE, file.toString(), node::start);
+  }
+
+  @Test
+  void aMissingPartitionFailsItsDatabaseAndNoOther() {
+    TableSchema other = cluster.createTable("other", "items", true);
+    cluster.insert(other, 0, 10);
+    stopLeaf();
+    String partition =
+        "partitions/" + cluster.aggregator().catalog().requireDatabase(DATABASE).id() + "-0";
+    leaf.filesUnder(partition).forEach(leaf.disk::delete);
+    leaf.disk.delete(FOLDER.resolve(partition));
+    leaf.start().awaitReady();
+    assertThatThrownBy(() -> cluster.read(table)).hasMessageContaining(partition);
+    assertThat(cluster.read(other)).isEqualTo(ids(0, 10));
+  }
+
+  @Test
+  void aLeafThatCouldNotStoreAChangeCatchesUp() {
+    leaf.disk.failWhen((_, path) -> path.toString().contains("leaf-catalog"));
+    TableSchema later = cluster.createTable(DATABASE, "later", true);
+    assertThatThrownBy(() -> cluster.read(later)).isInstanceOf(SqlException.class);
+    leaf.disk.heal();
+    await().ignoreExceptions().until(() -> cluster.read(later).isEmpty());
+  }
+
+  @Test
+  void stoppingClosesEveryFile() {
+    cluster.nodes.forEach(SimulatedNode::close);
+    assertThat(cluster.nodes).flatMap(node -> node.disk.openHandles()).isEmpty();
+  }
+}

@@ -1,0 +1,121 @@
+package io.teraleaf.cluster;
+
+import io.teraleaf.execution.function.Functions;
+
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+
+import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.transaction.StatementScope;
+import io.teraleaf.cluster.transaction.Transaction;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.Plan;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static io.teraleaf.cluster.SimulatedCluster.assertFails;
+import static io.teraleaf.cluster.SimulatedCluster.drain;
+import static io.teraleaf.cluster.SimulatedCluster.gather;
+import static io.teraleaf.cluster.SimulatedCluster.scan;
+
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.sql.statement.Statement.TableName;
+import org.junit.jupiter.api.Timeout;
+
+/** What crosses the wire beside rows. */
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class RemoteQueryTest {
+  private static final int ROWS = 3000;
+  private static final Expression ID = new Expression.ColumnRef(0, SqlType.BIGINT);
+
+  private final SimulatedCluster cluster = new SimulatedCluster(1, Role.AGGREGATOR, 2);
+  private final TableSchema table = cluster.createTable();
+  private final Transaction transaction = cluster.begin();
+  private final StatementScope statement = transaction.startStatement();
+  private final QueryContext context = cluster.newContext(true);
+
+  @BeforeEach
+  void fill() {
+    cluster.insert(table, 0, ROWS);
+  }
+
+  @AfterEach
+  void close() {
+    context.close();
+    transaction.close();
+    cluster.close();
+  }
+
+  private Plan project(Expression output) {
+    return new Plan.Project(scan(table), List.of(output));
+  }
+
+  private static Expression call(String operator, Expression left, Expression right) {
+    return new Functions().resolve(operator, List.of(left, right));
+  }
+
+  private static Expression number(long value) {
+    return new Expression.Literal(Value.of(value), SqlType.BIGINT);
+  }
+
+  @Test
+  void warningsAreCountedOnceEach() {
+    drain(gather(statement, project(call("%", ID, number(0))), context));
+    assertThat(context.warnings().count()).isEqualTo(ROWS);
+    assertThat(context.warnings().entries())
+        .hasSize(Warnings.MAX_KEPT)
+        .containsOnly(
+            new Warnings.Entry(Warnings.Level.WARNING, ErrorCode.DIVISION_BY_ZERO, "Division by 0"));
+  }
+
+  @Test
+  void anErrorOnALeafReachesTheReader() {
+    try (ResultStream result =
+        gather(statement, project(call("+", ID, number(Long.MAX_VALUE))), context)) {
+      assertFails(ErrorCode.VALUE_OUT_OF_RANGE, "BIGINT value is out of range", () -> drain(result));
+    }
+  }
+
+  @Test
+  void theProfilesOfAllLeavesAddUp() {
+    ResultStream result = gather(statement, scan(table), context);
+    drain(result);
+    assertThat(result.profile().inputs()).extracting(OperatorProfile::rows).containsExactly((long) ROWS);
+  }
+
+  @Test
+  void aReaderThatStopsEarlyHasAProfile() {
+    try (ResultStream result = gather(statement, project(ID), context)) {
+      int rows = requireNonNull(result.next()).size();
+      assertThat(result.profile().inputs().getFirst().rows()).isEqualTo(rows);
+    }
+  }
+
+  @Test
+  void cancellingStopsLeavesThatWaitForCredit() {
+    cluster.aggregator().optimize(table, OptimizeMode.FLUSH);
+    Expression wide = new Expression.Literal(Value.of("x".repeat(8000)), SqlType.varchar(8000));
+    try (ResultStream result = gather(statement, project(wide), context)) {
+      assertThat(result.next()).isNotNull();
+      context.cancel();
+      assertFails(ErrorCode.INTERRUPTED, "interrupted", result::next);
+    }
+    transaction.close();
+    cluster.aggregator().truncate(new TableName(table.database(), table.name()));
+    SimulatedCluster.awaitThat(
+        () ->
+            cluster.nodes.stream()
+                .flatMap(node -> node.disk.openHandles().stream())
+                .noneMatch(handle -> handle.startsWith("mapping")));
+  }
+}

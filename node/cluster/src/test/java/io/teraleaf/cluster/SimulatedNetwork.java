@@ -1,0 +1,150 @@
+package io.teraleaf.cluster;
+
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.cluster.transport.Network;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** Links in memory between the nodes of one test. Time passes only by {@link #tick}. */
+final class SimulatedNetwork {
+  private final Map<Address, Endpoint> listeners = new ConcurrentHashMap<>();
+  private final Set<End> ends = ConcurrentHashMap.newKeySet();
+  private volatile Runnable beforeEachFrame = () -> {};
+
+  /** The network of one life of a node. */
+  Endpoint endpoint() {
+    return new Endpoint();
+  }
+
+  void beforeEachFrame(Runnable action) {
+    beforeEachFrame = action;
+  }
+
+  /** Lets one heartbeat interval pass, and waits until its heartbeats have arrived. */
+  void tick() {
+    for (End end : ends) {
+      end.post(Network.Receiver::onTick).join();
+      end.peer().post(_ -> {}).join();
+    }
+  }
+
+  final class Endpoint implements Network {
+    private volatile @Nullable Function<Link, Receiver> accept;
+    private volatile boolean closed;
+    private volatile boolean frozen;
+
+    @Override
+    public Address listen(Address address, Function<Link, Receiver> acceptLink) {
+      accept = acceptLink;
+      listeners.put(address, this);
+      return address;
+    }
+
+    @Override
+    public void connect(Address address, Function<Link, Receiver> connected) {
+      synchronized (SimulatedNetwork.this) {
+        Endpoint other = listeners.get(address);
+        if (closed || frozen || other == null || other.closed || other.frozen) {
+          throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "Cannot reach " + address);
+        }
+        End near = new End(this);
+        End far = new End(other);
+        near.peer = far;
+        far.peer = near;
+        ends.addAll(List.of(near, far));
+        far.receiver.complete(requireNonNull(other.accept).apply(far));
+        near.receiver.complete(connected.apply(near));
+      }
+    }
+
+    /** Loses every frame from and to the node from now on. */
+    void freeze() {
+      frozen = true;
+    }
+
+    /** Breaks the node's links, losing the frames in them. */
+    void cut() {
+      synchronized (SimulatedNetwork.this) {
+        for (End end : ends) {
+          if (end.owner == this) {
+            end.broken = true;
+            end.peer().broken = true;
+            end.close();
+          }
+        }
+      }
+    }
+
+    @Override
+    public void close() {
+      closed = true;
+      cut();
+    }
+  }
+
+  private final class End implements Network.Link {
+    private final Endpoint owner;
+    private final CompletableFuture<Network.Receiver> receiver = new CompletableFuture<>();
+    private CompletableFuture<Network.Receiver> lastEvent = receiver;
+    private volatile @Nullable End peer;
+    private volatile boolean broken;
+
+    End(Endpoint owner) {
+      this.owner = owner;
+    }
+
+    End peer() {
+      return requireNonNull(peer);
+    }
+
+    synchronized CompletableFuture<?> post(Consumer<Network.Receiver> event) {
+      lastEvent =
+          lastEvent.thenApplyAsync(
+              target -> {
+                event.accept(target);
+                return target;
+              },
+              Thread::startVirtualThread);
+      return lastEvent;
+    }
+
+    @Override
+    public String remoteHost() {
+      return "simulated";
+    }
+
+    @Override
+    public void send(byte[] header, byte[] body, int from, int length) {
+      byte[] frame = Arrays.copyOf(header, header.length + length);
+      System.arraycopy(body, from, frame, header.length, length);
+      var _ =
+          peer()
+              .post(
+                  target -> {
+                    beforeEachFrame.run();
+                    if (!broken && !owner.frozen && !peer().owner.frozen) {
+                      target.onFrame(frame);
+                    }
+                  });
+    }
+
+    @Override
+    public void close() {
+      for (End end : List.of(this, peer())) {
+        if (ends.remove(end)) {
+          var _ = end.post(target -> target.onClosed("the connection was closed"));
+        }
+      }
+    }
+  }
+}

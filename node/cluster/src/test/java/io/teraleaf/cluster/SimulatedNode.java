@@ -1,0 +1,91 @@
+package io.teraleaf.cluster;
+
+import io.teraleaf.execution.Executor;
+
+import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.io.SimulatedDisk;
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.storage.StorageOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** A node on a simulated disk and network, through all of its lives. */
+final class SimulatedNode implements AutoCloseable {
+  static final Path FOLDER = Path.of("/data");
+
+  private static final StorageOptions STORAGE =
+      StorageOptions.DEFAULT.withRows(512, 64).withoutBackground();
+
+  private final SimulatedNetwork network;
+  private final Executor executor;
+  volatile SimulatedDisk disk;
+  volatile SimulatedNetwork.Endpoint endpoint;
+  Role role;
+  Address address;
+  List<Address> join;
+  String secret = "secret";
+  Duration clockOffset = Duration.ZERO;
+  private @Nullable ClusterNode node;
+
+  SimulatedNode(
+      SimulatedNetwork network,
+      Executor executor,
+      long seed,
+      Role role,
+      Address address,
+      List<Address> join) {
+    this.network = network;
+    this.executor = executor;
+    this.disk = new SimulatedDisk(seed);
+    this.endpoint = network.endpoint();
+    this.role = role;
+    this.address = address;
+    this.join = join;
+  }
+
+  ClusterNode start() {
+    endpoint = network.endpoint();
+    MemoryBudget memory = MemoryBudget.root("storage", 256L << 20);
+    node =
+        ClusterNode.start(
+            new ClusterConfig(FOLDER, role, address, join, secret, 2, STORAGE, memory),
+            disk,
+            InstantSource.offset(InstantSource.system(), clockOffset),
+            endpoint,
+            executor);
+    return node;
+  }
+
+  ClusterNode node() {
+    return requireNonNull(node);
+  }
+
+  /** From this moment nothing that the node does reaches its disk or another node. */
+  void kill() {
+    disk.crash();
+    endpoint.close();
+  }
+
+  /** Cuts the power and keeps what survives for the next start. */
+  void powerOff() {
+    kill();
+    close();
+    disk = disk.afterPowerLoss();
+  }
+
+  List<Path> filesUnder(String folder) {
+    return disk.files().stream().filter(file -> file.startsWith(FOLDER.resolve(folder))).toList();
+  }
+
+  @Override
+  public void close() {
+    if (node != null) {
+      node.close();
+    }
+  }
+}

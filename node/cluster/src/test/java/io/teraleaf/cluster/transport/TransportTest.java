@@ -1,0 +1,309 @@
+package io.teraleaf.cluster.transport;
+
+import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static org.awaitility.Awaitility.await;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.net.InetAddress;
+import java.net.Socket;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class TransportTest {
+  private static final String SECRET = "correct horse";
+  private static final Duration NEVER = Duration.ofHours(1);
+  private static final Duration OFTEN = Duration.ofMillis(40);
+  private static final Connection.Handler ECHO =
+      (_, channel) -> channel.send(message(channel.receive().readBytes()));
+  private static final Vertx VERTX = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+
+  private final List<Transport> transports = new ArrayList<>();
+
+  @AfterEach
+  void closeTransports() {
+    transports.forEach(Transport::close);
+  }
+
+  @AfterAll
+  static void closeVertx() {
+    VERTX.close().toCompletionStage().toCompletableFuture().join();
+  }
+
+  private Transport transport(String secret, Duration heartbeat) {
+    transports.add(new Transport(new VertxNetwork(VERTX, heartbeat), secret));
+    return transports.getLast();
+  }
+
+  private Address serve(Duration heartbeat, Connection.Handler handler) {
+    return transport(SECRET, heartbeat).listen(new Address("127.0.0.1", 0), handler);
+  }
+
+  private Connection connect(Connection.Handler handler) {
+    return transport(SECRET, NEVER).dial(serve(NEVER, handler), ECHO);
+  }
+
+  private static ByteWriter message(byte[] content) {
+    ByteWriter out = new ByteWriter();
+    out.writeBytes(content);
+    return out;
+  }
+
+  private static Socket plainSocket(Address address) throws IOException {
+    return new Socket(InetAddress.getByName(address.host()), address.port());
+  }
+
+  private static void writeFrame(Socket socket, ByteWriter frame) throws IOException {
+    ByteWriter out = new ByteWriter();
+    out.writeInt(frame.size());
+    out.writeRaw(frame.array(), 0, frame.size());
+    socket.getOutputStream().write(out.toByteArray());
+  }
+
+  private static ByteWriter hello(int version) {
+    ByteWriter out = new ByteWriter();
+    out.writeByte(Handshake.HELLO);
+    out.writeInt(Handshake.MAGIC);
+    out.writeInt(version);
+    out.writeBytes(new byte[Handshake.NONCE_BYTES]);
+    return out;
+  }
+
+  @Test
+  void concurrentCallsOfEverySizeGetTheirOwnAnswers() {
+    Connection connection = connect(ECHO);
+    int part = Channel.MAX_PART_BYTES;
+    Parallel.forEach(
+        List.of(0, 1, 1000, part - 4, part - 3, part - 2, 2 * part, 3 * Channel.WINDOW_BYTES),
+        size -> {
+          byte[] content = new byte[size];
+          new Random(size).nextBytes(content);
+          assertThat(Arrays.mismatch(connection.call(message(content)).readBytes(), content))
+              .isEqualTo(-1);
+        });
+  }
+
+  @Test
+  void theAcceptorCanCallTheDialer() {
+    Connection connection =
+        connect((back, channel) -> channel.send(message(back.call(message(new byte[] {7})).readBytes())));
+    assertThat(connection.call(message(new byte[0])).readBytes()).containsExactly(7);
+  }
+
+  @Test
+  void errorsKeepTheirCodeAndMessage() {
+    Connection connection =
+        connect(
+            (_, _) -> {
+              throw new SqlException(ErrorCode.DATA_TOO_LONG, "zu groß");
+            });
+    assertThatThrownBy(() -> connection.call(message(new byte[0])))
+        .hasFieldOrPropertyWithValue("code", ErrorCode.DATA_TOO_LONG)
+        .hasMessage("zu groß");
+    assertThat(connection.isOpen()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "correct horse "})
+  void aWrongSecretIsRefusedClearly(String secret) {
+    Address address = serve(NEVER, ECHO);
+    assertThatThrownBy(() -> transport(secret, NEVER).dial(address, ECHO))
+        .hasFieldOrPropertyWithValue("code", ErrorCode.ACCESS_DENIED)
+        .hasMessageContaining("cluster secret is wrong");
+  }
+
+  @Test
+  void aRequestInPlaceOfTheProofIsNotServed() throws IOException {
+    AtomicBoolean served = new AtomicBoolean();
+    try (Socket socket = plainSocket(serve(NEVER, (_, _) -> served.set(true)))) {
+      writeFrame(socket, hello(Handshake.PROTOCOL_VERSION));
+      ByteWriter request = new ByteWriter();
+      request.writeRaw(FrameType.OPEN.header(1), 0, FrameType.HEADER_BYTES);
+      writeFrame(socket, request);
+      assertThat(socket.getInputStream().readAllBytes()).endsWith(1, 0, 0, 0, Handshake.REFUSED);
+    }
+    assertThat(served).isFalse();
+  }
+
+  @Test
+  void anotherProtocolVersionLearnsOursAndIsDisconnected() throws IOException {
+    try (Socket socket = plainSocket(serve(NEVER, ECHO))) {
+      writeFrame(socket, hello(Handshake.PROTOCOL_VERSION + 1));
+      ByteReader answer = new ByteReader(socket.getInputStream().readAllBytes());
+      answer.skip(Integer.BYTES + 1 + Integer.BYTES);
+      assertThat(answer.readInt()).isEqualTo(Handshake.PROTOCOL_VERSION);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {Handshake.MAX_FRAME_BYTES + 1, 0, -1})
+  void aFrameOfAWrongSizeEndsTheHandshake(int length) throws IOException {
+    try (Socket socket = plainSocket(serve(NEVER, ECHO))) {
+      ByteWriter out = new ByteWriter();
+      out.writeInt(length);
+      socket.getOutputStream().write(out.toByteArray());
+      assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void aSilentStrangerIsDisconnected() throws IOException {
+    try (Socket socket = plainSocket(serve(OFTEN, ECHO))) {
+      assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void unfinishedHandshakesAreLimited() throws IOException {
+    Address address = serve(NEVER, ECHO);
+    List<Socket> waiting = new ArrayList<>();
+    try {
+      for (int i = 0; i < Transport.MAX_PENDING_HANDSHAKES; i++) {
+        waiting.add(plainSocket(address));
+      }
+      try (Socket oneTooMany = plainSocket(address)) {
+        assertThat(oneTooMany.getInputStream().read()).isEqualTo(-1);
+      }
+    } finally {
+      for (Socket socket : waiting) {
+        socket.close();
+      }
+    }
+    Transport dialer = transport(SECRET, NEVER);
+    await().ignoreExceptions().until(() -> dialer.dial(address, ECHO).isOpen());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 262145, a frame of", "17, 262144, credit"})
+  void aPeerThatExceedsALimitIsDisconnected(int frames, int bytes, String reason) {
+    CompletableFuture<Connection> accepted = new CompletableFuture<>();
+    Connection connection =
+        connect(
+            (peer, _) -> {
+              accepted.complete(peer);
+              throw peer.awaitEnd();
+            });
+    connection.send(FrameType.OPEN, 1, new byte[0], 0, 0);
+    for (int i = 0; i < frames; i++) {
+      connection.send(FrameType.PART, 1, new byte[bytes], 0, bytes);
+    }
+    assertThat(accepted.join().awaitEnd()).hasMessageContaining(reason);
+  }
+
+  @Test
+  void aSlowReaderHoldsUpItsOwnChannelOnly() {
+    int size = 100_000;
+    AtomicInteger sent = new AtomicInteger();
+    CompletableFuture<Thread> sender = new CompletableFuture<>();
+    Connection connection =
+        connect(
+            (_, channel) -> {
+              if (channel.receive().readBytes().length > 0) {
+                sender.complete(Thread.currentThread());
+                while (sent.get() < 200) {
+                  channel.send(message(new byte[size]));
+                  sent.incrementAndGet();
+                }
+              }
+              channel.send(message(new byte[0]));
+            });
+    try (Channel slow = connection.open(message(new byte[1]))) {
+      int fitting = Channel.WINDOW_BYTES / size;
+      await().until(() -> sent.get() >= fitting && sender.join().getState() == Thread.State.WAITING);
+      assertThat(connection.call(message(new byte[0])).readBytes()).isEmpty();
+      assertThat(sent).hasValue(fitting);
+      for (int i = 0; i < 200; i++) {
+        assertThat(slow.receive().readBytes()).hasSize(size);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void closingStopsASenderThatWaitsForCredit(boolean wholeConnection) {
+    CompletableFuture<Boolean> notified = new CompletableFuture<>();
+    CompletableFuture<ErrorCode> stopped = new CompletableFuture<>();
+    Connection connection =
+        connect(
+            (_, channel) -> {
+              channel.onEnd(() -> notified.complete(true));
+              try {
+                channel.send(message(new byte[0]));
+                channel.send(message(new byte[2 * Channel.WINDOW_BYTES]));
+              } catch (SqlException e) {
+                stopped.complete(e.code());
+              }
+            });
+    Channel channel = connection.open(message(new byte[0]));
+    channel.receive();
+    if (wholeConnection) {
+      connection.close();
+    } else {
+      channel.close();
+    }
+    assertThat(stopped.join())
+        .isEqualTo(wholeConnection ? ErrorCode.NODE_UNAVAILABLE : ErrorCode.INTERRUPTED);
+    assertThat(notified.join()).isTrue();
+  }
+
+  @Test
+  void aPeerWithoutHeartbeatsFailsWaitingCallsByName() {
+    Address frozen =
+        serve(
+            NEVER,
+            (peer, _) -> {
+              throw peer.awaitEnd();
+            });
+    Transport dialer = transport(SECRET, OFTEN);
+    Connection connection =
+        await().ignoreExceptions().until(() -> dialer.dial(frozen, ECHO), Objects::nonNull);
+    assertThatThrownBy(() -> connection.call(message(new byte[0])))
+        .hasFieldOrPropertyWithValue("code", ErrorCode.NODE_UNAVAILABLE)
+        .hasMessage("Node " + frozen + " is unavailable: it missed 8 heartbeats");
+  }
+
+  @Test
+  void aPortInUseIsNamed() {
+    Address taken = serve(NEVER, ECHO);
+    Vertx other = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+    try (Transport second = new Transport(new VertxNetwork(other), SECRET)) {
+      assertThatThrownBy(() -> second.listen(taken, ECHO))
+          .hasMessageStartingWith("Cannot listen for nodes on " + taken);
+    } finally {
+      other.close().toCompletionStage().toCompletableFuture().join();
+    }
+  }
+
+  @Test
+  void addressesAreReadOrRefused() {
+    assertThat(Address.parse("leaf-1:3307")).isEqualTo(new Address("leaf-1", 3307));
+    assertThat(Address.parse("[::1]:1")).isEqualTo(new Address("::1", 1)).hasToString("[::1]:1");
+    assertThat(new Address("0.0.0.0", 5).seenFrom("leaf-1")).hasToString("leaf-1:5");
+    for (String bad : List.of("", "host", ":1", "host:", "host:0", "host:65536", "::1:5")) {
+      assertThatThrownBy(() -> Address.parse(bad)).hasMessageContaining("HOST:NODE_PORT");
+    }
+  }
+}
