@@ -1,0 +1,63 @@
+package io.teraleaf.server.application;
+
+import io.teraleaf.server.node.Node;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+
+import io.prometheus.client.CollectorRegistry;
+import io.prometheus.client.exporter.common.TextFormat;
+import io.prometheus.client.hotspot.DefaultExports;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.io.StringWriter;
+import java.net.HttpURLConnection;
+
+/** Health checks and metrics. */
+@Singleton
+final class HttpRoutes {
+  private final NodeApplication application;
+  private final CollectorRegistry jvmMetrics = new CollectorRegistry();
+
+  HttpRoutes(NodeApplication application) {
+    this.application = application;
+    DefaultExports.register(jvmMetrics);
+  }
+
+  void register(@Observes Router router) {
+    router.get("/health/live").handler(request -> sendHealth(request, true));
+    router
+        .get("/health/ready")
+        .handler(
+            request -> sendHealth(request, application.node().filter(Node::isReady).isPresent()));
+    router.get("/metrics").blockingHandler(this::sendMetrics, false);
+  }
+
+  private static void sendHealth(RoutingContext request, boolean up) {
+    request
+        .response()
+        .setStatusCode(up ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE)
+        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+        .end(up ? "{\"status\":\"UP\"}\n" : "{\"status\":\"DOWN\"}\n");
+  }
+
+  private void sendMetrics(RoutingContext request) {
+    StringWriter text = new StringWriter();
+    try {
+      Optional<Node> node = application.node();
+      if (node.isPresent()) {
+        TextFormat.write004(text, node.get().metrics().metricFamilySamples());
+      }
+      TextFormat.write004(text, jvmMetrics.metricFamilySamples());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    request
+        .response()
+        .putHeader(HttpHeaders.CONTENT_TYPE, TextFormat.CONTENT_TYPE_004)
+        .end(text.toString());
+  }
+}

@@ -1,0 +1,153 @@
+package io.teraleaf.server.command;
+
+import io.teraleaf.storage.StorageOptions;
+
+import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.server.config.DataFolderLock;
+import io.teraleaf.server.config.NodeConfig;
+import io.teraleaf.server.config.Ports;
+import io.teraleaf.server.config.Secrets;
+import io.teraleaf.server.config.StartRefused;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code teraleaf start}. */
+@Command(
+    name = "start",
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    sortSynopsis = false,
+    description = "Starts a node, which runs until it is sent SIGTERM or Ctrl-C.",
+    footer = {
+      "",
+      "Each flag is also an environment variable: --http-port is TERALEAF_HTTP_PORT.",
+      "TERALEAF_ROOT_PASSWORD and TERALEAF_CLUSTER_SECRET, or their _FILE forms, hold",
+      "the secrets. Both are required unless --bind is a loopback address."
+    })
+final class StartCommand implements Runnable {
+  private static final String VECTOR_MODULE = "jdk.incubator.vector";
+
+  private final Map<String, String> environment;
+  private final Consumer<NodeConfig> runNode;
+
+  @Option(
+      names = "--data",
+      required = true,
+      paramLabel = "DIR",
+      description = "The node's data folder; created if it is missing.")
+  String data = "";
+
+  @Option(
+      names = "--role",
+      paramLabel = "ROLE",
+      description = "all (the default), aggregator or leaf.")
+  Role role = Role.ALL;
+
+  @Option(
+      names = "--join",
+      split = ",",
+      paramLabel = "HOST:NODE_PORT",
+      description = "The aggregator whose cluster a leaf joins.")
+  List<Address> join = new ArrayList<>();
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      description = "The address of all three ports (default: 127.0.0.1).")
+  String bind = "127.0.0.1";
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "For MySQL clients (default: 3306). 0 picks a free port.")
+  int port = 3306;
+
+  @Option(
+      names = "--http-port",
+      paramLabel = "PORT",
+      description = "For health checks and metrics (default: 8080).")
+  int httpPort = 8080;
+
+  @Option(
+      names = "--node-port",
+      paramLabel = "PORT",
+      description = "For other nodes (default: 3307).")
+  int nodePort = 3307;
+
+  @Option(
+      names = "--scan-threads",
+      paramLabel = "N",
+      description = "Threads that scan tables (default: one per core).")
+  int scanThreads = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = "--segment-rows",
+      paramLabel = "N",
+      description = "The most rows of a segment (default: 1048576).")
+  int segmentRows = StorageOptions.DEFAULT.segmentRows();
+
+  @Option(
+      names = "--buffer-rows",
+      paramLabel = "N",
+      description = "Rows at which a buffer is flushed (default: 65536).")
+  int bufferRows = StorageOptions.DEFAULT.bufferRows();
+
+  StartCommand(Map<String, String> environment, Consumer<NodeConfig> runNode) {
+    this.environment = environment;
+    this.runNode = runNode;
+  }
+
+  @Override
+  public void run() {
+    // Without it a node would look healthy until its first scan.
+    if (ModuleLayer.boot().findModule(VECTOR_MODULE).isEmpty()) {
+      throw new StartRefused("Java must be started with --add-modules=" + VECTOR_MODULE);
+    }
+    NodeConfig config =
+        new NodeConfig(
+            dataFolder(),
+            role,
+            bindAddress(),
+            new Ports(role.isAggregator() ? port : 0, httpPort, nodePort),
+            join,
+            Secrets.from(environment),
+            storageOptions(),
+            scanThreads,
+            NodeConfig.memoryBytesOfHeap());
+    try (var _ = DataFolderLock.acquire(config.data())) {
+      runNode.accept(config);
+    }
+  }
+
+  private Path dataFolder() {
+    if (data.isBlank()) {
+      throw new StartRefused("--data must name a folder");
+    }
+    return Path.of(data).toAbsolutePath();
+  }
+
+  private InetAddress bindAddress() {
+    try {
+      return InetAddress.getAllByName(bind)[0];
+    } catch (UnknownHostException e) {
+      throw new StartRefused("--bind '" + bind + "' is not an address or a known host name", e);
+    }
+  }
+
+  private StorageOptions storageOptions() {
+    try {
+      return StorageOptions.DEFAULT.withRows(segmentRows, bufferRows);
+    } catch (IllegalArgumentException e) {
+      throw new StartRefused("Bad --segment-rows or --buffer-rows. " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.teraleaf.server.config;
+
+import io.teraleaf.storage.StorageOptions;
+
+import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.transport.Address;
+import java.nio.file.Path;
+import java.util.List;
+
+import java.net.InetAddress;
+
+/**
+ * All that a node is told. One that others can reach without a secret cannot be constructed.
+ *
+ * @param join the aggregators of the cluster that a leaf joins
+ * @param memoryBytes the share of the heap that queries, writes and storage may be charged for
+ */
+public record NodeConfig(
+    Path data,
+    Role role,
+    InetAddress bind,
+    Ports ports,
+    List<Address> join,
+    Secrets secrets,
+    StorageOptions storage,
+    int scanThreads,
+    long memoryBytes) {
+  public static final int MAX_SCAN_THREADS = 1024;
+
+  public NodeConfig {
+    join = List.copyOf(join);
+    if (!bind.isLoopbackAddress() && !secrets.missing().isEmpty()) {
+      throw new StartRefused(
+          "%s is not a loopback address, so %s must be set, directly or in the _FILE form"
+              .formatted(bind.getHostAddress(), String.join(" and ", secrets.missing())));
+    }
+    if (scanThreads < 1 || scanThreads > MAX_SCAN_THREADS) {
+      throw new StartRefused(
+          "--scan-threads must be from 1 to %d, not %d".formatted(MAX_SCAN_THREADS, scanThreads));
+    }
+  }
+
+  /** The rest of the heap is for what no budget counts: plans, packets and garbage. */
+  public static long memoryBytesOfHeap() {
+    return Runtime.getRuntime().maxMemory() / 4 * 3;
+  }
+
+  public String host() {
+    return bind.getHostAddress();
+  }
+}

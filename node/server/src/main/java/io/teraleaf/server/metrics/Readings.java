@@ -1,0 +1,53 @@
+package io.teraleaf.server.metrics;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+import io.prometheus.client.Collector;
+import io.prometheus.client.CounterMetricFamily;
+import io.prometheus.client.GaugeMetricFamily;
+
+/** Figures that their owners keep anyway, read at each scrape. */
+public final class Readings {
+  private static final String PREFIX = "teraleaf_";
+
+  private final List<Collector.MetricFamilySamples> families = new ArrayList<>();
+
+  private Readings() {}
+
+  public static Collector collector(Consumer<Readings> read) {
+    return new Collector() {
+      @Override
+      public List<MetricFamilySamples> collect() {
+        Readings readings = new Readings();
+        read.accept(readings);
+        return readings.families;
+      }
+    };
+  }
+
+  public void gauge(String name, long value, String help) {
+    families.add(new GaugeMetricFamily(PREFIX + name, help, (double) value));
+  }
+
+  public void counter(String name, long value, String help) {
+    families.add(new CounterMetricFamily(PREFIX + name, help, (double) value));
+  }
+
+  /** A gauge with one label. */
+  public void gauges(String name, String label, Map<String, Long> values, String help) {
+    GaugeMetricFamily family = new GaugeMetricFamily(PREFIX + name, help, List.of(label));
+    new TreeMap<>(values).forEach((key, value) -> family.addMetric(List.of(key), value.doubleValue()));
+    families.add(family);
+  }
+
+  /** A counter with one label. */
+  public void counters(String name, String label, Map<String, Long> values, String help) {
+    CounterMetricFamily family = new CounterMetricFamily(PREFIX + name, help, List.of(label));
+    new TreeMap<>(values).forEach((key, value) -> family.addMetric(List.of(key), value.doubleValue()));
+    families.add(family);
+  }
+}

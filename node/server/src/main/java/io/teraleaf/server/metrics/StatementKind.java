@@ -1,0 +1,41 @@
+package io.teraleaf.server.metrics;
+
+import io.teraleaf.sql.statement.Statement;
+import java.util.Locale;
+
+/** The values of the {@code kind} label. */
+public enum StatementKind {
+  SELECT,
+  INSERT,
+  LOAD,
+  DDL,
+  OPTIMIZE,
+  TRANSACTION,
+  OTHER,
+  /** The text could not be parsed or bound. */
+  INVALID;
+
+  private final String label = name().toLowerCase(Locale.ROOT);
+
+  public static StatementKind of(Statement statement) {
+    return switch (statement) {
+      case Statement.Select _ -> SELECT;
+      case Statement.Insert _ -> INSERT;
+      case Statement.LoadData _ -> LOAD;
+      case Statement.CreateDatabase _,
+          Statement.DropDatabase _,
+          Statement.CreateTable _,
+          Statement.DropTables _,
+          Statement.Truncate _ ->
+          DDL;
+      case Statement.Optimize _ -> OPTIMIZE;
+      case Statement.Begin _, Statement.Commit _, Statement.Rollback _ -> TRANSACTION;
+      case Statement.Profile(Statement profiled) -> of(profiled);
+      default -> OTHER;
+    };
+  }
+
+  String label() {
+    return label;
+  }
+}

@@ -1,0 +1,162 @@
+package io.teraleaf.server.node;
+
+import io.teraleaf.cluster.ClusterConfig;
+import io.teraleaf.cluster.ClusterNode;
+import io.teraleaf.cluster.ClusterStats;
+import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.execution.Executor;
+
+import io.teraleaf.storage.StorageStats;
+import io.teraleaf.storage.table.TableStats;
+
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.cluster.transport.VertxNetwork;
+import io.teraleaf.core.io.LocalDisk;
+import io.teraleaf.server.config.NodeConfig;
+import io.teraleaf.server.metrics.Readings;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import io.prometheus.client.CollectorRegistry;
+import io.vertx.core.Vertx;
+
+/**
+ * A running node: its part in the cluster and, on an aggregator, the MySQL port. Several can share
+ * one process. Starting and closing block, so neither may run on an event loop.
+ */
+public final class Node implements AutoCloseable {
+  private final NodeConfig config;
+  private final NodeMemory memory;
+  private final Executor executor;
+  private final ClusterNode cluster;
+  private final CollectorRegistry metrics = new CollectorRegistry();
+  private volatile @Nullable SqlEndpoint endpoint;
+
+  private Node(NodeConfig config, NodeMemory memory, Executor executor, ClusterNode cluster) {
+    this.config = config;
+    this.memory = memory;
+    this.executor = executor;
+    this.cluster = cluster;
+    metrics.register(Readings.collector(this::read));
+  }
+
+  /** Recovers the data folder and opens the ports. A leaf goes on to join in the background. */
+  public static Node start(NodeConfig config, Vertx vertx) {
+    NodeMemory memory = NodeMemory.of(config);
+    ClusterConfig clusterConfig =
+        new ClusterConfig(
+            config.data(),
+            config.role(),
+            new Address(config.host(), config.ports().node()),
+            config.join(),
+            config.secrets().clusterSecret(),
+            config.scanThreads(),
+            config.storage(),
+            memory.storage());
+    Executor executor = new Executor(config.scanThreads(), memory.queries());
+    try {
+      ClusterNode cluster =
+          ClusterNode.start(
+              clusterConfig,
+              new LocalDisk(),
+              InstantSource.system(),
+              new VertxNetwork(vertx),
+              executor);
+      Node node = new Node(config, memory, executor, cluster);
+      cluster.aggregator().ifPresent(aggregator -> node.serveClients(aggregator, vertx));
+      return node;
+    } catch (RuntimeException e) {
+      executor.close();
+      throw e;
+    }
+  }
+
+  private void serveClients(Aggregator aggregator, Vertx vertx) {
+    try {
+      endpoint =
+          new SqlEndpoint(
+              config, vertx, aggregator, executor, memory.defaultQueryLimitBytes(), metrics);
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+
+  /** Waits until the node is first ready, or fails with the reason why a leaf was refused. */
+  public void awaitReady() {
+    cluster.awaitReady();
+  }
+
+  public boolean isReady() {
+    return cluster.isReady();
+  }
+
+  public int mysqlPort() {
+    return requireNonNull(endpoint, "a leaf has no MySQL port").port();
+  }
+
+  public int nodePort() {
+    return cluster.address().port();
+  }
+
+  public CollectorRegistry metrics() {
+    return metrics;
+  }
+
+  private void read(Readings out) {
+    out.gauge("ready", isReady() ? 1 : 0, "Whether the node is ready.");
+    out.counter("rows_scanned_total", executor.rowsScanned(), "Rows read by this node's scans.");
+    out.counter(
+        "compiled_expressions_total",
+        executor.compiledExpressions(),
+        "Expressions of queries compiled to bytecode.");
+    out.gauges(
+        "memory_used_bytes",
+        "budget",
+        Map.of("storage", memory.storage().usedBytes(), "queries", memory.queries().usedBytes()),
+        "Heap charged to each budget.");
+    out.gauges(
+        "memory_limit_bytes",
+        "budget",
+        Map.of("storage", memory.storage().limitBytes(), "queries", memory.queries().limitBytes()),
+        "The size of each budget.");
+    ClusterStats stats = cluster.stats();
+    out.counters(
+        "node_traffic_bytes_total",
+        "direction",
+        Map.of("sent", stats.sentBytes(), "received", stats.receivedBytes()),
+        "Bytes exchanged with other nodes.");
+    stats.storage().ifPresent(storage -> readStorage(out, storage));
+    Optional.ofNullable(endpoint).ifPresent(clients -> clients.read(out));
+  }
+
+  private static void readStorage(Readings out, StorageStats storage) {
+    TableStats tables = storage.tables();
+    out.gauge("partitions", storage.partitions(), "Partitions on this leaf.");
+    out.gauge("segments", tables.segments(), "Segments of all tables.");
+    out.gauge("sorted_runs", tables.runs(), "Sorted runs that the segments form.");
+    out.gauge("segment_rows", tables.segmentRows(), "Rows in segments.");
+    out.gauge("segment_bytes", tables.segmentBytes(), "Size of the segment files.");
+    out.gauge("buffered_rows", tables.bufferedRows(), "Rows not yet in a segment.");
+    out.gauge("log_bytes", storage.logBytes(), "Log that a restart would replay.");
+    out.counter("log_syncs_total", storage.logSyncs(), "Syncs of a log, each for many commits.");
+    out.counter("flushes_total", storage.flushes(), "Row buffers turned into segments.");
+    out.counter("merges_total", storage.merges(), "Merges of segments.");
+    out.counter("checkpoints_total", storage.checkpoints(), "Checkpoints.");
+    out.counter(
+        "background_failures_total",
+        storage.backgroundFailures(),
+        "Flushes, merges and checkpoints that failed.");
+  }
+
+  /** Disconnects the clients, which rolls back their transactions, and closes the files. */
+  @Override
+  public void close() {
+    Optional.ofNullable(endpoint).ifPresent(SqlEndpoint::close);
+    cluster.close();
+    executor.close();
+  }
+}

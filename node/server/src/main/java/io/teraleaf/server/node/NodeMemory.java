@@ -1,0 +1,23 @@
+package io.teraleaf.server.node;
+
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.server.config.NodeConfig;
+
+/** How a node's memory is divided. Segment files are mapped, and so are no part of it. */
+record NodeMemory(MemoryBudget storage, MemoryBudget queries) {
+  private static final double STORAGE_SHARE = 0.4;
+  private static final double ONE_QUERY_SHARE = 0.8;
+
+  static NodeMemory of(NodeConfig config) {
+    long storageBytes =
+        config.role().isLeaf() ? (long) (STORAGE_SHARE * (double) config.memoryBytes()) : 0;
+    return new NodeMemory(
+        MemoryBudget.root("the node's storage", storageBytes),
+        MemoryBudget.root("all queries of the node", config.memoryBytes() - storageBytes));
+  }
+
+  /** Leaves room for other queries beside one that is about to fail. */
+  long defaultQueryLimitBytes() {
+    return (long) (ONE_QUERY_SHARE * (double) queries.limitBytes());
+  }
+}

@@ -1,0 +1,106 @@
+package io.teraleaf.server.node;
+
+import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.membership.LeafStatus;
+import io.teraleaf.cluster.transaction.CommitCounts;
+import io.teraleaf.execution.Executor;
+import io.teraleaf.sql.Planner;
+
+import io.teraleaf.execution.compiler.ExpressionEngine;
+import io.teraleaf.execution.function.Functions;
+
+import io.teraleaf.mysql.ListenerConfig;
+import io.teraleaf.mysql.MySqlListener;
+import io.teraleaf.server.config.NodeConfig;
+import io.teraleaf.server.config.Release;
+import io.teraleaf.server.metrics.Readings;
+import io.teraleaf.server.metrics.StatementMetrics;
+import io.teraleaf.server.session.Services;
+import io.teraleaf.server.session.Sessions;
+import io.teraleaf.server.variable.SystemVariables;
+import io.teraleaf.server.write.Writes;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+import io.prometheus.client.CollectorRegistry;
+import io.vertx.core.Vertx;
+
+/** The part of an aggregator that serves clients: the listener and the sessions behind it. */
+final class SqlEndpoint implements AutoCloseable {
+  private final Aggregator aggregator;
+  private final Planner planner = new Planner(new Functions());
+  private final MySqlListener listener;
+
+  SqlEndpoint(
+      NodeConfig config,
+      Vertx vertx,
+      Aggregator aggregator,
+      Executor executor,
+      long queryMemoryBytes,
+      CollectorRegistry metrics) {
+    this.aggregator = aggregator;
+    Services services =
+        new Services(
+            aggregator,
+            planner,
+            executor,
+            new Writes(new ExpressionEngine()::prepare, config.scanThreads()),
+            new StatementMetrics(metrics),
+            InstantSource.system());
+    CompletableFuture<SystemVariables> variables = new CompletableFuture<>();
+    listener =
+        MySqlListener.start(
+            vertx,
+            ListenerConfig.of(config.host(), config.ports().mysql()),
+            new Sessions(services, variables::join, config.secrets().rootPassword()));
+    variables.complete(
+        new SystemVariables(
+            Release.VERSION, ListenerConfig.of(config.host(), listener.port()), queryMemoryBytes));
+  }
+
+  int port() {
+    return listener.port();
+  }
+
+  void read(Readings out) {
+    out.gauge("connections", listener.openConnections(), "Open client connections.");
+    out.counter("connections_accepted_total", listener.acceptedConnections(), "Clients greeted.");
+    out.counter(
+        "connections_refused_total", listener.refusedConnections(), "Clients over the limit.");
+    out.counters(
+        "plan_cache_lookups_total",
+        "result",
+        Map.of("hit", planner.cacheHits(), "miss", planner.cacheMisses()),
+        "Statements looked up in the plan cache.");
+
+    List<LeafStatus> leaves = aggregator.leaves();
+    long online = leaves.stream().filter(LeafStatus::online).count();
+    out.gauges(
+        "leaves",
+        "state",
+        Map.of("online", online, "offline", leaves.size() - online),
+        "Leaves that have joined.");
+
+    CommitCounts commits = aggregator.commitCounts();
+    out.counters(
+        "write_transactions_total",
+        "outcome",
+        Map.of(
+            "one_phase", commits.onePhase(),
+            "two_phase", commits.twoPhase(),
+            "rolled_back", commits.rolledBack(),
+            "unknown", commits.unknown()),
+        "Transactions that wrote rows and have ended.");
+    out.counter(
+        "in_doubt_resolved_total",
+        commits.resolvedInDoubt(),
+        "Prepared transactions settled after a failure.");
+  }
+
+  @Override
+  public void close() {
+    listener.close();
+  }
+}

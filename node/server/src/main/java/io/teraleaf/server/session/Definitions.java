@@ -1,0 +1,79 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.cluster.aggregator.Aggregator;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.mysql.handler.Completion;
+import io.teraleaf.sql.statement.Statement;
+
+/** The statements that change the catalog. Each first commits the open transaction. */
+final class Definitions {
+  private final Aggregator aggregator;
+  private final SessionState state;
+  private final SessionTransaction transaction;
+
+  Definitions(Aggregator aggregator, SessionState state, SessionTransaction transaction) {
+    this.aggregator = aggregator;
+    this.state = state;
+    this.transaction = transaction;
+  }
+
+  Completion createDatabase(Statement.CreateDatabase create, Warnings warnings) {
+    transaction.commitBeforeDefinition();
+    String name = create.name();
+    if (!aggregator.createDatabase(
+        name, create.partitions(), create.collation(), create.ifNotExists())) {
+      warnings.note(
+          ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists");
+    }
+    return new Completion(1, "");
+  }
+
+  /** Counts the dropped tables as affected rows, as MySQL does. */
+  Completion dropDatabase(Statement.DropDatabase drop, Warnings warnings) {
+    transaction.commitBeforeDefinition();
+    String name = drop.name();
+    int tables = aggregator.catalog().database(name).map(found -> found.tables().size()).orElse(0);
+    if (!aggregator.dropDatabase(name, drop.ifExists())) {
+      warnings.note(
+          ErrorCode.DROP_MISSING_DATABASE,
+          "Can't drop database '" + name + "'; database doesn't exist");
+    }
+    if (name.equals(state.database)) {
+      state.database = null;
+    }
+    return new Completion(tables, "");
+  }
+
+  Completion createTable(Statement.CreateTable create, Warnings warnings) {
+    transaction.commitBeforeDefinition();
+    if (!aggregator.createTable(create.table(), create.ifNotExists())) {
+      warnings.note(ErrorCode.TABLE_EXISTS, "Table '" + create.table().name() + "' already exists");
+    }
+    return Completion.NONE;
+  }
+
+  Completion dropTables(Statement.DropTables drop, Warnings warnings) {
+    transaction.commitBeforeDefinition();
+    for (Statement.TableName missing : aggregator.dropTables(drop.tables(), drop.ifExists())) {
+      warnings.note(
+          ErrorCode.UNKNOWN_TABLE,
+          "Unknown table '" + missing.database() + "." + missing.name() + "'");
+    }
+    return Completion.NONE;
+  }
+
+  Completion truncate(TableSchema table) {
+    transaction.commitBeforeDefinition();
+    aggregator.truncate(new Statement.TableName(table.database(), table.name()));
+    return Completion.NONE;
+  }
+
+  Report optimize(Statement.Optimize optimize) {
+    transaction.commitBeforeDefinition();
+    optimize.tables().forEach(table -> aggregator.optimize(table, optimize.mode()));
+    return Report.optimized(optimize.tables());
+  }
+}

@@ -1,0 +1,98 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.cluster.membership.LeafStatus;
+
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.mysql.handler.Exchange;
+import io.teraleaf.sql.statement.Statement;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A small result that the session makes up itself. */
+record Report(List<ResultColumn> columns, List<List<Value>> rows) {
+  private static final SqlType TEXT = SqlType.varchar(1024);
+  private static final SqlType DOCUMENT =
+      SqlType.string(TypeKind.TEXT, SqlType.MEDIUM_TEXT_BYTES, Collation.DEFAULT);
+
+  static Report lines(String title, List<String> lines) {
+    return new Report(
+        List.of(ResultColumn.of(title, DOCUMENT)),
+        lines.stream().map(line -> List.of(Value.of(line))).toList());
+  }
+
+  static Report warnings(Diagnostics diagnostics, Statement.ShowWarnings show) {
+    List<Warnings.Entry> entries = show.errorsOnly() ? diagnostics.errors() : diagnostics.entries();
+    return new Report(
+        List.of(text("Level"), number("Code"), text("Message")),
+        entries.stream()
+            .skip(show.offset())
+            .limit(show.count())
+            .map(
+                entry ->
+                    List.of(
+                        Value.of(levelName(entry.level())),
+                        Value.of(entry.code().number()),
+                        Value.of(entry.message())))
+            .toList());
+  }
+
+  static Report leaves(List<LeafStatus> leaves) {
+    return new Report(
+        List.of(
+            text("Host"), number("Port"), text("State"), number("Cores"), number("Partitions"), text("Id")),
+        leaves.stream()
+            .map(
+                leaf ->
+                    List.of(
+                        Value.of(leaf.address().host()),
+                        Value.of(leaf.address().port()),
+                        Value.of(leaf.online() ? "online" : "offline"),
+                        Value.of(leaf.cores()),
+                        Value.of(leaf.partitions()),
+                        Value.of(leaf.id().toString())))
+            .toList());
+  }
+
+  static Report optimized(List<TableSchema> tables) {
+    return new Report(
+        List.of(text("Table"), text("Op"), text("Msg_type"), text("Msg_text")),
+        tables.stream()
+            .map(
+                table ->
+                    Stream.of(table.database() + "." + table.name(), "optimize", "status", "OK")
+                        .map(Value::of)
+                        .toList())
+            .toList());
+  }
+
+  void send(Exchange exchange) {
+    BatchBuilder batch =
+        new BatchBuilder(columns.stream().map(ResultColumn::type).toList(), rows.size());
+    rows.forEach(batch::appendRow);
+    exchange.sendRows(columns, BatchStream.of(List.of(batch.build())));
+  }
+
+  private static String levelName(Warnings.Level level) {
+    return switch (level) {
+      case NOTE -> "Note";
+      case WARNING -> "Warning";
+      case ERROR -> "Error";
+    };
+  }
+
+  private static ResultColumn text(String name) {
+    return ResultColumn.of(name, TEXT);
+  }
+
+  private static ResultColumn number(String name) {
+    return ResultColumn.of(name, SqlType.INT);
+  }
+}

@@ -1,0 +1,18 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.execution.Executor;
+import io.teraleaf.sql.Planner;
+
+import io.teraleaf.server.metrics.StatementMetrics;
+import io.teraleaf.server.write.Writes;
+import java.time.InstantSource;
+
+/** What all sessions of a node share. */
+public record Services(
+    Aggregator aggregator,
+    Planner planner,
+    Executor executor,
+    Writes writes,
+    StatementMetrics metrics,
+    InstantSource wallClock) {}

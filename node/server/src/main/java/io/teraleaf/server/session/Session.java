@@ -1,0 +1,190 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.profile.ProfileJson;
+import io.teraleaf.execution.profile.ProfileText;
+import io.teraleaf.sql.plan.PlanText;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.mysql.handler.Completion;
+import io.teraleaf.mysql.handler.Exchange;
+import io.teraleaf.mysql.handler.Failures;
+import io.teraleaf.mysql.handler.SessionHandler;
+import io.teraleaf.mysql.handler.SessionStatus;
+import io.teraleaf.mysql.handler.Timeouts;
+import io.teraleaf.server.metrics.StatementKind;
+import io.teraleaf.server.variable.SessionVariables;
+import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.PlannedStatement;
+import io.teraleaf.sql.statement.Statement;
+import java.util.List;
+
+/** One connection: plans each statement and hands it to the part that runs its kind. */
+final class Session implements SessionHandler {
+  /** Stands for a statement that gave rows, whose reply carries no count. */
+  private static final Completion ROWS_SENT = new Completion(Diagnostics.NO_ROW_COUNT, "");
+
+  private final Services services;
+  private final SessionState state;
+  private final Runnable onClose;
+  private final Cancellation cancellation = new Cancellation();
+  private final SessionTransaction transaction;
+  private final Definitions definitions;
+  private final DataStatements data;
+
+  /** Unlike the diagnostics, this is zero while a statement runs and after SHOW WARNINGS. */
+  private long repliedWarnings;
+
+  Session(Services services, SessionState state, Runnable onClose) {
+    this.services = services;
+    this.state = state;
+    this.onClose = onClose;
+    transaction = new SessionTransaction(services.aggregator(), state);
+    definitions = new Definitions(services.aggregator(), state, transaction);
+    data = new DataStatements(services, state, transaction, cancellation);
+  }
+
+  @Override
+  public Completion execute(String sql, Exchange exchange) {
+    long startNanos = System.nanoTime();
+    Warnings warnings = new Warnings();
+    StatementKind kind = StatementKind.INVALID;
+    boolean succeeded = false;
+    repliedWarnings = 0;
+    try {
+      PlannedStatement planned = services.planner().plan(sql, state);
+      kind = StatementKind.of(planned.statement());
+      Completion completion =
+          run(planned.statement(), new Request(planned.parameters(), warnings, exchange), false);
+      if (!(planned.statement() instanceof Statement.ShowWarnings)) {
+        state.diagnostics = diagnose(warnings, completion.affectedRows());
+        repliedWarnings = state.diagnostics.count();
+      }
+      succeeded = true;
+      return completion;
+    } catch (RuntimeException | Error thrown) {
+      SqlException failure = Failures.forClient(thrown);
+      state.diagnostics = diagnose(warnings, Diagnostics.NO_ROW_COUNT).withError(failure);
+      throw failure;
+    } finally {
+      services.metrics().statementEnded(kind, succeeded, System.nanoTime() - startNanos);
+    }
+  }
+
+  private Diagnostics diagnose(Warnings warnings, long rowCount) {
+    return Diagnostics.of(warnings, rowCount, state.variables.keepsNotes());
+  }
+
+  private Completion run(Statement statement, Request request, boolean profile) {
+    Warnings warnings = request.warnings();
+    return switch (statement) {
+      case Statement.Select select -> {
+        data.select(select, request, profile);
+        yield ROWS_SENT;
+      }
+      case Statement.Insert insert -> data.insert(insert, request, profile);
+      case Statement.LoadData load -> data.load(load, request);
+      case Statement.Profile(Statement profiled) -> run(profiled, request, true);
+      case Statement.CreateDatabase create -> definitions.createDatabase(create, warnings);
+      case Statement.DropDatabase drop -> definitions.dropDatabase(drop, warnings);
+      case Statement.CreateTable create -> definitions.createTable(create, warnings);
+      case Statement.DropTables drop -> definitions.dropTables(drop, warnings);
+      case Statement.Truncate(TableSchema table) -> definitions.truncate(table);
+      case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
+      case Statement.Use(String database) -> done(() -> useDatabase(database));
+      case Statement.SetVariables set -> done(() -> setVariables(set, request));
+      case Statement.Begin(Statement.Access access) -> done(() -> transaction.begin(access));
+      case Statement.Commit _ -> done(transaction::commit);
+      case Statement.Rollback _ -> done(transaction::rollback);
+      case Statement.Explain(Query query) ->
+          send(Report.lines("EXPLAIN", PlanText.explain(query, request.parameters())), request);
+      case Statement.ShowProfile(boolean json) ->
+          send(Report.lines("PROFILE", profileLines(json)), request);
+      case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);
+      case Statement.ShowLeaves _ -> send(Report.leaves(services.aggregator().leaves()), request);
+    };
+  }
+
+  private static Completion done(Runnable action) {
+    action.run();
+    return Completion.NONE;
+  }
+
+  private static Completion send(Report report, Request request) {
+    report.send(request.exchange());
+    return ROWS_SENT;
+  }
+
+  private List<String> profileLines(boolean json) {
+    OperatorProfile profile = state.profile;
+    if (profile == null) {
+      return List.of();
+    }
+    return json ? List.of(ProfileJson.of(profile)) : ProfileText.lines(profile);
+  }
+
+  private void setVariables(Statement.SetVariables set, Request request) {
+    if (transaction.isOpen()
+        && set.targets().stream()
+            .anyMatch(target -> target.variable().scope() == Variable.Scope.NEXT_TRANSACTION)) {
+      throw new SqlException(
+          ErrorCode.TRANSACTION_IN_PROGRESS,
+          "Transaction characteristics can't be changed while a transaction is in progress");
+    }
+    var values = data.evaluate(set.values(), request);
+    SessionVariables changed = state.variables.with(set.targets(), values, request.warnings());
+    if (transaction.isOpen() && changed.autocommit() && !state.variables.autocommit()) {
+      transaction.commit();
+    }
+    state.variables = changed;
+  }
+
+  @Override
+  public void useDatabase(String database) {
+    state.database = services.aggregator().catalog().requireDatabase(database).name();
+  }
+
+  @Override
+  public List<ResultColumn> columnsOf(String table) {
+    String database = state.database;
+    if (database == null) {
+      throw new SqlException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
+    }
+    return services.aggregator().catalog().requireTable(database, table).columns().stream()
+        .map(
+            column ->
+                new ResultColumn(
+                    column.name(),
+                    column.type(),
+                    column.nullable(),
+                    new ResultColumn.Origin(database, table, table, column.name())))
+        .toList();
+  }
+
+  @Override
+  public SessionStatus status() {
+    return new SessionStatus(
+        state.database, state.variables.autocommit(), transaction.isOpen(), repliedWarnings);
+  }
+
+  @Override
+  public Timeouts timeouts() {
+    return state.variables.timeouts();
+  }
+
+  @Override
+  public void cancel() {
+    cancellation.cancel();
+  }
+
+  @Override
+  public void close() {
+    transaction.rollback();
+    onClose.run();
+  }
+}

@@ -1,0 +1,142 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.execution.profile.OperatorProfile;
+
+import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.mysql.handler.Client;
+import io.teraleaf.mysql.handler.ServerVersion;
+import io.teraleaf.server.variable.SessionVariables;
+import io.teraleaf.server.variable.SystemVariables;
+import io.teraleaf.sql.session.DatabaseView;
+import io.teraleaf.sql.session.SessionFunction;
+import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.Variable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+import io.teraleaf.sql.expression.Expression.Literal;
+
+/** What a connection remembers, and the planner's view of that and of the catalog. */
+final class SessionState implements SessionView {
+  private static final SqlType NAME = SqlType.varchar(TableSchema.MAX_NAME_LENGTH);
+  private static final SqlType ACCOUNT = SqlType.varchar(288);
+
+  private final Aggregator aggregator;
+  private final Client client;
+  private final Supplier<Map<String, String>> nodeStatus;
+
+  @Nullable String database;
+  SessionVariables variables;
+  Diagnostics diagnostics = Diagnostics.NONE;
+
+  /** Of the latest PROFILE whose query ran to its end. */
+  @Nullable OperatorProfile profile;
+
+  SessionState(Aggregator aggregator, SystemVariables declared, Client client, Supplier<Map<String, String>> nodeStatus) {
+    this.client = client;
+    this.nodeStatus = nodeStatus;
+    this.aggregator = aggregator;
+    variables = new SessionVariables(declared);
+  }
+
+  @Override
+  public @Nullable String currentDatabase() {
+    return database;
+  }
+
+  @Override
+  public String timeZone() {
+    return variables.timeZone();
+  }
+
+  @Override
+  public long catalogVersion() {
+    return aggregator.catalog().version();
+  }
+
+  @Override
+  public Optional<DatabaseView> database(String name) {
+    return aggregator
+        .catalog()
+        .database(name)
+        .map(found -> new DatabaseView(name, found.partitionCount(), found.collation()));
+  }
+
+  @Override
+  public Optional<TableSchema> table(String databaseName, String name) {
+    return aggregator.catalog().table(databaseName, name);
+  }
+
+  @Override
+  public List<String> databaseNames() {
+    return List.copyOf(aggregator.catalog().databases().keySet());
+  }
+
+  @Override
+  public List<String> tableNames(String databaseName) {
+    return List.copyOf(aggregator.catalog().requireDatabase(databaseName).tables().keySet());
+  }
+
+  @Override
+  public Literal variable(Variable variable) {
+    Literal stored = variables.get(variable);
+    if (variable.scope() == Variable.Scope.USER || variable.scope() == Variable.Scope.GLOBAL) {
+      return stored;
+    }
+    return switch (variable.name()) {
+      case SystemVariables.WARNING_COUNT -> new Literal(Value.of(diagnostics.count()), stored.type());
+      case SystemVariables.ERROR_COUNT ->
+          new Literal(Value.of(diagnostics.errors().size()), stored.type());
+      case SystemVariables.DATABASE_COLLATION ->
+          new Literal(Value.of(databaseCollation().sqlName()), stored.type());
+      default -> stored;
+    };
+  }
+
+  @Override
+  public Literal function(SessionFunction function) {
+    return switch (function) {
+      case DATABASE -> new Literal(database == null ? Value.NULL : Value.of(database), NAME);
+      case USER -> new Literal(Value.of(client.user() + "@" + client.host()), ACCOUNT);
+      case CURRENT_USER -> new Literal(Value.of(client.user() + "@%"), ACCOUNT);
+      case VERSION -> new Literal(Value.of(ServerVersion.TEXT), NAME);
+      case CONNECTION_ID -> new Literal(Value.of(client.connectionId()), SqlType.BIGINT);
+      case ROW_COUNT -> new Literal(Value.of(diagnostics.rowCount()), SqlType.BIGINT);
+      // No column generates ids, and zero is what MySQL says until one has.
+      case LAST_INSERT_ID -> new Literal(Value.of(0), SqlType.BIGINT);
+    };
+  }
+
+  @Override
+  public Map<String, String> variables(boolean global) {
+    Map<String, String> rows = new HashMap<>(variables.show(global));
+    if (!global) {
+      for (String name : SystemVariables.FOLLOWING_THE_SESSION) {
+        Literal current = variable(new Variable(Variable.Scope.SESSION, name));
+        rows.put(name, ValueText.of(current.type(), current.value()));
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public Map<String, String> status(boolean global) {
+    return nodeStatus.get();
+  }
+
+  private Collation databaseCollation() {
+    return Optional.ofNullable(database)
+        .flatMap(this::database)
+        .map(DatabaseView::collation)
+        .orElse(Collation.DEFAULT);
+  }
+}

@@ -1,0 +1,60 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.mysql.handler.Backend;
+import io.teraleaf.mysql.handler.Client;
+import io.teraleaf.mysql.handler.Password;
+import io.teraleaf.mysql.handler.SessionHandler;
+import io.teraleaf.server.variable.SystemVariables;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** The sessions of a node, all of which belong to {@code root}. */
+public final class Sessions implements Backend {
+  private static final String ROOT = "root";
+
+  private final Services services;
+  private final Supplier<SystemVariables> variables;
+  private final Password rootPassword;
+  private final long startNanos = System.nanoTime();
+  private final AtomicInteger open = new AtomicInteger();
+
+  /** The variables are asked for late, because they include the port that the listener took. */
+  public Sessions(Services services, Supplier<SystemVariables> variables, String rootPassword) {
+    this.variables = variables;
+    this.services = services;
+    this.rootPassword = new Password(rootPassword);
+  }
+
+  @Override
+  public Optional<Password> passwordOf(String user) {
+    return user.equals(ROOT) ? Optional.of(rootPassword) : Optional.empty();
+  }
+
+  @Override
+  public SessionHandler openSession(Client client) {
+    SessionState state = new SessionState(services.aggregator(), variables.get(), client, this::status);
+    open.incrementAndGet();
+    return new Session(services, state, open::decrementAndGet);
+  }
+
+  @Override
+  public String statistics() {
+    return "Uptime: %d  Threads: %d  Questions: %d"
+        .formatted(uptimeSeconds(), open.get(), services.metrics().statementCount());
+  }
+
+  private Map<String, String> status() {
+    return Map.of(
+        "Uptime", Long.toString(uptimeSeconds()),
+        "Threads_connected", Integer.toString(open.get()),
+        "Questions", Long.toString(services.metrics().statementCount()),
+        "Ssl_cipher", "");
+  }
+
+  private long uptimeSeconds() {
+    return Duration.ofNanos(System.nanoTime() - startNanos).toSeconds();
+  }
+}

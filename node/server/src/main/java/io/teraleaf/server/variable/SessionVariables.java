@@ -1,0 +1,177 @@
+package io.teraleaf.server.variable;
+
+import io.teraleaf.execution.query.ExecutionOptions;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.execution.expression.CompileMode;
+import io.teraleaf.mysql.handler.Timeouts;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+import io.teraleaf.sql.expression.Expression.Literal;
+/** The variables of one connection. Immutable, so a SET that fails changes nothing. */
+public final class SessionVariables {
+  public static final int MAX_USER_VARIABLES = 4096;
+  public static final long MAX_USER_VARIABLE_BYTES = 64L << 20;
+
+  private static final Literal UNSET = new Literal(Value.NULL, SqlType.NULL);
+  private static final Value ON = Value.of(1);
+
+  private final SystemVariables declared;
+
+  /** Keyed in the scope USER, SESSION or NEXT_TRANSACTION. */
+  private final Map<Variable, Literal> assigned;
+
+  public SessionVariables(SystemVariables declared) {
+    this(declared, Map.of());
+  }
+
+  private SessionVariables(SystemVariables declared, Map<Variable, Literal> assigned) {
+    this.declared = declared;
+    this.assigned = assigned;
+  }
+
+  public Literal get(Variable variable) {
+    if (variable.scope() == Variable.Scope.USER) {
+      return assigned.getOrDefault(variable, UNSET);
+    }
+    SystemVariable declaration = declared.get(variable.name());
+    boolean global = variable.scope() == Variable.Scope.GLOBAL;
+    return declaration.literal(global ? declaration.initial() : value(variable.name()));
+  }
+
+  /** The rows of SHOW VARIABLES. */
+  public Map<String, String> show(boolean global) {
+    Map<String, String> rows = new HashMap<>();
+    for (SystemVariable variable : declared.all()) {
+      rows.put(variable.name(), variable.show(global ? variable.initial() : value(variable.name())));
+    }
+    return rows;
+  }
+
+  /** The variables after a SET that gives each target the value at its position. */
+  public SessionVariables with(
+      List<Statement.SetTarget> targets, List<Literal> values, Warnings warnings) {
+    Map<Variable, Literal> changed = new HashMap<>(assigned);
+    for (int i = 0; i < targets.size(); i++) {
+      Statement.SetTarget target = targets.get(i);
+      Variable variable = target.variable();
+      Literal given = values.get(i);
+      switch (variable.scope()) {
+        case USER -> changed.put(variable, given);
+        case DEFAULT, SESSION ->
+            changed.put(inSession(variable.name()), check(target, given, warnings));
+        case NEXT_TRANSACTION -> changed.put(variable, check(target, given, warnings));
+        case GLOBAL ->
+            throw SqlException.notSupported("SET GLOBAL " + declared.get(variable.name()).name());
+      }
+    }
+    checkUserVariableLimits(changed);
+    return new SessionVariables(declared, changed);
+  }
+
+  /** The variables once a transaction has used what SET TRANSACTION chose for it. */
+  public SessionVariables withoutNextTransaction() {
+    Predicate<Variable> isSpent = variable -> variable.scope() == Variable.Scope.NEXT_TRANSACTION;
+    if (assigned.keySet().stream().noneMatch(isSpent)) {
+      return this;
+    }
+    Map<Variable, Literal> kept = new HashMap<>(assigned);
+    kept.keySet().removeIf(isSpent);
+    return new SessionVariables(declared, kept);
+  }
+
+  public boolean autocommit() {
+    return value(SystemVariables.AUTOCOMMIT).equals(ON);
+  }
+
+  public boolean nextTransactionIsRepeatable() {
+    return text(ofNextTransaction(SystemVariables.ISOLATION)).equals("REPEATABLE-READ");
+  }
+
+  public boolean nextTransactionIsReadOnly() {
+    return ofNextTransaction(SystemVariables.READ_ONLY).equals(ON);
+  }
+
+  public boolean keepsNotes() {
+    return value(SystemVariables.NOTES).equals(ON);
+  }
+
+  public String timeZone() {
+    return text(value(SystemVariables.TIME_ZONE));
+  }
+
+  /** The most rows of a SELECT that has no LIMIT; {@link Long#MAX_VALUE} for all. */
+  public long selectLimit() {
+    return number(SystemVariables.SELECT_LIMIT);
+  }
+
+  public ExecutionOptions executionOptions(boolean profile) {
+    return new ExecutionOptions(
+        value(SystemVariables.SIMD).equals(ON),
+        CompileMode.valueOf(text(value(SystemVariables.COMPILE))),
+        number(SystemVariables.MEMORY_LIMIT),
+        profile);
+  }
+
+  public Timeouts timeouts() {
+    return new Timeouts(
+        Duration.ofSeconds(number(SystemVariables.IDLE_TIMEOUT)),
+        Duration.ofSeconds(number(SystemVariables.READ_TIMEOUT)),
+        Duration.ofSeconds(number(SystemVariables.WRITE_TIMEOUT)));
+  }
+
+  private Literal check(Statement.SetTarget target, Literal given, Warnings warnings) {
+    SystemVariable declaration = declared.get(target.variable().name());
+    Literal offered = target.toDefault() ? declaration.literal(declaration.initial()) : given;
+    return declaration.literal(
+        declaration.rule().accept(new Proposal(declaration.name(), offered, warnings)));
+  }
+
+  private static void checkUserVariableLimits(Map<Variable, Literal> variables) {
+    int count = 0;
+    long bytes = 0;
+    for (Map.Entry<Variable, Literal> entry : variables.entrySet()) {
+      count += entry.getKey().scope() == Variable.Scope.USER ? 1 : 0;
+      bytes += entry.getKey().name().length();
+      bytes += entry.getValue().value() instanceof Value.OfBytes(byte[] value) ? value.length : 0;
+    }
+    if (count > MAX_USER_VARIABLES || bytes > MAX_USER_VARIABLE_BYTES) {
+      throw new SqlException(
+          ErrorCode.MEMORY_LIMIT,
+          "A connection may have %d user variables, of %d bytes in all"
+              .formatted(MAX_USER_VARIABLES, MAX_USER_VARIABLE_BYTES));
+    }
+  }
+
+  private Value ofNextTransaction(String name) {
+    Literal chosen = assigned.get(new Variable(Variable.Scope.NEXT_TRANSACTION, name));
+    return chosen == null ? value(name) : chosen.value();
+  }
+
+  private Value value(String name) {
+    Literal literal = assigned.get(inSession(name));
+    return literal == null ? declared.get(name).initial() : literal.value();
+  }
+
+  private long number(String name) {
+    return ((Value.OfLong) value(name)).value();
+  }
+
+  private static String text(Value value) {
+    return ((Value.OfBytes) value).text();
+  }
+
+  private static Variable inSession(String name) {
+    return new Variable(Variable.Scope.SESSION, name);
+  }
+}

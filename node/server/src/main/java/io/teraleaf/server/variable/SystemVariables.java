@@ -1,0 +1,170 @@
+package io.teraleaf.server.variable;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.execution.expression.CompileMode;
+import io.teraleaf.mysql.ListenerConfig;
+import io.teraleaf.mysql.handler.ServerVersion;
+import io.teraleaf.mysql.handler.Timeouts;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+import static io.teraleaf.server.variable.SystemVariable.constant;
+import static io.teraleaf.server.variable.SystemVariable.flag;
+import static io.teraleaf.server.variable.SystemVariable.number;
+import static io.teraleaf.server.variable.SystemVariable.text;
+
+/** The table of a node's system variables. Their global values never change. */
+public final class SystemVariables {
+  static final String AUTOCOMMIT = "autocommit";
+  static final String TIME_ZONE = "time_zone";
+  static final String ISOLATION = "transaction_isolation";
+  static final String READ_ONLY = "transaction_read_only";
+  static final String SIMD = "teraleaf_simd";
+  static final String COMPILE = "teraleaf_compile";
+  static final String MEMORY_LIMIT = "query_memory_limit";
+  static final String SELECT_LIMIT = "sql_select_limit";
+  static final String NOTES = "sql_notes";
+  static final String IDLE_TIMEOUT = "wait_timeout";
+  static final String READ_TIMEOUT = "net_read_timeout";
+  static final String WRITE_TIMEOUT = "net_write_timeout";
+
+  public static final String WARNING_COUNT = "warning_count";
+  public static final String ERROR_COUNT = "error_count";
+  public static final String DATABASE_COLLATION = "collation_database";
+
+  /** The session works out the values of these from its state. */
+  public static final List<String> FOLLOWING_THE_SESSION =
+      List.of(WARNING_COUNT, ERROR_COUNT, DATABASE_COLLATION);
+
+  private static final String UTF8 = "utf8mb4";
+  private static final long MAX_TIMEOUT_SECONDS = Duration.ofDays(365).toSeconds();
+  private static final long MIN_MEMORY_LIMIT_BYTES = 1024;
+
+  private final Map<String, SystemVariable> byName;
+
+  /**
+   * Declares the variables of one node.
+   *
+   * @param queryMemoryBytes what one query may use unless its session says otherwise
+   */
+  public SystemVariables(
+      String release, ListenerConfig listener, long queryMemoryBytes) {
+    byName =
+        Stream.of(
+                honoured(queryMemoryBytes),
+                characterSets(),
+                fixed(),
+                withoutSubject(),
+                facts(release, listener))
+            .flatMap(List::stream)
+            .collect(Collectors.toUnmodifiableMap(SystemVariable::name, variable -> variable));
+  }
+
+  SystemVariable get(String name) {
+    SystemVariable variable = byName.get(name);
+    if (variable == null) {
+      throw new SqlException(ErrorCode.UNKNOWN_VARIABLE, "Unknown system variable '" + name + "'");
+    }
+    return variable;
+  }
+
+  Collection<SystemVariable> all() {
+    return byName.values();
+  }
+
+  private static List<SystemVariable> honoured(long queryMemoryBytes) {
+    List<String> compileModes = Arrays.stream(CompileMode.values()).map(Enum::name).toList();
+    return List.of(
+        flag(AUTOCOMMIT, true),
+        text(TIME_ZONE, "SYSTEM", Rules::timeZone),
+        text(ISOLATION, "REPEATABLE-READ", Rules::isolation),
+        flag(READ_ONLY, false),
+        flag(SIMD, true),
+        text(COMPILE, CompileMode.AUTO.name(), Rules.oneOf(compileModes)),
+        number(MEMORY_LIMIT, queryMemoryBytes, MIN_MEMORY_LIMIT_BYTES, Long.MAX_VALUE),
+        number(SELECT_LIMIT, Long.MAX_VALUE, 0, Long.MAX_VALUE),
+        flag(NOTES, true),
+        timeout(IDLE_TIMEOUT, Timeouts.DEFAULT.idle()),
+        timeout(READ_TIMEOUT, Timeouts.DEFAULT.read()),
+        timeout(WRITE_TIMEOUT, Timeouts.DEFAULT.write()));
+  }
+
+  private static List<SystemVariable> characterSets() {
+    String collation = Collation.DEFAULT.sqlName();
+    return List.of(
+        text("character_set_client", UTF8, Rules::characterSet),
+        text("character_set_connection", UTF8, Rules::characterSet),
+        text("character_set_results", UTF8, Rules::characterSetOrNull),
+        text("character_set_database", UTF8, Rules::characterSet).fixed(),
+        text("character_set_server", UTF8, Rules::characterSet).fixed(),
+        constant("character_set_system", UTF8),
+        constant("character_set_filesystem", "binary"),
+        text("collation_connection", collation, Rules::connectionCollation),
+        text("collation_server", collation, Rules::connectionCollation).fixed(),
+        constant(DATABASE_COLLATION, collation));
+  }
+
+  private static List<SystemVariable> fixed() {
+    return List.of(
+        text("sql_mode", SqlMode.DEFAULT, SqlMode::accept),
+        number("auto_increment_increment", 1, 1, 65_535).fixed(),
+        number("auto_increment_offset", 1, 1, 65_535).fixed(),
+        number("div_precision_increment", 4, 0, 30).fixed(),
+        number("max_execution_time", 0, 0, Long.MAX_VALUE).fixed(),
+        number("max_error_count", Warnings.MAX_KEPT, 0, 65_535).fixed(),
+        flag("explicit_defaults_for_timestamp", true).fixed(),
+        flag("sql_auto_is_null", false).fixed(),
+        flag("sql_quote_show_create", true).fixed(),
+        flag("sql_safe_updates", false).fixed(),
+        text("lc_time_names", "en_US", Rules::text).fixed());
+  }
+
+  /** Clients set these by habit. What they control in MySQL does not exist here. */
+  private static List<SystemVariable> withoutSubject() {
+    return List.of(
+        flag("foreign_key_checks", true),
+        flag("unique_checks", true),
+        flag("sql_log_bin", true),
+        flag("session_track_schema", true),
+        text("session_track_system_variables", "", Rules::text),
+        text("optimizer_switch", "", Rules::text),
+        timeout("interactive_timeout", Timeouts.DEFAULT.idle()));
+  }
+
+  private static List<SystemVariable> facts(String release, ListenerConfig listener) {
+    return List.of(
+        constant("version", ServerVersion.TEXT),
+        constant("version_comment", "Teraleaf " + release),
+        constant("teraleaf_version", release),
+        constant("license", "Apache-2.0"),
+        constant("protocol_version", 10),
+        constant("bind_address", listener.host()),
+        constant("port", listener.port()),
+        constant("socket", ""),
+        constant("have_ssl", "NO"),
+        constant("init_connect", ""),
+        constant("system_time_zone", "UTC"),
+        constant("lower_case_table_names", 0),
+        constant("max_connections", listener.maxConnections()),
+        constant("max_allowed_packet", listener.maxPacketBytes()),
+        constant("net_buffer_length", 16_384),
+        constant("connect_timeout", listener.loginTimeout().toSeconds()),
+        constant(WARNING_COUNT, 0),
+        constant(ERROR_COUNT, 0),
+        flag("local_infile", true).readOnly(),
+        flag("read_only", false).readOnly(),
+        flag("performance_schema", false).readOnly());
+  }
+
+  private static SystemVariable timeout(String name, Duration initial) {
+    return number(name, initial.toSeconds(), 1, MAX_TIMEOUT_SECONDS);
+  }
+}
