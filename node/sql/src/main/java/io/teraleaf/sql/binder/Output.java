@@ -26,7 +26,7 @@ record Output(Plan plan, List<Expression> values, List<Expression> order) {
     return new Output(Plans.filtered(shared.plan(), plainConditions), plainValues, plainOrder);
   }
 
-  /** Keys of the order that read more than the values, which only random ones can, join them. */
+  /** A random key of the order reads a column that is not selected, and takes any row's. */
   Output distinct() {
     List<Expression> keys = values.stream().distinct().toList();
     List<AggregateCall> extras = new ArrayList<>();

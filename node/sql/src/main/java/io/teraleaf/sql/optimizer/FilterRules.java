@@ -1,5 +1,7 @@
 package io.teraleaf.sql.optimizer;
 
+import io.teraleaf.core.order.SortColumn;
+
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
@@ -15,14 +17,21 @@ import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Scan;
+import io.teraleaf.sql.plan.Plan.Sort;
 
-/** Moves conditions towards the scan. Those that are not deterministic stay where they are. */
+/** Moves conditions towards the scan. Those that are not deterministic stay out of it. */
 final class FilterRules {
   private FilterRules() {}
 
   static Optional<Plan> mergeFilters(Plan plan) {
     return plan instanceof Filter(Filter(Plan input, Expression first), Expression second)
         ? Optional.of(Plans.filtered(input, concat(Plans.conjuncts(first), Plans.conjuncts(second))))
+        : Optional.empty();
+  }
+
+  static Optional<Plan> pushBelowSort(Plan plan) {
+    return plan instanceof Filter(Sort(Plan input, List<SortColumn> keys), Expression condition)
+        ? Optional.of(new Sort(new Filter(input, condition), keys))
         : Optional.empty();
   }
 

@@ -10,6 +10,7 @@ public final class Optimizer {
   private static final List<Rule> SIMPLIFY =
       List.of(
           FilterRules::mergeFilters,
+          FilterRules::pushBelowSort,
           FilterRules::pushBelowProject,
           FilterRules::pushIntoScan,
           ProjectRules::removeIdentity,

@@ -182,7 +182,7 @@ final class ExpressionBuilder {
   }
 
   ExpressionNode operand(OperandContext context) {
-    // Query builders put parentheses around each step of a chain; only the parser bounds those.
+    // Parentheses add no level to the syntax tree.
     OperandContext inner = withoutParentheses(context);
     return inner instanceof ParenthesizedContext parenthesized
         ? expression(parenthesized.expression())
