@@ -41,7 +41,8 @@ public final class Planner {
     if (sql.length() > PlanCache.MAX_STATEMENT_LENGTH) {
       misses.increment();
       Parameters parameters = new Parameters(session, null);
-      Statement statement = new StatementBinder(session, functions, parameters).bind(StatementParser.parse(sql));
+      Statement statement =
+          new StatementBinder(session, functions, parameters).bind(StatementParser.parse(sql));
       return new PlannedStatement(statement, parameters.values());
     }
     StatementShape shape = new StatementShape(sql);

@@ -4,10 +4,9 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Call;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import java.util.List;
-
-import io.teraleaf.sql.expression.Expression.Call;
 
 /** Knows a few names, and gives each call the type of its first argument. */
 public final class FakeFunctions implements FunctionCatalog {
@@ -17,7 +16,8 @@ public final class FakeFunctions implements FunctionCatalog {
       case "rand" -> new Call(name, arguments, SqlType.DOUBLE, false);
       case "like", "regexp", "xor" -> new Call(name, arguments, SqlType.BOOLEAN, true);
       case "now", "current_timestamp" -> new Call(name, arguments, SqlType.datetime(0), true);
-      case "missing" -> throw new SqlException(ErrorCode.UNKNOWN_FUNCTION, "FUNCTION missing does not exist");
+      case "missing" ->
+          throw new SqlException(ErrorCode.UNKNOWN_FUNCTION, "FUNCTION missing does not exist");
       default -> new Call(name, arguments, arguments.getFirst().type(), true);
     };
   }

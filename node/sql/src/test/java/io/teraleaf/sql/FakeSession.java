@@ -3,6 +3,7 @@ package io.teraleaf.sql;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.session.SessionFunction;
@@ -16,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-import io.teraleaf.sql.expression.Expression.Literal;
-
 /** A connection to database {@code shop}, with a planner of its own and a table {@code t}. */
 public final class FakeSession implements SessionView {
   public final Planner planner = new Planner(new FakeFunctions());
@@ -29,7 +28,8 @@ public final class FakeSession implements SessionView {
   private long version;
 
   public FakeSession() {
-    create("CREATE TABLE t (a INT, b BIGINT NOT NULL, s VARCHAR(10), d DECIMAL(18,4), day DATE, at TIMESTAMP)");
+    create(
+        "CREATE TABLE t (a INT, b BIGINT NOT NULL, s VARCHAR(10), d DECIMAL(18,4), day DATE, at TIMESTAMP)");
   }
 
   public TableSchema create(String sql) {
@@ -53,7 +53,11 @@ public final class FakeSession implements SessionView {
 
   public String explain(String sql) {
     PlannedStatement planned = plan(sql);
-    return String.join("\n", PlanText.explain(((Statement.Select) planned.statement()).query(), planned.parameters())) + "\n";
+    return String.join(
+            "\n",
+            PlanText.explain(
+                ((Statement.Select) planned.statement()).query(), planned.parameters()))
+        + "\n";
   }
 
   /** The code and message with which planning fails. */
@@ -83,7 +87,9 @@ public final class FakeSession implements SessionView {
   @Override
   public Optional<DatabaseView> database(String name) {
     Collation collation = name.equals("exact") ? Collation.UTF8MB4_BIN : Collation.DEFAULT;
-    return databaseNames().contains(name) ? Optional.of(new DatabaseView(name, 2, collation)) : Optional.empty();
+    return databaseNames().contains(name)
+        ? Optional.of(new DatabaseView(name, 2, collation))
+        : Optional.empty();
   }
 
   @Override
@@ -98,12 +104,17 @@ public final class FakeSession implements SessionView {
 
   @Override
   public List<String> tableNames(String databaseName) {
-    return tables.keySet().stream().filter(table -> table.database().equals(databaseName)).map(Statement.TableName::name).toList();
+    return tables.keySet().stream()
+        .filter(table -> table.database().equals(databaseName))
+        .map(Statement.TableName::name)
+        .toList();
   }
 
   @Override
   public Literal variable(Variable variable) {
-    return variable.scope() == Variable.Scope.USER ? userVariables.getOrDefault(variable.name(), Literals.NULL) : Literals.of(variable.scope() + " " + variable.name());
+    return variable.scope() == Variable.Scope.USER
+        ? userVariables.getOrDefault(variable.name(), Literals.NULL)
+        : Literals.of(variable.scope() + " " + variable.name());
   }
 
   @Override

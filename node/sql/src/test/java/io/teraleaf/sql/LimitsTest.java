@@ -1,6 +1,6 @@
 package io.teraleaf.sql;
 
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
@@ -14,11 +14,10 @@ import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.concurrent.FutureTask;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Huge and deep statements plan, or fail with an error; none exhausts a small stack. */
 class LimitsTest {
@@ -29,31 +28,52 @@ class LimitsTest {
   /** The semicolon stands for the next level. */
   @ParameterizedTest
   @ValueSource(
- strings = {
-        "(;)", "abs(;)", "- ;+0", "NOT ; ", " ;+a", "a+(;)", " ; IS NULL", " ;=a", " ; XOR a", "CASE WHEN a THEN ; END",
-        "CAST(; AS CHAR)", "(a OR ;)", "(;) BETWEEN 1 AND 2", "CASE ; WHEN 1 THEN 2 WHEN 3 THEN 4 END",
-        "(;+rand()) IN (1,2)", "(SELECT ; FROM t)", "(SELECT x FROM (SELECT ; x FROM t) q)", " ; COLLATE utf8mb4_bin",
-        " ;+INTERVAL 1 DAY", "a IN (;)"
+      strings = {
+        "(;)",
+        "abs(;)",
+        "- ;+0",
+        "NOT ; ",
+        " ;+a",
+        "a+(;)",
+        " ; IS NULL",
+        " ;=a",
+        " ; XOR a",
+        "CASE WHEN a THEN ; END",
+        "CAST(; AS CHAR)",
+        "(a OR ;)",
+        "(;) BETWEEN 1 AND 2",
+        "CASE ; WHEN 1 THEN 2 WHEN 3 THEN 4 END",
+        "(;+rand()) IN (1,2)",
+        "(SELECT ; FROM t)",
+        "(SELECT x FROM (SELECT ; x FROM t) q)",
+        " ; COLLATE utf8mb4_bin",
+        " ;+INTERVAL 1 DAY",
+        "a IN (;)"
       })
   void nestingWorksUntilItIsRefused(String template) throws Exception {
- String[] around = template.split(";", -1);
+    String[] around = template.split(";", -1);
     List<String> outcomes = new ArrayList<>();
     for (int depth : new int[] {3, 30, 62, 99, 126, 198, 20_000}) {
-      outcomes.add(onSmallStack("SELECT " + around[0].repeat(depth) + "a" + around[1].repeat(depth) + " FROM t"));
+      outcomes.add(
+          onSmallStack(
+              "SELECT " + around[0].repeat(depth) + "a" + around[1].repeat(depth) + " FROM t"));
     }
     assertThat(outcomes).startsWith("planned").endsWith("1436").isSubsetOf("planned", "1436");
   }
 
   @Test
   void derivedTablesThatDoubleAnExpressionAreNotMerged() throws Exception {
-    String sql = "SELECT x+x x FROM (".repeat(30) + "SELECT a x FROM t" + ") q WHERE x > 0".repeat(30);
+    String sql =
+        "SELECT x+x x FROM (".repeat(30) + "SELECT a x FROM t" + ") q WHERE x > 0".repeat(30);
     assertThat(onSmallStack(sql)).isEqualTo("planned");
   }
 
   @Test
   void deepParenthesesAroundAQueryAreRefused() throws Exception {
-    assertThat(onSmallStack("(".repeat(20_000) + "SELECT 1" + ")".repeat(20_000))).isEqualTo("1436");
-    assertThat(onSmallStack("SELECT 1 FROM " + "(".repeat(20_000) + "t" + ")".repeat(20_000))).isEqualTo("1436");
+    assertThat(onSmallStack("(".repeat(20_000) + "SELECT 1" + ")".repeat(20_000)))
+        .isEqualTo("1436");
+    assertThat(onSmallStack("SELECT 1 FROM " + "(".repeat(20_000) + "t" + ")".repeat(20_000)))
+        .isEqualTo("1436");
   }
 
   @Test
@@ -66,7 +86,8 @@ class LimitsTest {
   @Test
   void tooManyColumnsOrSubqueriesAreRefused() {
     assertThat(session.error("SELECT 1" + ",1".repeat(4096))).startsWith("1117");
-    assertThat(session.error("SELECT 1 IN (0" + ",(SELECT 1)".repeat(4097) + ")")).contains("4096 subqueries");
+    assertThat(session.error("SELECT 1 IN (0" + ",(SELECT 1)".repeat(4097) + ")"))
+        .contains("4096 subqueries");
   }
 
   @Test
@@ -79,26 +100,26 @@ class LimitsTest {
   }
 
   private Plan.Scan scan(String where) {
-    return (Plan.Scan) ((Plan.Gather) session.select("SELECT a FROM t WHERE " + where).query().root()).input();
+    return (Plan.Scan)
+        ((Plan.Gather) session.select("SELECT a FROM t WHERE " + where).query().root()).input();
   }
 
   /** Plans, explains, encodes and decodes. */
   private String onSmallStack(String sql) throws Exception {
     FutureTask<String> task =
-        new FutureTask<>(
-            () -> {
-              try {
-                PlannedStatement planned = session.plan(sql);
-                Query query = ((Statement.Select) planned.statement()).query();
-                assertThat(PlanText.explain(query, planned.parameters())).isNotEmpty();
-                ByteWriter out = new ByteWriter();
-                PlanCodec.write(out, query.root());
-                assertThat(PlanCodec.read(new ByteReader(out.toByteArray()))).isEqualTo(query.root());
-                return "planned";
-              } catch (SqlException refused) {
-                return String.valueOf(refused.code().number());
-              }
-            });
+        new FutureTask<>(() -> {
+          try {
+            PlannedStatement planned = session.plan(sql);
+            Query query = ((Statement.Select) planned.statement()).query();
+            assertThat(PlanText.explain(query, planned.parameters())).isNotEmpty();
+            ByteWriter out = new ByteWriter();
+            PlanCodec.write(out, query.root());
+            assertThat(PlanCodec.read(new ByteReader(out.toByteArray()))).isEqualTo(query.root());
+            return "planned";
+          } catch (SqlException refused) {
+            return String.valueOf(refused.code().number());
+          }
+        });
     Thread.ofPlatform().stackSize(STACK_BYTES).start(task);
     return task.get();
   }

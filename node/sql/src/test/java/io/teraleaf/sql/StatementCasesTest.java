@@ -1,5 +1,8 @@
 package io.teraleaf.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.sql.plan.Plan;
@@ -9,8 +12,6 @@ import java.io.InputStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Plans each statement of {@code errors.txt} and {@code plans.txt}, in a new session. */
 class StatementCasesTest {
@@ -21,11 +22,17 @@ class StatementCasesTest {
         .lines()
         .filter(line -> !line.isBlank() && !line.startsWith("#"))
         .map(line -> line.split(" \\| ", 2))
-        .map(parts -> DynamicTest.dynamicTest(parts[1], () -> {
-          String outcome = new FakeSession().error(parts[1]);
-          String[] codeAndText = parts[0].split(" ", 2);
-          assertThat(outcome).as(parts[1]).startsWith(codeAndText[0]).contains(codeAndText[codeAndText.length - 1]);
-        }));
+        .map(parts ->
+            DynamicTest.dynamicTest(
+                parts[1],
+                () -> {
+                  String outcome = new FakeSession().error(parts[1]);
+                  String[] codeAndText = parts[0].split(" ", 2);
+                  assertThat(outcome)
+                      .as(parts[1])
+                      .startsWith(codeAndText[0])
+                      .contains(codeAndText[codeAndText.length - 1]);
+                }));
   }
 
   /** Each paragraph is a comment, a query and its plan. */
@@ -33,16 +40,21 @@ class StatementCasesTest {
   Stream<DynamicTest> givesTheListedPlanWhichSurvivesTheCodec() throws IOException {
     return Stream.of(resource("plans.txt").split("\n\n", -1))
         .map(paragraph -> paragraph.split("\n", 3))
-        .map(parts -> DynamicTest.dynamicTest(parts[0], () -> {
-          FakeSession session = new FakeSession();
-          assertThat(session.explain(parts[1]).strip()).as(parts[1]).isEqualTo(parts[2].strip());
-          Plan plan = session.select(parts[1]).query().root();
-          ByteWriter out = new ByteWriter();
-          PlanCodec.write(out, plan);
-          ByteReader in = new ByteReader(out.toByteArray());
-          assertThat(PlanCodec.read(in)).isEqualTo(plan);
-          assertThat(in.remaining()).isZero();
-        }));
+        .map(parts ->
+            DynamicTest.dynamicTest(
+                parts[0],
+                () -> {
+                  FakeSession session = new FakeSession();
+                  assertThat(session.explain(parts[1]).strip())
+                      .as(parts[1])
+                      .isEqualTo(parts[2].strip());
+                  Plan plan = session.select(parts[1]).query().root();
+                  ByteWriter out = new ByteWriter();
+                  PlanCodec.write(out, plan);
+                  ByteReader in = new ByteReader(out.toByteArray());
+                  assertThat(PlanCodec.read(in)).isEqualTo(plan);
+                  assertThat(in.remaining()).isZero();
+                }));
   }
 
   private static String resource(String name) throws IOException {

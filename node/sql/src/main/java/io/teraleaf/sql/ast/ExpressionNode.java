@@ -2,12 +2,11 @@ package io.teraleaf.sql.ast;
 
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.LiteralReading;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 
 /** An expression as written. Parentheses leave no trace, and {@code NOT IN} is a NOT of an IN. */
 public sealed interface ExpressionNode {
@@ -27,7 +26,8 @@ public sealed interface ExpressionNode {
   /** A hexadecimal or bit literal. */
   record Bits(byte[] bytes) implements ExpressionNode {}
 
-  record ColumnName(@Nullable String database, @Nullable String table, String name) implements ExpressionNode {
+  record ColumnName(@Nullable String database, @Nullable String table, String name)
+      implements ExpressionNode {
     @Override
     public String toString() {
       return (database == null ? "" : database + ".") + (table == null ? "" : table + ".") + name;
@@ -45,9 +45,11 @@ public sealed interface ExpressionNode {
   record Operation(String name, List<ExpressionNode> operands) implements ExpressionNode {}
 
   /** With no arguments, {@code COUNT(*)}. */
-  record Aggregation(AggregateFunction function, boolean distinct, List<ExpressionNode> arguments) implements ExpressionNode {}
+  record Aggregation(AggregateFunction function, boolean distinct, List<ExpressionNode> arguments)
+      implements ExpressionNode {}
 
-  record Compare(ComparisonOperator operator, ExpressionNode left, ExpressionNode right) implements ExpressionNode {}
+  record Compare(ComparisonOperator operator, ExpressionNode left, ExpressionNode right)
+      implements ExpressionNode {}
 
   record Conjunction(List<ExpressionNode> terms) implements ExpressionNode {}
 
@@ -60,9 +62,11 @@ public sealed interface ExpressionNode {
   /** IS TRUE or IS FALSE. */
   record TruthTest(ExpressionNode operand, boolean truth) implements ExpressionNode {}
 
-  record Between(ExpressionNode operand, ExpressionNode low, ExpressionNode high) implements ExpressionNode {}
+  record Between(ExpressionNode operand, ExpressionNode low, ExpressionNode high)
+      implements ExpressionNode {}
 
-  record InValues(ExpressionNode operand, List<ExpressionNode> candidates) implements ExpressionNode {}
+  record InValues(ExpressionNode operand, List<ExpressionNode> candidates)
+      implements ExpressionNode {}
 
   record InQuery(ExpressionNode operand, QueryNode query) implements ExpressionNode {}
 
@@ -71,7 +75,12 @@ public sealed interface ExpressionNode {
   record ScalarQuery(QueryNode query) implements ExpressionNode {}
 
   /** A CASE; with a subject, each condition is a value to compare it to. */
-  record Choice(@Nullable ExpressionNode subject, List<ExpressionNode> conditions, List<ExpressionNode> results, ExpressionNode otherwise) implements ExpressionNode {}
+  record Choice(
+      @Nullable ExpressionNode subject,
+      List<ExpressionNode> conditions,
+      List<ExpressionNode> results,
+      ExpressionNode otherwise)
+      implements ExpressionNode {}
 
   record Conversion(ExpressionNode operand, TypeNode type) implements ExpressionNode {}
 

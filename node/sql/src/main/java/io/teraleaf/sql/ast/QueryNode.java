@@ -27,7 +27,8 @@ public record QueryNode(
   public record StoredTable(TableNode table, String alias) implements From {}
 
   /** With no {@code columnNames}, the query's own names hold. */
-  public record DerivedTable(QueryNode query, String alias, List<String> columnNames) implements From {}
+  public record DerivedTable(QueryNode query, String alias, List<String> columnNames)
+      implements From {}
 
   public record Ordering(ExpressionNode key, boolean descending) {}
 

@@ -1,14 +1,13 @@
 package io.teraleaf.sql.ast;
 
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.LoadFormat;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 
 /** A statement as written. */
 public sealed interface StatementNode {
@@ -18,12 +17,20 @@ public sealed interface StatementNode {
   record SelectNode(QueryNode query) implements StatementNode {}
 
   /** With no columns, a row that is not empty fills them all. INSERT ... SET is one row. */
-  record InsertRows(TableNode table, List<ColumnName> columns, List<List<ExpressionNode>> rows) implements StatementNode {}
+  record InsertRows(TableNode table, List<ColumnName> columns, List<List<ExpressionNode>> rows)
+      implements StatementNode {}
 
-  record InsertQuery(TableNode table, List<ColumnName> columns, QueryNode query) implements StatementNode {}
+  record InsertQuery(TableNode table, List<ColumnName> columns, QueryNode query)
+      implements StatementNode {}
 
   /** Each of the fields is a column's name or a user variable; with none, they are all columns. */
-  record LoadNode(TableNode table, String fileName, LoadFormat format, List<ExpressionNode> fields, List<ColumnValue> assignments) implements StatementNode {}
+  record LoadNode(
+      TableNode table,
+      String fileName,
+      LoadFormat format,
+      List<ExpressionNode> fields,
+      List<ColumnValue> assignments)
+      implements StatementNode {}
 
   record ExplainNode(StatementNode statement) implements StatementNode {}
 
@@ -34,7 +41,9 @@ public sealed interface StatementNode {
   /** A statement that makes, changes or removes databases or tables. */
   sealed interface Definition extends StatementNode {}
 
-  record CreateDatabaseNode(String name, boolean ifNotExists, OptionalLong partitions, Collation collation) implements Definition {}
+  record CreateDatabaseNode(
+      String name, boolean ifNotExists, OptionalLong partitions, Collation collation)
+      implements Definition {}
 
   /** Without a collation, the table takes its database's. */
   record CreateTableNode(
@@ -47,7 +56,8 @@ public sealed interface StatementNode {
       String comment)
       implements Definition {}
 
-  record CreateTableLike(TableNode table, boolean ifNotExists, TableNode model) implements Definition {}
+  record CreateTableLike(TableNode table, boolean ifNotExists, TableNode model)
+      implements Definition {}
 
   record DropTablesNode(List<TableNode> tables, boolean ifExists) implements Definition {}
 
@@ -55,14 +65,23 @@ public sealed interface StatementNode {
 
   record OptimizeNode(List<TableNode> tables, Statement.OptimizeMode mode) implements Definition {}
 
-  /** A SHOW that lists part of the catalog or the variables; {@code like} tests the first column. */
-  record ShowNode(Listing listing, @Nullable String like, @Nullable ExpressionNode where) implements StatementNode {}
+  /**
+   * A SHOW that lists part of the catalog or the variables; {@code like} tests the first column.
+   */
+  record ShowNode(Listing listing, @Nullable String like, @Nullable ExpressionNode where)
+      implements StatementNode {}
 
   record ColumnValue(ColumnName column, ExpressionNode value) {}
 
   record VariableAssignment(Variable variable, ExpressionNode value) {}
 
-  record ColumnNode(String name, TypeNode type, @Nullable String collation, boolean nullable, @Nullable ExpressionNode defaultValue, String comment) {}
+  record ColumnNode(
+      String name,
+      TypeNode type,
+      @Nullable String collation,
+      boolean nullable,
+      @Nullable ExpressionNode defaultValue,
+      String comment) {}
 
   record KeyPart(String column, boolean descending) {}
 }

@@ -9,9 +9,16 @@ import org.jspecify.annotations.Nullable;
  * @param name in upper case, with a space between words
  * @param binary whether the attribute BINARY asks for the character set's exact collation
  */
-public record TypeNode(String name, OptionalLong length, OptionalLong scale, boolean unsigned, boolean binary, @Nullable String characterSet) {
+public record TypeNode(
+    String name,
+    OptionalLong length,
+    OptionalLong scale,
+    boolean unsigned,
+    boolean binary,
+    @Nullable String characterSet) {
   /** A string of any length, as {@code CONVERT(... USING characterSet)} gives. */
   public static TypeNode string(String characterSet) {
-    return new TypeNode("CHAR", OptionalLong.empty(), OptionalLong.empty(), false, false, characterSet);
+    return new TypeNode(
+        "CHAR", OptionalLong.empty(), OptionalLong.empty(), false, false, characterSet);
   }
 }

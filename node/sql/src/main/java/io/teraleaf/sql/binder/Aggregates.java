@@ -3,16 +3,15 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.ast.ExpressionNode.AggregateFunction;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.AggregateCall;
+import io.teraleaf.sql.plan.AggregateCall.Kind;
 import java.util.ArrayList;
 import java.util.List;
-
-import io.teraleaf.sql.ast.ExpressionNode.AggregateFunction;
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.plan.AggregateCall.Kind;
 
 /**
  * The aggregate calls of one query, each once. Until {@link Grouping} places them, their results
@@ -61,7 +60,9 @@ final class Aggregates {
   }
 
   boolean isCount(Expression expression) {
-    return expression instanceof ColumnRef column && callIndex(column) >= 0 && calls.get(callIndex(column)).kind() == Kind.COUNT;
+    return expression instanceof ColumnRef column
+        && callIndex(column) >= 0
+        && calls.get(callIndex(column)).kind() == Kind.COUNT;
   }
 
   Expression add(AggregateFunction function, boolean distinct, List<Expression> arguments) {
@@ -73,8 +74,10 @@ final class Aggregates {
       case COUNT -> count(arguments, distinct);
       case SUM -> sum(number(arguments.getFirst()), distinct);
       case AVG -> average(number(arguments.getFirst()), distinct);
-      case MIN -> result(new AggregateCall(Kind.MIN, arguments, false, arguments.getFirst().type()));
-      case MAX -> result(new AggregateCall(Kind.MAX, arguments, false, arguments.getFirst().type()));
+      case MIN ->
+          result(new AggregateCall(Kind.MIN, arguments, false, arguments.getFirst().type()));
+      case MAX ->
+          result(new AggregateCall(Kind.MAX, arguments, false, arguments.getFirst().type()));
     };
   }
 
@@ -84,12 +87,19 @@ final class Aggregates {
 
   /** In a query that does not aggregate, ANY_VALUE is its argument. */
   Expression withoutAnyValues(Expression expression) {
-    return calls.isEmpty() ? expression : context.checked(expression.mapColumns(column -> callIndex(column) < 0 ? column : calls.get(callIndex(column)).arguments().getFirst()));
+    return calls.isEmpty()
+        ? expression
+        : context.checked(
+            expression.mapColumns(column ->
+                callIndex(column) < 0
+                    ? column
+                    : calls.get(callIndex(column)).arguments().getFirst()));
   }
 
   private Expression count(List<Expression> arguments, boolean distinct) {
     boolean everyRow = !distinct && arguments.stream().allMatch(scope::isNeverNull);
-    return result(new AggregateCall(Kind.COUNT, everyRow ? List.of() : arguments, distinct, SqlType.BIGINT));
+    return result(
+        new AggregateCall(Kind.COUNT, everyRow ? List.of() : arguments, distinct, SqlType.BIGINT));
   }
 
   private Expression number(Expression argument) {
@@ -98,24 +108,33 @@ final class Aggregates {
 
   private Expression sum(Expression argument, boolean distinct) {
     SqlType type = argument.type();
-    SqlType total = type.isExact() ? decimal(type.precision() + SUM_EXTRA_DIGITS, type.scale()) : SqlType.DOUBLE;
+    SqlType total =
+        type.isExact()
+            ? decimal(type.precision() + SUM_EXTRA_DIGITS, type.scale())
+            : SqlType.DOUBLE;
     return result(new AggregateCall(Kind.SUM, List.of(argument), distinct, total));
   }
 
   private Expression average(Expression argument, boolean distinct) {
-    Expression quotient = context.call("/", List.of(sum(argument, distinct), count(List.of(argument), distinct)));
+    Expression quotient =
+        context.call("/", List.of(sum(argument, distinct), count(List.of(argument), distinct)));
     SqlType type = argument.type();
     return type.isExact()
-        ? Coercions.cast(quotient, decimal(type.precision() + AVERAGE_EXTRA_SCALE, type.scale() + AVERAGE_EXTRA_SCALE))
+        ? Coercions.cast(
+            quotient,
+            decimal(type.precision() + AVERAGE_EXTRA_SCALE, type.scale() + AVERAGE_EXTRA_SCALE))
         : quotient;
   }
 
   private static SqlType decimal(int precision, int scale) {
-    return SqlType.decimal(Math.min(precision, SqlType.MAX_DECIMAL_DIGITS), Math.min(scale, SqlType.MAX_DECIMAL_SCALE));
+    return SqlType.decimal(
+        Math.min(precision, SqlType.MAX_DECIMAL_DIGITS),
+        Math.min(scale, SqlType.MAX_DECIMAL_SCALE));
   }
 
   private ColumnRef result(AggregateCall call) {
-    int index = call.arguments().stream().allMatch(Expression::isDeterministic) ? calls.indexOf(call) : -1;
+    int index =
+        call.arguments().stream().allMatch(Expression::isDeterministic) ? calls.indexOf(call) : -1;
     if (index < 0) {
       index = calls.size();
       calls.add(call);

@@ -7,6 +7,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.ExpressionSizes;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.optimizer.Optimizer;
@@ -19,8 +20,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 
 /** What the binders of one statement share. */
 final class BindingContext {
@@ -68,7 +67,9 @@ final class BindingContext {
   Expression counted(Expression expression) {
     boundSize += sizes.nodes(checked(expression));
     if (boundSize > ExpressionSizes.MAX_NODES) {
-      throw new SqlException(ErrorCode.NESTING_TOO_DEEP, "The statement's expressions have more than " + ExpressionSizes.MAX_NODES + " parts");
+      throw new SqlException(
+          ErrorCode.NESTING_TOO_DEEP,
+          "The statement's expressions have more than " + ExpressionSizes.MAX_NODES + " parts");
     }
     return expression;
   }
@@ -85,7 +86,9 @@ final class BindingContext {
   /** Adds a subquery and gives its index. */
   int addSubquery(Plan plan, boolean scalar) {
     if (subqueries.size() == MAX_SUBQUERIES) {
-      throw new SqlException(ErrorCode.NESTING_TOO_DEEP, "The statement has more than " + MAX_SUBQUERIES + " subqueries");
+      throw new SqlException(
+          ErrorCode.NESTING_TOO_DEEP,
+          "The statement has more than " + MAX_SUBQUERIES + " subqueries");
     }
     subqueries.add(new Query.Subquery(Optimizer.optimize(plan), scalar));
     return subqueries.size() - 1;
@@ -112,17 +115,19 @@ final class BindingContext {
     String name = databaseName(given);
     return session
         .database(name)
-        .orElseThrow(
-            () ->
-                name.equalsIgnoreCase("information_schema")
-                    ? SqlException.notSupported("information_schema")
-                    : new SqlException(ErrorCode.UNKNOWN_DATABASE, "Unknown database '" + name + "'"));
+        .orElseThrow(() ->
+            name.equalsIgnoreCase("information_schema")
+                ? SqlException.notSupported("information_schema")
+                : new SqlException(ErrorCode.UNKNOWN_DATABASE, "Unknown database '" + name + "'"));
   }
 
   TableSchema table(TableNode table) {
     String database = database(table.database()).name();
     return session
         .table(database, table.name())
-        .orElseThrow(() -> new SqlException(ErrorCode.NO_SUCH_TABLE, "Table '" + database + "." + table.name() + "' doesn't exist"));
+        .orElseThrow(() ->
+            new SqlException(
+                ErrorCode.NO_SUCH_TABLE,
+                "Table '" + database + "." + table.name() + "' doesn't exist"));
   }
 }

@@ -4,20 +4,6 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
-import io.teraleaf.sql.expression.Coercions;
-import io.teraleaf.sql.expression.ComparisonOperator;
-import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.parameter.ParameterSource;
-import io.teraleaf.sql.session.SessionFunction;
-import io.teraleaf.sql.session.Variable;
-import io.teraleaf.sql.text.Literals;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-
 import io.teraleaf.sql.ast.ExpressionNode.Aggregation;
 import io.teraleaf.sql.ast.ExpressionNode.Between;
 import io.teraleaf.sql.ast.ExpressionNode.Bits;
@@ -40,11 +26,24 @@ import io.teraleaf.sql.ast.ExpressionNode.Operation;
 import io.teraleaf.sql.ast.ExpressionNode.ScalarQuery;
 import io.teraleaf.sql.ast.ExpressionNode.TruthTest;
 import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
+import io.teraleaf.sql.expression.Coercions;
+import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.And;
 import io.teraleaf.sql.expression.Expression.IsNull;
 import io.teraleaf.sql.expression.Expression.Not;
 import io.teraleaf.sql.expression.Expression.Or;
 import io.teraleaf.sql.expression.Expression.When;
+import io.teraleaf.sql.parameter.ParameterSource;
+import io.teraleaf.sql.session.SessionFunction;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.text.Literals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions of one clause. */
 final class ExpressionBinder {
@@ -56,7 +55,12 @@ final class ExpressionBinder {
   private final @Nullable Aggregates aggregates;
   private final boolean literalsAsParameters;
 
-  private ExpressionBinder(BindingContext context, Scope scope, Names names, @Nullable Aggregates aggregates, boolean literalsAsParameters) {
+  private ExpressionBinder(
+      BindingContext context,
+      Scope scope,
+      Names names,
+      @Nullable Aggregates aggregates,
+      boolean literalsAsParameters) {
     this.context = context;
     this.scope = scope;
     this.names = names;
@@ -98,12 +102,21 @@ final class ExpressionBinder {
           case Bits bits -> Literals.of(bits.bytes());
           case ColumnName name -> names.column(name);
           case VariableValue(Variable variable) ->
-              names.variable(variable).orElseGet(() -> context.parameters().of(new ParameterSource.FromVariable(variable)));
-          case DefaultWord _ -> throw new SqlException(ErrorCode.SYNTAX, "You have an error in your SQL syntax; DEFAULT is no value in this place");
+              names
+                  .variable(variable)
+                  .orElseGet(
+                      () -> context.parameters().of(new ParameterSource.FromVariable(variable)));
+          case DefaultWord _ ->
+              throw new SqlException(
+                  ErrorCode.SYNTAX,
+                  "You have an error in your SQL syntax; DEFAULT is no value in this place");
           case FunctionCall call -> function(call);
           case Operation operation -> {
-            SqlType operandType = TEXT_OPERATORS.contains(operation.name()) ? SqlType.NULL : SqlType.BIGINT;
-            yield context.call(operation.name(), each(operation.operands(), operand -> meeting(operand, operandType)));
+            SqlType operandType =
+                TEXT_OPERATORS.contains(operation.name()) ? SqlType.NULL : SqlType.BIGINT;
+            yield context.call(
+                operation.name(),
+                each(operation.operands(), operand -> meeting(operand, operandType)));
           }
           case Aggregation call -> aggregate(call);
           case Compare compare -> compare(compare);
@@ -112,11 +125,15 @@ final class ExpressionBinder {
           case Negation negation -> new Not(condition(negation.operand()));
           case NullTest test -> new IsNull(part(test.operand()));
           case TruthTest test ->
-              Coercions.compare(ComparisonOperator.NULL_SAFE_EQUAL, new Not(condition(test.operand())), Literals.of(test.truth() ? 0 : 1));
+              Coercions.compare(
+                  ComparisonOperator.NULL_SAFE_EQUAL,
+                  new Not(condition(test.operand())),
+                  Literals.of(test.truth() ? 0 : 1));
           case Between between -> between(between);
           case InValues in -> {
             Expression operand = context.shared(part(in.operand()));
-            yield Coercions.inList(operand, each(in.candidates(), candidate -> meeting(candidate, operand.type())));
+            yield Coercions.inList(
+                operand, each(in.candidates(), candidate -> meeting(candidate, operand.type())));
           }
           case InQuery in -> subqueries().in(part(in.operand()), in.query());
           case Exists exists -> subqueries().exists(exists.query());
@@ -132,7 +149,8 @@ final class ExpressionBinder {
   }
 
   /** A loop, since a stream would take ten frames of stack for each level of nesting. */
-  private static List<Expression> each(List<ExpressionNode> nodes, Function<ExpressionNode, Expression> binder) {
+  private static List<Expression> each(
+      List<ExpressionNode> nodes, Function<ExpressionNode, Expression> binder) {
     List<Expression> bound = new ArrayList<>(nodes.size());
     for (ExpressionNode node : nodes) {
       bound.add(binder.apply(node));
@@ -150,7 +168,10 @@ final class ExpressionBinder {
 
   private Expression constant(Constant constant) {
     return literalsAsParameters && constant.position() != Constant.FIXED
-        ? context.parameters().ofLiteral(constant.position(), constant.reading()).orElseGet(() -> context.literal(constant))
+        ? context
+            .parameters()
+            .ofLiteral(constant.position(), constant.reading())
+            .orElseGet(() -> context.literal(constant))
         : context.literal(constant);
   }
 
@@ -171,8 +192,14 @@ final class ExpressionBinder {
     Expression operand = context.shared(part(between.operand()));
     return new And(
         List.of(
-            Coercions.compare(ComparisonOperator.GREATER_OR_EQUAL, operand, meeting(between.low(), operand.type())),
-            Coercions.compare(ComparisonOperator.LESS_OR_EQUAL, operand, meeting(between.high(), operand.type()))));
+            Coercions.compare(
+                ComparisonOperator.GREATER_OR_EQUAL,
+                operand,
+                meeting(between.low(), operand.type())),
+            Coercions.compare(
+                ComparisonOperator.LESS_OR_EQUAL,
+                operand,
+                meeting(between.high(), operand.type()))));
   }
 
   private Expression choice(Choice choice) {
@@ -180,7 +207,10 @@ final class ExpressionBinder {
     List<When> branches = new ArrayList<>();
     for (int index = 0; index < choice.conditions().size(); index++) {
       ExpressionNode test = choice.conditions().get(index);
-      Expression condition = subject == null ? condition(test) : Coercions.compare(ComparisonOperator.EQUAL, subject, meeting(test, subject.type()));
+      Expression condition =
+          subject == null
+              ? condition(test)
+              : Coercions.compare(ComparisonOperator.EQUAL, subject, meeting(test, subject.type()));
       branches.add(new When(condition, part(choice.results().get(index))));
     }
     return Coercions.caseOf(branches, part(choice.otherwise()));
@@ -201,7 +231,14 @@ final class ExpressionBinder {
       return aggregates == null || aggregates.occurIn(value) ? value : aggregates.anyValue(value);
     }
     // The type of a call may depend on the value of an argument, as ROUND's does.
-    return context.call(call.name(), each(call.arguments(), argument -> argument instanceof Constant constant ? context.literal(constant) : part(argument)));
+    return context.call(
+        call.name(),
+        each(
+            call.arguments(),
+            argument ->
+                argument instanceof Constant constant
+                    ? context.literal(constant)
+                    : part(argument)));
   }
 
   private static Optional<SessionFunction> sessionFunction(String name) {
@@ -220,7 +257,9 @@ final class ExpressionBinder {
 
   private static void checkArgumentCount(FunctionCall call, int count) {
     if (call.arguments().size() != count) {
-      throw new SqlException(ErrorCode.WRONG_ARGUMENT_COUNT, "Incorrect parameter count in the call to native function '" + call.name() + "'");
+      throw new SqlException(
+          ErrorCode.WRONG_ARGUMENT_COUNT,
+          "Incorrect parameter count in the call to native function '" + call.name() + "'");
     }
   }
 

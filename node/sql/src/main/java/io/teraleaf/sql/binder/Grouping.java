@@ -6,15 +6,14 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.plan.Plan;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Function;
-
 import io.teraleaf.sql.expression.Expression.Cast;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.expression.Expression.Comparison;
 import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /** Moves expressions from the rows of a query to its groups, under ONLY_FULL_GROUP_BY. */
 final class Grouping {
@@ -26,7 +25,8 @@ final class Grouping {
   private final List<Expression> rowConditions;
 
   /** The {@code rowConditions} are the conjuncts of WHERE. */
-  Grouping(Scope scope, List<Expression> keys, Aggregates aggregates, List<Expression> rowConditions) {
+  Grouping(
+      Scope scope, List<Expression> keys, Aggregates aggregates, List<Expression> rowConditions) {
     this.scope = scope;
     this.keys = keys;
     this.aggregates = aggregates;
@@ -60,38 +60,47 @@ final class Grouping {
           if (ofScope && !isOneValuePerGroup(column)) {
             throw notGrouped.apply(scope.fields().get(column.index()));
           }
-          return new ColumnRef(keys.size() + aggregates.callIndex(ofScope ? aggregates.anyValue(column) : column), column.type());
+          return new ColumnRef(
+              keys.size() + aggregates.callIndex(ofScope ? aggregates.anyValue(column) : column),
+              column.type());
         });
   }
 
   /** Replaces each largest part that is one of the keys with that key's column. */
-  static Expression replace(Expression expression, List<Expression> keys, Function<ColumnRef, Expression> otherColumn) {
+  static Expression replace(
+      Expression expression, List<Expression> keys, Function<ColumnRef, Expression> otherColumn) {
     // Functions expect some arguments to stay literals.
     int key = expression instanceof Literal ? -1 : keys.indexOf(expression);
     if (key >= 0) {
       return new ColumnRef(key, expression.type());
     }
-    return expression instanceof ColumnRef column ? otherColumn.apply(column) : expression.mapChildren(child -> replace(child, keys, otherColumn));
+    return expression instanceof ColumnRef column
+        ? otherColumn.apply(column)
+        : expression.mapChildren(child -> replace(child, keys, otherColumn));
   }
 
   /** Whether WHERE holds the column equal to a constant or to a key. */
   private boolean isOneValuePerGroup(ColumnRef column) {
     return rowConditions.stream()
-        .anyMatch(
-            condition ->
-                condition instanceof Comparison(ComparisonOperator operator, Expression left, Expression right)
-                    && operator == ComparisonOperator.EQUAL
-                    && (fixes(column, left, right) || fixes(column, right, left)));
+        .anyMatch(condition ->
+            condition
+                    instanceof
+                    Comparison(ComparisonOperator operator, Expression left, Expression right)
+                && operator == ComparisonOperator.EQUAL
+                && (fixes(column, left, right) || fixes(column, right, left)));
   }
 
   private boolean fixes(ColumnRef column, Expression side, Expression otherSide) {
-    return uncast(side).equals(scope.fields().get(column.index()).value()) && (otherSide.isConstant() || keys.contains(uncast(otherSide)));
+    return uncast(side).equals(scope.fields().get(column.index()).value())
+        && (otherSide.isConstant() || keys.contains(uncast(otherSide)));
   }
 
   /** Looks through a conversion that keeps different values apart. */
   private static Expression uncast(Expression expression) {
     return expression instanceof Cast(Expression operand, SqlType type)
-            && ((operand.type().isExact() && type.isExact() && type.scale() >= operand.type().scale())
+            && ((operand.type().isExact()
+                    && type.isExact()
+                    && type.scale() >= operand.type().scale())
                 || (operand.type().kind() == TypeKind.DATE && type.kind() == TypeKind.DATETIME))
         ? operand
         : expression;

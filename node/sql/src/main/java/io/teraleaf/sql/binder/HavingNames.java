@@ -1,11 +1,10 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 
 /** In HAVING, a name is first a column of GROUP BY, then a selected item, then any column. */
 final class HavingNames implements Names {
@@ -25,7 +24,9 @@ final class HavingNames implements Names {
   @Override
   public Expression column(ColumnName name) {
     Optional<Expression> grouped = scope.find(name).map(Scope.Field::value).filter(keys::contains);
-    return grouped.or(() -> selected.byName(name, CLAUSE).map(SelectList.Item::value)).orElseGet(() -> tableColumn(name));
+    return grouped
+        .or(() -> selected.byName(name, CLAUSE).map(SelectList.Item::value))
+        .orElseGet(() -> tableColumn(name));
   }
 
   private Expression tableColumn(ColumnName name) {

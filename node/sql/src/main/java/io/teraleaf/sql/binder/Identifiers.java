@@ -27,7 +27,8 @@ final class Identifiers {
   private static String check(String name, ErrorCode code, String kind) {
     String shown = SqlText.excerpt(name, 0, name.length(), 100);
     if (name.codePointCount(0, name.length()) > TableSchema.MAX_NAME_LENGTH) {
-      throw new SqlException(ErrorCode.NAME_TOO_LONG, "Identifier name '" + shown + "' is too long");
+      throw new SqlException(
+          ErrorCode.NAME_TOO_LONG, "Identifier name '" + shown + "' is too long");
     }
     if (name.isEmpty() || name.endsWith(" ") || name.indexOf('\0') >= 0) {
       throw new SqlException(code, "Incorrect " + kind + " name '" + shown + "'");

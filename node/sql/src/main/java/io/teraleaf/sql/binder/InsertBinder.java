@@ -5,6 +5,10 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
+import io.teraleaf.sql.ast.StatementNode.InsertQuery;
+import io.teraleaf.sql.ast.StatementNode.InsertRows;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
@@ -17,11 +21,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
-import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
-import io.teraleaf.sql.ast.StatementNode.InsertQuery;
-import io.teraleaf.sql.ast.StatementNode.InsertRows;
 
 /** Binds INSERT. */
 final class InsertBinder {
@@ -38,7 +37,8 @@ final class InsertBinder {
     if (source.columns().size() != columns.size()) {
       throw CellsBuilder.wrongValueCount(0);
     }
-    return new Statement.Insert(table, columns, new InsertSource.FromQuery(context.finish(source.plan())));
+    return new Statement.Insert(
+        table, columns, new InsertSource.FromQuery(context.finish(source.plan())));
   }
 
   Statement bind(InsertRows insert) {
@@ -48,9 +48,12 @@ final class InsertBinder {
     List<CellsBuilder> cells = Stream.generate(CellsBuilder::new).limit(columns.size()).toList();
     Names noColumns =
         name -> {
-          throw table.indexOf(name.name()).isPresent() ? SqlException.notSupported("columns in VALUES") : Scope.unknownColumn(name.toString(), "field list");
+          throw table.indexOf(name.name()).isPresent()
+              ? SqlException.notSupported("columns in VALUES")
+              : Scope.unknownColumn(name.toString(), "field list");
         };
-    ExpressionBinder binder = new ExpressionBinder(context, Scope.EMPTY, noColumns).withLiteralsAsParameters(true);
+    ExpressionBinder binder =
+        new ExpressionBinder(context, Scope.EMPTY, noColumns).withLiteralsAsParameters(true);
     for (int row = 0; row < insert.rows().size(); row++) {
       List<ExpressionNode> values = insert.rows().get(row);
       if (values.size() != columns.size()) {
@@ -66,7 +69,12 @@ final class InsertBinder {
       }
     }
     return new Statement.Insert(
-        table, columns, new InsertSource.Rows(insert.rows().size(), cells.stream().map(CellsBuilder::build).toList(), context.subqueries()));
+        table,
+        columns,
+        new InsertSource.Rows(
+            insert.rows().size(),
+            cells.stream().map(CellsBuilder::build).toList(),
+            context.subqueries()));
   }
 
   /** A cell has no input to hold its shared values, but a subquery does. */
@@ -86,14 +94,18 @@ final class InsertBinder {
     Set<Integer> columns = new LinkedHashSet<>();
     for (ColumnName name : names) {
       if (!columns.add(target(table, name))) {
-        throw new SqlException(ErrorCode.COLUMN_GIVEN_TWICE, "Column '" + name.name() + "' specified twice");
+        throw new SqlException(
+            ErrorCode.COLUMN_GIVEN_TWICE, "Column '" + name.name() + "' specified twice");
       }
     }
     return List.copyOf(columns);
   }
 
   static int target(TableSchema table, ColumnName name) {
-    boolean ofTable = (name.table() == null || name.table().equals(table.name())) && (name.database() == null || name.database().equals(table.database()));
-    return (ofTable ? table.indexOf(name.name()) : OptionalInt.empty()).orElseThrow(() -> Scope.unknownColumn(name.toString(), "field list"));
+    boolean ofTable =
+        (name.table() == null || name.table().equals(table.name()))
+            && (name.database() == null || name.database().equals(table.database()));
+    return (ofTable ? table.indexOf(name.name()) : OptionalInt.empty())
+        .orElseThrow(() -> Scope.unknownColumn(name.toString(), "field list"));
   }
 }

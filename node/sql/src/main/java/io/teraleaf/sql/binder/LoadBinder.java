@@ -6,8 +6,14 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
+import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
+import io.teraleaf.sql.ast.StatementNode.ColumnValue;
+import io.teraleaf.sql.ast.StatementNode.LoadNode;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.LoadField;
@@ -20,16 +26,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
-import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
-import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
-import io.teraleaf.sql.ast.StatementNode.ColumnValue;
-import io.teraleaf.sql.ast.StatementNode.LoadNode;
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-
 /** Binds one LOAD DATA. In its SET clause, names stand for the fields of a line. */
 final class LoadBinder implements Names {
-  private static final SqlType TEXT = SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.DEFAULT);
+  private static final SqlType TEXT =
+      SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.DEFAULT);
 
   private final BindingContext context;
   private final LoadNode load;
@@ -48,18 +48,25 @@ final class LoadBinder implements Names {
     bindFields();
     List<ComputedColumn> computed = new ArrayList<>();
     if (!load.assignments().isEmpty()) {
-      for (int column : InsertBinder.targets(table, load.assignments().stream().map(ColumnValue::column).toList())) {
+      for (int column :
+          InsertBinder.targets(
+              table, load.assignments().stream().map(ColumnValue::column).toList())) {
         computed.add(assignment(column, load.assignments().get(computed.size()).value()));
       }
     }
     if (!context.subqueries().isEmpty()) {
       throw SqlException.notSupported("subqueries in LOAD DATA");
     }
-    return new Statement.LoadData(table, load.fileName(), load.format(), List.copyOf(fields), List.copyOf(computed));
+    return new Statement.LoadData(
+        table, load.fileName(), load.format(), List.copyOf(fields), List.copyOf(computed));
   }
 
   private void bindFields() {
-    List<ColumnName> named = load.fields().stream().filter(ColumnName.class::isInstance).map(ColumnName.class::cast).toList();
+    List<ColumnName> named =
+        load.fields().stream()
+            .filter(ColumnName.class::isInstance)
+            .map(ColumnName.class::cast)
+            .toList();
     Iterator<Integer> columns = InsertBinder.targets(table, named).iterator();
     if (load.fields().isEmpty()) {
       columns.forEachRemaining(this::addColumnField);
@@ -99,7 +106,8 @@ final class LoadBinder implements Names {
   public Expression column(ColumnName name) {
     Expression value = columnValues.get(InsertBinder.target(table, name));
     if (value == null) {
-      throw SqlException.notSupported("reading column " + name + " in LOAD DATA before it has a value");
+      throw SqlException.notSupported(
+          "reading column " + name + " in LOAD DATA before it has a value");
     }
     return value;
   }

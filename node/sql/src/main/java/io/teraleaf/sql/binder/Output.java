@@ -3,21 +3,22 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.Project;
+import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.plan.Plan.Aggregate;
-import io.teraleaf.sql.plan.Plan.Project;
-import io.teraleaf.sql.plan.Plan.Sort;
-
 /** The last steps of a query: rows or groups, what is selected from them and what orders them. */
 record Output(Plan plan, List<Expression> values, List<Expression> order) {
-  /** The first step. An item that is random has one value in the result, in HAVING and in ORDER BY. */
+  /**
+   * The first step. An item that is random has one value in the result, in HAVING and in ORDER BY.
+   */
   Output having(List<Expression> conditions) {
     SharedValues shared = new SharedValues(plan);
     List<Expression> plainConditions = conditions.stream().map(shared::extract).toList();
@@ -36,7 +37,9 @@ record Output(Plan plan, List<Expression> values, List<Expression> order) {
                 expression,
                 keys,
                 column -> {
-                  extras.add(new AggregateCall(AggregateCall.Kind.ANY_VALUE, List.of(column), false, column.type()));
+                  extras.add(
+                      new AggregateCall(
+                          AggregateCall.Kind.ANY_VALUE, List.of(column), false, column.type()));
                   return new ColumnRef(keys.size() + extras.size() - 1, column.type());
                 });
     List<Expression> groupValues = values.stream().map(overGroups).toList();
@@ -60,6 +63,8 @@ record Output(Plan plan, List<Expression> values, List<Expression> order) {
     if (keys.isEmpty()) {
       return projected;
     }
-    return new Project(new Sort(projected, List.copyOf(keys)), Plans.columnsOf(projected).subList(0, values.size()));
+    return new Project(
+        new Sort(projected, List.copyOf(keys)),
+        Plans.columnsOf(projected).subList(0, values.size()));
   }
 }

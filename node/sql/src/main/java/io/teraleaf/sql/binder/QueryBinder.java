@@ -7,13 +7,12 @@ import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.PlanCodec;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.plan.Plan.Filter;
 
 /** Binds the FROM and WHERE of a query, and hands its rows on to a {@link ResultBinder}. */
 final class QueryBinder {
@@ -60,7 +59,8 @@ final class QueryBinder {
 
   static Plan checkDepth(Plan plan) {
     if (Plans.depth(plan) > MAX_OPERATORS) {
-      throw new SqlException(ErrorCode.NESTING_TOO_DEEP, "The query needs more than " + MAX_OPERATORS + " operators");
+      throw new SqlException(
+          ErrorCode.NESTING_TOO_DEEP, "The query needs more than " + MAX_OPERATORS + " operators");
     }
     return plan;
   }
@@ -70,10 +70,12 @@ final class QueryBinder {
       return new Relation(Plans.ONE_ROW, new Scope(List.of(), outer));
     }
     return switch (from) {
-      case QueryNode.StoredTable(TableNode table, String alias) -> Relation.ofTable(context, context.table(table), alias, outer);
+      case QueryNode.StoredTable(TableNode table, String alias) ->
+          Relation.ofTable(context, context.table(table), alias, outer);
       case QueryNode.DerivedTable derived -> {
         Bound inner = bind(derived.query());
-        yield Relation.ofResult(inner.plan, renamed(inner.columns, derived.columnNames()), derived.alias(), outer);
+        yield Relation.ofResult(
+            inner.plan, renamed(inner.columns, derived.columnNames()), derived.alias(), outer);
       }
     };
   }
@@ -89,7 +91,9 @@ final class QueryBinder {
     }
     List<ResultColumn> renamed = new ArrayList<>();
     for (ResultColumn column : columns) {
-      renamed.add(new ResultColumn(names.get(renamed.size()), column.type(), column.nullable(), column.origin()));
+      renamed.add(
+          new ResultColumn(
+              names.get(renamed.size()), column.type(), column.nullable(), column.origin()));
     }
     return renamed;
   }

@@ -4,18 +4,17 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plan.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.plan.Plan.Limit;
 
 /** Binds what one query does to its rows: the select list, GROUP BY, HAVING and ORDER BY. */
 final class ResultBinder {
@@ -42,7 +41,8 @@ final class ResultBinder {
     selected.bind(query.items(), aggregates);
     List<Expression> keys = query.groupBy().stream().map(this::groupKey).distinct().toList();
     HavingNames havingNames = new HavingNames(scope, selected, keys);
-    List<Expression> having = Stream.ofNullable(query.having()).map(binder(havingNames)::bindCondition).toList();
+    List<Expression> having =
+        query.having() == null ? List.of() : List.of(binder(havingNames).bindCondition(query.having()));
     boolean grouped = !keys.isEmpty() || aggregates.areUsed();
     List<Expression> order = orderKeys(grouped);
     List<Expression> outputs = selected.values();
@@ -69,7 +69,8 @@ final class ResultBinder {
       plan = new Limit(plan, query.limit().offset(), query.limit().count());
     }
     boolean mayLackRows = grouped && keys.isEmpty();
-    return new QueryBinder.Bound(plan, selected.items().stream().map(item -> resultColumn(item, mayLackRows)).toList());
+    return new QueryBinder.Bound(
+        plan, selected.items().stream().map(item -> resultColumn(item, mayLackRows)).toList());
   }
 
   private ExpressionBinder binder(Names names) {
@@ -90,7 +91,8 @@ final class ResultBinder {
       throw selected.items().stream()
           .filter(item -> item.value().equals(key))
           .findFirst()
-          .map(item -> new SqlException(ErrorCode.CANNOT_GROUP_ON, "Can't group on '" + item.name() + "'"))
+          .map(item ->
+              new SqlException(ErrorCode.CANNOT_GROUP_ON, "Can't group on '" + item.name() + "'"))
           .orElseGet(Aggregates::misplaced);
     }
     return key;
@@ -100,12 +102,19 @@ final class ResultBinder {
     List<Expression> keys = new ArrayList<>();
     for (QueryNode.Ordering ordering : query.orderBy()) {
       ExpressionNode node = ordering.key();
-      Optional<SelectList.Item> item = node instanceof ColumnName name ? selected.byName(name, ORDER_CLAUSE) : selected.byOrdinal(node, ORDER_CLAUSE);
-      keys.add(item.isPresent() ? context.counted(item.get().value()) : binder(selected.columnsThenItems(ORDER_CLAUSE)).bind(node));
+      Optional<SelectList.Item> item =
+          node instanceof ColumnName name
+              ? selected.byName(name, ORDER_CLAUSE)
+              : selected.byOrdinal(node, ORDER_CLAUSE);
+      keys.add(
+          item.isPresent()
+              ? context.counted(item.get().value())
+              : binder(selected.columnsThenItems(ORDER_CLAUSE)).bind(node));
       if (!grouped && aggregates.areUsed()) {
         throw new SqlException(
             ErrorCode.AGGREGATE_IN_PLAIN_ORDER,
-            "Expression #%s of ORDER BY contains aggregate function and applies to the result of a non-aggregated query".formatted(keys.size()));
+            "Expression #%s of ORDER BY contains aggregate function and applies to the result of a non-aggregated query"
+                .formatted(keys.size()));
       }
     }
     return keys;
@@ -125,19 +134,29 @@ final class ResultBinder {
   }
 
   private SqlException notSelected(int number, ColumnRef column) {
-    String message = "Expression #%s of ORDER BY clause is not in SELECT list, %s; this is incompatible with DISTINCT";
+    String message =
+        "Expression #%s of ORDER BY clause is not in SELECT list, %s; this is incompatible with DISTINCT";
     return aggregates.callIndex(column) >= 0
-        ? new SqlException(ErrorCode.AGGREGATE_NOT_IN_DISTINCT, message.formatted(number, "contains aggregate function"))
+        ? new SqlException(
+            ErrorCode.AGGREGATE_NOT_IN_DISTINCT,
+            message.formatted(number, "contains aggregate function"))
         : new SqlException(
             ErrorCode.ORDER_NOT_IN_DISTINCT,
-            message.formatted(number, "references column '" + scope.fields().get(column.index()).fullName() + "' which is not in SELECT list"));
+            message.formatted(
+                number,
+                "references column '"
+                    + scope.fields().get(column.index()).fullName()
+                    + "' which is not in SELECT list"));
   }
 
   private ResultColumn resultColumn(SelectList.Item item, boolean mayLackRows) {
     Expression value = item.value();
     Scope.Field field = item.field();
     boolean neverNull =
-        field == null ? aggregates.isCount(value) || (value instanceof Literal && scope.isNeverNull(value)) : !field.column().nullable() && !mayLackRows;
-    return new ResultColumn(item.name(), value.type(), !neverNull, field == null ? null : field.column().origin());
+        field == null
+            ? aggregates.isCount(value) || (value instanceof Literal && scope.isNeverNull(value))
+            : !field.column().nullable() && !mayLackRows;
+    return new ResultColumn(
+        item.name(), value.type(), !neverNull, field == null ? null : field.column().origin());
   }
 }

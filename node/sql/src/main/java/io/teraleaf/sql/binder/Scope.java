@@ -3,12 +3,11 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 
 /**
  * The columns that a FROM clause brings into view. Field {@code i} reads column {@code i} of the
@@ -22,7 +21,8 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
   /** A column of the table or derived table that goes by the name {@code table}. */
   record Field(@Nullable String database, String table, ResultColumn column, Expression value) {
     boolean belongsTo(@Nullable String wantedDatabase, @Nullable String wantedTable) {
-      return (wantedDatabase == null || wantedDatabase.equals(database)) && (wantedTable == null || wantedTable.equals(table));
+      return (wantedDatabase == null || wantedDatabase.equals(database))
+          && (wantedTable == null || wantedTable.equals(table));
     }
 
     String fullName() {
@@ -32,7 +32,8 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
 
   Optional<Field> find(ColumnName name) {
     for (Field field : fields) {
-      if (field.column.name().equalsIgnoreCase(name.name()) && field.belongsTo(name.database(), name.table())) {
+      if (field.column.name().equalsIgnoreCase(name.name())
+          && field.belongsTo(name.database(), name.table())) {
         return Optional.of(field);
       }
     }
@@ -53,12 +54,14 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
   }
 
   static SqlException unknownColumn(String name, String clause) {
-    return new SqlException(ErrorCode.UNKNOWN_COLUMN, "Unknown column '" + name + "' in '" + clause + "'");
+    return new SqlException(
+        ErrorCode.UNKNOWN_COLUMN, "Unknown column '" + name + "' in '" + clause + "'");
   }
 
   boolean isNeverNull(Expression expression) {
     return expression instanceof Expression.Literal literal
         ? !literal.value().isNull()
-        : fields.stream().anyMatch(field -> !field.column.nullable() && field.value.equals(expression));
+        : fields.stream()
+            .anyMatch(field -> !field.column.nullable() && field.value.equals(expression));
   }
 }

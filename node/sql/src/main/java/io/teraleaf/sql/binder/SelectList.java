@@ -6,6 +6,8 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.ast.ExpressionNode.Constant;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
@@ -14,9 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
-import io.teraleaf.sql.ast.ExpressionNode.Constant;
 
 /** The bound select list, and the ways in which other clauses name its items. */
 final class SelectList {
@@ -35,12 +34,15 @@ final class SelectList {
 
   static void checkWidth(int columns) {
     if (columns > TableSchema.MAX_COLUMNS) {
-      throw new SqlException(ErrorCode.TOO_MANY_COLUMNS, "Too many columns: the limit is " + TableSchema.MAX_COLUMNS);
+      throw new SqlException(
+          ErrorCode.TOO_MANY_COLUMNS, "Too many columns: the limit is " + TableSchema.MAX_COLUMNS);
     }
   }
 
   void bind(List<QueryNode.Item> nodes, Aggregates aggregates) {
-    ExpressionBinder binder = new ExpressionBinder(context, scope, name -> scope.resolve(name, "field list")).withAggregates(aggregates);
+    ExpressionBinder binder =
+        new ExpressionBinder(context, scope, name -> scope.resolve(name, "field list"))
+            .withAggregates(aggregates);
     for (QueryNode.Item node : nodes) {
       switch (node) {
         case QueryNode.AllColumns all -> addColumnsOf(all.table());
@@ -49,7 +51,9 @@ final class SelectList {
                 new Item(
                     name,
                     context.checked(context.shared(binder.bind(expression))),
-                    expression instanceof ColumnName column ? scope.find(column).orElse(null) : null));
+                    expression instanceof ColumnName column
+                        ? scope.find(column).orElse(null)
+                        : null));
       }
       checkWidth(items.size());
     }
@@ -57,13 +61,17 @@ final class SelectList {
   }
 
   private void addColumnsOf(@Nullable TableNode table) {
-    List<Scope.Field> fields = scope.fields().stream().filter(field -> table == null || field.belongsTo(table.database(), table.name())).toList();
+    List<Scope.Field> fields =
+        scope.fields().stream()
+            .filter(field -> table == null || field.belongsTo(table.database(), table.name()))
+            .toList();
     if (fields.isEmpty()) {
       throw table == null
           ? new SqlException(ErrorCode.NO_TABLES_USED, "No tables used")
           : new SqlException(ErrorCode.UNKNOWN_TABLE, "Unknown table '" + table.name() + "'");
     }
-    fields.forEach(field -> items.add(new Item(field.column().name(), context.counted(field.value()), field)));
+    fields.forEach(
+        field -> items.add(new Item(field.column().name(), context.counted(field.value()), field)));
   }
 
   List<Item> items() {
@@ -82,10 +90,13 @@ final class SelectList {
         || !constant.written().type().isInteger()) {
       return Optional.empty();
     }
-    if (constant.written().value() instanceof Value.OfLong(long ordinal) && ordinal >= 1 && ordinal <= items.size()) {
+    if (constant.written().value() instanceof Value.OfLong(long ordinal)
+        && ordinal >= 1
+        && ordinal <= items.size()) {
       return Optional.of(items.get((int) ordinal - 1));
     }
-    throw Scope.unknownColumn(ValueText.of(constant.written().type(), constant.written().value()), clause);
+    throw Scope.unknownColumn(
+        ValueText.of(constant.written().type(), constant.written().value()), clause);
   }
 
   /** The item of this name. Items cannot name one another. */
@@ -93,9 +104,11 @@ final class SelectList {
     if (name.table() != null || !complete) {
       return Optional.empty();
     }
-    List<Item> named = items.stream().filter(item -> item.name.equalsIgnoreCase(name.name())).toList();
+    List<Item> named =
+        items.stream().filter(item -> item.name.equalsIgnoreCase(name.name())).toList();
     if (named.stream().anyMatch(item -> !item.value.equals(named.getFirst().value))) {
-      throw new SqlException(ErrorCode.AMBIGUOUS_COLUMN, "Column '" + name + "' in " + clause + " is ambiguous");
+      throw new SqlException(
+          ErrorCode.AMBIGUOUS_COLUMN, "Column '" + name + "' in " + clause + " is ambiguous");
     }
     return named.stream().findFirst();
   }

@@ -1,6 +1,8 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.text.Literals;
@@ -8,9 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-
-import io.teraleaf.sql.expression.Expression.Call;
-import io.teraleaf.sql.expression.Expression.ColumnRef;
 
 /**
  * Makes a random value that is used in several places, as in {@code RAND() BETWEEN a AND b}, a
@@ -35,7 +34,9 @@ final class SharedValues {
   }
 
   static boolean occurIn(Expression expression) {
-    return expression.descendants().anyMatch(part -> part instanceof Call call && call.function().equals(MARK));
+    return expression
+        .descendants()
+        .anyMatch(part -> part instanceof Call call && call.function().equals(MARK));
   }
 
   /** The expression over {@link #plan()}, with a column for each marked value. */

@@ -5,6 +5,10 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.ExpressionNode.Collate;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.ast.ExpressionNode.Constant;
+import io.teraleaf.sql.ast.ExpressionNode.Operation;
 import io.teraleaf.sql.ast.Listing;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
@@ -20,11 +24,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-import io.teraleaf.sql.ast.ExpressionNode.Collate;
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
-import io.teraleaf.sql.ast.ExpressionNode.Constant;
-import io.teraleaf.sql.ast.ExpressionNode.Operation;
-
 /** Binds a SHOW as a query over the rows that it lists. */
 final class ShowBinder {
   private final BindingContext context;
@@ -35,42 +34,77 @@ final class ShowBinder {
 
   QueryBinder.Bound bind(StatementNode.ShowNode show) {
     TextTable table = list(show.listing(), show.like() == null ? "" : " (" + show.like() + ")");
-    List<SqlType> types = IntStream.range(0, table.headings().size()).mapToObj(table::type).toList();
-    List<ResultColumn> columns = IntStream.range(0, types.size()).mapToObj(index -> ResultColumn.of(table.headings().get(index), types.get(index))).toList();
+    List<SqlType> types =
+        IntStream.range(0, table.headings().size()).mapToObj(table::type).toList();
+    List<ResultColumn> columns =
+        IntStream.range(0, types.size())
+            .mapToObj(index -> ResultColumn.of(table.headings().get(index), types.get(index)))
+            .toList();
     List<List<Expression>> rows =
         table.rows().stream()
-            .map(row -> IntStream.range(0, types.size()).<Expression>mapToObj(index -> new Expression.Literal(row.get(index), types.get(index))).toList())
+            .map(row ->
+                IntStream.range(0, types.size())
+                    .<Expression>mapToObj(
+                        index -> new Expression.Literal(row.get(index), types.get(index)))
+                    .toList())
             .toList();
-    ExpressionNode filter = show.like() == null ? show.where() : like(show.listing(), table.headings().getFirst(), show.like());
-    QueryNode query = new QueryNode(false, List.of(new QueryNode.AllColumns(null)), null, filter, List.of(), null, List.of(), null);
-    return new QueryBinder(context, null, false).bind(query, Relation.ofResult(new Plan.Values(types, rows), columns, "", null));
+    ExpressionNode filter =
+        show.like() == null
+            ? show.where()
+            : like(show.listing(), table.headings().getFirst(), show.like());
+    QueryNode query =
+        new QueryNode(
+            false,
+            List.of(new QueryNode.AllColumns(null)),
+            null,
+            filter,
+            List.of(),
+            null,
+            List.of(),
+            null);
+    return new QueryBinder(context, null, false)
+        .bind(query, Relation.ofResult(new Plan.Values(types, rows), columns, "", null));
   }
 
   private static ExpressionNode like(Listing listing, String heading, String pattern) {
     ExpressionNode name = new ColumnName(null, null, heading);
     boolean exactCase = listing instanceof Listing.Databases || listing instanceof Listing.Tables;
-    return new Operation("like", List.of(exactCase ? new Collate(name, Collation.UTF8MB4_BIN) : name, Constant.fixed(Literals.of(pattern))));
+    return new Operation(
+        "like",
+        List.of(
+            exactCase ? new Collate(name, Collation.UTF8MB4_BIN) : name,
+            Constant.fixed(Literals.of(pattern))));
   }
 
   private TextTable list(Listing listing, String patternNote) {
     SessionView session = context.session();
     return switch (listing) {
-      case Listing.Databases _ -> TextTable.of(List.of("Database" + patternNote), session.databaseNames().stream().sorted().map(List::of));
+      case Listing.Databases _ ->
+          TextTable.of(
+              List.of("Database" + patternNote),
+              session.databaseNames().stream().sorted().map(List::of));
       case Listing.Tables tables -> {
         String database = context.database(tables.database()).name();
         String heading = "Tables_in_" + database + patternNote;
         Stream<String> names = session.tableNames(database).stream().sorted();
         yield tables.full()
-            ? TextTable.of(List.of(heading, "Table_type"), names.map(name -> List.of(name, "BASE TABLE")))
+            ? TextTable.of(
+                List.of(heading, "Table_type"), names.map(name -> List.of(name, "BASE TABLE")))
             : TextTable.of(List.of(heading), names.map(List::of));
       }
-      case Listing.Columns columns -> new SchemaText(context.zone()).describe(context.table(columns.table()), columns.full());
+      case Listing.Columns columns ->
+          new SchemaText(context.zone()).describe(context.table(columns.table()), columns.full());
       case Listing.TableDefinition(TableNode name) -> {
         TableSchema table = context.table(name);
-        yield TextTable.of(List.of("Table", "Create Table"), Stream.of(List.of(table.name(), new SchemaText(context.zone()).createTable(table))));
+        yield TextTable.of(
+            List.of("Table", "Create Table"),
+            Stream.of(List.of(table.name(), new SchemaText(context.zone()).createTable(table))));
       }
       case Listing.DatabaseDefinition(String name, boolean ifNotExists) ->
-          TextTable.of(List.of("Database", "Create Database"), Stream.of(List.of(name, SchemaText.createDatabase(context.database(name), ifNotExists))));
+          TextTable.of(
+              List.of("Database", "Create Database"),
+              Stream.of(
+                  List.of(name, SchemaText.createDatabase(context.database(name), ifNotExists))));
       case Listing.Variables(boolean global) -> variables(session.variables(global));
       case Listing.Status(boolean global) -> variables(session.status(global));
     };
@@ -79,6 +113,8 @@ final class ShowBinder {
   private static TextTable variables(Map<String, String> values) {
     return TextTable.of(
         List.of("Variable_name", "Value"),
-        values.entrySet().stream().sorted(Map.Entry.comparingByKey()).map(entry -> List.of(entry.getKey(), entry.getValue())));
+        values.entrySet().stream()
+            .sorted(Map.Entry.comparingByKey())
+            .map(entry -> List.of(entry.getKey(), entry.getValue())));
   }
 }

@@ -4,6 +4,17 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.ast.StatementNode.Complete;
+import io.teraleaf.sql.ast.StatementNode.Definition;
+import io.teraleaf.sql.ast.StatementNode.ExplainNode;
+import io.teraleaf.sql.ast.StatementNode.InsertQuery;
+import io.teraleaf.sql.ast.StatementNode.InsertRows;
+import io.teraleaf.sql.ast.StatementNode.LoadNode;
+import io.teraleaf.sql.ast.StatementNode.ProfileNode;
+import io.teraleaf.sql.ast.StatementNode.SelectNode;
+import io.teraleaf.sql.ast.StatementNode.SetNode;
+import io.teraleaf.sql.ast.StatementNode.ShowNode;
+import io.teraleaf.sql.ast.StatementNode.VariableAssignment;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.parameter.Parameters;
@@ -17,18 +28,6 @@ import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.List;
-
-import io.teraleaf.sql.ast.StatementNode.Complete;
-import io.teraleaf.sql.ast.StatementNode.Definition;
-import io.teraleaf.sql.ast.StatementNode.ExplainNode;
-import io.teraleaf.sql.ast.StatementNode.InsertQuery;
-import io.teraleaf.sql.ast.StatementNode.InsertRows;
-import io.teraleaf.sql.ast.StatementNode.LoadNode;
-import io.teraleaf.sql.ast.StatementNode.ProfileNode;
-import io.teraleaf.sql.ast.StatementNode.SelectNode;
-import io.teraleaf.sql.ast.StatementNode.SetNode;
-import io.teraleaf.sql.ast.StatementNode.ShowNode;
-import io.teraleaf.sql.ast.StatementNode.VariableAssignment;
 
 /** Binds and optimizes one statement. */
 public final class StatementBinder {
@@ -47,7 +46,8 @@ public final class StatementBinder {
       case InsertRows insert -> new InsertBinder(context).bind(insert);
       case InsertQuery insert -> new InsertBinder(context).bind(insert);
       case LoadNode load -> new LoadBinder(context, load).bind();
-      case ExplainNode(StatementNode inner) -> new Statement.Explain(queryOf(bind(inner), "EXPLAIN"));
+      case ExplainNode(StatementNode inner) ->
+          new Statement.Explain(queryOf(bind(inner), "EXPLAIN"));
       case ProfileNode(StatementNode inner) -> {
         if (inner instanceof InsertRows) {
           throw withoutQuery("PROFILE");
@@ -71,7 +71,9 @@ public final class StatementBinder {
   private static Query queryOf(Statement statement, String command) {
     return switch (statement) {
       case Statement.Select select -> select.query();
-      case Statement.Insert insert when insert.source() instanceof InsertSource.FromQuery(Query query) -> query;
+      case Statement.Insert insert
+          when insert.source() instanceof InsertSource.FromQuery(Query query) ->
+          query;
       default -> throw withoutQuery(command);
     };
   }
@@ -82,11 +84,14 @@ public final class StatementBinder {
 
   private Statement set(SetNode set) {
     SelectList.checkWidth(set.assignments().size());
-    ExpressionBinder binder = new ExpressionBinder(context, Scope.EMPTY, name -> Scope.EMPTY.resolve(name, "field list"));
+    ExpressionBinder binder =
+        new ExpressionBinder(context, Scope.EMPTY, name -> Scope.EMPTY.resolve(name, "field list"));
     List<Statement.SetTarget> targets = new ArrayList<>();
     List<Expression> values = new ArrayList<>();
     for (VariableAssignment assignment : set.assignments()) {
-      boolean toDefault = assignment.value() instanceof ExpressionNode.DefaultWord && assignment.variable().scope() != Variable.Scope.USER;
+      boolean toDefault =
+          assignment.value() instanceof ExpressionNode.DefaultWord
+              && assignment.variable().scope() != Variable.Scope.USER;
       targets.add(new Statement.SetTarget(assignment.variable(), toDefault));
       values.add(toDefault ? Literals.NULL : binder.bind(assignment.value()));
     }

@@ -6,18 +6,17 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plans;
-import io.teraleaf.sql.text.Literals;
-import java.util.List;
-
 import io.teraleaf.sql.expression.Expression.InSubquery;
 import io.teraleaf.sql.expression.Expression.IsNull;
 import io.teraleaf.sql.expression.Expression.Not;
 import io.teraleaf.sql.expression.Expression.ScalarSubquery;
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Limit;
 import io.teraleaf.sql.plan.Plan.Project;
+import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.text.Literals;
+import java.util.List;
 
 /** Binds the subqueries within an expression. Each runs once, before the query that holds it. */
 final class SubqueryBinder {
@@ -32,12 +31,15 @@ final class SubqueryBinder {
   Expression scalar(QueryNode query) {
     Plan plan = oneColumn(query);
     // A second row is enough to know that there are too many.
-    return new ScalarSubquery(context.addSubquery(new Limit(plan, 0, 2), true), plan.types().getFirst());
+    return new ScalarSubquery(
+        context.addSubquery(new Limit(plan, 0, 2), true), plan.types().getFirst());
   }
 
   Expression exists(QueryNode query) {
-    Plan firstRow = new Limit(new Project(queries.bind(query).plan(), List.of(Literals.of(1))), 0, 1);
-    return new Not(new IsNull(new ScalarSubquery(context.addSubquery(firstRow, true), SqlType.BIGINT)));
+    Plan firstRow =
+        new Limit(new Project(queries.bind(query).plan(), List.of(Literals.of(1))), 0, 1);
+    return new Not(
+        new IsNull(new ScalarSubquery(context.addSubquery(firstRow, true), SqlType.BIGINT)));
   }
 
   Expression in(Expression operand, QueryNode query) {

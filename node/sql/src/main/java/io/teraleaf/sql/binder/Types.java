@@ -30,13 +30,23 @@ final class Types {
     return switch (type.name()) {
       case "BOOLEAN" -> SqlType.BOOLEAN;
       case "TINYINT", "SMALLINT", "MEDIUMINT", "INT", "BIGINT" -> integer(type, name);
-      case "CHAR", "BINARY" -> bounded(TypeKind.CHAR, type.length().orElse(1), MAX_CHAR_LENGTH, collation, name);
+      case "CHAR", "BINARY" ->
+          bounded(TypeKind.CHAR, type.length().orElse(1), MAX_CHAR_LENGTH, collation, name);
       case "VARCHAR", "VARBINARY" ->
-          bounded(TypeKind.VARCHAR, type.length().orElse(SqlType.MAX_VARCHAR_LENGTH), SqlType.MAX_VARCHAR_LENGTH, collation, name);
-      case "TINYTEXT", "TINYBLOB" -> SqlType.string(TypeKind.TEXT, SqlType.TINY_TEXT_BYTES, collation);
-      case "TEXT", "BLOB" -> SqlType.string(TypeKind.TEXT, textBytes(type.length().orElse(0), collation), collation);
-      case "MEDIUMTEXT", "MEDIUMBLOB" -> SqlType.string(TypeKind.TEXT, SqlType.MEDIUM_TEXT_BYTES, collation);
-      case "LONGTEXT", "LONGBLOB" -> SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, collation);
+          bounded(
+              TypeKind.VARCHAR,
+              type.length().orElse(SqlType.MAX_VARCHAR_LENGTH),
+              SqlType.MAX_VARCHAR_LENGTH,
+              collation,
+              name);
+      case "TINYTEXT", "TINYBLOB" ->
+          SqlType.string(TypeKind.TEXT, SqlType.TINY_TEXT_BYTES, collation);
+      case "TEXT", "BLOB" ->
+          SqlType.string(TypeKind.TEXT, textBytes(type.length().orElse(0), collation), collation);
+      case "MEDIUMTEXT", "MEDIUMBLOB" ->
+          SqlType.string(TypeKind.TEXT, SqlType.MEDIUM_TEXT_BYTES, collation);
+      case "LONGTEXT", "LONGBLOB" ->
+          SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, collation);
       default -> scalar(type, name);
     };
   }
@@ -53,18 +63,22 @@ final class Types {
         }
         // Only CHAR pads, and a cast pads only bytes.
         TypeKind kind = collation == Collation.BINARY ? TypeKind.CHAR : TypeKind.VARCHAR;
-        yield bounded(kind, type.length().getAsLong(), SqlType.MAX_VARCHAR_LENGTH, collation, "CAST");
+        yield bounded(
+            kind, type.length().getAsLong(), SqlType.MAX_VARCHAR_LENGTH, collation, "CAST");
       }
       default -> scalar(type, "CAST");
     };
   }
 
-  private static Collation collation(TypeNode type, @Nullable String collation, Collation inherited) {
+  private static Collation collation(
+      TypeNode type, @Nullable String collation, Collation inherited) {
     if (type.name().endsWith("BINARY") || type.name().endsWith("BLOB")) {
       return CharacterSets.choose("binary", collation, inherited);
     }
     Collation chosen = CharacterSets.choose(type.characterSet(), collation, inherited);
-    return type.binary() && collation == null && chosen != Collation.BINARY ? Collation.UTF8MB4_BIN : chosen;
+    return type.binary() && collation == null && chosen != Collation.BINARY
+        ? Collation.UTF8MB4_BIN
+        : chosen;
   }
 
   private static SqlType scalar(TypeNode type, String name) {
@@ -73,31 +87,45 @@ final class Types {
           case "DECIMAL" -> decimal(type, name);
           case "FLOAT", "DOUBLE" -> floating(type, name);
           case "DATE" -> SqlType.DATE;
-          case "TIME" -> SqlType.time(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
-          case "DATETIME" -> SqlType.datetime(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
-          case "TIMESTAMP" -> SqlType.timestamp(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
+          case "TIME" ->
+              SqlType.time(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
+          case "DATETIME" ->
+              SqlType.datetime(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
+          case "TIMESTAMP" ->
+              SqlType.timestamp(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
           default -> throw new AssertionError(type);
         };
-    return new SqlType(signed.kind(), signed.length(), signed.scale(), type.unsigned(), signed.collation());
+    return new SqlType(
+        signed.kind(), signed.length(), signed.scale(), type.unsigned(), signed.collation());
   }
 
   private static SqlType integer(TypeNode type, String name) {
     long width = type.length().orElse(0);
     if (width > MAX_DISPLAY_WIDTH) {
-      throw new SqlException(ErrorCode.DISPLAY_WIDTH_TOO_BIG, "Display width out of range for column '%s' (max = %s)".formatted(name, MAX_DISPLAY_WIDTH));
+      throw new SqlException(
+          ErrorCode.DISPLAY_WIDTH_TOO_BIG,
+          "Display width out of range for column '%s' (max = %s)"
+              .formatted(name, MAX_DISPLAY_WIDTH));
     }
     TypeKind kind = TypeKind.valueOf(type.name());
-    return kind == TypeKind.TINYINT && width == 1 && !type.unsigned() ? SqlType.BOOLEAN : SqlType.integer(kind, type.unsigned());
+    return kind == TypeKind.TINYINT && width == 1 && !type.unsigned()
+        ? SqlType.BOOLEAN
+        : SqlType.integer(kind, type.unsigned());
   }
 
   private static SqlType decimal(TypeNode type, String name) {
     long scale = type.scale().orElse(0);
     if (scale > SqlType.MAX_DECIMAL_SCALE) {
-      throw new SqlException(ErrorCode.SCALE_TOO_BIG, "Too big scale %s specified for column '%s'. Maximum is %s.".formatted(scale, name, SqlType.MAX_DECIMAL_SCALE));
+      throw new SqlException(
+          ErrorCode.SCALE_TOO_BIG,
+          "Too big scale %s specified for column '%s'. Maximum is %s."
+              .formatted(scale, name, SqlType.MAX_DECIMAL_SCALE));
     }
     int digits = precision(type.length().orElse(0), SqlType.MAX_DECIMAL_DIGITS, name);
     if (scale > digits) {
-      throw new SqlException(ErrorCode.SCALE_ABOVE_PRECISION, "For float(M,D), double(M,D) or decimal(M,D), M must be >= D (column '" + name + "').");
+      throw new SqlException(
+          ErrorCode.SCALE_ABOVE_PRECISION,
+          "For float(M,D), double(M,D) or decimal(M,D), M must be >= D (column '" + name + "').");
     }
     return SqlType.decimal(digits == 0 ? DEFAULT_DECIMAL_DIGITS : digits, (int) scale);
   }
@@ -105,21 +133,29 @@ final class Types {
   private static SqlType floating(TypeNode type, String name) {
     long bits = type.length().orElse(0);
     if (bits > DOUBLE_BITS) {
-      throw new SqlException(ErrorCode.BAD_COLUMN_SPECIFIER, "Incorrect column specifier for column '" + name + "'");
+      throw new SqlException(
+          ErrorCode.BAD_COLUMN_SPECIFIER, "Incorrect column specifier for column '" + name + "'");
     }
     return type.name().equals("FLOAT") && bits <= FLOAT_BITS ? SqlType.FLOAT : SqlType.DOUBLE;
   }
 
   private static int precision(long digits, int maximum, String name) {
     if (digits > maximum) {
-      throw new SqlException(ErrorCode.PRECISION_TOO_BIG, "Too-big precision %s specified for '%s'. Maximum is %s.".formatted(digits, name, maximum));
+      throw new SqlException(
+          ErrorCode.PRECISION_TOO_BIG,
+          "Too-big precision %s specified for '%s'. Maximum is %s."
+              .formatted(digits, name, maximum));
     }
     return (int) digits;
   }
 
-  private static SqlType bounded(TypeKind kind, long length, long maximum, Collation collation, String name) {
+  private static SqlType bounded(
+      TypeKind kind, long length, long maximum, Collation collation, String name) {
     if (length > maximum) {
-      throw new SqlException(ErrorCode.COLUMN_TOO_LONG, "Column length too big for column '%s' (max = %s); use BLOB or TEXT instead".formatted(name, maximum));
+      throw new SqlException(
+          ErrorCode.COLUMN_TOO_LONG,
+          "Column length too big for column '%s' (max = %s); use BLOB or TEXT instead"
+              .formatted(name, maximum));
     }
     return SqlType.string(kind, length, collation);
   }

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.cache;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.Parameters;
@@ -10,9 +12,6 @@ import io.teraleaf.sql.statement.Statement;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 
 /**
  * Plans by statement shape. A first look-up tells which literals of a shape are parameters; the
@@ -29,13 +28,19 @@ public final class PlanCache {
   private static final int MIN_ENTRY_WEIGHT = 256;
 
   /** A shape with all of the connection that gives it meaning. */
-  public record Key(String skeleton, @Nullable String database, String timeZone, long catalogVersion) {
+  public record Key(
+      String skeleton, @Nullable String database, String timeZone, long catalogVersion) {
     public static Key of(StatementShape shape, SessionView session) {
-      return new Key(shape.skeleton(), session.currentDatabase(), session.timeZone(), session.catalogVersion());
+      return new Key(
+          shape.skeleton(),
+          session.currentDatabase(),
+          session.timeZone(),
+          session.catalogVersion());
     }
   }
 
-  private record Variant(Key key, List<ParameterSource> sources, List<SqlType> types, List<String> fixedLiterals) {}
+  private record Variant(
+      Key key, List<ParameterSource> sources, List<SqlType> types, List<String> fixedLiterals) {}
 
   private record Entry<T>(T value, int weight) {}
 
@@ -58,7 +63,9 @@ public final class PlanCache {
     Parameters parameters = new Parameters(session, shape);
     parameters.addAll(sources.value);
     Entry<Statement> plan = plans.getIfPresent(variant(key, shape, sources.value, parameters));
-    return plan == null ? Optional.empty() : Optional.of(new PlannedStatement(plan.value, parameters.values()));
+    return plan == null
+        ? Optional.empty()
+        : Optional.of(new PlannedStatement(plan.value, parameters.values()));
   }
 
   /**
@@ -66,10 +73,13 @@ public final class PlanCache {
    *
    * @param size the characters of its text and the nodes of its expressions
    */
-  public void add(Key key, StatementShape shape, Parameters parameters, Statement statement, long size) {
+  public void add(
+      Key key, StatementShape shape, Parameters parameters, Statement statement, long size) {
     List<ParameterSource> sources = parameters.sources();
     shapes.put(key, new Entry<>(sources, MIN_ENTRY_WEIGHT + key.skeleton.length()));
-    plans.put(variant(key, shape, sources, parameters), new Entry<>(statement, MIN_ENTRY_WEIGHT + Math.clamp(size, 0, MAX_WEIGHT)));
+    plans.put(
+        variant(key, shape, sources, parameters),
+        new Entry<>(statement, MIN_ENTRY_WEIGHT + Math.clamp(size, 0, MAX_WEIGHT)));
   }
 
   public long size() {
@@ -77,7 +87,8 @@ public final class PlanCache {
     return plans.estimatedSize();
   }
 
-  private static Variant variant(Key key, StatementShape shape, List<ParameterSource> sources, Parameters parameters) {
+  private static Variant variant(
+      Key key, StatementShape shape, List<ParameterSource> sources, Parameters parameters) {
     return new Variant(key, sources, parameters.types(), shape.literalsApartFrom(sources));
   }
 }

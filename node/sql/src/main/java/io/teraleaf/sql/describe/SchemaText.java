@@ -22,8 +22,11 @@ import java.util.stream.Stream;
 
 /** Writes definitions in MySQL's layout, which tools read by pattern. They parse back unchanged. */
 public final class SchemaText {
-  private static final List<String> BRIEF_HEADINGS = List.of("Field", "Type", "Null", "Key", "Default", "Extra");
-  private static final List<String> FULL_HEADINGS = List.of("Field", "Type", "Collation", "Null", "Key", "Default", "Extra", "Privileges", "Comment");
+  private static final List<String> BRIEF_HEADINGS =
+      List.of("Field", "Type", "Null", "Key", "Default", "Extra");
+  private static final List<String> FULL_HEADINGS =
+      List.of(
+          "Field", "Type", "Collation", "Null", "Key", "Default", "Extra", "Privileges", "Comment");
 
   private final ZoneId zone;
 
@@ -35,17 +38,25 @@ public final class SchemaText {
   public static String createDatabase(DatabaseView database, boolean ifNotExists) {
     return "CREATE DATABASE %s%s /*!40100 DEFAULT%s */ PARTITIONS %s"
         .formatted(
-            ifNotExists ? "/*!32312 IF NOT EXISTS*/ " : "", SqlText.quoteName(database.name()), collationClause(database.collation()), database.partitions());
+            ifNotExists ? "/*!32312 IF NOT EXISTS*/ " : "",
+            SqlText.quoteName(database.name()),
+            collationClause(database.collation()),
+            database.partitions());
   }
 
   public String createTable(TableSchema table) {
-    List<String> lines = new ArrayList<>(table.columns().stream().map(this::columnDefinition).toList());
+    List<String> lines =
+        new ArrayList<>(table.columns().stream().map(this::columnDefinition).toList());
     IntFunction<String> name = column -> SqlText.quoteName(table.columns().get(column).name());
     if (!table.shardKey().isEmpty()) {
       lines.add(key("SHARD", table.shardKey().stream().map(name::apply)));
     }
     if (!table.sortKey().isEmpty()) {
-      lines.add(key("SORT", table.sortKey().stream().map(part -> name.apply(part.column()) + (part.descending() ? " DESC" : ""))));
+      lines.add(
+          key(
+              "SORT",
+              table.sortKey().stream()
+                  .map(part -> name.apply(part.column()) + (part.descending() ? " DESC" : ""))));
     }
     return "CREATE TABLE %s (\n  %s\n) DEFAULT CHARSET=utf8mb4 COLLATE=%s%s"
         .formatted(
@@ -60,12 +71,16 @@ public final class SchemaText {
   }
 
   private static String collationClause(Collation collation) {
-    return " CHARACTER SET " + CharacterSets.characterSetOf(collation.sqlName()) + " COLLATE " + collation.sqlName();
+    return " CHARACTER SET "
+        + CharacterSets.characterSetOf(collation.sqlName())
+        + " COLLATE "
+        + collation.sqlName();
   }
 
   private String columnDefinition(ColumnSchema column) {
     SqlType type = column.type();
-    StringBuilder text = new StringBuilder(SqlText.quoteName(column.name())).append(' ').append(type);
+    StringBuilder text =
+        new StringBuilder(SqlText.quoteName(column.name())).append(' ').append(type);
     if (type.collation() == Collation.UTF8MB4_BIN) {
       text.append(collationClause(type.collation()));
     }
@@ -76,9 +91,11 @@ public final class SchemaText {
     }
     text.append(
         switch (column.defaultValue()) {
-          case ColumnDefault.None _ -> column.nullable() && type.kind() != TypeKind.TEXT ? " DEFAULT NULL" : "";
+          case ColumnDefault.None _ ->
+              column.nullable() && type.kind() != TypeKind.TEXT ? " DEFAULT NULL" : "";
           case ColumnDefault.CurrentTimestamp _ -> " DEFAULT " + currentTimestamp(type);
-          case ColumnDefault.Constant(Value value) -> " DEFAULT " + Literals.quote(local(value, type), type);
+          case ColumnDefault.Constant(Value value) ->
+              " DEFAULT " + Literals.quote(local(value, type), type);
         });
     if (!column.comment().isEmpty()) {
       text.append(" COMMENT ").append(SqlText.quoteString(column.comment()));
@@ -90,7 +107,9 @@ public final class SchemaText {
     List<String> headings = full ? FULL_HEADINGS : BRIEF_HEADINGS;
     return new TextTable(
         headings,
-        table.columns().stream().map(column -> headings.stream().map(heading -> cell(column, heading)).toList()).toList());
+        table.columns().stream()
+            .map(column -> headings.stream().map(heading -> cell(column, heading)).toList())
+            .toList());
   }
 
   private Value cell(ColumnSchema column, String heading) {
@@ -98,11 +117,16 @@ public final class SchemaText {
     return switch (heading) {
       case "Field" -> Value.of(column.name());
       case "Type" -> Value.of(type.toString());
-      case "Collation" -> type.collation() == Collation.BINARY ? Value.NULL : Value.of(type.collation().sqlName());
+      case "Collation" ->
+          type.collation() == Collation.BINARY ? Value.NULL : Value.of(type.collation().sqlName());
       case "Null" -> Value.of(column.nullable() ? "YES" : "NO");
       case "Key" -> Value.of("");
       case "Default" -> defaultCell(column);
-      case "Extra" -> Value.of(column.defaultValue() instanceof ColumnDefault.CurrentTimestamp ? "DEFAULT_GENERATED" : "");
+      case "Extra" ->
+          Value.of(
+              column.defaultValue() instanceof ColumnDefault.CurrentTimestamp
+                  ? "DEFAULT_GENERATED"
+                  : "");
       case "Privileges" -> Value.of("select,insert,update,references");
       case "Comment" -> Value.of(column.comment());
       default -> throw new AssertionError(heading);
@@ -115,7 +139,10 @@ public final class SchemaText {
       case ColumnDefault.None _ -> Value.NULL;
       case ColumnDefault.CurrentTimestamp _ -> Value.of(currentTimestamp(type));
       case ColumnDefault.Constant(Value value) ->
-          Value.of(type.isString() && type.collation() == Collation.BINARY ? Literals.quote(value, type) : ValueText.of(type, local(value, type)));
+          Value.of(
+              type.isString() && type.collation() == Collation.BINARY
+                  ? Literals.quote(value, type)
+                  : ValueText.of(type, local(value, type)));
     };
   }
 
@@ -124,6 +151,8 @@ public final class SchemaText {
   }
 
   private Value local(Value value, SqlType type) {
-    return type.kind() == TypeKind.TIMESTAMP && value instanceof Value.OfLong(long micros) ? Value.of(Temporals.fromUtc(micros, zone)) : value;
+    return type.kind() == TypeKind.TIMESTAMP && value instanceof Value.OfLong(long micros)
+        ? Value.of(Temporals.fromUtc(micros, zone))
+        : value;
   }
 }

@@ -16,7 +16,12 @@ public record TextTable(List<String> headings, List<List<Value>> rows) {
 
   /** A type that holds every cell of a column. */
   public SqlType type(int column) {
-    int longest = rows.stream().mapToInt(row -> row.get(column) instanceof Value.OfBytes(byte[] text) ? text.length : 0).max().orElse(0);
+    int longest =
+        rows.stream()
+            .mapToInt(
+                row -> row.get(column) instanceof Value.OfBytes(byte[] text) ? text.length : 0)
+            .max()
+            .orElse(0);
     return CommonTypes.string(Math.max(longest, TableSchema.MAX_NAME_LENGTH), Collation.DEFAULT);
   }
 }

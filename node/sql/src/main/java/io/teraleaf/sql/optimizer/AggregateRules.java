@@ -1,11 +1,10 @@
 package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plans;
-import java.util.Optional;
-
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Sort;
+import io.teraleaf.sql.plan.Plans;
+import java.util.Optional;
 
 /** Removes work that an aggregate makes needless. */
 final class AggregateRules {
@@ -18,7 +17,9 @@ final class AggregateRules {
   }
 
   static Optional<Plan> replaceEmpty(Plan plan) {
-    return plan instanceof Aggregate aggregate && aggregate.keys().isEmpty() && aggregate.calls().isEmpty()
+    return plan instanceof Aggregate aggregate
+            && aggregate.keys().isEmpty()
+            && aggregate.calls().isEmpty()
         ? Optional.of(Plans.ONE_ROW)
         : Optional.empty();
   }

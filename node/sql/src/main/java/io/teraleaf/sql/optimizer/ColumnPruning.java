@@ -2,14 +2,8 @@ package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plans;
-import java.util.Collections;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-
 import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Scan;
@@ -17,6 +11,11 @@ import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
 import io.teraleaf.sql.plan.Plan.Unary;
 import io.teraleaf.sql.plan.Plan.Values;
+import io.teraleaf.sql.plan.Plans;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Removes the columns that nothing reads. */
 final class ColumnPruning {
@@ -27,11 +26,14 @@ final class ColumnPruning {
     }
 
     Expression remap(Expression expression) {
-      return expression.mapColumns(column -> new ColumnRef(position(column.index()), column.type()));
+      return expression.mapColumns(
+          column -> new ColumnRef(position(column.index()), column.type()));
     }
 
     List<SortColumn> remap(List<SortColumn> keys) {
-      return keys.stream().map(key -> new SortColumn(position(key.column()), key.descending())).toList();
+      return keys.stream()
+          .map(key -> new SortColumn(position(key.column()), key.descending()))
+          .toList();
     }
   }
 
@@ -43,21 +45,38 @@ final class ColumnPruning {
 
   private static Pruned prune(Plan plan, List<Integer> needed) {
     return switch (plan) {
-      case Values values -> new Pruned(new Values(pick(values.types(), needed), values.rows().stream().map(row -> pick(row, needed)).toList()), needed);
-      case Scan scan -> new Pruned(new Scan(scan.table(), pick(scan.columns(), needed), scan.conditions()), needed);
-      case Project project -> new Pruned(pruneInput(new Project(project.input(), pick(project.outputs(), needed)), List.of()).plan, needed);
+      case Values values ->
+          new Pruned(
+              new Values(
+                  pick(values.types(), needed),
+                  values.rows().stream().map(row -> pick(row, needed)).toList()),
+              needed);
+      case Scan scan ->
+          new Pruned(
+              new Scan(scan.table(), pick(scan.columns(), needed), scan.conditions()), needed);
+      case Project project ->
+          new Pruned(
+              pruneInput(new Project(project.input(), pick(project.outputs(), needed)), List.of())
+                  .plan,
+              needed);
       case Aggregate aggregate -> {
         int keyCount = aggregate.keys().size();
-        List<Integer> calls = needed.stream().map(column -> column - keyCount).filter(call -> call >= 0).toList();
-        Aggregate narrowed = new Aggregate(aggregate.input(), aggregate.keys(), pick(aggregate.calls(), calls));
-        yield new Pruned(pruneInput(narrowed, List.of()).plan, union(needed, IntStream.range(0, keyCount).boxed()));
+        List<Integer> calls =
+            needed.stream().map(column -> column - keyCount).filter(call -> call >= 0).toList();
+        Aggregate narrowed =
+            new Aggregate(aggregate.input(), aggregate.keys(), pick(aggregate.calls(), calls));
+        yield new Pruned(
+            pruneInput(narrowed, List.of()).plan,
+            union(needed, IntStream.range(0, keyCount).boxed()));
       }
       case Sort sort -> {
-        Pruned input = prune(sort.input(), union(needed, sort.keys().stream().map(SortColumn::column)));
+        Pruned input =
+            prune(sort.input(), union(needed, sort.keys().stream().map(SortColumn::column)));
         yield new Pruned(new Sort(input.plan, input.remap(sort.keys())), input.kept);
       }
       case TopN top -> {
-        Pruned input = prune(top.input(), union(needed, top.keys().stream().map(SortColumn::column)));
+        Pruned input =
+            prune(top.input(), union(needed, top.keys().stream().map(SortColumn::column)));
         yield new Pruned(new TopN(input.plan, input.remap(top.keys()), top.count()), input.kept);
       }
       case Unary operator -> pruneInput(operator, needed);
@@ -66,9 +85,12 @@ final class ColumnPruning {
 
   /** The operator over an input of what it reads and passes on, with the columns of that input. */
   private static Pruned pruneInput(Unary operator, List<Integer> passedOn) {
-    Stream<Integer> read = Plans.expressionsOf(operator).stream().flatMap(expression -> expression.inputColumns().stream());
+    Stream<Integer> read =
+        Plans.expressionsOf(operator).stream()
+            .flatMap(expression -> expression.inputColumns().stream());
     Pruned input = prune(operator.input(), union(passedOn, read));
-    return new Pruned(Plans.withInput(Plans.mapExpressions(operator, input::remap), input.plan), input.kept);
+    return new Pruned(
+        Plans.withInput(Plans.mapExpressions(operator, input::remap), input.plan), input.kept);
   }
 
   private static List<Integer> union(List<Integer> first, Stream<Integer> second) {

@@ -1,9 +1,13 @@
 package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.core.order.SortColumn;
-
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plan.Filter;
+import io.teraleaf.sql.plan.Plan.Project;
+import io.teraleaf.sql.plan.Plan.Scan;
+import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,19 +17,14 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.plan.Plan.Filter;
-import io.teraleaf.sql.plan.Plan.Project;
-import io.teraleaf.sql.plan.Plan.Scan;
-import io.teraleaf.sql.plan.Plan.Sort;
-
 /** Moves conditions towards the scan. Those that are not deterministic stay out of it. */
 final class FilterRules {
   private FilterRules() {}
 
   static Optional<Plan> mergeFilters(Plan plan) {
     return plan instanceof Filter(Filter(Plan input, Expression first), Expression second)
-        ? Optional.of(Plans.filtered(input, concat(Plans.conjuncts(first), Plans.conjuncts(second))))
+        ? Optional.of(
+            Plans.filtered(input, concat(Plans.conjuncts(first), Plans.conjuncts(second))))
         : Optional.empty();
   }
 
@@ -46,28 +45,43 @@ final class FilterRules {
     return split(
         condition,
         term -> inlining.apply(term).isDeterministic(),
-        pushed -> new Project(Plans.filtered(project.input(), pushed.stream().map(inlining::apply).toList()), project.outputs()));
+        pushed ->
+            new Project(
+                Plans.filtered(project.input(), pushed.stream().map(inlining::apply).toList()),
+                project.outputs()));
   }
 
   static Optional<Plan> pushIntoScan(Plan plan) {
     if (!(plan instanceof Filter(Scan scan, Expression condition))) {
       return Optional.empty();
     }
-    UnaryOperator<Expression> onTable = term -> term.mapColumns(column -> new ColumnRef(scan.columns().get(column.index()), column.type()));
+    UnaryOperator<Expression> onTable =
+        term ->
+            term.mapColumns(
+                column -> new ColumnRef(scan.columns().get(column.index()), column.type()));
     return split(
         condition,
         Expression::isDeterministic,
-        pushed -> new Scan(scan.table(), scan.columns(), concat(scan.conditions(), pushed.stream().map(onTable).toList())));
+        pushed ->
+            new Scan(
+                scan.table(),
+                scan.columns(),
+                concat(scan.conditions(), pushed.stream().map(onTable).toList())));
   }
 
   /** Filters, by the terms that cannot move, the plan that takes in those that can. */
-  private static Optional<Plan> split(Expression condition, Predicate<Expression> canMove, Function<List<Expression>, Plan> takeIn) {
+  private static Optional<Plan> split(
+      Expression condition,
+      Predicate<Expression> canMove,
+      Function<List<Expression>, Plan> takeIn) {
     List<Expression> moved = new ArrayList<>();
     List<Expression> kept = new ArrayList<>();
     for (Expression term : Plans.conjuncts(condition)) {
       (canMove.test(term) ? moved : kept).add(term);
     }
-    return moved.isEmpty() ? Optional.empty() : Optional.of(Plans.filtered(takeIn.apply(moved), kept));
+    return moved.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Plans.filtered(takeIn.apply(moved), kept));
   }
 
   private static List<Expression> concat(List<Expression> first, List<Expression> second) {

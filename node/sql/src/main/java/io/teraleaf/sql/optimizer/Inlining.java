@@ -2,12 +2,11 @@ package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.expression.ExpressionSizes;
 import io.teraleaf.sql.plan.Plan;
 import java.util.BitSet;
 import java.util.List;
-
-import io.teraleaf.sql.expression.Expression.ColumnRef;
 
 /** Rewrites expressions over a projection's outputs as expressions over its input. */
 final class Inlining {

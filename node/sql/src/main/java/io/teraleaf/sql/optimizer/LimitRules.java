@@ -2,13 +2,12 @@ package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
-import java.util.List;
-import java.util.Optional;
-
 import io.teraleaf.sql.plan.Plan.Limit;
 import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
+import java.util.List;
+import java.util.Optional;
 
 /** Joins a limit to the sort below it. */
 final class LimitRules {
@@ -18,13 +17,15 @@ final class LimitRules {
   private LimitRules() {}
 
   static Optional<Plan> pushBelowProject(Plan plan) {
-    return plan instanceof Limit(Project(Sort sort, List<Expression> outputs), long offset, long count)
+    return plan
+            instanceof Limit(Project(Sort sort, List<Expression> outputs), long offset, long count)
         ? Optional.of(new Project(new Limit(sort, offset, count), outputs))
         : Optional.empty();
   }
 
   static Optional<Plan> sortOnlyTheTop(Plan plan) {
-    if (!(plan instanceof Limit limit && limit.input() instanceof Sort sort) || rowsRead(limit) > MAX_TOP_ROWS) {
+    if (!(plan instanceof Limit limit && limit.input() instanceof Sort sort)
+        || rowsRead(limit) > MAX_TOP_ROWS) {
       return Optional.empty();
     }
     if (limit.count() == 0) {

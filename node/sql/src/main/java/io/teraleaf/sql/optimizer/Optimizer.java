@@ -5,7 +5,9 @@ import io.teraleaf.sql.plan.Plans;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs the rules: first on the plan as a whole, and then to move work from above a Gather below. */
+/**
+ * Runs the rules: first on the plan as a whole, and then to move work from above a Gather below.
+ */
 public final class Optimizer {
   private static final List<Rule> SIMPLIFY =
       List.of(
@@ -31,11 +33,13 @@ public final class Optimizer {
 
   /** Applies rules from the bottom up until none applies. */
   private static Plan simplify(Plan plan) {
-    Plan current = plan instanceof Plan.Unary unary ? Plans.withInput(unary, simplify(unary.input())) : plan;
+    Plan current =
+        plan instanceof Plan.Unary unary ? Plans.withInput(unary, simplify(unary.input())) : plan;
     Optional<Plan> rewritten = firstThatApplies(SIMPLIFY, current);
     while (rewritten.isPresent()) {
       Plan next = rewritten.get();
-      current = next instanceof Plan.Unary unary ? Plans.withInput(unary, simplify(unary.input())) : next;
+      current =
+          next instanceof Plan.Unary unary ? Plans.withInput(unary, simplify(unary.input())) : next;
       rewritten = firstThatApplies(SIMPLIFY, current);
     }
     return current;

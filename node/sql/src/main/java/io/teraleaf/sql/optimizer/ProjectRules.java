@@ -2,25 +2,27 @@ package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plans;
-import java.util.List;
-import java.util.Optional;
-
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Unary;
+import io.teraleaf.sql.plan.Plans;
+import java.util.List;
+import java.util.Optional;
 
 /** Removes projections. */
 final class ProjectRules {
   private ProjectRules() {}
 
   static Optional<Plan> removeIdentity(Plan plan) {
-    return plan instanceof Project(Plan input, List<Expression> outputs) && outputs.equals(Plans.columnsOf(input))
+    return plan instanceof Project(Plan input, List<Expression> outputs)
+            && outputs.equals(Plans.columnsOf(input))
         ? Optional.of(input)
         : Optional.empty();
   }
 
-  /** A projection or an aggregate computes what it needs itself; so an aggregate sits on its scan. */
+  /**
+   * A projection or an aggregate computes what it needs itself; so an aggregate sits on its scan.
+   */
   static Optional<Plan> inlineIntoReader(Plan plan) {
     if (!(plan instanceof Unary reader && reader.input() instanceof Project project)
         || !(reader instanceof Project || reader instanceof Aggregate)) {
@@ -29,7 +31,8 @@ final class ProjectRules {
     Inlining inlining = new Inlining(project);
     List<Expression> expressions = Plans.expressionsOf(reader);
     return inlining.staysSmall(expressions) && !inlining.repeatsRandomness(expressions)
-        ? Optional.of(Plans.withInput(Plans.mapExpressions(reader, inlining::apply), project.input()))
+        ? Optional.of(
+            Plans.withInput(Plans.mapExpressions(reader, inlining::apply), project.input()))
         : Optional.empty();
   }
 }

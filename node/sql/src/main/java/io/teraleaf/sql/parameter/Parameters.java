@@ -1,8 +1,12 @@
 package io.teraleaf.sql.parameter;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.Parameter;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.Variable;
@@ -13,10 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.expression.Expression.Parameter;
 
 /** The parameters of one run of a statement, in order. */
 public final class Parameters {
@@ -33,7 +33,9 @@ public final class Parameters {
 
   /** The parameter for the literal at a position in the text, if literals are made parameters. */
   public Optional<Expression> ofLiteral(int position, LiteralReading reading) {
-    return shape == null ? Optional.empty() : Optional.of(of(new ParameterSource.FromText(shape.ordinalAt(position), reading)));
+    return shape == null
+        ? Optional.empty()
+        : Optional.of(of(new ParameterSource.FromText(shape.ordinalAt(position), reading)));
   }
 
   public Expression of(ParameterSource source) {
@@ -47,7 +49,8 @@ public final class Parameters {
   private Parameter add(ParameterSource source) {
     Literal value =
         switch (source) {
-          case ParameterSource.FromText text -> requireNonNull(shape).read(text, session.timeZone());
+          case ParameterSource.FromText text ->
+              requireNonNull(shape).read(text, session.timeZone());
           case ParameterSource.FromVariable(Variable variable) -> session.variable(variable);
           case ParameterSource.FromFunction(SessionFunction function) -> session.function(function);
         };

@@ -3,6 +3,7 @@ package io.teraleaf.sql.parameter;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.TokenKind;
@@ -10,8 +11,6 @@ import io.teraleaf.sql.text.Tokenizer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 
 /**
  * A statement split into its numbers and strings, and all the rest. Statements with one skeleton
@@ -67,7 +66,10 @@ public final class StatementShape {
   /** A literal's value, in a type that many others share, so that they can share a plan. */
   Literal read(ParameterSource.FromText source, String timeZone) {
     String token = literals.get(source.ordinal());
-    Literal written = kinds.get(source.ordinal()).isNumber() ? Literals.number(token) : Literals.of(SqlText.unquote(token));
+    Literal written =
+        kinds.get(source.ordinal()).isNumber()
+            ? Literals.number(token)
+            : Literals.of(SqlText.unquote(token));
     Literal literal = source.reading().apply(written, timeZone);
     return new Literal(literal.value(), rounded(literal));
   }
@@ -76,9 +78,13 @@ public final class StatementShape {
   private static SqlType rounded(Literal literal) {
     SqlType type = literal.type();
     if (type.isString()) {
-      return type.length() <= ROUNDED_TEXT_LENGTH ? SqlType.varchar(ROUNDED_TEXT_LENGTH) : SqlType.varchar(SqlType.MAX_VARCHAR_LENGTH);
+      return type.length() <= ROUNDED_TEXT_LENGTH
+          ? SqlType.varchar(ROUNDED_TEXT_LENGTH)
+          : SqlType.varchar(SqlType.MAX_VARCHAR_LENGTH);
     }
-    if (type.isInteger() && literal.value() instanceof Value.OfLong(long value) && value == (int) value) {
+    if (type.isInteger()
+        && literal.value() instanceof Value.OfLong(long value)
+        && value == (int) value) {
       return SqlType.INT;
     }
     if (type.kind() == TypeKind.DECIMAL) {

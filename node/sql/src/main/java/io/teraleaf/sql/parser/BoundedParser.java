@@ -1,23 +1,22 @@
 package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.SqlException;
-
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.TokenStream;
 
 /** The base of the generated parser: stops it before deep nesting can exhaust the stack. */
-public abstract class BoundedParser extends Parser {
+abstract class BoundedParser extends Parser {
   /** A level of parentheses takes two rules, and one of calls three. */
   private static final int MAX_RULE_DEPTH = 3 * Nesting.MAX_EXPRESSION_DEPTH + 50;
 
   private int depth;
 
-  protected BoundedParser(TokenStream input) {
+  BoundedParser(TokenStream input) {
     super(input);
   }
 
-  protected final void refuse(String feature) {
+  void refuse(String feature) {
     throw SqlException.notSupported(feature);
   }
 

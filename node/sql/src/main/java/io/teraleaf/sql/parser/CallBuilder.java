@@ -3,18 +3,12 @@ package io.teraleaf.sql.parser;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
-import io.teraleaf.sql.ast.TypeNode;
-import io.teraleaf.sql.text.Literals;
-import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Stream;
-
 import io.teraleaf.sql.ast.ExpressionNode.AggregateFunction;
 import io.teraleaf.sql.ast.ExpressionNode.Aggregation;
 import io.teraleaf.sql.ast.ExpressionNode.Constant;
 import io.teraleaf.sql.ast.ExpressionNode.Conversion;
 import io.teraleaf.sql.ast.ExpressionNode.FunctionCall;
+import io.teraleaf.sql.ast.TypeNode;
 import io.teraleaf.sql.parser.SqlParser.BareCallContext;
 import io.teraleaf.sql.parser.SqlParser.CallContext;
 import io.teraleaf.sql.parser.SqlParser.ExpressionContext;
@@ -23,15 +17,36 @@ import io.teraleaf.sql.parser.SqlParser.NamedCallContext;
 import io.teraleaf.sql.parser.SqlParser.PositionContext;
 import io.teraleaf.sql.parser.SqlParser.PredicateContext;
 import io.teraleaf.sql.parser.SqlParser.TrimContext;
+import io.teraleaf.sql.text.Literals;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
 /** Builds calls from the parse tree, turning special syntax into plain arguments. */
 final class CallBuilder {
   private static final Set<String> UNITS =
       Set.of(
-          "MICROSECOND", "SECOND", "MINUTE", "HOUR", "DAY", "WEEK", "MONTH", "QUARTER", "YEAR",
-          "SECOND_MICROSECOND", "MINUTE_MICROSECOND", "MINUTE_SECOND", "HOUR_MICROSECOND",
-          "HOUR_SECOND", "HOUR_MINUTE", "DAY_MICROSECOND", "DAY_SECOND", "DAY_MINUTE", "DAY_HOUR",
+          "MICROSECOND",
+          "SECOND",
+          "MINUTE",
+          "HOUR",
+          "DAY",
+          "WEEK",
+          "MONTH",
+          "QUARTER",
+          "YEAR",
+          "SECOND_MICROSECOND",
+          "MINUTE_MICROSECOND",
+          "MINUTE_SECOND",
+          "HOUR_MICROSECOND",
+          "HOUR_SECOND",
+          "HOUR_MINUTE",
+          "DAY_MICROSECOND",
+          "DAY_SECOND",
+          "DAY_MINUTE",
+          "DAY_HOUR",
           "YEAR_MONTH");
 
   private final Source source;
@@ -46,11 +61,17 @@ final class CallBuilder {
     return switch (context) {
       case TrimContext trim -> trim(trim);
       case PositionContext position ->
-          new FunctionCall("locate", List.of(expressions.operand(position.operand()), expressions.expression(position.expression())));
+          new FunctionCall(
+              "locate",
+              List.of(
+                  expressions.operand(position.operand()),
+                  expressions.expression(position.expression())));
       case BareCallContext bare ->
           new FunctionCall(
               bare.getStart().getText().toLowerCase(Locale.ROOT),
-              bare.expression() == null ? List.of() : List.of(expressions.expression(bare.expression())));
+              bare.expression() == null
+                  ? List.of()
+                  : List.of(expressions.expression(bare.expression())));
       case NamedCallContext named -> named(named);
       default -> throw new AssertionError(context.getClass());
     };
@@ -59,12 +80,15 @@ final class CallBuilder {
   ExpressionNode shifted(ExpressionNode value, boolean adds, IntervalContext interval) {
     return new FunctionCall(
         adds ? "date_add" : "date_sub",
-        List.of(value, expressions.expression(interval.expression()), unit(interval.unit.getStart())));
+        List.of(
+            value, expressions.expression(interval.expression()), unit(interval.unit.getStart())));
   }
 
   private ExpressionNode trim(TrimContext context) {
     String side = context.side == null ? "both" : context.side.getText().toLowerCase(Locale.ROOT);
-    return new FunctionCall(side.equals("both") ? "trim" : "$trim_" + side, expressions.expressions(context.expression().reversed()));
+    return new FunctionCall(
+        side.equals("both") ? "trim" : "$trim_" + side,
+        expressions.expressions(context.expression().reversed()));
   }
 
   private ExpressionNode named(NamedCallContext context) {
@@ -78,13 +102,16 @@ final class CallBuilder {
       case "substr", "mid" -> new FunctionCall("substring", expressions.expressions(arguments));
       default -> {
         ExpressionNode call = new FunctionCall(name, expressions.expressions(arguments));
-        yield context.characterSetName() == null ? call : new Conversion(call, TypeNode.string(Source.name(context.characterSetName())));
+        yield context.characterSetName() == null
+            ? call
+            : new Conversion(call, TypeNode.string(Source.name(context.characterSetName())));
       }
     };
   }
 
   private void checkSpecialSyntax(String name, NamedCallContext context) {
-    if (name.matches("group_concat|std|stddev(_pop|_samp)?|variance|var_(pop|samp)|bit_(and|or|xor)|json_(array|object)agg|grouping|rollup")) {
+    if (name.matches(
+        "group_concat|std|stddev(_pop|_samp)?|variance|var_(pop|samp)|bit_(and|or|xor)|json_(array|object)agg|grouping|rollup")) {
       throw SqlException.notSupported(name.toUpperCase(Locale.ROOT));
     }
     // The catalog's own helpers trust their arguments.
@@ -114,7 +141,10 @@ final class CallBuilder {
     if (arguments.size() > 1 && !(distinct && name.equals("count"))) {
       throw source.errorAt(arguments.get(1).getStart());
     }
-    return new Aggregation(AggregateFunction.valueOf(name.toUpperCase(Locale.ROOT)), distinct, expressions.expressions(arguments));
+    return new Aggregation(
+        AggregateFunction.valueOf(name.toUpperCase(Locale.ROOT)),
+        distinct,
+        expressions.expressions(arguments));
   }
 
   private ExpressionNode dateArithmetic(String name, NamedCallContext context) {
@@ -124,7 +154,9 @@ final class CallBuilder {
     }
     boolean adds = name.contains("add");
     ExpressionNode value = expressions.expression(arguments.getFirst());
-    if (arguments.getLast() instanceof PredicateContext amount && amount.test() == null && amount.operand() instanceof IntervalContext interval) {
+    if (arguments.getLast() instanceof PredicateContext amount
+        && amount.test() == null
+        && amount.operand() instanceof IntervalContext interval) {
       return shifted(value, adds, interval);
     }
     if (name.startsWith("date_")) {
@@ -132,7 +164,10 @@ final class CallBuilder {
     }
     return new FunctionCall(
         adds ? "date_add" : "date_sub",
-        List.of(value, expressions.expression(arguments.getLast()), Constant.fixed(Literals.of("DAY"))));
+        List.of(
+            value,
+            expressions.expression(arguments.getLast()),
+            Constant.fixed(Literals.of("DAY"))));
   }
 
   private ExpressionNode withUnitFirst(String name, NamedCallContext context) {

@@ -5,20 +5,11 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.StatementNode;
-import io.teraleaf.sql.ast.TypeNode;
-import io.teraleaf.sql.text.CharacterSets;
-import io.teraleaf.sql.text.SqlText;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.OptionalLong;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
 import io.teraleaf.sql.ast.StatementNode.ColumnNode;
 import io.teraleaf.sql.ast.StatementNode.CreateDatabaseNode;
 import io.teraleaf.sql.ast.StatementNode.CreateTableNode;
 import io.teraleaf.sql.ast.StatementNode.KeyPart;
+import io.teraleaf.sql.ast.TypeNode;
 import io.teraleaf.sql.parser.SqlParser.ColumnAttributeContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnCollationContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnCommentContext;
@@ -34,11 +25,20 @@ import io.teraleaf.sql.parser.SqlParser.NullabilityContext;
 import io.teraleaf.sql.parser.SqlParser.ShardKeyContext;
 import io.teraleaf.sql.parser.SqlParser.SortKeyContext;
 import io.teraleaf.sql.parser.SqlParser.TableElementContext;
+import io.teraleaf.sql.text.CharacterSets;
+import io.teraleaf.sql.text.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Builds one CREATE DATABASE or CREATE TABLE from the parse tree. */
 final class DefinitionBuilder {
   /** Engines that only keep rows, so that naming one changes nothing. */
-  private static final Set<String> PLAIN_ENGINES = Set.of("INNODB", "MYISAM", "ARIA", "COLUMNSTORE", "MEMSQL");
+  private static final Set<String> PLAIN_ENGINES =
+      Set.of("INNODB", "MYISAM", "ARIA", "COLUMNSTORE", "MEMSQL");
 
   private final Source source;
   private final ExpressionBuilder expressions;
@@ -60,7 +60,10 @@ final class DefinitionBuilder {
       }
     }
     return new CreateDatabaseNode(
-        Source.name(context.identifier()), context.ifNotExists() != null, partitions, CharacterSets.choose(characterSet, collation, Collation.DEFAULT));
+        Source.name(context.identifier()),
+        context.ifNotExists() != null,
+        partitions,
+        CharacterSets.choose(characterSet, collation, Collation.DEFAULT));
   }
 
   StatementNode table(CreateTableContext context) {
@@ -90,7 +93,9 @@ final class DefinitionBuilder {
         List.copyOf(columns),
         shardKey == null ? List.of() : shardKey.stream().map(KeyPart::column).toList(),
         sortKey == null ? List.of() : sortKey,
-        characterSet == null && collation == null ? null : CharacterSets.choose(characterSet, collation, Collation.DEFAULT),
+        characterSet == null && collation == null
+            ? null
+            : CharacterSets.choose(characterSet, collation, Collation.DEFAULT),
         comment);
   }
 
@@ -114,9 +119,20 @@ final class DefinitionBuilder {
           throw SqlException.notSupported("ENGINE=" + optionValue(option));
         }
       }
-      case "ROW_FORMAT", "KEY_BLOCK_SIZE", "AVG_ROW_LENGTH", "MIN_ROWS", "MAX_ROWS", "PACK_KEYS", "CHECKSUM", "PAGE_CHECKSUM", "DELAY_KEY_WRITE",
-          "STATS_PERSISTENT", "STATS_AUTO_RECALC", "STATS_SAMPLE_PAGES" -> {}
-      case "AUTO_INCREMENT", "COMPRESSION", "TABLESPACE", "CONNECTION" -> throw SqlException.notSupported(name);
+      case "ROW_FORMAT",
+          "KEY_BLOCK_SIZE",
+          "AVG_ROW_LENGTH",
+          "MIN_ROWS",
+          "MAX_ROWS",
+          "PACK_KEYS",
+          "CHECKSUM",
+          "PAGE_CHECKSUM",
+          "DELAY_KEY_WRITE",
+          "STATS_PERSISTENT",
+          "STATS_AUTO_RECALC",
+          "STATS_SAMPLE_PAGES" -> {}
+      case "AUTO_INCREMENT", "COMPRESSION", "TABLESPACE", "CONNECTION" ->
+          throw SqlException.notSupported(name);
       default -> checkEncryption(option);
     }
   }
@@ -138,11 +154,15 @@ final class DefinitionBuilder {
     return SqlText.unquote(option.getStop().getText()).toUpperCase(Locale.ROOT);
   }
 
-  private static List<KeyPart> onlyKey(String kind, @Nullable List<KeyPart> earlier, KeyPartsContext parts) {
+  private static List<KeyPart> onlyKey(
+      String kind, @Nullable List<KeyPart> earlier, KeyPartsContext parts) {
     if (earlier != null) {
-      throw new SqlException(ErrorCode.DUPLICATE_KEY_NAME, "A table can have only one " + kind + " KEY");
+      throw new SqlException(
+          ErrorCode.DUPLICATE_KEY_NAME, "A table can have only one " + kind + " KEY");
     }
-    return parts.keyPart().stream().map(part -> new KeyPart(Source.name(part.identifier()), part.descending != null)).toList();
+    return parts.keyPart().stream()
+        .map(part -> new KeyPart(Source.name(part.identifier()), part.descending != null))
+        .toList();
   }
 
   private ColumnNode column(ColumnDefinitionContext context) {
@@ -156,18 +176,24 @@ final class DefinitionBuilder {
         case NullabilityContext nullability -> nullable = nullability.not == null;
         case ColumnDefaultContext value -> defaultValue = defaultValue(value.defaultValue());
         case ColumnCommentContext text -> comment = SqlText.unquote(text.STRING().getText());
-        case ColumnCollationContext name -> columnCollation = Source.name(name.collation().characterSetName());
+        case ColumnCollationContext name ->
+            columnCollation = Source.name(name.collation().characterSetName());
         default -> throw new AssertionError(attribute.getClass());
       }
     }
-    return new ColumnNode(Source.name(context.identifier()), type, columnCollation, nullable, defaultValue, comment);
+    return new ColumnNode(
+        Source.name(context.identifier()), type, columnCollation, nullable, defaultValue, comment);
   }
 
   private ExpressionNode defaultValue(DefaultValueContext context) {
     if (context.literal() == null) {
-      return context.call() == null ? expressions.expression(context.expression()) : expressions.call(context.call());
+      return context.call() == null
+          ? expressions.expression(context.expression())
+          : expressions.call(context.call());
     }
     ExpressionNode literal = LiteralBuilder.literal(context.literal());
-    return context.sign != null && context.sign.getText().equals("-") ? LiteralBuilder.negated(literal) : literal;
+    return context.sign != null && context.sign.getText().equals("-")
+        ? LiteralBuilder.negated(literal)
+        : literal;
   }
 }

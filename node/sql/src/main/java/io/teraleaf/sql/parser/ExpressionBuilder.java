@@ -2,18 +2,6 @@ package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
-import io.teraleaf.sql.ast.QueryNode;
-import io.teraleaf.sql.ast.TypeNode;
-import io.teraleaf.sql.expression.ComparisonOperator;
-import io.teraleaf.sql.text.CharacterSets;
-import io.teraleaf.sql.text.Literals;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 import io.teraleaf.sql.ast.ExpressionNode.Between;
 import io.teraleaf.sql.ast.ExpressionNode.Choice;
 import io.teraleaf.sql.ast.ExpressionNode.Collate;
@@ -33,6 +21,9 @@ import io.teraleaf.sql.ast.ExpressionNode.Operation;
 import io.teraleaf.sql.ast.ExpressionNode.ScalarQuery;
 import io.teraleaf.sql.ast.ExpressionNode.TruthTest;
 import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
+import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.ast.TypeNode;
+import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.parser.SqlParser.AndContext;
 import io.teraleaf.sql.parser.SqlParser.BinaryContext;
 import io.teraleaf.sql.parser.SqlParser.CallContext;
@@ -60,6 +51,14 @@ import io.teraleaf.sql.parser.SqlParser.TestContext;
 import io.teraleaf.sql.parser.SqlParser.UnaryContext;
 import io.teraleaf.sql.parser.SqlParser.VariableValueContext;
 import io.teraleaf.sql.parser.SqlParser.XorContext;
+import io.teraleaf.sql.text.CharacterSets;
+import io.teraleaf.sql.text.Literals;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds expressions from the parse tree. */
 final class ExpressionBuilder {
@@ -137,10 +136,13 @@ final class ExpressionBuilder {
 
   private ExpressionNode quantified(QuantifiedContext context) {
     boolean all = Source.upperCase(context.quantifier).equals("ALL");
-    if (operator(context.comparisonOperator()) != (all ? ComparisonOperator.NOT_EQUAL : ComparisonOperator.EQUAL)) {
-      throw SqlException.notSupported(context.comparisonOperator().getText() + " " + Source.upperCase(context.quantifier));
+    if (operator(context.comparisonOperator())
+        != (all ? ComparisonOperator.NOT_EQUAL : ComparisonOperator.EQUAL)) {
+      throw SqlException.notSupported(
+          context.comparisonOperator().getText() + " " + Source.upperCase(context.quantifier));
     }
-    return negatedIf(all, new InQuery(expression(context.expression()), queries.query(context.query())));
+    return negatedIf(
+        all, new InQuery(expression(context.expression()), queries.query(context.query())));
   }
 
   private static ComparisonOperator operator(ComparisonOperatorContext context) {
@@ -156,12 +158,14 @@ final class ExpressionBuilder {
     if (test == null) {
       return operand;
     }
-    List<ExpressionNode> all = Stream.concat(Stream.of(operand), test.operand().stream().map(this::operand)).toList();
+    List<ExpressionNode> all =
+        Stream.concat(Stream.of(operand), test.operand().stream().map(this::operand)).toList();
     ExpressionNode result =
         switch (test.kind == null ? "IN" : Source.upperCase(test.kind)) {
           case "IN" -> in(operand, test);
           case "BETWEEN" -> new Between(operand, all.get(1), all.get(2));
-          case "LIKE" -> all.size() == 2 ? new Operation("like", all) : new FunctionCall("like", all);
+          case "LIKE" ->
+              all.size() == 2 ? new Operation("like", all) : new FunctionCall("like", all);
           default -> new Operation("regexp", all);
         };
     return negatedIf(test.not != null, result);
@@ -212,13 +216,20 @@ final class ExpressionBuilder {
               optional(choice.subject),
               expressions(choice.conditions),
               expressions(choice.results),
-              choice.otherwise == null ? Constant.fixed(Literals.NULL) : expression(choice.otherwise));
+              choice.otherwise == null
+                  ? Constant.fixed(Literals.NULL)
+                  : expression(choice.otherwise));
       case CastContext cast ->
           new Conversion(
               expression(cast.expression()),
-              cast.dataType() == null ? TypeNode.string(Source.name(cast.characterSetName())) : TypeBuilder.castType(source, cast.dataType()));
+              cast.dataType() == null
+                  ? TypeNode.string(Source.name(cast.characterSetName()))
+                  : TypeBuilder.castType(source, cast.dataType()));
       case DefaultWordContext _ -> new DefaultWord();
-      case CollateContext collate -> new Collate(operand(collate.operand()), CharacterSets.collation(Source.name(collate.characterSetName())));
+      case CollateContext collate ->
+          new Collate(
+              operand(collate.operand()),
+              CharacterSets.collation(Source.name(collate.characterSetName())));
       case UnaryContext unary -> unary(unary);
       case BinaryContext binary -> binary(binary);
       case IntervalContext _ -> throw source.errorAt(context.getStart());
@@ -250,6 +261,7 @@ final class ExpressionBuilder {
     if (context.left instanceof IntervalContext interval && adds) {
       return calls.shifted(operand(context.right), true, interval);
     }
-    return new Operation(name.equals("mod") ? "%" : name, List.of(operand(context.left), operand(context.right)));
+    return new Operation(
+        name.equals("mod") ? "%" : name, List.of(operand(context.left), operand(context.right)));
   }
 }

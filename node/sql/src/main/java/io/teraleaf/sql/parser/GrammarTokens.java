@@ -1,5 +1,7 @@
 package io.teraleaf.sql.parser;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.text.CharacterSets;
@@ -8,15 +10,13 @@ import io.teraleaf.sql.text.Tokenizer;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenFactory;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenFactory;
 import org.antlr.v4.runtime.TokenSource;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds the {@link Tokenizer}'s tokens to the generated parser. Keywords arrive as written. */
 final class GrammarTokens implements TokenSource {
@@ -47,7 +47,8 @@ final class GrammarTokens implements TokenSource {
   @Override
   public Token nextToken() {
     if (++count > MAX_TOKENS) {
-      throw new SqlException(ErrorCode.MEMORY_LIMIT, "The statement has more than " + MAX_TOKENS + " tokens");
+      throw new SqlException(
+          ErrorCode.MEMORY_LIMIT, "The statement has more than " + MAX_TOKENS + " tokens");
     }
     TokenKind kind = tokenizer.next();
     String text = tokenizer.text();
@@ -78,7 +79,9 @@ final class GrammarTokens implements TokenSource {
     }
     String keyword = word.toUpperCase(Locale.ROOT);
     // Some letters outside ASCII have capitals within it.
-    return tokenizer.isWord(keyword) ? TYPES.getOrDefault(keyword, SqlParser.IDENTIFIER) : SqlParser.IDENTIFIER;
+    return tokenizer.isWord(keyword)
+        ? TYPES.getOrDefault(keyword, SqlParser.IDENTIFIER)
+        : SqlParser.IDENTIFIER;
   }
 
   @Override

@@ -1,13 +1,8 @@
 package io.teraleaf.sql.parser;
 
-import io.teraleaf.sql.ast.ExpressionNode;
-import io.teraleaf.sql.text.LiteralReading;
-import io.teraleaf.sql.text.Literals;
-import io.teraleaf.sql.text.SqlText;
-import java.util.List;
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Bits;
 import io.teraleaf.sql.ast.ExpressionNode.Constant;
 import io.teraleaf.sql.ast.ExpressionNode.Operation;
@@ -15,6 +10,11 @@ import io.teraleaf.sql.parser.SqlParser.LiteralContext;
 import io.teraleaf.sql.parser.SqlParser.NumberLiteralContext;
 import io.teraleaf.sql.parser.SqlParser.StringLiteralContext;
 import io.teraleaf.sql.parser.SqlParser.TemporalLiteralContext;
+import io.teraleaf.sql.text.LiteralReading;
+import io.teraleaf.sql.text.Literals;
+import io.teraleaf.sql.text.SqlText;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
@@ -25,7 +25,8 @@ final class LiteralBuilder {
   static ExpressionNode literal(LiteralContext context) {
     Token last = context.getStop();
     return switch (context) {
-      case NumberLiteralContext _ -> new Constant(Literals.number(last.getText()), LiteralReading.PLAIN, last.getStartIndex());
+      case NumberLiteralContext _ ->
+          new Constant(Literals.number(last.getText()), LiteralReading.PLAIN, last.getStartIndex());
       case StringLiteralContext string -> string(string);
       case TemporalLiteralContext _ ->
           new Constant(
@@ -53,7 +54,10 @@ final class LiteralBuilder {
 
   private static ExpressionNode string(StringLiteralContext context) {
     List<TerminalNode> pieces = context.STRING();
-    String text = pieces.stream().map(piece -> SqlText.unquote(piece.getText())).collect(Collectors.joining());
+    String text =
+        pieces.stream()
+            .map(piece -> SqlText.unquote(piece.getText()))
+            .collect(Collectors.joining());
     if (context.INTRODUCER() != null) {
       byte[] bytes = pieces.isEmpty() ? Source.bytes(context.getStop()) : text.getBytes(UTF_8);
       return Constant.fixed(Literals.introduced(context.getStart().getText().substring(1), bytes));

@@ -2,11 +2,6 @@ package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.sql.statement.LoadFormat;
-import io.teraleaf.sql.text.CharacterSets;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import io.teraleaf.sql.parser.SqlParser.FieldOptionContext;
 import io.teraleaf.sql.parser.SqlParser.LineOptionContext;
 import io.teraleaf.sql.parser.SqlParser.LoadCharacterSetContext;
@@ -16,6 +11,10 @@ import io.teraleaf.sql.parser.SqlParser.LoadLinesContext;
 import io.teraleaf.sql.parser.SqlParser.LoadNullTextContext;
 import io.teraleaf.sql.parser.SqlParser.LoadOptionContext;
 import io.teraleaf.sql.parser.SqlParser.LoadTrailingNullsContext;
+import io.teraleaf.sql.statement.LoadFormat;
+import io.teraleaf.sql.text.CharacterSets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Folds the options of LOAD DATA over MySQL's defaults. */
 final class LoadFormatBuilder {
@@ -40,7 +39,8 @@ final class LoadFormatBuilder {
 
   private void apply(Source source, LoadOptionContext option) {
     switch (option) {
-      case LoadCharacterSetContext set -> encoding = encoding(Source.name(set.characterSet().characterSetName()));
+      case LoadCharacterSetContext set ->
+          encoding = encoding(Source.name(set.characterSet().characterSetName()));
       case LoadFieldsContext fields -> fields.fieldOption().forEach(this::applyToFields);
       case LoadLinesContext lines -> lines.lineOption().forEach(this::applyToLines);
       case LoadIgnoreContext ignore -> ignoredLines = source.count(ignore.INTEGER().getSymbol());
@@ -72,7 +72,9 @@ final class LoadFormatBuilder {
 
   private static int singleByte(byte[] text) {
     if (text.length > 1) {
-      throw new SqlException(ErrorCode.BAD_FIELD_TERMINATORS, "Field separator argument is not what is expected; ENCLOSED BY and ESCAPED BY take one byte");
+      throw new SqlException(
+          ErrorCode.BAD_FIELD_TERMINATORS,
+          "Field separator argument is not what is expected; ENCLOSED BY and ESCAPED BY take one byte");
     }
     return text.length == 0 ? LoadFormat.NONE : text[0] & 0xFF;
   }
@@ -91,6 +93,16 @@ final class LoadFormatBuilder {
     if (fieldTerminator.length == 0 || lineTerminator.length == 0) {
       throw SqlException.notSupported("LOAD DATA with an empty terminator");
     }
-    return new LoadFormat(encoding, fieldTerminator, enclosure, escape, linePrefix, lineTerminator, ignoredLines, nullText, nullTextMayBeEnclosed, trailingNullColumns);
+    return new LoadFormat(
+        encoding,
+        fieldTerminator,
+        enclosure,
+        escape,
+        linePrefix,
+        lineTerminator,
+        ignoredLines,
+        nullText,
+        nullTextMayBeEnclosed,
+        trailingNullColumns);
   }
 }

@@ -23,7 +23,9 @@ final class Nesting {
 
   <T> T inQuery(Supplier<T> build) {
     if (++queries > MAX_QUERY_DEPTH) {
-      throw new SqlException(ErrorCode.NESTING_TOO_DEEP, "Queries are nested more than " + MAX_QUERY_DEPTH + " levels deep");
+      throw new SqlException(
+          ErrorCode.NESTING_TOO_DEEP,
+          "Queries are nested more than " + MAX_QUERY_DEPTH + " levels deep");
     }
     T built = build.get();
     queries--;
@@ -31,6 +33,8 @@ final class Nesting {
   }
 
   static SqlException expressionTooDeep() {
-    return new SqlException(ErrorCode.NESTING_TOO_DEEP, "An expression is nested more than " + MAX_EXPRESSION_DEPTH + " levels deep");
+    return new SqlException(
+        ErrorCode.NESTING_TOO_DEEP,
+        "An expression is nested more than " + MAX_EXPRESSION_DEPTH + " levels deep");
   }
 }

@@ -4,10 +4,6 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.QueryNode;
-import io.teraleaf.sql.ast.TableNode;
-import io.teraleaf.sql.text.SqlText;
-import java.util.List;
-
 import io.teraleaf.sql.ast.QueryNode.AllColumns;
 import io.teraleaf.sql.ast.QueryNode.DerivedTable;
 import io.teraleaf.sql.ast.QueryNode.From;
@@ -16,6 +12,7 @@ import io.teraleaf.sql.ast.QueryNode.Named;
 import io.teraleaf.sql.ast.QueryNode.Ordering;
 import io.teraleaf.sql.ast.QueryNode.Range;
 import io.teraleaf.sql.ast.QueryNode.StoredTable;
+import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.parser.SqlParser.ConstantContext;
 import io.teraleaf.sql.parser.SqlParser.ExpressionContext;
 import io.teraleaf.sql.parser.SqlParser.LimitContext;
@@ -26,6 +23,8 @@ import io.teraleaf.sql.parser.SqlParser.QueryExpressionContext;
 import io.teraleaf.sql.parser.SqlParser.RelationContext;
 import io.teraleaf.sql.parser.SqlParser.SelectItemContext;
 import io.teraleaf.sql.parser.SqlParser.StringLiteralContext;
+import io.teraleaf.sql.text.SqlText;
+import java.util.List;
 
 /** Builds queries from the parse tree. */
 final class QueryBuilder {
@@ -50,7 +49,8 @@ final class QueryBuilder {
       return inner;
     }
     if (inner.limit() != null) {
-      throw SqlException.notSupported("ORDER BY or LIMIT after a query in parentheses that has a LIMIT");
+      throw SqlException.notSupported(
+          "ORDER BY or LIMIT after a query in parentheses that has a LIMIT");
     }
     return new QueryNode(
         inner.distinct(),
@@ -64,17 +64,16 @@ final class QueryBuilder {
   }
 
   QueryNode query(QueryContext context) {
-    return nesting.inQuery(
-        () ->
-            new QueryNode(
-                context.selectOption().stream().anyMatch(option -> option.distinct != null),
-                context.selectItem().stream().map(this::item).toList(),
-                context.relation() == null ? null : from(context.relation()),
-                expressions.optional(context.where),
-                expressions.expressions(context.groupKeys),
-                expressions.optional(context.having),
-                context.orderBy() == null ? List.of() : orderBy(context.orderBy()),
-                context.limit() == null ? null : range(context.limit())));
+    return nesting.inQuery(() ->
+        new QueryNode(
+            context.selectOption().stream().anyMatch(option -> option.distinct != null),
+            context.selectItem().stream().map(this::item).toList(),
+            context.relation() == null ? null : from(context.relation()),
+            expressions.optional(context.where),
+            expressions.expressions(context.groupKeys),
+            expressions.optional(context.having),
+            context.orderBy() == null ? List.of() : orderBy(context.orderBy()),
+            context.limit() == null ? null : range(context.limit())));
   }
 
   Range range(LimitContext limit) {
@@ -83,7 +82,8 @@ final class QueryBuilder {
 
   private List<Ordering> orderBy(OrderByContext context) {
     return context.orderItem().stream()
-        .map(item -> new Ordering(expressions.expression(item.expression()), item.descending != null))
+        .map(item ->
+            new Ordering(expressions.expression(item.expression()), item.descending != null))
         .toList();
   }
 
@@ -92,7 +92,10 @@ final class QueryBuilder {
       return new AllColumns(item.identifier().isEmpty() ? null : Source.table(item.identifier()));
     }
     ExpressionNode expression = expressions.expression(item.expression());
-    String name = item.alias == null ? impliedName(item.expression(), expression) : Source.name(item.alias).stripLeading();
+    String name =
+        item.alias == null
+            ? impliedName(item.expression(), expression)
+            : Source.name(item.alias).stripLeading();
     return new Named(expression, SqlText.excerpt(name, 0, name.length(), MAX_RESULT_NAME_LENGTH));
   }
 
@@ -103,7 +106,8 @@ final class QueryBuilder {
     }
     if (context instanceof PredicateContext predicate
         && predicate.test() == null
-        && ExpressionBuilder.withoutParentheses(predicate.operand()) instanceof ConstantContext constant) {
+        && ExpressionBuilder.withoutParentheses(predicate.operand())
+            instanceof ConstantContext constant) {
       if (constant.literal() instanceof StringLiteralContext string && string.BITS() == null) {
         return SqlText.unquote(string.STRING(0).getText()).stripLeading();
       }
@@ -119,11 +123,16 @@ final class QueryBuilder {
     }
     if (relation.tableName() != null) {
       TableNode table = Source.table(relation.tableName());
-      return new StoredTable(table, relation.alias == null ? table.name() : Source.name(relation.alias));
+      return new StoredTable(
+          table, relation.alias == null ? table.name() : Source.name(relation.alias));
     }
     if (relation.alias == null) {
-      throw new SqlException(ErrorCode.DERIVED_TABLE_WITHOUT_ALIAS, "Every derived table must have its own alias");
+      throw new SqlException(
+          ErrorCode.DERIVED_TABLE_WITHOUT_ALIAS, "Every derived table must have its own alias");
     }
-    return new DerivedTable(query(relation.queryExpression()), Source.name(relation.alias), relation.columns.stream().map(Source::name).toList());
+    return new DerivedTable(
+        query(relation.queryExpression()),
+        Source.name(relation.alias),
+        relation.columns.stream().map(Source::name).toList());
   }
 }

@@ -1,23 +1,23 @@
 package io.teraleaf.sql.parser;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.parser.SqlParser.ColumnNameContext;
+import io.teraleaf.sql.parser.SqlParser.IdentifierContext;
+import io.teraleaf.sql.parser.SqlParser.TableNameContext;
+import io.teraleaf.sql.parser.SqlParser.VariableContext;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
-import io.teraleaf.sql.parser.SqlParser.ColumnNameContext;
-import io.teraleaf.sql.parser.SqlParser.IdentifierContext;
-import io.teraleaf.sql.parser.SqlParser.TableNameContext;
-import io.teraleaf.sql.parser.SqlParser.VariableContext;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** The text of a statement, and readers for the small parts of its parse tree. */
 record Source(String sql) {
@@ -27,7 +27,8 @@ record Source(String sql) {
 
   /** The text of a part exactly as written, cut to a length. */
   String textOf(ParserRuleContext part, int maxLength) {
-    return SqlText.excerpt(sql, part.getStart().getStartIndex(), part.getStop().getStopIndex() + 1, maxLength);
+    return SqlText.excerpt(
+        sql, part.getStart().getStartIndex(), part.getStop().getStopIndex() + 1, maxLength);
   }
 
   /** An unsigned 64-bit number, cut to the greatest long. */
@@ -55,7 +56,9 @@ record Source(String sql) {
 
   static byte[] bytes(Token stringOrBits) {
     String text = stringOrBits.getText();
-    return stringOrBits.getType() == SqlParser.BITS ? Literals.bits(text) : SqlText.unquote(text).getBytes(UTF_8);
+    return stringOrBits.getType() == SqlParser.BITS
+        ? Literals.bits(text)
+        : SqlText.unquote(text).getBytes(UTF_8);
   }
 
   static TableNode table(TableNameContext table) {
@@ -76,7 +79,9 @@ record Source(String sql) {
   }
 
   static Variable userVariable(Token token) {
-    return new Variable(Variable.Scope.USER, SqlText.unquote(token.getText().substring(1)).toLowerCase(Locale.ROOT));
+    return new Variable(
+        Variable.Scope.USER,
+        SqlText.unquote(token.getText().substring(1)).toLowerCase(Locale.ROOT));
   }
 
   static Variable variable(VariableContext variable) {

@@ -5,13 +5,6 @@ import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.Listing;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
-import io.teraleaf.sql.ast.TableNode;
-import io.teraleaf.sql.statement.Statement;
-import io.teraleaf.sql.text.SqlText;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import io.teraleaf.sql.ast.StatementNode.ColumnValue;
 import io.teraleaf.sql.ast.StatementNode.Complete;
 import io.teraleaf.sql.ast.StatementNode.CreateTableLike;
@@ -25,6 +18,7 @@ import io.teraleaf.sql.ast.StatementNode.ProfileNode;
 import io.teraleaf.sql.ast.StatementNode.SelectNode;
 import io.teraleaf.sql.ast.StatementNode.ShowNode;
 import io.teraleaf.sql.ast.StatementNode.TruncateNode;
+import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.parser.SqlParser.BeginContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnNameContext;
 import io.teraleaf.sql.parser.SqlParser.CommitContext;
@@ -62,6 +56,11 @@ import io.teraleaf.sql.parser.SqlParser.StatementContext;
 import io.teraleaf.sql.parser.SqlParser.TableNameContext;
 import io.teraleaf.sql.parser.SqlParser.TruncateContext;
 import io.teraleaf.sql.parser.SqlParser.UseContext;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds statements from the parse tree. */
 final class StatementBuilder {
@@ -84,16 +83,24 @@ final class StatementBuilder {
               describe.column == null ? null : Source.name(describe.column),
               null);
       case LoadDataContext load -> loadData(load);
-      case CreateDatabaseContext create -> new DefinitionBuilder(source, expressions).database(create);
+      case CreateDatabaseContext create ->
+          new DefinitionBuilder(source, expressions).database(create);
       case CreateTableContext create -> new DefinitionBuilder(source, expressions).table(create);
-      case CreateTableLikeContext create -> new CreateTableLike(Source.table(create.name), create.ifNotExists() != null, Source.table(create.model));
-      case DropDatabaseContext drop -> new Complete(new Statement.DropDatabase(Source.name(drop.identifier()), drop.ifExists() != null));
-      case DropTablesContext drop -> new DropTablesNode(tables(drop.tableName()), drop.ifExists() != null);
+      case CreateTableLikeContext create ->
+          new CreateTableLike(
+              Source.table(create.name), create.ifNotExists() != null, Source.table(create.model));
+      case DropDatabaseContext drop ->
+          new Complete(
+              new Statement.DropDatabase(Source.name(drop.identifier()), drop.ifExists() != null));
+      case DropTablesContext drop ->
+          new DropTablesNode(tables(drop.tableName()), drop.ifExists() != null);
       case TruncateContext truncate -> new TruncateNode(Source.table(truncate.tableName()));
       case OptimizeContext optimize ->
           new OptimizeNode(
               tables(optimize.tableName()),
-              optimize.how == null ? Statement.OptimizeMode.MERGE : Statement.OptimizeMode.valueOf(Source.upperCase(optimize.how)));
+              optimize.how == null
+                  ? Statement.OptimizeMode.MERGE
+                  : Statement.OptimizeMode.valueOf(Source.upperCase(optimize.how)));
       case UseContext use -> new Complete(new Statement.Use(Source.name(use.identifier())));
       case SetTransactionContext set -> SetBuilder.transaction(set);
       case SetVariablesContext set -> SetBuilder.variables(set, expressions);
@@ -116,11 +123,20 @@ final class StatementBuilder {
     }
     TableNode table = Source.table(insert.tableName());
     if (insert.assignments() != null) {
-      return new InsertRows(table, columns(insert.assignments().columnName()), List.of(expressions.expressions(insert.assignments().expression())));
+      return new InsertRows(
+          table,
+          columns(insert.assignments().columnName()),
+          List.of(expressions.expressions(insert.assignments().expression())));
     }
     return insert.queryExpression() == null
-        ? new InsertRows(table, columns(insert.columnName()), insert.row().stream().map(row -> expressions.expressions(row.expression())).toList())
-        : new InsertQuery(table, columns(insert.columnName()), expressions.queries().query(insert.queryExpression()));
+        ? new InsertRows(
+            table,
+            columns(insert.columnName()),
+            insert.row().stream().map(row -> expressions.expressions(row.expression())).toList())
+        : new InsertQuery(
+            table,
+            columns(insert.columnName()),
+            expressions.queries().query(insert.queryExpression()));
   }
 
   private static List<ExpressionNode.ColumnName> columns(List<ColumnNameContext> names) {
@@ -133,7 +149,10 @@ final class StatementBuilder {
     }
     List<ExpressionNode> fields = new ArrayList<>();
     for (LoadTargetContext target : load.loadTarget()) {
-      fields.add(target.columnName() == null ? new ExpressionNode.VariableValue(Source.userVariable(target.getStart())) : Source.column(target.columnName()));
+      fields.add(
+          target.columnName() == null
+              ? new ExpressionNode.VariableValue(Source.userVariable(target.getStart()))
+              : Source.column(target.columnName()));
     }
     List<ColumnValue> assignments = new ArrayList<>();
     if (load.assignments() != null) {
@@ -156,7 +175,10 @@ final class StatementBuilder {
       if (access != Statement.Access.DEFAULT) {
         throw source.errorAt(option.getStart());
       }
-      access = option.accessMode().only == null ? Statement.Access.READ_WRITE : Statement.Access.READ_ONLY;
+      access =
+          option.accessMode().only == null
+              ? Statement.Access.READ_WRITE
+              : Statement.Access.READ_ONLY;
     }
     return access;
   }
@@ -165,21 +187,39 @@ final class StatementBuilder {
     return switch (subject) {
       case ShowDatabasesContext show -> listing(new Listing.Databases(), show.showFilter());
       case ShowTablesContext show ->
-          listing(new Listing.Tables(show.identifier() == null ? null : Source.name(show.identifier()), show.full != null), show.showFilter());
+          listing(
+              new Listing.Tables(
+                  show.identifier() == null ? null : Source.name(show.identifier()),
+                  show.full != null),
+              show.showFilter());
       case ShowColumnsContext show -> {
         TableNode table = Source.table(show.tableName());
-        String database = show.identifier() == null ? table.database() : Source.name(show.identifier());
-        yield listing(new Listing.Columns(new TableNode(database, table.name()), show.full != null), show.showFilter());
+        String database =
+            show.identifier() == null ? table.database() : Source.name(show.identifier());
+        yield listing(
+            new Listing.Columns(new TableNode(database, table.name()), show.full != null),
+            show.showFilter());
       }
-      case ShowCreateTableContext show -> listing(new Listing.TableDefinition(Source.table(show.tableName())), null);
-      case ShowCreateDatabaseContext show -> listing(new Listing.DatabaseDefinition(Source.name(show.identifier()), show.ifNotExists() != null), null);
+      case ShowCreateTableContext show ->
+          listing(new Listing.TableDefinition(Source.table(show.tableName())), null);
+      case ShowCreateDatabaseContext show ->
+          listing(
+              new Listing.DatabaseDefinition(
+                  Source.name(show.identifier()), show.ifNotExists() != null),
+              null);
       case ShowVariablesContext show -> {
         boolean global = show.scope() != null && show.scope().global != null;
-        yield listing(show.status == null ? new Listing.Variables(global) : new Listing.Status(global), show.showFilter());
+        yield listing(
+            show.status == null ? new Listing.Variables(global) : new Listing.Status(global),
+            show.showFilter());
       }
       case ShowWarningsContext show -> {
-        QueryNode.Range range = show.limit() == null ? new QueryNode.Range(0, Long.MAX_VALUE) : expressions.queries().range(show.limit());
-        yield new Complete(new Statement.ShowWarnings(show.errors != null, range.offset(), range.count()));
+        QueryNode.Range range =
+            show.limit() == null
+                ? new QueryNode.Range(0, Long.MAX_VALUE)
+                : expressions.queries().range(show.limit());
+        yield new Complete(
+            new Statement.ShowWarnings(show.errors != null, range.offset(), range.count()));
       }
       case ShowProfileContext show -> new Complete(new Statement.ShowProfile(show.json != null));
       case ShowLeavesContext _ -> new Complete(new Statement.ShowLeaves());
@@ -191,6 +231,9 @@ final class StatementBuilder {
     if (filter == null) {
       return new ShowNode(listing, null, null);
     }
-    return new ShowNode(listing, filter.STRING() == null ? null : SqlText.unquote(filter.STRING().getText()), expressions.optional(filter.expression()));
+    return new ShowNode(
+        listing,
+        filter.STRING() == null ? null : SqlText.unquote(filter.STRING().getText()),
+        expressions.optional(filter.expression()));
   }
 }

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.parser;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.StatementNode;
@@ -7,8 +9,6 @@ import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.TokenKind;
 import io.teraleaf.sql.text.Tokenizer;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
-
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.RecognitionException;

@@ -2,16 +2,25 @@ package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.TypeNode;
-import java.util.Optional;
-import java.util.Set;
-
 import io.teraleaf.sql.parser.SqlParser.DataTypeContext;
 import io.teraleaf.sql.parser.SqlParser.TypeOptionContext;
+import java.util.Optional;
+import java.util.Set;
 
 /** Builds types from the parse tree, and gives each its one name among MySQL's synonyms. */
 final class TypeBuilder {
   private static final Set<String> CAST_TYPES =
-      Set.of("SIGNED", "UNSIGNED", "CHAR", "BINARY", "DECIMAL", "FLOAT", "DOUBLE", "DATE", "TIME", "DATETIME");
+      Set.of(
+          "SIGNED",
+          "UNSIGNED",
+          "CHAR",
+          "BINARY",
+          "DECIMAL",
+          "FLOAT",
+          "DOUBLE",
+          "DATE",
+          "TIME",
+          "DATETIME");
 
   private TypeBuilder() {}
 
@@ -32,8 +41,13 @@ final class TypeBuilder {
   }
 
   private static TypeNode type(Source source, DataTypeContext context) {
-    String written = Source.upperCase(context.name.getStart()) + (context.second == null ? "" : " " + Source.upperCase(context.second));
-    String name = canonicalName(written).orElseThrow(() -> source.errorAt(context.second == null ? context.name.getStart() : context.second));
+    String written =
+        Source.upperCase(context.name.getStart())
+            + (context.second == null ? "" : " " + Source.upperCase(context.second));
+    String name =
+        canonicalName(written)
+            .orElseThrow(() ->
+                source.errorAt(context.second == null ? context.name.getStart() : context.second));
     boolean floating = name.equals("FLOAT") || name.equals("DOUBLE");
     boolean fractional = floating || name.equals("DECIMAL");
     boolean number = fractional || name.endsWith("INT");
@@ -49,7 +63,8 @@ final class TypeBuilder {
     boolean binary = false;
     String characterSet = null;
     for (TypeOptionContext option : context.typeOption()) {
-      if (option.binary != null || option.characterSet() != null ? !text : !number) {
+      boolean forText = option.binary != null || option.characterSet() != null;
+      if (forText ? !text : !number) {
         throw source.errorAt(option.getStart());
       }
       unsigned |= option.unsigned != null;
@@ -58,7 +73,13 @@ final class TypeBuilder {
         characterSet = Source.name(option.characterSet().characterSetName());
       }
     }
-    return new TypeNode(name, source.optionalCount(context.length), source.optionalCount(context.scale), unsigned, binary, characterSet);
+    return new TypeNode(
+        name,
+        source.optionalCount(context.length),
+        source.optionalCount(context.scale),
+        unsigned,
+        binary,
+        characterSet);
   }
 
   private static Optional<String> canonicalName(String written) {
@@ -76,11 +97,42 @@ final class TypeBuilder {
           case "FLOAT", "FLOAT4" -> "FLOAT";
           case "DOUBLE", "DOUBLE PRECISION", "REAL", "FLOAT8" -> "DOUBLE";
           case "CHAR", "CHARACTER", "NCHAR" -> "CHAR";
-          case "VARCHAR", "VARCHARACTER", "NVARCHAR", "CHAR VARYING", "CHARACTER VARYING", "NCHAR VARYING", "NCHAR VARCHAR" -> "VARCHAR";
+          case "VARCHAR",
+              "VARCHARACTER",
+              "NVARCHAR",
+              "CHAR VARYING",
+              "CHARACTER VARYING",
+              "NCHAR VARYING",
+              "NCHAR VARCHAR" ->
+              "VARCHAR";
           case "MEDIUMTEXT", "LONG", "LONG VARCHAR" -> "MEDIUMTEXT";
           case "MEDIUMBLOB", "LONG VARBINARY" -> "MEDIUMBLOB";
-          case "BINARY", "VARBINARY", "TINYTEXT", "TEXT", "LONGTEXT", "TINYBLOB", "BLOB", "LONGBLOB", "DATE", "TIME", "DATETIME", "TIMESTAMP" -> written;
-          case "YEAR", "BIT", "JSON", "SERIAL", "VECTOR", "GEOMETRY", "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON", "GEOMETRYCOLLECTION" ->
+          case "BINARY",
+              "VARBINARY",
+              "TINYTEXT",
+              "TEXT",
+              "LONGTEXT",
+              "TINYBLOB",
+              "BLOB",
+              "LONGBLOB",
+              "DATE",
+              "TIME",
+              "DATETIME",
+              "TIMESTAMP" ->
+              written;
+          case "YEAR",
+              "BIT",
+              "JSON",
+              "SERIAL",
+              "VECTOR",
+              "GEOMETRY",
+              "POINT",
+              "LINESTRING",
+              "POLYGON",
+              "MULTIPOINT",
+              "MULTILINESTRING",
+              "MULTIPOLYGON",
+              "GEOMETRYCOLLECTION" ->
               throw SqlException.notSupported("type " + written);
           default -> null;
         });

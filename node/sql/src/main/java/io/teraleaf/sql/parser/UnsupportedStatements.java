@@ -51,10 +51,9 @@ final class UnsupportedStatements {
   static void refuse(String sql) {
     for (String opening : OPENINGS) {
       match(opening, sql)
-          .ifPresent(
-              words -> {
-                throw SqlException.notSupported(words);
-              });
+          .ifPresent(words -> {
+            throw SqlException.notSupported(words);
+          });
     }
   }
 

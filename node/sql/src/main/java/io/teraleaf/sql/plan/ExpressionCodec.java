@@ -6,9 +6,6 @@ import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.expression.ExpressionSizes;
-import java.util.List;
-
 import io.teraleaf.sql.expression.Expression.And;
 import io.teraleaf.sql.expression.Expression.Call;
 import io.teraleaf.sql.expression.Expression.Case;
@@ -25,6 +22,8 @@ import io.teraleaf.sql.expression.Expression.Or;
 import io.teraleaf.sql.expression.Expression.Parameter;
 import io.teraleaf.sql.expression.Expression.ScalarSubquery;
 import io.teraleaf.sql.expression.Expression.When;
+import io.teraleaf.sql.expression.ExpressionSizes;
+import java.util.List;
 
 /** Expressions as bytes: a letter for each, then its fields in the order of its record. */
 final class ExpressionCodec {

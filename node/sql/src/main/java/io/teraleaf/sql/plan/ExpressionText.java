@@ -4,12 +4,6 @@ import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.text.Literals;
-import io.teraleaf.sql.text.SqlText;
-import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-
 import io.teraleaf.sql.expression.Expression.And;
 import io.teraleaf.sql.expression.Expression.Call;
 import io.teraleaf.sql.expression.Expression.Case;
@@ -26,6 +20,11 @@ import io.teraleaf.sql.expression.Expression.Or;
 import io.teraleaf.sql.expression.Expression.Parameter;
 import io.teraleaf.sql.expression.Expression.ScalarSubquery;
 import io.teraleaf.sql.expression.Expression.When;
+import io.teraleaf.sql.text.Literals;
+import io.teraleaf.sql.text.SqlText;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 
 /** Writes expressions much as SQL would, for people to read. */
 final class ExpressionText {
@@ -47,7 +46,9 @@ final class ExpressionText {
   }
 
   private static String cut(String text) {
-    return text.length() <= MAX_LENGTH ? text : SqlText.excerpt(text, 0, text.length(), MAX_LENGTH) + "...";
+    return text.length() <= MAX_LENGTH
+        ? text
+        : SqlText.excerpt(text, 0, text.length(), MAX_LENGTH) + "...";
   }
 
   List<String> ofEach(List<Expression> expressions) {
@@ -67,8 +68,10 @@ final class ExpressionText {
     switch (expression) {
       case ColumnRef column -> out.append(columnNames.get(column.index()));
       case Literal literal -> out.append(constant(literal.value(), literal.type()));
-      case Parameter parameter -> out.append(constant(parameters.get(parameter.index()), parameter.type()));
-      case ScalarSubquery subquery -> out.append("(subquery ").append(subquery.index() + 1).append(')');
+      case Parameter parameter ->
+          out.append(constant(parameters.get(parameter.index()), parameter.type()));
+      case ScalarSubquery subquery ->
+          out.append("(subquery ").append(subquery.index() + 1).append(')');
       case Call call when isInfix(call) -> infix(call, call.function().toUpperCase(Locale.ROOT));
       case Call call -> list(call.function() + "(", call.arguments(), ")");
       case Cast cast -> list("CAST(", cast.children(), " AS " + cast.type() + ")");
@@ -113,7 +116,8 @@ final class ExpressionText {
   }
 
   private void operand(Expression operand) {
-    boolean compound = operand instanceof Logical || (operand instanceof Call call && isInfix(call));
+    boolean compound =
+        operand instanceof Logical || (operand instanceof Call call && isInfix(call));
     list(compound ? "(" : "", List.of(operand), compound ? ")" : "");
   }
 
@@ -127,6 +131,8 @@ final class ExpressionText {
   }
 
   private static String constant(Value value, SqlType type) {
-    return type.isNumeric() && !value.isNull() ? ValueText.of(type, value) : Literals.quote(value, type);
+    return type.isNumeric() && !value.isNull()
+        ? ValueText.of(type, value)
+        : Literals.quote(value, type);
   }
 }

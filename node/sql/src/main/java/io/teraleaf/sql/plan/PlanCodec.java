@@ -3,7 +3,6 @@ package io.teraleaf.sql.plan;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.SchemaCodec;
-
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Gather;

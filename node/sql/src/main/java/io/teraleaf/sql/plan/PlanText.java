@@ -3,11 +3,6 @@ package io.teraleaf.sql.plan;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.Value;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Gather;
@@ -18,6 +13,10 @@ import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
 import io.teraleaf.sql.plan.Plan.Unary;
 import io.teraleaf.sql.plan.Plan.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Describes plans for EXPLAIN and for profiles. Very long descriptions are cut short. */
 public final class PlanText {
@@ -38,7 +37,8 @@ public final class PlanText {
     return lines;
   }
 
-  private static void addLines(List<String> lines, Plan plan, List<Value> parameters, String indent) {
+  private static void addLines(
+      List<String> lines, Plan plan, List<Value> parameters, String indent) {
     lines.add(indent + (name(plan) + " " + detail(plan, parameters)).strip());
     if (plan instanceof Unary unary) {
       addLines(lines, unary.input(), parameters, indent + "  ");
@@ -58,15 +58,20 @@ public final class PlanText {
     return switch (plan) {
       case Values values -> "rows=" + values.rows().size();
       case Scan scan ->
-          scan.table().database() + "." + scan.table().name()
+          scan.table().database()
+              + "."
+              + scan.table().name()
               + listed(" columns", columnNames(scan))
-              + listed(" where", new ExpressionText(tableColumnNames(scan), parameters).ofEach(scan.conditions()));
+              + listed(
+                  " where",
+                  new ExpressionText(tableColumnNames(scan), parameters).ofEach(scan.conditions()));
       case Filter filter -> over(filter).of(filter.condition());
       case Project project -> ExpressionText.joined(columnNames(project));
       case Aggregate aggregate -> {
         ExpressionText text = over(aggregate);
         yield (listed("keys", text.ofEach(aggregate.keys()))
-                + listed(" calls", aggregate.calls().stream().map(call -> call(call, text)).toList()))
+                + listed(
+                    " calls", aggregate.calls().stream().map(call -> call(call, text)).toList()))
             .strip();
       }
       case Sort sort -> order(sort, sort.keys());
@@ -82,11 +87,15 @@ public final class PlanText {
 
   private String order(Unary operator, List<SortColumn> keys) {
     List<String> names = columnNames(operator.input());
-    return ExpressionText.joined(keys.stream().map(key -> names.get(key.column()) + (key.descending() ? " DESC" : "")).toList());
+    return ExpressionText.joined(
+        keys.stream()
+            .map(key -> names.get(key.column()) + (key.descending() ? " DESC" : ""))
+            .toList());
   }
 
   private static String call(AggregateCall call, ExpressionText text) {
-    String arguments = call.arguments().isEmpty() ? "*" : ExpressionText.joined(text.ofEach(call.arguments()));
+    String arguments =
+        call.arguments().isEmpty() ? "*" : ExpressionText.joined(text.ofEach(call.arguments()));
     return call.kind() + (call.distinct() ? "(DISTINCT " : "(") + arguments + ")";
   }
 
@@ -100,14 +109,22 @@ public final class PlanText {
 
   private List<String> columnNames(Plan plan) {
     return switch (plan) {
-      case Values values -> IntStream.rangeClosed(1, values.types().size()).mapToObj(number -> "column" + number).toList();
+      case Values values ->
+          IntStream.rangeClosed(1, values.types().size())
+              .mapToObj(number -> "column" + number)
+              .toList();
       case Scan scan -> scan.columns().stream().map(tableColumnNames(scan)::get).toList();
       case Project project -> over(project).ofEach(project.outputs());
       case Aggregate aggregate -> {
         ExpressionText text = over(aggregate);
         boolean merges = aggregate.input() instanceof Gather;
         // A merged result goes by the name of its partial results.
-        Stream<String> calls = aggregate.calls().stream().map(call -> merges && !call.distinct() ? ExpressionText.joined(text.ofEach(call.arguments())) : call(call, text));
+        Stream<String> calls =
+            aggregate.calls().stream()
+                .map(call ->
+                    merges && !call.distinct()
+                        ? ExpressionText.joined(text.ofEach(call.arguments()))
+                        : call(call, text));
         yield Stream.concat(text.ofEach(aggregate.keys()).stream(), calls).toList();
       }
       case Unary unary -> columnNames(unary.input());

@@ -2,12 +2,6 @@ package io.teraleaf.sql.plan;
 
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-
 import io.teraleaf.sql.expression.Expression.And;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan.Aggregate;
@@ -19,6 +13,11 @@ import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
 import io.teraleaf.sql.plan.Plan.Unary;
 import io.teraleaf.sql.plan.Plan.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Small builders and readers of plans. */
 public final class Plans {
@@ -33,7 +32,9 @@ public final class Plans {
   }
 
   public static List<Expression> references(List<SqlType> types) {
-    return IntStream.range(0, types.size()).<Expression>mapToObj(index -> new ColumnRef(index, types.get(index))).toList();
+    return IntStream.range(0, types.size())
+        .<Expression>mapToObj(index -> new ColumnRef(index, types.get(index)))
+        .toList();
   }
 
   /** The terms that must all hold for a condition to hold. */
@@ -63,7 +64,10 @@ public final class Plans {
       case Filter filter -> List.of(filter.condition());
       case Project project -> project.outputs();
       case Aggregate aggregate ->
-          Stream.concat(aggregate.keys().stream(), aggregate.calls().stream().flatMap(call -> call.arguments().stream())).toList();
+          Stream.concat(
+                  aggregate.keys().stream(),
+                  aggregate.calls().stream().flatMap(call -> call.arguments().stream()))
+              .toList();
       case Sort _, TopN _, Limit _, Gather _ -> List.of();
     };
   }
@@ -91,7 +95,12 @@ public final class Plans {
               input,
               aggregate.keys().stream().map(mapper).toList(),
               aggregate.calls().stream()
-                  .map(call -> new AggregateCall(call.kind(), call.arguments().stream().map(mapper).toList(), call.distinct(), call.type()))
+                  .map(call ->
+                      new AggregateCall(
+                          call.kind(),
+                          call.arguments().stream().map(mapper).toList(),
+                          call.distinct(),
+                          call.type()))
                   .toList());
       case Sort _, TopN _, Limit _, Gather _ -> operator;
     };

@@ -1,12 +1,11 @@
 package io.teraleaf.sql.session;
 
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.expression.Expression.Literal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 
 /** A connection and the catalog, as one statement sees them. */
 public interface SessionView {

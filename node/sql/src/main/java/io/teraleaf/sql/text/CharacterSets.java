@@ -29,7 +29,8 @@ public final class CharacterSets {
   public static void requireSupported(String characterSet) {
     String name = characterSet.toLowerCase(Locale.ROOT);
     if (!isKnown(name)) {
-      throw new SqlException(ErrorCode.UNKNOWN_CHARACTER_SET, "Unknown character set: '" + characterSet + "'");
+      throw new SqlException(
+          ErrorCode.UNKNOWN_CHARACTER_SET, "Unknown character set: '" + characterSet + "'");
     }
     if (OTHERS.contains(name)) {
       throw SqlException.notSupported("character set " + name);
@@ -58,7 +59,8 @@ public final class CharacterSets {
   }
 
   /** The collation that CHARACTER SET and COLLATE clauses, each optional, choose. */
-  public static Collation choose(@Nullable String characterSet, @Nullable String collation, Collation inherited) {
+  public static Collation choose(
+      @Nullable String characterSet, @Nullable String collation, Collation inherited) {
     if (characterSet == null) {
       return collation == null ? inherited : collation(collation);
     }

@@ -6,7 +6,6 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
-
 import io.teraleaf.sql.expression.Expression.Literal;
 
 /** What the word or sign before a literal token makes of it. */
@@ -34,16 +33,25 @@ public enum LiteralReading {
     byte[] bytes = written.value();
     String text = written.text().strip();
     TemporalParser parser = new TemporalParser(Temporals.zone(timeZone));
-    long micros = this == TIME ? parser.parseTime(bytes, 0, bytes.length) : parser.parseDateTime(bytes, 0, bytes.length);
-    if (micros == TemporalParser.INVALID || parser.hasJunk() || (this == DATE && parser.hasTime())) {
+    long micros =
+        this == TIME
+            ? parser.parseTime(bytes, 0, bytes.length)
+            : parser.parseDateTime(bytes, 0, bytes.length);
+    if (micros == TemporalParser.INVALID
+        || parser.hasJunk()
+        || (this == DATE && parser.hasTime())) {
       throw new SqlException(
           ErrorCode.WRONG_VALUE,
-          "Incorrect %s value: '%s'".formatted(this == TIMESTAMP ? "DATETIME" : name(), SqlText.excerpt(text, 0, text.length(), 128)));
+          "Incorrect %s value: '%s'"
+              .formatted(
+                  this == TIMESTAMP ? "DATETIME" : name(),
+                  SqlText.excerpt(text, 0, text.length(), 128)));
     }
     if (this == DATE) {
       return new Literal(Value.of(Temporals.dayOf(micros)), SqlType.DATE);
     }
     int scale = Math.min(parser.fractionDigits(), SqlType.MAX_TIME_SCALE);
-    return new Literal(Value.of(micros), this == TIME ? SqlType.time(scale) : SqlType.datetime(scale));
+    return new Literal(
+        Value.of(micros), this == TIME ? SqlType.time(scale) : SqlType.datetime(scale));
   }
 }

@@ -1,7 +1,8 @@
 package io.teraleaf.sql.text;
 
-import io.teraleaf.core.convert.ValueText;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Collation;
@@ -9,14 +10,12 @@ import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.CommonTypes;
+import io.teraleaf.sql.expression.Expression.Literal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.HexFormat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 
 /** The values and types that literal tokens spell. */
 public final class Literals {
@@ -32,7 +31,8 @@ public final class Literals {
 
   public static Literal of(String text) {
     return new Literal(
-        Value.of(text), CommonTypes.string(text.codePointCount(0, text.length()), Collation.DEFAULT));
+        Value.of(text),
+        CommonTypes.string(text.codePointCount(0, text.length()), Collation.DEFAULT));
   }
 
   public static Literal of(byte[] bytes) {
@@ -49,7 +49,9 @@ public final class Literals {
       return of(Long.parseLong(token));
     }
     int first = 0;
-    while (first < token.length() - 1 && token.charAt(first) == '0' && token.charAt(first + 1) != '.') {
+    while (first < token.length() - 1
+        && token.charAt(first) == '0'
+        && token.charAt(first + 1) != '.') {
       first++;
     }
     int integerDigits = (point < 0 ? token.length() : point) - first;
@@ -61,15 +63,19 @@ public final class Literals {
     }
     int scale = token.length() - point - 1;
     int keptScale =
-        Math.min(scale, Math.min(SqlType.MAX_DECIMAL_SCALE, SqlType.MAX_DECIMAL_DIGITS - integerDigits));
-    BigDecimal value = new BigDecimal(token.substring(first, Math.min(token.length(), point + keptScale + 2)));
+        Math.min(
+            scale, Math.min(SqlType.MAX_DECIMAL_SCALE, SqlType.MAX_DECIMAL_DIGITS - integerDigits));
+    BigDecimal value =
+        new BigDecimal(token.substring(first, Math.min(token.length(), point + keptScale + 2)));
     BigDecimal kept = value.setScale(keptScale, RoundingMode.HALF_UP);
     // Digits beyond a DECIMAL's are rounded away only where a DOUBLE would keep fewer.
     boolean tooSmall = keptScale < scale && kept.precision() < 17;
     if (tooSmall || kept.precision() > SqlType.MAX_DECIMAL_DIGITS) {
       return approximate(token);
     }
-    return exact(kept.unscaledValue(), SqlType.decimal(Math.max(kept.precision(), keptScale + 1), keptScale));
+    return exact(
+        kept.unscaledValue(),
+        SqlType.decimal(Math.max(kept.precision(), keptScale + 1), keptScale));
   }
 
   private static Literal approximate(String token) {
@@ -88,11 +94,14 @@ public final class Literals {
       return of(value.longValue());
     }
     boolean unsigned = value.signum() > 0 && value.bitLength() == Long.SIZE;
-    return exact(value, unsigned ? SqlType.BIGINT_UNSIGNED : SqlType.decimal(new BigDecimal(value).precision(), 0));
+    return exact(
+        value,
+        unsigned ? SqlType.BIGINT_UNSIGNED : SqlType.decimal(new BigDecimal(value).precision(), 0));
   }
 
   private static Literal exact(BigInteger unscaled, SqlType type) {
-    return new Literal(type.layout() == Layout.LONG ? Value.of(unscaled.longValue()) : Value.of(unscaled), type);
+    return new Literal(
+        type.layout() == Layout.LONG ? Value.of(unscaled.longValue()) : Value.of(unscaled), type);
   }
 
   /** Minus a literal that {@link #number} gave. */
@@ -101,8 +110,10 @@ public final class Literals {
     return switch (number.value()) {
       case Value.OfLong(long value) -> new Literal(Value.of(-value), type);
       case Value.OfDouble(double value) -> new Literal(Value.of(-value), type);
-      case Value.OfWide(BigInteger value) -> type.isInteger() ? integer(value.negate()) : exact(value.negate(), type);
-      case Value.Null _, Value.OfBytes _ -> throw new IllegalArgumentException(number + " is no number");
+      case Value.OfWide(BigInteger value) ->
+          type.isInteger() ? integer(value.negate()) : exact(value.negate(), type);
+      case Value.Null _, Value.OfBytes _ ->
+          throw new IllegalArgumentException(number + " is no number");
     };
   }
 
@@ -130,7 +141,8 @@ public final class Literals {
     BigInteger value = new BigInteger(1, bytes);
     if (value.bitLength() > Long.SIZE) {
       throw new SqlException(
-          ErrorCode.VALUE_OUT_OF_RANGE, "BIGINT UNSIGNED value is out of range in a hexadecimal or bit literal");
+          ErrorCode.VALUE_OUT_OF_RANGE,
+          "BIGINT UNSIGNED value is out of range in a hexadecimal or bit literal");
     }
     return integer(value);
   }
@@ -145,7 +157,8 @@ public final class Literals {
       throw new SqlException(
           ErrorCode.INVALID_CHARACTER_STRING,
           "Invalid utf8mb4 character string: '%s'"
-              .formatted(HexFormat.of().withUpperCase().formatHex(bytes, 0, Math.min(bytes.length, 32))));
+              .formatted(
+                  HexFormat.of().withUpperCase().formatHex(bytes, 0, Math.min(bytes.length, 32))));
     }
     return of(text);
   }

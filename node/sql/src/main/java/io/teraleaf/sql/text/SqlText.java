@@ -1,9 +1,10 @@
 package io.teraleaf.sql.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Quotes and unquotes names and strings, and points at places in a statement. */
 public final class SqlText {

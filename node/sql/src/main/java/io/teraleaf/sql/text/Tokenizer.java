@@ -128,7 +128,9 @@ public final class Tokenizer {
           default -> 0;
         };
     if (radix == 0) {
-      return prefix == 'n' || prefix == 'N' ? found(TokenKind.STRING, quotedEnd(start + 1)) : word();
+      return prefix == 'n' || prefix == 'N'
+          ? found(TokenKind.STRING, quotedEnd(start + 1))
+          : word();
     }
     int stop = digitsEnd(start + 2, radix);
     if (at(stop) != '\'' || (radix == 16 && (stop - start) % 2 != 0)) {
@@ -196,7 +198,8 @@ public final class Tokenizer {
       char first = sql.charAt(position);
       if (first == ' ' || (first >= '\t' && first <= '\r')) {
         position++;
-      } else if (first == '#' || (first == '-' && at(position + 1) == '-' && at(position + 2) <= ' ')) {
+      } else if (first == '#'
+          || (first == '-' && at(position + 1) == '-' && at(position + 2) <= ' ')) {
         int lineEnd = sql.indexOf('\n', position);
         position = lineEnd < 0 ? sql.length() : lineEnd;
       } else if (first == '/' && at(position + 1) == '*') {

@@ -10,6 +10,7 @@ import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.statement.Cells;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,13 +19,14 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-import io.teraleaf.sql.expression.Expression.Literal;
-
 /** Sorts the cells of one column of a VALUES list, given in row order, into groups of one type. */
 public final class CellsBuilder {
-  private static final SqlType TEXT = SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.DEFAULT);
+  private static final SqlType TEXT =
+      SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.DEFAULT);
   private static final SqlType[] DECIMALS_BY_SCALE =
-      IntStream.rangeClosed(0, SqlType.MAX_LONG_DIGITS).mapToObj(scale -> SqlType.decimal(SqlType.MAX_LONG_DIGITS, scale)).toArray(SqlType[]::new);
+      IntStream.rangeClosed(0, SqlType.MAX_LONG_DIGITS)
+          .mapToObj(scale -> SqlType.decimal(SqlType.MAX_LONG_DIGITS, scale))
+          .toArray(SqlType[]::new);
 
   private record Group(SqlType type, IntStream.Builder rows, VectorBuilder values) {}
 
@@ -71,12 +73,16 @@ public final class CellsBuilder {
     if (type.kind() != TypeKind.DECIMAL) {
       return type;
     }
-    return type.layout() == Layout.LONG ? DECIMALS_BY_SCALE[type.scale()] : SqlType.decimal(SqlType.MAX_DECIMAL_DIGITS, type.scale());
+    return type.layout() == Layout.LONG
+        ? DECIMALS_BY_SCALE[type.scale()]
+        : SqlType.decimal(SqlType.MAX_DECIMAL_DIGITS, type.scale());
   }
 
   private VectorBuilder join(int row, SqlType type) {
     if (latest == null || !latest.type.equals(type)) {
-      latest = groups.computeIfAbsent(type, key -> new Group(key, IntStream.builder(), new VectorBuilder(key.layout(), 1)));
+      latest =
+          groups.computeIfAbsent(
+              type, key -> new Group(key, IntStream.builder(), new VectorBuilder(key.layout(), 1)));
     }
     latest.rows.add(row);
     return latest.values;
@@ -96,6 +102,7 @@ public final class CellsBuilder {
   }
 
   public static SqlException wrongValueCount(int row) {
-    return new SqlException(ErrorCode.WRONG_VALUE_COUNT, "Column count doesn't match value count at row " + (row + 1));
+    return new SqlException(
+        ErrorCode.WRONG_VALUE_COUNT, "Column count doesn't match value count at row " + (row + 1));
   }
 }

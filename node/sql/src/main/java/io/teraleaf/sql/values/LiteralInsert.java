@@ -5,6 +5,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
@@ -15,8 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 
 /**
  * Reads an INSERT whose rows are plain literals straight from the tokens, with no syntax tree. On
@@ -40,7 +39,9 @@ public final class LiteralInsert {
   public static Optional<Statement> read(String sql, Function<String, Statement> planner) {
     Tokenizer tokens = new Tokenizer(sql);
     tokens.next();
-    return tokens.isWord("INSERT") ? new LiteralInsert(sql, tokens).insert(planner) : Optional.empty();
+    return tokens.isWord("INSERT")
+        ? new LiteralInsert(sql, tokens).insert(planner)
+        : Optional.empty();
   }
 
   private Optional<Statement> insert(Function<String, Statement> planner) {
@@ -55,14 +56,20 @@ public final class LiteralInsert {
     }
     Statement.Insert opening;
     try {
-      opening = (Statement.Insert) planner.apply(sql.substring(0, tokens.end()) + "(" + "DEFAULT,".repeat(width - 1) + "DEFAULT)");
+      opening =
+          (Statement.Insert)
+              planner.apply(
+                  sql.substring(0, tokens.end()) + "(" + "DEFAULT,".repeat(width - 1) + "DEFAULT)");
     } catch (SqlException failure) {
       if (failure.code() == ErrorCode.SYNTAX) {
         return Optional.empty();
       }
       throw failure;
     }
-    List<SqlType> types = opening.columns().stream().map(column -> opening.table().columns().get(column).type()).toList();
+    List<SqlType> types =
+        opening.columns().stream()
+            .map(column -> opening.table().columns().get(column).type())
+            .toList();
     return rows(types).map(rows -> new Statement.Insert(opening.table(), opening.columns(), rows));
   }
 
@@ -97,7 +104,9 @@ public final class LiteralInsert {
       tokens.next();
     }
     return tokens.kind() == TokenKind.END
-        ? Optional.of(new InsertSource.Rows(row, columns.stream().map(CellsBuilder::build).toList(), List.of()))
+        ? Optional.of(
+            new InsertSource.Rows(
+                row, columns.stream().map(CellsBuilder::build).toList(), List.of()))
         : Optional.empty();
   }
 
@@ -132,7 +141,8 @@ public final class LiteralInsert {
   }
 
   private void number(int row, CellsBuilder cells, boolean negative) {
-    if (tokens.kind() == TokenKind.APPROXIMATE || tokens.end() - tokens.start() > SqlType.MAX_LONG_DIGITS) {
+    if (tokens.kind() == TokenKind.APPROXIMATE
+        || tokens.end() - tokens.start() > SqlType.MAX_LONG_DIGITS) {
       Literal number = Literals.number(tokens.text());
       cells.add(row, negative ? Literals.negated(number) : number);
       return;
@@ -168,7 +178,12 @@ public final class LiteralInsert {
     } else if (tokens.isWord("TRUE") || tokens.isWord("FALSE")) {
       cells.addInteger(row, tokens.isWord("TRUE") ? 1 : 0);
     } else if (tokens.isWord("_BINARY") && tokens.next().isLiteral() && !tokens.kind().isNumber()) {
-      cells.add(row, Literals.of(tokens.kind() == TokenKind.BITS ? Literals.bits(tokens.text()) : string().toByteArray()));
+      cells.add(
+          row,
+          Literals.of(
+              tokens.kind() == TokenKind.BITS
+                  ? Literals.bits(tokens.text())
+                  : string().toByteArray()));
     } else {
       return false;
     }

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.cache;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -11,18 +13,22 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PlanCacheTest {
   private final FakeSession session = new FakeSession();
 
   @Test
   void otherLiteralsInWhereShareAPlan() {
-    PlannedStatement first = session.plan("SELECT a FROM t WHERE a > -1 AND s = 'x' AND d < 1.5 AND day = DATE '1970-01-02'");
-    PlannedStatement second = session.plan("SELECT a FROM t WHERE a > -700 AND s = 'it''s' AND d < 22.5 AND day = DATE '1970-01-09'");
+    PlannedStatement first =
+        session.plan(
+            "SELECT a FROM t WHERE a > -1 AND s = 'x' AND d < 1.5 AND day = DATE '1970-01-02'");
+    PlannedStatement second =
+        session.plan(
+            "SELECT a FROM t WHERE a > -700 AND s = 'it''s' AND d < 22.5 AND day = DATE '1970-01-09'");
 
     assertThat(second.statement()).isSameAs(first.statement());
-    assertThat(second.parameters()).containsExactly(Value.of(-700), Value.of("it's"), Value.of(225), Value.of(8));
+    assertThat(second.parameters())
+        .containsExactly(Value.of(-700), Value.of("it's"), Value.of(225), Value.of(8));
     assertThat(session.planner.cacheHits()).isEqualTo(1);
     assertThat(session.planner.cacheMisses()).as("with the CREATE TABLE").isEqualTo(2);
   }
@@ -50,7 +56,22 @@ class PlanCacheTest {
       })
   void aWarmCacheAnswersAsAColdOneDoes(String template) {
     List<String> literals =
-        List.of("1", "2", "3000000000", "18446744073709551615", "1.5", "2.25", "1e0", "'a'", "'b'", "'2020-01-01'", "'2021-02-03'", "NULL", "x'41'", "?", "?I");
+        List.of(
+            "1",
+            "2",
+            "3000000000",
+            "18446744073709551615",
+            "1.5",
+            "2.25",
+            "1e0",
+            "'a'",
+            "'b'",
+            "'2020-01-01'",
+            "'2021-02-03'",
+            "NULL",
+            "x'41'",
+            "?",
+            "?I");
     for (int round = 0; round < 2; round++) {
       for (String literal : literals) {
         String sql = template.replace("?", literal);
@@ -84,10 +105,12 @@ class PlanCacheTest {
     session.userVariables.put("x", Literals.of(1));
     Statement ofNumber = session.statement("SELECT @x");
     session.userVariables.put("x", Literals.of(2));
-    assertThat(session.plan("SELECT @x")).isEqualTo(new PlannedStatement(ofNumber, List.of(Value.of(2))));
+    assertThat(session.plan("SELECT @x"))
+        .isEqualTo(new PlannedStatement(ofNumber, List.of(Value.of(2))));
     assertThat(session.planner.cacheHits()).isEqualTo(1);
     session.userVariables.put("x", Literals.of("two"));
-    assertThat(session.select("SELECT @x").columns().getFirst().type()).isEqualTo(SqlType.varchar(3));
+    assertThat(session.select("SELECT @x").columns().getFirst().type())
+        .isEqualTo(SqlType.varchar(3));
   }
 
   @Test

@@ -1,8 +1,11 @@
 package io.teraleaf.sql.parser;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.sql.FakeSession;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,9 +15,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 
 class StatementParserTest {
   /** The words of the grammar that MySQL reserves, and two hints of SELECT. */
@@ -41,26 +41,61 @@ class StatementParserTest {
   @Test
   void everyWordThatMysqlDoesNotReserveIsAName() {
     List<String> words =
-        Stream.concat(GrammarTokens.TYPES.keySet().stream(), Stream.of("year", "month", "day", "hour", "temp", "type", "engine", "name", "text", "count", "1st", "é"))
+        Stream.concat(
+                GrammarTokens.TYPES.keySet().stream(),
+                Stream.of(
+                    "year", "month", "day", "hour", "temp", "type", "engine", "name", "text",
+                    "count", "1st", "é"))
             .filter(word -> Character.isLetterOrDigit(word.charAt(0)) && !RESERVED.contains(word))
             .toList();
     assertThat(words).hasSizeGreaterThan(60);
     for (String word : words) {
-      session.create("CREATE TABLE _ (_ CHAR(2), SHARD KEY _ (_), SORT KEY (_))".replace("_", word));
-      assertThat(session.select("SELECT _, _._ _ FROM _ _ WHERE _ = _ GROUP BY _ ORDER BY _".replace("_", word)).columns())
+      session.create(
+          "CREATE TABLE _ (_ CHAR(2), SHARD KEY _ (_), SORT KEY (_))".replace("_", word));
+      assertThat(
+              session
+                  .select(
+                      "SELECT _, _._ _ FROM _ _ WHERE _ = _ GROUP BY _ ORDER BY _"
+                          .replace("_", word))
+                  .columns())
           .extracting(ResultColumn::name)
           .containsExactly(word, word);
-      assertThat(session.error("INSERT INTO _ (_) VALUES (1)".replace("_", word))).as(word).isEqualTo("planned as Insert");
-      assertThat(session.error("DESCRIBE _".replace("_", word))).as(word).isEqualTo("planned as Select");
+      assertThat(session.error("INSERT INTO _ (_) VALUES (1)".replace("_", word)))
+          .as(word)
+          .isEqualTo("planned as Insert");
+      assertThat(session.error("DESCRIBE _".replace("_", word)))
+          .as(word)
+          .isEqualTo("planned as Select");
     }
   }
 
   @Test
   void namesResultColumnsAsMysqlDoes() {
-    String items = "'a' 'b', (a), +a, -a, t.A, 1.50, null, true, (1), ('x'), _utf8mb4'z', x'41', N'q', (a+1), a  +  1, -1, 1 /* c */ + 2, ' x', a AS `b``c`, a \"d\"";
+    String items =
+        "'a' 'b', (a), +a, -a, t.A, 1.50, null, true, (1), ('x'), _utf8mb4'z', x'41', N'q', (a+1), a  +  1, -1, 1 /* c */ + 2, ' x', a AS `b``c`, a \"d\"";
     assertThat(session.select("select " + items + " from t").columns())
         .extracting(ResultColumn::name)
-        .containsExactly("a", "a", "a", "-a", "A", "1.50", "NULL", "true", "1", "x", "z", "x'41'", "q", "(a+1)", "a  +  1", "-1", "1 /* c */ + 2", "x", "b`c", "d");
+        .containsExactly(
+            "a",
+            "a",
+            "a",
+            "-a",
+            "A",
+            "1.50",
+            "NULL",
+            "true",
+            "1",
+            "x",
+            "z",
+            "x'41'",
+            "q",
+            "(a+1)",
+            "a  +  1",
+            "-1",
+            "1 /* c */ + 2",
+            "x",
+            "b`c",
+            "d");
   }
 
   @ParameterizedTest
@@ -96,7 +131,9 @@ class StatementParserTest {
 
   @Test
   void saysWhereTheSyntaxGoesWrong() {
-    assertThat(session.error("SELECT a\nFROM t\nWHERE a = = 1 LIMIT 2")).startsWith("1064").endsWith("near '= 1 LIMIT 2' at line 3");
+    assertThat(session.error("SELECT a\nFROM t\nWHERE a = = 1 LIMIT 2"))
+        .startsWith("1064")
+        .endsWith("near '= 1 LIMIT 2' at line 3");
     assertThat(session.error(" \n")).isEqualTo("1065 Query was empty");
   }
 
@@ -111,11 +148,13 @@ class StatementParserTest {
             "INSERT INTO t ( a , s ) VALUES ( 1.5 , 'x' ) , ( DEFAULT , _binary 'y' )",
             "SET NAMES utf8 COLLATE utf8_bin , GLOBAL x = ON , @y := ( SELECT 1 )",
             "SHOW FULL COLUMNS FROM t IN shop WHERE Field = 'a'");
-    List<String> words = samples.stream().flatMap(sample -> Stream.of(sample.split(" ", -1))).toList();
+    List<String> words =
+        samples.stream().flatMap(sample -> Stream.of(sample.split(" ", -1))).toList();
     Random random = new Random(2);
     int planned = 0;
     for (int round = 0; round < Integer.getInteger("sql.rounds", 3000); round++) {
-      List<String> tokens = new ArrayList<>(List.of(samples.get(round % samples.size()).split(" ", -1)));
+      List<String> tokens =
+          new ArrayList<>(List.of(samples.get(round % samples.size()).split(" ", -1)));
       for (int change = random.nextInt(2); change >= 0; change--) {
         String word = words.get(random.nextInt(words.size()));
         int place = random.nextInt(tokens.size());

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.plan;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.sql.FakeSession;
@@ -7,12 +9,16 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.text.Literals;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class PlanCodecTest {
   @Test
   void refusesEveryTruncation() {
-    byte[] bytes = encode(new FakeSession().select("SELECT s, SUM(a) FROM t WHERE a IN (1, 2) GROUP BY s ORDER BY 2 LIMIT 1").query().root());
+    byte[] bytes =
+        encode(
+            new FakeSession()
+                .select("SELECT s, SUM(a) FROM t WHERE a IN (1, 2) GROUP BY s ORDER BY 2 LIMIT 1")
+                .query()
+                .root());
     for (int length = 0; length < bytes.length; length++) {
       ByteReader in = new ByteReader(bytes, 0, length);
       assertThatThrownBy(() -> PlanCodec.read(in)).isInstanceOf(IllegalArgumentException.class);
@@ -28,7 +34,8 @@ class PlanCodecTest {
       condition = new Expression.Not(condition);
     }
     for (Plan deep : List.of(plan, new Plan.Filter(Plans.ONE_ROW, condition))) {
-      assertThatThrownBy(() -> PlanCodec.read(new ByteReader(encode(deep)))).hasMessageContaining("more than 256");
+      assertThatThrownBy(() -> PlanCodec.read(new ByteReader(encode(deep))))
+          .hasMessageContaining("more than 256");
     }
   }
 

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.values;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.sql.FakeFunctions;
@@ -23,15 +25,46 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class LiteralInsertTest {
   private static final List<String> CELLS =
       List.of(
-          "0", "-0", "+7", "- 12", "007", "999999999999999999", "9223372036854775807", "-9223372036854775808", "18446744073709551615",
-          "-18446744073709551615", "1.", ".5", "-0.50", ".00000000000000001", "123456789012345678.9", "1e3", "-1.5E-3", "''", "'a''b'", "\"q\"\"'\"",
-          "'\\0\\b\\n\\r\\t\\Z\\\\\\%\\_\\q'", "'é€😀\\é'", "N'n'", "'),('", "NULL", "null", "TRUE", "false", "DEFAULT", "x''", "0x4142", "b'101'",
-          "_binary'a'", "_binary x'ff'", "/* , */ 1", "/*!80000 2 */");
+          "0",
+          "-0",
+          "+7",
+          "- 12",
+          "007",
+          "999999999999999999",
+          "9223372036854775807",
+          "-9223372036854775808",
+          "18446744073709551615",
+          "-18446744073709551615",
+          "1.",
+          ".5",
+          "-0.50",
+          ".00000000000000001",
+          "123456789012345678.9",
+          "1e3",
+          "-1.5E-3",
+          "''",
+          "'a''b'",
+          "\"q\"\"'\"",
+          "'\\0\\b\\n\\r\\t\\Z\\\\\\%\\_\\q'",
+          "'é€😀\\é'",
+          "N'n'",
+          "'),('",
+          "NULL",
+          "null",
+          "TRUE",
+          "false",
+          "DEFAULT",
+          "x''",
+          "0x4142",
+          "b'101'",
+          "_binary'a'",
+          "_binary x'ff'",
+          "/* , */ 1",
+          "/*!80000 2 */");
 
   private final FakeSession session = new FakeSession();
 
@@ -39,11 +72,21 @@ class LiteralInsertTest {
   void readsWhatTheGrammarReads() {
     Random random = new Random(1);
     for (int round = 0; round < 200; round++) {
-      Supplier<String> row = () -> random.ints(3, 0, CELLS.size()).mapToObj(CELLS::get).collect(Collectors.joining(",", "(", ")"));
-      String sql = Stream.generate(row).limit(1 + random.nextInt(20)).collect(Collectors.joining(", ", "insert t(a, s, d) values", ";"));
+      Supplier<String> row =
+          () ->
+              random
+                  .ints(3, 0, CELLS.size())
+                  .mapToObj(CELLS::get)
+                  .collect(Collectors.joining(",", "(", ")"));
+      String sql =
+          Stream.generate(row)
+              .limit(1 + random.nextInt(20))
+              .collect(Collectors.joining(", ", "insert t(a, s, d) values", ";"));
 
       Statement quick = LiteralInsert.read(sql, session::statement).orElseThrow();
-      Statement slow = new StatementBinder(session, new FakeFunctions(), new Parameters(session, null)).bind(StatementParser.parse(sql));
+      Statement slow =
+          new StatementBinder(session, new FakeFunctions(), new Parameters(session, null))
+              .bind(StatementParser.parse(sql));
 
       assertThat(cells(quick)).as(sql).isEqualTo(cells(slow));
     }
@@ -52,16 +95,31 @@ class LiteralInsertTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "(1),(1+1)", "(1),('a' 'b')", "(-'1')", "(1),(1,2)", "(1),()", "(1),", "(1) (2)", "(1", "(1); SELECT 1", "(1) ON DUPLICATE KEY UPDATE a = 1",
-        "(DATE '2020-01-01')", "(_binary 1)", "(@x)", "ROW(1)"
+        "(1),(1+1)",
+        "(1),('a' 'b')",
+        "(-'1')",
+        "(1),(1,2)",
+        "(1),()",
+        "(1),",
+        "(1) (2)",
+        "(1",
+        "(1); SELECT 1",
+        "(1) ON DUPLICATE KEY UPDATE a = 1",
+        "(DATE '2020-01-01')",
+        "(_binary 1)",
+        "(@x)",
+        "ROW(1)"
       })
   void leavesAllElseToTheGrammar(String rows) {
-    assertThat(LiteralInsert.read("INSERT INTO t (a) VALUES " + rows, session::statement)).isEmpty();
+    assertThat(LiteralInsert.read("INSERT INTO t (a) VALUES " + rows, session::statement))
+        .isEmpty();
   }
 
   @Test
   void readsMoreTokensThanTheGrammarTakes() {
-    Statement.Insert insert = (Statement.Insert) session.statement("INSERT INTO t (a, s) VALUES (1,'x')" + ",(2,NULL)".repeat(299_999));
+    Statement.Insert insert =
+        (Statement.Insert)
+            session.statement("INSERT INTO t (a, s) VALUES (1,'x')" + ",(2,NULL)".repeat(299_999));
 
     InsertSource.Rows rows = (InsertSource.Rows) insert.source();
     assertThat(rows.rowCount()).isEqualTo(300_000);
@@ -71,13 +129,16 @@ class LiteralInsertTest {
   /** Each cell's type and value, by column and row. */
   private static List<Map<Integer, Object>> cells(Statement insert) {
     List<Map<Integer, Object>> columns = new ArrayList<>();
-    for (List<Cells> groups : ((InsertSource.Rows) ((Statement.Insert) insert).source()).columns()) {
+    for (List<Cells> groups :
+        ((InsertSource.Rows) ((Statement.Insert) insert).source()).columns()) {
       Map<Integer, Object> column = new TreeMap<>();
       for (Cells group : groups) {
         switch (group) {
           case Cells.Literals(int[] rows, SqlType type, ColumnVector values) ->
-              IntStream.range(0, rows.length).forEach(index -> column.put(rows[index], List.of(type, values.get(index))));
-          case Cells.Defaults(int[] rows) -> IntStream.of(rows).forEach(row -> column.put(row, "default"));
+              IntStream.range(0, rows.length)
+                  .forEach(index -> column.put(rows[index], List.of(type, values.get(index))));
+          case Cells.Defaults(int[] rows) ->
+              IntStream.of(rows).forEach(row -> column.put(row, "default"));
           case Cells.Computed(int row, Expression value) -> column.put(row, value);
         }
       }
