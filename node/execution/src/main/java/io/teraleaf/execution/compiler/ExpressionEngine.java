@@ -68,7 +68,7 @@ public final class ExpressionEngine {
             new Interpreter(workspace, compiles ? this::fuse : Interpreter.Accelerator.NONE)
                 .build(expression);
       }
-      workspace.releaseStrings();
+      workspace.releaseBatch();
       return root.evaluate(batch);
     }
 

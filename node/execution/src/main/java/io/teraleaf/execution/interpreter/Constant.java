@@ -99,7 +99,7 @@ public final class Constant {
     } catch (SqlException e) {
       return new Constant(Value.NULL, e, List.of());
     } finally {
-      workspace.releaseStrings();
+      workspace.releaseBatch();
     }
   }
 }

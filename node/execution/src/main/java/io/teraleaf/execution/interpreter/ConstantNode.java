@@ -26,6 +26,7 @@ final class ConstantNode implements Node {
   @Override
   public ColumnVector evaluate(Batch batch) {
     int size = batch.size();
+    workspace.chargeVectors(1, size);
     if (filled == null || filled.size() < size) {
       Value value = Constant.use(expression, workspace.context());
       filled =

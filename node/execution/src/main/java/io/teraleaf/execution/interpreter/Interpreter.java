@@ -40,6 +40,9 @@ public final class Interpreter {
     @Nullable Node accelerate(Expression expression, Interpreter interpreter);
   }
 
+  /** The vectors of a call with few arguments are too small and short-lived to account for. */
+  private static final int MAX_UNCHARGED_ARGUMENTS = 16;
+
   private final Workspace workspace;
   private final Accelerator accelerator;
   private final boolean foldsConstants;
@@ -108,6 +111,9 @@ public final class Interpreter {
     Node[] arguments = new Node[call.arguments().size()];
     Arrays.setAll(arguments, i -> build(call.arguments().get(i)));
     return batch -> {
+      if (arguments.length > MAX_UNCHARGED_ARGUMENTS) {
+        workspace.chargeVectors(arguments.length, batch.size());
+      }
       ColumnVector[] vectors = new ColumnVector[arguments.length];
       for (int i = 0; i < vectors.length; i++) {
         vectors[i] = arguments[i].evaluate(batch);

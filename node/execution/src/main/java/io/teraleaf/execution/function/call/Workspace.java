@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one thread needs to evaluate a statement's expressions. */
 public final class Workspace {
-  /** Strings are charged in steps of this size, so that ordinary batches never touch the budget. */
+  /** Memory is charged in steps of this size, so that ordinary batches never touch the budget. */
   private static final long STEP_BYTES = 1 << 20;
 
   /** While a buffer doubles, the old and the new one take three times what is in use. */
@@ -53,15 +53,24 @@ public final class Workspace {
 
   /** Accounts for bytes about to be added to a buffer; fails if the statement has no room. */
   public void chargeGrowing(long bytes) {
-    builtBytes += CHARGE_PER_BYTE * bytes;
+    charge(CHARGE_PER_BYTE * bytes);
+  }
+
+  /** Accounts for vectors that are held while the rest of the batch is computed. */
+  public void chargeVectors(int vectors, int rows) {
+    charge((long) vectors * rows * Long.BYTES);
+  }
+
+  private void charge(long bytes) {
+    builtBytes += bytes;
     if (builtBytes - chargedBytes >= STEP_BYTES) {
       context.memory().reserve(builtBytes - chargedBytes);
       chargedBytes = builtBytes;
     }
   }
 
-  /** Gives back what the strings of the last batch were charged. */
-  public void releaseStrings() {
+  /** Gives back what the last batch was charged. */
+  public void releaseBatch() {
     if (chargedBytes > 0) {
       context.memory().release(chargedBytes);
     }
