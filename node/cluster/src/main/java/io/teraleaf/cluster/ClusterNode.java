@@ -1,7 +1,5 @@
 package io.teraleaf.cluster;
 
-import io.teraleaf.execution.Executor;
-
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.catalog.LeafEntry;
 import io.teraleaf.cluster.identity.NodeFolder;
@@ -17,6 +15,7 @@ import io.teraleaf.cluster.transport.Transport;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.execution.Executor;
 import io.teraleaf.storage.StorageEngine;
 import java.time.InstantSource;
 import java.util.ArrayDeque;

@@ -1,5 +1,8 @@
 package io.teraleaf.cluster;
 
+import static io.teraleaf.cluster.SimulatedCluster.ids;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
@@ -11,13 +14,9 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.teraleaf.cluster.SimulatedCluster.ids;
-
-import org.junit.jupiter.api.Timeout;
 
 /**
  * Faults at every step of a transaction. A seed fixes the faults and what a disk loses, though not
@@ -93,7 +92,12 @@ class CommitCrashTest {
 
   /** Strikes before the given step of the commit; a step is a frame or a call to a disk. */
   private static Outcome write(
-      SimulatedCluster cluster, TableSchema table, long from, int count, int step, Runnable strike) {
+      SimulatedCluster cluster,
+      TableSchema table,
+      long from,
+      int count,
+      int step,
+      Runnable strike) {
     Trigger trigger = new Trigger(step, strike);
     try (Transaction transaction = cluster.begin()) {
       SimulatedCluster.insert(transaction, table, from, count);

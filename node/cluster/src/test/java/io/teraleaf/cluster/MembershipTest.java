@@ -1,5 +1,13 @@
 package io.teraleaf.cluster;
 
+import static io.teraleaf.cluster.SimulatedCluster.DATABASE;
+import static io.teraleaf.cluster.SimulatedCluster.assertFails;
+import static io.teraleaf.cluster.SimulatedCluster.ids;
+import static io.teraleaf.cluster.SimulatedNode.FOLDER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.membership.LeafStatus;
 import io.teraleaf.cluster.transport.Address;
@@ -8,6 +16,8 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.sql.statement.Statement.TableName;
 import io.teraleaf.storage.StorageStats;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,20 +26,9 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static io.teraleaf.cluster.SimulatedCluster.DATABASE;
-import static io.teraleaf.cluster.SimulatedCluster.assertFails;
-import static io.teraleaf.cluster.SimulatedCluster.ids;
-import static io.teraleaf.cluster.SimulatedNode.FOLDER;
-
-import static org.awaitility.Awaitility.await;
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
-import io.teraleaf.sql.statement.Statement.TableName;
-import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class MembershipTest {
@@ -58,7 +57,9 @@ class MembershipTest {
     cluster.aggregator().createDatabase("default", OptionalInt.empty(), Collation.DEFAULT, false);
     cluster.createDatabase("one", 1);
     cluster.createDatabase("two", 1);
-    assertThat(cluster.aggregator().leaves()).extracting(LeafStatus::partitions).containsExactly(5, 5);
+    assertThat(cluster.aggregator().leaves())
+        .extracting(LeafStatus::partitions)
+        .containsExactly(5, 5);
     assertFails(ErrorCode.TOO_MANY_PARTITIONS, "256", () -> cluster.createDatabase("big", 257));
     assertFails(ErrorCode.WRONG_VALUE, "not 0", () -> cluster.createDatabase("none", 0));
     assertFails(ErrorCode.DATABASE_EXISTS, "'one'", () -> cluster.createDatabase("one", 1));
@@ -73,7 +74,9 @@ class MembershipTest {
     TableName missing = new TableName(DATABASE, "missing");
     List<TableName> names = List.of(new TableName(DATABASE, "items"), missing);
     assertFails(
-        ErrorCode.UNKNOWN_TABLE, "'shop.missing'", () -> cluster.aggregator().dropTables(names, false));
+        ErrorCode.UNKNOWN_TABLE,
+        "'shop.missing'",
+        () -> cluster.aggregator().dropTables(names, false));
     assertThat(cluster.read(table)).hasSize(100);
     assertThat(cluster.aggregator().dropTables(names, true)).containsExactly(missing);
     assertFails(ErrorCode.NO_SUCH_TABLE, "shop.items", () -> cluster.read(table));
@@ -104,7 +107,9 @@ class MembershipTest {
         .cause()
         .hasFieldOrPropertyWithValue("code", ErrorCode.NODE_UNAVAILABLE)
         .hasMessageContaining("leaf:1");
-    assertThat(cluster.aggregator().leaves()).extracting(LeafStatus::online).containsExactly(false, true);
+    assertThat(cluster.aggregator().leaves())
+        .extracting(LeafStatus::online)
+        .containsExactly(false, true);
   }
 
   @Test

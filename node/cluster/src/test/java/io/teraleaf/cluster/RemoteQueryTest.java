@@ -1,10 +1,11 @@
 package io.teraleaf.cluster;
 
-import io.teraleaf.execution.function.Functions;
-
-import io.teraleaf.execution.profile.OperatorProfile;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
+import static io.teraleaf.cluster.SimulatedCluster.assertFails;
+import static io.teraleaf.cluster.SimulatedCluster.drain;
+import static io.teraleaf.cluster.SimulatedCluster.gather;
+import static io.teraleaf.cluster.SimulatedCluster.scan;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.transaction.StatementScope;
@@ -14,22 +15,18 @@ import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.execution.function.Functions;
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.teraleaf.cluster.SimulatedCluster.assertFails;
-import static io.teraleaf.cluster.SimulatedCluster.drain;
-import static io.teraleaf.cluster.SimulatedCluster.gather;
-import static io.teraleaf.cluster.SimulatedCluster.scan;
-
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
-import io.teraleaf.sql.statement.Statement.TableName;
 import org.junit.jupiter.api.Timeout;
 
 /** What crosses the wire beside rows. */
@@ -75,14 +72,16 @@ class RemoteQueryTest {
     assertThat(context.warnings().entries())
         .hasSize(Warnings.MAX_KEPT)
         .containsOnly(
-            new Warnings.Entry(Warnings.Level.WARNING, ErrorCode.DIVISION_BY_ZERO, "Division by 0"));
+            new Warnings.Entry(
+                Warnings.Level.WARNING, ErrorCode.DIVISION_BY_ZERO, "Division by 0"));
   }
 
   @Test
   void anErrorOnALeafReachesTheReader() {
     try (ResultStream result =
         gather(statement, project(call("+", ID, number(Long.MAX_VALUE))), context)) {
-      assertFails(ErrorCode.VALUE_OUT_OF_RANGE, "BIGINT value is out of range", () -> drain(result));
+      assertFails(
+          ErrorCode.VALUE_OUT_OF_RANGE, "BIGINT value is out of range", () -> drain(result));
     }
   }
 
@@ -90,7 +89,9 @@ class RemoteQueryTest {
   void theProfilesOfAllLeavesAddUp() {
     ResultStream result = gather(statement, scan(table), context);
     drain(result);
-    assertThat(result.profile().inputs()).extracting(OperatorProfile::rows).containsExactly((long) ROWS);
+    assertThat(result.profile().inputs())
+        .extracting(OperatorProfile::rows)
+        .containsExactly((long) ROWS);
   }
 
   @Test
@@ -112,10 +113,9 @@ class RemoteQueryTest {
     }
     transaction.close();
     cluster.aggregator().truncate(new TableName(table.database(), table.name()));
-    SimulatedCluster.awaitThat(
-        () ->
-            cluster.nodes.stream()
-                .flatMap(node -> node.disk.openHandles().stream())
-                .noneMatch(handle -> handle.startsWith("mapping")));
+    SimulatedCluster.awaitThat(() ->
+        cluster.nodes.stream()
+            .flatMap(node -> node.disk.openHandles().stream())
+            .noneMatch(handle -> handle.startsWith("mapping")));
   }
 }

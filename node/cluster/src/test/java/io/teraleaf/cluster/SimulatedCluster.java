@@ -1,9 +1,7 @@
 package io.teraleaf.cluster;
 
-import io.teraleaf.execution.Executor;
-import io.teraleaf.execution.query.ExecutionOptions;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.identity.Role;
@@ -21,8 +19,12 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.execution.Executor;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.CompileMode;
+import io.teraleaf.execution.query.ExecutionOptions;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import java.time.Duration;
@@ -32,13 +34,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
-import java.util.stream.LongStream;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.awaitility.Awaitility.await;
-
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.LongStream;
 
 /** An aggregator and its leaves in one process, with a table of numbered rows to write and read. */
 final class SimulatedCluster implements AutoCloseable {
@@ -77,10 +75,15 @@ final class SimulatedCluster implements AutoCloseable {
   }
 
   static void awaitThat(Callable<Boolean> condition) {
-    await().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(2)).until(condition);
+    await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(2))
+        .until(condition);
   }
 
   void awaitOnline(int leaves) {
+    network.awaitClosings();
     awaitThat(() -> aggregator().leaves().stream().filter(LeafStatus::online).count() == leaves);
   }
 

@@ -1,5 +1,7 @@
 package io.teraleaf.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.Network;
 import io.teraleaf.core.error.ErrorCode;
@@ -7,18 +9,20 @@ import io.teraleaf.core.error.SqlException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Links in memory between the nodes of one test. Time passes only by {@link #tick}. */
 final class SimulatedNetwork {
   private final Map<Address, Endpoint> listeners = new ConcurrentHashMap<>();
   private final Set<End> ends = ConcurrentHashMap.newKeySet();
+  private final Queue<CompletableFuture<?>> closings = new ConcurrentLinkedQueue<>();
   private volatile Runnable beforeEachFrame = () -> {};
 
   /** The network of one life of a node. */
@@ -36,6 +40,11 @@ final class SimulatedNetwork {
       end.post(Network.Receiver::onTick).join();
       end.peer().post(_ -> {}).join();
     }
+  }
+
+  /** Waits until both ends of every broken link know of it. */
+  void awaitClosings() {
+    closings.forEach(CompletableFuture::join);
   }
 
   final class Endpoint implements Network {
@@ -129,20 +138,19 @@ final class SimulatedNetwork {
       System.arraycopy(body, from, frame, header.length, length);
       var _ =
           peer()
-              .post(
-                  target -> {
-                    beforeEachFrame.run();
-                    if (!broken && !owner.frozen && !peer().owner.frozen) {
-                      target.onFrame(frame);
-                    }
-                  });
+              .post(target -> {
+                beforeEachFrame.run();
+                if (!broken && !owner.frozen && !peer().owner.frozen) {
+                  target.onFrame(frame);
+                }
+              });
     }
 
     @Override
     public void close() {
       for (End end : List.of(this, peer())) {
         if (ends.remove(end)) {
-          var _ = end.post(target -> target.onClosed("the connection was closed"));
+          closings.add(end.post(target -> target.onClosed("the connection was closed")));
         }
       }
     }

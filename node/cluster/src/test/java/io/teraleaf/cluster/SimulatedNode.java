@@ -1,18 +1,18 @@
 package io.teraleaf.cluster;
 
-import io.teraleaf.execution.Executor;
+import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.execution.Executor;
 import io.teraleaf.storage.StorageOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** A node on a simulated disk and network, through all of its lives. */
 final class SimulatedNode implements AutoCloseable {

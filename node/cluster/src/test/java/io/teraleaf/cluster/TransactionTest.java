@@ -1,5 +1,12 @@
 package io.teraleaf.cluster;
 
+import static io.teraleaf.cluster.SimulatedCluster.DATABASE;
+import static io.teraleaf.cluster.SimulatedCluster.assertFails;
+import static io.teraleaf.cluster.SimulatedCluster.ids;
+import static io.teraleaf.cluster.SimulatedCluster.insert;
+import static io.teraleaf.cluster.SimulatedCluster.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.cluster.transaction.CommitCounts;
@@ -9,6 +16,8 @@ import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.sql.statement.Statement.TableName;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,16 +25,6 @@ import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.teraleaf.cluster.SimulatedCluster.DATABASE;
-import static io.teraleaf.cluster.SimulatedCluster.assertFails;
-import static io.teraleaf.cluster.SimulatedCluster.ids;
-import static io.teraleaf.cluster.SimulatedCluster.insert;
-import static io.teraleaf.cluster.SimulatedCluster.rows;
-
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
-import io.teraleaf.sql.statement.Statement.TableName;
 import org.junit.jupiter.api.Timeout;
 
 /** Runs on an aggregator with one leaf in its process and one across the network. */

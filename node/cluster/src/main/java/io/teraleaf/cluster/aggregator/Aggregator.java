@@ -16,15 +16,14 @@ import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
-
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
-import io.teraleaf.sql.statement.Statement.TableName;
 
 /**
  * The cluster as sessions see it. Any thread may call any method. A change to the catalog is
@@ -60,25 +59,24 @@ public final class Aggregator {
   /** Tells whether the database was created; false only with {@code ifNotExists}. */
   public boolean createDatabase(
       String name, OptionalInt partitions, Collation collation, boolean ifNotExists) {
-    return directory.exclusively(
-        () -> {
-          Catalog catalog = catalog();
-          if (ifNotExists && catalog.database(name).isPresent()) {
-            return false;
-          }
-          catalog.requireNoDatabase(name);
-          List<Member> online = directory.online();
-          List<UUID> placement =
-              Placement.choose(catalog, online.stream().map(Member::entry).toList(), partitions);
-          Database planned =
-              new Database(catalog.nextId(), name, collation, placement, new TreeMap<>());
-          // Partitions come first, so that one which the catalog names but is missing is damage.
-          Parallel.forEach(
-              online,
-              member -> member.leaf().createPartitions(planned.partitionsOn(member.entry().id())));
-          directory.change(new CatalogChange.CreateDatabase(name, collation, placement));
-          return true;
-        });
+    return directory.exclusively(() -> {
+      Catalog catalog = catalog();
+      if (ifNotExists && catalog.database(name).isPresent()) {
+        return false;
+      }
+      catalog.requireNoDatabase(name);
+      List<Member> online = directory.online();
+      List<UUID> placement =
+          Placement.choose(catalog, online.stream().map(Member::entry).toList(), partitions);
+      Database planned =
+          new Database(catalog.nextId(), name, collation, placement, new TreeMap<>());
+      // Partitions come first, so that one which the catalog names but is missing is damage.
+      Parallel.forEach(
+          online,
+          member -> member.leaf().createPartitions(planned.partitionsOn(member.entry().id())));
+      directory.change(new CatalogChange.CreateDatabase(name, collation, placement));
+      return true;
+    });
   }
 
   /** Tells whether the database was dropped; false only with {@code ifExists}. */
@@ -97,21 +95,20 @@ public final class Aggregator {
 
   /** Gives the tables that did not exist. Without {@code ifExists}, one of those stops it all. */
   public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
-    return directory.exclusively(
-        () -> {
-          List<TableName> missing =
-              names.stream()
-                  .filter(name -> catalog().table(name.database(), name.name()).isEmpty())
-                  .toList();
-          List<TableName> dropped = new ArrayList<>(names);
-          if (ifExists) {
-            dropped.removeAll(missing);
-          }
-          if (!dropped.isEmpty()) {
-            directory.change(new CatalogChange.DropTables(dropped));
-          }
-          return missing;
-        });
+    return directory.exclusively(() -> {
+      List<TableName> missing =
+          names.stream()
+              .filter(name -> catalog().table(name.database(), name.name()).isEmpty())
+              .toList();
+      List<TableName> dropped = new ArrayList<>(names);
+      if (ifExists) {
+        dropped.removeAll(missing);
+      }
+      if (!dropped.isEmpty()) {
+        directory.change(new CatalogChange.DropTables(dropped));
+      }
+      return missing;
+    });
   }
 
   public void truncate(TableName name) {
@@ -135,13 +132,12 @@ public final class Aggregator {
   }
 
   private boolean changeUnless(Predicate<Catalog> needless, CatalogChange change) {
-    return directory.exclusively(
-        () -> {
-          if (needless.test(catalog())) {
-            return false;
-          }
-          directory.change(change);
-          return true;
-        });
+    return directory.exclusively(() -> {
+      if (needless.test(catalog())) {
+        return false;
+      }
+      directory.change(change);
+      return true;
+    });
   }
 }

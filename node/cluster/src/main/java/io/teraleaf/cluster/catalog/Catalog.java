@@ -1,21 +1,19 @@
 package io.teraleaf.cluster.catalog;
 
-import io.teraleaf.sql.statement.Statement.TableName;
-
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
-
-import java.util.SortedMap;
 
 /**
  * One immutable version of the catalog.
@@ -76,11 +74,9 @@ public record Catalog(
 
   public TableSchema requireTable(String database, String name) {
     return table(database, name)
-        .orElseThrow(
-            () ->
-                new SqlException(
-                    ErrorCode.NO_SUCH_TABLE,
-                    "Table '" + database + "." + name + "' doesn't exist"));
+        .orElseThrow(() ->
+            new SqlException(
+                ErrorCode.NO_SUCH_TABLE, "Table '" + database + "." + name + "' doesn't exist"));
   }
 
   /** The database of a table that a statement looked up; fails if it was dropped or truncated. */

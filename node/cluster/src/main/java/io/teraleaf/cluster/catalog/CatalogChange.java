@@ -1,9 +1,8 @@
 package io.teraleaf.cluster.catalog;
 
-import io.teraleaf.sql.statement.Statement.TableName;
-
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.List;
 import java.util.UUID;
 

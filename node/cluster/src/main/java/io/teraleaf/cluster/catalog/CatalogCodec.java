@@ -9,10 +9,9 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-
-import java.util.SortedMap;
 
 /** A catalog as bytes and as a file, field by field in the order of its records. */
 public final class CatalogCodec {

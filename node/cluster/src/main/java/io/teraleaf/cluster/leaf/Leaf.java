@@ -1,19 +1,17 @@
 package io.teraleaf.cluster.leaf;
 
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
-
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.table.ReadView;
 import java.util.List;
 import java.util.OptionalLong;
-
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
 
 /**
  * A leaf as its aggregator sees it, in the same process or across the network. Every call blocks,

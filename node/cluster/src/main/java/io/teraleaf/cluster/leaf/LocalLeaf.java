@@ -1,9 +1,5 @@
 package io.teraleaf.cluster.leaf;
 
-import io.teraleaf.execution.Executor;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
-
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.identity.NodeFolder;
@@ -12,7 +8,12 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.Executor;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.storage.OptimizeMode;
 import io.teraleaf.storage.Partition;
 import io.teraleaf.storage.StorageEngine;
 import io.teraleaf.storage.state.Decision;
@@ -24,9 +25,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
-
-import io.teraleaf.sql.statement.Statement;
-import io.teraleaf.storage.OptimizeMode;
 
 /** The leaf in this process. Every call runs on the caller's thread. */
 public final class LocalLeaf implements Leaf {

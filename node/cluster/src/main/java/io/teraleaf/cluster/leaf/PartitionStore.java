@@ -1,5 +1,7 @@
 package io.teraleaf.cluster.leaf;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.PartitionId;
@@ -22,7 +24,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The partitions of a leaf, kept equal to what the last catalog places here. The folder of each is
@@ -120,17 +121,16 @@ final class PartitionStore {
         deletions.add(() -> engine.delete(path));
       }
     }
-    open.forEach(
-        (id, partition) -> {
-          if (placed.contains(id)) {
-            partition.tableIds().stream()
-                .filter(table -> !tables.contains(table))
-                .forEach(table -> deletions.add(() -> partition.dropTable(table)));
-          } else {
-            open.remove(id);
-            deletions.add(partition::drop);
-          }
-        });
+    open.forEach((id, partition) -> {
+      if (placed.contains(id)) {
+        partition.tableIds().stream()
+            .filter(table -> !tables.contains(table))
+            .forEach(table -> deletions.add(() -> partition.dropTable(table)));
+      } else {
+        open.remove(id);
+        deletions.add(partition::drop);
+      }
+    });
     for (RuntimeException failure : Parallel.attemptEach(deletions, Runnable::run)) {
       LOG.log(System.Logger.Level.WARNING, "Cannot delete dropped data: " + failure.getMessage());
     }

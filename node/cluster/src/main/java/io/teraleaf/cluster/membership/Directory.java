@@ -77,14 +77,13 @@ public final class Directory {
   public List<LeafStatus> status() {
     Catalog current = catalog;
     return current.leaves().stream()
-        .map(
-            leaf ->
-                new LeafStatus(
-                    leaf.id(),
-                    leaf.address(),
-                    online(leaf.id()).isPresent(),
-                    leaf.cores(),
-                    current.partitionsOn(leaf.id()).size()))
+        .map(leaf ->
+            new LeafStatus(
+                leaf.id(),
+                leaf.address(),
+                online(leaf.id()).isPresent(),
+                leaf.cores(),
+                current.partitionsOn(leaf.id()).size()))
         .toList();
   }
 
@@ -152,27 +151,26 @@ public final class Directory {
 
   /** Brings a leaf up to date and online, or refuses it. */
   public Member admit(JoinRequest request, Leaf leaf) {
-    return exclusively(
-        () -> {
-          LeafEntry entry = request.leaf();
-          request.checkAgainst(catalog);
-          if (online(entry.id()).isPresent()) {
-            throw new SqlException(
-                ErrorCode.NODE_UNAVAILABLE,
-                "A leaf with the identity " + entry.id() + " is still online");
-          }
-          if (catalog.leaf(entry.id()).isEmpty()) {
-            replacePredecessor(request);
-          }
-          if (!catalog.leaves().contains(entry)) {
-            change(new CatalogChange.PutLeaf(entry));
-          }
-          leaf.apply(catalog);
-          clock.observe(leaf.exchangeClocks(clock.next()));
-          Member member = new Member(entry, leaf, clock.next());
-          members.put(entry.id(), member);
-          return member;
-        });
+    return exclusively(() -> {
+      LeafEntry entry = request.leaf();
+      request.checkAgainst(catalog);
+      if (online(entry.id()).isPresent()) {
+        throw new SqlException(
+            ErrorCode.NODE_UNAVAILABLE,
+            "A leaf with the identity " + entry.id() + " is still online");
+      }
+      if (catalog.leaf(entry.id()).isEmpty()) {
+        replacePredecessor(request);
+      }
+      if (!catalog.leaves().contains(entry)) {
+        change(new CatalogChange.PutLeaf(entry));
+      }
+      leaf.apply(catalog);
+      clock.observe(leaf.exchangeClocks(clock.next()));
+      Member member = new Member(entry, leaf, clock.next());
+      members.put(entry.id(), member);
+      return member;
+    });
   }
 
   /** A new leaf at the address of an offline one is most likely that leaf with a wiped folder. */

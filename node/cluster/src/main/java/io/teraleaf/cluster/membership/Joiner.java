@@ -1,7 +1,5 @@
 package io.teraleaf.cluster.membership;
 
-import io.teraleaf.execution.Executor;
-
 import io.teraleaf.cluster.catalog.Ids;
 import io.teraleaf.cluster.catalog.LeafEntry;
 import io.teraleaf.cluster.leaf.LocalLeaf;
@@ -15,6 +13,7 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.execution.Executor;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -51,11 +50,10 @@ public final class Joiner implements AutoCloseable {
   }
 
   public void start(LeafEntry self) {
-    worker.start(
-        () -> {
-          tryEachAddress(self);
-          return true;
-        });
+    worker.start(() -> {
+      tryEachAddress(self);
+      return true;
+    });
   }
 
   public boolean isJoined() {
@@ -110,17 +108,16 @@ public final class Joiner implements AutoCloseable {
   private void serveUntilLost(Address address, LeafEntry self) {
     LeafService service = new LeafService(leaf, executor);
     try (Connection connection = transport.dial(address, service)) {
-        connection.name("Aggregator " + address);
-        connection.call(Request.JOIN.with(JoinRequest.of(self, leaf.catalog())::write));
-        joined = true;
-        firstJoin.complete(true);
-        loggedFailures.clear();
-        LOG.log(System.Logger.Level.INFO, "Joined the aggregator at " + address);
-        LOG.log(System.Logger.Level.INFO, connection.awaitEnd().getMessage());
+      connection.name("Aggregator " + address);
+      connection.call(Request.JOIN.with(JoinRequest.of(self, leaf.catalog())::write));
+      joined = true;
+      firstJoin.complete(true);
+      loggedFailures.clear();
+      LOG.log(System.Logger.Level.INFO, "Joined the aggregator at " + address);
+      LOG.log(System.Logger.Level.INFO, connection.awaitEnd().getMessage());
     } finally {
       joined = false;
-      service.awaitQuiet();
-      leaf.abortOpenTransactions();
+      service.afterLastChange(leaf::abortOpenTransactions);
     }
   }
 

@@ -76,23 +76,21 @@ public final class Reception implements Connection.Handler, AutoCloseable {
 
   /** Keeps telling offline leaves where this aggregator is, in case it has moved. */
   public void startInviting(Transport transport, Address self) {
-    inviter.start(
-        () -> {
-          List<LeafStatus> offline =
-              directory.status().stream().filter(leaf -> !leaf.online()).toList();
-          Parallel.forEach(offline, leaf -> invite(transport, leaf, self));
-          return true;
-        });
+    inviter.start(() -> {
+      List<LeafStatus> offline =
+          directory.status().stream().filter(leaf -> !leaf.online()).toList();
+      Parallel.forEach(offline, leaf -> invite(transport, leaf, self));
+      return true;
+    });
   }
 
   private void invite(Transport transport, LeafStatus leaf, Address self) {
     try (Connection connection = transport.dial(leaf.address(), this)) {
       connection.call(
-          Request.INVITE.with(
-              out -> {
-                Ids.write(out, leaf.id());
-                self.write(out);
-              }));
+          Request.INVITE.with(out -> {
+            Ids.write(out, leaf.id());
+            self.write(out);
+          }));
     }
   }
 

@@ -1,11 +1,10 @@
 package io.teraleaf.cluster.remote;
 
-import io.teraleaf.execution.query.ExecutionOptions;
-
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.execution.expression.Bindings;
+import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanCodec;
 import io.teraleaf.storage.table.ReadView;

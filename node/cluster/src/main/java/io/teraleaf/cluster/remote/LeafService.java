@@ -1,9 +1,5 @@
 package io.teraleaf.cluster.remote;
 
-import io.teraleaf.execution.Executor;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
-
 import io.teraleaf.cluster.catalog.CatalogCodec;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Leaf;
@@ -16,9 +12,11 @@ import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.vector.Batch;
-import java.util.OptionalLong;
-
+import io.teraleaf.execution.Executor;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -28,7 +26,7 @@ public final class LeafService implements Connection.Handler {
   private final Leaf leaf;
   private final Executor executor;
 
-  /** Shared by requests that change the leaf, so that none outlasts {@link #awaitQuiet}. */
+  /** Shared by requests that change the leaf, so that none outlasts {@link #afterLastChange}. */
   private final ReadWriteLock fence = new ReentrantReadWriteLock();
 
   public LeafService(Leaf leaf, Executor executor) {
@@ -36,10 +34,15 @@ public final class LeafService implements Connection.Handler {
     this.executor = executor;
   }
 
-  /** Called once the connection has ended: after this, none of its requests changes the leaf. */
-  public void awaitQuiet() {
-    fence.writeLock().lock();
-    fence.writeLock().unlock();
+  /** For when the connection has ended: cleans up after the last of its changes to the leaf. */
+  public void afterLastChange(Runnable cleanUp) {
+    Lock exclusive = fence.writeLock();
+    exclusive.lock();
+    try {
+      cleanUp.run();
+    } finally {
+      exclusive.unlock();
+    }
   }
 
   @Override
@@ -110,8 +113,13 @@ public final class LeafService implements Connection.Handler {
   }
 
   private void write(Connection connection, Channel channel, ByteReader in) {
-    RowWriter writer = leaf.openWriter(
-            PartitionId.read(in), in.readLong(), in.readCount(), SchemaCodec.readTable(in), in.readBoolean());
+    RowWriter writer =
+        leaf.openWriter(
+            PartitionId.read(in),
+            in.readLong(),
+            in.readCount(),
+            SchemaCodec.readTable(in),
+            in.readBoolean());
     for (ByteReader next = channel.receive(); next.remaining() > 0; next = channel.receive()) {
       Batch rows = VectorCodec.readBatch(next);
       whileConnected(connection, () -> writer.append(rows));

@@ -1,8 +1,5 @@
 package io.teraleaf.cluster.remote;
 
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
-
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogCodec;
 import io.teraleaf.cluster.catalog.PartitionId;
@@ -18,15 +15,16 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.table.ReadView;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
 
 /** A leaf at the other end of a connection, where a {@link LeafService} answers. */
 public final class RemoteLeaf implements Leaf {

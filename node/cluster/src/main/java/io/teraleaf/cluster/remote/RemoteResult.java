@@ -1,10 +1,5 @@
 package io.teraleaf.cluster.remote;
 
-import io.teraleaf.execution.profile.OperatorProfile;
-import io.teraleaf.execution.profile.OperatorStats;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
-
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
@@ -12,6 +7,10 @@ import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
 import java.util.List;

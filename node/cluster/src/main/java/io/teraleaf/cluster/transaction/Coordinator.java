@@ -1,14 +1,12 @@
 package io.teraleaf.cluster.transaction;
 
-import io.teraleaf.execution.Executor;
-
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.execution.Executor;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
-
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What the transactions of one aggregator share. */
 public final class Coordinator implements AutoCloseable {
@@ -25,8 +23,7 @@ public final class Coordinator implements AutoCloseable {
       new AtomicLong(UUID.randomUUID().getLeastSignificantBits() & Long.MAX_VALUE >> 1);
 
   /** By table id; tables that share a counter merely share their turns. */
-  private final AtomicIntegerArray turns =
-      new AtomicIntegerArray(TURN_COUNTERS);
+  private final AtomicIntegerArray turns = new AtomicIntegerArray(TURN_COUNTERS);
 
   public Coordinator(Directory directory, HybridClock clock, Executor executor) {
     this.directory = directory;

@@ -2,7 +2,6 @@ package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.core.time.HybridClock;
 import java.util.LinkedHashSet;
-
 import java.util.SequencedSet;
 
 /** The timestamps at which statements are reading. */

@@ -1,5 +1,7 @@
 package io.teraleaf.cluster.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Leaf;
@@ -18,7 +20,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Finishes the commits that a crash or a lost connection interrupted. It visits a database after a

@@ -6,7 +6,6 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import java.util.Arrays;
 import java.util.List;
-
 import java.util.function.IntSupplier;
 
 /** Chooses the partitions for one transaction's rows of one table. Any thread may use it. */

@@ -1,8 +1,5 @@
 package io.teraleaf.cluster.transaction;
 
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
-
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.leaf.Fragments;
 import io.teraleaf.cluster.membership.Directory;
@@ -11,6 +8,8 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.storage.table.ReadView;
@@ -19,11 +18,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
-
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement of a transaction. All of its queries see one snapshot, with the transaction's
@@ -105,7 +103,9 @@ public final class StatementScope implements AutoCloseable {
       Database database = coordinator.directory.catalog().databaseOf(table);
       Map<UUID, Member> members = coordinator.directory.leavesOf(database);
       RowRouter router = transaction.routerFor(table, database);
-      insert = new TableInsert(table, database, members, router, transaction.partitions(), transactionId, number);
+      insert =
+          new TableInsert(
+              table, database, members, router, transaction.partitions(), transactionId, number);
     } else if (insert.table().id() != table.id()) {
       throw new IllegalArgumentException("a statement inserts into one table");
     }
@@ -157,7 +157,7 @@ public final class StatementScope implements AutoCloseable {
 
   private void requireRunning() {
     if (ended) {
-      throw new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted");
+      throw SqlException.interrupted();
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.teraleaf.cluster.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Parallel;
@@ -12,11 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
 
 /** One statement's rows on their way to the partitions of a table. */
 final class TableInsert {
-  private record Stream(Participant participant, RowWriter writer) {}
+  private record Outlet(Participant participant, RowWriter writer) {}
 
   private final TableSchema table;
   private final Database database;
@@ -25,7 +26,7 @@ final class TableInsert {
   private final Set<PartitionId> begun;
   private final long transaction;
   private final int statement;
-  private final Map<Integer, Stream> streams = new LinkedHashMap<>();
+  private final Map<Integer, Outlet> outlets = new LinkedHashMap<>();
   private boolean finished;
 
   TableInsert(
@@ -58,15 +59,17 @@ final class TableInsert {
   }
 
   private synchronized RowWriter writerOf(int partition) {
-    return streams.computeIfAbsent(partition, this::open).writer();
+    return outlets.computeIfAbsent(partition, this::open).writer();
   }
 
-  private Stream open(int index) {
+  private Outlet open(int index) {
     PartitionId partition = new PartitionId(database.id(), index);
     Member member = requireNonNull(members.get(database.placement().get(index)));
-    return new Stream(
+    return new Outlet(
         new Participant(partition, member),
-        member.leaf().openWriter(partition, transaction, statement, table, !begun.contains(partition)));
+        member
+            .leaf()
+            .openWriter(partition, transaction, statement, table, !begun.contains(partition)));
   }
 
   /** Waits until no row is on its way, and gives the failures of the first such call. */
@@ -75,10 +78,10 @@ final class TableInsert {
       return List.of();
     }
     finished = true;
-    return Parallel.attemptEach(streams.values(), stream -> stream.writer().finish());
+    return Parallel.attemptEach(outlets.values(), outlet -> outlet.writer().finish());
   }
 
   synchronized List<Participant> participants() {
-    return streams.values().stream().map(Stream::participant).toList();
+    return outlets.values().stream().map(Outlet::participant).toList();
   }
 }

@@ -6,10 +6,9 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
-
-import java.util.concurrent.locks.Condition;
 
 /**
  * One conversation on a connection: messages both ways until either end closes it. Any threads may
@@ -226,7 +225,7 @@ public final class Channel implements AutoCloseable {
 
   private SqlException endFailure() {
     return failure == null
-        ? new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted")
+        ? SqlException.interrupted()
         : new SqlException(failure.code(), failure.getMessage());
   }
 

@@ -1,9 +1,8 @@
 package io.teraleaf.cluster.transport;
 
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes and accepts a node's {@link Connection}s. */

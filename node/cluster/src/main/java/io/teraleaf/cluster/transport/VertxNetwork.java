@@ -2,11 +2,6 @@ package io.teraleaf.cluster.transport;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import java.time.Duration;
-import java.util.Objects;
-import java.util.concurrent.CompletionException;
-import java.util.function.Function;
-
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -16,6 +11,10 @@ import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
 import io.vertx.core.net.NetSocket;
 import io.vertx.core.parsetools.RecordParser;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 
 /** TCP, on which a frame is its length in four little-endian bytes followed by its content. */
 public final class VertxNetwork implements Network {
@@ -51,14 +50,12 @@ public final class VertxNetwork implements Network {
   public void connect(Address address, Function<Link, Receiver> connected) {
     // Begun on the event loop, so that the socket has its handlers before its first event.
     Future<NetSocket> attached =
-        Future.future(
-            promise ->
-                vertx.runOnContext(
-                    _ ->
-                        Future.succeededFuture()
-                            .compose(_ -> client.connect(address.port(), address.host()))
-                            .onSuccess(socket -> attach(socket, connected))
-                            .onComplete(promise)));
+        Future.future(promise ->
+            vertx.runOnContext(_ ->
+                Future.succeededFuture()
+                    .compose(_ -> client.connect(address.port(), address.host()))
+                    .onSuccess(socket -> attach(socket, connected))
+                    .onComplete(promise)));
     await(attached, "Cannot reach " + address);
   }
 
@@ -72,11 +69,10 @@ public final class VertxNetwork implements Network {
     long timer = vertx.setPeriodic(heartbeatInterval.toMillis(), _ -> receiver.onTick());
     socket.handler(new FrameReader(receiver)::read);
     socket.exceptionHandler(failure -> receiver.onClosed(String.valueOf(failure.getMessage())));
-    socket.closeHandler(
-        _ -> {
-          vertx.cancelTimer(timer);
-          receiver.onClosed("the connection was closed");
-        });
+    socket.closeHandler(_ -> {
+      vertx.cancelTimer(timer);
+      receiver.onClosed("the connection was closed");
+    });
   }
 
   private static void await(Future<?> future, String failure) {

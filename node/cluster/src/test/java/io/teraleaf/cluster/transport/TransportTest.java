@@ -1,11 +1,19 @@
 package io.teraleaf.cluster.transport;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,19 +26,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.awaitility.Awaitility.await;
-
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import java.net.InetAddress;
-import java.net.Socket;
-import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class TransportTest {
@@ -109,17 +108,17 @@ class TransportTest {
   @Test
   void theAcceptorCanCallTheDialer() {
     Connection connection =
-        connect((back, channel) -> channel.send(message(back.call(message(new byte[] {7})).readBytes())));
+        connect((back, channel) ->
+            channel.send(message(back.call(message(new byte[] {7})).readBytes())));
     assertThat(connection.call(message(new byte[0])).readBytes()).containsExactly(7);
   }
 
   @Test
   void errorsKeepTheirCodeAndMessage() {
     Connection connection =
-        connect(
-            (_, _) -> {
-              throw new SqlException(ErrorCode.DATA_TOO_LONG, "zu groß");
-            });
+        connect((_, _) -> {
+          throw new SqlException(ErrorCode.DATA_TOO_LONG, "zu groß");
+        });
     assertThatThrownBy(() -> connection.call(message(new byte[0])))
         .hasFieldOrPropertyWithValue("code", ErrorCode.DATA_TOO_LONG)
         .hasMessage("zu groß");
@@ -201,11 +200,10 @@ class TransportTest {
   void aPeerThatExceedsALimitIsDisconnected(int frames, int bytes, String reason) {
     CompletableFuture<Connection> accepted = new CompletableFuture<>();
     Connection connection =
-        connect(
-            (peer, _) -> {
-              accepted.complete(peer);
-              throw peer.awaitEnd();
-            });
+        connect((peer, _) -> {
+          accepted.complete(peer);
+          throw peer.awaitEnd();
+        });
     connection.send(FrameType.OPEN, 1, new byte[0], 0, 0);
     for (int i = 0; i < frames; i++) {
       connection.send(FrameType.PART, 1, new byte[bytes], 0, bytes);
@@ -219,20 +217,20 @@ class TransportTest {
     AtomicInteger sent = new AtomicInteger();
     CompletableFuture<Thread> sender = new CompletableFuture<>();
     Connection connection =
-        connect(
-            (_, channel) -> {
-              if (channel.receive().readBytes().length > 0) {
-                sender.complete(Thread.currentThread());
-                while (sent.get() < 200) {
-                  channel.send(message(new byte[size]));
-                  sent.incrementAndGet();
-                }
-              }
-              channel.send(message(new byte[0]));
-            });
+        connect((_, channel) -> {
+          if (channel.receive().readBytes().length > 0) {
+            sender.complete(Thread.currentThread());
+            while (sent.get() < 200) {
+              channel.send(message(new byte[size]));
+              sent.incrementAndGet();
+            }
+          }
+          channel.send(message(new byte[0]));
+        });
     try (Channel slow = connection.open(message(new byte[1]))) {
       int fitting = Channel.WINDOW_BYTES / size;
-      await().until(() -> sent.get() >= fitting && sender.join().getState() == Thread.State.WAITING);
+      await()
+          .until(() -> sent.get() >= fitting && sender.join().getState() == Thread.State.WAITING);
       assertThat(connection.call(message(new byte[0])).readBytes()).isEmpty();
       assertThat(sent).hasValue(fitting);
       for (int i = 0; i < 200; i++) {
@@ -247,16 +245,15 @@ class TransportTest {
     CompletableFuture<Boolean> notified = new CompletableFuture<>();
     CompletableFuture<ErrorCode> stopped = new CompletableFuture<>();
     Connection connection =
-        connect(
-            (_, channel) -> {
-              channel.onEnd(() -> notified.complete(true));
-              try {
-                channel.send(message(new byte[0]));
-                channel.send(message(new byte[2 * Channel.WINDOW_BYTES]));
-              } catch (SqlException e) {
-                stopped.complete(e.code());
-              }
-            });
+        connect((_, channel) -> {
+          channel.onEnd(() -> notified.complete(true));
+          try {
+            channel.send(message(new byte[0]));
+            channel.send(message(new byte[2 * Channel.WINDOW_BYTES]));
+          } catch (SqlException e) {
+            stopped.complete(e.code());
+          }
+        });
     Channel channel = connection.open(message(new byte[0]));
     channel.receive();
     if (wholeConnection) {
