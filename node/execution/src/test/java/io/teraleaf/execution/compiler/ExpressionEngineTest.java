@@ -25,6 +25,7 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.And;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.expression.Expression.Parameter;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
