@@ -88,6 +88,17 @@
     </resources>
     <plugins>
       <plugin>
+        <!-- Tests start nodes without Quarkus, so they log through the JDK. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>org.jboss.logmanager:jboss-logmanager</classpathDependencyExcludes>
+          <systemPropertyVariables>
+            <java.util.logging.config.file>${project.basedir}/src/test/resources/logging.properties</java.util.logging.config.file>
+            <mariadb.logging.disable>true</mariadb.logging.disable>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
         <extensions>true</extensions>

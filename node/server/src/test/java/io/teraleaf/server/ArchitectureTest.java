@@ -1,22 +1,21 @@
 package io.teraleaf.server;
 
-import java.util.Arrays;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shape of the whole node, checked here because the server has every module in reach. */
 class ArchitectureTest {
@@ -39,7 +38,9 @@ class ArchitectureTest {
   })
   void modulesDependOneWay(String module, String allowed) {
     String[] allowedPackages =
-        Arrays.stream(allowed.split(" ", -1)).map(ArchitectureTest::packagesOf).toArray(String[]::new);
+        Arrays.stream(allowed.split(" ", -1))
+            .map(ArchitectureTest::packagesOf)
+            .toArray(String[]::new);
     classes()
         .that()
         .resideInAPackage(packagesOf(module))

@@ -1,22 +1,20 @@
 package io.teraleaf.server;
 
-import io.teraleaf.storage.StorageOptions;
-
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;
 import io.teraleaf.server.node.Node;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-
+import io.teraleaf.storage.StorageOptions;
 import io.vertx.core.Vertx;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One node, or an aggregator and its leaves, in this process and on free loopback ports. */
 public final class TestCluster implements AutoCloseable {

@@ -79,8 +79,14 @@ public final class PacketOutput {
   }
 
   private void send(int from, int to) {
-    for (int offset = from; offset < to; offset += MAX_RETAINED_BYTES) {
-      pipe.write(buffer.array(), offset, Math.min(to - offset, MAX_RETAINED_BYTES), timeout);
+    try {
+      for (int offset = from; offset < to; offset += MAX_RETAINED_BYTES) {
+        pipe.write(buffer.array(), offset, Math.min(to - offset, MAX_RETAINED_BYTES), timeout);
+      }
+    } catch (OutOfMemoryError e) {
+      // Part of a packet may have left, and an error sent now would be read as its rest.
+      pipe.close();
+      throw e;
     }
   }
 

@@ -1,20 +1,19 @@
 package io.teraleaf.server.application;
 
-import io.teraleaf.server.node.Node;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Optional;
-
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.exporter.common.TextFormat;
 import io.prometheus.client.hotspot.DefaultExports;
+import io.teraleaf.server.node.Node;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
+import java.util.Optional;
 
 /** Health checks and metrics. */
 @Singleton

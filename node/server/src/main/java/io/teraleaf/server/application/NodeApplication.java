@@ -1,14 +1,5 @@
 package io.teraleaf.server.application;
 
-import io.teraleaf.cluster.transport.Address;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.server.config.NodeConfig;
-import io.teraleaf.server.config.StartRefused;
-import io.teraleaf.server.node.Node;
-import java.io.UncheckedIOException;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.quarkus.runtime.Quarkus;
@@ -16,10 +7,19 @@ import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.QuarkusBindException;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.vertx.http.HttpServer;
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.server.config.NodeConfig;
+import io.teraleaf.server.config.StartRefused;
+import io.teraleaf.server.node.Node;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.io.UncheckedIOException;
 import java.net.SocketException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Node} in Quarkus. HTTP is up first, so a long recovery still counts as live. */
 @Singleton

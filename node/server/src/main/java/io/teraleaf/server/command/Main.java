@@ -1,8 +1,7 @@
 package io.teraleaf.server.command;
 
-import io.teraleaf.server.application.NodeApplication;
-
 import io.quarkus.runtime.annotations.QuarkusMain;
+import io.teraleaf.server.application.NodeApplication;
 
 /** The entry point of the {@code teraleaf} launcher. */
 @QuarkusMain

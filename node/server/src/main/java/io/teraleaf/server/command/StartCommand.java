@@ -1,7 +1,5 @@
 package io.teraleaf.server.command;
 
-import io.teraleaf.storage.StorageOptions;
-
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.server.config.DataFolderLock;
@@ -9,21 +7,21 @@ import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;
 import io.teraleaf.server.config.StartRefused;
+import io.teraleaf.storage.StorageOptions;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code teraleaf start}. */
 @Command(
     name = "start",
-    mixinStandardHelpOptions = true,
     sortOptions = false,
     sortSynopsis = false,
     description = "Starts a node, which runs until it is sent SIGTERM or Ctrl-C.",
@@ -100,6 +98,8 @@ final class StartCommand implements Runnable {
       paramLabel = "N",
       description = "Rows at which a buffer is flushed (default: 65536).")
   int bufferRows = StorageOptions.DEFAULT.bufferRows();
+
+  @Mixin HelpOptions helpOptions = new HelpOptions();
 
   StartCommand(Map<String, String> environment, Consumer<NodeConfig> runNode) {
     this.environment = environment;

@@ -11,20 +11,19 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
 /** The top command, and how all commands report failure: in one line, with no stack trace. */
-@Command(
-    name = "teraleaf",
-    mixinStandardHelpOptions = true,
-    description = "A distributed, MySQL-compatible SQL database.")
+@Command(name = "teraleaf", description = "A distributed, MySQL-compatible SQL database.")
 final class TeraleafCommand {
+  @Mixin HelpOptions helpOptions = new HelpOptions();
+
   private TeraleafCommand() {}
 
   /**
@@ -68,7 +67,9 @@ final class TeraleafCommand {
   private static int reportUsage(ParameterException failure) {
     CommandLine command = failure.getCommandLine();
     String name = command.getCommandSpec().qualifiedName();
-    command.getErr().println("teraleaf: %s (see '%s --help')".formatted(failure.getMessage(), name));
+    command
+        .getErr()
+        .println("teraleaf: %s (see '%s --help')".formatted(failure.getMessage(), name));
     return ExitCode.USAGE;
   }
 

@@ -5,11 +5,10 @@ import io.teraleaf.core.io.LocalDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-
-import java.nio.channels.OverlappingFileLockException;
 
 /** Keeps other processes out of a data folder. The system frees it when its process dies. */
 public final class DataFolderLock implements AutoCloseable {

@@ -1,13 +1,11 @@
 package io.teraleaf.server.config;
 
-import io.teraleaf.storage.StorageOptions;
-
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.storage.StorageOptions;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
-
-import java.net.InetAddress;
 
 /**
  * All that a node is told. One that others can reach without a secret cannot be constructed.

@@ -1,10 +1,11 @@
 package io.teraleaf.server.config;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Properties;
-import static java.util.Objects.requireNonNull;
 
 /** The version of this build. */
 public final class Release {

@@ -1,5 +1,7 @@
 package io.teraleaf.server.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.convert.Utf8;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A secret that is not set is empty. Neither is ever a flag, which any local user could read. */
 public record Secrets(String rootPassword, String clusterSecret) {

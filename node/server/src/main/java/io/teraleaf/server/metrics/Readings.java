@@ -1,14 +1,13 @@
 package io.teraleaf.server.metrics;
 
+import io.prometheus.client.Collector;
+import io.prometheus.client.CounterMetricFamily;
+import io.prometheus.client.GaugeMetricFamily;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-
-import io.prometheus.client.Collector;
-import io.prometheus.client.CounterMetricFamily;
-import io.prometheus.client.GaugeMetricFamily;
 
 /** Figures that their owners keep anyway, read at each scrape. */
 public final class Readings {
@@ -40,14 +39,16 @@ public final class Readings {
   /** A gauge with one label. */
   public void gauges(String name, String label, Map<String, Long> values, String help) {
     GaugeMetricFamily family = new GaugeMetricFamily(PREFIX + name, help, List.of(label));
-    new TreeMap<>(values).forEach((key, value) -> family.addMetric(List.of(key), value.doubleValue()));
+    new TreeMap<>(values)
+        .forEach((key, value) -> family.addMetric(List.of(key), value.doubleValue()));
     families.add(family);
   }
 
   /** A counter with one label. */
   public void counters(String name, String label, Map<String, Long> values, String help) {
     CounterMetricFamily family = new CounterMetricFamily(PREFIX + name, help, List.of(label));
-    new TreeMap<>(values).forEach((key, value) -> family.addMetric(List.of(key), value.doubleValue()));
+    new TreeMap<>(values)
+        .forEach((key, value) -> family.addMetric(List.of(key), value.doubleValue()));
     families.add(family);
   }
 }

@@ -1,10 +1,9 @@
 package io.teraleaf.server.metrics;
 
-import java.util.concurrent.atomic.LongAdder;
-
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Counter;
 import io.prometheus.client.Histogram;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Counts and times statements. Labels come from fixed sets, never from a user's text. */
 public final class StatementMetrics {

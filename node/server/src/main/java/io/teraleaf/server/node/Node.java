@@ -1,27 +1,25 @@
 package io.teraleaf.server.node;
 
+import static java.util.Objects.requireNonNull;
+
+import io.prometheus.client.CollectorRegistry;
 import io.teraleaf.cluster.ClusterConfig;
 import io.teraleaf.cluster.ClusterNode;
 import io.teraleaf.cluster.ClusterStats;
 import io.teraleaf.cluster.aggregator.Aggregator;
-import io.teraleaf.execution.Executor;
-
-import io.teraleaf.storage.StorageStats;
-import io.teraleaf.storage.table.TableStats;
-
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.VertxNetwork;
 import io.teraleaf.core.io.LocalDisk;
+import io.teraleaf.execution.Executor;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.metrics.Readings;
+import io.teraleaf.storage.StorageStats;
+import io.teraleaf.storage.table.TableStats;
+import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import io.prometheus.client.CollectorRegistry;
-import io.vertx.core.Vertx;
 
 /**
  * A running node: its part in the cluster and, on an aggregator, the MySQL port. Several can share

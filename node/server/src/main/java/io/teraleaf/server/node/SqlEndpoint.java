@@ -1,14 +1,12 @@
 package io.teraleaf.server.node;
 
+import io.prometheus.client.CollectorRegistry;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.membership.LeafStatus;
 import io.teraleaf.cluster.transaction.CommitCounts;
 import io.teraleaf.execution.Executor;
-import io.teraleaf.sql.Planner;
-
 import io.teraleaf.execution.compiler.ExpressionEngine;
 import io.teraleaf.execution.function.Functions;
-
 import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.MySqlListener;
 import io.teraleaf.server.config.NodeConfig;
@@ -19,13 +17,12 @@ import io.teraleaf.server.session.Services;
 import io.teraleaf.server.session.Sessions;
 import io.teraleaf.server.variable.SystemVariables;
 import io.teraleaf.server.write.Writes;
+import io.teraleaf.sql.Planner;
+import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-
-import io.prometheus.client.CollectorRegistry;
-import io.vertx.core.Vertx;
 
 /** The part of an aggregator that serves clients: the listener and the sessions behind it. */
 final class SqlEndpoint implements AutoCloseable {

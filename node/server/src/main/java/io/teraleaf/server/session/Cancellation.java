@@ -1,9 +1,7 @@
 package io.teraleaf.server.session;
 
-import io.teraleaf.execution.query.QueryContext;
-
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.execution.query.QueryContext;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

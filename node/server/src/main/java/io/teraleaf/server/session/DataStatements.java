@@ -1,9 +1,8 @@
 package io.teraleaf.server.session;
 
-import io.teraleaf.cluster.transaction.StatementScope;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
+import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -11,20 +10,20 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.EvaluationContext;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.server.write.WriteContext;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import io.teraleaf.sql.expression.Expression.Literal;
-import java.time.temporal.ChronoUnit;
 
 /** The statements that run a query or write rows. */
 final class DataStatements {
@@ -64,19 +63,28 @@ final class DataStatements {
   }
 
   Completion insert(Statement.Insert insert, Request request, boolean profile) {
-    return write(insert.table(), request, profile, context -> services.writes().insert(insert, context));
+    return write(
+        insert.table(), request, profile, context -> services.writes().insert(insert, context));
   }
 
   Completion load(Statement.LoadData load, Request request) {
-    return write(load.table(), request, false, context -> services.writes().load(load, request.exchange(), context));
+    return write(
+        load.table(),
+        request,
+        false,
+        context -> services.writes().load(load, request.exchange(), context));
   }
 
   private Completion write(
-      TableSchema table, Request request, boolean profile, Function<WriteContext, Completion> writer) {
+      TableSchema table,
+      Request request,
+      boolean profile,
+      Function<WriteContext, Completion> writer) {
     transaction.requireWritable();
     Completion completion =
-        transaction.run(
-            scope -> inContext(request, profile, context -> writer.apply(writeContext(table, scope, context))));
+        transaction.run(scope ->
+            inContext(
+                request, profile, context -> writer.apply(writeContext(table, scope, context))));
     services.metrics().wrote(completion.affectedRows());
     return completion;
   }
@@ -132,8 +140,7 @@ final class DataStatements {
 
   private <T> T inContext(Request request, boolean profile, Function<QueryContext, T> work) {
     long nowMicros = ChronoUnit.MICROS.between(Instant.EPOCH, services.wallClock().instant());
-    Bindings bindings =
-        new Bindings(request.parameters(), List.of(), nowMicros, state.timeZone());
+    Bindings bindings = new Bindings(request.parameters(), List.of(), nowMicros, state.timeZone());
     try (QueryContext context =
         services
             .executor()

@@ -1,7 +1,6 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
-
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.TableSchema;

@@ -15,7 +15,9 @@ record Diagnostics(List<Warnings.Entry> entries, long count, long rowCount) {
   static Diagnostics of(Warnings warnings, long rowCount, boolean keepNotes) {
     List<Warnings.Entry> all = warnings.entries();
     List<Warnings.Entry> kept =
-        keepNotes ? all : all.stream().filter(entry -> entry.level() != Warnings.Level.NOTE).toList();
+        keepNotes
+            ? all
+            : all.stream().filter(entry -> entry.level() != Warnings.Level.NOTE).toList();
     return new Diagnostics(kept, warnings.count() - all.size() + kept.size(), rowCount);
   }
 

@@ -1,7 +1,6 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.membership.LeafStatus;
-
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
@@ -35,29 +34,32 @@ record Report(List<ResultColumn> columns, List<List<Value>> rows) {
         entries.stream()
             .skip(show.offset())
             .limit(show.count())
-            .map(
-                entry ->
-                    List.of(
-                        Value.of(levelName(entry.level())),
-                        Value.of(entry.code().number()),
-                        Value.of(entry.message())))
+            .map(entry ->
+                List.of(
+                    Value.of(levelName(entry.level())),
+                    Value.of(entry.code().number()),
+                    Value.of(entry.message())))
             .toList());
   }
 
   static Report leaves(List<LeafStatus> leaves) {
     return new Report(
         List.of(
-            text("Host"), number("Port"), text("State"), number("Cores"), number("Partitions"), text("Id")),
+            text("Host"),
+            number("Port"),
+            text("State"),
+            number("Cores"),
+            number("Partitions"),
+            text("Id")),
         leaves.stream()
-            .map(
-                leaf ->
-                    List.of(
-                        Value.of(leaf.address().host()),
-                        Value.of(leaf.address().port()),
-                        Value.of(leaf.online() ? "online" : "offline"),
-                        Value.of(leaf.cores()),
-                        Value.of(leaf.partitions()),
-                        Value.of(leaf.id().toString())))
+            .map(leaf ->
+                List.of(
+                    Value.of(leaf.address().host()),
+                    Value.of(leaf.address().port()),
+                    Value.of(leaf.online() ? "online" : "offline"),
+                    Value.of(leaf.cores()),
+                    Value.of(leaf.partitions()),
+                    Value.of(leaf.id().toString())))
             .toList());
   }
 
@@ -65,11 +67,10 @@ record Report(List<ResultColumn> columns, List<List<Value>> rows) {
     return new Report(
         List.of(text("Table"), text("Op"), text("Msg_type"), text("Msg_text")),
         tables.stream()
-            .map(
-                table ->
-                    Stream.of(table.database() + "." + table.name(), "optimize", "status", "OK")
-                        .map(Value::of)
-                        .toList())
+            .map(table ->
+                Stream.of(table.database() + "." + table.name(), "optimize", "status", "OK")
+                    .map(Value::of)
+                    .toList())
             .toList());
   }
 

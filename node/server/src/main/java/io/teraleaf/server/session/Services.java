@@ -2,10 +2,9 @@ package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.execution.Executor;
-import io.teraleaf.sql.Planner;
-
 import io.teraleaf.server.metrics.StatementMetrics;
 import io.teraleaf.server.write.Writes;
+import io.teraleaf.sql.Planner;
 import java.time.InstantSource;
 
 /** What all sessions of a node share. */

@@ -1,15 +1,13 @@
 package io.teraleaf.server.session;
 
-import io.teraleaf.execution.profile.OperatorProfile;
-import io.teraleaf.execution.profile.ProfileJson;
-import io.teraleaf.execution.profile.ProfileText;
-import io.teraleaf.sql.plan.PlanText;
-
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.profile.ProfileJson;
+import io.teraleaf.execution.profile.ProfileText;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Exchange;
 import io.teraleaf.mysql.handler.Failures;
@@ -18,6 +16,7 @@ import io.teraleaf.mysql.handler.SessionStatus;
 import io.teraleaf.mysql.handler.Timeouts;
 import io.teraleaf.server.metrics.StatementKind;
 import io.teraleaf.server.variable.SessionVariables;
+import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
@@ -156,13 +155,12 @@ final class Session implements SessionHandler {
       throw new SqlException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
     }
     return services.aggregator().catalog().requireTable(database, table).columns().stream()
-        .map(
-            column ->
-                new ResultColumn(
-                    column.name(),
-                    column.type(),
-                    column.nullable(),
-                    new ResultColumn.Origin(database, table, table, column.name())))
+        .map(column ->
+            new ResultColumn(
+                column.name(),
+                column.type(),
+                column.nullable(),
+                new ResultColumn.Origin(database, table, table, column.name())))
         .toList();
   }
 

@@ -1,17 +1,17 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
-import io.teraleaf.execution.profile.OperatorProfile;
-
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.mysql.handler.Client;
 import io.teraleaf.mysql.handler.ServerVersion;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.server.variable.SystemVariables;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.SessionView;
@@ -22,8 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-
-import io.teraleaf.sql.expression.Expression.Literal;
 
 /** What a connection remembers, and the planner's view of that and of the catalog. */
 final class SessionState implements SessionView {
@@ -41,7 +39,11 @@ final class SessionState implements SessionView {
   /** Of the latest PROFILE whose query ran to its end. */
   @Nullable OperatorProfile profile;
 
-  SessionState(Aggregator aggregator, SystemVariables declared, Client client, Supplier<Map<String, String>> nodeStatus) {
+  SessionState(
+      Aggregator aggregator,
+      SystemVariables declared,
+      Client client,
+      Supplier<Map<String, String>> nodeStatus) {
     this.client = client;
     this.nodeStatus = nodeStatus;
     this.aggregator = aggregator;
@@ -93,7 +95,8 @@ final class SessionState implements SessionView {
       return stored;
     }
     return switch (variable.name()) {
-      case SystemVariables.WARNING_COUNT -> new Literal(Value.of(diagnostics.count()), stored.type());
+      case SystemVariables.WARNING_COUNT ->
+          new Literal(Value.of(diagnostics.count()), stored.type());
       case SystemVariables.ERROR_COUNT ->
           new Literal(Value.of(diagnostics.errors().size()), stored.type());
       case SystemVariables.DATABASE_COLLATION ->

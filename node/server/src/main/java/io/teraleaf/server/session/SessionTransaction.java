@@ -4,13 +4,11 @@ import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.transaction.Isolation;
 import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.cluster.transaction.Transaction;
-
-import java.util.function.Consumer;
-
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.statement.Statement;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +70,9 @@ final class SessionTransaction {
     if (open == null && !state.variables.autocommit()) {
       open = start(Statement.Access.DEFAULT);
     }
-    return open != null ? runIn(open, statement) : runAlone(start(Statement.Access.DEFAULT), statement);
+    return open != null
+        ? runIn(open, statement)
+        : runAlone(start(Statement.Access.DEFAULT), statement);
   }
 
   /** Runs a statement that uses no table, and therefore begins no transaction. */

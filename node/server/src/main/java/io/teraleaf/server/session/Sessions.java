@@ -35,7 +35,8 @@ public final class Sessions implements Backend {
 
   @Override
   public SessionHandler openSession(Client client) {
-    SessionState state = new SessionState(services.aggregator(), variables.get(), client, this::status);
+    SessionState state =
+        new SessionState(services.aggregator(), variables.get(), client, this::status);
     open.incrementAndGet();
     return new Session(services, state, open::decrementAndGet);
   }

@@ -4,8 +4,8 @@ import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
-
 import io.teraleaf.sql.expression.Expression.Literal;
+
 /** A value that SET offers to a system variable. */
 record Proposal(String variable, Literal given, Warnings warnings) {
   boolean isNull() {

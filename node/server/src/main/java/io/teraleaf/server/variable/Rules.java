@@ -10,8 +10,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-
 import java.util.regex.Pattern;
+
 /** The rules that system variables share. */
 final class Rules {
   /** The protocol carries UTF-8, which a client that names one of these reads correctly. */

@@ -1,14 +1,14 @@
 package io.teraleaf.server.variable;
 
-import io.teraleaf.execution.query.ExecutionOptions;
-
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.expression.CompileMode;
+import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.mysql.handler.Timeouts;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Duration;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-import io.teraleaf.sql.expression.Expression.Literal;
 /** The variables of one connection. Immutable, so a SET that fails changes nothing. */
 public final class SessionVariables {
   public static final int MAX_USER_VARIABLES = 4096;
@@ -53,7 +52,8 @@ public final class SessionVariables {
   public Map<String, String> show(boolean global) {
     Map<String, String> rows = new HashMap<>();
     for (SystemVariable variable : declared.all()) {
-      rows.put(variable.name(), variable.show(global ? variable.initial() : value(variable.name())));
+      rows.put(
+          variable.name(), variable.show(global ? variable.initial() : value(variable.name())));
     }
     return rows;
   }

@@ -3,8 +3,8 @@ package io.teraleaf.server.variable;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
-
 import io.teraleaf.sql.expression.Expression.Literal;
+
 /** The declaration of a system variable. */
 record SystemVariable(String name, SqlType type, Value initial, Rule rule) {
   private static final SqlType TEXT = SqlType.varchar(1024);

@@ -1,5 +1,10 @@
 package io.teraleaf.server.variable;
 
+import static io.teraleaf.server.variable.SystemVariable.constant;
+import static io.teraleaf.server.variable.SystemVariable.flag;
+import static io.teraleaf.server.variable.SystemVariable.number;
+import static io.teraleaf.server.variable.SystemVariable.text;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -15,11 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import static io.teraleaf.server.variable.SystemVariable.constant;
-import static io.teraleaf.server.variable.SystemVariable.flag;
-import static io.teraleaf.server.variable.SystemVariable.number;
-import static io.teraleaf.server.variable.SystemVariable.text;
 
 /** The table of a node's system variables. Their global values never change. */
 public final class SystemVariables {
@@ -55,8 +55,7 @@ public final class SystemVariables {
    *
    * @param queryMemoryBytes what one query may use unless its session says otherwise
    */
-  public SystemVariables(
-      String release, ListenerConfig listener, long queryMemoryBytes) {
+  public SystemVariables(String release, ListenerConfig listener, long queryMemoryBytes) {
     byName =
         Stream.of(
                 honoured(queryMemoryBytes),

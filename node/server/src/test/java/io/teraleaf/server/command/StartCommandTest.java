@@ -1,11 +1,15 @@
 package io.teraleaf.server.command;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,10 +23,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.PrintWriter;
-import java.io.StringWriter;
 
 /** The command line up to the point where a node would start; no test here opens a port. */
 class StartCommandTest {
@@ -137,7 +137,9 @@ class StartCommandTest {
   void helpAndVersionStartNothing() {
     assertThat(run(started::add, "start", "--help")).isZero();
     assertThat(run(started::add, "--version")).isZero();
-    assertThat(output.toString()).contains("--http-port").containsPattern("Teraleaf \\d+\\.\\d+");
+    assertThat(output.toString())
+        .contains("--http-port", "-h, --help")
+        .containsPattern("Teraleaf \\d+\\.\\d+");
     assertThat(run(started::add)).isEqualTo(2);
     assertThat(run(started::add, "start")).isEqualTo(2);
     assertThat(started).isEmpty();

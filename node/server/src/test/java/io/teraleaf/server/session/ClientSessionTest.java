@@ -1,33 +1,32 @@
 package io.teraleaf.server.session;
 
-import io.teraleaf.server.TestCluster;
-import io.teraleaf.server.variable.SessionVariables;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.awaitility.Awaitility.await;
 
 import io.prometheus.client.CollectorRegistry;
+import io.teraleaf.server.TestCluster;
+import io.teraleaf.server.variable.SessionVariables;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What needs a real driver, or several connections, and so does not fit a SQL file. */
 @ParameterizedClass
@@ -70,7 +69,9 @@ class ClientSessionTest {
 
   private static List<String> column(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      return column(statement.executeQuery(sql));
+      // Connector/J's executeQuery refuses statements that it does not know, such as PROFILE.
+      statement.execute(sql);
+      return column(statement.getResultSet());
     }
   }
 
