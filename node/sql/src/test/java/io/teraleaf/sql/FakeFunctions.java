@@ -16,9 +16,7 @@ public final class FakeFunctions implements FunctionCatalog {
       case "rand" -> new Call(name, arguments, SqlType.DOUBLE, false);
       case "like", "regexp", "xor" -> new Call(name, arguments, SqlType.BOOLEAN, true);
       case "now", "current_timestamp" -> new Call(name, arguments, SqlType.datetime(0), true);
-      case "missing" ->
-          throw new SqlException(ErrorCode.UNKNOWN_FUNCTION, "FUNCTION missing does not exist");
-      default -> new Call(name, arguments, arguments.getFirst().type(), true);
+      default -> new Call(name, arguments, arguments.isEmpty() ? SqlType.BIGINT : arguments.getFirst().type(), true);
     };
   }
 }

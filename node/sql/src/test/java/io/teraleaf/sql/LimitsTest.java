@@ -43,7 +43,7 @@ class LimitsTest {
         "(a OR ;)",
         "(;) BETWEEN 1 AND 2",
         "CASE ; WHEN 1 THEN 2 WHEN 3 THEN 4 END",
-        "(;+rand()) IN (1,2)",
+        "((;+rand()) IN (1,2))",
         "(SELECT ; FROM t)",
         "(SELECT x FROM (SELECT ; x FROM t) q)",
         " ; COLLATE utf8mb4_bin",

@@ -80,7 +80,7 @@ final class BindingContext {
 
   /** The operand, such that its copies agree on each row even if it is random. */
   Expression shared(Expression operand) {
-    return operand.isDeterministic() ? operand : SharedValues.mark(operand, sharedValues++);
+    return sizes.isDeterministic(operand) ? operand : SharedValues.mark(operand, sharedValues++);
   }
 
   /** Adds a subquery and gives its index. */

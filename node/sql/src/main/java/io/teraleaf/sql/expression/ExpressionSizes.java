@@ -15,9 +15,9 @@ public final class ExpressionSizes {
 
   public static final long MAX_NODES = 2_000_000;
 
-  private record Size(int depth, long nodes) {}
+  private record Size(int depth, long nodes, boolean deterministic) {}
 
-  private static final Size LEAF = new Size(1, 1);
+  private static final Size LEAF = new Size(1, 1, true);
 
   private final IdentityHashMap<Expression, Size> measured = new IdentityHashMap<>();
 
@@ -44,13 +44,19 @@ public final class ExpressionSizes {
     return measure(expression).nodes;
   }
 
+  /** As {@link Expression#isDeterministic}, without visiting a shared part twice. */
+  public boolean isDeterministic(Expression expression) {
+    return measure(expression).deterministic;
+  }
+
   private Size measure(Expression expression) {
     Size known = measured.get(expression);
     if (known != null) {
       return known;
     }
     List<Expression> children = expression.children();
-    if (children.isEmpty()) {
+    boolean deterministic = !(expression instanceof Expression.Call call) || call.deterministic();
+    if (children.isEmpty() && deterministic) {
       return LEAF;
     }
     int depth = 0;
@@ -59,8 +65,9 @@ public final class ExpressionSizes {
       Size size = measure(child);
       depth = Math.max(depth, size.depth);
       nodes += size.nodes;
+      deterministic &= size.deterministic;
     }
-    Size size = new Size(depth + 1, nodes);
+    Size size = new Size(depth + 1, nodes, deterministic);
     measured.put(expression, size);
     return size;
   }

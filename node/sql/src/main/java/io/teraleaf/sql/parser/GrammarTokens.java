@@ -28,6 +28,7 @@ final class GrammarTokens implements TokenSource {
 
   private final Tokenizer tokenizer;
   private int count;
+  private int openParentheses;
 
   GrammarTokens(String sql) {
     tokenizer = new Tokenizer(sql);
@@ -51,6 +52,11 @@ final class GrammarTokens implements TokenSource {
           ErrorCode.MEMORY_LIMIT, "The statement has more than " + MAX_TOKENS + " tokens");
     }
     TokenKind kind = tokenizer.next();
+    // The parser looks past a whole run of parentheses before it enters any, and keeps what it saw.
+    openParentheses += tokenizer.isSymbol('(') ? 1 : tokenizer.isSymbol(')') ? -1 : 0;
+    if (openParentheses > Nesting.MAX_EXPRESSION_DEPTH) {
+      throw Nesting.expressionTooDeep();
+    }
     String text = tokenizer.text();
     CommonToken token = new CommonToken(type(kind, text), text);
     token.setStartIndex(tokenizer.start());
