@@ -1,7 +1,5 @@
 package io.teraleaf.sql;
 
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Call;
@@ -16,7 +14,12 @@ public final class FakeFunctions implements FunctionCatalog {
       case "rand" -> new Call(name, arguments, SqlType.DOUBLE, false);
       case "like", "regexp", "xor" -> new Call(name, arguments, SqlType.BOOLEAN, true);
       case "now", "current_timestamp" -> new Call(name, arguments, SqlType.datetime(0), true);
-      default -> new Call(name, arguments, arguments.isEmpty() ? SqlType.BIGINT : arguments.getFirst().type(), true);
+      default ->
+          new Call(
+              name,
+              arguments,
+              arguments.isEmpty() ? SqlType.BIGINT : arguments.getFirst().type(),
+              true);
     };
   }
 }

@@ -14,7 +14,6 @@ import io.teraleaf.sql.plan.Plan.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Binds what one query does to its rows: the select list, GROUP BY, HAVING and ORDER BY. */
 final class ResultBinder {
@@ -42,7 +41,9 @@ final class ResultBinder {
     List<Expression> keys = query.groupBy().stream().map(this::groupKey).distinct().toList();
     HavingNames havingNames = new HavingNames(scope, selected, keys);
     List<Expression> having =
-        query.having() == null ? List.of() : List.of(binder(havingNames).bindCondition(query.having()));
+        query.having() == null
+            ? List.of()
+            : List.of(binder(havingNames).bindCondition(query.having()));
     boolean grouped = !keys.isEmpty() || aggregates.areUsed();
     List<Expression> order = orderKeys(grouped);
     List<Expression> outputs = selected.values();
