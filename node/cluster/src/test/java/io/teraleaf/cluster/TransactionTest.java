@@ -87,7 +87,7 @@ class TransactionTest {
   @Test
   void smallInsertsWithoutAShardKeyCommitInOnePhaseOnEachPartitionInTurn() {
     TableSchema keyless = cluster.createTable(DATABASE, "log", false);
-    for (int turn = 0; turn < 4; turn++) {
+    for (long turn = 0; turn < 4; turn++) {
       try (Transaction transaction = cluster.begin()) {
         insert(transaction, keyless, turn * 20, 10);
         insert(transaction, keyless, turn * 20 + 10, 10);
@@ -102,7 +102,7 @@ class TransactionTest {
 
   @Test
   void aRepeatableReadKeepsItsSnapshotAndItsFilesUntilItEnds() {
-    for (int part = 0; part < 3; part++) {
+    for (long part = 0; part < 3; part++) {
       cluster.insert(table, part * 100, 100);
       cluster.aggregator().optimize(table, OptimizeMode.FLUSH);
     }

@@ -212,6 +212,21 @@ class TransportTest {
   }
 
   @Test
+  void openChannelsAreLimited() {
+    Connection connection =
+        connect(
+            (_, channel) -> {
+              channel.receive();
+              channel.receive();
+            });
+    for (int i = 0; i < Connection.MAX_CHANNELS; i++) {
+      connection.open(message(new byte[0]));
+    }
+    assertThatThrownBy(() -> connection.open(message(new byte[0])))
+        .hasFieldOrPropertyWithValue("code", ErrorCode.TOO_MANY_CONNECTIONS);
+  }
+
+  @Test
   void aSlowReaderHoldsUpItsOwnChannelOnly() {
     int size = 100_000;
     AtomicInteger sent = new AtomicInteger();
