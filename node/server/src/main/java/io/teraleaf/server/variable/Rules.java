@@ -23,10 +23,12 @@ final class Rules {
 
   private Rules() {}
 
-  static Value readOnly(Proposal proposal) {
-    throw new SqlException(
-        ErrorCode.READ_ONLY_VARIABLE,
-        "Variable '" + proposal.variable() + "' is a read only variable");
+  static Rule readOnly() {
+    return proposal -> {
+      throw new SqlException(
+          ErrorCode.READ_ONLY_VARIABLE,
+          "Variable '" + proposal.variable() + "' is a read only variable");
+    };
   }
 
   static Value flag(Proposal proposal) {

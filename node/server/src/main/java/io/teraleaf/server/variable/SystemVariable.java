@@ -22,15 +22,15 @@ record SystemVariable(String name, SqlType type, Value initial, Rule rule) {
   }
 
   static SystemVariable constant(String name, long value) {
-    return new SystemVariable(name, SqlType.BIGINT, Value.of(value), Rules::readOnly);
+    return new SystemVariable(name, SqlType.BIGINT, Value.of(value), Rules.readOnly());
   }
 
   static SystemVariable constant(String name, String value) {
-    return text(name, value, Rules::readOnly);
+    return text(name, value, Rules.readOnly());
   }
 
   SystemVariable readOnly() {
-    return new SystemVariable(name, type, initial, Rules::readOnly);
+    return new SystemVariable(name, type, initial, Rules.readOnly());
   }
 
   /** MySQL lets this variable change what statements mean; here only its initial value holds. */
