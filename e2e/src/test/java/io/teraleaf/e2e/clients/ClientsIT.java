@@ -64,7 +64,7 @@ class ClientsIT {
     String script =
         """
         CREATE DATABASE %1$s_cli;
-        USE %1$s_cli
+        USE %1$s_cli;
         CREATE TABLE city (name VARCHAR(100), population INT);
         LOAD DATA LOCAL INFILE 'cities.csv' INTO TABLE city
           FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '"' IGNORE 1 LINES;
@@ -83,7 +83,7 @@ class ClientsIT {
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void commandLineClientShowsStatusAndErrors(Tool client) throws Exception {
     Program.Exit exit =
-        logIn(client, password).withInput("status\nSELECT * FROM absent.t;\n").run();
+        logIn(client, password).with("--loose-commands").withInput("status\nSELECT * FROM absent.t;\n").run();
     assertThat(exit.output()).contains("root@", "utf8mb4", "Uptime");
     assertThat(exit.errors()).containsPattern("ERROR 1(049|146) \\(42").contains("absent");
     assertThat(exit.status()).isOne();

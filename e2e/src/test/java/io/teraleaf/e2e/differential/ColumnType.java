@@ -46,7 +46,7 @@ record ColumnType(Term term, BiFunction<Dice, Boolean, Supplier<String>> values)
           decimal(38, 10),
           decimal(50, 3),
           roundDouble(),
-          floating("FLOAT", "3.4e38", "-3.4e38", "1.2e-38", "16777217e0"),
+          floating("FLOAT", "3.4e38", "-3.4e38", "1.2e-38", "16777200e0"),
           floating("DOUBLE", "1.7976931348623157e308", "-1.7976931348623157e308", "5e-324", "1e15"),
           text("CHAR(5)", Kind.TEXT, 5),
           text("VARCHAR(20)", Kind.TEXT, 20),
@@ -94,6 +94,7 @@ record ColumnType(Term term, BiFunction<Dice, Boolean, Supplier<String>> values)
         spelled(-80_000, 80_000, eighths -> eighths / 8.0 + "e0"));
   }
 
+  /** MySQL shows only six digits of a FLOAT and Teraleaf all, so none is given more than six. */
   private static ColumnType floating(String sql, String... extremes) {
     return new ColumnType(
         Term.of(sql, Kind.FLOATING, List.of()),

@@ -40,6 +40,8 @@ record ReferenceServer(Process process, int port) implements AutoCloseable {
         "--mysqlx=OFF",
         "--skip-log-bin",
         "--performance-schema=OFF",
+        // Some builds of MySQL have another default.
+        "--collation-server=utf8mb4_0900_ai_ci",
         "--default-time-zone=+00:00",
         "--sort-buffer-size=64M",
         "--tmp-table-size=512M");

@@ -8,6 +8,7 @@ import io.teraleaf.e2e.harness.Program;
 import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Folders;
+import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,8 +45,7 @@ class DamageIT {
       }
       switch (this) {
         case FLIPPED_BIT -> {
-          // Damage to a log's very last record, after a crash, cannot be told from a torn write.
-          bytes[random.nextInt(Math.max(1, used * 3 / 4))] ^= (byte) (1 << random.nextInt(8));
+          bytes[random.nextInt(used)] ^= (byte) (1 << random.nextInt(8));
           Files.write(file, bytes);
         }
         case CUT_IN_HALF -> Files.write(file, Arrays.copyOf(bytes, used / 2));
@@ -55,15 +55,15 @@ class DamageIT {
   }
 
   @TestFactory
-  Stream<DynamicTest> afterACleanStop() throws Exception {
-    Path original = writeLedger(NodeProcess::close);
+  Stream<DynamicTest> afterACrash() throws Exception {
+    Path original = writeLedger(NodeProcess::kill);
     return largestFileOfEachKind(original).stream()
         .flatMap(file -> Stream.of(Damage.values()).map(damage -> trial(original, file, damage)));
   }
 
   @TestFactory
-  Stream<DynamicTest> afterACrash() throws Exception {
-    Path original = writeLedger(NodeProcess::kill);
+  Stream<DynamicTest> afterACleanStop() throws Exception {
+    Path original = writeLedger(NodeProcess::close);
     return largestFileOfEachKind(original).stream()
         .map(file -> trial(original, file, Damage.FLIPPED_BIT));
   }
@@ -115,7 +115,9 @@ class DamageIT {
   }
 
   private void assertNamedOrHarmless(Path data, Path file) throws Exception {
-    try (NodeProcess node = NodeProcess.launch(Installation.node(data))) {
+    NodeCommand shortLived =
+        Installation.node(data).withVariable("TERALEAF_JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1");
+    try (NodeProcess node = NodeProcess.launch(shortLived)) {
       if (!node.awaitReady()) {
         assertThat(node.output()).contains(data.resolve(file).toString());
         return;

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** An aggregator and two leaves as separate processes. */
 class ClusterIT {
-  private static final int ROWS = 400_000;
+  private static final int ROWS = 2_000_000;
   private static final String SUMMARY = "SELECT COUNT(*), SUM(id) FROM trade";
   private static final List<List<String>> WHOLE_TABLE =
       List.of(List.of("" + ROWS, "" + ROWS * (ROWS + 1L) / 2));
@@ -124,7 +124,7 @@ class ClusterIT {
         Statement statement = slow.createStatement()) {
       statement.setFetchSize(Integer.MIN_VALUE);
       try (ResultSet result =
-          statement.executeQuery("SELECT id, REPEAT(stock_symbol, 500) FROM trade")) {
+          statement.executeQuery("SELECT id, REPEAT(stock_symbol, 60) FROM trade")) {
         await()
             .during(Duration.ofSeconds(4))
             .atMost(Duration.ofMinutes(1))

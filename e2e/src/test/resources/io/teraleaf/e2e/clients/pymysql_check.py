@@ -15,7 +15,7 @@ ROW = (
     bytes(range(256)),
     decimal.Decimal("-0.0100"),
     datetime.datetime(2024, 2, 29, 23, 59, 59, 999999),
-    datetime.timedelta(hours=-30, seconds=1),
+    datetime.timedelta(hours=800, seconds=1),
 )
 INSERT = "INSERT INTO py.t VALUES (%s, %s, %s, %s, %s, %s)"
 
