@@ -214,11 +214,10 @@ class TransportTest {
   @Test
   void openChannelsAreLimited() {
     Connection connection =
-        connect(
-            (_, channel) -> {
-              channel.receive();
-              channel.receive();
-            });
+        connect((_, channel) -> {
+          channel.receive();
+          channel.receive();
+        });
     for (int i = 0; i < Connection.MAX_CHANNELS; i++) {
       connection.open(message(new byte[0]));
     }
