@@ -91,10 +91,14 @@
         <!-- Tests start nodes without Quarkus, so they log through the JDK. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <classpathDependencyExcludes>org.jboss.logmanager:jboss-logmanager</classpathDependencyExcludes>
+          <classpathDependencyExcludes>
+            <exclude>org.jboss.logmanager:jboss-logmanager</exclude>
+            <exclude>org.jboss.slf4j:slf4j-jboss-logmanager</exclude>
+          </classpathDependencyExcludes>
           <systemPropertyVariables>
             <java.util.logging.config.file>${project.basedir}/src/test/resources/logging.properties</java.util.logging.config.file>
             <mariadb.logging.disable>true</mariadb.logging.disable>
+            <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
           </systemPropertyVariables>
         </configuration>
       </plugin>
