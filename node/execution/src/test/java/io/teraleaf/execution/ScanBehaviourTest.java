@@ -106,6 +106,19 @@ class ScanBehaviourTest {
   }
 
   @Test
+  void wideRowsStreamInLittleMemory() {
+    Expression text = new Expression.Literal(Value.of("x".repeat(1000)), SqlType.varchar(1000));
+    long rows = 0;
+    try (QueryContext context = table.newContext(true, 50 << 20);
+        ResultStream stream = table.start(new Plan.Project(table.scan(), List.of(text)), context)) {
+      for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
+        rows += batch.size();
+      }
+    }
+    assertThat(rows).isEqualTo(400_000);
+  }
+
+  @Test
   void aCancelledScanStops() {
     try (QueryContext context = table.newContext(true, Long.MAX_VALUE);
         ResultStream rows = table.start(table.scan(), context)) {

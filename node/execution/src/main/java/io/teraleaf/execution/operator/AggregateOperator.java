@@ -46,7 +46,7 @@ final class AggregateOperator extends BlockingOperator {
     return all.results();
   }
 
-  private Consumer<Morsel> newWorker(ScanOperator.ScanThread thread) {
+  private Consumer<Morsel> newWorker(ScanThread thread) {
     if (aggregate.input() instanceof Plan.Scan) {
       return new ScanAggregator(
               aggregate, newPart(), thread.cursor(), context, thread.recorder(), stats)

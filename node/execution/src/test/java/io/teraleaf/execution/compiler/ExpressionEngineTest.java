@@ -138,10 +138,13 @@ class ExpressionEngineTest {
   @Test
   void theVectorsOfAVeryWideCallAreCharged() {
     MemoryBudget memory = MemoryBudget.root("the query", 8 << 20);
-    EvaluationContext context = new EvaluationContext(bindings(List.of()), new Warnings(), CompileMode.AUTO, memory);
-    Expression wide = new Functions().resolve("greatest", Collections.nCopies(1000, call("abs", NUMBER)));
+    EvaluationContext context =
+        new EvaluationContext(bindings(List.of()), new Warnings(), CompileMode.AUTO, memory);
+    Expression wide =
+        new Functions().resolve("greatest", Collections.nCopies(1000, call("abs", NUMBER)));
     Batch rows = Batch.of(LongVector.of(new long[Batch.TARGET_ROWS]));
-    assertThatThrownBy(() -> engine.prepare(wide, context).evaluate(rows)).hasMessageContaining("Memory limit");
+    assertThatThrownBy(() -> engine.prepare(wide, context).evaluate(rows))
+        .hasMessageContaining("Memory limit");
   }
 
   @Test

@@ -1,0 +1,125 @@
+package io.teraleaf.execution.operator;
+
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.scan.Morsel;
+import io.teraleaf.execution.scan.ScanPool;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scan's batches in storage order. The pool reads a few morsels ahead, and only a few megabytes
+ * of each, so a slow reader holds little memory and no thread.
+ */
+final class ReadAhead implements BatchStream {
+  private static final long PART_BYTES = 2 << 20;
+
+  /** Some of a morsel's batches; {@code thread} stands where they end. */
+  private record Part(Morsel morsel, ScanThread thread, List<Batch> batches, long bytes) {
+    boolean endsMorsel() {
+      return bytes < PART_BYTES;
+    }
+  }
+
+  private final Iterator<Morsel> unread;
+  private final Supplier<ScanThread> newThread;
+  private final ScanPool pool;
+  private final List<SqlType> types;
+  private final MemoryBudget memory;
+  private final Deque<CompletableFuture<Part>> underWay = new ArrayDeque<>();
+  private final Deque<ScanThread> idle = new ArrayDeque<>();
+  private Iterator<Batch> ready = Collections.emptyIterator();
+  private long readyBytes;
+  private int partsRead;
+
+  ReadAhead(
+      List<Morsel> morsels,
+      Supplier<ScanThread> newThread,
+      ScanPool pool,
+      List<SqlType> types,
+      MemoryBudget memory) {
+    this.unread = morsels.iterator();
+    this.newThread = newThread;
+    this.pool = pool;
+    this.types = types;
+    this.memory = memory;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (!ready.hasNext()) {
+      memory.release(readyBytes);
+      readyBytes = 0;
+      Part part = nextPart();
+      if (part == null) {
+        return null;
+      }
+      if (part.endsMorsel()) {
+        idle.add(part.thread);
+      } else {
+        underWay.addFirst(pool.submit(part.morsel, morsel -> readOn(morsel, part.thread)));
+      }
+      ready = part.batches.iterator();
+      readyBytes = part.bytes;
+      partsRead++;
+    }
+    return ready.next();
+  }
+
+  private @Nullable Part nextPart() {
+    // The first part is read here and the window opens slowly, so a small LIMIT costs little.
+    while (unread.hasNext() && underWay.size() < Math.min(partsRead, 2 * pool.threads())) {
+      underWay.add(pool.submit(unread.next(), starter()));
+    }
+    if (!underWay.isEmpty()) {
+      return ScanPool.await(underWay.removeFirst());
+    }
+    return unread.hasNext() ? ScanPool.read(unread.next(), starter()) : null;
+  }
+
+  private Function<Morsel, Part> starter() {
+    ScanThread thread = idle.isEmpty() ? newThread.get() : idle.remove();
+    return morsel -> {
+      thread.open(morsel);
+      return readOn(morsel, thread);
+    };
+  }
+
+  private Part readOn(Morsel morsel, ScanThread thread) {
+    thread.recorder().start();
+    List<Batch> batches = new ArrayList<>();
+    long bytes = 0;
+    int rows = 0;
+    for (Batch batch; bytes < PART_BYTES && (batch = thread.next()) != null; ) {
+      batches.add(batch);
+      bytes += batch.sizeBytes();
+      rows += batch.size();
+    }
+    memory.reserve(bytes);
+    if (batches.size() < 2 || rows >= Batch.TARGET_ROWS) {
+      return new Part(morsel, thread, batches, bytes);
+    }
+    // What a selective filter leaves travels better as one batch.
+    BatchBuilder joined = new BatchBuilder(types, rows);
+    batches.forEach(joined::append);
+    return new Part(morsel, thread, List.of(joined.build()), bytes);
+  }
+
+  /** Returns only when no thread reads the segments any more. */
+  @Override
+  public void close() {
+    underWay.forEach(part -> part.handle((_, _) -> true).join());
+    memory.close();
+  }
+}

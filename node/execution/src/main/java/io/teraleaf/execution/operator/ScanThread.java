@@ -1,0 +1,83 @@
+package io.teraleaf.execution.operator;
+
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.scan.Chunk;
+import io.teraleaf.execution.scan.Morsel;
+import io.teraleaf.execution.scan.ScanCursor;
+import io.teraleaf.execution.scan.TableScan;
+import io.teraleaf.sql.plan.Plan;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What one thread at a time needs to run a scan and the filters and projections above it. */
+final class ScanThread {
+  record Stage(Plan.Unary plan, OperatorStats stats) {}
+
+  private final List<Integer> columns;
+  private final OperatorStats scanStats;
+  private final List<Stage> stages;
+  private final Recorder recorder;
+  private final ScanCursor cursor;
+  private final List<UnaryOperator<Batch>> mappers;
+
+  ScanThread(
+      TableScan scan,
+      List<Integer> columns,
+      OperatorStats scanStats,
+      List<Stage> stages,
+      QueryContext context) {
+    this.columns = columns;
+    this.scanStats = scanStats;
+    this.stages = stages;
+    recorder = context.newRecorder();
+    cursor = scan.newCursor(recorder);
+    mappers =
+        stages.stream()
+            .map(stage -> RowMapOperator.mapper(stage.plan, context, recorder, stage.stats))
+            .toList();
+  }
+
+  Recorder recorder() {
+    return recorder;
+  }
+
+  ScanCursor cursor() {
+    return cursor;
+  }
+
+  void skip(Morsel morsel) {
+    recorder.count(scanStats, "segments_skipped", morsel.from() == 0 ? 1 : 0);
+  }
+
+  void open(Morsel morsel) {
+    cursor.open(morsel, columns);
+  }
+
+  /** The open morsel's next batch, which is not empty; null at its end. */
+  @Nullable Batch next() {
+    for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
+      Batch batch = chunk.values(columns);
+      cursor.lap(0);
+      for (int stage = 0; stage < stages.size() && batch.size() > 0; stage++) {
+        batch = mappers.get(stage).apply(batch);
+        recorder.lap(stages.get(stage).stats, batch.size());
+      }
+      if (batch.size() > 0) {
+        return batch;
+      }
+    }
+    return null;
+  }
+
+  void read(Morsel morsel, Consumer<Batch> sink) {
+    open(morsel);
+    for (Batch batch = next(); batch != null; batch = next()) {
+      sink.accept(batch);
+    }
+  }
+}
