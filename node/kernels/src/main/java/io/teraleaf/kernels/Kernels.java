@@ -39,8 +39,8 @@ public interface Kernels {
    * Adds one to {@code counts[code]} for each code.
    *
    * @param from a multiple of {@link PackedInts#BLOCK}
-   * @param counts has a length of {@code 2^width} or a higher power of two
-   * @param scratch any whole number of blocks
+   * @param counts has a length of {@code 2^width}
+   * @param scratch has room for a block
    */
   void countByCode(PackedInts packed, int from, int count, int[] counts, int[] scratch);
 

@@ -39,6 +39,7 @@ final class VectorKernels implements Kernels {
 
   static final boolean IS_ACCELERATED = STEP >= 4;
 
+  private static final IntVector ZEROS = IntVector.fromArray(INTS, new int[STEP], 0);
   private static final IntVector LANES_REVERSED =
       IntVector.broadcast(INTS, STEP - 1).sub(IntVector.zero(INTS).addIndex(1));
 
@@ -64,6 +65,11 @@ final class VectorKernels implements Kernels {
     return "simd" + BITS;
   }
 
+  /** The JIT repeats a plain broadcast at every use, but keeps this one in a register. */
+  private static IntVector held(int value) {
+    return ZEROS.or(value);
+  }
+
   private static MemorySegment stripe(MemorySegment memory, int bit) {
     return memory.asSlice(PackedInts.stripeOffset(bit), STRIPE_BYTES);
   }
@@ -76,24 +82,26 @@ final class VectorKernels implements Kernels {
       return;
     }
     MemorySegment memory = packed.memory();
-    int mask = packed.mask();
+    IntVector mask = held(packed.mask());
     int bit = from / LANES * width;
     for (int first = 0; first < count; first += LANES, bit += width) {
       MemorySegment head = stripe(memory, bit);
       int shift = bit & 31;
+      IntVector right = held(shift);
       if (shift + width <= Integer.SIZE) {
         for (int lane = 0; lane < LANES; lane += STEP) {
           IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
-              .lanewise(LSHR, shift)
+              .lanewise(LSHR, right)
               .and(mask)
               .intoArray(codes, first + lane);
         }
       } else {
         MemorySegment tail = stripe(memory, bit + width - 1);
+        IntVector left = held(Integer.SIZE - shift);
         for (int lane = 0; lane < LANES; lane += STEP) {
           IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
-              .lanewise(LSHR, shift)
-              .or(IntVector.fromMemorySegment(INTS, tail, lane * 4L, ORDER).lanewise(LSHL, -shift))
+              .lanewise(LSHR, right)
+              .or(IntVector.fromMemorySegment(INTS, tail, lane * 4L, ORDER).lanewise(LSHL, left))
               .and(mask)
               .intoArray(codes, first + lane);
         }
@@ -124,14 +132,15 @@ final class VectorKernels implements Kernels {
 
   @Override
   public void keepRange(int[] codes, int count, int low, int high, long[] selection) {
-    IntVector highs = IntVector.broadcast(INTS, high);
+    IntVector lows = held(low);
+    IntVector highs = held(high);
+    IntVector sign = held(Integer.MIN_VALUE);
     for (int first = 0; first < count; first += Integer.SIZE) {
       // A code outside the range sets a sign bit, and the sign bits of 32 codes gather by shifting.
       IntVector signs = IntVector.zero(INTS);
       for (int lane = 0; lane < Integer.SIZE; lane += STEP) {
         IntVector part = IntVector.fromArray(INTS, codes, first + lane);
-        signs =
-            signs.lanewise(LSHR, STEP).or(part.sub(low).or(highs.sub(part)).and(Integer.MIN_VALUE));
+        signs = signs.lanewise(LSHR, STEP).or(part.sub(lows).or(highs.sub(part)).and(sign));
       }
       long outside = Integer.toUnsignedLong(signs.lanewise(LSHR, LANES_REVERSED).reduceLanes(OR));
       selection[first >>> 6] &= ~(outside << first);
@@ -158,35 +167,45 @@ final class VectorKernels implements Kernels {
 
   @Override
   public int countRange(PackedInts packed, int from, int count, int low, int high) {
-    int whole = packed.width() == 0 || low > high ? 0 : count & -LANES;
-    int outside = whole == 0 ? 0 : countOutside(packed, from, whole, low, high);
+    int reachable = Math.min(high, packed.mask());
+    int whole = packed.width() == 0 || low > reachable ? 0 : count & -LANES;
+    int outside = whole == 0 ? 0 : countOutside(packed, from, whole, low, reachable);
     return whole
         - outside
         + ScalarKernels.INSTANCE.countRange(packed, from + whole, count - whole, low, high);
   }
 
+  /**
+   * A code's distance from {@code low}, plus the slack, carries past its width if it is outside.
+   */
   private static int countOutside(PackedInts packed, int from, int count, int low, int high) {
     MemorySegment memory = packed.memory();
     int width = packed.width();
-    int mask = packed.mask();
-    int bias = Integer.MIN_VALUE - low;
-    int limit = high + bias;
+    IntVector mask = held(packed.mask());
+    IntVector lows = held(low);
+    IntVector slack = held(packed.mask() - (high - low));
     IntVector outside = IntVector.zero(INTS);
     int bit = from / LANES * width;
     for (int first = 0; first < count; first += LANES, bit += width) {
       MemorySegment head = stripe(memory, bit);
-      // For a slot within one stripe this is the head again, and the mask drops what it adds.
-      MemorySegment tail = stripe(memory, bit + width - 1);
       int shift = bit & 31;
-      for (int lane = 0; lane < LANES; lane += STEP) {
-        IntVector codes =
-            IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
-                .lanewise(LSHR, shift)
-                .or(
-                    IntVector.fromMemorySegment(INTS, tail, lane * 4L, ORDER)
-                        .lanewise(LSHL, -shift))
-                .and(mask);
-        outside = outside.sub(codes.add(bias).compare(GT, limit).toVector());
+      if (shift + width <= Integer.SIZE) {
+        for (int lane = 0; lane < LANES; lane += STEP) {
+          IntVector codes =
+              IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER).lanewise(LSHR, shift);
+          outside = outside.add(codes.sub(lows).and(mask).add(slack).lanewise(LSHR, width));
+        }
+      } else {
+        MemorySegment tail = stripe(memory, bit + width - 1);
+        for (int lane = 0; lane < LANES; lane += STEP) {
+          IntVector codes =
+              IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
+                  .lanewise(LSHR, shift)
+                  .or(
+                      IntVector.fromMemorySegment(INTS, tail, lane * 4L, ORDER)
+                          .lanewise(LSHL, -shift));
+          outside = outside.add(codes.sub(lows).and(mask).add(slack).lanewise(LSHR, width));
+        }
       }
     }
     return outside.reduceLanes(ADD);
@@ -194,12 +213,7 @@ final class VectorKernels implements Kernels {
 
   @Override
   public void countByCode(PackedInts packed, int from, int count, int[] counts, int[] scratch) {
-    int done = NarrowCodes.count(this, packed, from, count, counts, scratch);
-    for (; done < count; done += scratch.length) {
-      int rows = Math.min(scratch.length, count - done);
-      unpack(packed, from + done, rows, scratch);
-      Tallies.count(scratch, rows, counts);
-    }
+    CodeCounts.count(this, packed, from, count, counts, scratch);
   }
 
   @Override
