@@ -83,7 +83,10 @@ class ClientsIT {
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void commandLineClientShowsStatusAndErrors(Tool client) throws Exception {
     Program.Exit exit =
-        logIn(client, password).with("--loose-commands").withInput("status\nSELECT * FROM absent.t;\n").run();
+        logIn(client, password)
+            .with("--loose-commands")
+            .withInput("status\nSELECT * FROM absent.t;\n")
+            .run();
     assertThat(exit.output()).contains("root@", "utf8mb4", "Uptime");
     assertThat(exit.errors()).containsPattern("ERROR 1(049|146) \\(42").contains("absent");
     assertThat(exit.status()).isOne();

@@ -116,7 +116,8 @@ class DamageIT {
 
   private void assertNamedOrHarmless(Path data, Path file) throws Exception {
     NodeCommand shortLived =
-        Installation.node(data).withVariable("TERALEAF_JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1");
+        Installation.node(data)
+            .withVariable("TERALEAF_JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1");
     try (NodeProcess node = NodeProcess.launch(shortLived)) {
       if (!node.awaitReady()) {
         assertThat(node.output()).contains(data.resolve(file).toString());
