@@ -81,6 +81,21 @@ class LargeStatementsTest {
         .isEqualTo(2);
   }
 
+  @Test
+  void aLongInsertTakesExpressionsAmongItsLiterals() throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE mixed (id INT, made DATETIME, weight INT)");
+      statement.execute("SET @weight = 3");
+      statement.execute(
+          "INSERT INTO mixed VALUES "
+              + numbered("(", ", NOW(), @weight),", 100_000)
+              + ", NOW(), (SELECT COUNT(*) FROM t) * 5)");
+    }
+    assertThat(number("SELECT COUNT(DISTINCT id) FROM mixed")).isEqualTo(100_000);
+    assertThat(number("SELECT COUNT(DISTINCT made) FROM mixed")).isEqualTo(1);
+    assertThat(number("SELECT SUM(weight) FROM mixed")).isEqualTo(99_999 * 3 + 10);
+  }
+
   private static String numbered(String prefix, String separator, int count) {
     return IntStream.range(0, count)
         .mapToObj(number -> prefix + number)

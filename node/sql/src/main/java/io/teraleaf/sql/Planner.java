@@ -1,6 +1,7 @@
 package io.teraleaf.sql;
 
 import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.binder.ParsedCells;
 import io.teraleaf.sql.binder.StatementBinder;
 import io.teraleaf.sql.cache.PlanCache;
 import io.teraleaf.sql.expression.FunctionCatalog;
@@ -10,10 +11,12 @@ import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.values.ExpressionCells;
 import io.teraleaf.sql.values.LiteralInsert;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 
 /** Turns SQL text into statements. One serves a whole node, and is safe for many threads. */
 public final class Planner {
@@ -32,9 +35,21 @@ public final class Planner {
    * @throws SqlException if it is wrong, or not supported
    */
   public PlannedStatement plan(String sql, SessionView session) {
-    return LiteralInsert.read(sql, opening -> planThroughCache(opening, session).statement())
-        .map(insert -> new PlannedStatement(insert, List.of()))
-        .orElseGet(() -> planThroughCache(sql, session));
+    Function<String, Statement> openings = text -> planThroughCache(text, session).statement();
+    Optional<PlannedStatement> insert;
+    if (sql.length() <= PlanCache.MAX_STATEMENT_LENGTH) {
+      // One with expressions is better served by the cache.
+      insert =
+          LiteralInsert.read(sql, openings, ExpressionCells.NONE)
+              .map(statement -> new PlannedStatement(statement, List.of()));
+    } else {
+      Parameters parameters = new Parameters(session, null);
+      ExpressionCells cells = new ParsedCells(new StatementBinder(session, functions, parameters));
+      insert =
+          LiteralInsert.read(sql, openings, cells)
+              .map(statement -> new PlannedStatement(statement, parameters.values()));
+    }
+    return insert.orElseGet(() -> planThroughCache(sql, session));
   }
 
   private PlannedStatement planThroughCache(String sql, SessionView session) {

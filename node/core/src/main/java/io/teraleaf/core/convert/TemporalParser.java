@@ -160,7 +160,7 @@ public final class TemporalParser {
    * Temporals#MAX_TIME}, which the caller refuses or clamps.
    */
   public long parseTime(byte[] data, int from, int to) {
-    if (to - from >= MIN_DATETIME_LENGTH && hasDateShape(data, from, to)) {
+    if (hasDateShape(data, from, to)) {
       long dateTime = parseDateTime(data, from, to);
       if (dateTime != INVALID && timeGiven) {
         return Temporals.timeOfDay(dateTime);
@@ -196,11 +196,18 @@ public final class TemporalParser {
   }
 
   /** Tells a date with a time from a TIME such as 10:11:12.131415, which could be read as one. */
-  private static boolean hasDateShape(byte[] data, int from, int to) {
+  public static boolean hasDateShape(byte[] data, int from, int to) {
+    if (to - from < MIN_DATETIME_LENGTH) {
+      return false;
+    }
     int first = Digits.skipSpaces(data, from, to);
     int index = Digits.skipDigits(data, first, to);
     if (index - first >= MIN_DATETIME_LENGTH) {
       return true;
+    }
+    if (index < to && Digits.isSpace(data[index])) {
+      // Days, as in 1 02:03:04.5.
+      return false;
     }
     while (index < to - 1 && !Digits.isSpace(data[index]) && data[index] != 'T') {
       index++;
@@ -264,7 +271,7 @@ public final class TemporalParser {
         : (Math.min(hours, MAX_PART) * 3600 + minutes * 60 + seconds) * Temporals.MICROS_PER_SECOND;
   }
 
-  private static int fullYear(int twoDigits) {
+  public static int fullYear(int twoDigits) {
     return twoDigits + (twoDigits < FIRST_1900S_YEAR ? 2000 : 1900);
   }
 

@@ -14,6 +14,7 @@ import io.teraleaf.execution.function.time.ClockFunctions;
 import io.teraleaf.execution.function.time.DateArithmetic;
 import io.teraleaf.execution.function.time.DateFormatting;
 import io.teraleaf.execution.function.time.DateParsing;
+import io.teraleaf.execution.function.time.TimeArithmetic;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class Functions implements FunctionCatalog {
     ClockFunctions.declare(TABLE);
     CalendarFunctions.declare(TABLE);
     DateArithmetic.declare(TABLE);
+    TimeArithmetic.declare(TABLE);
     DateFormatting.declare(TABLE);
     DateParsing.declare(TABLE);
   }
@@ -50,6 +52,7 @@ public final class Functions implements FunctionCatalog {
 
   @Override
   public Expression resolve(String name, List<Expression> arguments) {
+    MissingFunctions.refuse(name);
     return TABLE.resolve(name, arguments);
   }
 }

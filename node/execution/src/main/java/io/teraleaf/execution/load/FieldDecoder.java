@@ -3,6 +3,7 @@ package io.teraleaf.execution.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.convert.Escapes;
 import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.sql.statement.LoadFormat;
@@ -93,23 +94,11 @@ final class FieldDecoder {
       if (isEnclosure && (enclosed || isEscape)) {
         at += at < to && data[at] == value ? 1 : 0;
       } else if (isEscape) {
-        value = escaped(data[at++]);
+        value = (byte) Escapes.meaning(data[at++]);
       }
       data[end++] = value;
     }
     return end;
-  }
-
-  private static byte escaped(byte letter) {
-    return switch (letter) {
-      case '0' -> 0;
-      case 'b' -> '\b';
-      case 'n' -> '\n';
-      case 'r' -> '\r';
-      case 't' -> '\t';
-      case 'Z' -> 0x1A;
-      default -> letter;
-    };
   }
 
   private static BytesVector fromLatin1(BytesVector latin1) {

@@ -19,10 +19,7 @@ class FunctionsTest {
             List.of(Files.readString(Path.of("../../docs/functions.md")).split("[^A-Z0-9_]+", -1)));
     List<String> written =
         Functions.names().stream()
-            .filter(name ->
-                Character.isLetter(name.charAt(0))
-                    && !name.equals(Operators.NEGATE)
-                    && !name.startsWith("regexp_"))
+            .filter(name -> Character.isLetter(name.charAt(0)) && !name.equals(Operators.NEGATE))
             .map(name -> name.toUpperCase(Locale.ROOT))
             .toList();
     assertThat(words).containsAll(written);

@@ -3,6 +3,7 @@ package io.teraleaf.mysql.packet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.convert.Escapes;
 import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -100,16 +101,7 @@ final class StatementText {
     if (escaped == '%' || escaped == '_') {
       value.writeByte('\\');
     }
-    value.writeByte(
-        switch (escaped) {
-          case '0' -> 0;
-          case 'b' -> '\b';
-          case 'n' -> '\n';
-          case 'r' -> '\r';
-          case 't' -> '\t';
-          case 'Z' -> 0x1A;
-          default -> escaped;
-        });
+    value.writeByte(Escapes.meaning(escaped));
   }
 
   /** Whether a word such as {@code _binary} comes before the quote. */

@@ -84,7 +84,7 @@ public final class SystemVariables {
     return List.of(
         flag(AUTOCOMMIT, true),
         text(TIME_ZONE, "SYSTEM", Rules::timeZone),
-        text(ISOLATION, "REPEATABLE-READ", Rules::isolation),
+        text(ISOLATION, "READ-COMMITTED", Rules::isolation),
         flag(READ_ONLY, false),
         flag(SIMD, true),
         text(COMPILE, CompileMode.AUTO.name(), Rules.oneOf(compileModes)),

@@ -120,15 +120,16 @@ class ClientSessionTest {
   @Test
   void isolationDecidesWhatALaterReadSees() throws SQLException {
     first.setAutoCommit(false);
+    assertThat(first.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
     assertThat(numbers(first)).isEmpty();
     execute(second, "INSERT INTO t (n) VALUES (1)");
-    assertThat(numbers(first)).isEmpty();
+    assertThat(numbers(first)).containsExactly("1");
     first.commit();
 
-    first.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    first.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
     assertThat(numbers(first)).containsExactly("1");
     execute(second, "INSERT INTO t (n) VALUES (2)");
-    assertThat(numbers(first)).containsExactly("1", "2");
+    assertThat(numbers(first)).containsExactly("1");
   }
 
   @Test

@@ -13,6 +13,8 @@ tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEG
 
 singleStatement: statement ';'* EOF;
 
+singleExpression: expression EOF;
+
 statement
   : rowStatement                                                                      # plainRows
   | 'PROFILE' rowStatement                                                            # profile
@@ -138,7 +140,7 @@ text: STRING | BITS;
 
 tableElement
   : 'SHARD' 'KEY'? identifier? keyParts                                   # shardKey
-  | 'SORT' 'KEY' identifier? keyParts                                     # sortKey
+  | 'SORT' 'KEY' identifier? keyParts ('WITH' {refuse("options of SORT KEY");})? # sortKey
   | ('KEY' | 'INDEX') identifier? ('USING' {refuse("secondary indexes");})? keyParts
     (clustered='USING' 'CLUSTERED' 'COLUMNSTORE' | 'USING' IDENTIFIER)?
     {if ($clustered == null) refuse("secondary indexes");}                # columnstoreKey

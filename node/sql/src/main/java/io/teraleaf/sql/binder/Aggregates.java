@@ -116,14 +116,15 @@ final class Aggregates {
   }
 
   private Expression average(Expression argument, boolean distinct) {
-    Expression quotient =
-        context.call("/", List.of(sum(argument, distinct), count(List.of(argument), distinct)));
+    Expression sum = sum(argument, distinct);
+    Expression count = count(List.of(argument), distinct);
     SqlType type = argument.type();
     return type.isExact()
-        ? Coercions.cast(
-            quotient,
+        ? Averages.mark(
+            sum,
+            count,
             decimal(type.precision() + AVERAGE_EXTRA_SCALE, type.scale() + AVERAGE_EXTRA_SCALE))
-        : quotient;
+        : context.call("/", List.of(sum, count));
   }
 
   private static SqlType decimal(int precision, int scale) {

@@ -181,9 +181,14 @@ final class DefinitionBinder {
       case Constant constant -> constant(context.literal(constant), column);
       case Bits bits -> constant(Literals.bitsMeeting(bits.bytes(), column.type()), column);
       case FunctionCall call when NOW.contains(call.name()) -> {
-        if (!CommonTypes.hasDateAndTime(column.type())
-            || !asksForScale(call, column.type().scale())) {
+        if (!CommonTypes.hasDateAndTime(column.type())) {
           throw invalidDefault(column, null);
+        }
+        if (!asksForScale(call, column.type().scale())) {
+          throw new SqlException(
+              ErrorCode.INVALID_DEFAULT,
+              "Invalid default value for '%s'; its precision needs CURRENT_TIMESTAMP(%s)"
+                  .formatted(column.name(), column.type().scale()));
         }
         yield new ColumnDefault.CurrentTimestamp();
       }

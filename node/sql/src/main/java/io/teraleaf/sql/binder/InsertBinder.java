@@ -46,14 +46,6 @@ final class InsertBinder {
     boolean allDefaults = insert.columns().isEmpty() && insert.rows().getFirst().isEmpty();
     List<Integer> columns = allDefaults ? List.of() : targets(table, insert.columns());
     List<CellsBuilder> cells = Stream.generate(CellsBuilder::new).limit(columns.size()).toList();
-    Names noColumns =
-        name -> {
-          throw table.indexOf(name.name()).isPresent()
-              ? SqlException.notSupported("columns in VALUES")
-              : Scope.unknownColumn(name.toString(), "field list");
-        };
-    ExpressionBinder binder =
-        new ExpressionBinder(context, Scope.EMPTY, noColumns).withLiteralsAsParameters(true);
     for (int row = 0; row < insert.rows().size(); row++) {
       List<ExpressionNode> values = insert.rows().get(row);
       if (values.size() != columns.size()) {
@@ -64,7 +56,7 @@ final class InsertBinder {
           cells.get(column).addDefault(row);
         } else {
           SqlType target = table.columns().get(columns.get(column)).type();
-          cells.get(column).add(row, selfContained(binder.bindFor(values.get(column), target)));
+          cells.get(column).add(row, cell(values.get(column), table, target));
         }
       }
     }
@@ -75,6 +67,19 @@ final class InsertBinder {
             insert.rows().size(),
             cells.stream().map(CellsBuilder::build).toList(),
             context.subqueries()));
+  }
+
+  Expression cell(ExpressionNode value, TableSchema table, SqlType target) {
+    Names noColumns =
+        name -> {
+          throw table.indexOf(name.name()).isPresent()
+              ? SqlException.notSupported("columns in VALUES")
+              : Scope.unknownColumn(name.toString(), "field list");
+        };
+    return selfContained(
+        new ExpressionBinder(context, Scope.EMPTY, noColumns)
+            .withLiteralsAsParameters(true)
+            .bindFor(value, target));
   }
 
   /** A cell has no input to hold its shared values, but a subquery does. */

@@ -55,9 +55,11 @@ final class ResultBinder {
     Output output;
     if (grouped) {
       Grouping grouping = new Grouping(scope, keys, aggregates, rowConditions);
-      outputs = grouping.lift(outputs, "SELECT list");
-      having = having.stream().map(grouping::liftHaving).toList();
-      order = grouping.lift(keys.isEmpty() ? List.of() : order, "ORDER BY clause");
+      Averages averages = new Averages(context);
+      outputs = averages.resolve(grouping.lift(outputs, "SELECT list"));
+      having = averages.resolve(having.stream().map(grouping::liftHaving).toList());
+      order =
+          averages.resolve(grouping.lift(keys.isEmpty() ? List.of() : order, "ORDER BY clause"));
       output = new Output(grouping.plan(rows), outputs, order);
     } else {
       havingNames.requireAllSelected();

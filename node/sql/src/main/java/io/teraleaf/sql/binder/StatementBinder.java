@@ -1,6 +1,8 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
@@ -57,6 +59,15 @@ public final class StatementBinder {
       case SetNode set -> set(set);
       case Definition definition -> new DefinitionBinder(context).bind(definition);
     };
+  }
+
+  /** Binds one cell of a VALUES list. Its subqueries join {@link #subqueries}. */
+  public Expression bindCell(ExpressionNode value, TableSchema table, SqlType target) {
+    return new InsertBinder(context).cell(value, table, target);
+  }
+
+  public List<Query.Subquery> subqueries() {
+    return context.subqueries();
   }
 
   /** The nodes in the expressions that were bound. */

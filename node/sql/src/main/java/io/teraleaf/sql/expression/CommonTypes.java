@@ -16,6 +16,10 @@ public final class CommonTypes {
   private static final int TEXT_INTEGER_DIGITS = 20;
 
   private static final int TEXT_SCALE = 18;
+
+  /** A FLOAT holds every integer of this many digits. */
+  private static final int FLOAT_DIGITS = 7;
+
   private static final int MAX_BYTES_PER_CHARACTER = 4;
 
   /** Types of one family are compared by one rule. */
@@ -144,9 +148,17 @@ public final class CommonTypes {
           : exact;
     }
     if (all(typed, SqlType::isNumeric)) {
-      return SqlType.DOUBLE;
+      return typed.stream().allMatch(CommonTypes::fitsFloat) ? SqlType.FLOAT : SqlType.DOUBLE;
     }
     return all(typed, SqlType::isTemporal) ? temporal(typed) : strings(typed);
+  }
+
+  private static boolean fitsFloat(Expression number) {
+    return switch (number.type().kind()) {
+      case FLOAT, TINYINT, SMALLINT, MEDIUMINT -> true;
+      case INT, BIGINT -> integerDigits(number) <= FLOAT_DIGITS;
+      default -> false;
+    };
   }
 
   private static SqlType exact(List<Expression> operands) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds the {@link Tokenizer}'s tokens to the generated parser. Keywords arrive as written. */
 final class GrammarTokens implements TokenSource {
-  /** Bounds the memory of a parse tree. Rows of plain literals in an INSERT do not count. */
+  /** Bounds the memory of a parse tree. A long VALUES list is not parsed as a whole. */
   static final int MAX_TOKENS = 1_000_000;
 
   /** The grammar's keywords and symbols, by their spelling. */

@@ -3,6 +3,7 @@ package io.teraleaf.sql.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.convert.Escapes;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 
@@ -67,7 +68,7 @@ public final class SqlText {
       if (character == quote) {
         position++;
       } else if (character == '\\') {
-        character = escaped(sql.codePointAt(++position));
+        character = Escapes.meaning(sql.codePointAt(++position));
         // These keep their backslash, for LIKE.
         if (character == '%' || character == '_') {
           out.writeByte('\\');
@@ -76,18 +77,6 @@ public final class SqlText {
       position += Character.charCount(character);
       appendCharacter(out, character);
     }
-  }
-
-  private static int escaped(int character) {
-    return switch (character) {
-      case '0' -> 0;
-      case 'b' -> '\b';
-      case 'n' -> '\n';
-      case 'r' -> '\r';
-      case 't' -> '\t';
-      case 'Z' -> 0x1A;
-      default -> character;
-    };
   }
 
   private static void appendCharacter(ByteWriter out, int character) {

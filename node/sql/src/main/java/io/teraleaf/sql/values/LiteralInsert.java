@@ -5,6 +5,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.Statement;
@@ -18,16 +19,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Reads an INSERT whose rows are plain literals straight from the tokens, with no syntax tree. On
- * anything else, errors of syntax included, it gives up and leaves the text to the grammar.
+ * Reads the literals of an INSERT straight from the tokens, with no syntax tree, and hands on each
+ * other cell by itself. On anything else, errors of syntax included, it gives up and leaves the
+ * text to the grammar.
  */
 public final class LiteralInsert {
   private final String sql;
   private final Tokenizer tokens;
+  private final ExpressionCells expressions;
   private final ByteWriter text = new ByteWriter();
 
-  private LiteralInsert(String sql, Tokenizer tokens) {
+  private LiteralInsert(String sql, Tokenizer tokens, ExpressionCells expressions) {
     this.sql = sql;
+    this.expressions = expressions;
     this.tokens = tokens;
   }
 
@@ -36,11 +40,12 @@ public final class LiteralInsert {
    *
    * @param planner plans the statement's opening, followed by one row of defaults
    */
-  public static Optional<Statement> read(String sql, Function<String, Statement> planner) {
+  public static Optional<Statement> read(
+      String sql, Function<String, Statement> planner, ExpressionCells expressions) {
     Tokenizer tokens = new Tokenizer(sql);
     tokens.next();
     return tokens.isWord("INSERT")
-        ? new LiteralInsert(sql, tokens).insert(planner)
+        ? new LiteralInsert(sql, tokens, expressions).insert(planner)
         : Optional.empty();
   }
 
@@ -70,10 +75,11 @@ public final class LiteralInsert {
         opening.columns().stream()
             .map(column -> opening.table().columns().get(column).type())
             .toList();
-    return rows(types).map(rows -> new Statement.Insert(opening.table(), opening.columns(), rows));
+    return rows(opening.table(), types)
+        .map(rows -> new Statement.Insert(opening.table(), opening.columns(), rows));
   }
 
-  /** Zero if the row is empty, or cannot be one of literals. */
+  /** Zero if the row is empty, or is plainly one for the grammar. */
   private int widthOfFirstRow() {
     Tokenizer ahead = tokens.copy();
     ahead.next();
@@ -81,21 +87,46 @@ public final class LiteralInsert {
       return 0;
     }
     int width = 0;
-    for (ahead.next(); !ahead.isSymbol(')'); ahead.next()) {
-      if (ahead.kind() == TokenKind.END || ahead.isSymbol('(') || width > TableSchema.MAX_COLUMNS) {
+    do {
+      ahead.next();
+      int end = skipCell(ahead);
+      if (end < 0 || ++width > TableSchema.MAX_COLUMNS) {
         return 0;
       }
-      width = Math.max(width, 1) + (ahead.isSymbol(',') ? 1 : 0);
-    }
+      if (sql.charAt(end - 1) == ')' && expressions.equals(ExpressionCells.NONE)) {
+        return 0;
+      }
+    } while (ahead.isSymbol(','));
     return width;
   }
 
-  private Optional<InsertSource> rows(List<SqlType> types) {
+  /**
+   * Moves to the comma or parenthesis that ends a cell.
+   *
+   * @return where the last token before it ends; negative if there is none, or no end
+   */
+  private static int skipCell(Tokenizer cursor) {
+    int end = -1;
+    for (int depth = 0; depth > 0 || !endsCell(cursor); cursor.next()) {
+      if (cursor.kind() == TokenKind.END) {
+        return -1;
+      }
+      depth += cursor.isSymbol('(') ? 1 : cursor.isSymbol(')') ? -1 : 0;
+      end = cursor.end();
+    }
+    return end;
+  }
+
+  private static boolean endsCell(Tokenizer cursor) {
+    return cursor.isSymbol(',') || cursor.isSymbol(')');
+  }
+
+  private Optional<InsertSource> rows(TableSchema table, List<SqlType> types) {
     List<CellsBuilder> columns = Stream.generate(CellsBuilder::new).limit(types.size()).toList();
     int row = 0;
     do {
       tokens.next();
-      if (!tokens.isSymbol('(') || !row(row++, columns, types)) {
+      if (!tokens.isSymbol('(') || !row(row++, columns, table, types)) {
         return Optional.empty();
       }
       tokens.next();
@@ -106,16 +137,27 @@ public final class LiteralInsert {
     return tokens.kind() == TokenKind.END
         ? Optional.of(
             new InsertSource.Rows(
-                row, columns.stream().map(CellsBuilder::build).toList(), List.of()))
+                row, columns.stream().map(CellsBuilder::build).toList(), expressions.subqueries()))
         : Optional.empty();
   }
 
-  private boolean row(int row, List<CellsBuilder> columns, List<SqlType> types) {
+  private boolean row(int row, List<CellsBuilder> columns, TableSchema table, List<SqlType> types) {
     for (int column = 0; column < columns.size(); column++) {
-      if (!cell(row, columns.get(column), types.get(column))) {
-        return false;
-      }
       tokens.next();
+      int start = tokens.start();
+      if (literal(row, columns.get(column), types.get(column))) {
+        tokens.next();
+      } else {
+        int end = skipCell(tokens);
+        Optional<Expression> cell =
+            end < 0
+                ? Optional.empty()
+                : expressions.bind(sql.substring(start, end), table, types.get(column));
+        if (cell.isEmpty()) {
+          return false;
+        }
+        columns.get(column).add(row, cell.get());
+      }
       if (!tokens.isSymbol(column == columns.size() - 1 ? ')' : ',')) {
         return false;
       }
@@ -123,10 +165,16 @@ public final class LiteralInsert {
     return true;
   }
 
-  private boolean cell(int row, CellsBuilder cells, SqlType target) {
-    tokens.next();
+  /** Takes the cell if it is a literal, and otherwise stops somewhere outside its parentheses. */
+  private boolean literal(int row, CellsBuilder cells, SqlType target) {
     boolean negative = tokens.isSymbol('-');
     if ((negative || tokens.isSymbol('+')) && !tokens.next().isNumber()) {
+      return false;
+    }
+    if (tokens.isWord("_BINARY")) {
+      return binary(row, cells);
+    }
+    if (!isLastOfCell()) {
       return false;
     }
     switch (tokens.kind()) {
@@ -137,6 +185,27 @@ public final class LiteralInsert {
         return word(row, cells);
       }
     }
+    return true;
+  }
+
+  private boolean isLastOfCell() {
+    if (sql.startsWith(",", tokens.end()) || sql.startsWith(")", tokens.end())) {
+      return true;
+    }
+    Tokenizer ahead = tokens.copy();
+    ahead.next();
+    return endsCell(ahead);
+  }
+
+  private boolean binary(int row, CellsBuilder cells) {
+    TokenKind kind = tokens.next();
+    if (!kind.isLiteral() || kind.isNumber() || !isLastOfCell()) {
+      return false;
+    }
+    cells.add(
+        row,
+        Literals.of(
+            kind == TokenKind.BITS ? Literals.bits(tokens.text()) : string().toByteArray()));
     return true;
   }
 
@@ -177,13 +246,6 @@ public final class LiteralInsert {
       cells.addDefault(row);
     } else if (tokens.isWord("TRUE") || tokens.isWord("FALSE")) {
       cells.addInteger(row, tokens.isWord("TRUE") ? 1 : 0);
-    } else if (tokens.isWord("_BINARY") && tokens.next().isLiteral() && !tokens.kind().isNumber()) {
-      cells.add(
-          row,
-          Literals.of(
-              tokens.kind() == TokenKind.BITS
-                  ? Literals.bits(tokens.text())
-                  : string().toByteArray()));
     } else {
       return false;
     }

@@ -6,6 +6,7 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.sql.FakeFunctions;
 import io.teraleaf.sql.FakeSession;
+import io.teraleaf.sql.binder.ParsedCells;
 import io.teraleaf.sql.binder.StatementBinder;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.parameter.Parameters;
@@ -16,6 +17,7 @@ import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -64,7 +66,18 @@ class LiteralInsertTest {
           "_binary'a'",
           "_binary x'ff'",
           "/* , */ 1",
-          "/*!80000 2 */");
+          "/*!80000 2 */",
+          "NOW()",
+          "1 + 1",
+          "-(2)",
+          "-'1'",
+          "(3)",
+          "'a' 'b'",
+          "_binary 'a' 'b'",
+          "NULL IS NULL",
+          "CONCAT('),', (1), @x)",
+          "RAND() BETWEEN 0 AND 1",
+          "DATE '2020-01-01'");
 
   private final FakeSession session = new FakeSession();
 
@@ -83,10 +96,8 @@ class LiteralInsertTest {
               .limit(1 + random.nextInt(20))
               .collect(Collectors.joining(", ", "insert t(a, s, d) values", ";"));
 
-      Statement quick = LiteralInsert.read(sql, session::statement).orElseThrow();
-      Statement slow =
-          new StatementBinder(session, new FakeFunctions(), new Parameters(session, null))
-              .bind(StatementParser.parse(sql));
+      Statement quick = read(sql).orElseThrow();
+      Statement slow = newBinder().bind(StatementParser.parse(sql));
 
       assertThat(cells(quick)).as(sql).isEqualTo(cells(slow));
     }
@@ -95,9 +106,10 @@ class LiteralInsertTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "(1),(1+1)",
-        "(1),('a' 'b')",
-        "(-'1')",
+        "(1),(1+)",
+        "(1),(-)",
+        "(1),(ABS(1)",
+        "(1),(SUM())",
         "(1),(1,2)",
         "(1),()",
         "(1),",
@@ -105,14 +117,11 @@ class LiteralInsertTest {
         "(1",
         "(1); SELECT 1",
         "(1) ON DUPLICATE KEY UPDATE a = 1",
-        "(DATE '2020-01-01')",
         "(_binary 1)",
-        "(@x)",
         "ROW(1)"
       })
   void leavesAllElseToTheGrammar(String rows) {
-    assertThat(LiteralInsert.read("INSERT INTO t (a) VALUES " + rows, session::statement))
-        .isEmpty();
+    assertThat(read("INSERT INTO t (a) VALUES " + rows)).isEmpty();
   }
 
   @Test
@@ -124,6 +133,14 @@ class LiteralInsertTest {
     InsertSource.Rows rows = (InsertSource.Rows) insert.source();
     assertThat(rows.rowCount()).isEqualTo(300_000);
     assertThat(rows.columns()).allSatisfy(column -> assertThat(column).hasSize(1));
+  }
+
+  private Optional<Statement> read(String sql) {
+    return LiteralInsert.read(sql, session::statement, new ParsedCells(newBinder()));
+  }
+
+  private StatementBinder newBinder() {
+    return new StatementBinder(session, new FakeFunctions(), new Parameters(session, null));
   }
 
   /** Each cell's type and value, by column and row. */

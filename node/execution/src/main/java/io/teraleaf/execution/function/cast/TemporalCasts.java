@@ -49,6 +49,15 @@ public final class TemporalCasts {
     return micros;
   }
 
+  /** The TIME in a row of text, perhaps out of range; otherwise as {@link #parseDateTime}. */
+  public static long parseTime(TemporalParser parser, BytesVector strings, Rows rows, int row) {
+    long micros = parser.parseTime(strings.data(), strings.starts()[row], strings.ends()[row]);
+    if (micros == TemporalParser.INVALID || parser.hasJunk()) {
+      Casts.warnOfTruncation(rows, "time", Rows.excerpt(strings, row));
+    }
+    return micros == TemporalParser.INVALID ? rows.nullAt(row) : micros;
+  }
+
   /** The DATETIME if it is within the calendar; otherwise the row becomes NULL with a warning. */
   public static long dateTimeInRange(long micros, Rows rows, int row) {
     return micros >= Temporals.MIN_DATETIME && micros <= Temporals.MAX_DATETIME
@@ -105,15 +114,16 @@ public final class TemporalCasts {
       };
     }
     TemporalParser parser = new TemporalParser(rows.workspace().zone());
+    if (values instanceof BytesVector strings) {
+      return row -> parseTime(parser, strings, rows, row);
+    }
     return row -> {
-      long micros =
-          values instanceof BytesVector strings
-              ? parser.parseTime(strings.data(), strings.starts()[row], strings.ends()[row])
-              : parser.timeOfNumber(number(values, from, row));
-      if (micros == TemporalParser.INVALID || (from.isString() && parser.hasJunk())) {
-        Casts.warnOfTruncation(rows, "time", shown(values, from, row));
+      long micros = parser.timeOfNumber(number(values, from, row));
+      if (micros != TemporalParser.INVALID) {
+        return micros;
       }
-      return micros == TemporalParser.INVALID ? rows.nullAt(row) : micros;
+      Casts.warnOfTruncation(rows, "time", shown(values, from, row));
+      return rows.nullAt(row);
     };
   }
 

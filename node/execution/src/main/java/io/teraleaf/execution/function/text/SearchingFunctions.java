@@ -77,13 +77,6 @@ public final class SearchingFunctions {
         .aligns(SearchingFunctions::likeOperands)
         .returns(SqlType.BOOLEAN)
         .as(SearchingFunctions::like);
-    table
-        .define("regexp", "regexp_like", "regexp_instr", "regexp_replace", "regexp_substr")
-        .takes(ANY)
-        .andMore()
-        .rewrites(_ -> {
-          throw SqlException.notSupported("regular expressions");
-        });
   }
 
   private static LongVector characterLength(Arguments in) {

@@ -8,6 +8,7 @@ import static io.teraleaf.execution.function.call.Accepts.NUMBER;
 import static io.teraleaf.execution.function.call.Accepts.STRING;
 import static io.teraleaf.execution.function.call.Accepts.TIME;
 
+import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.type.SqlType;
@@ -33,7 +34,16 @@ public final class CalendarFunctions {
   public static void declare(FunctionTable table) {
     table.define("date").takes(DATE).rewrites(List::getFirst);
     table.define("time").takes(TIME).rewrites(List::getFirst);
-    table.define("timestamp").takes(DATETIME).rewrites(List::getFirst);
+    table
+        .define("from_days")
+        .takes(INTEGER)
+        .returns(SqlType.DATE)
+        .as(in -> in.mapToLongs(row -> dayAfter(-EPOCH_DAY_NUMBER, in.longAt(0, row), in, row)));
+    table
+        .define("makedate")
+        .takes(INTEGER, INTEGER)
+        .returns(SqlType.DATE)
+        .as(CalendarFunctions::makeDate);
     ofDay(table.define("year"), Unit.YEAR::ofDay);
     ofDay(table.define("quarter"), Unit.QUARTER::ofDay);
     ofDay(table.define("month"), Unit.MONTH::ofDay);
@@ -106,6 +116,24 @@ public final class CalendarFunctions {
         .takes(TIME)
         .returns(SqlType.BIGINT)
         .as(in -> in.mapToLongs(row -> unit.ofTime(Math.abs(in.longAt(0, row)))));
+  }
+
+  private static LongVector makeDate(Arguments in) {
+    return in.mapToLongs(row -> {
+      long year = in.longAt(0, row);
+      if (year < 0 || year > Temporals.year(Temporals.MAX_DAY) || in.longAt(1, row) < 1) {
+        return in.nullAt(row);
+      }
+      int fullYear = year < 100 ? TemporalParser.fullYear((int) year) : (int) year;
+      return dayAfter(Temporals.epochDay(fullYear, 1, 1) - 1, in.longAt(1, row), in, row);
+    });
+  }
+
+  /** A day outside the calendar makes the row NULL. */
+  private static long dayAfter(long start, long days, Arguments in, int row) {
+    return days >= Temporals.MIN_DAY - start && days <= Temporals.MAX_DAY - start
+        ? start + days
+        : in.nullAt(row);
   }
 
   private static long lastDay(long day) {

@@ -19,7 +19,6 @@ import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.function.call.Accepts;
 import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.FunctionTable;
-import io.teraleaf.execution.function.call.Literals;
 import io.teraleaf.execution.function.call.Rows;
 import io.teraleaf.execution.function.cast.TemporalCasts;
 import io.teraleaf.sql.expression.Coercions;
@@ -28,7 +27,7 @@ import java.util.List;
 
 /** Adding intervals to dates, and the differences between them. */
 public final class DateArithmetic {
-  private static final SqlType DATETIME_TEXT = SqlType.varchar(26);
+  static final SqlType DATETIME_TEXT = SqlType.varchar(26);
 
   private DateArithmetic() {}
 
@@ -45,16 +44,6 @@ public final class DateArithmetic {
         .aligns(DateArithmetic::operands)
         .returns(DateArithmetic::sumType)
         .as(in -> add(in, -1));
-    table
-        .define("adddate")
-        .takes(ANY, ANY)
-        .optional(STRING)
-        .rewrites(arguments -> table.resolve("date_add", inDaysByDefault(arguments)));
-    table
-        .define("subdate")
-        .takes(ANY, ANY)
-        .optional(STRING)
-        .rewrites(arguments -> table.resolve("date_sub", inDaysByDefault(arguments)));
     table
         .define("timestampadd")
         .takes(STRING, ANY, ANY)
@@ -74,12 +63,6 @@ public final class DateArithmetic {
         .takes(STRING)
         .returns(SqlType.datetime(SqlType.MAX_TIME_SCALE))
         .as(DateArithmetic::checkedDateTime);
-  }
-
-  private static List<Expression> inDaysByDefault(List<Expression> arguments) {
-    return arguments.size() == 3
-        ? arguments
-        : List.of(arguments.getFirst(), arguments.getLast(), Literals.of(Unit.DAY.name()));
   }
 
   private static List<Expression> operands(List<Expression> arguments) {
