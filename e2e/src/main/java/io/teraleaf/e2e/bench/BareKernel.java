@@ -1,13 +1,10 @@
 package io.teraleaf.e2e.bench;
 
-import io.teraleaf.e2e.jdbc.Timing;
 import io.teraleaf.e2e.trades.Trades;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.kernels.PackedInts;
 import java.lang.foreign.Arena;
 import java.nio.LongBuffer;
-import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -49,23 +46,18 @@ final class BareKernel implements AutoCloseable {
     this.pool = Executors.newFixedThreadPool(threads);
   }
 
-  /** The timing's answer is that of the top-ten query; ranking is left out of the time. */
-  Timing<List<List<String>>> time(Duration warmUp, Duration timed)
-      throws SQLException, InterruptedException {
-    Timing<LongBuffer> timing = Timing.of(warmUp, timed, this::countAll);
-    LongBuffer totals = timing.answer();
-    List<List<String>> topTen =
-        IntStream.range(0, symbols.size())
-            .filter(code -> totals.get(code) > 0)
-            .boxed()
-            .sorted(Comparator.comparingLong(code -> -totals.get(code)))
-            .limit(10)
-            .map(code -> List.of(symbols.get(code), Long.toString(totals.get(code))))
-            .toList();
-    return new Timing<>(timing.seconds(), timing.runs(), topTen);
+  /** The answer of the query that these totals stand for. */
+  List<List<String>> topTen(LongBuffer totals) {
+    return IntStream.range(0, symbols.size())
+        .filter(code -> totals.get(code) > 0)
+        .boxed()
+        .sorted(Comparator.comparingLong(code -> -totals.get(code)))
+        .limit(10)
+        .map(code -> List.of(symbols.get(code), Long.toString(totals.get(code))))
+        .toList();
   }
 
-  private LongBuffer countAll() throws InterruptedException {
+  LongBuffer countAll() throws InterruptedException {
     AtomicInteger nextChunk = new AtomicInteger();
     Callable<int[]> worker = () -> countChunks(nextChunk);
     long[] totals = new long[symbols.size()];

@@ -10,6 +10,7 @@ import io.teraleaf.e2e.node.Folders;
 import io.teraleaf.e2e.trades.Trades;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
@@ -151,33 +153,42 @@ public final class ScanBenchmark implements Callable<Integer> {
       if (text.isEmpty()) {
         continue;
       }
-      String query = text.get();
-      System.err.println(query);
-      Timing<List<List<String>>> ours = time(teraleaf, query);
-      if (profile) {
-        System.err.println(Sql.profile(teraleaf.connection(), query).indent(2));
-      }
-      Timing<List<List<String>>> theirs = time(duckDb, query);
-      requireEqual(query, ours.answer(), theirs.answer());
-      report.addSpeed(work, ours.seconds(), theirs.seconds());
-      if (work == Case.COUNT) {
-        try (BareKernel kernel = new BareKernel(seed, rows, threads)) {
-          Timing<List<List<String>>> bare = kernel.time(warmUp(), measured());
-          requireEqual("the bare kernel", bare.answer(), theirs.answer());
-          report.addKernelShare(ours.seconds(), bare.seconds());
-        }
+      try (BareKernel kernel = work == Case.COUNT ? new BareKernel(seed, rows, threads) : null) {
+        measureQuery(work, text.get(), teraleaf, duckDb, kernel, report);
       }
     }
   }
 
-  private Timing<List<List<String>>> time(Engine engine, String query)
+  private void measureQuery(
+      Case work,
+      String query,
+      Engine teraleaf,
+      Engine duckDb,
+      @Nullable BareKernel kernel,
+      Report report)
       throws SQLException, InterruptedException {
-    Timing<List<List<String>>> timing =
-        Timing.of(warmUp(), measured(), () -> Sql.rows(engine.connection(), query));
+    System.err.println(query);
+    var ours = new Timing<>(warmUp(), () -> Sql.rows(teraleaf.connection(), query));
+    var theirs = new Timing<>(warmUp(), () -> Sql.rows(duckDb.connection(), query));
+    Timing<LongBuffer> bare = kernel == null ? null : new Timing<>(warmUp(), kernel::countAll);
+    requireEqual(query, ours.answer(), theirs.answer());
+    Timing.measure(measured(), bare == null ? List.of(ours, theirs) : List.of(ours, theirs, bare));
+    print(teraleaf, ours);
+    print(duckDb, theirs);
+    report.addSpeed(work, ours.seconds(), theirs.seconds());
+    if (kernel != null && bare != null) {
+      requireEqual("the bare kernel", kernel.topTen(bare.answer()), theirs.answer());
+      report.addKernelShare(ours.seconds(), bare.seconds());
+    }
+    if (profile) {
+      System.err.println(Sql.profile(teraleaf.connection(), query).indent(2));
+    }
+  }
+
+  private static void print(Engine engine, Timing<?> timing) {
     System.err.printf(
         "  %-8s %s, median of %d%n",
         engine.name(), Figures.duration(timing.seconds()), timing.runs());
-    return timing;
   }
 
   private Duration warmUp() {

@@ -113,8 +113,8 @@ public final class Demo implements Callable<Integer> {
   private void query(Connection connection) throws SQLException, InterruptedException {
     System.out.println((TOP_TEN + ";").indent(2));
     System.out.println("Warming up the JIT compiler...\n");
-    Timing<List<List<String>>> timing =
-        Timing.of(WARM_UP, TIMED, () -> Sql.rows(connection, TOP_TEN));
+    Timing<List<List<String>>> timing = new Timing<>(WARM_UP, () -> Sql.rows(connection, TOP_TEN));
+    Timing.measure(TIMED, List.of(timing));
     System.out.printf("  %-12s %12s%n", "stock_symbol", "trades");
     for (List<String> row : timing.answer()) {
       System.out.printf(Locale.ROOT, "  %-12s %,12d%n", row.get(0), Long.parseLong(row.get(1)));

@@ -3,41 +3,63 @@ package io.teraleaf.e2e.jdbc;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
-/** The median time of some warm work, and the answer that every run gave. */
-public record Timing<T>(double seconds, int runs, T answer) {
-  private static final int MIN_WARM_UP_RUNS = 3;
-  private static final int MIN_TIMED_RUNS = 11;
+/** Times work that gives the same answer on every run. */
+public final class Timing<T> {
+  private static final int TURNS = 5;
+  private static final int MIN_RUNS_A_TURN = 3;
 
-  /** Work that gives the same answer each time. */
   public interface Work<T> {
     T run() throws SQLException, InterruptedException;
   }
 
-  /** Repeats the work for at least {@code warmUp} untimed, then at least {@code timed} more. */
-  public static <T> Timing<T> of(Duration warmUp, Duration timed, Work<T> work)
-      throws SQLException, InterruptedException {
-    T answer = work.run();
-    repeat(work, answer, warmUp, MIN_WARM_UP_RUNS);
-    List<Long> nanos = repeat(work, answer, timed, MIN_TIMED_RUNS);
-    Collections.sort(nanos);
-    return new Timing<>(nanos.get(nanos.size() / 2) / 1e9, nanos.size(), answer);
+  private final Work<T> work;
+  private final T answer;
+  private final List<Long> nanos = new ArrayList<>();
+
+  /** Repeats the work, untimed, for at least {@code warmUp}. */
+  public Timing(Duration warmUp, Work<T> work) throws SQLException, InterruptedException {
+    this.work = work;
+    answer = work.run();
+    repeat(warmUp);
+    nanos.clear();
   }
 
-  private static <T> List<Long> repeat(Work<T> work, T expected, Duration duration, int minRuns)
+  /** Times each for at least this long, in turns, so that a machine's slow spells hit all alike. */
+  public static void measure(Duration each, List<Timing<?>> timings)
       throws SQLException, InterruptedException {
-    List<Long> nanos = new ArrayList<>();
-    long first = System.nanoTime();
-    while (nanos.size() < minRuns || System.nanoTime() - first < duration.toNanos()) {
-      long started = System.nanoTime();
-      T answer = work.run();
-      nanos.add(System.nanoTime() - started);
-      if (!answer.equals(expected)) {
-        throw new IllegalStateException("One run gave " + expected + " and another " + answer);
+    for (int turn = 0; turn < TURNS; turn++) {
+      for (Timing<?> timing : timings) {
+        timing.repeat(each.dividedBy(TURNS));
       }
     }
-    return nanos;
+  }
+
+  private void repeat(Duration duration) throws SQLException, InterruptedException {
+    long first = System.nanoTime();
+    for (int run = 0;
+        run < MIN_RUNS_A_TURN || System.nanoTime() - first < duration.toNanos();
+        run++) {
+      long started = System.nanoTime();
+      T again = work.run();
+      nanos.add(System.nanoTime() - started);
+      if (!again.equals(answer)) {
+        throw new IllegalStateException("One run gave " + answer + " and another " + again);
+      }
+    }
+  }
+
+  /** The median of the timed runs. */
+  public double seconds() {
+    return nanos.stream().sorted().toList().get(nanos.size() / 2) / 1e9;
+  }
+
+  public int runs() {
+    return nanos.size();
+  }
+
+  public T answer() {
+    return answer;
   }
 }
