@@ -64,15 +64,9 @@ final class CodeCounts {
 
   /** Halves the unpacking, and the loads of the counting loop. */
   private static void countPairs(Kernels kernels, PackedInts pairs, int[] counts, int[] scratch) {
-    int width = pairs.width() / 2;
-    int mask = counts.length - 1;
     for (int done = 0; done < pairs.count(); done += STEP_CODES) {
       kernels.unpack(pairs, done, STEP_CODES, scratch);
-      for (int i = 0; i < STEP_CODES; i++) {
-        int pair = scratch[i];
-        counts[pair & mask]++;
-        counts[(pair >>> width) & mask]++;
-      }
+      Tallies.countPairs(scratch, STEP_CODES, pairs.width() / 2, counts);
     }
   }
 

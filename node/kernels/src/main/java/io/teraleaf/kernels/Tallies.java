@@ -15,6 +15,16 @@ public final class Tallies {
     }
   }
 
+  /** Counts both codes, of this width, in each pair. */
+  static void countPairs(int[] pairs, int count, int width, int[] counts) {
+    int mask = counts.length - 1;
+    for (int i = 0; i < count; i++) {
+      int pair = pairs[i];
+      counts[pair & mask]++;
+      counts[(pair >>> width) & mask]++;
+    }
+  }
+
   /**
    * Adds {@code codes[i] + extra} to each row's group; {@code extra} can count in the high bits.
    */
@@ -22,6 +32,15 @@ public final class Tallies {
     int mask = sums.length - 1;
     for (int i = 0; i < rows; i++) {
       sums[groups[i] & mask] += codes[i] + extra;
+    }
+  }
+
+  /** As {@link #sum}, where each row's group is the low bits of its int and its code the rest. */
+  public static void sumJoint(int[] joint, long extra, int rows, long[] sums) {
+    int mask = sums.length - 1;
+    int groupBits = Integer.bitCount(mask);
+    for (int i = 0; i < rows; i++) {
+      sums[joint[i] & mask] += (joint[i] >>> groupBits) + extra;
     }
   }
 

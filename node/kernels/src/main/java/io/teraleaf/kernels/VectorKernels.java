@@ -1,7 +1,6 @@
 package io.teraleaf.kernels;
 
 import static io.teraleaf.kernels.PackedInts.LANES;
-import static io.teraleaf.kernels.PackedInts.STRIPE_BYTES;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -11,6 +10,7 @@ import static jdk.incubator.vector.VectorOperators.OR;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorMask;
@@ -20,8 +20,9 @@ import jdk.incubator.vector.VectorSpecies;
 /**
  * The kernels on the Vector API, for vectors of 128 to 512 bits.
  *
- * <p>Each step takes a slot's stripes as slices of constant size, so the JIT drops the bounds check
- * of every load from them. No vector is passed to a method that might not be inlined.
+ * <p>Packed codes are checked once for each call and then loaded by address, through a constant
+ * segment: loads through a variable one are fast only while the JIT has met no other kind of
+ * segment. So the caller must keep the memory open until the call returns.
  */
 final class VectorKernels implements Kernels {
   static final VectorKernels INSTANCE = new VectorKernels();
@@ -34,6 +35,10 @@ final class VectorKernels implements Kernels {
   private static final VectorSpecies<Integer> INTS =
       VectorSpecies.of(int.class, VectorShape.forBitSize(BITS));
   private static final VectorSpecies<Long> LONGS = INTS.withLanes(long.class);
+
+  @SuppressWarnings("restricted")
+  private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
   private static final int STEP = INTS.length();
   private static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
 
@@ -47,6 +52,9 @@ final class VectorKernels implements Kernels {
   private static final boolean HAS_COMPRESS = STEP > 8;
 
   private static final int[] SELECTED_LANES = HAS_COMPRESS ? new int[0] : selectedLanes();
+
+  /** The CPU stops prefetching at each page's end, so one stream of reads leaves memory idle. */
+  private static final int STREAMS = 4;
 
   private VectorKernels() {}
 
@@ -70,8 +78,20 @@ final class VectorKernels implements Kernels {
     return ZEROS.or(value);
   }
 
-  private static MemorySegment stripe(MemorySegment memory, int bit) {
-    return memory.asSlice(PackedInts.stripeOffset(bit), STRIPE_BYTES);
+  /** The address of the codes, once it is sure that those before {@code end} can be read. */
+  private static long checkedAddress(PackedInts packed, int from, int end) {
+    MemorySegment memory = packed.memory();
+    Objects.checkFromToIndex(from, end, packed.count());
+    Objects.checkFromToIndex(0, PackedInts.sizeBytes(end, packed.width()), memory.byteSize());
+    if (!memory.isNative() || !memory.scope().isAlive()) {
+      throw new IllegalStateException("the codes are not in live native memory");
+    }
+    return memory.address();
+  }
+
+  /** The mask changes no address, and shows the JIT that every load is within {@link #ALL}. */
+  private static long stripe(long address, int bit) {
+    return (address + PackedInts.stripeOffset(bit)) & (Long.MAX_VALUE >>> 1);
   }
 
   @Override
@@ -81,27 +101,29 @@ final class VectorKernels implements Kernels {
       Arrays.fill(codes, 0, count, 0);
       return;
     }
-    MemorySegment memory = packed.memory();
+    long memory = checkedAddress(packed, from, from + count);
     IntVector mask = held(packed.mask());
     int bit = from / LANES * width;
     for (int first = 0; first < count; first += LANES, bit += width) {
-      MemorySegment head = stripe(memory, bit);
+      long head = stripe(memory, bit);
       int shift = bit & 31;
       IntVector right = held(shift);
       if (shift + width <= Integer.SIZE) {
         for (int lane = 0; lane < LANES; lane += STEP) {
-          IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
+          IntVector.fromMemorySegment(INTS, ALL, head + lane * 4L, ORDER)
               .lanewise(LSHR, right)
               .and(mask)
               .intoArray(codes, first + lane);
         }
       } else {
-        MemorySegment tail = stripe(memory, bit + width - 1);
+        long tail = stripe(memory, bit + width - 1);
         IntVector left = held(Integer.SIZE - shift);
         for (int lane = 0; lane < LANES; lane += STEP) {
-          IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
+          IntVector.fromMemorySegment(INTS, ALL, head + lane * 4L, ORDER)
               .lanewise(LSHR, right)
-              .or(IntVector.fromMemorySegment(INTS, tail, lane * 4L, ORDER).lanewise(LSHL, left))
+              .or(
+                  IntVector.fromMemorySegment(INTS, ALL, tail + lane * 4L, ORDER)
+                      .lanewise(LSHL, left))
               .and(mask)
               .intoArray(codes, first + lane);
         }
@@ -168,43 +190,50 @@ final class VectorKernels implements Kernels {
   @Override
   public int countRange(PackedInts packed, int from, int count, int low, int high) {
     int reachable = Math.min(high, packed.mask());
-    int whole = packed.width() == 0 || low > reachable ? 0 : count & -LANES;
-    int outside = whole == 0 ? 0 : countOutside(packed, from, whole, low, reachable);
+    if (packed.width() == 0 || low > reachable) {
+      return low > reachable ? 0 : count;
+    }
+    int whole = count - count % (STREAMS * LANES);
     return whole
-        - outside
+        - countOutside(packed, from, whole, low, reachable)
         + ScalarKernels.INSTANCE.countRange(packed, from + whole, count - whole, low, high);
   }
 
   /**
-   * A code's distance from {@code low}, plus the slack, carries past its width if it is outside.
+   * Walks equal parts of the codes side by side. A code's distance from {@code low}, plus the
+   * slack, carries past its width if it is outside.
    */
   private static int countOutside(PackedInts packed, int from, int count, int low, int high) {
-    MemorySegment memory = packed.memory();
+    long memory = checkedAddress(packed, from, from + count);
     int width = packed.width();
     IntVector mask = held(packed.mask());
     IntVector lows = held(low);
     IntVector slack = held(packed.mask() - (high - low));
+    IntVector carryBit = held(width);
     IntVector outside = IntVector.zero(INTS);
-    int bit = from / LANES * width;
-    for (int first = 0; first < count; first += LANES, bit += width) {
-      MemorySegment head = stripe(memory, bit);
+    int streamBits = count / LANES / STREAMS * width;
+    for (int slot = 0; slot < count / LANES; slot++) {
+      int bit = (from / LANES + slot / STREAMS) * width + slot % STREAMS * streamBits;
+      long head = stripe(memory, bit);
       int shift = bit & 31;
+      IntVector right = held(shift);
       if (shift + width <= Integer.SIZE) {
         for (int lane = 0; lane < LANES; lane += STEP) {
           IntVector codes =
-              IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER).lanewise(LSHR, shift);
-          outside = outside.add(codes.sub(lows).and(mask).add(slack).lanewise(LSHR, width));
+              IntVector.fromMemorySegment(INTS, ALL, head + lane * 4L, ORDER).lanewise(LSHR, right);
+          outside = outside.add(codes.sub(lows).and(mask).add(slack).lanewise(LSHR, carryBit));
         }
       } else {
-        MemorySegment tail = stripe(memory, bit + width - 1);
+        long tail = stripe(memory, bit + width - 1);
+        IntVector left = held(Integer.SIZE - shift);
         for (int lane = 0; lane < LANES; lane += STEP) {
           IntVector codes =
-              IntVector.fromMemorySegment(INTS, head, lane * 4L, ORDER)
-                  .lanewise(LSHR, shift)
+              IntVector.fromMemorySegment(INTS, ALL, head + lane * 4L, ORDER)
+                  .lanewise(LSHR, right)
                   .or(
-                      IntVector.fromMemorySegment(INTS, tail, lane * 4L, ORDER)
-                          .lanewise(LSHL, -shift));
-          outside = outside.add(codes.sub(lows).and(mask).add(slack).lanewise(LSHR, width));
+                      IntVector.fromMemorySegment(INTS, ALL, tail + lane * 4L, ORDER)
+                          .lanewise(LSHL, left));
+          outside = outside.add(codes.sub(lows).and(mask).add(slack).lanewise(LSHR, carryBit));
         }
       }
     }
@@ -218,9 +247,10 @@ final class VectorKernels implements Kernels {
 
   @Override
   public void appendDigit(int[] codes, int radix, int[] digits, int count) {
+    IntVector radixes = held(radix);
     for (int i = 0; i < count; i += STEP) {
       IntVector.fromArray(INTS, codes, i)
-          .mul(radix)
+          .mul(radixes)
           .add(IntVector.fromArray(INTS, digits, i))
           .intoArray(codes, i);
     }

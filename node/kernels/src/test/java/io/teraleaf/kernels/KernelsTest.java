@@ -1,6 +1,7 @@
 package io.teraleaf.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -112,6 +113,20 @@ class KernelsTest {
         }
       }
     }
+  }
+
+  @Test
+  void codesOutsideTheirMemoryAreNeverRead() {
+    int[] codes = new int[2 * BLOCK];
+    PackedInts packed;
+    try (Arena arena = Arena.ofConfined()) {
+      packed = PackedInts.allocate(arena, codes, BLOCK, 7);
+      PackedInts overstated = new PackedInts(packed.memory(), 7, 2 * BLOCK);
+      assertThatThrownBy(() -> fast.unpack(overstated, 0, 2 * BLOCK, codes))
+          .isInstanceOf(IndexOutOfBoundsException.class);
+    }
+    assertThatThrownBy(() -> fast.unpack(packed, 0, BLOCK, codes))
+        .isInstanceOf(IllegalStateException.class);
   }
 
   @Test

@@ -46,15 +46,12 @@ public final class LocalDisk implements Disk {
   }
 
   @Override
-  @SuppressWarnings({"MustBeClosedChecker", "restricted"}) // The mapping owns the arena.
+  @SuppressWarnings("MustBeClosedChecker") // The mapping owns the arena.
   public Mapping map(Path file) {
     Arena arena = Arena.ofShared();
     try (FileChannel channel = FileChannel.open(file)) {
-      MemorySegment mapped = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
-      // As plain native memory it is sliced without allocation, which the kernels rely on.
-      MemorySegment plain = MemorySegment.ofAddress(mapped.address());
       return new LocalMapping(
-          plain.reinterpret(mapped.byteSize(), arena, null).asReadOnly(), arena);
+          channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena), arena);
     } catch (IOException e) {
       arena.close();
       throw SqlException.diskFailure(file, e);

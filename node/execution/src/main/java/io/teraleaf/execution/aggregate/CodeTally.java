@@ -84,6 +84,17 @@ sealed interface CodeTally {
       return book.size() <= (1L << COUNT_SHIFT) / Segment.MAX_ROWS;
     }
 
+    /** Whether a code of this key and one of the argument fit an int together. */
+    boolean canJoin(CodedData key) {
+      return !key.hasRuns() && (long) book.size() * sums.length <= Integer.MAX_VALUE;
+    }
+
+    /** As {@link #add}, for a sum that counts rows and whose one key it {@link #canJoin}. */
+    void addJoint(Chunk chunk, CodedData key, int[] codes) {
+      chunk.jointCodes(column, sums.length, key, codes);
+      Tallies.sumJoint(codes, 1L << COUNT_SHIFT, chunk.selected(), sums);
+    }
+
     void copyRowCounts(int[] rowCounts) {
       Arrays.setAll(rowCounts, slot -> (int) (sums[slot] >>> COUNT_SHIFT));
     }

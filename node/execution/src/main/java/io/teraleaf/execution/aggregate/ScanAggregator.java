@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -247,6 +248,15 @@ public final class ScanAggregator {
     for (CodeTally tally : tallies) {
       counter = tally instanceof CodeTally.SumOfCodes sum && sum.countsRows() ? sum : counter;
     }
+    long summing = Stream.of(tallies).filter(tally -> !(tally instanceof CodeTally.Rows)).count();
+    if (counter != null
+        && summing == 1
+        && decoded.isEmpty()
+        && keyData.size() == 1
+        && counter.canJoin(keyData.getFirst())) {
+      tallyJointly(counter, keyData.getFirst(), rowCounts);
+      return;
+    }
     for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
       chunkSlots.compute(chunk, keyData, slots.books());
       if (counter == null && tallies.length > 0) {
@@ -264,6 +274,15 @@ public final class ScanAggregator {
     if (counter != null) {
       counter.copyRowCounts(rowCounts);
     }
+  }
+
+  /** One sum by one key, the commonest dashboard query, needs only one int for each row. */
+  private void tallyJointly(CodeTally.SumOfCodes sum, CodedData key, int[] rowCounts) {
+    for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
+      sum.addJoint(chunk, key, codes);
+      recorder.lap(stats, 0);
+    }
+    sum.copyRowCounts(rowCounts);
   }
 
   private void mergeTallies(CodeSpace slots, Map<Call, CodeTally> tallies, int[] rowCounts) {

@@ -88,6 +88,23 @@ public final class Chunk {
     }
   }
 
+  /**
+   * As {@link #codes}, each being {@code high * radix + low}, so that rows are picked just once.
+   */
+  public void jointCodes(CodedData high, int radix, CodedData low, int[] codes) {
+    if (isSparse()) {
+      codes(high, codes);
+      codes(low, scratch);
+      kernels.appendDigit(codes, radix, scratch, selected);
+      return;
+    }
+    high.unpack(kernels, from, rows, codes);
+    kernels.appendDigit(codes, radix, allCodes(low), rows);
+    if (selected < rows) {
+      kernels.compress(codes, rows, selection);
+    }
+  }
+
   /** The selected rows' values in these columns of the table. */
   public Batch values(List<Integer> columns) {
     List<ColumnVector> vectors = new ArrayList<>(columns.size());

@@ -11,6 +11,9 @@ import java.util.List;
 
 /** Writes the file that {@link Segment} describes. */
 public final class SegmentWriter {
+  /** Linux caches whole, aligned writes of this size in huge pages, which scans cross faster. */
+  private static final int WRITE_BYTES = 2 << 20;
+
   private SegmentWriter() {}
 
   /** Writes the rows in the order given, and syncs the file but not its folder. */
@@ -19,29 +22,39 @@ public final class SegmentWriter {
       throw new IllegalArgumentException("a segment cannot have " + rows.size() + " rows");
     }
     try (Disk.Output file = disk.create(path)) {
-      ByteWriter buffer = new ByteWriter(4 * rows.size());
-      Segment.FORMAT.writeHeader(buffer);
+      ByteWriter unwritten = new ByteWriter(4 * rows.size());
+      ByteWriter chunk = new ByteWriter(4 * rows.size());
+      Segment.FORMAT.writeHeader(unwritten);
+      Chunks.pad(unwritten);
       List<ColumnSummary> summaries = new ArrayList<>();
       for (int column = 0; column < types.size(); column++) {
-        appendPadded(file, buffer);
+        chunk.truncate(0);
         summaries.add(
-            ColumnEncoder.encode(buffer, types.get(column), rows.column(column), file.size()));
+            ColumnEncoder.encode(
+                chunk, types.get(column), rows.column(column), file.size() + unwritten.size()));
+        unwritten.writeRaw(chunk.array(), 0, chunk.size());
+        Chunks.pad(unwritten);
+        appendWholePages(file, unwritten);
       }
-      appendPadded(file, buffer);
-      buffer.writeLong(id);
-      buffer.writeCount(rows.size());
-      buffer.writeList(summaries, (out, summary) -> summary.write(out));
-      int footerLength = buffer.size();
-      buffer.writeInt(footerLength);
-      buffer.writeInt(FileFormat.checksum(buffer.array(), 0, footerLength));
-      file.append(buffer.array(), 0, buffer.size());
+      int footerStart = unwritten.size();
+      unwritten.writeLong(id);
+      unwritten.writeCount(rows.size());
+      unwritten.writeList(summaries, (out, summary) -> summary.write(out));
+      int footerLength = unwritten.size() - footerStart;
+      unwritten.writeInt(footerLength);
+      unwritten.writeInt(FileFormat.checksum(unwritten.array(), footerStart, footerLength));
+      file.append(unwritten.array(), 0, unwritten.size());
       file.sync();
     }
   }
 
-  private static void appendPadded(Disk.Output file, ByteWriter buffer) {
-    Chunks.pad(buffer);
-    file.append(buffer.array(), 0, buffer.size());
-    buffer.truncate(0);
+  private static void appendWholePages(Disk.Output file, ByteWriter unwritten) {
+    int rest = unwritten.size() % WRITE_BYTES;
+    int whole = unwritten.size() - rest;
+    for (int from = 0; from < whole; from += WRITE_BYTES) {
+      file.append(unwritten.array(), from, WRITE_BYTES);
+    }
+    System.arraycopy(unwritten.array(), whole, unwritten.array(), 0, rest);
+    unwritten.truncate(rest);
   }
 }

@@ -11,6 +11,7 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.RandomColumns;
 import io.teraleaf.kernels.Kernels;
 import java.io.IOException;
@@ -56,6 +57,25 @@ class SegmentTest {
       }
     }
     assertThat(met).containsExactly(Encoding.values());
+  }
+
+  @Test
+  void columnsLargerThanOneWriteReadBack() {
+    Random random = new Random(3);
+    List<SqlType> types = List.of(SqlType.BIGINT, SqlType.BIGINT);
+    Batch rows =
+        Batch.of(
+            LongVector.of(random.longs(600_000).toArray()),
+            LongVector.of(random.longs(600_000).toArray()));
+    Path file = folder.resolve("large.segment");
+    SegmentWriter.write(disk, file, 1, types, rows);
+    try (Segment segment = Segment.open(disk, file, 1, types)) {
+      Batch read = segment.read(0, rows.size());
+      for (int column = 0; column < types.size(); column++) {
+        assertThat(((LongVector) read.column(column)).values())
+            .isEqualTo(((LongVector) rows.column(column)).values());
+      }
+    }
   }
 
   private static void check(
