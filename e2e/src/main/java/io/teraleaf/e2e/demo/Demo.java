@@ -42,11 +42,11 @@ public final class Demo implements Callable<Integer> {
       ORDER BY trades DESC, stock_symbol
       LIMIT 10\
       """;
-  private static final Duration WARM_UP = Duration.ofSeconds(4);
-  private static final Duration TIMED = Duration.ofSeconds(1);
+  private static final Duration WARM_UP = Duration.ofSeconds(6);
+  private static final Duration TIMED = Duration.ofSeconds(2);
 
   @Option(names = "--rows", converter = RowCount.class, description = "Trades, as 500k or 100m.")
-  long rows = 30_000_000;
+  long rows = 50_000_000;
 
   @Option(names = "--seed", description = "Seed of the trades.")
   long seed = 1;
@@ -122,11 +122,12 @@ public final class Demo implements Callable<Integer> {
     int cores = Runtime.getRuntime().availableProcessors();
     System.out.printf(
         "%nScanned %s rows in %s over the wire (median of %d runs, no result cache):%n"
-            + "%s rows per second per core, on %d %s.%n%n",
+            + "%s rows per second per core, %s on %d %s.%n%n",
         Figures.count((double) rows),
         Figures.duration(timing.seconds()),
         timing.runs(),
         Figures.count((double) rows / timing.seconds() / cores),
+        Figures.count((double) rows / timing.seconds()),
         cores,
         cores == 1 ? "core" : "cores");
   }

@@ -3,10 +3,12 @@ package io.teraleaf.execution.aggregate;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.query.Projection;
+import io.teraleaf.kernels.PackedInts;
 import io.teraleaf.storage.segment.CodeBook;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The groups of a segment as an array: a slot for each combination of the codes of the columns that
@@ -20,6 +22,9 @@ final class CodeSpace {
   private final Projection keys;
   private final HashAggregation aggregation;
   private final int[] groupOfSlot;
+  private final int[] rowCounts;
+  private final int[] usedSlots;
+  private final int[] usedGroups;
 
   CodeSpace(List<CodeBook> books, Projection keys, HashAggregation aggregation) {
     this.books = books;
@@ -27,6 +32,9 @@ final class CodeSpace {
     this.aggregation = aggregation;
     groupOfSlot = new int[(int) slotCount(books)];
     Arrays.fill(groupOfSlot, UNKNOWN);
+    rowCounts = new int[1 << PackedInts.widthOf(groupOfSlot.length - 1L)];
+    usedSlots = new int[groupOfSlot.length];
+    usedGroups = new int[groupOfSlot.length];
   }
 
   /** A double, since the product of many books overflows any integer. */
@@ -42,8 +50,24 @@ final class CodeSpace {
     return books;
   }
 
-  int slotCount() {
-    return groupOfSlot.length;
+  /** The rows that each slot has had since the last {@link #merge}; a power of two long. */
+  int[] rowCounts() {
+    return rowCounts;
+  }
+
+  /** Adds a morsel's tallies, by the number of their call, to the groups of the slots with rows. */
+  void merge(Map<Integer, CodeTally> tallies) {
+    int count = 0;
+    for (int slot = 0; slot < usedSlots.length; slot++) {
+      usedSlots[count] = slot;
+      count += rowCounts[slot] == 0 ? 0 : 1;
+    }
+    groupsOf(usedSlots, count, usedGroups);
+    for (var tally : tallies.entrySet()) {
+      aggregation.merge(
+          tally.getKey(), usedGroups, tally.getValue().results(usedSlots, count, rowCounts));
+    }
+    Arrays.fill(rowCounts, 0);
   }
 
   /** Fills {@code groups} with the group of each slot. */

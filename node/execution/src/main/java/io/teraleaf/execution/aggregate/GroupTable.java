@@ -63,8 +63,11 @@ final class GroupTable {
     }
     makeRoom(rows.size());
     long[] hashes = RowHashes.of(rows, types);
+    lookUpFirstSlots(hashes, groups);
     for (int row = 0; row < groups.length; row++) {
-      groups[row] = findOrAdd(hashes[row], rows, row);
+      if (groups[row] < 0) {
+        groups[row] = findOrAdd(hashes[row], rows, row);
+      }
     }
     Batch known = keys();
     for (int column = 0; column < types.size(); column++) {
@@ -74,6 +77,17 @@ final class GroupTable {
       }
     }
     return groups;
+  }
+
+  /** Gives -1 where the first slot does not settle it. No load waits for another's cache miss. */
+  private void lookUpFirstSlots(long[] hashes, int[] groups) {
+    long[] table = slots;
+    int mask = table.length - 2;
+    for (int row = 0; row < groups.length; row++) {
+      int slot = (int) hashes[row] & mask;
+      long difference = table[slot] ^ hashes[row];
+      groups[row] = ((int) table[slot + 1] - 1) | (int) ((difference | -difference) >> 63);
+    }
   }
 
   private int findOrAdd(long hash, Batch rows, int row) {

@@ -13,7 +13,6 @@ import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.execution.scan.ScanCursor;
 import io.teraleaf.execution.scan.TableScan;
 import io.teraleaf.kernels.Kernels;
-import io.teraleaf.kernels.PackedInts;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.AggregateCall;
@@ -186,8 +185,8 @@ public final class ScanAggregator {
     if (space == null || !space.books().equals(books)) {
       space = new CodeSpace(books, keys.projection, aggregation);
     }
-    int[] rowCounts = new int[1 << PackedInts.widthOf(space.slotCount() - 1L)];
-    Map<Call, CodeTally> tallies = new LinkedHashMap<>();
+    int[] rowCounts = space.rowCounts();
+    Map<Integer, CodeTally> tallies = new LinkedHashMap<>();
     for (Call call : calls) {
       CodeTally tally =
           call.bare
@@ -198,7 +197,7 @@ public final class ScanAggregator {
                   kernels)
               : null;
       if (tally != null) {
-        tallies.put(call, tally);
+        tallies.put(call.index, tally);
       }
     }
     boolean onlyCounts =
@@ -207,7 +206,7 @@ public final class ScanAggregator {
     if (!onlyCounts || !countWholeMorsel(morsel, keyData, rowCounts)) {
       tallyChunks(space, keyData, tallies, rowCounts);
     }
-    mergeTallies(space, tallies, rowCounts);
+    space.merge(tallies);
     recorder.lap(stats, 0);
     return true;
   }
@@ -240,10 +239,10 @@ public final class ScanAggregator {
   }
 
   private void tallyChunks(
-      CodeSpace slots, List<CodedData> keyData, Map<Call, CodeTally> tallied, int[] rowCounts) {
+      CodeSpace slots, List<CodedData> keyData, Map<Integer, CodeTally> tallied, int[] rowCounts) {
     recorder.twinKernel(stats, "aggregate-by-code");
     CodeTally[] tallies = tallied.values().toArray(CodeTally[]::new);
-    List<Call> decoded = calls.stream().filter(call -> !tallied.containsKey(call)).toList();
+    List<Call> decoded = calls.stream().filter(call -> !tallied.containsKey(call.index)).toList();
     CodeTally.SumOfCodes counter = null;
     for (CodeTally tally : tallies) {
       counter = tally instanceof CodeTally.SumOfCodes sum && sum.countsRows() ? sum : counter;
@@ -283,21 +282,6 @@ public final class ScanAggregator {
       recorder.lap(stats, 0);
     }
     sum.copyRowCounts(rowCounts);
-  }
-
-  private void mergeTallies(CodeSpace slots, Map<Call, CodeTally> tallies, int[] rowCounts) {
-    int[] used = new int[slots.slotCount()];
-    int count = 0;
-    for (int slot = 0; slot < used.length; slot++) {
-      used[count] = slot;
-      count += rowCounts[slot] == 0 ? 0 : 1;
-    }
-    int[] usedGroups = new int[count];
-    slots.groupsOf(used, count, usedGroups);
-    for (var tally : tallies.entrySet()) {
-      aggregation.merge(
-          tally.getKey().index, usedGroups, tally.getValue().results(used, count, rowCounts));
-    }
   }
 
   private void addDecoded(List<Call> decoded, Chunk chunk, int[] rowGroups) {
