@@ -17,6 +17,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.io.SimulatedDisk.Call;
+import io.teraleaf.core.type.Hashes;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -190,6 +191,22 @@ class DamageTest {
     node.restart(node.disk.afterKill());
     assertThat(node.partition.resolve(transaction)).isPresent();
     assertThat(node.read(UNSORTED)).isEqualTo(range(0, 35));
+  }
+
+  @Test
+  void aRecordWhoseSyncFailedIsDurableOnceARestartHasFoundIt() {
+    // The seed decides whether the failed sync reached the disk.
+    for (int seed = 0; seed < 8; seed++) {
+      try (TestNode flaky = new TestNode(SMALL, 64 << 20, Hashes.mix(seed))) {
+        long transaction = flaky.write(UNSORTED, 0, 2);
+        flaky.disk.failWhen((call, _) -> call == Call.TRUNCATE || call == Call.SYNC);
+        assertFails(COMMIT_OUTCOME_UNKNOWN, () -> flaky.partition.commit(transaction));
+        flaky.restart(flaky.disk.afterKill());
+        flaky.insert(UNSORTED, 2, 4);
+        flaky.losePower();
+        assertThat(flaky.read(UNSORTED)).isEqualTo(range(0, 4));
+      }
+    }
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.teraleaf.storage.log;
 
 import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.FileFormat;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class LogReader {
   private static final ValueLayout.OfLong SEQUENCE =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
+  private static final String DRAFT_NAME = "log.new";
+  private static final int COPY_BYTES = 1 << 20;
 
   private record RecordHeader(int length, long sequence, int place, int checksum) {}
 
@@ -53,6 +57,9 @@ final class LogReader {
   void read(LogPosition start) {
     fileNumber = start.fileNumber();
     nextSequence = start.sequence();
+    if (disk.exists(directory.resolve(DRAFT_NAME))) {
+      disk.delete(directory.resolve(DRAFT_NAME));
+    }
     long last = fileNumber;
     for (Path file : disk.list(directory)) {
       last = Math.max(last, LogFormat.numberOf(file).orElse(0));
@@ -107,10 +114,38 @@ final class LogReader {
       }
     }
     replayedBytes += end - LogFormat.FILE_HEADER_BYTES;
+    if (isLast && end > LogFormat.FILE_HEADER_BYTES && lastMark < nextSequence - 1) {
+      rewrite(path, end);
+    }
     if (isLast) {
       // Also syncs: a killed process may have left whole records that are only in the page cache.
       disk.truncate(path, end);
     }
+  }
+
+  /**
+   * Records that no mark vouches for may be left from a failed sync. The kernel then serves them
+   * from its cache but never writes them, and only a copy makes them durable.
+   */
+  private void rewrite(Path path, long length) {
+    Path draft = directory.resolve(DRAFT_NAME);
+    try (Disk.Mapping source = disk.map(path);
+        Disk.Output copy = disk.create(draft)) {
+      for (long offset = 0; offset < length; offset += COPY_BYTES) {
+        byte[] piece = copy(source.memory(), offset, (int) Math.min(COPY_BYTES, length - offset));
+        copy.append(piece, 0, piece.length);
+      }
+      copy.sync();
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.DISK_FULL) {
+        throw e;
+      }
+      // A node must be able to start on a full disk, so that tables can be dropped.
+      disk.delete(draft);
+      return;
+    }
+    disk.rename(draft, path);
+    disk.syncDirectory(directory);
   }
 
   private void readFileHeader(Path path, MemorySegment file, long number) {
