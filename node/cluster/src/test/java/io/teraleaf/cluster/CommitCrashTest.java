@@ -7,8 +7,15 @@ import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.io.SimulatedDisk;
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.StorageEngine;
+import io.teraleaf.storage.StorageOptions;
+import io.teraleaf.storage.state.Decision;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -17,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Faults at every step of a transaction. A seed fixes the faults and what a disk loses, though not
@@ -183,6 +191,66 @@ class CommitCrashTest {
             .flatMap(database -> database.tables().values().stream())
             .forEach(table -> assertThat(cluster.read(table)).isIn(List.of(), ids(0, 50)));
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theHomeForgetsItsDecisionOnceEveryPartitionHasIt(boolean missed) {
+    try (SimulatedCluster cluster = new SimulatedCluster(1, Role.ALL, 1)) {
+      TableSchema table = cluster.createTable(SimulatedCluster.DATABASE, "log", false);
+      SimulatedNode home = cluster.nodes.getFirst();
+      SimulatedNode other = cluster.nodes.getLast();
+      try (Transaction transaction = cluster.begin()) {
+        SimulatedCluster.insert(transaction, table, 0, 1024);
+        SimulatedCluster.insert(transaction, table, 1024, 1);
+        if (missed) {
+          home.disk.beforeEachCall((_, _) -> other.kill());
+        }
+        transaction.commit();
+      }
+      if (missed) {
+        home.close();
+        home.disk.beforeEachCall((_, _) -> {});
+        assertThat(storedDecisions(home)).hasSize(1);
+        restart(cluster.nodes, new Random(1));
+        SimulatedCluster.awaitThat(
+            () -> cluster.aggregator().commitCounts().resolvedInDoubt() == 1);
+      }
+      home.close();
+      assertThat(storedDecisions(home)).isEmpty();
+    }
+  }
+
+  private static List<Decision> storedDecisions(SimulatedNode stopped) {
+    try (StorageEngine engine =
+        new StorageEngine(
+            stopped.disk,
+            new HybridClock(InstantSource.system()),
+            MemoryBudget.root("storage", 256L << 20),
+            StorageOptions.DEFAULT.withoutBackground())) {
+      return stopped.disk.list(SimulatedNode.FOLDER.resolve("partitions")).stream()
+          .flatMap(folder -> engine.open(folder).decisions().stream())
+          .toList();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 20})
+  void aCommitRefusedForAFullDiskSaysSo(int count) {
+    try (SimulatedCluster cluster = new SimulatedCluster(1, Role.AGGREGATOR, 1)) {
+      TableSchema table = cluster.createTable();
+      SimulatedDisk disk = cluster.nodes.getLast().disk;
+      try (Transaction transaction = cluster.begin()) {
+        SimulatedCluster.insert(transaction, table, 0, count);
+        disk.limitCapacity(disk.usedBytes());
+        SimulatedCluster.assertFails(
+            ErrorCode.TRANSACTION_ROLLED_BACK, "rolled back: Disk full", transaction::commit);
+      }
+      assertThat(cluster.read(table)).isEmpty();
+      disk.heal();
+      cluster.insert(table, 0, count);
+      assertThat(cluster.read(table)).isEqualTo(ids(0, count));
     }
   }
 }

@@ -12,9 +12,11 @@ import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.function.Functions;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.query.QueryContext;
@@ -117,5 +119,29 @@ class RemoteQueryTest {
         cluster.nodes.stream()
             .flatMap(node -> node.disk.openHandles().stream())
             .noneMatch(handle -> handle.startsWith("mapping")));
+  }
+
+  @Test
+  void oneLongStringInManyRowsTravelsInSmallBatches() {
+    SqlType text = SqlType.varchar(50_000);
+    Expression constant = new Expression.Literal(Value.of("x".repeat(50_000)), text);
+    try (SimulatedCluster oneLeaf = new SimulatedCluster(1, Role.AGGREGATOR, 1)) {
+      TableSchema numbers = oneLeaf.createTable();
+      oneLeaf.insert(numbers, 0, 400);
+      Plan sorted = new Plan.Sort(SimulatedCluster.scan(numbers), List.of(SortColumn.ascending(0)));
+      try (Transaction transaction = oneLeaf.begin();
+          StatementScope statement = transaction.startStatement();
+          QueryContext context = oneLeaf.newContext(false);
+          ResultStream result =
+              SimulatedCluster.gather(
+                  statement, new Plan.Project(sorted, List.of(constant)), context)) {
+        int rows = 0;
+        for (Batch batch = result.next(); batch != null; batch = result.next()) {
+          assertThat(batch.sizeBytes()).isLessThanOrEqualTo(4 << 20);
+          rows += batch.size();
+        }
+        assertThat(rows).isEqualTo(400);
+      }
+    }
   }
 }

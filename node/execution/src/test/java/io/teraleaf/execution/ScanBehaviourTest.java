@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a scan reads, skips and frees. The table has ten segments of ascending numbers. */
 class ScanBehaviourTest {
@@ -105,9 +106,10 @@ class ScanBehaviourTest {
     }
   }
 
-  @Test
-  void wideRowsStreamInLittleMemory() {
-    Expression text = new Expression.Literal(Value.of("x".repeat(1000)), SqlType.varchar(1000));
+  @ParameterizedTest
+  @ValueSource(ints = {1000, 60_000})
+  void wideRowsStreamInLittleMemory(int length) {
+    Expression text = new Expression.Literal(Value.of("x".repeat(length)), SqlType.varchar(length));
     long rows = 0;
     try (QueryContext context = table.newContext(true, 50 << 20);
         ResultStream stream = table.start(new Plan.Project(table.scan(), List.of(text)), context)) {

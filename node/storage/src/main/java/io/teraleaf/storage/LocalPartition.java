@@ -253,7 +253,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
     }
     stopWrites();
     try {
-      if (journal.logBytes() > 0 || journal.hasNewLogFile()) {
+      if (journal.hasChanges()) {
         tolerate("checkpointed", flusher::checkpoint);
       }
     } finally {

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.leaf;
 
+import io.teraleaf.core.error.SqlException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -33,7 +34,12 @@ public final class Parallel {
       try {
         running.join();
       } catch (CompletionException e) {
-        failures.add(e.getCause() instanceof RuntimeException cause ? cause : e);
+        failures.add(
+            switch (e.getCause()) {
+              case RuntimeException cause -> cause;
+              case OutOfMemoryError cause -> SqlException.outOfMemory(cause);
+              case null, default -> e;
+            });
       }
     }
     return failures;

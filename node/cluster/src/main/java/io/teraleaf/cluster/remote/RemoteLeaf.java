@@ -167,10 +167,12 @@ public final class RemoteLeaf implements Leaf {
 
     @Override
     public void append(Batch rows) {
-      long expectedBytes = Math.min(rows.sizeBytes(), Channel.MAX_MESSAGE_BYTES);
-      ByteWriter message = new ByteWriter((int) expectedBytes + HEADROOM_BYTES);
-      VectorCodec.writeBatch(message, rows);
-      channel.send(message);
+      for (Batch piece : rows.split(RemoteResult.MAX_BATCH_BYTES)) {
+        long expectedBytes = Math.min(piece.sizeBytes(), Channel.MAX_MESSAGE_BYTES);
+        ByteWriter message = new ByteWriter((int) expectedBytes + HEADROOM_BYTES);
+        VectorCodec.writeBatch(message, piece);
+        channel.send(message);
+      }
     }
 
     @Override

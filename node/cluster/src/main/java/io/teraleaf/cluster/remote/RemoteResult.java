@@ -13,6 +13,8 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * Warnings and profile go with every batch, so a reader that stops early has them too.
  */
 final class RemoteResult implements ResultStream {
+  /** A batch of long strings may be a small view until it is written out, so it goes in pieces. */
+  static final int MAX_BATCH_BYTES = 4 << 20;
+
   private final Channel channel;
   private final Plan fragment;
   private final QueryContext context;
@@ -43,9 +48,14 @@ final class RemoteResult implements ResultStream {
   static void send(ResultStream result, QueryContext context, Channel channel) {
     ByteWriter message = new ByteWriter();
     long sentWarnings = 0;
+    Deque<Batch> pieces = new ArrayDeque<>();
     Batch batch;
     do {
-      batch = result.next();
+      Batch whole = pieces.isEmpty() ? result.next() : null;
+      if (whole != null) {
+        pieces.addAll(whole.split(MAX_BATCH_BYTES));
+      }
+      batch = pieces.poll();
       message.truncate(0);
       sentWarnings = writeWarnings(message, context.warnings(), sentWarnings);
       message.writeBoolean(context.options().profile());

@@ -14,16 +14,21 @@ import org.jspecify.annotations.Nullable;
  * One conversation on a connection: messages both ways until either end closes it. Any threads may
  * send; one receives.
  *
- * <p>A sender may be {@link #WINDOW_BYTES} ahead of what the receiver has taken and then waits, so
- * a slow reader holds up its own channel and no other.
+ * <p>A sender may be one window ahead of what the receiver has taken and then waits, so a slow
+ * reader holds up its own channel and no other. The window starts small and doubles as it is used,
+ * as far as the connection has bytes to lend, so that many channels cannot fill the heap.
  */
 public final class Channel implements AutoCloseable {
   public static final int MAX_MESSAGE_BYTES = 1 << 30;
-  static final int WINDOW_BYTES = 4 << 20;
+  static final int FIRST_WINDOW_BYTES = 128 << 10;
+  static final int MAX_WINDOW_BYTES = 4 << 20;
   static final int MAX_PART_BYTES = 256 << 10;
 
   /** Charged for each frame, so that tiny messages cannot queue without bound. */
   private static final int FRAME_COST_BYTES = 64;
+
+  /** A sender waits until it has credit for this much. */
+  private static final int MIN_PART_BYTES = FIRST_WINDOW_BYTES / 4;
 
   private static final int MAX_FAILURE_CHARACTERS = 16_384;
 
@@ -36,8 +41,9 @@ public final class Channel implements AutoCloseable {
   private final Condition changed = lock.newCondition();
   private final Queue<Part> inbox = new ArrayDeque<>();
   private boolean opened;
-  private int sendCredit = WINDOW_BYTES;
-  private int receiveCredit = WINDOW_BYTES;
+  private int sendCredit = FIRST_WINDOW_BYTES;
+  private int receiveCredit = FIRST_WINDOW_BYTES;
+  private int receiveWindow = FIRST_WINDOW_BYTES;
   private int takenBytes;
   private boolean ended;
   private @Nullable SqlException failure;
@@ -56,25 +62,27 @@ public final class Channel implements AutoCloseable {
     try {
       int from = 0;
       do {
-        int length = Math.min(MAX_PART_BYTES, message.size() - from);
-        sendPart(message.array(), from, length, from + length == message.size());
-        from += length;
+        from += sendPart(message.array(), from, message.size() - from);
       } while (from < message.size());
     } finally {
       sending.unlock();
     }
   }
 
-  private void sendPart(byte[] bytes, int from, int length, boolean last) {
+  /** Gives how many of the remaining bytes it sent. */
+  private int sendPart(byte[] bytes, int from, int remaining) {
     FrameType type;
+    int length;
     lock.lock();
     try {
-      while (!ended && sendCredit < length + FRAME_COST_BYTES) {
+      while (!ended && sendCredit < Math.min(remaining, MIN_PART_BYTES) + FRAME_COST_BYTES) {
         changed.awaitUninterruptibly();
       }
       if (ended) {
         throw endFailure();
       }
+      length = Math.min(remaining, Math.min(MAX_PART_BYTES, sendCredit - FRAME_COST_BYTES));
+      boolean last = length == remaining;
       sendCredit -= length + FRAME_COST_BYTES;
       if (opened) {
         type = last ? FrameType.MESSAGE : FrameType.PART;
@@ -86,6 +94,7 @@ public final class Channel implements AutoCloseable {
       lock.unlock();
     }
     connection.send(type, number, bytes, from, length);
+    return length;
   }
 
   /** Waits for the next message. After those that arrived, an ended channel gives its failure. */
@@ -94,7 +103,7 @@ public final class Channel implements AutoCloseable {
     if (part.last()) {
       return part.bytes();
     }
-    ByteWriter whole = new ByteWriter(2 * MAX_PART_BYTES);
+    ByteWriter whole = new ByteWriter(2 * part.bytes().remaining());
     while (true) {
       int length = part.bytes().remaining();
       checkSize(whole.size() + length);
@@ -118,8 +127,8 @@ public final class Channel implements AutoCloseable {
         changed.awaitUninterruptibly();
       }
       takenBytes += part.bytes().remaining() + FRAME_COST_BYTES;
-      if (!ended && takenBytes >= WINDOW_BYTES / 4) {
-        granted = takenBytes;
+      if (!ended && takenBytes >= receiveWindow / 4) {
+        granted = takenBytes + widenWindow();
         receiveCredit += granted;
         takenBytes = 0;
       }
@@ -132,6 +141,14 @@ public final class Channel implements AutoCloseable {
       connection.send(FrameType.CREDIT, number, credit.array(), 0, credit.size());
     }
     return part;
+  }
+
+  private int widenWindow() {
+    if (receiveWindow == MAX_WINDOW_BYTES || !connection.windows.tryReserve(receiveWindow)) {
+      return 0;
+    }
+    receiveWindow *= 2;
+    return receiveWindow / 2;
   }
 
   /** Runs the action, which must not block, once the channel has ended for any reason. */
@@ -213,6 +230,7 @@ public final class Channel implements AutoCloseable {
       }
       ended = true;
       failure = cause;
+      connection.windows.release(receiveWindow - FIRST_WINDOW_BYTES);
       action = onEnd;
       changed.signalAll();
     } finally {

@@ -4,6 +4,7 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.memory.MemoryBudget;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,12 +22,16 @@ public final class Connection implements AutoCloseable {
   }
 
   static final int MAX_CHANNELS = 16_384;
+  static final int MAX_LENT_BYTES = 32 << 20;
   static final int HANDSHAKE_TICKS = 5;
 
   /** Counted in our own ticks, so that a pause of this process is not blamed on the peer. */
   static final int MAX_SILENT_TICKS = 8;
 
   private static final System.Logger LOG = System.getLogger(Connection.class.getName());
+
+  /** What the channels have borrowed to widen their windows. */
+  final MemoryBudget windows = MemoryBudget.root("the windows of a connection", MAX_LENT_BYTES);
 
   private final Network.Link link;
   private final Handshake handshake;
@@ -176,7 +181,10 @@ public final class Connection implements AutoCloseable {
     } catch (SqlException e) {
       channel.fail(e);
     } catch (RuntimeException | Error e) {
-      channel.fail(new SqlException(ErrorCode.INTERNAL, "Internal error on another node: " + e));
+      channel.fail(
+          e instanceof OutOfMemoryError error
+              ? SqlException.outOfMemory(error)
+              : new SqlException(ErrorCode.INTERNAL, "Internal error on another node: " + e));
       LOG.log(System.Logger.Level.ERROR, "A request of " + peerName + " failed", e);
     }
   }

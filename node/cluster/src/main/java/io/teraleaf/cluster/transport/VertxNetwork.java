@@ -16,7 +16,11 @@ import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
-/** TCP, on which a frame is its length in four little-endian bytes followed by its content. */
+/**
+ * TCP, on which a frame is its length and its number, four little-endian bytes each, followed by
+ * its content. A socket that is short of memory drops one write and carries on with the next; the
+ * numbers keep such a gap from passing for a complete stream of rows.
+ */
 public final class VertxNetwork implements Network {
   private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(1);
   private static final int CONNECT_TIMEOUT_MILLIS = 3000;
@@ -85,7 +89,14 @@ public final class VertxNetwork implements Network {
     }
   }
 
-  private record SocketLink(NetSocket socket) implements Link {
+  private static final class SocketLink implements Link {
+    private final NetSocket socket;
+    private int sentFrames;
+
+    SocketLink(NetSocket socket) {
+      this.socket = socket;
+    }
+
     @Override
     public String remoteHost() {
       return socket.remoteAddress().hostAddress();
@@ -93,11 +104,17 @@ public final class VertxNetwork implements Network {
 
     @Override
     public void send(byte[] header, byte[] body, int from, int length) {
-      socket.write(
-          Buffer.buffer(Integer.BYTES + header.length + length)
+      Buffer frame =
+          Buffer.buffer(2 * Integer.BYTES + header.length + length)
               .appendIntLE(header.length + length)
+              .appendIntLE(0)
               .appendBytes(header)
-              .appendBytes(body, from, length));
+              .appendBytes(body, from, length);
+      Future<Void> written;
+      synchronized (this) {
+        written = socket.write(frame.setIntLE(Integer.BYTES, sentFrames++));
+      }
+      written.onFailure(_ -> close());
     }
 
     @Override
@@ -110,6 +127,7 @@ public final class VertxNetwork implements Network {
     private final Receiver receiver;
     private final RecordParser parser = RecordParser.newFixed(Integer.BYTES);
     private boolean expectsLength = true;
+    private int receivedFrames;
     private boolean broken;
 
     FrameReader(Receiver receiver) {
@@ -118,9 +136,19 @@ public final class VertxNetwork implements Network {
     }
 
     void read(Buffer bytes) {
-      if (!broken) {
-        parser.handle(bytes);
+      try {
+        if (!broken) {
+          parser.handle(bytes);
+        }
+      } catch (RuntimeException | OutOfMemoryError e) {
+        // Bytes may be lost, so what follows cannot be trusted.
+        breakOff("a frame could not be taken (" + e + ")");
       }
+    }
+
+    private void breakOff(String reason) {
+      broken = true;
+      receiver.onClosed(reason);
     }
 
     private void onRecord(Buffer record) {
@@ -130,16 +158,17 @@ public final class VertxNetwork implements Network {
       if (expectsLength) {
         int length = record.getIntLE(0);
         if (length < 1 || length > receiver.maxFrameBytes()) {
-          broken = true;
-          receiver.onClosed(
+          breakOff(
               "it does not speak the node protocol (a frame of %d bytes, with a limit of %d)"
                   .formatted(Integer.toUnsignedLong(length), receiver.maxFrameBytes()));
           return;
         }
-        parser.fixedSizeMode(length);
+        parser.fixedSizeMode(Integer.BYTES + length);
+      } else if (record.getIntLE(0) != receivedFrames++) {
+        breakOff("a frame was lost");
       } else {
         parser.fixedSizeMode(Integer.BYTES);
-        receiver.onFrame(record.getBytes());
+        receiver.onFrame(record.getBytes(Integer.BYTES, record.length()));
       }
       expectsLength = !expectsLength;
     }

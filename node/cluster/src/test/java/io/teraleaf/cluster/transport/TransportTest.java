@@ -75,9 +75,10 @@ class TransportTest {
     return new Socket(InetAddress.getByName(address.host()), address.port());
   }
 
-  private static void writeFrame(Socket socket, ByteWriter frame) throws IOException {
+  private static void writeFrame(Socket socket, int number, ByteWriter frame) throws IOException {
     ByteWriter out = new ByteWriter();
     out.writeInt(frame.size());
+    out.writeInt(number);
     out.writeRaw(frame.array(), 0, frame.size());
     socket.getOutputStream().write(out.toByteArray());
   }
@@ -96,7 +97,7 @@ class TransportTest {
     Connection connection = connect(ECHO);
     int part = Channel.MAX_PART_BYTES;
     Parallel.forEach(
-        List.of(0, 1, 1000, part - 4, part - 3, part - 2, 2 * part, 3 * Channel.WINDOW_BYTES),
+        List.of(0, 1, 1000, part - 4, part - 3, part - 2, 2 * part, 3 * Channel.MAX_WINDOW_BYTES),
         size -> {
           byte[] content = new byte[size];
           new Random(size).nextBytes(content);
@@ -125,6 +126,16 @@ class TransportTest {
     assertThat(connection.isOpen()).isTrue();
   }
 
+  @Test
+  void aFullHeapAtThePeerIsAMemoryError() {
+    Connection connection =
+        connect((_, _) -> {
+          throw new OutOfMemoryError("Java heap space");
+        });
+    assertThatThrownBy(() -> connection.call(message(new byte[0])))
+        .hasFieldOrPropertyWithValue("code", ErrorCode.MEMORY_LIMIT);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"", "correct horse "})
   void aWrongSecretIsRefusedClearly(String secret) {
@@ -138,11 +149,11 @@ class TransportTest {
   void aRequestInPlaceOfTheProofIsNotServed() throws IOException {
     AtomicBoolean served = new AtomicBoolean();
     try (Socket socket = plainSocket(serve(NEVER, (_, _) -> served.set(true)))) {
-      writeFrame(socket, hello(Handshake.PROTOCOL_VERSION));
+      writeFrame(socket, 0, hello(Handshake.PROTOCOL_VERSION));
       ByteWriter request = new ByteWriter();
       request.writeRaw(FrameType.OPEN.header(1), 0, FrameType.HEADER_BYTES);
-      writeFrame(socket, request);
-      assertThat(socket.getInputStream().readAllBytes()).endsWith(1, 0, 0, 0, Handshake.REFUSED);
+      writeFrame(socket, 1, request);
+      assertThat(socket.getInputStream().readAllBytes()).endsWith(Handshake.REFUSED);
     }
     assertThat(served).isFalse();
   }
@@ -150,9 +161,9 @@ class TransportTest {
   @Test
   void anotherProtocolVersionLearnsOursAndIsDisconnected() throws IOException {
     try (Socket socket = plainSocket(serve(NEVER, ECHO))) {
-      writeFrame(socket, hello(Handshake.PROTOCOL_VERSION + 1));
+      writeFrame(socket, 0, hello(Handshake.PROTOCOL_VERSION + 1));
       ByteReader answer = new ByteReader(socket.getInputStream().readAllBytes());
-      answer.skip(Integer.BYTES + 1 + Integer.BYTES);
+      answer.skip(2 * Integer.BYTES + 1 + Integer.BYTES);
       assertThat(answer.readInt()).isEqualTo(Handshake.PROTOCOL_VERSION);
     }
   }
@@ -166,6 +177,35 @@ class TransportTest {
       socket.getOutputStream().write(out.toByteArray());
       assertThat(socket.getInputStream().read()).isEqualTo(-1);
     }
+  }
+
+  @Test
+  void aGapInTheFramesEndsTheConnection() throws IOException {
+    try (Socket socket = plainSocket(serve(NEVER, ECHO))) {
+      writeFrame(socket, 1, hello(Handshake.PROTOCOL_VERSION));
+      assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void busyChannelsShareOneAllowanceForTheirWindows() {
+    Connection connection =
+        connect((_, channel) -> {
+          while (true) {
+            channel.send(message(new byte[Channel.MAX_WINDOW_BYTES]));
+          }
+        });
+    List<Channel> channels = new ArrayList<>();
+    for (int i = 0; i < 2 * Connection.MAX_LENT_BYTES / Channel.MAX_WINDOW_BYTES; i++) {
+      channels.add(connection.open(message(new byte[0])));
+      assertThat(channels.getLast().receive().readBytes()).hasSize(Channel.MAX_WINDOW_BYTES);
+    }
+    assertThat(connection.windows.usedBytes())
+        .isBetween(
+            (long) Connection.MAX_LENT_BYTES - Channel.MAX_WINDOW_BYTES,
+            (long) Connection.MAX_LENT_BYTES);
+    channels.forEach(Channel::close);
+    assertThat(connection.windows.usedBytes()).isZero();
   }
 
   @Test
@@ -196,7 +236,7 @@ class TransportTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 262145, a frame of", "17, 262144, credit"})
+  @CsvSource({"1, 262145, a frame of", "3, 65536, credit"})
   void aPeerThatExceedsALimitIsDisconnected(int frames, int bytes, String reason) {
     CompletableFuture<Connection> accepted = new CompletableFuture<>();
     Connection connection =
@@ -227,7 +267,7 @@ class TransportTest {
 
   @Test
   void aSlowReaderHoldsUpItsOwnChannelOnly() {
-    int size = 100_000;
+    int size = 10_000;
     AtomicInteger sent = new AtomicInteger();
     CompletableFuture<Thread> sender = new CompletableFuture<>();
     Connection connection =
@@ -242,7 +282,7 @@ class TransportTest {
           channel.send(message(new byte[0]));
         });
     try (Channel slow = connection.open(message(new byte[1]))) {
-      int fitting = Channel.WINDOW_BYTES / size;
+      int fitting = Channel.FIRST_WINDOW_BYTES / size;
       await()
           .until(() -> sent.get() >= fitting && sender.join().getState() == Thread.State.WAITING);
       assertThat(connection.call(message(new byte[0])).readBytes()).isEmpty();
@@ -263,7 +303,7 @@ class TransportTest {
           channel.onEnd(() -> notified.complete(true));
           try {
             channel.send(message(new byte[0]));
-            channel.send(message(new byte[2 * Channel.WINDOW_BYTES]));
+            channel.send(message(new byte[2 * Channel.MAX_WINDOW_BYTES]));
           } catch (SqlException e) {
             stopped.complete(e.code());
           }

@@ -26,16 +26,20 @@ public final class SqlException extends RuntimeException {
     return new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted");
   }
 
+  public static SqlException outOfMemory(OutOfMemoryError cause) {
+    return new SqlException(ErrorCode.MEMORY_LIMIT, "The node ran out of memory", cause);
+  }
+
   public static SqlException corruptFile(Path file, String problem) {
     return new SqlException(ErrorCode.CORRUPT_FILE, "File '" + file + "' is damaged: " + problem);
   }
 
   public static SqlException diskFailure(Path file, IOException cause) {
-    boolean full = String.valueOf(cause.getMessage()).contains("No space left");
-    return new SqlException(
-        full ? ErrorCode.DISK_FULL : ErrorCode.STORAGE_FAILURE,
-        "Cannot use '" + file + "': " + cause,
-        cause);
+    String reason = String.valueOf(cause.getMessage());
+    return reason.contains("No space left") || reason.contains("quota exceeded")
+        ? new SqlException(
+            ErrorCode.DISK_FULL, "Disk full: there is no space left for '" + file + "'", cause)
+        : new SqlException(ErrorCode.STORAGE_FAILURE, "Cannot use '" + file + "': " + cause, cause);
   }
 
   public ErrorCode code() {

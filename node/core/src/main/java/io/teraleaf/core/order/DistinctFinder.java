@@ -6,7 +6,6 @@ import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
-import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.core.vector.WideVector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -26,16 +25,16 @@ final class DistinctFinder {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final ColumnVector column;
-  private final VectorBuilder values;
+  private int size;
   private boolean keysAreValues = true;
   private long[] keyOfCode = new long[16];
+  private int[] firstRowOfCode = new int[16];
 
   /** A code plus one, or zero where free. */
   private int[] slots = new int[64];
 
   DistinctFinder(ColumnVector column) {
     this.column = column;
-    values = new VectorBuilder(column.layout(), keyOfCode.length);
   }
 
   @Nullable DistinctValues find(int limit) {
@@ -45,14 +44,14 @@ final class DistinctFinder {
       int count = Math.min(STEP_ROWS, codes.length - from);
       fillKeys(from, count, keys);
       assignCodes(from, count, keys, codes);
-      if (values.size() > limit) {
+      if (size > limit) {
         return null;
       }
     }
     for (int row = 0; column.nulls() != null && row < codes.length; row++) {
-      codes[row] = codes[row] == NULL_CODE ? values.size() : codes[row];
+      codes[row] = codes[row] == NULL_CODE ? size : codes[row];
     }
-    return new DistinctValues(values.build(), codes);
+    return new DistinctValues(column.gather(firstRowOfCode, size), codes);
   }
 
   private void fillKeys(int from, int count, long[] keys) {
@@ -93,7 +92,7 @@ final class DistinctFinder {
 
   private void assignCodes(int from, int count, long[] keys, int[] codes) {
     boolean[] nulls = column.nulls();
-    ColumnVector known = values.build();
+
     for (int i = 0; i < count; i++) {
       int row = from + i;
       if (nulls != null && nulls[row]) {
@@ -105,13 +104,13 @@ final class DistinctFinder {
       while (code >= 0
           && !(keyOfCode[code] == keys[i]
               && (keysAreValues
-                  || RowOrder.compare(known, code, column, row, Collation.BINARY) == 0))) {
+                  || RowOrder.compare(column, firstRowOfCode[code], column, row, Collation.BINARY)
+                      == 0))) {
         slot = (slot + 1) & (slots.length - 1);
         code = slots[slot] - 1;
       }
       if (code < 0) {
         code = add(row, keys[i], slot);
-        known = values.build();
       }
       codes[row] = code;
     }
@@ -122,8 +121,8 @@ final class DistinctFinder {
   }
 
   private int add(int row, long key, int freeSlot) {
-    int code = values.size();
-    values.append(column, row);
+    int code = size++;
+    firstRowOfCode[code] = row;
     keyOfCode[code] = key;
     slots[freeSlot] = code + 1;
     if (code + 1 == keyOfCode.length) {
@@ -135,8 +134,9 @@ final class DistinctFinder {
   /** A table at most a quarter full makes the first slot nearly always the right one. */
   private void grow() {
     keyOfCode = Arrays.copyOf(keyOfCode, 2 * keyOfCode.length);
+    firstRowOfCode = Arrays.copyOf(firstRowOfCode, keyOfCode.length);
     slots = new int[4 * keyOfCode.length];
-    for (int code = 0; code < values.size(); code++) {
+    for (int code = 0; code < size; code++) {
       int slot = firstSlot(keyOfCode[code]);
       while (slots[slot] != 0) {
         slot = (slot + 1) & (slots.length - 1);

@@ -2,6 +2,7 @@ package io.teraleaf.core.vector;
 
 import io.teraleaf.core.type.Value;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Rows as columns. It has a row count of its own because it may have no columns. */
 public record Batch(List<ColumnVector> columns, int size) {
@@ -28,6 +29,17 @@ public record Batch(List<ColumnVector> columns, int size) {
       return this;
     }
     return new Batch(columns.stream().map(column -> column.slice(from, count)).toList(), count);
+  }
+
+  /** Consecutive slices of at most {@code maxBytes} each, or of one row where that is larger. */
+  public List<Batch> split(long maxBytes) {
+    if (size <= 1 || sizeBytes() <= maxBytes) {
+      return List.of(this);
+    }
+    int half = size / 2;
+    return Stream.of(slice(0, half), slice(half, size - half))
+        .flatMap(part -> part.split(maxBytes).stream())
+        .toList();
   }
 
   /** The batch of the listed columns, in that order. */

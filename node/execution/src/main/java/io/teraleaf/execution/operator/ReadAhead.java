@@ -24,9 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadAhead implements BatchStream {
   private static final long PART_BYTES = 2 << 20;
+  private static final long MAX_BATCH_BYTES = 2 * PART_BYTES;
 
-  /** Some of a morsel's batches; {@code thread} stands where they end. */
-  private record Part(Morsel morsel, ScanThread thread, List<Batch> batches, long bytes) {
+  /** Some of a morsel's batches. After them comes {@code rest}, and then what the thread reads. */
+  private record Part(
+      Morsel morsel, ScanThread thread, Deque<Batch> rest, List<Batch> batches, long bytes) {
     boolean endsMorsel() {
       return bytes < PART_BYTES;
     }
@@ -68,7 +70,8 @@ final class ReadAhead implements BatchStream {
       if (part.endsMorsel()) {
         idle.add(part.thread);
       } else {
-        underWay.addFirst(pool.submit(part.morsel, morsel -> readOn(morsel, part.thread)));
+        underWay.addFirst(
+            pool.submit(part.morsel, morsel -> readOn(morsel, part.thread, part.rest)));
       }
       ready = part.batches.iterator();
       readyBytes = part.bytes;
@@ -92,28 +95,38 @@ final class ReadAhead implements BatchStream {
     ScanThread thread = idle.isEmpty() ? newThread.get() : idle.remove();
     return morsel -> {
       thread.open(morsel);
-      return readOn(morsel, thread);
+      return readOn(morsel, thread, new ArrayDeque<>());
     };
   }
 
-  private Part readOn(Morsel morsel, ScanThread thread) {
+  private Part readOn(Morsel morsel, ScanThread thread, Deque<Batch> rest) {
     thread.recorder().start();
     List<Batch> batches = new ArrayList<>();
     long bytes = 0;
     int rows = 0;
-    for (Batch batch; bytes < PART_BYTES && (batch = thread.next()) != null; ) {
+    while (bytes < PART_BYTES) {
+      Batch batch = rest.isEmpty() ? thread.next() : rest.remove();
+      if (batch == null) {
+        break;
+      }
+      long batchBytes = batch.sizeBytes();
+      if (batchBytes > MAX_BATCH_BYTES && batch.size() > 1) {
+        // One long constant in every row is small here, but not for a reader that copies the rows.
+        rest.addAll(batch.split(MAX_BATCH_BYTES));
+        continue;
+      }
       batches.add(batch);
-      bytes += batch.sizeBytes();
+      bytes += batchBytes;
       rows += batch.size();
     }
     memory.reserve(bytes);
     if (batches.size() < 2 || rows >= Batch.TARGET_ROWS) {
-      return new Part(morsel, thread, batches, bytes);
+      return new Part(morsel, thread, rest, batches, bytes);
     }
     // What a selective filter leaves travels better as one batch.
     BatchBuilder joined = new BatchBuilder(types, rows);
     batches.forEach(joined::append);
-    return new Part(morsel, thread, List.of(joined.build()), bytes);
+    return new Part(morsel, thread, rest, List.of(joined.build()), bytes);
   }
 
   /** Returns only when no thread reads the segments any more. */

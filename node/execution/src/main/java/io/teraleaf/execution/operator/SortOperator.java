@@ -15,6 +15,9 @@ final class SortOperator extends BlockingOperator {
   /** The row numbers and keys of the sort itself. */
   private static final int WORK_BYTES_PER_ROW = 40;
 
+  /** More for strings, which are ranked through a hash table of the distinct ones. */
+  private static final int RANKING_BYTES_PER_ROW = 60;
+
   private final RowOrder order;
   private final MemoryBudget memory;
 
@@ -27,9 +30,12 @@ final class SortOperator extends BlockingOperator {
   @Override
   BatchStream compute() {
     BatchBuilder builder = new BatchBuilder(order.types(), 0);
+    boolean ranks =
+        order.keys().stream().anyMatch(key -> order.types().get(key.column()).isString());
+    int workBytes = WORK_BYTES_PER_ROW + (ranks ? RANKING_BYTES_PER_ROW : 0);
     forEachInput(batch -> {
       builder.append(batch);
-      memory.resize(builder.retainedBytes() + (long) WORK_BYTES_PER_ROW * builder.size());
+      memory.resize(builder.retainedBytes() + (long) workBytes * builder.size());
     });
     Batch rows = builder.build();
     int[] permutation = order.permutation(rows);

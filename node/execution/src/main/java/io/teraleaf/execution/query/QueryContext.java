@@ -1,6 +1,5 @@
 package io.teraleaf.execution.query;
 
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
@@ -120,7 +119,7 @@ public final class QueryContext implements AutoCloseable {
 
   public void checkCancelled() {
     if (cancelled.isDone()) {
-      throw new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted");
+      throw SqlException.interrupted();
     }
   }
 

@@ -59,6 +59,13 @@ public final class Chunk {
     selected = Selections.count(selection);
   }
 
+  /** Deselects the rows outside a range, which is counted as {@link #from()} is. */
+  void narrow(int first, int end) {
+    Selections.clear(selection, 0, first - from);
+    Selections.clear(selection, end - from, rows);
+    recount();
+  }
+
   /** Keeps only the selected rows at these ascending positions among the selected. */
   void keep(int[] positions, int count) {
     Selections.toRows(selection, rows, 0, rowList);

@@ -28,6 +28,8 @@ public final class ScanCursor {
   private final Chunk chunk;
   private final List<FilterStep> steps = new ArrayList<>();
   private Morsel morsel = new Morsel.Buffered(Batch.ONE_EMPTY_ROW, 0, 0);
+  private List<Integer> outputColumns = List.of();
+  private @Nullable LongStrings longStrings;
   private int position;
   private int end;
 
@@ -54,6 +56,8 @@ public final class ScanCursor {
     position = next.from();
     end = position + next.rows();
     steps.clear();
+    outputColumns = columns;
+    longStrings = null;
     rowsScanned.add(next.rows());
     if (!(next instanceof Morsel.Stored stored)) {
       recorder.count(stats, "rows_buffered", next.rows());
@@ -126,11 +130,15 @@ public final class ScanCursor {
   public @Nullable Chunk next() {
     while (position < end) {
       context.checkCancelled();
-      chunk.moveTo(morsel, position, Math.min(TableScan.CHUNK_ROWS, end - position));
-      position += chunk.rows();
-      for (int i = 0; i < steps.size() && chunk.selected() > 0; i++) {
-        steps.get(i).apply(chunk, kernels);
-        chunk.recount();
+      int from = position - position % TableScan.CHUNK_ROWS;
+      chunk.moveTo(morsel, from, Math.min(TableScan.CHUNK_ROWS, end - from));
+      int step = 0;
+      for (; step < steps.size() && !(steps.get(step) instanceof FilterStep.Evaluated); step++) {
+        apply(steps.get(step));
+      }
+      advance();
+      for (; step < steps.size(); step++) {
+        apply(steps.get(step));
       }
       if (chunk.selected() > 0) {
         lap(chunk.selected());
@@ -139,6 +147,38 @@ public final class ScanCursor {
     }
     lap(0);
     return null;
+  }
+
+  private void apply(FilterStep step) {
+    if (chunk.selected() > 0) {
+      step.apply(chunk, kernels);
+      chunk.recount();
+    }
+  }
+
+  /** Moves past the chunk, or past as much of it as may be decoded at once, and keeps only that. */
+  private void advance() {
+    int first = position;
+    int left = chunk.from() + chunk.rows() - first;
+    int taken = chunk.selected() == 0 ? left : longStrings().rowsThatFit(first, left);
+    position += taken;
+    if (taken < chunk.rows() && chunk.selected() > 0) {
+      chunk.narrow(first, position);
+    }
+  }
+
+  /** Found late, so that a column is not touched in a segment where no row passes. */
+  private LongStrings longStrings() {
+    if (longStrings == null) {
+      List<Integer> decoded = new ArrayList<>(outputColumns);
+      for (FilterStep step : steps) {
+        if (step instanceof FilterStep.Evaluated evaluated) {
+          decoded.addAll(evaluated.columns());
+        }
+      }
+      longStrings = new LongStrings(morsel, decoded, kernels);
+    }
+    return longStrings;
   }
 
   /** Consumes the morsel and gives the number of rows that pass. */

@@ -20,8 +20,7 @@ public final class Failures {
       case StackOverflowError _ ->
           new SqlException(
               ErrorCode.NESTING_TOO_DEEP, "Thread stack overrun: the statement is too complex");
-      case OutOfMemoryError _ ->
-          new SqlException(ErrorCode.MEMORY_LIMIT, "The node ran out of memory");
+      case OutOfMemoryError error -> SqlException.outOfMemory(error);
       default -> new SqlException(ErrorCode.INTERNAL, "Internal error: " + failure);
     };
   }

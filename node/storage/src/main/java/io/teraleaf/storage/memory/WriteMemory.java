@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
 /**
@@ -29,6 +30,10 @@ public final class WriteMemory {
   private final MemoryBudget budget;
   private final Duration waitLimit;
   private final Set<Holder> holders = ConcurrentHashMap.newKeySet();
+
+  /** Writers that all looked at once would all choose the same holding, and then look again. */
+  private final ReentrantLock reclaiming = new ReentrantLock();
+
   private long chargedBytes;
   private long overdraftBytes;
 
@@ -61,20 +66,34 @@ public final class WriteMemory {
       if (bytes > budget.limitBytes()) {
         throw exceeded(bytes);
       }
-      List<Reclaimable> offers = new ArrayList<>();
-      holders.forEach(holder -> holder.offer(offers::add));
-      Optional<Reclaimable> largest =
-          offers.stream()
-              .filter(offer -> offer.bytes() > 0)
-              .max(Comparator.comparingLong(Reclaimable::bytes));
-      if (largest.isPresent()) {
-        largest.get().reclaim().run();
-      } else if (pausesLeft-- > 0) {
-        pause();
-      } else {
+      reclaiming.lock();
+      try {
+        if (tryReserve(bytes)) {
+          return;
+        }
+        if (reclaimLargest()) {
+          continue;
+        }
+      } finally {
+        reclaiming.unlock();
+      }
+      if (pausesLeft-- <= 0) {
         throw exceeded(bytes);
       }
+      pause();
     }
+  }
+
+  /** False if nobody has anything to give back. */
+  private boolean reclaimLargest() {
+    List<Reclaimable> offers = new ArrayList<>();
+    holders.forEach(holder -> holder.offer(offers::add));
+    Optional<Reclaimable> largest =
+        offers.stream()
+            .filter(offer -> offer.bytes() > 0)
+            .max(Comparator.comparingLong(Reclaimable::bytes));
+    largest.ifPresent(offer -> offer.reclaim().run());
+    return largest.isPresent();
   }
 
   /** Waits a moment for memory that something else has to free. */

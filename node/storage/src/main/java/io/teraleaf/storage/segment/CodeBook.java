@@ -2,9 +2,11 @@ package io.teraleaf.storage.segment;
 
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
+import java.util.stream.IntStream;
 
 /**
  * What a column's codes mean. Codes are in the order of their values, so a range of values is a
@@ -52,9 +54,19 @@ public sealed interface CodeBook {
    */
   final class Dictionary implements CodeBook {
     private final ColumnVector entries;
+    private final int longestString;
 
     Dictionary(ColumnVector entries) {
       this.entries = entries;
+      longestString =
+          entries instanceof BytesVector strings
+              ? IntStream.range(0, strings.size()).map(strings::length).max().orElse(0)
+              : 0;
+    }
+
+    /** In bytes; zero if the entries are not strings. */
+    public int longestString() {
+      return longestString;
     }
 
     /** The distinct values in order, and last a NULL if the column has any. */

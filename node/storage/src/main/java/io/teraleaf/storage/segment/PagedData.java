@@ -125,6 +125,17 @@ public final class PagedData implements ColumnData {
     return values.build();
   }
 
+  /** How many of these rows lie in pages of about {@code maxBytes} in all; at least one. */
+  public int rowsWithin(int from, int count, int maxBytes) {
+    int end = from;
+    long bytes = 0;
+    for (int page = Ends.indexOf(rowEnds, from); end < from + count && bytes < maxBytes; page++) {
+      bytes += plainSizes.get(page);
+      end = rowEnds.get(page);
+    }
+    return Math.min(count, end - from);
+  }
+
   private ColumnVector decode(int page) {
     int start = Ends.startOf(byteEnds, page);
     ByteReader stored = Chunks.copy(pages, start, (long) byteEnds.get(page) - start);

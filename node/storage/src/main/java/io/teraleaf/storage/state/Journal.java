@@ -32,6 +32,7 @@ public final class Journal implements AutoCloseable {
   private final Log log;
   private volatile LogPosition checkpointed;
   private volatile long checkpointedBytes;
+  private volatile boolean changedLazily;
 
   /** Recovers into an empty state. Nothing in use is deleted unless all of it could be read. */
   public Journal(
@@ -92,6 +93,7 @@ public final class Journal implements AutoCloseable {
   public void recordLazily(Change change) {
     state.apply(change);
     log.appendLazily(encode(change));
+    changedLazily = true;
   }
 
   /** See {@link Log#settle()}. */
@@ -109,7 +111,13 @@ public final class Journal implements AutoCloseable {
     return log.fileNumber() != checkpointed.fileNumber();
   }
 
+  /** Whether a checkpoint now would differ from the last. */
+  public boolean hasChanges() {
+    return changedLazily || logBytes() > 0 || hasNewLogFile();
+  }
+
   public synchronized void checkpoint() {
+    changedLazily = false;
     ByteWriter image = new ByteWriter();
     Log.Cut cut = log.roll(() -> state.write(image));
     writeCheckpoint(

@@ -79,10 +79,9 @@ final class Transaction {
 
   void append(int number, TableSchema table, Batch rows) {
     long bytes = rows.sizeBytes();
-    if (bytes > staging.limits().segmentBytes() / 4 && rows.size() > 1) {
-      int half = rows.size() / 2;
-      append(number, table, rows.slice(0, half));
-      append(number, table, rows.slice(half, rows.size() - half));
+    long maxBytes = staging.limits().segmentBytes() / 4;
+    if (bytes > maxBytes && rows.size() > 1) {
+      rows.split(maxBytes).forEach(piece -> append(number, table, piece));
       return;
     }
     staging.memory().reserve(Chunk.CHARGE_FACTOR * bytes, staging.checkAlive());
@@ -237,7 +236,14 @@ final class Transaction {
     }
     long rows = (long) older.rowCount() + newer.rowCount();
     if (staging.limits().fill(rows, older.rawBytes() + newer.rawBytes()) <= 1) {
-      older.absorb(chunks.removeLast());
+      try {
+        older.absorb(newer);
+      } catch (RuntimeException | Error e) {
+        // The heap ran out half way, among rows of statements that have succeeded.
+        end();
+        throw e;
+      }
+      chunks.removeLast();
     } else {
       older.seal();
       toSpill.add(older);
