@@ -105,11 +105,6 @@ public final class Segment implements AutoCloseable {
         count);
   }
 
-  /** Checks every column now. */
-  public void verify() {
-    columns.forEach(SegmentColumn::data);
-  }
-
   @Override
   public void close() {
     mapping.close();
