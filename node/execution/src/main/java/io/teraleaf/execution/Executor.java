@@ -5,6 +5,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.execution.compiler.ExpressionEngine;
@@ -81,8 +82,25 @@ public final class Executor implements AutoCloseable {
     return values.build();
   }
 
-  /** Takes the table's snapshots now; the work is done as batches are pulled. */
-  public ResultStream runFragment(Plan fragment, QueryContext context, TableSource tables) {
+  /** Runs subqueries, and gives the context in which expressions find their results. */
+  public QueryContext runSubqueries(
+      List<Query.Subquery> subqueries, QueryContext start, Leaves leaves) {
+    QueryContext context = start;
+    for (Query.Subquery subquery : subqueries) {
+      try (ResultStream rows = Operators.forQuery(subquery.plan(), context, leaves)) {
+        context = context.withSubquery(collect(subquery, rows, context));
+      }
+    }
+    return context;
+  }
+
+  /**
+   * The work is done as batches are pulled. Closing the result closes the inputs.
+   *
+   * @param inputs the rows that the fragment receives, by number
+   */
+  public ResultStream runFragment(
+      Plan fragment, List<BatchStream> inputs, QueryContext context, TableSource tables) {
     return Operators.forFragment(fragment, context, tables, pool);
   }
 

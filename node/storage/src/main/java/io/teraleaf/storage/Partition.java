@@ -1,16 +1,25 @@
 package io.teraleaf.storage;
 
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.LockWait;
+import io.teraleaf.storage.transaction.WriteStep;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One partition of a database: the durable, versioned rows of all its tables, with one log.
@@ -36,10 +45,81 @@ public interface Partition extends AutoCloseable {
   void begin(long transactionId);
 
   /**
-   * Adds rows with all of the table's columns, creating the table if need be. Several threads may
-   * append for one statement at once. Statement numbers only rise, and an undone one is not used
-   * again. After a failure the statement must be undone before the transaction can go on.
+   * Adds rows with all of the table's columns. Several threads may append for one step at once. It
+   * waits for any transaction that has added or deleted one of their unique keys. After a failure
+   * of this or of {@link #delete}, the step must be undone before the transaction can go on.
+   *
+   * @throws SqlException {@code DUPLICATE_KEY} for an enforced local key, {@code WRITE_CONFLICT},
+   *     {@code LOCK_WAIT_TIMEOUT}, or what ended the wait
    */
+  default void append(WriteStep step, TableSchema table, Batch rows) {
+    append(step.transactionId(), step.step(), table, rows);
+  }
+
+  /**
+   * Locks rows until the transaction ends, and tells for each whether it did; only {@code
+   * SKIP_LOCKED} leaves any out. The addresses come from a snapshot whose timestamp is in use.
+   *
+   * @throws SqlException {@code WRITE_CONFLICT} if a commit has changed one since. Without a
+   *     snapshot in the step, the newest row with its unique key is then locked, so that the
+   *     statement's next try gets it. {@code LOCK_NOWAIT}, {@code LOCK_WAIT_TIMEOUT}
+   */
+  default boolean[] lock(WriteStep step, TableSchema table, long[] addresses, LockPolicy policy) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Locks rows as {@link #lock} does, waiting, and deletes them. */
+  default void delete(WriteStep step, TableSchema table, long[] addresses) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Locks and gives the newest rows with some keys of any index, the step's own rows included. It
+   * first waits for any transaction that has added or locked such a row. Their addresses are good
+   * for this step and the next.
+   *
+   * @param keys the index's columns, in its order; a key with a NULL finds nothing
+   */
+  default KeyMatches lockKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Takes back the changes of a step and all later ones, and refuses their late calls. Locks stay.
+   */
+  default void undoFrom(long transactionId, int step) {
+    undoStatement(transactionId, step);
+  }
+
+  /** The waits that are under way. */
+  default List<LockWait> waits() {
+    return List.of();
+  }
+
+  /** Ends a transaction's waits, if it has any, with an error. */
+  default void interrupt(long transactionId, SqlException reason) {}
+
+  /** Takes a newer version of a table that has had an append here; ignores any other. */
+  default void redefine(TableSchema table) {}
+
+  /** Readies an index of the table for the rows committed so far, while writes go on. */
+  default void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {}
+
+  /** Fails with {@code DUPLICATE_KEY} if two committed rows here have one key. */
+  default void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {}
+
+  default List<SegmentDescription> segmentsOf(long tableId) {
+    return List.of();
+  }
+
+  /**
+   * As {@link #snapshot(long, ReadView)}. With a seek, the rows outside its ranges may or may not
+   * be shown, and it waits only for transactions that touch the ranges.
+   */
+  default TableSnapshot snapshot(long tableId, ReadView view, @Nullable Seek seek) {
+    return snapshot(tableId, view);
+  }
+
   void append(long transactionId, int statement, TableSchema table, Batch rows);
 
   /** Discards what the transaction's latest statement appended, and refuses its late appends. */

@@ -11,6 +11,7 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.storage.OptimizeMode;
@@ -86,7 +87,14 @@ public final class LocalLeaf implements Leaf {
   @Override
   public ResultStream run(Plan fragment, ReadView view, QueryContext context) {
     clock.observe(view.timestamp());
-    return executor.runFragment(fragment, context, table -> snapshots(table, view));
+    return executor.runFragment(
+        fragment,
+        List.of(),
+        context,
+        (table, _, _) ->
+            snapshots(table, view).stream()
+                .map(rows -> new TableSource.PartitionRows(0, rows))
+                .toList());
   }
 
   private List<TableSnapshot> snapshots(TableSchema table, ReadView view) {

@@ -1,13 +1,16 @@
 package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.cluster.leaf.Fragments;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.membership.Member;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.query.Leaves;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
@@ -48,33 +51,51 @@ public final class StatementScope implements AutoCloseable {
 
   /** The caller closes the stream before the statement ends. */
   public ResultStream query(Query query, QueryContext context) {
-    return coordinator.executor.run(query, context, this::startOnLeaves);
+    return coordinator.executor.run(
+        query,
+        context,
+        new Leaves() {
+          @Override
+          public List<Target> holding(TableSchema table, long @Nullable [] shardHashes) {
+            return targets(table);
+          }
+
+          @Override
+          public boolean[] lock(
+              TableSchema table, ColumnVector rowIds, LockPolicy policy, QueryContext context) {
+            throw new UnsupportedOperationException();
+          }
+        });
   }
 
-  private List<ResultStream> startOnLeaves(Plan fragment, QueryContext context) {
+  private List<Leaves.Target> targets(TableSchema table) {
     requireRunning();
     Directory directory = coordinator.directory;
-    Collection<Member> members =
-        directory
-            .leavesOf(directory.catalog().databaseOf(Fragments.scannedTable(fragment)))
-            .values();
+    Collection<Member> members = directory.leavesOf(directory.catalog().databaseOf(table)).values();
     ReadView view = new ReadView(transaction.readTimestamp(), transactionId, number);
-    List<ResultStream> streams = new ArrayList<>(members.size());
-    try {
-      for (Member member : members) {
-        if (view.timestamp() < member.joinedAt()) {
-          throw new SqlException(
-              ErrorCode.NODE_UNAVAILABLE,
-              "Leaf %s joined after the snapshot was taken, please retry transaction"
-                  .formatted(member.entry().address()));
-        }
-        streams.add(member.leaf().run(fragment, view, context));
+    List<Leaves.Target> streams = new ArrayList<>(members.size());
+    for (Member member : members) {
+      if (view.timestamp() < member.joinedAt()) {
+        throw new SqlException(
+            ErrorCode.NODE_UNAVAILABLE,
+            "Leaf %s joined after the snapshot was taken, please retry transaction"
+                .formatted(member.entry().address()));
       }
-      return streams;
-    } catch (RuntimeException e) {
-      streams.forEach(ResultStream::close);
-      throw e;
+      streams.add(
+          new Leaves.Target() {
+            @Override
+            public boolean owns(long shardHash) {
+              throw new UnsupportedOperationException();
+            }
+
+            @Override
+            public ResultStream start(
+                Plan fragment, List<BatchStream> inputs, QueryContext context) {
+              return member.leaf().run(fragment, view, context);
+            }
+          });
     }
+    return streams;
   }
 
   /**

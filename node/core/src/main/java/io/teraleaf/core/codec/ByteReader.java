@@ -1,6 +1,7 @@
 package io.teraleaf.core.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -53,6 +54,15 @@ public final class ByteReader {
 
   public boolean readBoolean() {
     return readByte() != 0;
+  }
+
+  public <E extends Enum<E>> E readEnum(Class<E> type) {
+    E[] constants = requireNonNull(type.getEnumConstants());
+    int position = readByte();
+    if (position >= constants.length) {
+      throw new IllegalArgumentException("unknown " + type.getSimpleName() + " " + position);
+    }
+    return constants[position];
   }
 
   public int readInt() {

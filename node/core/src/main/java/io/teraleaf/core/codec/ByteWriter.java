@@ -59,6 +59,12 @@ public final class ByteWriter {
     writeByte(value ? 1 : 0);
   }
 
+  /** Writes a constant's position, so the order of its enum is part of the format. */
+  @SuppressWarnings("EnumOrdinal")
+  public void writeEnum(Enum<?> value) {
+    writeByte(value.ordinal());
+  }
+
   public void writeInt(int value) {
     next(Integer.BYTES).putInt(value);
   }

@@ -3,6 +3,8 @@ package io.teraleaf.core.codec;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
@@ -41,22 +43,52 @@ public final class SchemaCodec {
 
   public static void writeTable(ByteWriter out, TableSchema table) {
     out.writeLongCount(table.id());
+    out.writeCount(table.version());
     out.writeString(table.database());
     out.writeString(table.name());
     out.writeList(table.columns(), SchemaCodec::writeColumn);
     out.writeList(table.shardKey(), ByteWriter::writeCount);
     out.writeList(table.sortKey(), SchemaCodec::writeSortColumn);
+    out.writeList(table.indexes(), SchemaCodec::writeIndex);
+    out.writeBoolean(table.options().rowstore());
+    out.writeBoolean(table.options().reference());
+    out.writeBoolean(table.options().sparse());
+    out.writeLong(table.options().firstAutoIncrement());
     out.writeString(table.comment());
   }
 
   public static TableSchema readTable(ByteReader in) {
     return new TableSchema(
         in.readLongCount(),
+        in.readCount(),
         in.readString(),
         in.readString(),
         in.readList(SchemaCodec::readColumn),
         in.readList(ByteReader::readCount),
         in.readList(SchemaCodec::readSortColumn),
+        in.readList(SchemaCodec::readIndex),
+        new TableOptions(in.readBoolean(), in.readBoolean(), in.readBoolean(), in.readLong()),
+        in.readString());
+  }
+
+  private static void writeIndex(ByteWriter out, IndexSchema index) {
+    out.writeLongCount(index.id());
+    out.writeString(index.name());
+    out.writeEnum(index.kind());
+    out.writeBoolean(index.hash());
+    out.writeList(index.columns(), ByteWriter::writeCount);
+    out.writeEnum(index.state());
+    out.writeString(index.comment());
+  }
+
+  private static IndexSchema readIndex(ByteReader in) {
+    return new IndexSchema(
+        in.readLongCount(),
+        in.readString(),
+        in.readEnum(IndexSchema.Kind.class),
+        in.readBoolean(),
+        in.readList(ByteReader::readCount),
+        in.readEnum(IndexSchema.State.class),
         in.readString());
   }
 
@@ -72,12 +104,20 @@ public final class SchemaCodec {
         VectorCodec.writeValue(out, value);
       }
     }
+    out.writeBoolean(column.autoIncrement());
+    out.writeBoolean(column.sparse());
     out.writeString(column.comment());
   }
 
   private static ColumnSchema readColumn(ByteReader in) {
     return new ColumnSchema(
-        in.readString(), readType(in), in.readBoolean(), readDefault(in), in.readString());
+        in.readString(),
+        readType(in),
+        in.readBoolean(),
+        readDefault(in),
+        in.readBoolean(),
+        in.readBoolean(),
+        in.readString());
   }
 
   private static ColumnDefault readDefault(ByteReader in) {

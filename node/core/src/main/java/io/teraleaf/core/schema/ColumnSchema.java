@@ -2,9 +2,24 @@ package io.teraleaf.core.schema;
 
 import io.teraleaf.core.type.SqlType;
 
-/** A column of a table. Its name is matched without regard to case. */
+/**
+ * A column of a table. Its name is matched without regard to case.
+ *
+ * @param sparse whether a rowstore gives its NULLs no room
+ */
 public record ColumnSchema(
-    String name, SqlType type, boolean nullable, ColumnDefault defaultValue, String comment) {
+    String name,
+    SqlType type,
+    boolean nullable,
+    ColumnDefault defaultValue,
+    boolean autoIncrement,
+    boolean sparse,
+    String comment) {
+  public ColumnSchema(
+      String name, SqlType type, boolean nullable, ColumnDefault defaultValue, String comment) {
+    this(name, type, nullable, defaultValue, false, false, comment);
+  }
+
   public static ColumnSchema of(String name, SqlType type) {
     return new ColumnSchema(name, type, true, new ColumnDefault.None(), "");
   }

@@ -4,6 +4,7 @@ import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.SqlType;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -11,22 +12,52 @@ import java.util.stream.IntStream;
  * A table. Database and table names are matched exactly.
  *
  * @param id names the table's stored rows; never reused, and replaced by TRUNCATE
+ * @param version rises with each change to the indexes
  * @param shardKey columns whose hash places a row; with none, rows go to any partition
  * @param sortKey the order of rows within a segment; may be empty
  */
 public record TableSchema(
     long id,
+    int version,
     String database,
     String name,
     List<ColumnSchema> columns,
     List<Integer> shardKey,
     List<SortColumn> sortKey,
+    List<IndexSchema> indexes,
+    TableOptions options,
     String comment) {
   public static final int MAX_COLUMNS = 4096;
   public static final int MAX_NAME_LENGTH = 64;
 
+  /** A columnstore table without indexes. */
+  public TableSchema(
+      long id,
+      String database,
+      String name,
+      List<ColumnSchema> columns,
+      List<Integer> shardKey,
+      List<SortColumn> sortKey,
+      String comment) {
+    this(
+        id,
+        0,
+        database,
+        name,
+        columns,
+        shardKey,
+        sortKey,
+        List.of(),
+        TableOptions.DEFAULT,
+        comment);
+  }
+
   public List<SqlType> types() {
     return columns.stream().map(ColumnSchema::type).toList();
+  }
+
+  public List<SqlType> typesOf(List<Integer> chosen) {
+    return chosen.stream().map(column -> columns.get(column).type()).toList();
   }
 
   public OptionalInt indexOf(String column) {
@@ -39,7 +70,66 @@ public record TableSchema(
     return new RowOrder(types(), sortKey);
   }
 
+  public Optional<IndexSchema> index(long indexId) {
+    return indexes.stream().filter(index -> index.id() == indexId).findAny();
+  }
+
+  public Optional<IndexSchema> primaryKey() {
+    return indexes.stream().filter(index -> index.kind() == IndexSchema.Kind.PRIMARY).findAny();
+  }
+
+  /** Whether rows with one key always meet in a partition, which can then enforce it alone. */
+  public boolean isLocal(IndexSchema index) {
+    return options.reference() || (!shardKey.isEmpty() && index.columns().containsAll(shardKey));
+  }
+
+  /**
+   * The hidden table that enforces a unique key which is not local. It has the id of the index, and
+   * a row for each key without a NULL.
+   */
+  public TableSchema keyTable(IndexSchema index) {
+    List<Integer> all = IntStream.range(0, index.columns().size()).boxed().toList();
+    return new TableSchema(
+        index.id(),
+        0,
+        database,
+        name,
+        index.columns().stream()
+            .map(columns::get)
+            .map(column -> ColumnSchema.of(column.name(), column.type()))
+            .toList(),
+        all,
+        all.stream().map(SortColumn::ascending).toList(),
+        List.of(
+            new IndexSchema(
+                index.id(),
+                index.name(),
+                IndexSchema.Kind.UNIQUE,
+                true,
+                all,
+                IndexSchema.State.READY,
+                "")),
+        new TableOptions(options.rowstore(), false, false, 1),
+        "");
+  }
+
   public TableSchema withId(long newId) {
-    return new TableSchema(newId, database, name, columns, shardKey, sortKey, comment);
+    return new TableSchema(
+        newId, version, database, name, columns, shardKey, sortKey, indexes, options, comment);
+  }
+
+  /** The next version of the table. */
+  public TableSchema withIndexes(List<IndexSchema> changed) {
+    return new TableSchema(
+        id,
+        version + 1,
+        database,
+        name,
+        columns,
+        shardKey,
+        sortKey,
+        List.copyOf(changed),
+        options,
+        comment);
   }
 }

@@ -7,6 +7,7 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,14 @@ final class GatherOperator extends Operator {
   @Override
   @Nullable Batch produce() {
     if (streams == null) {
-      streams = leaves.start(gather.input(), context);
+      Plan below = gather.input();
+      while (below instanceof Plan.Unary unary) {
+        below = unary.input();
+      }
+      streams = new ArrayList<>();
+      for (Leaves.Target leaf : leaves.holding(((Plan.Scan) below).table(), null)) {
+        streams.add(leaf.start(gather.input(), List.of(), context));
+      }
       unfinished.addAll(streams);
       recorder.count(stats, "leaves", streams.size());
     }

@@ -1,10 +1,40 @@
 package io.teraleaf.execution.query;
 
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.sql.plan.Plan;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The leaves, as one statement on an aggregator sees them. */
 public interface Leaves {
-  /** Starts a fragment on each leaf that holds its table. The caller closes the streams. */
-  List<ResultStream> start(Plan fragment, QueryContext context);
+  /** A leaf that is to run a fragment. */
+  interface Target {
+    /** Whether it holds the partition of the database to which a shard hash leads. */
+    boolean owns(long shardHash);
+
+    /**
+     * Starts a fragment. The caller closes the result.
+     *
+     * @param inputs rows that the fragment receives, by number. They are pulled as the leaf wants
+     *     them, from any one thread at a time, and closed no later than the result
+     */
+    ResultStream start(Plan fragment, List<BatchStream> inputs, QueryContext context);
+  }
+
+  /**
+   * The leaves that between them hold each row of a table once; for a reference table, one.
+   *
+   * @param shardHashes if given, only those that own one of these hashes of the shard key
+   */
+  List<Target> holding(TableSchema table, long @Nullable [] shardHashes);
+
+  /**
+   * Locks rows for the statement's transaction, and tells for each whether it did.
+   *
+   * @param rowIds see {@link RowIds}; none is NULL
+   */
+  boolean[] lock(TableSchema table, ColumnVector rowIds, LockPolicy policy, QueryContext context);
 }

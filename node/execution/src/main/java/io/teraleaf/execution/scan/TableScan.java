@@ -8,10 +8,13 @@ import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.kernels.PackedInts;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.table.MemoryRows;
+import io.teraleaf.storage.table.SegmentRows;
 import io.teraleaf.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a scan on one leaf: its snapshots, and the segments that its conditions leave. */
@@ -24,6 +27,7 @@ public final class TableScan implements AutoCloseable {
   private final List<ScanCondition> conditions;
   private final List<TableSnapshot> snapshots;
   private final LongAdder rowsScanned;
+  private final List<Integer> allColumns;
 
   /** Opens the table; {@code rowsScanned} is the node's count of the rows that scans read. */
   public TableScan(
@@ -38,17 +42,21 @@ public final class TableScan implements AutoCloseable {
     ColumnTests tests = new ColumnTests(context);
     conditions =
         plan.conditions().stream().map(condition -> new ScanCondition(condition, tests)).toList();
-    snapshots = tables.open(plan.table());
+    snapshots =
+        tables.open(plan.table(), null, null).stream()
+            .map(TableSource.PartitionRows::rows)
+            .toList();
+    allColumns = IntStream.range(0, plan.table().columns().size()).boxed().toList();
   }
 
   public long rowCount() {
     long rows = 0;
     for (TableSnapshot snapshot : snapshots) {
-      for (Segment segment : snapshot.segments()) {
-        rows += segment.rowCount();
+      for (SegmentRows segment : snapshot.segments()) {
+        rows += segment.visibleCount();
       }
-      for (Batch batch : snapshot.bufferedRows()) {
-        rows += batch.size();
+      for (MemoryRows batch : snapshot.memoryRows()) {
+        rows += batch.slots();
       }
     }
     return rows;
@@ -60,7 +68,8 @@ public final class TableScan implements AutoCloseable {
     List<Morsel> morsels = new ArrayList<>();
     int skipped = 0;
     for (TableSnapshot snapshot : snapshots) {
-      for (Segment segment : snapshot.segments()) {
+      for (SegmentRows stored : snapshot.segments()) {
+        Segment segment = stored.segment();
         List<ScanCondition> open = unsettledConditions(segment);
         skipped += open == null ? 1 : 0;
         for (int from = 0; open != null && from < segment.rowCount(); from += step) {
@@ -68,7 +77,8 @@ public final class TableScan implements AutoCloseable {
               new Morsel.Stored(segment, from, Math.min(step, segment.rowCount() - from), open));
         }
       }
-      for (Batch batch : snapshot.bufferedRows()) {
+      for (MemoryRows rows : snapshot.memoryRows()) {
+        Batch batch = rows.read(allColumns, 0, rows.slots());
         for (int from = 0; from < batch.size(); from += step) {
           morsels.add(new Morsel.Buffered(batch, from, Math.min(step, batch.size() - from)));
         }

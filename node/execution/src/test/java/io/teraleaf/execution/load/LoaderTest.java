@@ -21,6 +21,7 @@ import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.sql.statement.LoadField;
 import io.teraleaf.sql.statement.LoadFormat;
+import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -69,7 +70,8 @@ class LoaderTest {
               new LoadField(OptionalInt.of(0), SqlType.INT),
               new LoadField(OptionalInt.of(1), TEXT),
               new LoadField(OptionalInt.of(2), SqlType.DATE)),
-          List.of());
+          List.of(),
+          new OnDuplicate.Fail());
 
   private final MemoryBudget memory = MemoryBudget.root("test", Long.MAX_VALUE);
 

@@ -97,7 +97,7 @@ final class Session implements SessionHandler {
       case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
       case Statement.Use(String database) -> done(() -> useDatabase(database));
       case Statement.SetVariables set -> done(() -> setVariables(set, request));
-      case Statement.Begin(Statement.Access access) -> done(() -> transaction.begin(access));
+      case Statement.Begin(Statement.Access access, _) -> done(() -> transaction.begin(access));
       case Statement.Commit _ -> done(transaction::commit);
       case Statement.Rollback _ -> done(transaction::rollback);
       case Statement.Explain(Query query) ->
@@ -106,6 +106,7 @@ final class Session implements SessionHandler {
           send(Report.lines("PROFILE", profileLines(json)), request);
       case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);
       case Statement.ShowLeaves _ -> send(Report.leaves(services.aggregator().leaves()), request);
+      default -> throw SqlException.notSupported(statement.getClass().getSimpleName());
     };
   }
 

@@ -13,6 +13,7 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.values.CellsBuilder;
 import java.util.LinkedHashSet;
@@ -38,7 +39,10 @@ final class InsertBinder {
       throw CellsBuilder.wrongValueCount(0);
     }
     return new Statement.Insert(
-        table, columns, new InsertSource.FromQuery(context.finish(source.plan())));
+        table,
+        columns,
+        new InsertSource.FromQuery(context.finish(source.plan())),
+        new OnDuplicate.Fail());
   }
 
   Statement bind(InsertRows insert) {
@@ -66,7 +70,8 @@ final class InsertBinder {
         new InsertSource.Rows(
             insert.rows().size(),
             cells.stream().map(CellsBuilder::build).toList(),
-            context.subqueries()));
+            context.subqueries()),
+        new OnDuplicate.Fail());
   }
 
   Expression cell(ExpressionNode value, TableSchema table, SqlType target) {

@@ -17,6 +17,7 @@ import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.LoadField;
+import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,7 +59,12 @@ final class LoadBinder implements Names {
       throw SqlException.notSupported("subqueries in LOAD DATA");
     }
     return new Statement.LoadData(
-        table, load.fileName(), load.format(), List.copyOf(fields), List.copyOf(computed));
+        table,
+        load.fileName(),
+        load.format(),
+        List.copyOf(fields),
+        List.copyOf(computed),
+        new OnDuplicate.Fail());
   }
 
   private void bindFields() {

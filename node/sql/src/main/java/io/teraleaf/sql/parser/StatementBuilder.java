@@ -104,7 +104,7 @@ final class StatementBuilder {
       case UseContext use -> new Complete(new Statement.Use(Source.name(use.identifier())));
       case SetTransactionContext set -> SetBuilder.transaction(set);
       case SetVariablesContext set -> SetBuilder.variables(set, expressions);
-      case BeginContext begin -> new Complete(new Statement.Begin(access(begin)));
+      case BeginContext begin -> new Complete(new Statement.Begin(access(begin), false));
       case CommitContext _ -> new Complete(new Statement.Commit());
       case RollbackContext _ -> new Complete(new Statement.Rollback());
       case ShowContext show -> show(show.showSubject());

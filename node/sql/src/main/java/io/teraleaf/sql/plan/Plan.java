@@ -1,6 +1,7 @@
 package io.teraleaf.sql.plan;
 
 import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
@@ -17,14 +18,16 @@ public sealed interface Plan {
   /**
    * The rows of a table on one leaf that pass every condition.
    *
-   * @param columns the table's columns that it gives
+   * @param columns the table's columns that it gives; {@link RowIds#COLUMN} may be among them
    * @param conditions these refer to the table's columns, not to those given
    */
   record Scan(TableSchema table, List<Integer> columns, List<Expression> conditions)
       implements Plan {
     @Override
     public List<SqlType> types() {
-      return columns.stream().map(column -> table.columns().get(column).type()).toList();
+      return columns.stream()
+          .map(column -> column == RowIds.COLUMN ? RowIds.TYPE : table.columns().get(column).type())
+          .toList();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.statement;
 
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -21,7 +22,8 @@ public sealed interface Statement {
    *
    * @param columns the table's column for each column of the source; the rest get their defaults
    */
-  record Insert(TableSchema table, List<Integer> columns, InsertSource source)
+  record Insert(
+      TableSchema table, List<Integer> columns, InsertSource source, OnDuplicate onDuplicate)
       implements Statement {}
 
   /**
@@ -35,8 +37,43 @@ public sealed interface Statement {
       String fileName,
       LoadFormat format,
       List<LoadField> fields,
-      List<ComputedColumn> computed)
+      List<ComputedColumn> computed,
+      OnDuplicate onDuplicate)
       implements Statement {}
+
+  /**
+   * An UPDATE.
+   *
+   * @param rows gives all columns of the rows to change, as stored, and then their row ids
+   * @param assignments in order; each reads the row as changed so far, and may use the subqueries
+   *     of {@code rows}
+   */
+  record Update(TableSchema table, Query rows, List<ComputedColumn> assignments, boolean ignore)
+      implements Statement {}
+
+  /**
+   * A DELETE.
+   *
+   * @param rows gives the listed columns of the rows to delete, as stored, and then their row ids
+   * @param columns those of unique keys that are not local, or all of a reference table
+   */
+  record Delete(TableSchema table, Query rows, List<Integer> columns) implements Statement {}
+
+  /** The index's id is 0, and its name is new to this version of the table. */
+  record CreateIndex(TableSchema table, IndexSchema index) implements Statement {}
+
+  record DropIndex(TableSchema table, IndexSchema index) implements Statement {}
+
+  record Savepoint(String name) implements Statement {}
+
+  record RollbackToSavepoint(String name) implements Statement {}
+
+  record ReleaseSavepoint(String name) implements Statement {}
+
+  record ShowProcessList(boolean full) implements Statement {}
+
+  /** A KILL; {@code connection} gives one row with the connection's id. */
+  record Kill(Query connection, boolean queryOnly) implements Statement {}
 
   record CreateDatabase(
       String name, boolean ifNotExists, OptionalInt partitions, Collation collation)
@@ -64,7 +101,7 @@ public sealed interface Statement {
   record SetVariables(List<SetTarget> targets, Query values) implements Statement {}
 
   /** BEGIN or START TRANSACTION. */
-  record Begin(Access access) implements Statement {}
+  record Begin(Access access, boolean withSnapshot) implements Statement {}
 
   record Commit() implements Statement {}
 

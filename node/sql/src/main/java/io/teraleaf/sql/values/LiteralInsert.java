@@ -76,7 +76,8 @@ public final class LiteralInsert {
             .map(column -> opening.table().columns().get(column).type())
             .toList();
     return rows(opening.table(), types)
-        .map(rows -> new Statement.Insert(opening.table(), opening.columns(), rows));
+        .map(rows ->
+            new Statement.Insert(opening.table(), opening.columns(), rows, opening.onDuplicate()));
   }
 
   /** Zero if the row is empty, or is plainly one for the grammar. */

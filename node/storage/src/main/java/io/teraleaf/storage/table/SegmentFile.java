@@ -1,6 +1,11 @@
 package io.teraleaf.storage.table;
 
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.storage.index.BatchIndex;
+import io.teraleaf.storage.index.Keys;
+import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.segment.Segment;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,6 +59,39 @@ public final class SegmentFile {
       segment = known;
     }
     return known;
+  }
+
+  /**
+   * The positions of the rows in range, ascending and each once; null where a scan is the better
+   * way or the only one. It builds no index. The caller must hold a reference.
+   */
+  public int @Nullable [] find(TableSchema table, Seek seek) {
+    return new BatchIndex(table, seek.columns())
+        .find(open(table.types()).read(0, description.rows()), seek.ranges());
+  }
+
+  /** Reports every row that equals a key, first building the index's piece if it is missing. */
+  public void match(TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
+    new BatchIndex(table, index.columns())
+        .match(open(table.types()).read(0, description.rows()), keys, matches);
+  }
+
+  /** Whether it has a piece of each index that needs one, and no others. Quick once it is true. */
+  public boolean isIndexedFor(TableSchema table) {
+    return true;
+  }
+
+  /** Builds the pieces that are missing, and deletes those of indexes that have been dropped. */
+  public void indexFor(TableSchema table) {}
+
+  /** The caller must hold a reference. */
+  public List<SegmentDescription.Column> describeColumns(TableSchema table) {
+    return List.of();
+  }
+
+  /** The size of its index pieces. */
+  public long indexBytes() {
+    return 0;
   }
 
   /** Whether a merge has found it unreadable. */

@@ -4,7 +4,6 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.segment.Segment;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -60,13 +59,18 @@ public final class SnapshotBuilder {
     }
 
     @Override
-    public List<Segment> segments() {
-      return segments;
+    public List<SegmentRows> segments() {
+      return segments.stream().map(segment -> SegmentRows.all(segment, 0)).toList();
     }
 
     @Override
-    public List<Batch> bufferedRows() {
-      return Collections.unmodifiableList(batches);
+    public List<MemoryRows> memoryRows() {
+      return batches.stream().<MemoryRows>map(batch -> new BatchRows(batch, 0, null)).toList();
+    }
+
+    @Override
+    public int skippedSegments() {
+      return 0;
     }
 
     @Override

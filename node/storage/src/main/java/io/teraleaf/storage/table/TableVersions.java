@@ -195,7 +195,9 @@ public final class TableVersions {
         segments.stream().mapToLong(SegmentFile.Description::rows).sum(),
         segments.stream().mapToLong(SegmentFile.Description::fileBytes).sum(),
         liveBuffers.stream().mapToLong(RowBuffer::rowCount).sum(),
-        liveBuffers.stream().mapToLong(RowBuffer::rawBytes).sum());
+        liveBuffers.stream().mapToLong(RowBuffer::rawBytes).sum(),
+        0,
+        0);
   }
 
   /** Lets go of everything, and has every file deleted. */

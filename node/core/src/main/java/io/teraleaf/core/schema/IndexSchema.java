@@ -1,0 +1,56 @@
+package io.teraleaf.core.schema;
+
+import java.util.List;
+
+/**
+ * A key of a table.
+ *
+ * @param id given by the catalog from the same numbers as table ids; 0 until then
+ * @param hash whether it serves only equality on all of its columns
+ */
+public record IndexSchema(
+    long id,
+    String name,
+    Kind kind,
+    boolean hash,
+    List<Integer> columns,
+    State state,
+    String comment) {
+  public static final String PRIMARY_NAME = "PRIMARY";
+  public static final int MAX_COLUMNS = 16;
+  public static final int MAX_PER_TABLE = 64;
+
+  /** Stored by position, so new kinds go last. */
+  public enum Kind {
+    PRIMARY,
+    UNIQUE,
+    PLAIN
+  }
+
+  /** The steps of CREATE INDEX. Stored by position, so new states go last. */
+  public enum State {
+    /** Segments are getting their pieces. Nothing is enforced. */
+    BUILDING,
+    /** Writes may not add duplicates, and the rows that were there before are being checked. */
+    CHECKING,
+    READY
+  }
+
+  /** Whether writes are refused that would repeat a key. */
+  public boolean isEnforced() {
+    return kind != Kind.PLAIN && state != State.BUILDING;
+  }
+
+  /** Whether the table is known to hold no key twice. */
+  public boolean isUnique() {
+    return kind != Kind.PLAIN && state == State.READY;
+  }
+
+  public IndexSchema withId(long newId) {
+    return new IndexSchema(newId, name, kind, hash, columns, state, comment);
+  }
+
+  public IndexSchema withState(State newState) {
+    return new IndexSchema(id, name, kind, hash, columns, newState, comment);
+  }
+}
