@@ -2,31 +2,80 @@ package io.teraleaf.server.session;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.execution.query.QueryContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Carries the loss of a client, which any thread may report, to the query that it started. */
+/** Carries a KILL or the loss of a client, which any thread may report, to the right statement. */
 final class Cancellation {
+  private final List<Runnable> stops = new ArrayList<>();
+  private boolean running;
+  private boolean lost;
+  private @Nullable CompletableFuture<Void> stopping;
   private volatile boolean cancelled;
-  private volatile @Nullable QueryContext running;
 
-  void cancel() {
-    cancelled = true;
-    QueryContext context = running;
-    if (context != null) {
-      // Telling the leaves may block, which the caller must not.
-      Thread.startVirtualThread(context::cancel);
+  synchronized void beginStatement() {
+    running = true;
+    cancelled = lost;
+  }
+
+  synchronized void endStatement() {
+    running = false;
+  }
+
+  /** Stops the running statement, if there is one. Does not block. */
+  synchronized void cancelStatement() {
+    if (!running || cancelled) {
+      return;
     }
+    cancelled = true;
+    List<Runnable> current = List.copyOf(stops);
+    // Telling the leaves may block, which the caller must not.
+    stopping =
+        CompletableFuture.allOf(
+            current.stream()
+                .map(stop -> CompletableFuture.runAsync(stop, Thread::startVirtualThread))
+                .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Stops the running statement and all later ones. */
+  synchronized void cancelSession() {
+    lost = true;
+    cancelStatement();
   }
 
   <T> T during(QueryContext context, Supplier<T> work) {
-    running = context;
-    try {
+    return during(context::cancel, work);
+  }
+
+  /**
+   * Does work that {@code stop} can end from another thread. Calls may nest. Once this returns,
+   * {@code stop} is not running and never will, so it cannot reach a later statement.
+   */
+  <T> T during(Runnable stop, Supplier<T> work) {
+    synchronized (this) {
       check();
+      stops.add(stop);
+    }
+    try {
       return work.get();
     } finally {
-      running = null;
+      CompletableFuture<Void> pending;
+      synchronized (this) {
+        stops.removeLast();
+        pending = cancelled ? stopping : null;
+      }
+      if (pending != null) {
+        // A leaf that could not be told has lost the statement anyway.
+        pending.exceptionally(_ -> null).join();
+      }
     }
+  }
+
+  boolean isCancelled() {
+    return cancelled;
   }
 
   void check() {

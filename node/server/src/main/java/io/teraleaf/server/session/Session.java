@@ -55,6 +55,7 @@ final class Session implements SessionHandler {
     StatementKind kind = StatementKind.INVALID;
     boolean succeeded = false;
     repliedWarnings = 0;
+    cancellation.beginStatement();
     try {
       PlannedStatement planned = services.planner().plan(sql, state);
       kind = StatementKind.of(planned.statement());
@@ -71,6 +72,7 @@ final class Session implements SessionHandler {
       state.diagnostics = diagnose(warnings, Diagnostics.NO_ROW_COUNT).withError(failure);
       throw failure;
     } finally {
+      cancellation.endStatement();
       services.metrics().statementEnded(kind, succeeded, System.nanoTime() - startNanos);
     }
   }
@@ -178,7 +180,7 @@ final class Session implements SessionHandler {
 
   @Override
   public void cancel() {
-    cancellation.cancel();
+    cancellation.cancelSession();
   }
 
   @Override

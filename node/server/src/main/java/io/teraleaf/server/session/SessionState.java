@@ -16,6 +16,7 @@ import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.Variable;
+import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,9 @@ final class SessionState implements SessionView {
   @Nullable String database;
   SessionVariables variables;
   Diagnostics diagnostics = Diagnostics.NONE;
+
+  /** What LAST_INSERT_ID() gives; unsigned. */
+  long lastInsertId;
 
   /** Of the latest PROFILE whose query ran to its end. */
   @Nullable OperatorProfile profile;
@@ -114,8 +118,10 @@ final class SessionState implements SessionView {
       case VERSION -> new Literal(Value.of(ServerVersion.TEXT), NAME);
       case CONNECTION_ID -> new Literal(Value.of(client.connectionId()), SqlType.BIGINT);
       case ROW_COUNT -> new Literal(Value.of(diagnostics.rowCount()), SqlType.BIGINT);
-      // No column generates ids, and zero is what MySQL says until one has.
-      case LAST_INSERT_ID -> new Literal(Value.of(0), SqlType.BIGINT);
+      case LAST_INSERT_ID ->
+          new Literal(
+              Value.of(new BigInteger(Long.toUnsignedString(lastInsertId))),
+              SqlType.BIGINT_UNSIGNED);
     };
   }
 

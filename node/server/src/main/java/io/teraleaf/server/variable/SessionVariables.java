@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 
 /** The variables of one connection. Immutable, so a SET that fails changes nothing. */
 public final class SessionVariables {
@@ -30,6 +29,19 @@ public final class SessionVariables {
   /** Keyed in the scope USER, SESSION or NEXT_TRANSACTION. */
   private final Map<Variable, Literal> assigned;
 
+  // What every statement asks for is worked out once.
+  private final boolean autocommit;
+  private final boolean keepsNotes;
+  private final boolean choseNextTransaction;
+  private final boolean repeatable;
+  private final boolean readOnly;
+  private final boolean generatesIdForZero;
+  private final String timeZone;
+  private final long selectLimit;
+  private final Duration lockWait;
+  private final ExecutionOptions options;
+  private final Timeouts timeouts;
+
   public SessionVariables(SystemVariables declared) {
     this(declared, Map.of());
   }
@@ -37,6 +49,26 @@ public final class SessionVariables {
   private SessionVariables(SystemVariables declared, Map<Variable, Literal> assigned) {
     this.declared = declared;
     this.assigned = assigned;
+    autocommit = value(SystemVariables.AUTOCOMMIT).equals(ON);
+    keepsNotes = value(SystemVariables.NOTES).equals(ON);
+    choseNextTransaction = assigned.keySet().stream().anyMatch(SessionVariables::isForNext);
+    repeatable = text(ofNextTransaction(SystemVariables.ISOLATION)).equals("REPEATABLE-READ");
+    readOnly = ofNextTransaction(SystemVariables.READ_ONLY).equals(ON);
+    generatesIdForZero = !text(value("sql_mode")).contains("NO_AUTO_VALUE_ON_ZERO");
+    timeZone = text(value(SystemVariables.TIME_ZONE));
+    selectLimit = number(SystemVariables.SELECT_LIMIT);
+    lockWait = seconds(SystemVariables.LOCK_WAIT_TIMEOUT);
+    options =
+        new ExecutionOptions(
+            value(SystemVariables.SIMD).equals(ON),
+            CompileMode.valueOf(text(value(SystemVariables.COMPILE))),
+            number(SystemVariables.MEMORY_LIMIT),
+            false);
+    timeouts =
+        new Timeouts(
+            seconds(SystemVariables.IDLE_TIMEOUT),
+            seconds(SystemVariables.READ_TIMEOUT),
+            seconds(SystemVariables.WRITE_TIMEOUT));
   }
 
   public Literal get(Variable variable) {
@@ -81,53 +113,70 @@ public final class SessionVariables {
 
   /** The variables once a transaction has used what SET TRANSACTION chose for it. */
   public SessionVariables withoutNextTransaction() {
-    Predicate<Variable> isSpent = variable -> variable.scope() == Variable.Scope.NEXT_TRANSACTION;
-    if (assigned.keySet().stream().noneMatch(isSpent)) {
+    if (!choseNextTransaction) {
       return this;
     }
     Map<Variable, Literal> kept = new HashMap<>(assigned);
-    kept.keySet().removeIf(isSpent);
+    kept.keySet().removeIf(SessionVariables::isForNext);
     return new SessionVariables(declared, kept);
   }
 
   public boolean autocommit() {
-    return value(SystemVariables.AUTOCOMMIT).equals(ON);
+    return autocommit;
   }
 
   public boolean nextTransactionIsRepeatable() {
-    return text(ofNextTransaction(SystemVariables.ISOLATION)).equals("REPEATABLE-READ");
+    return repeatable;
   }
 
   public boolean nextTransactionIsReadOnly() {
-    return ofNextTransaction(SystemVariables.READ_ONLY).equals(ON);
+    return readOnly;
   }
 
   public boolean keepsNotes() {
-    return value(SystemVariables.NOTES).equals(ON);
+    return keepsNotes;
+  }
+
+  /** Whether a zero given to an AUTO_INCREMENT column asks for an id, as NULL does. */
+  public boolean generatesIdForZero() {
+    return generatesIdForZero;
   }
 
   public String timeZone() {
-    return text(value(SystemVariables.TIME_ZONE));
+    return timeZone;
   }
 
   /** The most rows of a SELECT that has no LIMIT; {@link Long#MAX_VALUE} for all. */
   public long selectLimit() {
-    return number(SystemVariables.SELECT_LIMIT);
+    return selectLimit;
+  }
+
+  /** How long a statement waits for one row lock. */
+  public Duration lockWait() {
+    return lockWait;
+  }
+
+  /** How long a change to a table waits for the transactions that write to it. */
+  public Duration definitionWait() {
+    return seconds(SystemVariables.DEFINITION_WAIT_TIMEOUT);
   }
 
   public ExecutionOptions executionOptions(boolean profile) {
-    return new ExecutionOptions(
-        value(SystemVariables.SIMD).equals(ON),
-        CompileMode.valueOf(text(value(SystemVariables.COMPILE))),
-        number(SystemVariables.MEMORY_LIMIT),
-        profile);
+    return profile
+        ? new ExecutionOptions(options.simd(), options.compile(), options.memoryLimitBytes(), true)
+        : options;
   }
 
   public Timeouts timeouts() {
-    return new Timeouts(
-        Duration.ofSeconds(number(SystemVariables.IDLE_TIMEOUT)),
-        Duration.ofSeconds(number(SystemVariables.READ_TIMEOUT)),
-        Duration.ofSeconds(number(SystemVariables.WRITE_TIMEOUT)));
+    return timeouts;
+  }
+
+  private static boolean isForNext(Variable variable) {
+    return variable.scope() == Variable.Scope.NEXT_TRANSACTION;
+  }
+
+  private Duration seconds(String name) {
+    return Duration.ofSeconds(number(name));
   }
 
   private Literal check(Statement.SetTarget target, Literal given, Warnings warnings) {

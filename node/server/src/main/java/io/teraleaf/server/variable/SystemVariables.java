@@ -32,6 +32,8 @@ public final class SystemVariables {
   static final String MEMORY_LIMIT = "query_memory_limit";
   static final String SELECT_LIMIT = "sql_select_limit";
   static final String NOTES = "sql_notes";
+  static final String LOCK_WAIT_TIMEOUT = "innodb_lock_wait_timeout";
+  static final String DEFINITION_WAIT_TIMEOUT = "lock_wait_timeout";
   static final String IDLE_TIMEOUT = "wait_timeout";
   static final String READ_TIMEOUT = "net_read_timeout";
   static final String WRITE_TIMEOUT = "net_write_timeout";
@@ -91,6 +93,8 @@ public final class SystemVariables {
         number(MEMORY_LIMIT, queryMemoryBytes, MIN_MEMORY_LIMIT_BYTES, Long.MAX_VALUE),
         number(SELECT_LIMIT, Long.MAX_VALUE, 0, Long.MAX_VALUE),
         flag(NOTES, true),
+        number(LOCK_WAIT_TIMEOUT, 50, 1, 1 << 30),
+        number(DEFINITION_WAIT_TIMEOUT, MAX_TIMEOUT_SECONDS, 1, MAX_TIMEOUT_SECONDS),
         timeout(IDLE_TIMEOUT, Timeouts.DEFAULT.idle()),
         timeout(READ_TIMEOUT, Timeouts.DEFAULT.read()),
         timeout(WRITE_TIMEOUT, Timeouts.DEFAULT.write()));
@@ -160,6 +164,8 @@ public final class SystemVariables {
         constant(ERROR_COUNT, 0),
         flag("local_infile", true).readOnly(),
         flag("read_only", false).readOnly(),
+        flag("innodb_rollback_on_timeout", false).readOnly(),
+        flag("innodb_deadlock_detect", true).readOnly(),
         flag("performance_schema", false).readOnly());
   }
 
