@@ -2,6 +2,7 @@ package io.teraleaf.storage.table;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
+import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
@@ -20,6 +21,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +50,25 @@ public final class SegmentFolder {
 
   /** Sorts rows by the table's key and writes them as segments of at most the given size. */
   public Run sortAndWrite(TableSchema table, Batch rows, int segmentRows) {
+    return sortAndWrite(table, rows, segmentRows, _ -> {});
+  }
+
+  /**
+   * @param permutation called only if the rows were out of order: entry {@code i} is the row that
+   *     was written in place {@code i} of the run
+   */
+  public Run sortAndWrite(
+      TableSchema table, Batch rows, int segmentRows, Consumer<int[]> permutation) {
     List<SegmentFile> written = new ArrayList<>();
     writers.acquireUninterruptibly();
     try {
-      Batch sorted = table.sortKey().isEmpty() ? rows : table.order().sort(rows);
+      Batch sorted = rows;
+      RowOrder order = table.order();
+      if (!isSorted(order, rows)) {
+        int[] places = order.permutation(rows);
+        sorted = rows.gather(places, rows.size());
+        permutation.accept(places);
+      }
       for (int from = 0; from < sorted.size(); from += segmentRows) {
         written.add(write(table, sorted.slice(from, Math.min(segmentRows, sorted.size() - from))));
       }
@@ -63,6 +80,15 @@ public final class SegmentFolder {
     } finally {
       writers.release();
     }
+  }
+
+  private static boolean isSorted(RowOrder order, Batch rows) {
+    for (int row = 1; row < rows.size() && !order.keys().isEmpty(); row++) {
+      if (order.compare(rows, row - 1, rows, row) > 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Writes rows in the order given. The name is durable only after {@link #syncNames()}. */
