@@ -13,11 +13,14 @@ import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.mysql.handler.Argument;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.handler.Client;
+import io.teraleaf.mysql.handler.ColumnKeys;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Exchange;
 import io.teraleaf.mysql.handler.Password;
+import io.teraleaf.mysql.handler.PreparedHandler;
 import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.handler.SessionStatus;
 import io.teraleaf.mysql.handler.Timeouts;
@@ -27,6 +30,7 @@ import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,6 +48,7 @@ final class FakeBackend implements Backend {
       SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.BINARY);
 
   final AtomicInteger openSessions = new AtomicInteger();
+  final AtomicInteger openStatements = new AtomicInteger();
   final AtomicLong producedBatches = new AtomicLong();
   final CountDownLatch blocked = new CountDownLatch(1);
   final CompletableFuture<String> loadOutcome = new CompletableFuture<>();
@@ -153,7 +158,7 @@ final class FakeBackend implements Backend {
       if (sql.contains("auto_increment_increment")) {
         return sendStartUpVariables(exchange);
       }
-      String[] words = sql.replaceFirst("(?i)^select ", "").split(" ", 2);
+      String[] words = sql.replaceAll("(?i)^select |;$", "").split(" ", 2);
       return switch (words[0].toLowerCase(Locale.ROOT)) {
         case "set" -> Completion.NONE;
         case "@@session.transaction_read_only" -> send(exchange, SqlType.BIGINT, Value.of(0));
@@ -182,6 +187,60 @@ final class FakeBackend implements Backend {
         case "overflow" -> throw new StackOverflowError();
         default -> throw new IllegalStateException(sql);
       };
+    }
+
+    @Override
+    public void beginCommand() {}
+
+    @Override
+    public int statementEnd(String sql, int from) {
+      int semicolon = sql.indexOf(';', from);
+      return semicolon < 0 ? sql.length() : semicolon + 1;
+    }
+
+    /** A statement with a {@code ?} gives its arguments back, each in its type. */
+    @Override
+    public PreparedHandler prepare(String sql) {
+      int parameters = (int) sql.chars().filter(each -> each == '?').count();
+      openStatements.incrementAndGet();
+      return new PreparedHandler() {
+        @Override
+        public int parameterCount() {
+          return parameters;
+        }
+
+        @Override
+        public List<ResultColumn> columns() {
+          return Collections.nCopies(Math.max(1, parameters), ResultColumn.of("v", BLOB));
+        }
+
+        @Override
+        public Completion execute(List<Argument> arguments, Exchange exchange) {
+          return parameters == 0
+              ? FakeSession.this.execute(sql, exchange)
+              : echo(arguments, exchange);
+        }
+
+        @Override
+        public void close() {
+          openStatements.decrementAndGet();
+        }
+      };
+    }
+
+    private static Completion echo(List<Argument> arguments, Exchange exchange) {
+      List<SqlType> types = arguments.stream().map(Argument::type).toList();
+      BatchBuilder row = new BatchBuilder(types, 1);
+      row.appendRow(arguments.stream().map(Argument::value).toList());
+      exchange.sendRows(
+          types.stream().map(type -> ResultColumn.of("v", type)).toList(),
+          BatchStream.of(List.of(row.build())));
+      return Completion.NONE;
+    }
+
+    @Override
+    public ColumnKeys keysOf(ResultColumn.Origin column) {
+      return new ColumnKeys(true, false, false, true);
     }
 
     private static Completion sendStartUpVariables(Exchange exchange) {

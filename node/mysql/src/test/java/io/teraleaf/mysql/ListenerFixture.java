@@ -36,6 +36,7 @@ abstract class ListenerFixture {
   void noSessionOutlivesTheListener() {
     listener.close();
     assertThat(backend.openSessions).hasValue(0);
+    assertThat(backend.openStatements).hasValue(0);
   }
 
   MySqlListener start(ListenerConfig config) {

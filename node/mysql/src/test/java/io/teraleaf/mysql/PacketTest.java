@@ -76,8 +76,7 @@ class PacketTest extends ListenerFixture {
       assertThat(client.readText()).isEqualTo("Uptime: 7");
       client.command(0x1B, "\0\0");
       assertThat(client.readHex()).startsWith("fe");
-      client.command(0x16, "select ?");
-      assertThat(client.readErrorCode()).isEqualTo(1235);
+
       client.command(0x19, "\1\0\0\0");
       client.command(0x7F, "");
       assertThat(client.readErrorCode()).isEqualTo(1047);

@@ -4,11 +4,21 @@ import io.teraleaf.core.schema.ResultColumn;
 import java.util.List;
 
 /**
- * The state of one client. All calls but {@link #cancel} come from the connection's own virtual
- * thread and may block. A {@link SqlException} goes to the client, who stays connected.
+ * The state of one client. All calls but {@link #cancel} come one at a time, though not always on
+ * the same thread, and may block. A {@link SqlException} goes to the client, who stays connected.
  */
 public interface SessionHandler extends AutoCloseable {
+  /** A command has arrived. Whatever interrupted an earlier one must not reach it. */
+  void beginCommand();
+
   Completion execute(String sql, Exchange exchange);
+
+  /** Where the statement that starts at an offset ends; the text's length if it is the last. */
+  int statementEnd(String sql, int from);
+
+  PreparedHandler prepare(String sql);
+
+  ColumnKeys keysOf(ResultColumn.Origin column);
 
   void useDatabase(String database);
 

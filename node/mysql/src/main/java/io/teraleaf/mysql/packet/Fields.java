@@ -17,24 +17,26 @@ public final class Fields {
 
   /** A little-endian number of a fixed width. */
   public static void fixed(ByteWriter out, long value, int width) {
+    int offset = out.extend(width);
+    byte[] bytes = out.array();
     for (int i = 0; i < width; i++) {
-      out.writeByte((int) (value >>> (Byte.SIZE * i)));
+      bytes[offset + i] = (byte) (value >>> (Byte.SIZE * i));
     }
   }
 
-  /** A length-encoded number. */
+  /** A length-encoded number, which is unsigned. */
   public static void number(ByteWriter out, long value) {
-    if (value < ONE_BYTE_LIMIT) {
+    if (value < 0 || value >= 1 << 24) {
+      out.writeByte(EIGHT_BYTES);
+      fixed(out, value, 8);
+    } else if (value < ONE_BYTE_LIMIT) {
       out.writeByte((int) value);
     } else if (value < 1 << 16) {
       out.writeByte(TWO_BYTES);
       fixed(out, value, 2);
-    } else if (value < 1 << 24) {
+    } else {
       out.writeByte(THREE_BYTES);
       fixed(out, value, 3);
-    } else {
-      out.writeByte(EIGHT_BYTES);
-      fixed(out, value, 8);
     }
   }
 

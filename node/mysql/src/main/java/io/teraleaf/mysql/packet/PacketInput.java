@@ -2,7 +2,6 @@ package io.teraleaf.mysql.packet;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.mysql.handler.Timeouts;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,15 +31,15 @@ public final class PacketInput {
     this.timeouts = timeouts;
   }
 
-  /** Waits for the packet that begins a command, whose bytes are then read. */
+  /** Starts on the packet that begins a command, whose bytes are then read. */
   public void beginCommand() {
     sequence.restart();
-    readHeader(timeouts.idle());
+    readHeader();
   }
 
   /** Waits for the next packet of an exchange; false if it is empty. */
   public boolean beginPacket() {
-    readHeader(timeouts.read());
+    readHeader();
     return frameRemaining > 0;
   }
 
@@ -77,13 +76,13 @@ public final class PacketInput {
 
   private boolean hasMore() {
     if (frameRemaining == 0 && moreFrames) {
-      readHeader(timeouts.read());
+      readHeader();
     }
     return frameRemaining > 0;
   }
 
-  private void readHeader(Duration firstByteTimeout) {
-    int filled = pipe.read(header, 0, HEADER_BYTES, firstByteTimeout);
+  private void readHeader() {
+    int filled = 0;
     while (filled < HEADER_BYTES) {
       filled += pipe.read(header, filled, HEADER_BYTES - filled, timeouts.read());
     }

@@ -54,6 +54,11 @@ public final class PacketOutput {
     }
   }
 
+  /** Gives up the buffer's memory while the connection is idle. */
+  public void shrink() {
+    buffer = new ByteWriter();
+  }
+
   public void flush() {
     send(0, buffer.size());
     clear();
@@ -80,9 +85,7 @@ public final class PacketOutput {
 
   private void send(int from, int to) {
     try {
-      for (int offset = from; offset < to; offset += MAX_RETAINED_BYTES) {
-        pipe.write(buffer.array(), offset, Math.min(to - offset, MAX_RETAINED_BYTES), timeout);
-      }
+      pipe.write(buffer.array(), from, to - from, timeout);
     } catch (OutOfMemoryError e) {
       // Part of a packet may have left, and an error sent now would be read as its rest.
       pipe.close();

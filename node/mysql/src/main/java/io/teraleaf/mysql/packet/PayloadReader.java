@@ -52,6 +52,11 @@ public final class PayloadReader {
     };
   }
 
+  /** A bit of a bitmap that begins at an offset which {@link #skip} gave. */
+  public boolean bit(int offset, int index) {
+    return (bytes[offset + index / Byte.SIZE] >> (index % Byte.SIZE) & 1) != 0;
+  }
+
   public byte[] bytes(long length) {
     int offset = skip(length);
     return Arrays.copyOfRange(bytes, offset, position);
@@ -73,7 +78,7 @@ public final class PayloadReader {
     return StatementText.decode(bytes, skip(remaining()), end);
   }
 
-  private static SqlException malformed() {
+  public static SqlException malformed() {
     return new SqlException(ErrorCode.MALFORMED_PACKET, "Malformed communication packet");
   }
 }

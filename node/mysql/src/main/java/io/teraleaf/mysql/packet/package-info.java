@@ -1,4 +1,4 @@
-/** Packets and their fields, over a socket that virtual threads can block on. */
+/** Packets and their fields, over a socket that a thread can block on. */
 @NullMarked
 package io.teraleaf.mysql.packet;
 

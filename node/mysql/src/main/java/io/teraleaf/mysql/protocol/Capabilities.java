@@ -12,7 +12,9 @@ record Capabilities(int flags) {
   static final int TLS = 1 << 11;
   static final int TRANSACTIONS = 1 << 13;
   static final int SECURE_CONNECTION = 1 << 15;
+  static final int MULTI_STATEMENTS = 1 << 16;
   static final int MULTI_RESULTS = 1 << 17;
+  static final int PREPARED_MULTI_RESULTS = 1 << 18;
   static final int PLUGIN_AUTHENTICATION = 1 << 19;
   static final int LONG_AUTHENTICATION_DATA = 1 << 21;
   static final int DEPRECATE_EOF = 1 << 24;
@@ -28,7 +30,9 @@ record Capabilities(int flags) {
               | INTERACTIVE
               | TRANSACTIONS
               | SECURE_CONNECTION
+              | MULTI_STATEMENTS
               | MULTI_RESULTS
+              | PREPARED_MULTI_RESULTS
               | PLUGIN_AUTHENTICATION
               | LONG_AUTHENTICATION_DATA
               | DEPRECATE_EOF);

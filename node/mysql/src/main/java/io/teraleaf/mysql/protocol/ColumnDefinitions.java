@@ -5,6 +5,8 @@ import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.mysql.handler.ColumnKeys;
+import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.packet.Fields;
 import java.util.Objects;
 
@@ -15,16 +17,21 @@ final class ColumnDefinitions {
   private static final int SCALE_NOT_FIXED = 31;
 
   private static final int NOT_NULL = 1;
+  private static final int PRIMARY_KEY = 1 << 1;
+  private static final int UNIQUE_KEY = 1 << 2;
+  private static final int MULTIPLE_KEY = 1 << 3;
   private static final int BLOB = 1 << 4;
   private static final int UNSIGNED = 1 << 5;
   private static final int BINARY = 1 << 7;
+  private static final int AUTO_INCREMENT = 1 << 9;
   private static final int NUMBER = 1 << 15;
 
   private static final ResultColumn.Origin NO_ORIGIN = new ResultColumn.Origin("", "", "", "");
 
   private ColumnDefinitions() {}
 
-  static void write(ByteWriter out, ResultColumn column) {
+  static void write(ByteWriter out, ResultColumn column, SessionHandler session) {
+    ColumnKeys keys = column.origin() == null ? ColumnKeys.NONE : session.keysOf(column.origin());
     ResultColumn.Origin origin = Objects.requireNonNullElse(column.origin(), NO_ORIGIN);
     SqlType type = column.type();
     Fields.counted(out, "def");
@@ -36,31 +43,10 @@ final class ColumnDefinitions {
     out.writeByte(FIXED_PART_BYTES);
     Fields.fixed(out, type.collation().id(), 2);
     Fields.fixed(out, Math.min(displayBytes(type), SqlType.LONG_TEXT_BYTES), 4);
-    out.writeByte(typeNumber(type.kind()));
-    Fields.fixed(out, flags(column), 2);
+    out.writeByte(WireTypes.of(type.kind()));
+    Fields.fixed(out, flags(column) | flags(keys), 2);
     out.writeByte(type.isFloating() ? SCALE_NOT_FIXED : type.scale());
     Fields.fixed(out, 0, 2);
-  }
-
-  private static int typeNumber(TypeKind kind) {
-    return switch (kind) {
-      case TINYINT -> 1;
-      case SMALLINT -> 2;
-      case INT -> 3;
-      case FLOAT -> 4;
-      case DOUBLE -> 5;
-      case NULL -> 6;
-      case TIMESTAMP -> 7;
-      case BIGINT -> 8;
-      case MEDIUMINT -> 9;
-      case DATE -> 10;
-      case TIME -> 11;
-      case DATETIME -> 12;
-      case DECIMAL -> 246;
-      case TEXT -> 252;
-      case VARCHAR -> 253;
-      case CHAR -> 254;
-    };
   }
 
   private static long displayBytes(SqlType type) {
@@ -80,6 +66,13 @@ final class ColumnDefinitions {
       case CHAR, VARCHAR, TEXT ->
           type.length() * (type.collation() == Collation.BINARY ? 1 : BYTES_PER_CHARACTER);
     };
+  }
+
+  private static int flags(ColumnKeys keys) {
+    return (keys.primary() ? PRIMARY_KEY : 0)
+        | (keys.unique() ? UNIQUE_KEY : 0)
+        | (keys.leading() ? MULTIPLE_KEY : 0)
+        | (keys.autoIncrement() ? AUTO_INCREMENT : 0);
   }
 
   private static int flags(ResultColumn column) {

@@ -2,13 +2,10 @@ package io.teraleaf.mysql.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.handler.Client;
-import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Failures;
 import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.handler.Timeouts;
@@ -18,76 +15,121 @@ import io.teraleaf.mysql.packet.PacketOutput;
 import io.teraleaf.mysql.packet.PayloadReader;
 import io.teraleaf.mysql.packet.Sequence;
 import io.teraleaf.mysql.packet.SocketPipe;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** One client, from the greeting to the end of its session. */
+/**
+ * One client, from the greeting to the end of its session. It keeps a thread while commands follow
+ * each other, and gives it back when the client falls silent.
+ */
 public final class Connection {
   private static final int QUIT = 0x01;
-  private static final int INIT_DB = 0x02;
-  private static final int QUERY = 0x03;
-  private static final int FIELD_LIST = 0x04;
   private static final int STATISTICS = 0x09;
-  private static final int PING = 0x0E;
   private static final int CHANGE_USER = 0x11;
-  private static final int STATEMENT_PREPARE = 0x16;
-  private static final int STATEMENT_EXECUTE = 0x17;
-  private static final int STATEMENT_SEND_LONG_DATA = 0x18;
-  private static final int STATEMENT_CLOSE = 0x19;
-  private static final int STATEMENT_RESET = 0x1A;
-  private static final int SET_OPTION = 0x1B;
-  private static final int STATEMENT_FETCH = 0x1C;
   private static final int RESET_CONNECTION = 0x1F;
+
+  /** Long beside the cost of getting a thread again, which is a tenth of a millisecond or so. */
+  private static final Duration LINGER = Duration.ofMillis(100);
 
   private final long id;
   private final SocketPipe pipe;
   private final Backend backend;
   private final int maxPacketBytes;
+  private final Executor threads;
+  private final Runnable onEnd;
   private final Sequence sequence = new Sequence();
   private final PacketInput input;
   private final PacketOutput output;
   private final Login login;
-  private volatile @Nullable SessionHandler session;
+
+  private volatile @Nullable Commands commands;
   private String user = "";
+  private int lastStatementId;
 
   /** Set while a failure would leave the client without a session, or out of step. */
   private boolean failureIsFatal = true;
 
-  public Connection(long id, SocketPipe pipe, Backend backend, int maxPacketBytes) {
+  /** {@code onEnd} runs once the connection has ended and its session is closed. */
+  public Connection(
+      long id,
+      SocketPipe pipe,
+      Backend backend,
+      int maxPacketBytes,
+      Executor threads,
+      Runnable onEnd) {
     this.id = id;
     this.pipe = pipe;
     this.backend = backend;
     this.maxPacketBytes = maxPacketBytes;
+    this.threads = threads;
+    this.onEnd = onEnd;
     input = new PacketInput(pipe, sequence);
     output = new PacketOutput(pipe, sequence);
     login = new Login(input, output, backend, pipe.remoteHost());
   }
 
-  /** Sends an error in place of the greeting and disconnects, without blocking. */
+  /** Sends an error in place of the greeting and disconnects. A new socket has room for it. */
   public static void refuse(SocketPipe pipe, SqlException reason) {
     PacketOutput output = new PacketOutput(pipe, new Sequence());
-    Replies.refusal(output, reason);
-    output.flush();
-    pipe.close();
+    try {
+      Replies.refusal(output, reason);
+      output.flush();
+    } catch (SqlException _) {
+      // The client has left already.
+    } finally {
+      pipe.release();
+    }
   }
 
-  /** Blocks until the connection has ended and its session is closed. */
-  public void serve(Runnable onLogin) {
+  /** Greets the client and serves it, without blocking the caller. */
+  public void start(Runnable onLogin) {
     pipe.onClose(this::cancel);
-    try {
-      reply(() -> startSession(login.handshake(id)));
+    resume(() -> {
+      reply(() -> {
+        Login.Identity identity = login.handshake(id);
+        startSession(identity, login.capabilities().has(Capabilities.MULTI_STATEMENTS));
+      });
       if (!pipe.isClosed()) {
         onLogin.run();
       }
-      while (!pipe.isClosed()) {
-        reply(this::runCommand);
+    });
+  }
+
+  private void resume(Runnable firstStep) {
+    threads.execute(() -> {
+      boolean resting = false;
+      try {
+        firstStep.run();
+        resting = serveUntilSilent();
+      } catch (SqlException _) {
+        // Only a write to a client that is gone ends here, so there is nobody to tell.
+      } finally {
+        if (!resting) {
+          end();
+        }
       }
-    } catch (SqlException _) {
-      // Only a write to a client that is gone ends here, so there is nobody to tell.
-    } finally {
-      closeSession();
-      pipe.close();
+    });
+  }
+
+  /** Gives true if the connection rests, when another thread may have taken it over already. */
+  private boolean serveUntilSilent() {
+    Runnable command = this::runCommand;
+    while (!pipe.isClosed()) {
+      if (pipe.awaitInput(LINGER)) {
+        reply(command);
+      } else if (!pipe.isClosed() && rest()) {
+        return true;
+      }
     }
+    return false;
+  }
+
+  private boolean rest() {
+    output.shrink();
+    Duration idle = requireNonNull(commands).session().timeouts().idle();
+    return pipe.rest(idle.minus(LINGER), () -> resume(() -> {}));
   }
 
   private void reply(Runnable step) {
@@ -104,38 +146,24 @@ public final class Connection {
   }
 
   private void runCommand() {
-    SessionHandler current = requireNonNull(session);
-    PayloadReader command = readCommand(current.timeouts());
-    switch ((int) command.fixed(1)) {
-      case QUERY ->
-          new QueryExchange(input, output, login.capabilities(), current).run(command.statement());
+    Commands current = requireNonNull(commands);
+    PayloadReader command = readCommand(current.session().timeouts());
+    int code = (int) command.fixed(1);
+    switch (code) {
       case QUIT -> pipe.close();
-      case INIT_DB -> {
-        current.useDatabase(command.terminated());
-        Replies.ok(output, Completion.NONE, current.status());
-      }
-      case FIELD_LIST -> listFields(current, command.terminated());
       case STATISTICS -> {
         Fields.bare(output.begin(), backend.statistics());
         output.end();
       }
-      case PING -> Replies.ok(output, Completion.NONE, current.status());
-      // Drivers switch multi-statements on ahead of need; a text that has several is refused then.
-      case SET_OPTION -> Replies.endOfList(output, login.capabilities(), current.status());
       case CHANGE_USER -> {
         failureIsFatal = true;
-        startSession(login.changeUser(command));
+        startSession(login.changeUser(command), current.allowsMultiStatements());
       }
-      case RESET_CONNECTION ->
-          startSession(
-              new Login.Identity(
-                  user, Objects.requireNonNullElse(current.status().database(), "")));
-      case STATEMENT_PREPARE, STATEMENT_EXECUTE, STATEMENT_RESET, STATEMENT_FETCH ->
-          throw SqlException.notSupported("prepared statements");
-      case STATEMENT_CLOSE, STATEMENT_SEND_LONG_DATA -> {
-        // The protocol allows no reply to these.
+      case RESET_CONNECTION -> {
+        String database = Objects.requireNonNullElse(current.session().status().database(), "");
+        startSession(new Login.Identity(user, database), current.allowsMultiStatements());
       }
-      default -> throw new SqlException(ErrorCode.UNKNOWN_COMMAND, "Unknown command");
+      default -> current.run(code, command);
     }
   }
 
@@ -155,39 +183,45 @@ public final class Connection {
     return command;
   }
 
-  private void startSession(Login.Identity identity) {
+  private void startSession(Login.Identity identity, boolean multiStatements) {
     failureIsFatal = true;
     closeSession();
     user = identity.user();
-    SessionHandler opened = backend.openSession(new Client(id, user, pipe.remoteHost()));
-    session = opened;
+    Capabilities capabilities = login.capabilities();
+    boolean countsFoundRows = capabilities.has(Capabilities.FOUND_ROWS);
+    SessionHandler session =
+        backend.openSession(
+            new Client(
+                id, user, pipe.remoteHost(), pipe.remotePort(), countsFoundRows, pipe::close));
+    Conversation client = new Conversation(input, output, capabilities, session);
+    PreparedStatements prepared =
+        new PreparedStatements(client, maxPacketBytes, () -> ++lastStatementId);
+    commands = new Commands(client, prepared, multiStatements);
     if (!identity.database().isEmpty()) {
-      opened.useDatabase(identity.database());
+      session.useDatabase(identity.database());
     }
-    Replies.ok(output, Completion.NONE, opened.status());
-  }
-
-  private void listFields(SessionHandler current, String table) {
-    for (ResultColumn column : current.columnsOf(table)) {
-      ByteWriter out = output.begin();
-      ColumnDefinitions.write(out, column);
-      // The default value; clients ask only in order to complete names.
-      out.writeByte(TextRows.NULL);
-      output.end();
-    }
-    Replies.endOfList(output, login.capabilities(), current.status());
+    Replies.ok(client);
   }
 
   private void cancel() {
-    SessionHandler current = session;
+    Commands current = commands;
     if (current != null) {
-      current.cancel();
+      current.session().cancel();
+    }
+  }
+
+  private void end() {
+    try {
+      pipe.release();
+      closeSession();
+    } finally {
+      onEnd.run();
     }
   }
 
   private void closeSession() {
-    SessionHandler current = session;
-    session = null;
+    Commands current = commands;
+    commands = null;
     if (current != null) {
       current.close();
     }

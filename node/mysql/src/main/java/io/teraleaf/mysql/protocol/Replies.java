@@ -7,8 +7,13 @@ import io.teraleaf.mysql.handler.SessionStatus;
 import io.teraleaf.mysql.packet.Fields;
 import io.teraleaf.mysql.packet.PacketOutput;
 
-/** The packets that end a command. */
+/** Writes the packets that end a command, in the form that the client asked for. */
 final class Replies {
+  static final int NO_FLAGS = 0;
+  static final int MORE_RESULTS = 1 << 3;
+  static final int CURSOR_EXISTS = 1 << 6;
+  static final int LAST_ROW_SENT = 1 << 7;
+
   private static final int OK = 0x00;
   private static final int EOF = 0xFE;
   private static final int ERROR = 0xFF;
@@ -23,21 +28,33 @@ final class Replies {
     return (status.inTransaction() ? IN_TRANSACTION : 0) | (status.autocommit() ? AUTOCOMMIT : 0);
   }
 
-  static void ok(PacketOutput output, Completion completion, SessionStatus status) {
-    ok(output, OK, completion, status);
+  static void ok(Conversation to) {
+    ok(to, Completion.NONE, NO_FLAGS);
   }
 
-  /** Ends a list of rows or of fields, in the form that the client asked for. */
-  static void endOfList(PacketOutput output, Capabilities capabilities, SessionStatus status) {
-    if (capabilities.has(Capabilities.DEPRECATE_EOF)) {
-      ok(output, EOF, Completion.NONE, status);
+  static void ok(Conversation to, Completion completion, int flags) {
+    ok(to, OK, completion, flags);
+  }
+
+  /** Ends a list of rows or of fields. */
+  static void endOfList(Conversation to, int flags) {
+    if (to.capabilities().has(Capabilities.DEPRECATE_EOF)) {
+      ok(to, EOF, Completion.NONE, flags);
       return;
     }
-    ByteWriter out = output.begin();
+    SessionStatus status = to.session().status();
+    ByteWriter out = to.output().begin();
     out.writeByte(EOF);
     Fields.fixed(out, Math.min(status.warnings(), MAX_WARNINGS), 2);
-    Fields.fixed(out, flags(status), 2);
-    output.end();
+    Fields.fixed(out, flags(status) | flags, 2);
+    to.output().end();
+  }
+
+  /** Ends a list of definitions, whose length the client knows; newer clients expect nothing. */
+  static void endOfDefinitions(Conversation to, int flags) {
+    if (!to.capabilities().has(Capabilities.DEPRECATE_EOF)) {
+      endOfList(to, flags);
+    }
   }
 
   static void error(PacketOutput output, SqlException failure) {
@@ -61,17 +78,17 @@ final class Replies {
     return out;
   }
 
-  private static void ok(
-      PacketOutput output, int header, Completion completion, SessionStatus status) {
-    ByteWriter out = output.begin();
+  private static void ok(Conversation to, int header, Completion completion, int flags) {
+    SessionStatus status = to.session().status();
+    ByteWriter out = to.output().begin();
     out.writeByte(header);
-    Fields.number(out, completion.affectedRows());
-    Fields.number(out, /* the last generated id */ 0);
-    Fields.fixed(out, flags(status), 2);
+    Fields.number(out, completion.rowCount(to.capabilities().has(Capabilities.FOUND_ROWS)));
+    Fields.number(out, completion.insertId());
+    Fields.fixed(out, flags(status) | flags, 2);
     Fields.fixed(out, Math.min(status.warnings(), MAX_WARNINGS), 2);
     if (!completion.info().isEmpty()) {
       Fields.counted(out, completion.info());
     }
-    output.end();
+    to.output().end();
   }
 }

@@ -27,7 +27,7 @@ final class TextRows {
     }
   }
 
-  private static void writeValue(ByteWriter out, SqlType type, ColumnVector vector, int row) {
+  static void writeValue(ByteWriter out, SqlType type, ColumnVector vector, int row) {
     if (vector.isNull(row)) {
       out.writeByte(NULL);
     } else if (vector instanceof BytesVector strings) {

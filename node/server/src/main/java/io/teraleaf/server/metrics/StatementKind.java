@@ -7,6 +7,8 @@ import java.util.Locale;
 public enum StatementKind {
   SELECT,
   INSERT,
+  UPDATE,
+  DELETE,
   LOAD,
   DDL,
   OPTIMIZE,
@@ -21,15 +23,25 @@ public enum StatementKind {
     return switch (statement) {
       case Statement.Select _ -> SELECT;
       case Statement.Insert _ -> INSERT;
+      case Statement.Update _ -> UPDATE;
+      case Statement.Delete _ -> DELETE;
       case Statement.LoadData _ -> LOAD;
       case Statement.CreateDatabase _,
           Statement.DropDatabase _,
           Statement.CreateTable _,
           Statement.DropTables _,
+          Statement.CreateIndex _,
+          Statement.DropIndex _,
           Statement.Truncate _ ->
           DDL;
       case Statement.Optimize _ -> OPTIMIZE;
-      case Statement.Begin _, Statement.Commit _, Statement.Rollback _ -> TRANSACTION;
+      case Statement.Begin _,
+          Statement.Commit _,
+          Statement.Rollback _,
+          Statement.Savepoint _,
+          Statement.RollbackToSavepoint _,
+          Statement.ReleaseSavepoint _ ->
+          TRANSACTION;
       case Statement.Profile(Statement profiled) -> of(profiled);
       default -> OTHER;
     };

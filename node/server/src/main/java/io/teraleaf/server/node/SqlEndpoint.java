@@ -13,6 +13,7 @@ import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.server.metrics.StatementMetrics;
+import io.teraleaf.server.process.ProcessList;
 import io.teraleaf.server.session.Services;
 import io.teraleaf.server.session.Sessions;
 import io.teraleaf.server.variable.SystemVariables;
@@ -28,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 final class SqlEndpoint implements AutoCloseable {
   private final Aggregator aggregator;
   private final Planner planner = new Planner(new Functions());
+  private final ProcessList processes = new ProcessList();
   private final MySqlListener listener;
 
   SqlEndpoint(
@@ -45,6 +47,7 @@ final class SqlEndpoint implements AutoCloseable {
             executor,
             new Writes(new ExpressionEngine()::prepare, config.scanThreads()),
             new StatementMetrics(metrics),
+            processes,
             InstantSource.system());
     CompletableFuture<SystemVariables> variables = new CompletableFuture<>();
     listener =

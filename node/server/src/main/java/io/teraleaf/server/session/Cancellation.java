@@ -11,23 +11,18 @@ import org.jspecify.annotations.Nullable;
 /** Carries a KILL or the loss of a client, which any thread may report, to the right statement. */
 final class Cancellation {
   private final List<Runnable> stops = new ArrayList<>();
-  private boolean running;
+
   private boolean lost;
   private @Nullable CompletableFuture<Void> stopping;
   private volatile boolean cancelled;
 
-  synchronized void beginStatement() {
-    running = true;
+  synchronized void beginCommand() {
     cancelled = lost;
   }
 
-  synchronized void endStatement() {
-    running = false;
-  }
-
-  /** Stops the running statement, if there is one. Does not block. */
-  synchronized void cancelStatement() {
-    if (!running || cancelled) {
+  /** Stops the running statement and those sent with it, but no later command. Does not block. */
+  synchronized void cancelCommand() {
+    if (cancelled) {
       return;
     }
     cancelled = true;
@@ -43,7 +38,7 @@ final class Cancellation {
   /** Stops the running statement and all later ones. */
   synchronized void cancelSession() {
     lost = true;
-    cancelStatement();
+    cancelCommand();
   }
 
   <T> T during(QueryContext context, Supplier<T> work) {

@@ -3,6 +3,7 @@ package io.teraleaf.server.session;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.server.metrics.StatementMetrics;
+import io.teraleaf.server.process.ProcessList;
 import io.teraleaf.server.write.Writes;
 import io.teraleaf.sql.Planner;
 import java.time.InstantSource;
@@ -14,4 +15,5 @@ public record Services(
     Executor executor,
     Writes writes,
     StatementMetrics metrics,
+    ProcessList processes,
     InstantSource wallClock) {}

@@ -5,23 +5,29 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.ProfileJson;
 import io.teraleaf.execution.profile.ProfileText;
+import io.teraleaf.mysql.handler.ColumnKeys;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Exchange;
 import io.teraleaf.mysql.handler.Failures;
+import io.teraleaf.mysql.handler.PreparedHandler;
 import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.handler.SessionStatus;
 import io.teraleaf.mysql.handler.Timeouts;
 import io.teraleaf.server.metrics.StatementKind;
+import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.server.variable.SessionVariables;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** One connection: plans each statement and hands it to the part that runs its kind. */
 final class Session implements SessionHandler {
@@ -30,39 +36,68 @@ final class Session implements SessionHandler {
 
   private final Services services;
   private final SessionState state;
-  private final Runnable onClose;
+
   private final Cancellation cancellation = new Cancellation();
   private final SessionTransaction transaction;
   private final Definitions definitions;
   private final DataStatements data;
+  private final SessionProcess process;
 
   /** Unlike the diagnostics, this is zero while a statement runs and after SHOW WARNINGS. */
   private long repliedWarnings;
 
-  Session(Services services, SessionState state, Runnable onClose) {
+  Session(Services services, SessionState state) {
     this.services = services;
     this.state = state;
-    this.onClose = onClose;
+
     transaction = new SessionTransaction(services.aggregator(), state);
     definitions = new Definitions(services.aggregator(), state, transaction);
     data = new DataStatements(services, state, transaction, cancellation);
+    process = new SessionProcess(state.client(), state, cancellation, () -> false);
+  }
+
+  ClientProcess process() {
+    return process;
+  }
+
+  @Override
+  public void beginCommand() {
+    cancellation.beginCommand();
+    repliedWarnings = 0;
   }
 
   @Override
   public Completion execute(String sql, Exchange exchange) {
+    return execute("Query", sql, () -> services.planner().plan(sql, state), exchange);
+  }
+
+  @Override
+  public int statementEnd(String sql, int from) {
+    return sql.length();
+  }
+
+  @Override
+  public PreparedHandler prepare(String sql) {
+    throw SqlException.notSupported("prepared statements");
+  }
+
+  private Completion execute(
+      String command, String sql, Supplier<PlannedStatement> plan, Exchange exchange) {
     long startNanos = System.nanoTime();
     Warnings warnings = new Warnings();
     StatementKind kind = StatementKind.INVALID;
     boolean succeeded = false;
     repliedWarnings = 0;
-    cancellation.beginStatement();
+    process.began(command, sql, startNanos);
     try {
-      PlannedStatement planned = services.planner().plan(sql, state);
+      PlannedStatement planned = plan.get();
       kind = StatementKind.of(planned.statement());
+      cancellation.check();
       Completion completion =
           run(planned.statement(), new Request(planned.parameters(), warnings, exchange), false);
       if (!(planned.statement() instanceof Statement.ShowWarnings)) {
-        state.diagnostics = diagnose(warnings, completion.affectedRows());
+        state.diagnostics =
+            diagnose(warnings, completion.rowCount(state.client().countsFoundRows()));
         repliedWarnings = state.diagnostics.count();
       }
       succeeded = true;
@@ -72,8 +107,9 @@ final class Session implements SessionHandler {
       state.diagnostics = diagnose(warnings, Diagnostics.NO_ROW_COUNT).withError(failure);
       throw failure;
     } finally {
-      cancellation.endStatement();
-      services.metrics().statementEnded(kind, succeeded, System.nanoTime() - startNanos);
+      long endNanos = System.nanoTime();
+      process.ended(endNanos);
+      services.metrics().statementEnded(kind, succeeded, endNanos - startNanos);
     }
   }
 
@@ -108,6 +144,9 @@ final class Session implements SessionHandler {
           send(Report.lines("PROFILE", profileLines(json)), request);
       case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);
       case Statement.ShowLeaves _ -> send(Report.leaves(services.aggregator().leaves()), request);
+      case Statement.ShowProcessList(boolean full) ->
+          send(Report.processes(services.processes().entries(), full), request);
+      case Statement.Kill kill -> done(() -> kill(kill, request));
       default -> throw SqlException.notSupported(statement.getClass().getSimpleName());
     };
   }
@@ -128,6 +167,24 @@ final class Session implements SessionHandler {
       return List.of();
     }
     return json ? List.of(ProfileJson.of(profile)) : ProfileText.lines(profile);
+  }
+
+  private void kill(Statement.Kill kill, Request request) {
+    Literal id = data.evaluate(kill.connection(), request).getFirst();
+    ClientProcess target =
+        services
+            .processes()
+            .require(
+                switch (id.value()) {
+                  case Value.OfLong(long value) -> value;
+                  default -> 0;
+                });
+    if (kill.queryOnly()) {
+      target.killQuery();
+    } else {
+      target.killConnection();
+    }
+    cancellation.check();
   }
 
   private void setVariables(Statement.SetVariables set, Request request) {
@@ -168,6 +225,14 @@ final class Session implements SessionHandler {
   }
 
   @Override
+  public ColumnKeys keysOf(ResultColumn.Origin column) {
+    return state
+        .table(column.database(), column.table())
+        .map(table -> KeyFlags.of(table, column.column()))
+        .orElse(ColumnKeys.NONE);
+  }
+
+  @Override
   public SessionStatus status() {
     return new SessionStatus(
         state.database, state.variables.autocommit(), transaction.isOpen(), repliedWarnings);
@@ -185,7 +250,10 @@ final class Session implements SessionHandler {
 
   @Override
   public void close() {
-    transaction.rollback();
-    onClose.run();
+    try {
+      transaction.rollback();
+    } finally {
+      services.processes().remove(state.client().connectionId());
+    }
   }
 }

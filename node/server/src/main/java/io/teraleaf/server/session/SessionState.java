@@ -33,7 +33,9 @@ final class SessionState implements SessionView {
   private final Client client;
   private final Supplier<Map<String, String>> nodeStatus;
 
-  @Nullable String database;
+  /** Other sessions read it, for their process lists. */
+  volatile @Nullable String database;
+
   SessionVariables variables;
   Diagnostics diagnostics = Diagnostics.NONE;
 
@@ -52,6 +54,10 @@ final class SessionState implements SessionView {
     this.nodeStatus = nodeStatus;
     this.aggregator = aggregator;
     variables = new SessionVariables(declared);
+  }
+
+  Client client() {
+    return client;
   }
 
   @Override

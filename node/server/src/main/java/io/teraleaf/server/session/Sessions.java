@@ -8,7 +8,6 @@ import io.teraleaf.server.variable.SystemVariables;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** The sessions of a node, all of which belong to {@code root}. */
@@ -19,7 +18,6 @@ public final class Sessions implements Backend {
   private final Supplier<SystemVariables> variables;
   private final Password rootPassword;
   private final long startNanos = System.nanoTime();
-  private final AtomicInteger open = new AtomicInteger();
 
   /** The variables are asked for late, because they include the port that the listener took. */
   public Sessions(Services services, Supplier<SystemVariables> variables, String rootPassword) {
@@ -37,20 +35,22 @@ public final class Sessions implements Backend {
   public SessionHandler openSession(Client client) {
     SessionState state =
         new SessionState(services.aggregator(), variables.get(), client, this::status);
-    open.incrementAndGet();
-    return new Session(services, state, open::decrementAndGet);
+    Session session = new Session(services, state);
+    services.processes().add(client.connectionId(), session.process());
+    return session;
   }
 
   @Override
   public String statistics() {
     return "Uptime: %d  Threads: %d  Questions: %d"
-        .formatted(uptimeSeconds(), open.get(), services.metrics().statementCount());
+        .formatted(
+            uptimeSeconds(), services.processes().size(), services.metrics().statementCount());
   }
 
   private Map<String, String> status() {
     return Map.of(
         "Uptime", Long.toString(uptimeSeconds()),
-        "Threads_connected", Integer.toString(open.get()),
+        "Threads_connected", Integer.toString(services.processes().size()),
         "Questions", Long.toString(services.metrics().statementCount()),
         "Ssl_cipher", "");
   }
