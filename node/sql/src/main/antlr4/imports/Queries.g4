@@ -48,7 +48,12 @@ relation
 
 orderBy: 'ORDER' 'BY' orderItem (',' orderItem)*;
 orderItem: expression ('ASC' | descending='DESC')?;
-limit: 'LIMIT' (offset=INTEGER ',' count=INTEGER | count=INTEGER ('OFFSET' offset=INTEGER)?);
+limit
+  : 'LIMIT'
+    ( offset=(INTEGER | '?') ',' count=(INTEGER | '?')
+    | count=(INTEGER | '?') ('OFFSET' offset=(INTEGER | '?'))?
+    )
+  ;
 
 // Keywords of queries that are not reserved.
 queryWord: 'LOCKED' | 'MODE' | 'NOWAIT' | 'SHARE' | 'SKIP';

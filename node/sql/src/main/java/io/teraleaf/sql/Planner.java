@@ -1,6 +1,5 @@
 package io.teraleaf.sql;
 
-import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.binder.ParsedCells;
 import io.teraleaf.sql.binder.StatementBinder;
 import io.teraleaf.sql.cache.PlanCache;
@@ -52,6 +51,15 @@ public final class Planner {
     return insert.orElseGet(() -> planThroughCache(sql, session));
   }
 
+  /**
+   * Prepares one statement, in which question marks stand for values.
+   *
+   * @throws SqlException if it is wrong, or not supported
+   */
+  public PreparedStatement prepare(String sql, SessionView session) {
+    return new PreparedStatement(sql, session, functions);
+  }
+
   private PlannedStatement planThroughCache(String sql, SessionView session) {
     if (sql.length() > PlanCache.MAX_STATEMENT_LENGTH) {
       misses.increment();
@@ -68,12 +76,11 @@ public final class Planner {
       return cached.get();
     }
     misses.increment();
-    StatementNode syntax = StatementParser.parse(sql);
+
     Parameters parameters = new Parameters(session, shape);
     StatementBinder binder = new StatementBinder(session, functions, parameters);
-    Statement statement = binder.bind(syntax);
-    // A listing holds its answer, and a definition is not run twice.
-    if (!(syntax instanceof StatementNode.ShowNode || syntax instanceof StatementNode.Definition)) {
+    Statement statement = binder.bind(StatementParser.parse(sql));
+    if (binder.isReusable()) {
       cache.add(key, shape, parameters, statement, sql.length() + binder.boundSize());
     }
     return new PlannedStatement(statement, parameters.values());

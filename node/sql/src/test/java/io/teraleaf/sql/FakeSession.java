@@ -21,6 +21,7 @@ import java.util.Optional;
 public final class FakeSession implements SessionView {
   public final Planner planner = new Planner(new FakeFunctions());
   public final Map<String, Literal> userVariables = new HashMap<>();
+  public final List<SystemTable> systemTables = new ArrayList<>();
   public String database = "shop";
   public String zone = "SYSTEM";
 
@@ -108,6 +109,11 @@ public final class FakeSession implements SessionView {
         .filter(table -> table.database().equals(databaseName))
         .map(Statement.TableName::name)
         .toList();
+  }
+
+  @Override
+  public List<SystemTable> systemTables() {
+    return systemTables;
   }
 
   @Override

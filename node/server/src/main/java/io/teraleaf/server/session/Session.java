@@ -23,6 +23,7 @@ import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
@@ -205,7 +206,10 @@ final class Session implements SessionHandler {
 
   @Override
   public void useDatabase(String database) {
-    state.database = services.aggregator().catalog().requireDatabase(database).name();
+    state.database =
+        SystemTable.isDatabase(database)
+            ? SystemTable.DATABASE
+            : services.aggregator().catalog().requireDatabase(database).name();
   }
 
   @Override

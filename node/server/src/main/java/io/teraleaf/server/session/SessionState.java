@@ -15,6 +15,7 @@ import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
 import java.math.BigInteger;
 import java.util.HashMap;
@@ -96,6 +97,11 @@ final class SessionState implements SessionView {
   @Override
   public List<String> tableNames(String databaseName) {
     return List.copyOf(aggregator.catalog().requireDatabase(databaseName).tables().keySet());
+  }
+
+  @Override
+  public List<SystemTable> systemTables() {
+    return List.of();
   }
 
   @Override

@@ -206,6 +206,7 @@ test
 
 operand
   : literal                                                               # constant
+  | '?'                                                                   # placeholder
   | call                                                                  # function
   | columnName (('->' | '->>') {refuse("JSON");})?                        # column
   | variable (':=' {refuse("assignment in an expression");})?             # variableValue

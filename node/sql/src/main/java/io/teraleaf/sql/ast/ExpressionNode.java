@@ -23,6 +23,9 @@ public sealed interface ExpressionNode {
     }
   }
 
+  /** A question mark, by its place among those of the statement. */
+  record Placeholder(int index) implements ExpressionNode {}
+
   /** A hexadecimal or bit literal. */
   record Bits(byte[] bytes) implements ExpressionNode {}
 

@@ -45,6 +45,8 @@ public sealed interface StatementNode {
       String name, boolean ifNotExists, OptionalLong partitions, Collation collation)
       implements Definition {}
 
+  record DropDatabaseNode(String name, boolean ifExists) implements Definition {}
+
   /** Without a collation, the table takes its database's. */
   record CreateTableNode(
       TableNode table,

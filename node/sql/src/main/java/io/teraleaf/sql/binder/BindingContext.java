@@ -4,6 +4,9 @@ import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
@@ -16,9 +19,11 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.SystemTable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What the binders of one statement share. */
@@ -26,14 +31,21 @@ final class BindingContext {
   private static final int MAX_SUBQUERIES = 4096;
 
   private final SessionView session;
+  private final @Nullable String currentDatabase;
   private final FunctionCatalog functions;
   private final Parameters parameters;
   private final ExpressionSizes sizes = new ExpressionSizes();
   private final List<Query.Subquery> subqueries = new ArrayList<>();
   private int sharedValues;
   private long boundSize;
+  private boolean reusable = true;
 
-  BindingContext(SessionView session, FunctionCatalog functions, Parameters parameters) {
+  BindingContext(
+      SessionView session,
+      @Nullable String currentDatabase,
+      FunctionCatalog functions,
+      Parameters parameters) {
+    this.currentDatabase = currentDatabase;
     this.session = session;
     this.functions = functions;
     this.parameters = parameters;
@@ -102,32 +114,92 @@ final class BindingContext {
     return new Query(Optimizer.optimize(root), subqueries());
   }
 
+  /** Notes that the plan holds its answer, or for another reason serves only this run. */
+  void serveOnce() {
+    reusable = false;
+  }
+
+  boolean isReusable() {
+    return reusable;
+  }
+
   /** The database given, or else the current one. */
   String databaseName(@Nullable String given) {
-    String name = given == null ? session.currentDatabase() : given;
+    String name = given == null ? currentDatabase : given;
     if (name == null) {
       throw new SqlException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
     }
     return name;
   }
 
-  DatabaseView database(@Nullable String given) {
+  /** As {@link #databaseName}, for a statement that changes the database or its tables. */
+  String writableDatabaseName(@Nullable String given) {
     String name = databaseName(given);
-    return session
-        .database(name)
-        .orElseThrow(() ->
-            name.equalsIgnoreCase("information_schema")
-                ? SqlException.notSupported("information_schema")
-                : new SqlException(ErrorCode.UNKNOWN_DATABASE, "Unknown database '" + name + "'"));
+    if (SystemTable.isDatabase(name)) {
+      throw new SqlException(
+          ErrorCode.DATABASE_ACCESS_DENIED,
+          "Access denied to database '" + SystemTable.DATABASE + "', which is read-only");
+    }
+    return name;
   }
 
+  DatabaseView database(@Nullable String given) {
+    String name = databaseName(given);
+    if (SystemTable.isDatabase(name)) {
+      return new DatabaseView(SystemTable.DATABASE, 1, Collation.DEFAULT);
+    }
+    return session
+        .database(name)
+        .orElseThrow(
+            () -> new SqlException(ErrorCode.UNKNOWN_DATABASE, "Unknown database '" + name + "'"));
+  }
+
+  /** A table to read, which may be one of {@code information_schema}. */
   TableSchema table(TableNode table) {
     String database = database(table.database()).name();
+    if (SystemTable.isDatabase(database)) {
+      return systemTable(table.name()).schema();
+    }
     return session
         .table(database, table.name())
         .orElseThrow(() ->
             new SqlException(
                 ErrorCode.NO_SUCH_TABLE,
                 "Table '" + database + "." + table.name() + "' doesn't exist"));
+  }
+
+  TableSchema writableTable(TableNode table) {
+    return table(new TableNode(writableDatabaseName(table.database()), table.name()));
+  }
+
+  /** Gives all columns of a table. */
+  Plan rowsOf(TableSchema table) {
+    List<SqlType> types = table.types();
+    if (!SystemTable.isDatabase(table.database())) {
+      return new Plan.Scan(table, IntStream.range(0, types.size()).boxed().toList(), List.of());
+    }
+    serveOnce();
+    return constantRows(types, systemTable(table.name()).rows());
+  }
+
+  static Plan constantRows(List<SqlType> types, List<List<Value>> rows) {
+    return new Plan.Values(
+        types,
+        rows.stream()
+            .map(row ->
+                IntStream.range(0, types.size())
+                    .<Expression>mapToObj(index -> new Literal(row.get(index), types.get(index)))
+                    .toList())
+            .toList());
+  }
+
+  private SystemTable systemTable(String name) {
+    return session.systemTables().stream()
+        .filter(table -> table.schema().name().equalsIgnoreCase(name))
+        .findAny()
+        .orElseThrow(() ->
+            new SqlException(
+                ErrorCode.UNKNOWN_TABLE_IN_SCOPE,
+                "Unknown table '" + name + "' in " + SystemTable.DATABASE));
   }
 }

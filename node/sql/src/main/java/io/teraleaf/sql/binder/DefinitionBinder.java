@@ -14,6 +14,7 @@ import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Bits;
 import io.teraleaf.sql.ast.ExpressionNode.Constant;
 import io.teraleaf.sql.ast.ExpressionNode.FunctionCall;
+import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.ColumnNode;
 import io.teraleaf.sql.ast.StatementNode.CreateDatabaseNode;
 import io.teraleaf.sql.ast.StatementNode.CreateTableLike;
@@ -50,10 +51,13 @@ final class DefinitionBinder {
   }
 
   Statement bind(Definition definition) {
+    context.serveOnce();
     return switch (definition) {
+      case StatementNode.DropDatabaseNode(String name, boolean ifExists) ->
+          new Statement.DropDatabase(context.writableDatabaseName(name), ifExists);
       case CreateDatabaseNode create ->
           new Statement.CreateDatabase(
-              Identifiers.checkDatabase(create.name()),
+              Identifiers.checkDatabase(context.writableDatabaseName(create.name())),
               create.ifNotExists(),
               partitions(create.partitions()),
               create.collation());
@@ -63,10 +67,10 @@ final class DefinitionBinder {
               copy(context.table(create.model()), create.table()), create.ifNotExists());
       case DropTablesNode drop ->
           new Statement.DropTables(tableNames(drop.tables()), drop.ifExists());
-      case TruncateNode truncate -> new Statement.Truncate(context.table(truncate.table()));
+      case TruncateNode truncate -> new Statement.Truncate(context.writableTable(truncate.table()));
       case OptimizeNode optimize ->
           new Statement.Optimize(
-              optimize.tables().stream().map(context::table).toList(), optimize.mode());
+              optimize.tables().stream().map(context::writableTable).toList(), optimize.mode());
     };
   }
 
@@ -85,7 +89,7 @@ final class DefinitionBinder {
     Set<Statement.TableName> names = new LinkedHashSet<>();
     for (TableNode table : tables) {
       if (!names.add(
-          new Statement.TableName(context.databaseName(table.database()), table.name()))) {
+          new Statement.TableName(context.writableDatabaseName(table.database()), table.name()))) {
         throw new SqlException(
             ErrorCode.TABLE_GIVEN_TWICE, "Not unique table/alias: '" + table.name() + "'");
       }
@@ -96,7 +100,7 @@ final class DefinitionBinder {
   private TableSchema copy(TableSchema model, TableNode table) {
     return new TableSchema(
         0,
-        context.database(table.database()).name(),
+        context.database(context.writableDatabaseName(table.database())).name(),
         Identifiers.checkTable(table.name()),
         model.columns(),
         model.shardKey(),
@@ -105,7 +109,8 @@ final class DefinitionBinder {
   }
 
   private TableSchema table(CreateTableNode create) {
-    DatabaseView database = context.database(create.table().database());
+    DatabaseView database =
+        context.database(context.writableDatabaseName(create.table().database()));
     String name = Identifiers.checkTable(create.table().name());
     if (create.columns().isEmpty()) {
       throw new SqlException(

@@ -35,6 +35,7 @@ import io.teraleaf.sql.expression.Expression.Not;
 import io.teraleaf.sql.expression.Expression.Or;
 import io.teraleaf.sql.expression.Expression.When;
 import io.teraleaf.sql.parameter.ParameterSource;
+import io.teraleaf.sql.parameter.ParameterUse;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.Literals;
@@ -48,6 +49,9 @@ import org.jspecify.annotations.Nullable;
 /** Binds the expressions of one clause. */
 final class ExpressionBinder {
   private static final Set<String> TEXT_OPERATORS = Set.of("like", "regexp");
+
+  /** The functions whose type follows the value of their second argument. */
+  private static final Set<String> TYPED_BY_VALUE = Set.of("round", "truncate", "str_to_date");
 
   private final BindingContext context;
   private final Scope scope;
@@ -92,13 +96,20 @@ final class ExpressionBinder {
 
   /** Binds a value that is to be converted to a type. */
   Expression bindFor(ExpressionNode node, SqlType target) {
-    return context.counted(meeting(node, target));
+    return context.counted(
+        switch (node) {
+          case Constant constant -> constant(constant, ParameterUse.STORED);
+          case ExpressionNode.Placeholder mark -> argument(mark, ParameterUse.STORED);
+          default -> meeting(node, target);
+        });
   }
 
   private Expression part(ExpressionNode node) {
     return context.checked(
         switch (node) {
-          case Constant constant -> constant(constant);
+          case Constant constant -> constant(constant, ParameterUse.TESTED);
+          case ExpressionNode.Placeholder mark ->
+              argument(mark, literalsAsParameters ? ParameterUse.TESTED : ParameterUse.COMPUTED);
           case Bits bits -> Literals.of(bits.bytes());
           case ColumnName name -> names.column(name);
           case VariableValue(Variable variable) ->
@@ -166,11 +177,15 @@ final class ExpressionBinder {
     return node instanceof Bits bits ? Literals.bitsMeeting(bits.bytes(), other) : part(node);
   }
 
-  private Expression constant(Constant constant) {
+  private Expression argument(ExpressionNode.Placeholder mark, ParameterUse use) {
+    return context.parameters().of(new ParameterSource.FromArgument(mark.index(), use));
+  }
+
+  private Expression constant(Constant constant, ParameterUse use) {
     return literalsAsParameters && constant.position() != Constant.FIXED
         ? context
             .parameters()
-            .ofLiteral(constant.position(), constant.reading())
+            .ofLiteral(constant.position(), constant.reading(), use)
             .orElseGet(() -> context.literal(constant))
         : context.literal(constant);
   }
@@ -230,15 +245,19 @@ final class ExpressionBinder {
       Expression value = part(call.arguments().getFirst());
       return aggregates == null || aggregates.occurIn(value) ? value : aggregates.anyValue(value);
     }
-    // The type of a call may depend on the value of an argument, as ROUND's does.
     return context.call(
-        call.name(),
-        each(
-            call.arguments(),
-            argument ->
-                argument instanceof Constant constant
-                    ? context.literal(constant)
-                    : part(argument)));
+        call.name(), each(call.arguments(), argument -> argumentOf(call, argument)));
+  }
+
+  /** The type of a call may depend on the value of an argument, as ROUND's does. */
+  private Expression argumentOf(FunctionCall call, ExpressionNode argument) {
+    return switch (argument) {
+      case Constant constant -> context.literal(constant);
+      case ExpressionNode.Placeholder mark
+          when TYPED_BY_VALUE.contains(call.name()) && !mark.equals(call.arguments().getFirst()) ->
+          context.parameters().arguments().fix(mark.index());
+      default -> part(argument);
+    };
   }
 
   private static Optional<SessionFunction> sessionFunction(String name) {

@@ -32,7 +32,7 @@ final class InsertBinder {
   }
 
   Statement bind(InsertQuery insert) {
-    TableSchema table = context.table(insert.table());
+    TableSchema table = context.writableTable(insert.table());
     List<Integer> columns = targets(table, insert.columns());
     QueryBinder.Bound source = new QueryBinder(context).bind(insert.query());
     if (source.columns().size() != columns.size()) {
@@ -46,7 +46,7 @@ final class InsertBinder {
   }
 
   Statement bind(InsertRows insert) {
-    TableSchema table = context.table(insert.table());
+    TableSchema table = context.writableTable(insert.table());
     boolean allDefaults = insert.columns().isEmpty() && insert.rows().getFirst().isEmpty();
     List<Integer> columns = allDefaults ? List.of() : targets(table, insert.columns());
     List<CellsBuilder> cells = Stream.generate(CellsBuilder::new).limit(columns.size()).toList();

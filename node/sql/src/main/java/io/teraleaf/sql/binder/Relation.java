@@ -7,12 +7,10 @@ import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plan.Scan;
 import io.teraleaf.sql.text.Literals;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows, and the names by which a query knows their columns. */
@@ -31,8 +29,7 @@ record Relation(Plan plan, Scope scope) {
               new ResultColumn(column.name(), column.type(), column.nullable(), origin),
               value));
     }
-    Plan scan = new Scan(table, IntStream.range(0, fields.size()).boxed().toList(), List.of());
-    return new Relation(scan, new Scope(List.copyOf(fields), outer));
+    return new Relation(context.rowsOf(table), new Scope(List.copyOf(fields), outer));
   }
 
   private static Expression inLocalTime(BindingContext context, Expression column) {

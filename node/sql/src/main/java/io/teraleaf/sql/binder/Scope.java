@@ -5,6 +5,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.session.SystemTable;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,10 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
   /** A column of the table or derived table that goes by the name {@code table}. */
   record Field(@Nullable String database, String table, ResultColumn column, Expression value) {
     boolean belongsTo(@Nullable String wantedDatabase, @Nullable String wantedTable) {
+      if (SystemTable.isDatabase(database)) {
+        return (wantedDatabase == null || SystemTable.isDatabase(wantedDatabase))
+            && (wantedTable == null || wantedTable.equalsIgnoreCase(table));
+      }
       return (wantedDatabase == null || wantedDatabase.equals(database))
           && (wantedTable == null || wantedTable.equals(table));
     }

@@ -15,9 +15,8 @@ import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.describe.SchemaText;
 import io.teraleaf.sql.describe.TextTable;
-import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.text.Literals;
 import java.util.List;
 import java.util.Map;
@@ -33,20 +32,13 @@ final class ShowBinder {
   }
 
   QueryBinder.Bound bind(StatementNode.ShowNode show) {
+    context.serveOnce();
     TextTable table = list(show.listing(), show.like() == null ? "" : " (" + show.like() + ")");
     List<SqlType> types =
         IntStream.range(0, table.headings().size()).mapToObj(table::type).toList();
     List<ResultColumn> columns =
         IntStream.range(0, types.size())
             .mapToObj(index -> ResultColumn.of(table.headings().get(index), types.get(index)))
-            .toList();
-    List<List<Expression>> rows =
-        table.rows().stream()
-            .map(row ->
-                IntStream.range(0, types.size())
-                    .<Expression>mapToObj(
-                        index -> new Expression.Literal(row.get(index), types.get(index)))
-                    .toList())
             .toList();
     ExpressionNode filter =
         show.like() == null
@@ -63,7 +55,9 @@ final class ShowBinder {
             List.of(),
             null);
     return new QueryBinder(context, null, false)
-        .bind(query, Relation.ofResult(new Plan.Values(types, rows), columns, "", null));
+        .bind(
+            query,
+            Relation.ofResult(BindingContext.constantRows(types, table.rows()), columns, "", null));
   }
 
   private static ExpressionNode like(Listing listing, String heading, String pattern) {
@@ -82,14 +76,20 @@ final class ShowBinder {
       case Listing.Databases _ ->
           TextTable.of(
               List.of("Database" + patternNote),
-              session.databaseNames().stream().sorted().map(List::of));
+              Stream.concat(Stream.of(SystemTable.DATABASE), session.databaseNames().stream())
+                  .sorted()
+                  .map(List::of));
       case Listing.Tables tables -> {
         String database = context.database(tables.database()).name();
         String heading = "Tables_in_" + database + patternNote;
-        Stream<String> names = session.tableNames(database).stream().sorted();
+        boolean system = SystemTable.isDatabase(database);
+        Stream<String> names =
+            system
+                ? session.systemTables().stream().map(table -> table.schema().name()).sorted()
+                : session.tableNames(database).stream().sorted();
+        String type = system ? "SYSTEM VIEW" : "BASE TABLE";
         yield tables.full()
-            ? TextTable.of(
-                List.of(heading, "Table_type"), names.map(name -> List.of(name, "BASE TABLE")))
+            ? TextTable.of(List.of(heading, "Table_type"), names.map(name -> List.of(name, type)))
             : TextTable.of(List.of(heading), names.map(List::of));
       }
       case Listing.Columns columns ->

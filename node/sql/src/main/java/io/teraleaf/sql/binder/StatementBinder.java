@@ -30,6 +30,7 @@ import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Binds and optimizes one statement. */
 public final class StatementBinder {
@@ -37,7 +38,21 @@ public final class StatementBinder {
 
   /** The statement's parameters are added to {@code parameters}. */
   public StatementBinder(SessionView session, FunctionCatalog functions, Parameters parameters) {
-    context = new BindingContext(session, functions, parameters);
+    this(session, session.currentDatabase(), functions, parameters);
+  }
+
+  /** Names refer to {@code database}, whichever the connection is in now. */
+  public StatementBinder(
+      SessionView session,
+      @Nullable String database,
+      FunctionCatalog functions,
+      Parameters parameters) {
+    context = new BindingContext(session, database, functions, parameters);
+  }
+
+  /** Whether the statement that was bound may serve later runs. */
+  public boolean isReusable() {
+    return context.isReusable();
   }
 
   public Statement bind(StatementNode node) {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Parameters {
   private final SessionView session;
   private final @Nullable StatementShape shape;
+  private final Arguments arguments;
   private final Map<ParameterSource, Parameter> bySource = new LinkedHashMap<>();
   private final List<Value> values = new ArrayList<>();
 
@@ -29,13 +30,25 @@ public final class Parameters {
   public Parameters(SessionView session, @Nullable StatementShape shape) {
     this.session = session;
     this.shape = shape;
+    arguments = Arguments.NONE;
+  }
+
+  /** For a prepared statement, whose literals stay in the plan. */
+  public Parameters(Arguments arguments, SessionView session) {
+    this.session = session;
+    this.arguments = arguments;
+    shape = null;
+  }
+
+  public Arguments arguments() {
+    return arguments;
   }
 
   /** The parameter for the literal at a position in the text, if literals are made parameters. */
-  public Optional<Expression> ofLiteral(int position, LiteralReading reading) {
+  public Optional<Expression> ofLiteral(int position, LiteralReading reading, ParameterUse use) {
     return shape == null
         ? Optional.empty()
-        : Optional.of(of(new ParameterSource.FromText(shape.ordinalAt(position), reading)));
+        : Optional.of(of(new ParameterSource.FromText(shape.ordinalAt(position), reading, use)));
   }
 
   public Expression of(ParameterSource source) {
@@ -51,6 +64,7 @@ public final class Parameters {
         switch (source) {
           case ParameterSource.FromText text ->
               requireNonNull(shape).read(text, session.timeZone());
+          case ParameterSource.FromArgument argument -> arguments.read(argument);
           case ParameterSource.FromVariable(Variable variable) -> session.variable(variable);
           case ParameterSource.FromFunction(SessionFunction function) -> session.function(function);
         };

@@ -1,8 +1,5 @@
 package io.teraleaf.sql.parameter;
 
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.type.TypeKind;
-import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
@@ -17,8 +14,6 @@ import java.util.List;
  * have the same tokens but for those literals, and so one syntax tree.
  */
 public final class StatementShape {
-  private static final int ROUNDED_INTEGER_DIGITS = 10;
-  private static final long ROUNDED_TEXT_LENGTH = 255;
 
   private final String skeleton;
   private final List<String> literals = new ArrayList<>();
@@ -31,7 +26,7 @@ public final class StatementShape {
     int copied = 0;
     while (tokens.next() != TokenKind.END) {
       if (tokens.kind().isNumber() || tokens.kind() == TokenKind.STRING) {
-        // No token begins with a question mark, so no text can pass for this placeholder.
+        // Only prepared statements hold question marks, so no text can pass for this placeholder.
         rest.append(sql, copied, tokens.start()).append('?').append(tokens.kind().name().charAt(0));
         copied = tokens.end();
         literals.add(tokens.text());
@@ -70,27 +65,6 @@ public final class StatementShape {
         kinds.get(source.ordinal()).isNumber()
             ? Literals.number(token)
             : Literals.of(SqlText.unquote(token));
-    Literal literal = source.reading().apply(written, timeZone);
-    return new Literal(literal.value(), rounded(literal));
-  }
-
-  /** Not the widest type: a column compared with that would have to leave its 64 bits. */
-  private static SqlType rounded(Literal literal) {
-    SqlType type = literal.type();
-    if (type.isString()) {
-      return type.length() <= ROUNDED_TEXT_LENGTH
-          ? SqlType.varchar(ROUNDED_TEXT_LENGTH)
-          : SqlType.varchar(SqlType.MAX_VARCHAR_LENGTH);
-    }
-    if (type.isInteger()
-        && literal.value() instanceof Value.OfLong(long value)
-        && value == (int) value) {
-      return SqlType.INT;
-    }
-    if (type.kind() == TypeKind.DECIMAL) {
-      int digits = Math.min(ROUNDED_INTEGER_DIGITS + type.scale(), SqlType.MAX_LONG_DIGITS);
-      return SqlType.decimal(Math.max(type.precision(), digits), type.scale());
-    }
-    return type;
+    return ParameterTypes.shared(source.reading().apply(written, timeZone), source.use());
   }
 }

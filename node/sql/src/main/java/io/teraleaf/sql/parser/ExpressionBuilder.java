@@ -44,6 +44,7 @@ import io.teraleaf.sql.parser.SqlParser.NotContext;
 import io.teraleaf.sql.parser.SqlParser.OperandContext;
 import io.teraleaf.sql.parser.SqlParser.OrContext;
 import io.teraleaf.sql.parser.SqlParser.ParenthesizedContext;
+import io.teraleaf.sql.parser.SqlParser.PlaceholderContext;
 import io.teraleaf.sql.parser.SqlParser.PredicateContext;
 import io.teraleaf.sql.parser.SqlParser.QuantifiedContext;
 import io.teraleaf.sql.parser.SqlParser.SubqueryContext;
@@ -206,6 +207,9 @@ final class ExpressionBuilder {
   private ExpressionNode term(OperandContext context) {
     return switch (context) {
       case ConstantContext constant -> LiteralBuilder.literal(constant.literal());
+      case PlaceholderContext mark ->
+          new ExpressionNode.Placeholder(
+              source.arguments().indexAt(mark.getStart().getStartIndex()));
       case FunctionContext function -> call(function.call());
       case ColumnContext column -> Source.column(column.columnName());
       case VariableValueContext variable -> new VariableValue(Source.variable(variable.variable()));

@@ -30,8 +30,8 @@ final class GrammarTokens implements TokenSource {
   private int count;
   private int openParentheses;
 
-  GrammarTokens(String sql) {
-    tokenizer = new Tokenizer(sql);
+  GrammarTokens(Tokenizer tokenizer) {
+    this.tokenizer = tokenizer;
   }
 
   private static Map<String, Integer> literalTypes() {

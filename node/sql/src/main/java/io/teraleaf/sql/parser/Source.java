@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.parameter.Arguments;
 import io.teraleaf.sql.parser.SqlParser.ColumnNameContext;
 import io.teraleaf.sql.parser.SqlParser.IdentifierContext;
 import io.teraleaf.sql.parser.SqlParser.TableNameContext;
@@ -12,6 +13,7 @@ import io.teraleaf.sql.parser.SqlParser.VariableContext;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
+import io.teraleaf.sql.text.Tokenizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -20,7 +22,11 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a statement, and readers for the small parts of its parse tree. */
-record Source(String sql) {
+record Source(String sql, Arguments arguments) {
+  Tokenizer tokens() {
+    return new Tokenizer(sql, !arguments.isEmpty());
+  }
+
   SqlException errorAt(Token token) {
     return SqlText.syntaxError(sql, token.getStartIndex());
   }
@@ -31,8 +37,11 @@ record Source(String sql) {
         sql, part.getStart().getStartIndex(), part.getStop().getStopIndex() + 1, maxLength);
   }
 
-  /** An unsigned 64-bit number, cut to the greatest long. */
+  /** An unsigned 64-bit number or a question mark, cut to the greatest long. */
   long count(Token integer) {
+    if (integer.getType() != SqlParser.INTEGER) {
+      return arguments.count(arguments.indexAt(integer.getStartIndex()));
+    }
     try {
       long count = Long.parseUnsignedLong(integer.getText());
       return count < 0 ? Long.MAX_VALUE : count;

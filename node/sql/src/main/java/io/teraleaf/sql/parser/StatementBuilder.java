@@ -90,8 +90,8 @@ final class StatementBuilder {
           new CreateTableLike(
               Source.table(create.name), create.ifNotExists() != null, Source.table(create.model));
       case DropDatabaseContext drop ->
-          new Complete(
-              new Statement.DropDatabase(Source.name(drop.identifier()), drop.ifExists() != null));
+          new StatementNode.DropDatabaseNode(
+              Source.name(drop.identifier()), drop.ifExists() != null);
       case DropTablesContext drop ->
           new DropTablesNode(tables(drop.tableName()), drop.ifExists() != null);
       case TruncateContext truncate -> new TruncateNode(Source.table(truncate.tableName()));

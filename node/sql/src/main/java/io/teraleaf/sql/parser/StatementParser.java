@@ -6,7 +6,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.StatementNode;
-import io.teraleaf.sql.text.SqlText;
+import io.teraleaf.sql.parameter.Arguments;
 import io.teraleaf.sql.text.TokenKind;
 import io.teraleaf.sql.text.Tokenizer;
 import java.util.List;
@@ -22,19 +22,26 @@ public final class StatementParser {
   private StatementParser() {}
 
   public static StatementNode parse(String sql) {
-    Tokenizer first = new Tokenizer(sql);
+    return parse(sql, Arguments.NONE);
+  }
+
+  /** Parses a prepared statement for one run, whose arguments give the numbers of each LIMIT. */
+  public static StatementNode parse(String sql, Arguments arguments) {
+    Source source = new Source(sql, arguments);
+    Tokenizer first = source.tokens();
     if (first.next() == TokenKind.END || (first.isSymbol(';') && first.next() == TokenKind.END)) {
       return emptyStatement(sql);
     }
-    return new StatementBuilder(new Source(sql)).statement(parseTree(sql));
+    return new StatementBuilder(source).statement(parseTree(source));
   }
 
   /** Parses a part of a statement. If it is no expression, parsing the whole tells why. */
   public static Optional<ExpressionNode> parseExpression(String text) {
+    Source source = new Source(text, Arguments.NONE);
     try {
       return Optional.of(
-          new ExpressionBuilder(new Source(text))
-              .expression(parser(text, PredictionMode.SLL).singleExpression().expression()));
+          new ExpressionBuilder(source)
+              .expression(parser(source, PredictionMode.SLL).singleExpression().expression()));
     } catch (ParseCancellationException _) {
       return Optional.empty();
     } catch (SqlException failure) {
@@ -53,23 +60,23 @@ public final class StatementParser {
     return new StatementNode.SetNode(List.of());
   }
 
-  private static SqlParser.StatementContext parseTree(String sql) {
+  private static SqlParser.StatementContext parseTree(Source source) {
     try {
-      return parser(sql, PredictionMode.SLL).singleStatement().statement();
+      return parser(source, PredictionMode.SLL).singleStatement().statement();
     } catch (ParseCancellationException _) {
       // The quick mode accepts nothing wrongly, but only the full one can tell that text is wrong.
-      UnsupportedStatements.refuse(sql);
+      UnsupportedStatements.refuse(source);
       try {
-        return parser(sql, PredictionMode.LL).singleStatement().statement();
+        return parser(source, PredictionMode.LL).singleStatement().statement();
       } catch (ParseCancellationException failure) {
         RecognitionException cause = (RecognitionException) requireNonNull(failure.getCause());
-        throw SqlText.syntaxError(sql, cause.getOffendingToken().getStartIndex());
+        throw source.errorAt(cause.getOffendingToken());
       }
     }
   }
 
-  private static SqlParser parser(String sql, PredictionMode mode) {
-    SqlParser parser = new SqlParser(new CommonTokenStream(new GrammarTokens(sql)));
+  private static SqlParser parser(Source source, PredictionMode mode) {
+    SqlParser parser = new SqlParser(new CommonTokenStream(new GrammarTokens(source.tokens())));
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
     parser.getInterpreter().setPredictionMode(mode);

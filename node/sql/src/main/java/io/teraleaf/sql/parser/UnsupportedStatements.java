@@ -50,17 +50,16 @@ final class UnsupportedStatements {
   private UnsupportedStatements() {}
 
   /** Fails with "not supported" if the text opens as one of them. */
-  static void refuse(String sql) {
+  static void refuse(Source source) {
     for (String opening : OPENINGS) {
-      match(opening, sql)
+      match(opening, source.tokens())
           .ifPresent(words -> {
             throw SqlException.notSupported(words);
           });
     }
   }
 
-  private static Optional<String> match(String opening, String sql) {
-    Tokenizer tokens = new Tokenizer(sql);
+  private static Optional<String> match(String opening, Tokenizer tokens) {
     StringJoiner words = new StringJoiner(" ");
     for (String choices : opening.split(" ", -1)) {
       tokens.next();

@@ -27,6 +27,9 @@ public interface SessionView {
   /** The tables of a database that exists, in any order. */
   List<String> tableNames(String database);
 
+  /** The tables of {@code information_schema}, of which the methods above know nothing. */
+  List<SystemTable> systemTables();
+
   /**
    * The value of a variable. A user variable that was never set is a NULL.
    *

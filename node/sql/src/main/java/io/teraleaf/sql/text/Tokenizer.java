@@ -15,18 +15,25 @@ public final class Tokenizer {
   };
 
   private final String sql;
+  private final boolean prepared;
   private TokenKind kind = TokenKind.END;
   private int start;
   private int end;
   private boolean inVersionedComment;
 
   public Tokenizer(String sql) {
+    this(sql, false);
+  }
+
+  /** A question mark is a symbol in a prepared statement, and otherwise an error. */
+  public Tokenizer(String sql, boolean prepared) {
     this.sql = sql;
+    this.prepared = prepared;
   }
 
   /** A second cursor, on the same token. */
   public Tokenizer copy() {
-    Tokenizer copy = new Tokenizer(sql);
+    Tokenizer copy = new Tokenizer(sql, prepared);
     copy.kind = kind;
     copy.start = start;
     copy.end = end;
@@ -48,6 +55,10 @@ public final class Tokenizer {
 
   public String text() {
     return sql.substring(start, end);
+  }
+
+  boolean isInVersionedComment() {
+    return inVersionedComment;
   }
 
   public boolean isSymbol(char symbol) {
@@ -185,7 +196,7 @@ public final class Tokenizer {
           return found(TokenKind.SYMBOL, start + symbol.length());
         }
       }
-      if (SINGLE_SYMBOLS.indexOf(first) < 0) {
+      if (SINGLE_SYMBOLS.indexOf(first) < 0 && !(prepared && first == '?')) {
         throw error();
       }
     }

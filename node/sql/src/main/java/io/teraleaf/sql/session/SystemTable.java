@@ -1,0 +1,22 @@
+package io.teraleaf.sql.session;
+
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table of {@code information_schema}, whose rows the server lists when a query is planned. */
+public interface SystemTable {
+  String DATABASE = "information_schema";
+
+  /** The names of this database and of its tables are matched without regard to case. */
+  static boolean isDatabase(@Nullable String name) {
+    return DATABASE.equalsIgnoreCase(name);
+  }
+
+  /** Its database is {@link #DATABASE}, and its id is 0. */
+  TableSchema schema();
+
+  /** The rows as they are now, each value of its column's type. */
+  List<List<Value>> rows();
+}

@@ -1,0 +1,67 @@
+package io.teraleaf.sql.text;
+
+import io.teraleaf.core.error.SqlException;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+
+/**
+ * Cuts a text into its statements, at each semicolon outside strings, names and comments. There is
+ * always at least one. Text that cannot be read stays in the last, whose planning then fails.
+ */
+public final class StatementSplitter implements Iterator<String> {
+  private final String sql;
+  private final Tokenizer tokens;
+
+  /** Where the next statement starts, or negative after the last. */
+  private int start;
+
+  public StatementSplitter(String sql) {
+    this.sql = sql;
+    tokens = new Tokenizer(sql);
+  }
+
+  @Override
+  public boolean hasNext() {
+    return start >= 0;
+  }
+
+  @Override
+  public String next() {
+    if (start < 0) {
+      throw new NoSuchElementException();
+    }
+    int from = start;
+    int end = sql.indexOf(';', from) < 0 ? -1 : findSemicolon();
+    if (end < 0 || onlySemicolonsFollow()) {
+      start = -1;
+      return sql.substring(from).stripLeading();
+    }
+    start = end + 1;
+    return sql.substring(from, end).stripLeading();
+  }
+
+  private int findSemicolon() {
+    try {
+      while (tokens.next() != TokenKind.END) {
+        if (tokens.isSymbol(';') && !tokens.isInVersionedComment()) {
+          return tokens.start();
+        }
+      }
+      return -1;
+    } catch (SqlException _) {
+      return -1;
+    }
+  }
+
+  private boolean onlySemicolonsFollow() {
+    Tokenizer ahead = tokens.copy();
+    try {
+      do {
+        ahead.next();
+      } while (ahead.isSymbol(';'));
+      return ahead.kind() == TokenKind.END;
+    } catch (SqlException _) {
+      return false;
+    }
+  }
+}
