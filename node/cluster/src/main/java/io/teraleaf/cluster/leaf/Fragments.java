@@ -11,7 +11,7 @@ public final class Fragments {
     return switch (fragment) {
       case Plan.Scan scan -> scan.table();
       case Plan.Unary unary -> scannedTable(unary.input());
-      case Plan.Values _ -> throw new IllegalArgumentException("a fragment must scan a table");
+      default -> throw new IllegalArgumentException("a fragment must scan a table");
     };
   }
 }

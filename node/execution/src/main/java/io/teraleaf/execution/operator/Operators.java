@@ -50,7 +50,7 @@ public final class Operators {
       case Plan.Sort sort -> new SortOperator(sort, input.apply(sort), context);
       case Plan.TopN top -> new TopNOperator(top, input.apply(top), context);
       case Plan.Limit limit -> new LimitOperator(limit, input.apply(limit), context);
-      case Plan.Scan _, Plan.Gather _ ->
+      default ->
           throw new IllegalArgumentException(
               "a " + PlanText.name(plan) + " on the wrong kind of node");
     };

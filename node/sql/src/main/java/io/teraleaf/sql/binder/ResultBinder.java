@@ -18,7 +18,7 @@ import java.util.Optional;
 /** Binds what one query does to its rows: the select list, GROUP BY, HAVING and ORDER BY. */
 final class ResultBinder {
   private static final String GROUP_CLAUSE = "group statement";
-  private static final String ORDER_CLAUSE = "order clause";
+  static final String ORDER_CLAUSE = "order clause";
 
   private final BindingContext context;
   private final Scope scope;

@@ -5,12 +5,19 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.HashJoin;
+import io.teraleaf.sql.plan.Plan.Join;
+import io.teraleaf.sql.plan.Plan.JoinKey;
+import io.teraleaf.sql.plan.Plan.Lock;
+import io.teraleaf.sql.plan.Plan.Locked;
 import io.teraleaf.sql.plan.Plan.Project;
+import io.teraleaf.sql.plan.Plan.Receive;
 import io.teraleaf.sql.plan.Plan.Scan;
 import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
 import io.teraleaf.sql.plan.Plan.Unary;
 import io.teraleaf.sql.plan.Plan.Values;
+import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Plans;
 import java.util.Collections;
 import java.util.List;
@@ -79,15 +86,61 @@ final class ColumnPruning {
             prune(top.input(), union(needed, top.keys().stream().map(SortColumn::column)));
         yield new Pruned(new TopN(input.plan, input.remap(top.keys()), top.count()), input.kept);
       }
+      case Lock lock -> {
+        Pruned input =
+            prune(lock.input(), union(needed, lock.tables().stream().map(Locked::column)));
+        List<Locked> tables =
+            lock.tables().stream()
+                .map(each -> new Locked(each.table(), input.position(each.column()), each.policy()))
+                .toList();
+        yield new Pruned(new Lock(input.plan, tables, lock.count()), input.kept);
+      }
       case Unary operator -> pruneInput(operator, needed);
+      case HashJoin join -> new Pruned(pruneJoin(join, pick(join.columns(), needed)), needed);
+      case Join _, Receive _ ->
+          throw new IllegalArgumentException("a " + PlanText.name(plan) + " cannot be pruned");
     };
+  }
+
+  private static Plan pruneJoin(HashJoin join, List<Integer> given) {
+    int width = join.probe().types().size();
+    List<Integer> read = union(given, columnsRead(join.residual().stream()));
+    Pruned probe =
+        prune(
+            join.probe(),
+            union(
+                read.stream().filter(column -> column < width).toList(),
+                columnsRead(join.keys().stream().map(JoinKey::probe))));
+    Pruned build =
+        prune(
+            join.build(),
+            union(
+                read.stream()
+                    .filter(column -> column >= width)
+                    .map(column -> column - width)
+                    .toList(),
+                columnsRead(join.keys().stream().map(JoinKey::build))));
+    Pruned both =
+        new Pruned(join, union(probe.kept, build.kept.stream().map(column -> column + width)));
+    return new HashJoin(
+        probe.plan,
+        build.plan,
+        join.preserved(),
+        join.keys().stream()
+            .map(key ->
+                new JoinKey(probe.remap(key.probe()), build.remap(key.build()), key.nullSafe()))
+            .toList(),
+        join.residual().stream().map(both::remap).toList(),
+        given.stream().map(both::position).toList());
+  }
+
+  private static Stream<Integer> columnsRead(Stream<Expression> expressions) {
+    return expressions.flatMap(expression -> expression.inputColumns().stream());
   }
 
   /** The operator over an input of what it reads and passes on, with the columns of that input. */
   private static Pruned pruneInput(Unary operator, List<Integer> passedOn) {
-    Stream<Integer> read =
-        Plans.expressionsOf(operator).stream()
-            .flatMap(expression -> expression.inputColumns().stream());
+    Stream<Integer> read = columnsRead(Plans.expressionsOf(operator).stream());
     Pruned input = prune(operator.input(), union(passedOn, read));
     return new Pruned(
         Plans.withInput(Plans.mapExpressions(operator, input::remap), input.plan), input.kept);

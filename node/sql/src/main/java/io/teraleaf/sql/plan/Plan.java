@@ -1,6 +1,7 @@
 package io.teraleaf.sql.plan;
 
 import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
@@ -67,6 +68,73 @@ public sealed interface Plan {
 
   record Limit(Plan input, long offset, long count) implements Unary {}
 
-  /** Runs its input, a fragment with one scan, on every leaf that holds the table. */
+  /**
+   * Locks the stored rows behind its input's first {@code count} rows, not counting those that the
+   * policy skips, and gives nothing until it has all of these locks.
+   */
+  record Lock(Plan input, List<Locked> tables, long count) implements Unary {}
+
+  /** A table to lock rows of, and the input's column with their ids. A NULL stands for no row. */
+  record Locked(TableSchema table, int column, LockPolicy policy) {}
+
+  /**
+   * Rows of two inputs that pass every condition, as bound. The optimizer replaces it with a {@link
+   * HashJoin}. It gives the left columns and then the right ones, which the conditions refer to.
+   *
+   * @param outer whether a left row without a partner is given too, with NULLs
+   */
+  record Join(Plan left, Plan right, List<Expression> conditions, boolean outer) implements Plan {
+    @Override
+    public List<SqlType> types() {
+      return Stream.concat(left.types().stream(), right.types().stream()).toList();
+    }
+  }
+
+  /**
+   * Pairs the rows whose keys are equal and that pass the residual conditions. Without keys, every
+   * pair is tried. The side that is expected to be smaller is {@code build}.
+   *
+   * @param residual these refer to the probe's columns followed by the build's
+   * @param columns those of that list which it gives
+   */
+  record HashJoin(
+      Plan probe,
+      Plan build,
+      Preserved preserved,
+      List<JoinKey> keys,
+      List<Expression> residual,
+      List<Integer> columns)
+      implements Plan {
+    @Override
+    public List<SqlType> types() {
+      List<SqlType> both = Stream.concat(probe.types().stream(), build.types().stream()).toList();
+      return columns.stream().map(both::get).toList();
+    }
+
+    public HashJoin withInputs(Plan newProbe, Plan newBuild) {
+      return new HashJoin(newProbe, newBuild, preserved, keys, residual, columns);
+    }
+  }
+
+  /** The side of a join whose rows are given, with NULLs, even when they have no partner. */
+  enum Preserved {
+    NEITHER,
+    PROBE,
+    BUILD
+  }
+
+  /** An expression over each side, of one representation. NULLs match only if it is null-safe. */
+  record JoinKey(Expression probe, Expression build, boolean nullSafe) {}
+
+  /** Runs its input, a fragment, on the leaves that hold the tables which it scans. */
   record Gather(Plan input) implements Unary {}
+
+  /**
+   * Within a fragment, rows that the aggregator works out and sends. Each goes to the leaf that
+   * owns the hash of its keys or, without keys, to every leaf.
+   */
+  record Exchange(Plan input, List<Expression> keys) implements Unary {}
+
+  /** What a leaf sees of an {@link Exchange}: the fragment's input of this number. */
+  record Receive(int input, List<SqlType> types) implements Plan {}
 }

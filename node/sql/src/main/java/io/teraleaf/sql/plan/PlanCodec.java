@@ -3,18 +3,26 @@ package io.teraleaf.sql.plan;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.Exchange;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Gather;
+import io.teraleaf.sql.plan.Plan.HashJoin;
+import io.teraleaf.sql.plan.Plan.Join;
+import io.teraleaf.sql.plan.Plan.JoinKey;
 import io.teraleaf.sql.plan.Plan.Limit;
+import io.teraleaf.sql.plan.Plan.Lock;
+import io.teraleaf.sql.plan.Plan.Preserved;
 import io.teraleaf.sql.plan.Plan.Project;
+import io.teraleaf.sql.plan.Plan.Receive;
 import io.teraleaf.sql.plan.Plan.Scan;
 import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
 import io.teraleaf.sql.plan.Plan.Values;
 
 /**
- * Plans as bytes: a letter for each operator, then its fields in the order of its record. Bytes
+ * Fragments as bytes: a letter for each operator, then its fields in the order of its record. Bytes
  * that are no plan fail with {@link IllegalArgumentException}.
  */
 public final class PlanCodec {
@@ -33,7 +41,7 @@ public final class PlanCodec {
       case Scan scan -> {
         out.writeByte('S');
         SchemaCodec.writeTable(out, scan.table());
-        out.writeList(scan.columns(), ByteWriter::writeCount);
+        out.writeList(scan.columns(), (_, column) -> out.writeCount(column - RowIds.COLUMN));
         ExpressionCodec.writeAll(out, scan.conditions());
       }
       case Filter filter -> {
@@ -63,8 +71,29 @@ public final class PlanCodec {
         out.writeLongCount(limit.offset());
         out.writeLongCount(limit.count());
       }
-      case Gather gather -> start(out, 'G', gather);
+      case HashJoin join -> {
+        out.writeByte('J');
+        write(out, join.probe());
+        write(out, join.build());
+        out.writeString(join.preserved().name());
+        out.writeList(join.keys(), PlanCodec::writeKey);
+        ExpressionCodec.writeAll(out, join.residual());
+        out.writeList(join.columns(), ByteWriter::writeCount);
+      }
+      case Receive receive -> {
+        out.writeByte('R');
+        out.writeCount(receive.input());
+        out.writeList(receive.types(), SchemaCodec::writeType);
+      }
+      case Join _, Lock _, Gather _, Exchange _ ->
+          throw new IllegalArgumentException("a leaf cannot run a " + PlanText.name(plan));
     }
+  }
+
+  private static void writeKey(ByteWriter out, JoinKey key) {
+    ExpressionCodec.write(out, key.probe());
+    ExpressionCodec.write(out, key.build());
+    out.writeBoolean(key.nullSafe());
   }
 
   private static void start(ByteWriter out, char tag, Plan.Unary operator) {
@@ -95,7 +124,7 @@ public final class PlanCodec {
       case 'S' ->
           new Scan(
               SchemaCodec.readTable(in),
-              in.readList(ByteReader::readCount),
+              in.readList(_ -> in.readCount() + RowIds.COLUMN),
               ExpressionCodec.readAll(in));
       case 'F' -> new Filter(read(in, next), ExpressionCodec.read(in));
       case 'P' -> new Project(read(in, next), ExpressionCodec.readAll(in));
@@ -106,9 +135,21 @@ public final class PlanCodec {
       case 'T' ->
           new TopN(read(in, next), in.readList(SchemaCodec::readSortColumn), in.readLongCount());
       case 'L' -> new Limit(read(in, next), in.readLongCount(), in.readLongCount());
-      case 'G' -> new Gather(read(in, next));
+      case 'J' ->
+          new HashJoin(
+              read(in, next),
+              read(in, next),
+              Preserved.valueOf(in.readString()),
+              in.readList(PlanCodec::readKey),
+              ExpressionCodec.readAll(in),
+              in.readList(ByteReader::readCount));
+      case 'R' -> new Receive(in.readCount(), in.readList(SchemaCodec::readType));
       default -> throw new IllegalArgumentException("unknown operator " + tag);
     };
+  }
+
+  private static JoinKey readKey(ByteReader in) {
+    return new JoinKey(ExpressionCodec.read(in), ExpressionCodec.read(in), in.readBoolean());
   }
 
   private static AggregateCall readCall(ByteReader in) {

@@ -2,12 +2,21 @@ package io.teraleaf.sql.plan;
 
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.RowIds;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.Exchange;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Gather;
+import io.teraleaf.sql.plan.Plan.HashJoin;
+import io.teraleaf.sql.plan.Plan.Join;
 import io.teraleaf.sql.plan.Plan.Limit;
+import io.teraleaf.sql.plan.Plan.Lock;
+import io.teraleaf.sql.plan.Plan.Locked;
+import io.teraleaf.sql.plan.Plan.Preserved;
 import io.teraleaf.sql.plan.Plan.Project;
+import io.teraleaf.sql.plan.Plan.Receive;
 import io.teraleaf.sql.plan.Plan.Scan;
 import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
@@ -22,8 +31,12 @@ import java.util.stream.Stream;
 public final class PlanText {
   private final List<Value> parameters;
 
-  private PlanText(List<Value> parameters) {
+  /** Whether columns go by the names of their tables too, as they do from a join upwards. */
+  private final boolean qualified;
+
+  private PlanText(List<Value> parameters, boolean qualified) {
     this.parameters = parameters;
+    this.qualified = qualified;
   }
 
   /** A line for each operator, indented below the one that reads it; then the subqueries. */
@@ -40,18 +53,24 @@ public final class PlanText {
   private static void addLines(
       List<String> lines, Plan plan, List<Value> parameters, String indent) {
     lines.add(indent + (name(plan) + " " + detail(plan, parameters)).strip());
-    if (plan instanceof Unary unary) {
-      addLines(lines, unary.input(), parameters, indent + "  ");
+    for (Plan input : Plans.inputsOf(plan)) {
+      addLines(lines, input, parameters, indent + "  ");
     }
   }
 
   public static String name(Plan plan) {
-    return plan instanceof Scan ? "ColumnStoreScan" : plan.getClass().getSimpleName();
+    return switch (plan) {
+      case Scan scan -> scan.table().options().rowstore() ? "RowStoreScan" : "ColumnStoreScan";
+      case Exchange exchange -> exchange.keys().isEmpty() ? "Broadcast" : "Repartition";
+      case HashJoin join when join.keys().isEmpty() -> "NestedLoopJoin";
+      default -> plan.getClass().getSimpleName();
+    };
   }
 
   /** What the top operator of a plan does, on one line; may be empty. */
   public static String detail(Plan plan, List<Value> parameters) {
-    return new PlanText(parameters).describe(plan);
+    boolean joins = Plans.contains(plan, part -> Plans.inputsOf(part).size() > 1);
+    return new PlanText(parameters, joins).describe(plan);
   }
 
   private String describe(Plan plan) {
@@ -77,8 +96,55 @@ public final class PlanText {
       case Sort sort -> order(sort, sort.keys());
       case TopN top -> top.count() + " by " + order(top, top.keys());
       case Limit limit -> limit.count() + (limit.offset() == 0 ? "" : " offset " + limit.offset());
+      case Lock lock ->
+          ExpressionText.joined(lock.tables().stream().map(PlanText::locked).toList())
+              + (lock.count() == Long.MAX_VALUE ? "" : " first " + lock.count());
+      case Join join ->
+          (join.outer() ? "left" : "inner")
+              + listed(" on", overBoth(join).ofEach(join.conditions()));
+      case HashJoin join ->
+          kind(join.preserved())
+              + listed(" keys", keys(join))
+              + listed(" where", overBoth(join).ofEach(join.residual()));
       case Gather _ -> "";
+      case Exchange exchange -> listed("by", over(exchange).ofEach(exchange.keys()));
+      case Receive receive -> "input " + (receive.input() + 1);
     };
+  }
+
+  private static String locked(Locked locked) {
+    return locked.table().name()
+        + switch (locked.policy()) {
+          case WAIT -> "";
+          case NOWAIT -> " NOWAIT";
+          case SKIP_LOCKED -> " SKIP LOCKED";
+        };
+  }
+
+  /** The probe side is listed first, so it counts as the left one. */
+  private static String kind(Preserved preserved) {
+    return switch (preserved) {
+      case NEITHER -> "inner";
+      case PROBE -> "left";
+      case BUILD -> "right";
+    };
+  }
+
+  private List<String> keys(HashJoin join) {
+    ExpressionText probe = new ExpressionText(columnNames(join.probe()), parameters);
+    ExpressionText build = new ExpressionText(columnNames(join.build()), parameters);
+    return join.keys().stream()
+        .map(key ->
+            probe.of(key.probe()) + (key.nullSafe() ? " <=> " : " = ") + build.of(key.build()))
+        .toList();
+  }
+
+  private ExpressionText overBoth(Plan join) {
+    return new ExpressionText(inputNames(join), parameters);
+  }
+
+  private List<String> inputNames(Plan join) {
+    return Plans.inputsOf(join).stream().flatMap(input -> columnNames(input).stream()).toList();
   }
 
   private static String listed(String label, List<String> items) {
@@ -109,11 +175,17 @@ public final class PlanText {
 
   private List<String> columnNames(Plan plan) {
     return switch (plan) {
-      case Values values ->
-          IntStream.rangeClosed(1, values.types().size())
+      case Values _, Receive _ ->
+          IntStream.rangeClosed(1, plan.types().size())
               .mapToObj(number -> "column" + number)
               .toList();
-      case Scan scan -> scan.columns().stream().map(tableColumnNames(scan)::get).toList();
+      case Scan(TableSchema table, List<Integer> columns, var _) ->
+          columns.stream()
+              .map(column -> column == RowIds.COLUMN ? "$row" : table.columns().get(column).name())
+              .map(name -> qualified ? table.name() + "." + name : name)
+              .toList();
+      case Join join -> inputNames(join);
+      case HashJoin join -> join.columns().stream().map(inputNames(join)::get).toList();
       case Project project -> over(project).ofEach(project.outputs());
       case Aggregate aggregate -> {
         ExpressionText text = over(aggregate);

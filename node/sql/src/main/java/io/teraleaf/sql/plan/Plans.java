@@ -5,16 +5,23 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.And;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.Exchange;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Gather;
+import io.teraleaf.sql.plan.Plan.HashJoin;
+import io.teraleaf.sql.plan.Plan.Join;
 import io.teraleaf.sql.plan.Plan.Limit;
+import io.teraleaf.sql.plan.Plan.Lock;
 import io.teraleaf.sql.plan.Plan.Project;
+import io.teraleaf.sql.plan.Plan.Receive;
+import io.teraleaf.sql.plan.Plan.Scan;
 import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
 import io.teraleaf.sql.plan.Plan.Unary;
 import io.teraleaf.sql.plan.Plan.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,7 +75,8 @@ public final class Plans {
                   aggregate.keys().stream(),
                   aggregate.calls().stream().flatMap(call -> call.arguments().stream()))
               .toList();
-      case Sort _, TopN _, Limit _, Gather _ -> List.of();
+      case Exchange exchange -> exchange.keys();
+      case Sort _, TopN _, Limit _, Lock _, Gather _ -> List.of();
     };
   }
 
@@ -80,8 +88,48 @@ public final class Plans {
       case Sort sort -> new Sort(input, sort.keys());
       case TopN top -> new TopN(input, top.keys(), top.count());
       case Limit limit -> new Limit(input, limit.offset(), limit.count());
+      case Lock lock -> new Lock(input, lock.tables(), lock.count());
       case Gather _ -> new Gather(input);
+      case Exchange exchange -> new Exchange(input, exchange.keys());
     };
+  }
+
+  public static List<Plan> inputsOf(Plan plan) {
+    return switch (plan) {
+      case Unary unary -> List.of(unary.input());
+      case Join join -> List.of(join.left(), join.right());
+      case HashJoin join -> List.of(join.probe(), join.build());
+      case Values _, Scan _, Receive _ -> List.of();
+    };
+  }
+
+  /** An operator with each of its inputs replaced, in order. */
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
+    return switch (plan) {
+      case Unary unary -> withInput(unary, mapper.apply(unary.input()));
+      case Join(Plan left, Plan right, List<Expression> conditions, boolean outer) ->
+          new Join(mapper.apply(left), mapper.apply(right), conditions, outer);
+      case HashJoin join -> join.withInputs(mapper.apply(join.probe()), mapper.apply(join.build()));
+      case Values _, Scan _, Receive _ -> plan;
+    };
+  }
+
+  /** Whether any of a plan's operators passes a test. */
+  public static boolean contains(Plan plan, Predicate<Plan> test) {
+    if (test.test(plan)) {
+      return true;
+    }
+    for (Plan input : inputsOf(plan)) {
+      if (contains(input, test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The expression over columns that lie {@code distance} further to the right. */
+  public static Expression shifted(Expression expression, int distance) {
+    return expression.mapColumns(column -> new ColumnRef(column.index() + distance, column.type()));
   }
 
   /** An operator with each of its {@link #expressionsOf expressions} replaced. */
@@ -102,16 +150,17 @@ public final class Plans {
                           call.distinct(),
                           call.type()))
                   .toList());
-      case Sort _, TopN _, Limit _, Gather _ -> operator;
+      case Exchange exchange -> new Exchange(input, exchange.keys().stream().map(mapper).toList());
+      case Sort _, TopN _, Limit _, Lock _, Gather _ -> operator;
     };
   }
 
-  /** The number of operators in a plan. */
+  /** The number of operators in a plan's longest chain. */
   public static int depth(Plan plan) {
-    int depth = 1;
-    for (Plan rest = plan; rest instanceof Unary unary; rest = unary.input()) {
-      depth++;
+    int below = 0;
+    for (Plan input : inputsOf(plan)) {
+      below = Math.max(below, depth(input));
     }
-    return depth;
+    return below + 1;
   }
 }
