@@ -18,10 +18,14 @@ import io.teraleaf.execution.profile.ProfileText;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.segment.Segment;
 import io.teraleaf.storage.segment.SegmentWriter;
+import io.teraleaf.storage.table.BatchRows;
+import io.teraleaf.storage.table.MemoryRows;
+import io.teraleaf.storage.table.SegmentRows;
 import io.teraleaf.storage.table.TableSnapshot;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -87,26 +91,36 @@ final class TestTable implements AutoCloseable {
   ResultStream start(Plan plan, QueryContext context) {
     return executor.runFragment(
         plan,
+        List.of(),
         context,
-        _ -> {
+        (_, _, _) -> {
           openSnapshots.incrementAndGet();
           return List.of(
-              new TableSnapshot() {
-                @Override
-                public List<Segment> segments() {
-                  return segments;
-                }
+              new TableSource.PartitionRows(
+                  0,
+                  new TableSnapshot() {
+                    @Override
+                    public List<SegmentRows> segments() {
+                      return segments.stream().map(segment -> SegmentRows.all(segment, 0)).toList();
+                    }
 
-                @Override
-                public List<Batch> bufferedRows() {
-                  return buffered;
-                }
+                    @Override
+                    public List<MemoryRows> memoryRows() {
+                      return buffered.stream()
+                          .<MemoryRows>map(batch -> new BatchRows(batch, 0, null))
+                          .toList();
+                    }
 
-                @Override
-                public void close() {
-                  openSnapshots.decrementAndGet();
-                }
-              });
+                    @Override
+                    public int skippedSegments() {
+                      return 0;
+                    }
+
+                    @Override
+                    public void close() {
+                      openSnapshots.decrementAndGet();
+                    }
+                  }));
         });
   }
 

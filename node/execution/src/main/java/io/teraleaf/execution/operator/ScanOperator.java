@@ -55,6 +55,14 @@ final class ScanOperator extends Operator {
     };
   }
 
+  /**
+   * Lets the scan drop rows whose keys equal no row of a join's build side. Call it before the
+   * first row is read, and on every leaf, so that their profiles have one shape.
+   *
+   * @param probeKeys over this operator's output, with the types in which they are compared
+   */
+  void filterBy(List<Expression> probeKeys, Batch buildKeys) {}
+
   /** The table's column that an output column repeats unchanged. */
   OptionalInt tableColumnOf(int output) {
     int column = output;

@@ -9,10 +9,12 @@ import io.teraleaf.execution.compiler.ExpressionEngine;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.execution.expression.Evaluator;
+import io.teraleaf.execution.interpreter.Constant;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -106,6 +108,11 @@ public final class QueryContext implements AutoCloseable {
 
   public Value constant(Expression expression) {
     return engine.constant(expression, evaluation);
+  }
+
+  /** The value of a constant, unless computing it fails or warns. */
+  public Optional<Value> peek(Expression constant) {
+    return Constant.peek(constant, evaluation);
   }
 
   public void cancel() {

@@ -5,6 +5,7 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.pruning.ColumnTest;
 import io.teraleaf.execution.query.Projection;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.storage.segment.CodeBook;

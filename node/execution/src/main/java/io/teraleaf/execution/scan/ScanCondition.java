@@ -1,5 +1,7 @@
 package io.teraleaf.execution.scan;
 
+import io.teraleaf.execution.pruning.ColumnTest;
+import io.teraleaf.execution.pruning.ColumnTests;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
 

@@ -3,6 +3,8 @@ package io.teraleaf.execution.scan;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.pruning.ColumnTest;
+import io.teraleaf.execution.pruning.ColumnTests;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.kernels.PackedInts;
