@@ -28,13 +28,18 @@ statement
     'INTO' 'TABLE' tableName partitionSelection? loadOption*
     ('(' (loadTarget (',' loadTarget)*)? ')' loadOption*)? assignments?               # loadData
   | 'CREATE' databaseWord ifNotExists? identifier createOption*                       # createDatabase
-  | 'CREATE' 'COLUMNSTORE'? 'TABLE' ifNotExists? tableName
+  | 'CREATE' (rowstore='ROWSTORE' | 'COLUMNSTORE')? reference='REFERENCE'? 'TABLE'
+    ifNotExists? tableName
     ('(' tableElement (',' tableElement)* ')')? (createOption (','? createOption)*)?
     ( 'PARTITION' {refuse("PARTITION BY");}
     | ('AS' | 'SELECT') {refuse("CREATE TABLE ... SELECT");}
     )?                                                                                # createTable
   | 'CREATE' 'TABLE' ifNotExists? name=tableName
     ('LIKE' model=tableName | '(' 'LIKE' model=tableName ')')                         # createTableLike
+  | 'CREATE' unique='UNIQUE'? 'INDEX' identifier indexType? 'ON' tableName
+    keyParts indexOption* alterOption*                                                # createIndex
+  | 'DROP' 'INDEX' identifier 'ON' tableName alterOption*                             # dropIndex
+  | 'ALTER' 'TABLE' tableName (alterOption ',')* alteration (',' alterOption)*        # alterTable
   | 'DROP' databaseWord ifExists? identifier                                          # dropDatabase
   | 'DROP' tableWord ifExists? tableName (',' tableName)* ('RESTRICT' | 'CASCADE')?   # dropTables
   | 'TRUNCATE' 'TABLE'? tableName                                                     # truncate
@@ -45,7 +50,9 @@ statement
   | 'SET' setItem (',' setItem)*                                                      # setVariables
   | ('BEGIN' 'WORK'? | 'START' 'TRANSACTION' (startOption (',' startOption)*)?)       # begin
   | 'COMMIT' 'WORK'?                                                                  # commit
-  | 'ROLLBACK' 'WORK'?                                                                # rollback
+  | 'ROLLBACK' 'WORK'? ('TO' 'SAVEPOINT'? identifier)?                                # rollback
+  | release='RELEASE'? 'SAVEPOINT' identifier                                         # savepoint
+  | 'KILL' ('CONNECTION' | queryOnly='QUERY')? expression                             # kill
   | 'SHOW' showSubject                                                                # show
   ;
 
@@ -92,37 +99,56 @@ text: STRING | BITS;
 tableElement
   : 'SHARD' 'KEY'? identifier? keyParts                                   # shardKey
   | 'SORT' 'KEY' identifier? keyParts ('WITH' {refuse("options of SORT KEY");})? # sortKey
-  | ('KEY' | 'INDEX') identifier? ('USING' {refuse("secondary indexes");})? keyParts
-    (clustered='USING' 'CLUSTERED' 'COLUMNSTORE' | 'USING' IDENTIFIER)?
-    {if ($clustered == null) refuse("secondary indexes");}                # columnstoreKey
+  | key                                                                   # tableKey
   | identifier dataType columnAttribute*                                  # columnDefinition
-  | ( ('CONSTRAINT' identifier?)? constraint
-    | ('FULLTEXT' | 'SPATIAL') {refuse("secondary indexes");}
-    )                                                                     # tableConstraint
   ;
 
-constraint
-  : 'PRIMARY' {refuse("PRIMARY KEY");}
-  | 'UNIQUE' {refuse("UNIQUE keys");}
-  | ('FOREIGN' | 'REFERENCES') {refuse("foreign keys");}
+key
+  : ( ('CONSTRAINT' symbol=identifier?)? (primary='PRIMARY' 'KEY' | unique='UNIQUE' keyWord?)
+    | keyWord
+    ) name=identifier? indexType? keyParts indexOption*
+  | ('CONSTRAINT' identifier?)? otherConstraint
+  | 'FULLTEXT' {refuse("FULLTEXT indexes");}
+  | 'SPATIAL' {refuse("SPATIAL indexes");}
+  ;
+
+otherConstraint
+  : ('FOREIGN' | 'REFERENCES') {refuse("foreign keys");}
   | 'CHECK' {refuse("CHECK constraints");}
   ;
 
+keyWord: 'KEY' | 'INDEX';
 keyParts: '(' (keyPart (',' keyPart)*)? ')';
-keyPart: identifier ('(' {refuse("key prefixes");})? ('ASC' | descending='DESC')?;
+
+keyPart
+  : identifier ('(' prefix=INTEGER ')')? ('ASC' | descending='DESC')?
+  | '(' {refuse("keys on expressions");}
+  ;
+
+indexType: 'USING' (IDENTIFIER | clustered='CLUSTERED' 'COLUMNSTORE');
+indexOption: indexType | 'COMMENT' STRING | 'VISIBLE' | 'INVISIBLE' {refuse("invisible indexes");};
+
+alteration
+  : 'ADD' key                                                             # addKey
+  | 'DROP' ('PRIMARY' 'KEY' | keyWord identifier)                         # dropKey
+  | ('DISABLE' | 'ENABLE') 'KEYS'                                         # switchKeys
+  ;
+
+alterOption: ('ALGORITHM' | 'LOCK') '='? (identifier | 'DEFAULT');
 
 columnAttribute
   : not='NOT'? 'NULL'                                                     # nullability
   | 'DEFAULT' defaultValue                                                # columnDefault
   | 'COMMENT' STRING                                                      # columnComment
   | collation                                                             # columnCollation
-  | ( ('CONSTRAINT' identifier?)? constraint
-    | 'KEY' {refuse("PRIMARY KEY");}
-    | 'AUTO_INCREMENT' {refuse("AUTO_INCREMENT");}
+  | 'PRIMARY'? 'KEY'                                                      # columnPrimaryKey
+  | 'UNIQUE' 'KEY'?                                                       # columnUniqueKey
+  | 'AUTO_INCREMENT'                                                      # autoIncrement
+  | 'SPARSE'                                                              # sparse
+  | ( ('CONSTRAINT' identifier?)? otherConstraint
     | 'ON' {refuse("ON UPDATE");}
     | ('AS' | 'GENERATED') {refuse("generated columns");}
     | 'INVISIBLE' {refuse("invisible columns");}
-    | 'SPARSE' {refuse("SPARSE");}
     )                                                                     # columnConstraint
   ;
 
@@ -163,12 +189,15 @@ variable: USER_VARIABLE | '@@' (qualifier=identifier '.')? name=identifier;
 characteristic: 'ISOLATION' 'LEVEL' isolationLevel | accessMode;
 isolationLevel: 'READ' ('COMMITTED' | 'UNCOMMITTED') | 'REPEATABLE' 'READ' | 'SERIALIZABLE';
 accessMode: 'READ' (only='ONLY' | 'WRITE');
-startOption: accessMode | 'WITH' {refuse("WITH CONSISTENT SNAPSHOT");};
+startOption: accessMode | 'WITH' 'CONSISTENT' 'SNAPSHOT';
 
 showSubject
   : ('DATABASES' | 'SCHEMAS') showFilter?                                 # showDatabases
   | full='FULL'? 'TABLES' (fromWord identifier)? showFilter?              # showTables
   | full='FULL'? ('COLUMNS' | 'FIELDS') fromWord tableName (fromWord identifier)? showFilter? # showColumns
+  | ('INDEX' | 'INDEXES' | 'KEYS') fromWord tableName (fromWord identifier)?
+    ('WHERE' expression)?                                                 # showIndexes
+  | full='FULL'? 'PROCESSLIST'                                            # showProcessList
   | 'CREATE' 'TABLE' tableName                                            # showCreateTable
   | 'CREATE' databaseWord ifNotExists? identifier                         # showCreateDatabase
   | scope? ('VARIABLES' | status='STATUS') showFilter?                    # showVariables
@@ -269,12 +298,14 @@ nameOrString: identifier | STRING;
 identifier: IDENTIFIER | QUOTED_IDENTIFIER | nonReserved | 'CAST' | 'POSITION' | 'TRIM' | 'ANY' | 'SOME';
 
 nonReserved
-  : 'AUTO_INCREMENT' | 'BEGIN' | 'CHARSET' | 'CLUSTERED' | 'COLUMNS' | 'COLUMNSTORE' | 'COMMENT'
-  | 'COMMIT' | 'COMMITTED' | 'CONCURRENT' | 'DATA' | 'DATE' | 'DEFINED' | 'END' | 'ERRORS' | 'ESCAPE'
-  | 'FIELDS' | 'FLUSH' | 'FULL' | 'GLOBAL' | 'INVISIBLE' | 'ISOLATION' | 'JSON' | 'LEAVES' | 'LEVEL'
-  | 'LOCAL' | 'NAMES' | 'NATIONAL' | 'NULLCOLS' | 'OFFSET' | 'ONLY' | 'PROFILE' | 'REPEATABLE'
-  | 'ROLLBACK' | 'SERIALIZABLE' | 'SESSION' | 'SHARD' | 'SIGNED' | 'SORT' | 'SPARSE' | 'START'
-  | 'STATUS' | 'TABLES' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE' | 'UNCOMMITTED'
-  | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'WARNINGS' | 'WORK'
+  : 'ALGORITHM' | 'AUTO_INCREMENT' | 'BEGIN' | 'CHARSET' | 'CLUSTERED' | 'COLUMNS' | 'COLUMNSTORE'
+  | 'COMMENT' | 'COMMIT' | 'COMMITTED' | 'CONCURRENT' | 'CONNECTION' | 'CONSISTENT' | 'DATA'
+  | 'DATE' | 'DEFINED' | 'DISABLE' | 'DUPLICATE' | 'ENABLE' | 'END' | 'ERRORS' | 'ESCAPE' | 'FIELDS'
+  | 'FLUSH' | 'FULL' | 'GLOBAL' | 'INDEXES' | 'INVISIBLE' | 'ISOLATION' | 'JSON' | 'LEAVES'
+  | 'LEVEL' | 'LOCAL' | 'NAMES' | 'NATIONAL' | 'NULLCOLS' | 'OFFSET' | 'ONLY' | 'PROCESSLIST'
+  | 'PROFILE' | 'QUERY' | 'QUICK' | 'REFERENCE' | 'REPEATABLE' | 'ROLLBACK' | 'ROWSTORE'
+  | 'SAVEPOINT' | 'SERIALIZABLE' | 'SESSION' | 'SHARD' | 'SIGNED' | 'SNAPSHOT' | 'SORT' | 'SPARSE'
+  | 'START' | 'STATUS' | 'TABLES' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
+  | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
   | queryWord
   ;

@@ -10,6 +10,8 @@ public sealed interface Listing {
 
   record Columns(TableNode table, boolean full) implements Listing {}
 
+  record Indexes(TableNode table) implements Listing {}
+
   record TableDefinition(TableNode table) implements Listing {}
 
   record DatabaseDefinition(String database, boolean ifNotExists) implements Listing {}

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.ast;
 
+import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.session.Variable;
@@ -36,6 +37,8 @@ public sealed interface StatementNode {
 
   record ProfileNode(StatementNode statement) implements StatementNode {}
 
+  record KillNode(ExpressionNode connection, boolean queryOnly) implements StatementNode {}
+
   record SetNode(List<VariableAssignment> assignments) implements StatementNode {}
 
   /** A statement that makes, changes or removes databases or tables. */
@@ -52,14 +55,21 @@ public sealed interface StatementNode {
       TableNode table,
       boolean ifNotExists,
       List<ColumnNode> columns,
-      List<String> shardKey,
-      List<KeyPart> sortKey,
+      List<KeyNode> keys,
+      TableOptions options,
       @Nullable Collation collation,
       String comment)
       implements Definition {}
 
   record CreateTableLike(TableNode table, boolean ifNotExists, TableNode model)
       implements Definition {}
+
+  record CreateIndexNode(TableNode table, KeyNode key) implements Definition {}
+
+  record DropIndexNode(TableNode table, String name) implements Definition {}
+
+  /** DISABLE KEYS or ENABLE KEYS, which do nothing, as in InnoDB. */
+  record SwitchKeysNode(TableNode table) implements Definition {}
 
   record DropTablesNode(List<TableNode> tables, boolean ifExists) implements Definition {}
 
@@ -77,13 +87,14 @@ public sealed interface StatementNode {
 
   record VariableAssignment(Variable variable, ExpressionNode value) {}
 
+  /** A column that says neither NULL nor NOT NULL has no {@code nullable}. */
   record ColumnNode(
       String name,
       TypeNode type,
       @Nullable String collation,
-      boolean nullable,
+      @Nullable Boolean nullable,
       @Nullable ExpressionNode defaultValue,
+      boolean autoIncrement,
+      boolean sparse,
       String comment) {}
-
-  record KeyPart(String column, boolean descending) {}
 }

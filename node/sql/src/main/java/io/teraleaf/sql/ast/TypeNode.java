@@ -16,6 +16,9 @@ public record TypeNode(
     boolean unsigned,
     boolean binary,
     @Nullable String characterSet) {
+  public static final TypeNode SERIAL =
+      new TypeNode("BIGINT", OptionalLong.empty(), OptionalLong.empty(), true, false, null);
+
   /** A string of any length, as {@code CONVERT(... USING characterSet)} gives. */
   public static TypeNode string(String characterSet) {
     return new TypeNode(

@@ -2,13 +2,14 @@ package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.text.SqlText;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Checks the names that a statement gives to new things. */
+/** Checks the names and comments that a statement gives to new things. */
 final class Identifiers {
   private Identifiers() {}
 
@@ -22,6 +23,20 @@ final class Identifiers {
 
   static String checkColumn(String name) {
     return check(name, ErrorCode.BAD_COLUMN_NAME, "column");
+  }
+
+  static String checkIndex(String name) {
+    if (name.equalsIgnoreCase(IndexSchema.PRIMARY_NAME)) {
+      throw new SqlException(ErrorCode.BAD_INDEX_NAME, "Incorrect index name '" + name + "'");
+    }
+    return check(name, ErrorCode.BAD_INDEX_NAME, "index");
+  }
+
+  static void checkComment(String comment, int maxLength, ErrorCode code, String subject) {
+    if (comment.codePointCount(0, comment.length()) > maxLength) {
+      throw new SqlException(
+          code, "Comment for %s is too long (max = %s)".formatted(subject, maxLength));
+    }
   }
 
   private static String check(String name, ErrorCode code, String kind) {

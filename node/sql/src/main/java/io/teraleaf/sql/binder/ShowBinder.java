@@ -14,6 +14,7 @@ import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.describe.SchemaText;
+import io.teraleaf.sql.describe.TableKeys;
 import io.teraleaf.sql.describe.TextTable;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.SystemTable;
@@ -94,6 +95,7 @@ final class ShowBinder {
       }
       case Listing.Columns columns ->
           new SchemaText(context.zone()).describe(context.table(columns.table()), columns.full());
+      case Listing.Indexes(TableNode name) -> TableKeys.describe(context.table(name));
       case Listing.TableDefinition(TableNode name) -> {
         TableSchema table = context.table(name);
         yield TextTable.of(

@@ -17,6 +17,7 @@ import io.teraleaf.sql.ast.StatementNode.SelectNode;
 import io.teraleaf.sql.ast.StatementNode.SetNode;
 import io.teraleaf.sql.ast.StatementNode.ShowNode;
 import io.teraleaf.sql.ast.StatementNode.VariableAssignment;
+import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.parameter.Parameters;
@@ -71,6 +72,7 @@ public final class StatementBinder {
         }
         yield new Statement.Profile(bind(inner));
       }
+      case StatementNode.KillNode kill -> kill(kill);
       case SetNode set -> set(set);
       case Definition definition -> new DefinitionBinder(context).bind(definition);
     };
@@ -108,10 +110,25 @@ public final class StatementBinder {
     return SqlException.notSupported(command + " INSERT ... VALUES");
   }
 
+  private ExpressionBinder withoutColumns() {
+    return new ExpressionBinder(
+        context, Scope.EMPTY, name -> Scope.EMPTY.resolve(name, "field list"));
+  }
+
+  private Query oneRow(List<Expression> values) {
+    return context.finish(
+        SharedValues.extractFrom(new Plan.Project(Plans.ONE_ROW, List.copyOf(values))));
+  }
+
+  private Statement kill(StatementNode.KillNode kill) {
+    Expression id = withoutColumns().bindFor(kill.connection(), SqlType.BIGINT);
+    return new Statement.Kill(
+        oneRow(List.of(Coercions.cast(id, SqlType.BIGINT))), kill.queryOnly());
+  }
+
   private Statement set(SetNode set) {
     SelectList.checkWidth(set.assignments().size());
-    ExpressionBinder binder =
-        new ExpressionBinder(context, Scope.EMPTY, name -> Scope.EMPTY.resolve(name, "field list"));
+    ExpressionBinder binder = withoutColumns();
     List<Statement.SetTarget> targets = new ArrayList<>();
     List<Expression> values = new ArrayList<>();
     for (VariableAssignment assignment : set.assignments()) {
@@ -121,7 +138,6 @@ public final class StatementBinder {
       targets.add(new Statement.SetTarget(assignment.variable(), toDefault));
       values.add(toDefault ? Literals.NULL : binder.bind(assignment.value()));
     }
-    Plan row = SharedValues.extractFrom(new Plan.Project(Plans.ONE_ROW, List.copyOf(values)));
-    return new Statement.SetVariables(List.copyOf(targets), context.finish(row));
+    return new Statement.SetVariables(List.copyOf(targets), oneRow(values));
   }
 }

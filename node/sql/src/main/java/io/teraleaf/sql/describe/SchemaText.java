@@ -2,8 +2,11 @@ package io.teraleaf.sql.describe;
 
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
@@ -16,9 +19,7 @@ import io.teraleaf.sql.text.SqlText;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Writes definitions in MySQL's layout, which tools read by pattern. They parse back unchanged. */
 public final class SchemaText {
@@ -45,29 +46,59 @@ public final class SchemaText {
   }
 
   public String createTable(TableSchema table) {
-    List<String> lines =
-        new ArrayList<>(table.columns().stream().map(this::columnDefinition).toList());
-    IntFunction<String> name = column -> SqlText.quoteName(table.columns().get(column).name());
-    if (!table.shardKey().isEmpty()) {
-      lines.add(key("SHARD", table.shardKey().stream().map(name::apply)));
+    TableOptions options = table.options();
+    List<String> lines = new ArrayList<>();
+    table.columns().forEach(column -> lines.add(columnDefinition(column, options)));
+    TableKeys.ready(table).forEach(index -> lines.add(indexDefinition(table, index)));
+    List<Integer> primary =
+        table
+            .primaryKey()
+            .filter(IndexSchema::isUnique)
+            .map(IndexSchema::columns)
+            .orElse(List.of());
+    if (!options.reference() && !table.shardKey().equals(primary)) {
+      lines.add("SHARD KEY " + keyParts(table, ascending(table.shardKey())));
     }
-    if (!table.sortKey().isEmpty()) {
-      lines.add(
-          key(
-              "SORT",
-              table.sortKey().stream()
-                  .map(part -> name.apply(part.column()) + (part.descending() ? " DESC" : ""))));
+    if (!table.sortKey().equals(ascending(primary))) {
+      lines.add("SORT KEY " + keyParts(table, table.sortKey()));
     }
-    return "CREATE TABLE %s (\n  %s\n) DEFAULT CHARSET=utf8mb4 COLLATE=%s%s"
+    return "CREATE %s%sTABLE %s (\n  %s\n)%s DEFAULT CHARSET=utf8mb4 COLLATE=%s%s%s"
         .formatted(
+            options.rowstore() ? "ROWSTORE " : "",
+            options.reference() ? "REFERENCE " : "",
             SqlText.quoteName(table.name()),
             String.join(",\n  ", lines),
+            options.firstAutoIncrement() > 1
+                ? " AUTO_INCREMENT=" + options.firstAutoIncrement()
+                : "",
             Collation.DEFAULT.sqlName(),
+            options.sparse() ? " COMPRESSION=SPARSE" : "",
             table.comment().isEmpty() ? "" : " COMMENT=" + SqlText.quoteString(table.comment()));
   }
 
-  private static String key(String kind, Stream<String> parts) {
-    return parts.collect(Collectors.joining(",", kind + " KEY (", ")"));
+  private static String indexDefinition(TableSchema table, IndexSchema index) {
+    String opening =
+        switch (index.kind()) {
+          case PRIMARY -> "PRIMARY KEY ";
+          case UNIQUE -> "UNIQUE KEY " + SqlText.quoteName(index.name()) + " ";
+          case PLAIN -> "KEY " + SqlText.quoteName(index.name()) + " ";
+        };
+    return opening
+        + keyParts(table, ascending(index.columns()))
+        + (index.hash() ? " USING HASH" : "")
+        + (index.comment().isEmpty() ? "" : " COMMENT " + SqlText.quoteString(index.comment()));
+  }
+
+  private static List<SortColumn> ascending(List<Integer> columns) {
+    return columns.stream().map(SortColumn::ascending).toList();
+  }
+
+  private static String keyParts(TableSchema table, List<SortColumn> parts) {
+    return parts.stream()
+        .map(part ->
+            SqlText.quoteName(table.columns().get(part.column()).name())
+                + (part.descending() ? " DESC" : ""))
+        .collect(Collectors.joining(",", "(", ")"));
   }
 
   private static String collationClause(Collation collation) {
@@ -77,14 +108,19 @@ public final class SchemaText {
         + collation.sqlName();
   }
 
-  private String columnDefinition(ColumnSchema column) {
+  private String columnDefinition(ColumnSchema column, TableOptions options) {
     SqlType type = column.type();
     StringBuilder text =
         new StringBuilder(SqlText.quoteName(column.name())).append(' ').append(type);
     if (type.collation() == Collation.UTF8MB4_BIN) {
       text.append(collationClause(type.collation()));
     }
-    if (!column.nullable()) {
+    if (column.sparse() && !options.sparse()) {
+      text.append(" SPARSE");
+    }
+    if (column.autoIncrement()) {
+      text.append(column.nullable() ? " AUTO_INCREMENT NULL" : " NOT NULL AUTO_INCREMENT");
+    } else if (!column.nullable()) {
       text.append(" NOT NULL");
     } else if (type.kind() == TypeKind.TIMESTAMP) {
       text.append(" NULL");
@@ -92,7 +128,9 @@ public final class SchemaText {
     text.append(
         switch (column.defaultValue()) {
           case ColumnDefault.None _ ->
-              column.nullable() && type.kind() != TypeKind.TEXT ? " DEFAULT NULL" : "";
+              column.nullable() && type.kind() != TypeKind.TEXT && !column.autoIncrement()
+                  ? " DEFAULT NULL"
+                  : "";
           case ColumnDefault.CurrentTimestamp _ -> " DEFAULT " + currentTimestamp(type);
           case ColumnDefault.Constant(Value value) ->
               " DEFAULT " + Literals.quote(local(value, type), type);
@@ -105,14 +143,16 @@ public final class SchemaText {
 
   public TextTable describe(TableSchema table, boolean full) {
     List<String> headings = full ? FULL_HEADINGS : BRIEF_HEADINGS;
-    return new TextTable(
-        headings,
-        table.columns().stream()
-            .map(column -> headings.stream().map(heading -> cell(column, heading)).toList())
-            .toList());
+    List<String> roles = TableKeys.roles(table);
+    List<List<Value>> rows = new ArrayList<>();
+    for (ColumnSchema column : table.columns()) {
+      String role = roles.get(rows.size());
+      rows.add(headings.stream().map(heading -> cell(column, role, heading)).toList());
+    }
+    return new TextTable(headings, rows);
   }
 
-  private Value cell(ColumnSchema column, String heading) {
+  private Value cell(ColumnSchema column, String keyRole, String heading) {
     SqlType type = column.type();
     return switch (heading) {
       case "Field" -> Value.of(column.name());
@@ -120,17 +160,22 @@ public final class SchemaText {
       case "Collation" ->
           type.collation() == Collation.BINARY ? Value.NULL : Value.of(type.collation().sqlName());
       case "Null" -> Value.of(column.nullable() ? "YES" : "NO");
-      case "Key" -> Value.of("");
+      case "Key" -> Value.of(keyRole);
       case "Default" -> defaultCell(column);
-      case "Extra" ->
-          Value.of(
-              column.defaultValue() instanceof ColumnDefault.CurrentTimestamp
-                  ? "DEFAULT_GENERATED"
-                  : "");
+      case "Extra" -> Value.of(extra(column));
       case "Privileges" -> Value.of("select,insert,update,references");
       case "Comment" -> Value.of(column.comment());
       default -> throw new AssertionError(heading);
     };
+  }
+
+  private static String extra(ColumnSchema column) {
+    if (column.autoIncrement()) {
+      return "auto_increment";
+    }
+    return column.defaultValue() instanceof ColumnDefault.CurrentTimestamp
+        ? "DEFAULT_GENERATED"
+        : "";
   }
 
   private Value defaultCell(ColumnSchema column) {

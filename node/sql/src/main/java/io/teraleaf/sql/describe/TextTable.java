@@ -8,7 +8,7 @@ import io.teraleaf.sql.expression.CommonTypes;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Rows of text under headings. A cell may be NULL. */
+/** Rows of text under headings. A cell may be NULL, and a column may hold integers. */
 public record TextTable(List<String> headings, List<List<Value>> rows) {
   public static TextTable of(List<String> headings, Stream<List<String>> rows) {
     return new TextTable(headings, rows.map(row -> row.stream().map(Value::of).toList()).toList());
@@ -16,6 +16,9 @@ public record TextTable(List<String> headings, List<List<Value>> rows) {
 
   /** A type that holds every cell of a column. */
   public SqlType type(int column) {
+    if (rows.stream().anyMatch(row -> row.get(column) instanceof Value.OfLong)) {
+      return SqlType.BIGINT;
+    }
     int longest =
         rows.stream()
             .mapToInt(

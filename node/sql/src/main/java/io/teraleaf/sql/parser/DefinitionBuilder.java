@@ -1,37 +1,43 @@
 package io.teraleaf.sql.parser;
 
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.ColumnNode;
 import io.teraleaf.sql.ast.StatementNode.CreateDatabaseNode;
 import io.teraleaf.sql.ast.StatementNode.CreateTableNode;
-import io.teraleaf.sql.ast.StatementNode.KeyPart;
 import io.teraleaf.sql.ast.TypeNode;
+import io.teraleaf.sql.parser.SqlParser.AutoIncrementContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnAttributeContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnCollationContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnCommentContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnDefaultContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnDefinitionContext;
-import io.teraleaf.sql.parser.SqlParser.ColumnstoreKeyContext;
+import io.teraleaf.sql.parser.SqlParser.ColumnPrimaryKeyContext;
+import io.teraleaf.sql.parser.SqlParser.ColumnUniqueKeyContext;
 import io.teraleaf.sql.parser.SqlParser.CreateDatabaseContext;
 import io.teraleaf.sql.parser.SqlParser.CreateOptionContext;
 import io.teraleaf.sql.parser.SqlParser.CreateTableContext;
 import io.teraleaf.sql.parser.SqlParser.DefaultValueContext;
-import io.teraleaf.sql.parser.SqlParser.KeyPartsContext;
 import io.teraleaf.sql.parser.SqlParser.NullabilityContext;
 import io.teraleaf.sql.parser.SqlParser.ShardKeyContext;
 import io.teraleaf.sql.parser.SqlParser.SortKeyContext;
+import io.teraleaf.sql.parser.SqlParser.SparseContext;
 import io.teraleaf.sql.parser.SqlParser.TableElementContext;
+import io.teraleaf.sql.parser.SqlParser.TableKeyContext;
 import io.teraleaf.sql.text.CharacterSets;
+import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one CREATE DATABASE or CREATE TABLE from the parse tree. */
@@ -42,6 +48,7 @@ final class DefinitionBuilder {
 
   private final Source source;
   private final ExpressionBuilder expressions;
+  private final List<KeyNode> keys = new ArrayList<>();
   private @Nullable String characterSet;
   private @Nullable String collation;
 
@@ -68,21 +75,29 @@ final class DefinitionBuilder {
 
   StatementNode table(CreateTableContext context) {
     List<ColumnNode> columns = new ArrayList<>();
-    List<KeyPart> shardKey = null;
-    List<KeyPart> sortKey = null;
+
     for (TableElementContext element : context.tableElement()) {
       switch (element) {
         case ColumnDefinitionContext column -> columns.add(column(column));
-        case ShardKeyContext key -> shardKey = onlyKey("SHARD", shardKey, key.keyParts());
-        case SortKeyContext key -> sortKey = onlyKey("SORT", sortKey, key.keyParts());
-        case ColumnstoreKeyContext key -> sortKey = onlyKey("SORT", sortKey, key.keyParts());
+        case ShardKeyContext key ->
+            keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SHARD, key.identifier(), key.keyParts()));
+        case SortKeyContext key ->
+            keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SORT, key.identifier(), key.keyParts()));
+        case TableKeyContext key -> keys.add(new KeyBuilder(source).key(key.key()));
         default -> throw new AssertionError(element.getClass());
       }
     }
     String comment = "";
+    boolean sparse = false;
+    long firstAutoIncrement = 1;
     for (CreateOptionContext option : namedOptions(context.createOption())) {
-      if (optionName(option).equals("COMMENT") && option.getStop().getType() == SqlParser.STRING) {
+      String name = optionName(option);
+      if (name.equals("COMMENT") && option.getStop().getType() == SqlParser.STRING) {
         comment = Source.name(option.value);
+      } else if (name.equals("AUTO_INCREMENT") && option.number != null) {
+        firstAutoIncrement = firstAutoIncrement(option.number);
+      } else if (name.equals("COMPRESSION") && optionValue(option).matches("SPARSE|NONE")) {
+        sparse = optionValue(option).equals("SPARSE");
       } else {
         checkHarmless(option);
       }
@@ -91,12 +106,20 @@ final class DefinitionBuilder {
         Source.table(context.tableName()),
         context.ifNotExists() != null,
         List.copyOf(columns),
-        shardKey == null ? List.of() : shardKey.stream().map(KeyPart::column).toList(),
-        sortKey == null ? List.of() : sortKey,
+        List.copyOf(keys),
+        new TableOptions(
+            context.rowstore != null, context.reference != null, sparse, firstAutoIncrement),
         characterSet == null && collation == null
             ? null
             : CharacterSets.choose(characterSet, collation, Collation.DEFAULT),
         comment);
+  }
+
+  private static long firstAutoIncrement(Token number) {
+    if (Literals.number(number.getText()).value() instanceof Value.OfLong(long first)) {
+      return Math.max(first, 1);
+    }
+    throw SqlException.notSupported("AUTO_INCREMENT above " + Long.MAX_VALUE);
   }
 
   /** Takes note of the character set and collation, and gives the other options. */
@@ -131,8 +154,8 @@ final class DefinitionBuilder {
           "STATS_PERSISTENT",
           "STATS_AUTO_RECALC",
           "STATS_SAMPLE_PAGES" -> {}
-      case "AUTO_INCREMENT", "COMPRESSION", "TABLESPACE", "CONNECTION" ->
-          throw SqlException.notSupported(name);
+      case "COMPRESSION" -> throw SqlException.notSupported("COMPRESSION=" + optionValue(option));
+      case "TABLESPACE", "CONNECTION" -> throw SqlException.notSupported(name);
       default -> checkEncryption(option);
     }
   }
@@ -154,20 +177,16 @@ final class DefinitionBuilder {
     return SqlText.unquote(option.getStop().getText()).toUpperCase(Locale.ROOT);
   }
 
-  private static List<KeyPart> onlyKey(
-      String kind, @Nullable List<KeyPart> earlier, KeyPartsContext parts) {
-    if (earlier != null) {
-      throw new SqlException(
-          ErrorCode.DUPLICATE_KEY_NAME, "A table can have only one " + kind + " KEY");
-    }
-    return parts.keyPart().stream()
-        .map(part -> new KeyPart(Source.name(part.identifier()), part.descending != null))
-        .toList();
-  }
-
+  /** Also takes note of the keys that the column's attributes ask for. */
   private ColumnNode column(ColumnDefinitionContext context) {
-    TypeNode type = TypeBuilder.columnType(source, context.dataType());
-    boolean nullable = true;
+    String column = Source.name(context.identifier());
+    boolean serial = context.dataType().getText().equalsIgnoreCase("SERIAL");
+    TypeNode type = serial ? TypeNode.SERIAL : TypeBuilder.columnType(source, context.dataType());
+    Boolean nullable = serial ? Boolean.FALSE : null;
+    boolean autoIncrement = serial;
+    boolean unique = serial;
+    boolean primary = false;
+    boolean sparse = false;
     ExpressionNode defaultValue = null;
     String columnCollation = null;
     String comment = "";
@@ -178,11 +197,24 @@ final class DefinitionBuilder {
         case ColumnCommentContext text -> comment = SqlText.unquote(text.STRING().getText());
         case ColumnCollationContext name ->
             columnCollation = Source.name(name.collation().characterSetName());
+        case ColumnPrimaryKeyContext _ -> primary = true;
+        case ColumnUniqueKeyContext _ -> unique = true;
+        case SparseContext _ -> sparse = true;
+        case AutoIncrementContext _ -> {
+          autoIncrement = true;
+          nullable = false;
+        }
         default -> throw new AssertionError(attribute.getClass());
       }
     }
+    if (primary) {
+      keys.add(KeyNode.ofColumn(KeyNode.Kind.PRIMARY, column));
+    }
+    if (unique) {
+      keys.add(KeyNode.ofColumn(KeyNode.Kind.UNIQUE, column));
+    }
     return new ColumnNode(
-        Source.name(context.identifier()), type, columnCollation, nullable, defaultValue, comment);
+        column, type, columnCollation, nullable, defaultValue, autoIncrement, sparse, comment);
   }
 
   private ExpressionNode defaultValue(DefaultValueContext context) {

@@ -1,6 +1,8 @@
 package io.teraleaf.sql.parser;
 
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.Listing;
 import io.teraleaf.sql.ast.QueryNode;
@@ -19,17 +21,22 @@ import io.teraleaf.sql.ast.StatementNode.SelectNode;
 import io.teraleaf.sql.ast.StatementNode.ShowNode;
 import io.teraleaf.sql.ast.StatementNode.TruncateNode;
 import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.parser.SqlParser.AlterTableContext;
 import io.teraleaf.sql.parser.SqlParser.BeginContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnNameContext;
 import io.teraleaf.sql.parser.SqlParser.CommitContext;
 import io.teraleaf.sql.parser.SqlParser.CreateDatabaseContext;
+import io.teraleaf.sql.parser.SqlParser.CreateIndexContext;
 import io.teraleaf.sql.parser.SqlParser.CreateTableContext;
 import io.teraleaf.sql.parser.SqlParser.CreateTableLikeContext;
 import io.teraleaf.sql.parser.SqlParser.DescribeContext;
 import io.teraleaf.sql.parser.SqlParser.DropDatabaseContext;
+import io.teraleaf.sql.parser.SqlParser.DropIndexContext;
 import io.teraleaf.sql.parser.SqlParser.DropTablesContext;
 import io.teraleaf.sql.parser.SqlParser.ExplainContext;
+import io.teraleaf.sql.parser.SqlParser.IdentifierContext;
 import io.teraleaf.sql.parser.SqlParser.InsertContext;
+import io.teraleaf.sql.parser.SqlParser.KillContext;
 import io.teraleaf.sql.parser.SqlParser.LoadDataContext;
 import io.teraleaf.sql.parser.SqlParser.LoadTargetContext;
 import io.teraleaf.sql.parser.SqlParser.OptimizeContext;
@@ -37,6 +44,7 @@ import io.teraleaf.sql.parser.SqlParser.PlainRowsContext;
 import io.teraleaf.sql.parser.SqlParser.ProfileContext;
 import io.teraleaf.sql.parser.SqlParser.RollbackContext;
 import io.teraleaf.sql.parser.SqlParser.RowStatementContext;
+import io.teraleaf.sql.parser.SqlParser.SavepointContext;
 import io.teraleaf.sql.parser.SqlParser.SetTransactionContext;
 import io.teraleaf.sql.parser.SqlParser.SetVariablesContext;
 import io.teraleaf.sql.parser.SqlParser.ShowColumnsContext;
@@ -45,7 +53,9 @@ import io.teraleaf.sql.parser.SqlParser.ShowCreateDatabaseContext;
 import io.teraleaf.sql.parser.SqlParser.ShowCreateTableContext;
 import io.teraleaf.sql.parser.SqlParser.ShowDatabasesContext;
 import io.teraleaf.sql.parser.SqlParser.ShowFilterContext;
+import io.teraleaf.sql.parser.SqlParser.ShowIndexesContext;
 import io.teraleaf.sql.parser.SqlParser.ShowLeavesContext;
+import io.teraleaf.sql.parser.SqlParser.ShowProcessListContext;
 import io.teraleaf.sql.parser.SqlParser.ShowProfileContext;
 import io.teraleaf.sql.parser.SqlParser.ShowSubjectContext;
 import io.teraleaf.sql.parser.SqlParser.ShowTablesContext;
@@ -89,6 +99,9 @@ final class StatementBuilder {
       case CreateTableLikeContext create ->
           new CreateTableLike(
               Source.table(create.name), create.ifNotExists() != null, Source.table(create.model));
+      case CreateIndexContext create -> new KeyBuilder(source).createIndex(create);
+      case DropIndexContext drop -> new KeyBuilder(source).dropIndex(drop);
+      case AlterTableContext alter -> new KeyBuilder(source).alterTable(alter);
       case DropDatabaseContext drop ->
           new StatementNode.DropDatabaseNode(
               Source.name(drop.identifier()), drop.ifExists() != null);
@@ -104,9 +117,17 @@ final class StatementBuilder {
       case UseContext use -> new Complete(new Statement.Use(Source.name(use.identifier())));
       case SetTransactionContext set -> SetBuilder.transaction(set);
       case SetVariablesContext set -> SetBuilder.variables(set, expressions);
-      case BeginContext begin -> new Complete(new Statement.Begin(access(begin), false));
+      case BeginContext begin -> new Complete(begin(begin));
       case CommitContext _ -> new Complete(new Statement.Commit());
-      case RollbackContext _ -> new Complete(new Statement.Rollback());
+      case RollbackContext rollback ->
+          new Complete(
+              rollback.identifier() == null
+                  ? new Statement.Rollback()
+                  : new Statement.RollbackToSavepoint(Source.name(rollback.identifier())));
+      case SavepointContext savepoint -> new Complete(savepoint(savepoint));
+      case KillContext kill ->
+          new StatementNode.KillNode(
+              expressions.expression(kill.expression()), kill.queryOnly != null);
       case ShowContext show -> show(show.showSubject());
       default -> throw new AssertionError(context.getClass());
     };
@@ -169,9 +190,26 @@ final class StatementBuilder {
         List.copyOf(assignments));
   }
 
-  private Statement.Access access(BeginContext begin) {
+  private static Statement savepoint(SavepointContext context) {
+    String name = Source.name(context.identifier());
+    if (name.codePointCount(0, name.length()) > TableSchema.MAX_NAME_LENGTH) {
+      throw new SqlException(
+          ErrorCode.NAME_TOO_LONG,
+          "Identifier name '" + SqlText.excerpt(name, 0, name.length(), 100) + "' is too long");
+    }
+    return context.release == null
+        ? new Statement.Savepoint(name)
+        : new Statement.ReleaseSavepoint(name);
+  }
+
+  private Statement begin(BeginContext begin) {
     Statement.Access access = Statement.Access.DEFAULT;
+    boolean withSnapshot = false;
     for (StartOptionContext option : begin.startOption()) {
+      if (option.accessMode() == null) {
+        withSnapshot = true;
+        continue;
+      }
       if (access != Statement.Access.DEFAULT) {
         throw source.errorAt(option.getStart());
       }
@@ -180,7 +218,7 @@ final class StatementBuilder {
               ? Statement.Access.READ_WRITE
               : Statement.Access.READ_ONLY;
     }
-    return access;
+    return new Statement.Begin(access, withSnapshot);
   }
 
   private StatementNode show(ShowSubjectContext subject) {
@@ -192,14 +230,17 @@ final class StatementBuilder {
                   show.identifier() == null ? null : Source.name(show.identifier()),
                   show.full != null),
               show.showFilter());
-      case ShowColumnsContext show -> {
-        TableNode table = Source.table(show.tableName());
-        String database =
-            show.identifier() == null ? table.database() : Source.name(show.identifier());
-        yield listing(
-            new Listing.Columns(new TableNode(database, table.name()), show.full != null),
-            show.showFilter());
-      }
+      case ShowColumnsContext show ->
+          listing(
+              new Listing.Columns(tableIn(show.tableName(), show.identifier()), show.full != null),
+              show.showFilter());
+      case ShowIndexesContext show ->
+          new ShowNode(
+              new Listing.Indexes(tableIn(show.tableName(), show.identifier())),
+              null,
+              expressions.optional(show.expression()));
+      case ShowProcessListContext show ->
+          new Complete(new Statement.ShowProcessList(show.full != null));
       case ShowCreateTableContext show ->
           listing(new Listing.TableDefinition(Source.table(show.tableName())), null);
       case ShowCreateDatabaseContext show ->
@@ -225,6 +266,11 @@ final class StatementBuilder {
       case ShowLeavesContext _ -> new Complete(new Statement.ShowLeaves());
       default -> throw new AssertionError(subject.getClass());
     };
+  }
+
+  private static TableNode tableIn(TableNameContext name, @Nullable IdentifierContext database) {
+    TableNode table = Source.table(name);
+    return database == null ? table : new TableNode(Source.name(database), table.name());
   }
 
   private StatementNode listing(Listing listing, @Nullable ShowFilterContext filter) {

@@ -69,6 +69,7 @@ public final class StatementParser {
       try {
         return parser(source, PredictionMode.LL).singleStatement().statement();
       } catch (ParseCancellationException failure) {
+        UnsupportedStatements.refuseAlteration(source);
         RecognitionException cause = (RecognitionException) requireNonNull(failure.getCause());
         throw source.errorAt(cause.getOffendingToken());
       }

@@ -123,7 +123,6 @@ final class TypeBuilder {
           case "YEAR",
               "BIT",
               "JSON",
-              "SERIAL",
               "VECTOR",
               "GEOMETRY",
               "POINT",

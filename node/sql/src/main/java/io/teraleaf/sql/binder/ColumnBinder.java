@@ -1,0 +1,148 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.convert.Assignment;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ColumnDefault;
+import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.ExpressionNode.Bits;
+import io.teraleaf.sql.ast.ExpressionNode.Constant;
+import io.teraleaf.sql.ast.ExpressionNode.FunctionCall;
+import io.teraleaf.sql.ast.KeyNode;
+import io.teraleaf.sql.ast.StatementNode.ColumnNode;
+import io.teraleaf.sql.ast.StatementNode.CreateTableNode;
+import io.teraleaf.sql.expression.CommonTypes;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.text.Literals;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the columns of one CREATE TABLE. */
+final class ColumnBinder {
+  private static final int MAX_COMMENT_LENGTH = 1024;
+  private static final Set<String> NOW =
+      Set.of("now", "current_timestamp", "localtime", "localtimestamp");
+
+  private final BindingContext context;
+  private final Collation inherited;
+  private final boolean allSparse;
+  private final Set<String> primaryColumns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  ColumnBinder(BindingContext context, CreateTableNode table, Collation inherited) {
+    this.context = context;
+    this.inherited = inherited;
+    allSparse = table.options().sparse();
+    table.keys().stream()
+        .filter(key -> key.kind() == KeyNode.Kind.PRIMARY)
+        .flatMap(key -> key.parts().stream())
+        .forEach(part -> primaryColumns.add(part.column()));
+  }
+
+  ColumnSchema bind(ColumnNode node) {
+    String name = Identifiers.checkColumn(node.name());
+    Identifiers.checkComment(
+        node.comment(),
+        MAX_COMMENT_LENGTH,
+        ErrorCode.COLUMN_COMMENT_TOO_LONG,
+        "field '" + name + "'");
+    SqlType type = Types.ofColumn(node, inherited);
+    boolean nullable = isNullable(node);
+    if (node.autoIncrement() && !type.isInteger()) {
+      throw badSpecifier(name, "AUTO_INCREMENT needs an integer type");
+    }
+    if (node.sparse() && !nullable) {
+      throw badSpecifier(name, "a SPARSE column must allow NULL");
+    }
+    ColumnSchema plain = new ColumnSchema(name, type, nullable, new ColumnDefault.None(), "");
+    if (node.autoIncrement() && node.defaultValue() != null && !defaultsToNull(node)) {
+      throw invalidDefault(plain, null);
+    }
+    return new ColumnSchema(
+        name,
+        type,
+        nullable,
+        node.defaultValue() == null || node.autoIncrement()
+            ? new ColumnDefault.None()
+            : defaultValue(node.defaultValue(), plain),
+        node.autoIncrement(),
+        nullable && (node.sparse() || allSparse),
+        node.comment());
+  }
+
+  private boolean isNullable(ColumnNode node) {
+    if (!primaryColumns.contains(node.name())) {
+      return node.nullable() == null || node.nullable();
+    }
+    if (node.nullable() == null ? defaultsToNull(node) : node.nullable()) {
+      throw new SqlException(
+          ErrorCode.NULLABLE_PRIMARY_KEY,
+          "All parts of a PRIMARY KEY must be NOT NULL; if you need NULL in a key, use UNIQUE instead");
+    }
+    return false;
+  }
+
+  private static boolean defaultsToNull(ColumnNode node) {
+    return node.defaultValue() instanceof Constant constant && constant.written().value().isNull();
+  }
+
+  private static SqlException badSpecifier(String column, String reason) {
+    return new SqlException(
+        ErrorCode.BAD_COLUMN_SPECIFIER,
+        "Incorrect column specifier for column '" + column + "'; " + reason);
+  }
+
+  private ColumnDefault defaultValue(ExpressionNode node, ColumnSchema column) {
+    return switch (node) {
+      case Constant constant -> constant(context.literal(constant), column);
+      case Bits bits -> constant(Literals.bitsMeeting(bits.bytes(), column.type()), column);
+      case FunctionCall call when NOW.contains(call.name()) -> {
+        if (!CommonTypes.hasDateAndTime(column.type())) {
+          throw invalidDefault(column, null);
+        }
+        if (!asksForScale(call, column.type().scale())) {
+          throw new SqlException(
+              ErrorCode.INVALID_DEFAULT,
+              "Invalid default value for '%s'; its precision needs CURRENT_TIMESTAMP(%s)"
+                  .formatted(column.name(), column.type().scale()));
+        }
+        yield new ColumnDefault.CurrentTimestamp();
+      }
+      default -> throw SqlException.notSupported("expressions as defaults");
+    };
+  }
+
+  private boolean asksForScale(FunctionCall now, int scale) {
+    return now.arguments().isEmpty()
+        ? scale == 0
+        : now.arguments().size() == 1
+            && now.arguments().getFirst() instanceof Constant digits
+            && context.literal(digits).equals(Literals.of(scale));
+  }
+
+  private ColumnDefault constant(Literal literal, ColumnSchema column) {
+    // A bare time would take today's date, which is no constant.
+    if (literal.type().kind() == TypeKind.TIME
+        && column.type().isTemporal()
+        && column.type().kind() != TypeKind.TIME) {
+      throw invalidDefault(column, null);
+    }
+    try {
+      Value value =
+          new Assignment(column, context.zone(), 0).apply(literal.type(), literal.value());
+      return value.isNull() ? new ColumnDefault.None() : new ColumnDefault.Constant(value);
+    } catch (SqlException rejected) {
+      throw invalidDefault(column, rejected);
+    }
+  }
+
+  private static SqlException invalidDefault(ColumnSchema column, @Nullable SqlException cause) {
+    return new SqlException(
+        ErrorCode.INVALID_DEFAULT, "Invalid default value for '" + column.name() + "'", cause);
+  }
+}

@@ -1,0 +1,137 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.sql.ast.KeyNode;
+import io.teraleaf.sql.ast.KeyNode.Kind;
+import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.parser.SqlParser.AddKeyContext;
+import io.teraleaf.sql.parser.SqlParser.AlterOptionContext;
+import io.teraleaf.sql.parser.SqlParser.AlterTableContext;
+import io.teraleaf.sql.parser.SqlParser.CreateIndexContext;
+import io.teraleaf.sql.parser.SqlParser.DropIndexContext;
+import io.teraleaf.sql.parser.SqlParser.DropKeyContext;
+import io.teraleaf.sql.parser.SqlParser.IdentifierContext;
+import io.teraleaf.sql.parser.SqlParser.IndexOptionContext;
+import io.teraleaf.sql.parser.SqlParser.IndexTypeContext;
+import io.teraleaf.sql.parser.SqlParser.KeyContext;
+import io.teraleaf.sql.parser.SqlParser.KeyPartsContext;
+import io.teraleaf.sql.text.SqlText;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Builds keys, and the statements that add and drop them, from the parse tree. */
+final class KeyBuilder {
+  private final Source source;
+
+  KeyBuilder(Source source) {
+    this.source = source;
+  }
+
+  StatementNode createIndex(CreateIndexContext context) {
+    checkOptions(context.alterOption());
+    return new StatementNode.CreateIndexNode(
+        Source.table(context.tableName()),
+        index(
+            context.unique == null ? Kind.PLAIN : Kind.UNIQUE,
+            context.identifier(),
+            context.indexType(),
+            context.keyParts(),
+            context.indexOption()));
+  }
+
+  StatementNode dropIndex(DropIndexContext context) {
+    checkOptions(context.alterOption());
+    return new StatementNode.DropIndexNode(
+        Source.table(context.tableName()), Source.name(context.identifier()));
+  }
+
+  StatementNode alterTable(AlterTableContext context) {
+    checkOptions(context.alterOption());
+    TableNode table = Source.table(context.tableName());
+    return switch (context.alteration()) {
+      case AddKeyContext add -> new StatementNode.CreateIndexNode(table, key(add.key()));
+      case DropKeyContext drop ->
+          new StatementNode.DropIndexNode(
+              table,
+              drop.identifier() == null
+                  ? IndexSchema.PRIMARY_NAME
+                  : Source.name(drop.identifier()));
+      default -> new StatementNode.SwitchKeysNode(table);
+    };
+  }
+
+  /** Every change to an index is made in place and without a lock, whichever way is asked for. */
+  private void checkOptions(List<AlterOptionContext> options) {
+    for (AlterOptionContext option : options) {
+      String choices =
+          Source.upperCase(option.getStart()).equals("LOCK")
+              ? "DEFAULT|NONE|SHARED|EXCLUSIVE"
+              : "DEFAULT|INPLACE|COPY|INSTANT";
+      if (!Source.upperCase(option.getStop()).matches(choices)) {
+        throw source.errorAt(option.getStop());
+      }
+    }
+  }
+
+  KeyNode key(KeyContext context) {
+    Kind kind =
+        context.primary != null ? Kind.PRIMARY : context.unique != null ? Kind.UNIQUE : Kind.PLAIN;
+    return index(
+        kind,
+        context.name == null ? context.symbol : context.name,
+        context.indexType(),
+        context.keyParts(),
+        context.indexOption());
+  }
+
+  /** A shard key or a sort key, which may be empty. */
+  static KeyNode layoutKey(Kind kind, @Nullable IdentifierContext name, KeyPartsContext parts) {
+    return new KeyNode(kind, name == null ? null : Source.name(name), parts(parts), false, "");
+  }
+
+  private KeyNode index(
+      Kind kind,
+      @Nullable IdentifierContext name,
+      @Nullable IndexTypeContext firstType,
+      KeyPartsContext parts,
+      List<IndexOptionContext> options) {
+    IndexTypeContext type = firstType;
+    String comment = "";
+    for (IndexOptionContext option : options) {
+      if (option.indexType() != null) {
+        type = option.indexType();
+      } else if (option.STRING() != null) {
+        comment = SqlText.unquote(option.STRING().getText());
+      }
+    }
+    if (type != null && type.clustered != null && kind == Kind.PLAIN) {
+      return layoutKey(Kind.SORT, name, parts);
+    }
+    if (parts.keyPart().isEmpty()) {
+      throw source.errorAt(parts.getStop());
+    }
+    return new KeyNode(
+        kind,
+        name == null ? null : Source.name(name),
+        parts(parts),
+        type != null && isHash(type),
+        comment);
+  }
+
+  private boolean isHash(IndexTypeContext type) {
+    return switch (Source.upperCase(type.getStop())) {
+      case "HASH" -> true;
+      case "BTREE", "SKIPLIST" -> false;
+      default -> throw source.errorAt(type.getStart());
+    };
+  }
+
+  private static List<KeyNode.Part> parts(KeyPartsContext parts) {
+    return parts.keyPart().stream()
+        .map(part ->
+            new KeyNode.Part(
+                Source.name(part.identifier()), part.prefix != null, part.descending != null))
+        .toList();
+  }
+}
