@@ -11,7 +11,7 @@ import java.time.Duration;
  */
 public record ListenerConfig(
     String host, int port, int maxConnections, int maxPacketBytes, Duration loginTimeout) {
-  public static final int DEFAULT_MAX_CONNECTIONS = 1000;
+  public static final int DEFAULT_MAX_CONNECTIONS = 10_000;
   public static final int DEFAULT_MAX_PACKET_BYTES = 64 << 20;
   public static final Duration DEFAULT_LOGIN_TIMEOUT = Duration.ofSeconds(10);
 

@@ -5,67 +5,54 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.packet.SocketPipe;
 import io.teraleaf.mysql.protocol.Connection;
-import io.vertx.core.Vertx;
-import io.vertx.core.net.NetServer;
-import io.vertx.core.net.NetServerOptions;
-import io.vertx.core.net.NetSocket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 
-/** A port that speaks the MySQL protocol. Starting and closing block, so not on an event loop. */
+/** A port that speaks the MySQL protocol. */
 public final class MySqlListener implements AutoCloseable {
+  /**
+   * A platform thread waits in the read itself, so a command wakes no other thread. Connections
+   * beyond these get virtual threads, which answer a little later and cost less while idle.
+   */
+  static final int MAX_PLATFORM_THREADS = 256;
+
   private static final System.Logger LOG = System.getLogger(MySqlListener.class.getName());
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration ACCEPT_RETRY_DELAY = Duration.ofMillis(100);
+  private static final long CHECK_PERIOD_MILLIS = 50;
+  private static final int BACKLOG = 4096;
 
-  /** How soon a client's departure during a statement is noticed. */
-  private static final Duration CLIENT_CHECK_PERIOD = Duration.ofMillis(50);
-
-  private static final long SPARE_THREAD_SECONDS = 10;
-
-  private final Vertx vertx;
   private final ListenerConfig config;
   private final Backend backend;
-  private final NetServer server;
-
-  /** Each connection, and the end of its session. */
-  private final Map<SocketPipe, CountDownLatch> connections = new ConcurrentHashMap<>();
-
-  /** A connection uses one thread at most, so the limit on connections bounds these too. */
-  private final ThreadPoolExecutor threads =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          SPARE_THREAD_SECONDS,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          Thread.ofPlatform().name("connection-", 1).daemon().factory());
-
+  private final ServerSocketChannel server;
+  private final Map<Connection, Thread> connections = new ConcurrentHashMap<>();
+  private final Semaphore platformThreads = new Semaphore(MAX_PLATFORM_THREADS);
   private final AtomicLong lastConnectionId = new AtomicLong();
   private final LongAdder refused = new LongAdder();
-  private final long clientCheckTimer;
+  private final Thread acceptor =
+      Thread.ofPlatform().name("mysql-accept").daemon().unstarted(this::acceptUntilClosed);
+  private final Thread checker =
+      Thread.ofPlatform().name("mysql-check").daemon().unstarted(this::checkUntilClosed);
 
-  private MySqlListener(Vertx vertx, ListenerConfig config, Backend backend) {
-    this.vertx = vertx;
+  private MySqlListener(ListenerConfig config, Backend backend, ServerSocketChannel server) {
     this.config = config;
     this.backend = backend;
-    server = vertx.createNetServer(new NetServerOptions().setTcpKeepAlive(true));
-    clientCheckTimer =
-        vertx.setPeriodic(
-            CLIENT_CHECK_PERIOD.toMillis(),
-            _ -> connections.keySet().forEach(SocketPipe::checkClient));
+    this.server = server;
   }
 
   /**
@@ -73,38 +60,40 @@ public final class MySqlListener implements AutoCloseable {
    *
    * @throws UncheckedIOException naming the address, if it is taken or not this machine's
    */
-  public static MySqlListener start(Vertx vertx, ListenerConfig config, Backend backend) {
-    MySqlListener listener = new MySqlListener(vertx, config, backend);
-    listener.server.connectHandler(listener::accept);
+  public static MySqlListener start(ListenerConfig config, Backend backend) {
     try {
-      listener
-          .server
-          .listen(config.port(), config.host())
-          .toCompletionStage()
-          .toCompletableFuture()
-          .join();
-    } catch (CompletionException e) {
-      vertx.cancelTimer(listener.clientCheckTimer);
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      MySqlListener listener = new MySqlListener(config, backend, bind(config));
+      listener.acceptor.start();
+      listener.checker.start();
+      return listener;
+    } catch (IOException e) {
       throw new UncheckedIOException(
           "Cannot listen for MySQL clients on %s:%d: %s"
-              .formatted(config.host(), config.port(), cause.getMessage()),
-          new IOException(cause));
+              .formatted(config.host(), config.port(), e.getMessage()),
+          e);
     }
-    return listener;
+  }
+
+  private static ServerSocketChannel bind(ListenerConfig config) throws IOException {
+    InetAddress host = InetAddress.getByName(config.host());
+    ServerSocketChannel server =
+        host instanceof Inet4Address
+            ? ServerSocketChannel.open(StandardProtocolFamily.INET)
+            : ServerSocketChannel.open();
+    try {
+      return server.bind(new InetSocketAddress(host, config.port()), BACKLOG);
+    } catch (IOException e) {
+      server.close();
+      throw e;
+    }
   }
 
   public int port() {
-    return server.actualPort();
+    return server.socket().getLocalPort();
   }
 
   public int openConnections() {
     return connections.size();
-  }
-
-  /** The connections that hold a thread: those that run a command, or have just run one. */
-  public int activeConnections() {
-    return threads.getActiveCount();
   }
 
   public long acceptedConnections() {
@@ -116,54 +105,97 @@ public final class MySqlListener implements AutoCloseable {
     return refused.sum();
   }
 
-  /** Always runs on the server's one event loop, so the count cannot be overtaken. */
-  private void accept(NetSocket socket) {
-    SocketPipe pipe = new SocketPipe(socket);
-    if (connections.size() >= config.maxConnections()) {
-      refused.increment();
-      Connection.refuse(
-          pipe, new SqlException(ErrorCode.TOO_MANY_CONNECTIONS, "Too many connections"));
-      return;
+  private void acceptUntilClosed() {
+    while (server.isOpen()) {
+      try {
+        accept();
+      } catch (IOException | OutOfMemoryError e) {
+        // Descriptors, threads or heap have run out, and may come back.
+        if (server.isOpen()) {
+          LOG.log(Level.WARNING, "Cannot accept a MySQL client: " + e.getMessage());
+          LockSupport.parkNanos(ACCEPT_RETRY_DELAY.toNanos());
+        }
+      }
     }
-    long id = lastConnectionId.incrementAndGet();
-    long loginTimer = vertx.setTimer(config.loginTimeout().toMillis(), _ -> pipe.close());
-    CountDownLatch ended = new CountDownLatch(1);
-    connections.put(pipe, ended);
-    Runnable onEnd =
-        () -> {
-          connections.remove(pipe);
-          ended.countDown();
-        };
-    new Connection(id, pipe, backend, config.maxPacketBytes(), this::lendThread, onEnd)
-        .start(() -> vertx.cancelTimer(loginTimer));
   }
 
-  private void lendThread(Runnable task) {
+  private void accept() throws IOException {
+    SocketChannel socket = server.accept();
     try {
-      threads.execute(task);
-    } catch (OutOfMemoryError | RejectedExecutionException _) {
-      // The system allows no more threads, or we are closing. The session must still be ended.
-      Thread.startVirtualThread(task);
+      SocketPipe pipe = new SocketPipe(socket);
+      if (connections.size() < config.maxConnections()) {
+        long id = lastConnectionId.incrementAndGet();
+        serve(
+            id, new Connection(id, pipe, backend, config.maxPacketBytes(), config.loginTimeout()));
+      } else {
+        refused.increment();
+        Connection.refuse(
+            pipe, new SqlException(ErrorCode.TOO_MANY_CONNECTIONS, "Too many connections"));
+      }
+    } catch (IOException | OutOfMemoryError e) {
+      socket.close();
+      throw e;
+    }
+  }
+
+  private void serve(long id, Connection connection) {
+    boolean platform = platformThreads.tryAcquire();
+    Runnable forget =
+        () -> {
+          platformThreads.release(platform ? 1 : 0);
+          connections.remove(connection);
+        };
+    Thread.Builder builder = platform ? Thread.ofPlatform().daemon() : Thread.ofVirtual();
+    try {
+      Thread thread =
+          builder
+              .name("connection-" + id)
+              .unstarted(() -> {
+                try {
+                  connection.serve();
+                } finally {
+                  forget.run();
+                }
+              });
+      connections.put(connection, thread);
+      thread.start();
+    } catch (OutOfMemoryError e) {
+      forget.run();
+      throw e;
+    }
+  }
+
+  private void checkUntilClosed() {
+    while (server.isOpen()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(CHECK_PERIOD_MILLIS));
+      long nowNanos = System.nanoTime();
+      try {
+        for (Connection connection : connections.keySet()) {
+          connection.check(nowNanos);
+        }
+      } catch (OutOfMemoryError _) {
+        // A statement has filled the heap and will fail; the next round catches up.
+      }
     }
   }
 
   /** Disconnects all clients, which cancels their statements, and waits for their sessions. */
   @Override
   public void close() {
-    vertx.cancelTimer(clientCheckTimer);
-    server.close().toCompletionStage().toCompletableFuture().join();
-    connections.keySet().forEach(SocketPipe::close);
-    long deadline = System.nanoTime() + CLOSE_TIMEOUT.toNanos();
     try {
-      for (CountDownLatch ended : connections.values()) {
-        if (!ended.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-          LOG.log(Level.WARNING, "The statement of a connection did not stop in time");
+      server.close();
+      acceptor.join();
+      connections.keySet().forEach(Connection::disconnect);
+      long deadline = System.nanoTime() + CLOSE_TIMEOUT.toNanos();
+      for (Thread thread : connections.values()) {
+        if (!thread.join(Duration.ofNanos(deadline - System.nanoTime()))) {
+          LOG.log(Level.WARNING, "The statement of " + thread.getName() + " did not stop in time");
         }
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    } finally {
-      threads.shutdown();
     }
   }
 }

@@ -1,4 +1,4 @@
-/** The MySQL listener: accepts connections, and lends a thread to each one that is active. */
+/** The MySQL listener: accepts connections and gives each a thread. */
 @NullMarked
 package io.teraleaf.mysql;
 

@@ -21,6 +21,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** MySQL's driver logs in by SHA-2 and MariaDB's by the native plugin, after a switch. */
@@ -37,7 +38,8 @@ class DriverTest extends ListenerFixture {
 
   private Connection connect(String user, String password, String database) throws SQLException {
     String url = "jdbc:%s://%s:%d/%s".formatted(driver, HOST, listener.port(), database);
-    return DriverManager.getConnection(url + "?allowLoadLocalInfile=true", user, password);
+    return DriverManager.getConnection(
+        url + "?allowLoadLocalInfile=true&useServerPrepStmts=true", user, password);
   }
 
   private Connection connect() throws SQLException {
@@ -81,10 +83,16 @@ class DriverTest extends ListenerFixture {
     assertFails(1049, () -> connect("guest", "", "missing"));
   }
 
-  @Test
-  void describesColumnsSoThatDriversChooseTheRightTypes() throws SQLException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void describesColumnsSoThatDriversChooseTheRightTypes(boolean binary) throws SQLException {
     try (Connection connection = connect()) {
-      ResultSet row = firstRow(connection, "types");
+      ResultSet row =
+          binary
+              ? connection.prepareStatement("select types").executeQuery()
+              : connection.createStatement().executeQuery("select types");
+      assertThat(backend.openStatements).hasValue(binary ? 1 : 0);
+      assertThat(row.next()).isTrue();
       assertThat(row.getObject("alias")).isEqualTo(-7);
       assertThat(row.getObject("flag")).isEqualTo(true);
       assertThat(row.getObject("huge")).isEqualTo(new BigInteger("18446744073709551615"));
@@ -100,6 +108,7 @@ class DriverTest extends ListenerFixture {
       assertThat(columns.getColumnName(1)).isEqualTo("id");
       assertThat(columns.getTableName(1)).isEqualTo("t");
       assertThat(columns.isNullable(1)).isEqualTo(ResultSetMetaData.columnNoNulls);
+      assertThat(columns.isAutoIncrement(1)).isTrue();
       assertThat(columns.getPrecision(4)).isEqualTo(18);
       assertThat(columns.getScale(4)).isEqualTo(4);
       assertThat(columns.getColumnType(6)).isEqualTo(Types.VARCHAR);

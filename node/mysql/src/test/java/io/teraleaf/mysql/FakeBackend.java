@@ -31,6 +31,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -158,7 +159,7 @@ final class FakeBackend implements Backend {
       if (sql.contains("auto_increment_increment")) {
         return sendStartUpVariables(exchange);
       }
-      String[] words = sql.replaceAll("(?i)^select |;$", "").split(" ", 2);
+      String[] words = sql.replaceFirst("(?i)^select ", "").split(" ", 2);
       return switch (words[0].toLowerCase(Locale.ROOT)) {
         case "set" -> Completion.NONE;
         case "@@session.transaction_read_only" -> send(exchange, SqlType.BIGINT, Value.of(0));
@@ -193,9 +194,8 @@ final class FakeBackend implements Backend {
     public void beginCommand() {}
 
     @Override
-    public int statementEnd(String sql, int from) {
-      int semicolon = sql.indexOf(';', from);
-      return semicolon < 0 ? sql.length() : semicolon + 1;
+    public Iterator<String> split(String text) {
+      return List.of(text.split(";", -1)).iterator();
     }
 
     /** A statement with a {@code ?} gives its arguments back, each in its type. */
@@ -211,7 +211,7 @@ final class FakeBackend implements Backend {
 
         @Override
         public List<ResultColumn> columns() {
-          return Collections.nCopies(Math.max(1, parameters), ResultColumn.of("v", BLOB));
+          return Collections.nCopies(parameters, ResultColumn.of("v", BLOB));
         }
 
         @Override

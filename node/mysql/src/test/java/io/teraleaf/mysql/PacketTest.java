@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -85,6 +86,38 @@ class PacketTest extends ListenerFixture {
       client.command(0x01, "");
       client.assertDisconnected();
     }
+  }
+
+  @Test
+  void severalStatementsRunUntilOneFailsAndOnlyIfTheClientAsked() throws IOException {
+    try (RawClient client = logIn(DEPRECATE_EOF | RawClient.MULTI_STATEMENTS)) {
+      client.command(QUERY, "set a;fail-after 0;begin");
+      assertThat(client.readHex()).isEqualTo("0000000a000000");
+      assertThat(client.readErrorCode()).isEqualTo(1690);
+      client.command(QUERY, "set a;set b");
+      assertThat(client.readHex()).isEqualTo("0000000a000000");
+      assertThat(client.readHex()).isEqualTo(PLAIN_OK);
+      client.command(0x1B, "\1\0");
+      client.read();
+      assertThat(client.queryValue("echo a;b")).isEqualTo("a;b");
+    }
+  }
+
+  @Test
+  void servesMoreConnectionsThanItHasPlatformThreads() throws Exception {
+    List<RawClient> clients = new ArrayList<>();
+    for (int i = 0; i <= MySqlListener.MAX_PLATFORM_THREADS; i++) {
+      clients.add(logIn(DEPRECATE_EOF));
+    }
+    for (RawClient client : clients) {
+      assertThat(client.queryValue("echo hi")).isEqualTo("hi");
+    }
+    clients.getLast().command(QUERY, "block");
+    backend.blocked.await();
+    for (RawClient client : clients) {
+      client.close();
+    }
+    await().until(() -> listener.openConnections() == 0);
   }
 
   @Test

@@ -19,6 +19,7 @@ final class RawClient implements AutoCloseable {
   static final int PROTOCOL_41 = 1 << 9 | 1 << 15 | 1 << 19;
   static final int LOCAL_FILES = 1 << 7;
   static final int TLS = 1 << 11;
+  static final int MULTI_STATEMENTS = 1 << 16;
   static final int DEPRECATE_EOF = 1 << 24;
   static final int QUERY = 0x03;
 
@@ -53,6 +54,10 @@ final class RawClient implements AutoCloseable {
   void command(int command, String argument) throws IOException {
     sequence = 0;
     send(((char) command + argument).getBytes(StandardCharsets.ISO_8859_1));
+  }
+
+  void commandInHex(int command, String hex) throws IOException {
+    command(command, new String(HexFormat.of().parseHex(hex), StandardCharsets.ISO_8859_1));
   }
 
   void send(byte[] payload) throws IOException {

@@ -1,6 +1,7 @@
 package io.teraleaf.mysql.handler;
 
 import io.teraleaf.core.schema.ResultColumn;
+import java.util.Iterator;
 import java.util.List;
 
 /**
@@ -13,8 +14,8 @@ public interface SessionHandler extends AutoCloseable {
 
   Completion execute(String sql, Exchange exchange);
 
-  /** Where the statement that starts at an offset ends; the text's length if it is the last. */
-  int statementEnd(String sql, int from);
+  /** The statements of a text, of which there is at least one. */
+  Iterator<String> split(String text);
 
   PreparedHandler prepare(String sql);
 

@@ -2,6 +2,7 @@ package io.teraleaf.mysql.packet;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.mysql.handler.Timeouts;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +32,15 @@ public final class PacketInput {
     this.timeouts = timeouts;
   }
 
-  /** Starts on the packet that begins a command, whose bytes are then read. */
+  /** Waits for the packet that begins a command, whose bytes are then read. */
   public void beginCommand() {
     sequence.restart();
-    readHeader();
+    readHeader(timeouts.idle());
   }
 
   /** Waits for the next packet of an exchange; false if it is empty. */
   public boolean beginPacket() {
-    readHeader();
+    readHeader(timeouts.read());
     return frameRemaining > 0;
   }
 
@@ -76,13 +77,13 @@ public final class PacketInput {
 
   private boolean hasMore() {
     if (frameRemaining == 0 && moreFrames) {
-      readHeader();
+      readHeader(timeouts.read());
     }
     return frameRemaining > 0;
   }
 
-  private void readHeader() {
-    int filled = 0;
+  private void readHeader(Duration firstWait) {
+    int filled = pipe.read(header, 0, HEADER_BYTES, firstWait);
     while (filled < HEADER_BYTES) {
       filled += pipe.read(header, filled, HEADER_BYTES - filled, timeouts.read());
     }

@@ -11,6 +11,7 @@ import java.time.Duration;
 public final class PacketOutput {
   private static final int FLUSH_BYTES = 64 << 10;
   private static final int MAX_RETAINED_BYTES = 4 * FLUSH_BYTES;
+  private static final int MAX_IDLE_BYTES = 32 << 10;
   private static final int NO_PACKET = -1;
 
   private final SocketPipe pipe;
@@ -54,9 +55,11 @@ public final class PacketOutput {
     }
   }
 
-  /** Gives up the buffer's memory while the connection is idle. */
+  /** Gives up the memory of a long reply, which an idle connection would keep for hours. */
   public void shrink() {
-    buffer = new ByteWriter();
+    if (buffer.array().length > MAX_IDLE_BYTES) {
+      buffer = new ByteWriter();
+    }
   }
 
   public void flush() {

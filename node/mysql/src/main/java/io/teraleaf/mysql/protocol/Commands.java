@@ -6,6 +6,8 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.packet.PayloadReader;
+import java.util.Iterator;
+import java.util.List;
 
 /** The commands that one session serves. */
 final class Commands implements AutoCloseable {
@@ -70,16 +72,14 @@ final class Commands implements AutoCloseable {
 
   /** Runs the statements of a text in order, until one fails. */
   private void query(String text) {
-    int start = 0;
-    do {
-      int end = multiStatements ? session.statementEnd(text, start) : text.length();
-      String sql = text.substring(start, end);
-      int flags = end < text.length() ? Replies.MORE_RESULTS : Replies.NO_FLAGS;
+    Iterator<String> statements = multiStatements ? session.split(text) : List.of(text).iterator();
+    while (statements.hasNext()) {
+      String sql = statements.next();
+      int flags = statements.hasNext() ? Replies.MORE_RESULTS : Replies.NO_FLAGS;
       StatementExchange exchange =
           new StatementExchange(client, queryColumns, TextRows::write, flags);
       exchange.run(() -> session.execute(sql, exchange));
-      start = end;
-    } while (start < text.length());
+    }
   }
 
   private void listFields(String table) {

@@ -17,54 +17,40 @@ import io.teraleaf.mysql.packet.Sequence;
 import io.teraleaf.mysql.packet.SocketPipe;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One client, from the greeting to the end of its session. It keeps a thread while commands follow
- * each other, and gives it back when the client falls silent.
- */
+/** One client, from the greeting to the end of its session. */
 public final class Connection {
   private static final int QUIT = 0x01;
   private static final int STATISTICS = 0x09;
   private static final int CHANGE_USER = 0x11;
   private static final int RESET_CONNECTION = 0x1F;
 
-  /** Long beside the cost of getting a thread again, which is a tenth of a millisecond or so. */
-  private static final Duration LINGER = Duration.ofMillis(100);
-
   private final long id;
   private final SocketPipe pipe;
   private final Backend backend;
   private final int maxPacketBytes;
-  private final Executor threads;
-  private final Runnable onEnd;
+  private final long loginDeadlineNanos;
   private final Sequence sequence = new Sequence();
   private final PacketInput input;
   private final PacketOutput output;
   private final Login login;
 
   private volatile @Nullable Commands commands;
+  private volatile boolean loggedIn;
   private String user = "";
   private int lastStatementId;
 
   /** Set while a failure would leave the client without a session, or out of step. */
   private boolean failureIsFatal = true;
 
-  /** {@code onEnd} runs once the connection has ended and its session is closed. */
   public Connection(
-      long id,
-      SocketPipe pipe,
-      Backend backend,
-      int maxPacketBytes,
-      Executor threads,
-      Runnable onEnd) {
+      long id, SocketPipe pipe, Backend backend, int maxPacketBytes, Duration loginTimeout) {
     this.id = id;
     this.pipe = pipe;
     this.backend = backend;
     this.maxPacketBytes = maxPacketBytes;
-    this.threads = threads;
-    this.onEnd = onEnd;
+    loginDeadlineNanos = System.nanoTime() + loginTimeout.toNanos();
     input = new PacketInput(pipe, sequence);
     output = new PacketOutput(pipe, sequence);
     login = new Login(input, output, backend, pipe.remoteHost());
@@ -79,57 +65,46 @@ public final class Connection {
     } catch (SqlException _) {
       // The client has left already.
     } finally {
-      pipe.release();
+      pipe.close();
     }
   }
 
-  /** Greets the client and serves it, without blocking the caller. */
-  public void start(Runnable onLogin) {
+  /** Greets the client and serves it. Returns when it is gone and its session is closed. */
+  public void serve() {
     pipe.onClose(this::cancel);
-    resume(() -> {
-      reply(() -> {
-        Login.Identity identity = login.handshake(id);
-        startSession(identity, login.capabilities().has(Capabilities.MULTI_STATEMENTS));
-      });
-      if (!pipe.isClosed()) {
-        onLogin.run();
-      }
-    });
-  }
-
-  private void resume(Runnable firstStep) {
-    threads.execute(() -> {
-      boolean resting = false;
-      try {
-        firstStep.run();
-        resting = serveUntilSilent();
-      } catch (SqlException _) {
-        // Only a write to a client that is gone ends here, so there is nobody to tell.
-      } finally {
-        if (!resting) {
-          end();
-        }
-      }
-    });
-  }
-
-  /** Gives true if the connection rests, when another thread may have taken it over already. */
-  private boolean serveUntilSilent() {
-    Runnable command = this::runCommand;
-    while (!pipe.isClosed()) {
-      if (pipe.awaitInput(LINGER)) {
+    try {
+      reply(this::logIn);
+      Runnable command = this::runCommand;
+      while (!pipe.isClosed()) {
         reply(command);
-      } else if (!pipe.isClosed() && rest()) {
-        return true;
+        output.shrink();
       }
+    } catch (SqlException _) {
+      // Only a write to a client that is gone ends here, so there is nobody to tell.
+    } finally {
+      pipe.close();
+      closeSession();
     }
-    return false;
   }
 
-  private boolean rest() {
-    output.shrink();
-    Duration idle = requireNonNull(commands).session().timeouts().idle();
-    return pipe.rest(idle.minus(LINGER), () -> resume(() -> {}));
+  /** Disconnects a client that is late or gone. For another thread, and does not block. */
+  public void check(long nowNanos) {
+    if (!loggedIn && nowNanos - loginDeadlineNanos > 0) {
+      disconnect();
+    } else {
+      pipe.check(nowNanos);
+    }
+  }
+
+  /** For any thread, and does not block. */
+  public void disconnect() {
+    pipe.close();
+  }
+
+  private void logIn() {
+    Login.Identity identity = login.handshake(id);
+    loggedIn = true;
+    startSession(identity, login.capabilities().has(Capabilities.MULTI_STATEMENTS));
   }
 
   private void reply(Runnable step) {
@@ -197,6 +172,10 @@ public final class Connection {
     PreparedStatements prepared =
         new PreparedStatements(client, maxPacketBytes, () -> ++lastStatementId);
     commands = new Commands(client, prepared, multiStatements);
+    if (pipe.isClosed()) {
+      // It closed when there was no session to tell.
+      session.cancel();
+    }
     if (!identity.database().isEmpty()) {
       session.useDatabase(identity.database());
     }
@@ -207,15 +186,6 @@ public final class Connection {
     Commands current = commands;
     if (current != null) {
       current.session().cancel();
-    }
-  }
-
-  private void end() {
-    try {
-      pipe.release();
-      closeSession();
-    } finally {
-      onEnd.run();
     }
   }
 

@@ -64,7 +64,7 @@ public final class Node implements AutoCloseable {
               new VertxNetwork(vertx),
               executor);
       Node node = new Node(config, memory, executor, cluster);
-      cluster.aggregator().ifPresent(aggregator -> node.serveClients(aggregator, vertx));
+      cluster.aggregator().ifPresent(node::serveClients);
       return node;
     } catch (RuntimeException e) {
       executor.close();
@@ -72,11 +72,9 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  private void serveClients(Aggregator aggregator, Vertx vertx) {
+  private void serveClients(Aggregator aggregator) {
     try {
-      endpoint =
-          new SqlEndpoint(
-              config, vertx, aggregator, executor, memory.defaultQueryLimitBytes(), metrics);
+      endpoint = new SqlEndpoint(config, aggregator, executor, memory, metrics);
     } catch (RuntimeException e) {
       cluster.close();
       throw e;

@@ -7,6 +7,7 @@ import io.teraleaf.server.config.NodeConfig;
 record NodeMemory(MemoryBudget storage, MemoryBudget queries) {
   private static final double STORAGE_SHARE = 0.4;
   private static final double ONE_QUERY_SHARE = 0.8;
+  private static final double PREPARED_SHARE = 0.25;
 
   static NodeMemory of(NodeConfig config) {
     long storageBytes =
@@ -14,6 +15,12 @@ record NodeMemory(MemoryBudget storage, MemoryBudget queries) {
     return new NodeMemory(
         MemoryBudget.root("the node's storage", storageBytes),
         MemoryBudget.root("all queries of the node", config.memoryBytes() - storageBytes));
+  }
+
+  /** A part of the queries' budget, so that forgotten statements cannot stop all queries. */
+  MemoryBudget preparedStatements() {
+    return queries.child(
+        "the node's prepared statements", (long) (PREPARED_SHARE * (double) queries.limitBytes()));
   }
 
   /** Leaves room for other queries beside one that is about to fail. */

@@ -9,17 +9,18 @@ import io.teraleaf.execution.compiler.ExpressionEngine;
 import io.teraleaf.execution.function.Functions;
 import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.MySqlListener;
+import io.teraleaf.server.config.HostName;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.server.metrics.StatementMetrics;
 import io.teraleaf.server.process.ProcessList;
+import io.teraleaf.server.session.PreparedQuota;
 import io.teraleaf.server.session.Services;
 import io.teraleaf.server.session.Sessions;
 import io.teraleaf.server.variable.SystemVariables;
 import io.teraleaf.server.write.Writes;
 import io.teraleaf.sql.Planner;
-import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -30,16 +31,18 @@ final class SqlEndpoint implements AutoCloseable {
   private final Aggregator aggregator;
   private final Planner planner = new Planner(new Functions());
   private final ProcessList processes = new ProcessList();
+  private final PreparedQuota prepared;
   private final MySqlListener listener;
 
   SqlEndpoint(
       NodeConfig config,
-      Vertx vertx,
       Aggregator aggregator,
       Executor executor,
-      long queryMemoryBytes,
+      NodeMemory memory,
       CollectorRegistry metrics) {
     this.aggregator = aggregator;
+    prepared =
+        new PreparedQuota(SystemVariables.MAX_PREPARED_STATEMENTS, memory.preparedStatements());
     Services services =
         new Services(
             aggregator,
@@ -48,16 +51,19 @@ final class SqlEndpoint implements AutoCloseable {
             new Writes(new ExpressionEngine()::prepare, config.scanThreads()),
             new StatementMetrics(metrics),
             processes,
+            prepared,
             InstantSource.system());
     CompletableFuture<SystemVariables> variables = new CompletableFuture<>();
     listener =
         MySqlListener.start(
-            vertx,
             ListenerConfig.of(config.host(), config.ports().mysql()),
             new Sessions(services, variables::join, config.secrets().rootPassword()));
     variables.complete(
         new SystemVariables(
-            Release.VERSION, ListenerConfig.of(config.host(), listener.port()), queryMemoryBytes));
+            Release.VERSION,
+            ListenerConfig.of(config.host(), listener.port()),
+            HostName.orElse(config.host()),
+            memory.defaultQueryLimitBytes()));
   }
 
   int port() {
@@ -69,6 +75,7 @@ final class SqlEndpoint implements AutoCloseable {
     out.counter("connections_accepted_total", listener.acceptedConnections(), "Clients greeted.");
     out.counter(
         "connections_refused_total", listener.refusedConnections(), "Clients over the limit.");
+    out.gauge("prepared_statements", prepared.count(), "Prepared statements that clients hold.");
     out.counters(
         "plan_cache_lookups_total",
         "result",

@@ -16,4 +16,5 @@ public record Services(
     Writes writes,
     StatementMetrics metrics,
     ProcessList processes,
+    PreparedQuota prepared,
     InstantSource wallClock) {}

@@ -9,6 +9,7 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.ProfileJson;
 import io.teraleaf.execution.profile.ProfileText;
+import io.teraleaf.mysql.handler.Argument;
 import io.teraleaf.mysql.handler.ColumnKeys;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Exchange;
@@ -20,6 +21,7 @@ import io.teraleaf.mysql.handler.Timeouts;
 import io.teraleaf.server.metrics.StatementKind;
 import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.server.variable.SessionVariables;
+import io.teraleaf.sql.PreparedStatement;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
@@ -27,6 +29,9 @@ import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.StatementSplitter;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -73,13 +78,20 @@ final class Session implements SessionHandler {
   }
 
   @Override
-  public int statementEnd(String sql, int from) {
-    return sql.length();
+  public Iterator<String> split(String text) {
+    return new StatementSplitter(text);
   }
 
   @Override
   public PreparedHandler prepare(String sql) {
-    throw SqlException.notSupported("prepared statements");
+    try {
+      PreparedStatement statement = services.planner().prepare(sql, state);
+      services.prepared().acquire(sql);
+      return new Prepared(statement);
+    } catch (SqlException failure) {
+      state.diagnostics = Diagnostics.NONE.withError(failure);
+      throw failure;
+    }
   }
 
   private Completion execute(
@@ -106,6 +118,7 @@ final class Session implements SessionHandler {
     } catch (RuntimeException | Error thrown) {
       SqlException failure = Failures.forClient(thrown);
       state.diagnostics = diagnose(warnings, Diagnostics.NO_ROW_COUNT).withError(failure);
+      services.metrics().statementFailed(failure.code());
       throw failure;
     } finally {
       long endNanos = System.nanoTime();
@@ -171,15 +184,10 @@ final class Session implements SessionHandler {
   }
 
   private void kill(Statement.Kill kill, Request request) {
-    Literal id = data.evaluate(kill.connection(), request).getFirst();
+    Value id = data.evaluate(kill.connection(), request).getFirst().value();
+    // MySQL reads NULL as 0, which no connection has.
     ClientProcess target =
-        services
-            .processes()
-            .require(
-                switch (id.value()) {
-                  case Value.OfLong(long value) -> value;
-                  default -> 0;
-                });
+        services.processes().require(id instanceof Value.OfLong(long value) ? value : 0);
     if (kill.queryOnly()) {
       target.killQuery();
     } else {
@@ -258,6 +266,39 @@ final class Session implements SessionHandler {
       transaction.rollback();
     } finally {
       services.processes().remove(state.client().connectionId());
+    }
+  }
+
+  private final class Prepared implements PreparedHandler {
+    private final PreparedStatement statement;
+
+    Prepared(PreparedStatement statement) {
+      this.statement = statement;
+    }
+
+    @Override
+    public int parameterCount() {
+      return statement.placeholderCount();
+    }
+
+    @Override
+    public List<ResultColumn> columns() {
+      return statement.columns();
+    }
+
+    @Override
+    public Completion execute(List<Argument> arguments, Exchange exchange) {
+      List<Literal> literals = new ArrayList<>(arguments.size());
+      for (Argument argument : arguments) {
+        literals.add(new Literal(argument.value(), argument.type()));
+      }
+      return Session.this.execute(
+          "Execute", statement.sql(), () -> statement.plan(literals, state), exchange);
+    }
+
+    @Override
+    public void close() {
+      services.prepared().release(statement.sql());
     }
   }
 }

@@ -117,6 +117,8 @@ final class SessionState implements SessionView {
           new Literal(Value.of(diagnostics.errors().size()), stored.type());
       case SystemVariables.DATABASE_COLLATION ->
           new Literal(Value.of(databaseCollation().sqlName()), stored.type());
+      case SystemVariables.LAST_INSERT_ID, SystemVariables.IDENTITY ->
+          function(SessionFunction.LAST_INSERT_ID);
       default -> stored;
     };
   }

@@ -51,6 +51,12 @@ public final class Sessions implements Backend {
     return Map.of(
         "Uptime", Long.toString(uptimeSeconds()),
         "Threads_connected", Integer.toString(services.processes().size()),
+        "Threads_running",
+            Long.toString(
+                services.processes().entries().stream()
+                    .filter(entry -> entry.info() != null)
+                    .count()),
+        "Prepared_stmt_count", Integer.toString(services.prepared().count()),
         "Questions", Long.toString(services.metrics().statementCount()),
         "Ssl_cipher", "");
   }

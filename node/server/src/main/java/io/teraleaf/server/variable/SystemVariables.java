@@ -41,10 +41,14 @@ public final class SystemVariables {
   public static final String WARNING_COUNT = "warning_count";
   public static final String ERROR_COUNT = "error_count";
   public static final String DATABASE_COLLATION = "collation_database";
+  public static final String LAST_INSERT_ID = "last_insert_id";
+  public static final String IDENTITY = "identity";
 
   /** The session works out the values of these from its state. */
   public static final List<String> FOLLOWING_THE_SESSION =
-      List.of(WARNING_COUNT, ERROR_COUNT, DATABASE_COLLATION);
+      List.of(WARNING_COUNT, ERROR_COUNT, DATABASE_COLLATION, LAST_INSERT_ID, IDENTITY);
+
+  public static final int MAX_PREPARED_STATEMENTS = 65_536;
 
   private static final String UTF8 = "utf8mb4";
   private static final long MAX_TIMEOUT_SECONDS = Duration.ofDays(365).toSeconds();
@@ -57,14 +61,15 @@ public final class SystemVariables {
    *
    * @param queryMemoryBytes what one query may use unless its session says otherwise
    */
-  public SystemVariables(String release, ListenerConfig listener, long queryMemoryBytes) {
+  public SystemVariables(
+      String release, ListenerConfig listener, String hostName, long queryMemoryBytes) {
     byName =
         Stream.of(
                 honoured(queryMemoryBytes),
                 characterSets(),
                 fixed(),
                 withoutSubject(),
-                facts(release, listener))
+                facts(release, listener, hostName))
             .flatMap(List::stream)
             .collect(Collectors.toUnmodifiableMap(SystemVariable::name, variable -> variable));
   }
@@ -127,6 +132,9 @@ public final class SystemVariables {
         flag("sql_auto_is_null", false).fixed(),
         flag("sql_quote_show_create", true).fixed(),
         flag("sql_safe_updates", false).fixed(),
+        text("completion_type", "NO_CHAIN", Rules.oneOf(List.of("NO_CHAIN", "CHAIN", "RELEASE")))
+            .fixed(),
+        text("default_storage_engine", "InnoDB", Rules.oneOf(List.of("InnoDB"))),
         text("lc_time_names", "en_US", Rules::text).fixed());
   }
 
@@ -142,7 +150,8 @@ public final class SystemVariables {
         timeout("interactive_timeout", Timeouts.DEFAULT.idle()));
   }
 
-  private static List<SystemVariable> facts(String release, ListenerConfig listener) {
+  private static List<SystemVariable> facts(
+      String release, ListenerConfig listener, String hostName) {
     return List.of(
         constant("version", ServerVersion.TEXT),
         constant("version_comment", "Teraleaf " + release),
@@ -150,6 +159,8 @@ public final class SystemVariables {
         constant("license", "Apache-2.0"),
         constant("protocol_version", 10),
         constant("bind_address", listener.host()),
+        constant("hostname", hostName),
+        constant("server_id", 1),
         constant("port", listener.port()),
         constant("socket", ""),
         constant("have_ssl", "NO"),
@@ -158,12 +169,19 @@ public final class SystemVariables {
         constant("lower_case_table_names", 0),
         constant("max_connections", listener.maxConnections()),
         constant("max_allowed_packet", listener.maxPacketBytes()),
+        constant("max_prepared_stmt_count", MAX_PREPARED_STATEMENTS),
         constant("net_buffer_length", 16_384),
+        constant("innodb_flush_log_at_trx_commit", 1),
+        constant(LAST_INSERT_ID, 0),
+        constant(IDENTITY, 0),
         constant("connect_timeout", listener.loginTimeout().toSeconds()),
         constant(WARNING_COUNT, 0),
         constant(ERROR_COUNT, 0),
         flag("local_infile", true).readOnly(),
         flag("read_only", false).readOnly(),
+        flag("super_read_only", false).readOnly(),
+        flag("innodb_read_only", false).readOnly(),
+        flag("log_bin", false).readOnly(),
         flag("innodb_rollback_on_timeout", false).readOnly(),
         flag("innodb_deadlock_detect", true).readOnly(),
         flag("performance_schema", false).readOnly());
