@@ -1,5 +1,7 @@
 package io.teraleaf.server.sqlfile;
 
+import com.mysql.cj.jdbc.result.ResultSetMetaData;
+import com.mysql.cj.result.Field;
 import io.teraleaf.core.convert.Utf8;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,13 +16,14 @@ final class Rows {
   private Rows() {}
 
   /** The bytes that the server sent, untouched by the driver's ideas of dates and numbers. */
-  static List<String> read(ResultSet result) throws SQLException {
+  static List<String> read(ResultSet result, boolean binary) throws SQLException {
     List<String> rows = new ArrayList<>();
-    int columns = result.getMetaData().getColumnCount();
+    Field[] fields = result.getMetaData().unwrap(ResultSetMetaData.class).getFields();
     while (result.next()) {
       List<String> cells = new ArrayList<>();
-      for (int column = 1; column <= columns; column++) {
-        cells.add(show(result.getBytes(column)));
+      for (int column = 0; column < fields.length; column++) {
+        byte[] cell = result.getBytes(column + 1);
+        cells.add(show(binary && cell != null ? BinaryCells.asText(fields[column], cell) : cell));
       }
       rows.add(String.join(" | ", cells));
     }

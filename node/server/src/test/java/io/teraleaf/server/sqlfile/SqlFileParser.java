@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 final class SqlFileParser {
   private static final Pattern HEX_BYTES = Pattern.compile("\\{((?:\\p{XDigit}{2})+)}");
   private static final String RESULTS = "----";
+  private static final String BLOCKED = "blocked ";
 
   private final String name;
   private final List<String> lines;
@@ -57,18 +58,31 @@ final class SqlFileParser {
   }
 
   private Step.Action readAction(String line, List<String> words) {
+    if (line.matches("file \\S+( unterminated)?")) {
+      return new Step.DefineFile(words.get(1), readFile(words.size() == 2));
+    }
+    if (line.matches("connection \\S+")) {
+      return new Step.UseConnection(words.get(1));
+    }
+    if (line.matches("await \\S+")) {
+      return new Step.Await(words.get(1));
+    }
+    if (line.matches("disconnect \\S+")) {
+      return new Step.Disconnect(words.get(1));
+    }
+    return line.startsWith(BLOCKED)
+        ? new Step.Block(readCommand(line.substring(BLOCKED.length())))
+        : readCommand(line);
+  }
+
+  private Step.Command readCommand(String line) {
+    List<String> words = List.of(line.split(" +", 4));
     if (line.matches("statement error \\d+( .*)?")) {
       String text = words.size() > 3 ? words.get(3) : "";
       return new Step.Fail(readSql(), Integer.parseInt(words.get(2)), text);
     }
     if (line.matches("statement count \\d+")) {
       return new Step.Succeed(readSql(), OptionalLong.of(Long.parseLong(words.get(2))));
-    }
-    if (line.matches("file \\S+( unterminated)?")) {
-      return new Step.DefineFile(words.get(1), readFile(words.size() == 2));
-    }
-    if (line.matches("connection \\S+")) {
-      return new Step.UseConnection(words.get(1));
     }
     return switch (line) {
       case "statement ok" -> new Step.Succeed(readSql(), OptionalLong.empty());

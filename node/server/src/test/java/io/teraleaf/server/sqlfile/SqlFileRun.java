@@ -1,27 +1,42 @@
 package io.teraleaf.server.sqlfile;
 
-import com.mysql.cj.jdbc.JdbcStatement;
+import static java.util.Objects.requireNonNull;
+
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.server.TestCluster;
-import java.io.ByteArrayInputStream;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One run of one SQL file, in a new database named {@code test}. */
 final class SqlFileRun implements AutoCloseable {
-  private static final String NAME = "((?:`[^`]+`|[\\w$.])+)";
   private static final Pattern WRITTEN_TABLE =
-      Pattern.compile("(?is)^(?:INSERT\\s+(?:INTO\\s+)?|LOAD\\s.*?\\sINTO\\s+TABLE\\s+)" + NAME);
-  private static final Pattern LOADED_FILE = Pattern.compile("(?i)\\bINFILE\\s+'([^']*)'");
+      Pattern.compile(
+          "(?is)^(?:(?:INSERT|REPLACE|UPDATE|DELETE)\\s+(?:(?:LOW_PRIORITY|QUICK|IGNORE|INTO|FROM)\\s+)*"
+              + "|LOAD\\s.*?\\sINTO\\s+TABLE\\s+)((?:`[^`]+`|[\\w$.])+)");
   private static final Pattern USE = Pattern.compile("(?i)^USE\\s");
+  private static final Pattern COMMIT = Pattern.compile("(?i)^COMMIT\\b");
+
+  /** A statement that takes longer is stuck, and fails its record. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(2);
 
   private final TestCluster cluster;
   private final Variant variant;
@@ -30,21 +45,23 @@ final class SqlFileRun implements AutoCloseable {
   private final Connection keeper;
 
   private final List<String> databasesBefore;
-  private final Map<String, Connection> connections = new HashMap<>();
-  private final Map<String, byte[]> files = new HashMap<>();
+  private final Map<String, SqlClient> clients = new HashMap<>();
+  private final Map<String, CompletableFuture<Optional<String>>> blocked = new HashMap<>();
+  private final Map<String, byte[]> files = new ConcurrentHashMap<>();
+  private final Set<String> writtenTables = new HashSet<>();
   private String connectionName = "main";
 
   SqlFileRun(TestCluster cluster, Variant variant) throws SQLException {
     this.cluster = cluster;
     this.variant = variant;
     keeper = cluster.connect();
-    databasesBefore = select(keeper, "SHOW DATABASES");
-    update(keeper, "CREATE DATABASE test PARTITIONS " + (variant.leaves() ? 3 : 2));
-    update(keeper, "USE test");
+    databasesBefore = ask("SHOW DATABASES");
+    ask("CREATE DATABASE test PARTITIONS " + (variant.leaves() ? 3 : 2));
+    ask("USE test");
   }
 
   /** Runs all steps and describes those that went wrong, each with its line. */
-  List<String> run(String fileName, List<Step> steps) {
+  List<String> run(String fileName, List<Step> steps) throws SQLException {
     List<String> failures = new ArrayList<>();
     for (Step step : steps) {
       if (step.applies().test(variant.tags())) {
@@ -53,14 +70,16 @@ final class SqlFileRun implements AutoCloseable {
             .ifPresent(failures::add);
       }
     }
+    blocked.keySet().forEach(name -> failures.add(fileName + " lacks 'await " + name + "'"));
     return failures;
   }
 
-  private Optional<String> problemOf(Step.Action action) {
+  private Optional<String> problemOf(Step.Action action) throws SQLException {
     return switch (action) {
-      case Step.Succeed succeed -> attempt(succeed.sql(), () -> check(succeed));
-      case Step.Select select -> attempt(select.sql(), () -> check(select));
-      case Step.Fail fail -> attempt(fail.sql(), () -> check(fail));
+      case Step.Command command -> problemOf(command, client());
+      case Step.Block(Step.Command command) -> block(command);
+      case Step.Await(String name) -> await(name);
+      case Step.Disconnect(String name) -> disconnect(name);
       case Step.DefineFile(String name, byte[] content) -> {
         files.put(name, content);
         yield Optional.empty();
@@ -72,106 +91,146 @@ final class SqlFileRun implements AutoCloseable {
     };
   }
 
-  private interface Attempt {
-    Optional<String> problem() throws SQLException;
-  }
-
-  private static Optional<String> attempt(String sql, Attempt attempt) {
+  private Optional<String> problemOf(Step.Command command, SqlClient client) {
+    boolean passed;
+    String outcome;
     try {
-      return attempt.problem().map(problem -> sql + "\n" + problem);
-    } catch (SQLException e) {
-      return Optional.of(sql + "\nfailed with " + e.getErrorCode() + " " + e.getMessage());
-    }
-  }
-
-  private Optional<String> check(Step.Succeed step) throws SQLException {
-    long affected = update(connection(), step.sql());
-    Matcher written = WRITTEN_TABLE.matcher(step.sql());
-    if (variant.flushed() && written.find()) {
-      update(keeper, "OPTIMIZE TABLE " + written.group(1) + " FLUSH");
-    } else if (USE.matcher(step.sql()).find()) {
-      update(keeper, step.sql());
-    }
-    long expected = step.affectedRows().orElse(affected);
-    return problemUnless(
-        affected == expected, expected + " affected rows", String.valueOf(affected));
-  }
-
-  private Optional<String> check(Step.Select step) throws SQLException {
-    List<String> rows = select(connection(), step.sql());
-    return problemUnless(
-        Rows.satisfy(rows, step), String.join("\n", step.expected()), String.join("\n", rows));
-  }
-
-  private Optional<String> check(Step.Fail step) throws SQLException {
-    Connection connection = connection();
-    String expected = "error " + step.code() + " " + step.text();
-    try {
-      update(connection, step.sql());
-      return problemUnless(false, expected, "success");
+      SqlClient.Reply reply = client.send(command.sql());
+      follow(command.sql());
+      List<String> rows = reply.rows();
+      passed =
+          switch (command) {
+            case Step.Succeed(_, OptionalLong count) ->
+                count.orElse(reply.affectedRows()) == reply.affectedRows();
+            case Step.Select select -> rows != null && Rows.satisfy(rows, select);
+            case Step.Fail _ -> false;
+          };
+      outcome = rows != null ? String.join("\n", rows) : reply.affectedRows() + " affected rows";
     } catch (SQLException e) {
       String message = String.valueOf(e.getMessage());
-      return problemUnless(
-          e.getErrorCode() == step.code() && message.contains(step.text()),
-          expected,
-          "error " + e.getErrorCode() + " " + message);
+      passed =
+          command instanceof Step.Fail(_, int code, String text)
+              && e.getErrorCode() == code
+              && message.contains(text);
+      outcome = "error " + e.getErrorCode() + " " + message;
+    }
+    return problemUnless(
+        passed,
+        "%s\n-- expected:\n%s\n-- got:\n%s".formatted(command.sql(), wanted(command), outcome));
+  }
+
+  private static String wanted(Step.Command command) {
+    return switch (command) {
+      case Step.Succeed(_, OptionalLong count) ->
+          count.isPresent() ? count.getAsLong() + " affected rows" : "success";
+      case Step.Select select -> String.join("\n", select.expected());
+      case Step.Fail(_, int code, String text) -> "error " + code + " " + text;
+    };
+  }
+
+  /** Keeps up with the file's database, and flushes what a statement has written or committed. */
+  private synchronized void follow(String sql) throws SQLException {
+    if (USE.matcher(sql).find()) {
+      ask(sql);
+    } else if (variant.storage() == Variant.Storage.FLUSHED) {
+      Matcher written = WRITTEN_TABLE.matcher(sql);
+      if (written.find()) {
+        writtenTables.add(written.group(1));
+        flush(written.group(1));
+      } else if (COMMIT.matcher(sql).find()) {
+        for (String table : writtenTables) {
+          flush(table);
+        }
+      }
     }
   }
 
-  private static Optional<String> problemUnless(boolean good, String expected, String actual) {
-    return good
-        ? Optional.empty()
-        : Optional.of("-- expected:\n" + expected + "\n-- got:\n" + actual);
-  }
-
-  private Connection connection() throws SQLException {
-    Connection connection = connections.get(connectionName);
-    if (connection == null) {
-      // With local state the driver neither asks questions of its own nor answers for the server.
-      connection =
-          cluster.connect("mysql", "test?allowLoadLocalInfile=true&useLocalSessionState=true");
-      connections.put(connectionName, connection);
-      update(connection, variant.settings());
-    }
-    return connection;
-  }
-
-  private long update(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.setEscapeProcessing(false);
-      Matcher loaded = LOADED_FILE.matcher(sql);
-      byte[] content = loaded.find() ? files.get(loaded.group(1)) : null;
-      if (content != null) {
-        statement
-            .unwrap(JdbcStatement.class)
-            .setLocalInfileInputStream(new ByteArrayInputStream(content));
+  private void flush(String table) throws SQLException {
+    try {
+      ask("OPTIMIZE TABLE " + table + " FLUSH");
+    } catch (SQLException e) {
+      if (e.getErrorCode() != ErrorCode.NO_SUCH_TABLE.number()) {
+        throw e;
       }
-      statement.execute(sql);
-      return statement.getLargeUpdateCount();
     }
   }
 
-  private static List<String> select(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.setEscapeProcessing(false);
-      if (!statement.execute(sql)) {
-        throw new SQLException("it gave no result set");
+  private Optional<String> block(Step.Command command) throws SQLException {
+    SqlClient client = client();
+    String row = client.id() + " | ";
+    CompletableFuture<Optional<String>> outcome =
+        CompletableFuture.supplyAsync(() -> problemOf(command, client), Thread::startVirtualThread);
+    blocked.put(connectionName, outcome);
+    boolean waited =
+        awaitProcesses(processes ->
+            outcome.isDone()
+                || processes.stream()
+                    .anyMatch(
+                        each -> each.startsWith(row) && each.contains("Waiting for row lock")));
+    return problemUnless(waited && !outcome.isDone(), command.sql() + "\ndid not wait for a lock");
+  }
+
+  private Optional<String> await(String name) {
+    return requireNonNull(blocked.remove(name), name + " has no blocked record")
+        .completeOnTimeout(
+            Optional.of(name + " still waits"), PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .join();
+  }
+
+  private Optional<String> disconnect(String name) throws SQLException {
+    SqlClient client = requireNonNull(clients.remove(name), name + " is not connected");
+    String row = client.id() + " | ";
+    blocked.remove(name);
+    client.drop();
+    return problemUnless(
+        awaitProcesses(processes -> processes.stream().noneMatch(each -> each.startsWith(row))),
+        "the server still lists " + name);
+  }
+
+  private boolean awaitProcesses(Predicate<List<String>> condition) throws SQLException {
+    long start = System.nanoTime();
+    while (!condition.test(ask("SHOW PROCESSLIST"))) {
+      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+        return false;
       }
-      try (ResultSet result = statement.getResultSet()) {
-        return Rows.read(result);
-      }
+      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+    }
+    return true;
+  }
+
+  private static Optional<String> problemUnless(boolean good, String problem) {
+    return good ? Optional.empty() : Optional.of(problem);
+  }
+
+  private SqlClient client() throws SQLException {
+    SqlClient client = clients.get(connectionName);
+    if (client == null) {
+      client = new SqlClient(cluster, variant, files);
+      clients.put(connectionName, client);
+    }
+    return client;
+  }
+
+  /** Runs a statement as the keeper, and gives its rows, if it has any. */
+  private synchronized List<String> ask(String sql) throws SQLException {
+    try (Statement statement = keeper.createStatement()) {
+      return statement.execute(sql) ? Rows.read(statement.getResultSet(), false) : List.of();
     }
   }
 
   @Override
   public void close() throws SQLException {
     try (keeper) {
-      for (Connection connection : connections.values()) {
-        connection.close();
+      for (Map.Entry<String, SqlClient> entry : clients.entrySet()) {
+        if (blocked.containsKey(entry.getKey())) {
+          entry.getValue().drop();
+        } else {
+          entry.getValue().close();
+        }
       }
-      for (String database : select(keeper, "SHOW DATABASES")) {
+      for (String database : ask("SHOW DATABASES")) {
         if (!databasesBefore.contains(database)) {
-          update(keeper, "DROP DATABASE `" + database.replace("`", "``") + "`");
+          ask("DROP DATABASE `" + database.replace("`", "``") + "`");
         }
       }
     }

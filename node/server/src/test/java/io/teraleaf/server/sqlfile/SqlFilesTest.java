@@ -57,7 +57,9 @@ class SqlFilesTest {
   /** Stops at the first variant that fails, as the others would mostly repeat it. */
   private static void runInEveryVariant(String name) throws IOException, SQLException {
     List<Step> steps = new SqlFileParser(name, Files.readAllLines(FOLDER.resolve(name))).parse();
-    for (Variant variant : Variant.ALL) {
+    List<Variant> variants = Variant.chosenBy(System.getProperty("sql.variants", ""));
+    assertThat(variants).as("variants chosen by sql.variants").isNotEmpty();
+    for (Variant variant : variants) {
       try (SqlFileRun run = new SqlFileRun(variant.leaves() ? withLeaves : single, variant)) {
         List<String> failures = run.run(name, steps);
         if (!failures.isEmpty()) {
