@@ -9,13 +9,10 @@ import io.teraleaf.sql.parameter.StatementShape;
 import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.statement.PlannedStatement;
-import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.values.ExpressionCells;
 import io.teraleaf.sql.values.LiteralInsert;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
 
 /** Turns SQL text into statements. One serves a whole node, and is safe for many threads. */
 public final class Planner {
@@ -34,21 +31,28 @@ public final class Planner {
    * @throws SqlException if it is wrong, or not supported
    */
   public PlannedStatement plan(String sql, SessionView session) {
-    Function<String, Statement> openings = text -> planThroughCache(text, session).statement();
-    Optional<PlannedStatement> insert;
-    if (sql.length() <= PlanCache.MAX_STATEMENT_LENGTH) {
-      // One with expressions is better served by the cache.
-      insert =
-          LiteralInsert.read(sql, openings, ExpressionCells.NONE)
-              .map(statement -> new PlannedStatement(statement, List.of()));
-    } else {
-      Parameters parameters = new Parameters(session, null);
-      ExpressionCells cells = new ParsedCells(new StatementBinder(session, functions, parameters));
-      insert =
-          LiteralInsert.read(sql, openings, cells)
-              .map(statement -> new PlannedStatement(statement, parameters.values()));
+    if (sql.length() > PlanCache.MAX_STATEMENT_LENGTH) {
+      misses.increment();
+      return planLong(sql, session);
     }
-    return insert.orElseGet(() -> planThroughCache(sql, session));
+    // An INSERT with expressions is better served by the cache.
+    return LiteralInsert.read(sql, text -> planThroughCache(text, session), ExpressionCells.NONE)
+        .orElseGet(() -> planThroughCache(sql, session));
+  }
+
+  private PlannedStatement planLong(String sql, SessionView session) {
+    Parameters parameters = new Parameters(session, null);
+    StatementBinder binder = new StatementBinder(session, functions, parameters);
+    return LiteralInsert.read(sql, text -> bind(text, binder, parameters), new ParsedCells(binder))
+        .map(insert -> new PlannedStatement(insert.statement(), parameters.values()))
+        .orElseGet(() -> {
+          Parameters fresh = new Parameters(session, null);
+          return bind(sql, new StatementBinder(session, functions, fresh), fresh);
+        });
+  }
+
+  private static PlannedStatement bind(String sql, StatementBinder binder, Parameters parameters) {
+    return new PlannedStatement(binder.bind(StatementParser.parse(sql)), parameters.values());
   }
 
   /**
@@ -61,13 +65,6 @@ public final class Planner {
   }
 
   private PlannedStatement planThroughCache(String sql, SessionView session) {
-    if (sql.length() > PlanCache.MAX_STATEMENT_LENGTH) {
-      misses.increment();
-      Parameters parameters = new Parameters(session, null);
-      Statement statement =
-          new StatementBinder(session, functions, parameters).bind(StatementParser.parse(sql));
-      return new PlannedStatement(statement, parameters.values());
-    }
     StatementShape shape = new StatementShape(sql);
     PlanCache.Key key = PlanCache.Key.of(shape, session);
     Optional<PlannedStatement> cached = cache.find(key, shape, session);
@@ -79,11 +76,11 @@ public final class Planner {
 
     Parameters parameters = new Parameters(session, shape);
     StatementBinder binder = new StatementBinder(session, functions, parameters);
-    Statement statement = binder.bind(StatementParser.parse(sql));
+    PlannedStatement planned = bind(sql, binder, parameters);
     if (binder.isReusable()) {
-      cache.add(key, shape, parameters, statement, sql.length() + binder.boundSize());
+      cache.add(key, shape, parameters, planned.statement(), sql.length() + binder.boundSize());
     }
-    return new PlannedStatement(statement, parameters.values());
+    return planned;
   }
 
   /** The statements that were planned without the parser. */

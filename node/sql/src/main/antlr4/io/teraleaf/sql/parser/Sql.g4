@@ -24,9 +24,9 @@ statement
   | describeWord ('ANALYZE' {refuse("EXPLAIN ANALYZE");} | identifier '=' {refuse("EXPLAIN FORMAT");}) # explainOption
   | describeWord tableName column=nameOrString?                                       # describe
   | 'LOAD' 'DATA' ('LOW_PRIORITY' | 'CONCURRENT')? local='LOCAL'? 'INFILE' file=STRING
-    ('REPLACE' {refuse("LOAD DATA ... REPLACE");} | 'IGNORE' {refuse("LOAD DATA ... IGNORE");})?
+    (replace='REPLACE' | ignore='IGNORE')?
     'INTO' 'TABLE' tableName partitionSelection? loadOption*
-    ('(' (loadTarget (',' loadTarget)*)? ')' loadOption*)? assignments?               # loadData
+    ('(' (loadTarget (',' loadTarget)*)? ')' loadOption*)? ('SET' assignments)?       # loadData
   | 'CREATE' databaseWord ifNotExists? identifier createOption*                       # createDatabase
   | 'CREATE' (rowstore='ROWSTORE' | 'COLUMNSTORE')? reference='REFERENCE'? 'TABLE'
     ifNotExists? tableName
@@ -56,7 +56,7 @@ statement
   | 'SHOW' showSubject                                                                # show
   ;
 
-rowStatement: queryExpression | insert;
+rowStatement: queryExpression | insert | update | delete;
 
 describeWord: 'EXPLAIN' | 'DESCRIBE' | 'DESC';
 databaseWord: 'DATABASE' | 'SCHEMA';
@@ -68,16 +68,37 @@ partitionSelection: 'PARTITION' {refuse("PARTITION selection");};
 // Writes
 
 insert
-  : 'INSERT' ('LOW_PRIORITY' | 'HIGH_PRIORITY' | 'DELAYED')? ('IGNORE' {refuse("INSERT IGNORE");})?
-    'INTO'? tableName partitionSelection?
-    ( ('(' (columnName (',' columnName)*)? ')')? (('VALUES' | 'VALUE') row (',' row)* | queryExpression)
-    | assignments
+  : ( 'INSERT' ('LOW_PRIORITY' | 'HIGH_PRIORITY' | 'DELAYED')? ignore='IGNORE'?
+    | replace='REPLACE' ('LOW_PRIORITY' | 'DELAYED')?
     )
-    ('ON' {refuse("ON DUPLICATE KEY UPDATE");} | 'AS' {refuse("row aliases");})?
+    'INTO'? tableName partitionSelection?
+    ( columnList? (('VALUES' | 'VALUE') row (',' row)* rowAlias? | queryExpression)
+    | 'SET' assignments rowAlias?
+    )
+    upsert?
   ;
 
+columnList: '(' (columnName (',' columnName)*)? ')';
+rowAlias: 'AS' alias=identifier ('(' columns+=identifier (',' columns+=identifier)* ')')?;
+upsert: 'ON' 'DUPLICATE' 'KEY' 'UPDATE' assignments;
+
+update
+  : 'UPDATE' 'LOW_PRIORITY'? ignore='IGNORE'? tableName partitionSelection? ('AS'? alias=identifier)?
+    ((',' | 'JOIN' | 'INNER' | 'CROSS' | 'LEFT' | 'RIGHT' | 'NATURAL' | 'STRAIGHT_JOIN') {refuse("UPDATE of joined tables");})?
+    'SET' assignments rowChoice
+  ;
+
+delete
+  : 'DELETE' 'LOW_PRIORITY'? 'QUICK'? 'IGNORE'?
+    ( 'FROM' tableName ('AS'? alias=identifier)? partitionSelection?
+      ((',' | 'USING') {refuse("DELETE of joined tables");})? rowChoice
+    | identifier (',' | '.' | 'FROM') {refuse("DELETE of joined tables");}
+    )
+  ;
+
+rowChoice: ('WHERE' expression)? orderBy? ('LIMIT' count=(INTEGER | '?'))?;
 row: 'ROW'? '(' (expression (',' expression)*)? ')';
-assignments: 'SET' columnName assign expression (',' columnName assign expression)*;
+assignments: columnName assign expression (',' columnName assign expression)*;
 assign: '=' | ':=';
 
 loadOption
@@ -241,6 +262,7 @@ operand
   | variable (':=' {refuse("assignment in an expression");})?             # variableValue
   | '(' query ')'                                                         # subquery
   | '(' expression (',' {refuse("row values");})? ')'                     # parenthesized
+  | 'VALUES' '(' columnName ')'                                           # insertedValue
   | 'EXISTS' '(' query ')'                                                # exists
   | 'CASE' subject=expression? ('WHEN' conditions+=expression 'THEN' results+=expression)+
     ('ELSE' otherwise=expression)? 'END'                                  # choice

@@ -39,6 +39,9 @@ public sealed interface ExpressionNode {
 
   record VariableValue(Variable variable) implements ExpressionNode {}
 
+  /** {@code VALUES(column)}. */
+  record InsertedValue(ColumnName column) implements ExpressionNode {}
+
   record DefaultWord() implements ExpressionNode {}
 
   /** A function by its name in lower case. */

@@ -5,6 +5,7 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.LoadFormat;
+import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
 import java.util.OptionalLong;
@@ -18,11 +19,22 @@ public sealed interface StatementNode {
   record SelectNode(QueryNode query) implements StatementNode {}
 
   /** With no columns, a row that is not empty fills them all. INSERT ... SET is one row. */
-  record InsertRows(TableNode table, List<ColumnName> columns, List<List<ExpressionNode>> rows)
+  record InsertRows(
+      TableNode table,
+      List<ColumnName> columns,
+      List<List<ExpressionNode>> rows,
+      @Nullable RowAlias alias,
+      DuplicateRule onDuplicate)
       implements StatementNode {}
 
-  record InsertQuery(TableNode table, List<ColumnName> columns, QueryNode query)
+  record InsertQuery(
+      TableNode table, List<ColumnName> columns, QueryNode query, DuplicateRule onDuplicate)
       implements StatementNode {}
+
+  record UpdateNode(RowChoice rows, List<ColumnValue> assignments, boolean ignore)
+      implements StatementNode {}
+
+  record DeleteNode(RowChoice rows) implements StatementNode {}
 
   /** Each of the fields is a column's name or a user variable; with none, they are all columns. */
   record LoadNode(
@@ -30,7 +42,8 @@ public sealed interface StatementNode {
       String fileName,
       LoadFormat format,
       List<ExpressionNode> fields,
-      List<ColumnValue> assignments)
+      List<ColumnValue> assignments,
+      OnDuplicate onDuplicate)
       implements StatementNode {}
 
   record ExplainNode(StatementNode statement) implements StatementNode {}
@@ -82,6 +95,20 @@ public sealed interface StatementNode {
    */
   record ShowNode(Listing listing, @Nullable String like, @Nullable ExpressionNode where)
       implements StatementNode {}
+
+  /** The rows that an UPDATE or a DELETE changes. */
+  record RowChoice(
+      TableNode table,
+      String alias,
+      @Nullable ExpressionNode where,
+      List<QueryNode.Ordering> orderBy,
+      QueryNode.@Nullable Range limit) {}
+
+  /** The name of an inserted row; with no {@code columns}, the table's names hold. */
+  record RowAlias(String name, List<String> columns) {}
+
+  /** What IGNORE or REPLACE asks for, and the assignments of ON DUPLICATE KEY UPDATE. */
+  record DuplicateRule(OnDuplicate keyword, List<ColumnValue> assignments) {}
 
   record ColumnValue(ColumnName column, ExpressionNode value) {}
 

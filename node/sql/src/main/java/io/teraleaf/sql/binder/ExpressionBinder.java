@@ -117,6 +117,7 @@ final class ExpressionBinder {
                   .variable(variable)
                   .orElseGet(
                       () -> context.parameters().of(new ParameterSource.FromVariable(variable)));
+          case ExpressionNode.InsertedValue(ColumnName name) -> names.inserted(name);
           case DefaultWord _ ->
               throw new SqlException(
                   ErrorCode.SYNTAX,

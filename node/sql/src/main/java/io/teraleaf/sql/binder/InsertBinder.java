@@ -7,6 +7,7 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
+import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.InsertQuery;
 import io.teraleaf.sql.ast.StatementNode.InsertRows;
 import io.teraleaf.sql.expression.Expression;
@@ -23,7 +24,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Binds INSERT. */
+/** Binds INSERT and REPLACE. */
 final class InsertBinder {
   private final BindingContext context;
 
@@ -38,11 +39,9 @@ final class InsertBinder {
     if (source.columns().size() != columns.size()) {
       throw CellsBuilder.wrongValueCount(0);
     }
+    OnDuplicate onDuplicate = onDuplicate(table, insert.onDuplicate(), UpsertNames.Offered.NONE);
     return new Statement.Insert(
-        table,
-        columns,
-        new InsertSource.FromQuery(context.finish(source.plan())),
-        new OnDuplicate.Fail());
+        table, columns, new InsertSource.FromQuery(context.finish(source.plan())), onDuplicate);
   }
 
   Statement bind(InsertRows insert) {
@@ -64,6 +63,13 @@ final class InsertBinder {
         }
       }
     }
+    OnDuplicate onDuplicate =
+        onDuplicate(
+            table,
+            insert.onDuplicate(),
+            insert.alias() == null
+                ? UpsertNames.Offered.NONE
+                : UpsertNames.ofAlias(context, table, columns, insert.alias()));
     return new Statement.Insert(
         table,
         columns,
@@ -71,7 +77,19 @@ final class InsertBinder {
             insert.rows().size(),
             cells.stream().map(CellsBuilder::build).toList(),
             context.subqueries()),
-        new OnDuplicate.Fail());
+        onDuplicate);
+  }
+
+  private OnDuplicate onDuplicate(
+      TableSchema table, StatementNode.DuplicateRule rule, UpsertNames.Offered offered) {
+    if (rule.assignments().isEmpty()) {
+      return rule.keyword();
+    }
+    Scope existing = Relation.ofTable(context, table, table.name(), null).scope();
+    Names names = new UpsertNames(context, table, existing, offered);
+    return new OnDuplicate.Update(
+        new AssignmentBinder(context, table, existing, names).bind(rule.assignments()),
+        rule.keyword() instanceof OnDuplicate.Ignore);
   }
 
   Expression cell(ExpressionNode value, TableSchema table, SqlType target) {

@@ -17,7 +17,6 @@ import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.LoadField;
-import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,7 +63,7 @@ final class LoadBinder implements Names {
         load.format(),
         List.copyOf(fields),
         List.copyOf(computed),
-        new OnDuplicate.Fail());
+        load.onDuplicate());
   }
 
   private void bindFields() {

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.session.Variable;
@@ -9,6 +10,11 @@ import java.util.Optional;
 interface Names {
   /** Fails if the name is unknown. */
   Expression column(ExpressionNode.ColumnName name);
+
+  /** The value of {@code VALUES(name)}. */
+  default Expression inserted(ExpressionNode.ColumnName name) {
+    throw SqlException.notSupported("VALUES() outside ON DUPLICATE KEY UPDATE");
+  }
 
   /** What stands in for a variable in this clause; if nothing, it has the connection's value. */
   default Optional<Expression> variable(Variable variable) {

@@ -32,7 +32,7 @@ record Relation(Plan plan, Scope scope) {
     return new Relation(context.rowsOf(table), new Scope(List.copyOf(fields), outer));
   }
 
-  private static Expression inLocalTime(BindingContext context, Expression column) {
+  static Expression inLocalTime(BindingContext context, Expression column) {
     return column.type().kind() != TypeKind.TIMESTAMP
             || context.zone().normalized().equals(ZoneOffset.UTC)
         ? column

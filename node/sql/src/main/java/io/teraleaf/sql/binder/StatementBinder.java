@@ -63,6 +63,9 @@ public final class StatementBinder {
       case ShowNode show -> select(new ShowBinder(context).bind(show));
       case InsertRows insert -> new InsertBinder(context).bind(insert);
       case InsertQuery insert -> new InsertBinder(context).bind(insert);
+      case StatementNode.UpdateNode update ->
+          new ChangeBinder(context, update.rows()).update(update);
+      case StatementNode.DeleteNode delete -> new ChangeBinder(context, delete.rows()).delete();
       case LoadNode load -> new LoadBinder(context, load).bind();
       case ExplainNode(StatementNode inner) ->
           new Statement.Explain(queryOf(bind(inner), "EXPLAIN"));
@@ -99,6 +102,8 @@ public final class StatementBinder {
   private static Query queryOf(Statement statement, String command) {
     return switch (statement) {
       case Statement.Select select -> select.query();
+      case Statement.Update update -> update.rows();
+      case Statement.Delete delete -> delete.rows();
       case Statement.Insert insert
           when insert.source() instanceof InsertSource.FromQuery(Query query) ->
           query;

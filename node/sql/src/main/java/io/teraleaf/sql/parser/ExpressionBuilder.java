@@ -38,6 +38,7 @@ import io.teraleaf.sql.parser.SqlParser.DefaultWordContext;
 import io.teraleaf.sql.parser.SqlParser.ExistsContext;
 import io.teraleaf.sql.parser.SqlParser.ExpressionContext;
 import io.teraleaf.sql.parser.SqlParser.FunctionContext;
+import io.teraleaf.sql.parser.SqlParser.InsertedValueContext;
 import io.teraleaf.sql.parser.SqlParser.IntervalContext;
 import io.teraleaf.sql.parser.SqlParser.IsContext;
 import io.teraleaf.sql.parser.SqlParser.NotContext;
@@ -229,6 +230,8 @@ final class ExpressionBuilder {
               cast.dataType() == null
                   ? TypeNode.string(Source.name(cast.characterSetName()))
                   : TypeBuilder.castType(source, cast.dataType()));
+      case InsertedValueContext value ->
+          new ExpressionNode.InsertedValue(Source.column(value.columnName()));
       case DefaultWordContext _ -> new DefaultWord();
       case CollateContext collate ->
           new Collate(

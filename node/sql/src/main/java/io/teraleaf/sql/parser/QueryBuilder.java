@@ -80,7 +80,7 @@ final class QueryBuilder {
     return new Range(source.optionalCount(limit.offset).orElse(0), source.count(limit.count));
   }
 
-  private List<Ordering> orderBy(OrderByContext context) {
+  List<Ordering> orderBy(OrderByContext context) {
     return context.orderItem().stream()
         .map(item ->
             new Ordering(expressions.expression(item.expression()), item.descending != null))

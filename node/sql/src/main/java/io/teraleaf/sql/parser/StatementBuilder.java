@@ -3,18 +3,13 @@ package io.teraleaf.sql.parser;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.Listing;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
-import io.teraleaf.sql.ast.StatementNode.ColumnValue;
 import io.teraleaf.sql.ast.StatementNode.Complete;
 import io.teraleaf.sql.ast.StatementNode.CreateTableLike;
 import io.teraleaf.sql.ast.StatementNode.DropTablesNode;
 import io.teraleaf.sql.ast.StatementNode.ExplainNode;
-import io.teraleaf.sql.ast.StatementNode.InsertQuery;
-import io.teraleaf.sql.ast.StatementNode.InsertRows;
-import io.teraleaf.sql.ast.StatementNode.LoadNode;
 import io.teraleaf.sql.ast.StatementNode.OptimizeNode;
 import io.teraleaf.sql.ast.StatementNode.ProfileNode;
 import io.teraleaf.sql.ast.StatementNode.SelectNode;
@@ -23,7 +18,6 @@ import io.teraleaf.sql.ast.StatementNode.TruncateNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.parser.SqlParser.AlterTableContext;
 import io.teraleaf.sql.parser.SqlParser.BeginContext;
-import io.teraleaf.sql.parser.SqlParser.ColumnNameContext;
 import io.teraleaf.sql.parser.SqlParser.CommitContext;
 import io.teraleaf.sql.parser.SqlParser.CreateDatabaseContext;
 import io.teraleaf.sql.parser.SqlParser.CreateIndexContext;
@@ -35,10 +29,8 @@ import io.teraleaf.sql.parser.SqlParser.DropIndexContext;
 import io.teraleaf.sql.parser.SqlParser.DropTablesContext;
 import io.teraleaf.sql.parser.SqlParser.ExplainContext;
 import io.teraleaf.sql.parser.SqlParser.IdentifierContext;
-import io.teraleaf.sql.parser.SqlParser.InsertContext;
 import io.teraleaf.sql.parser.SqlParser.KillContext;
 import io.teraleaf.sql.parser.SqlParser.LoadDataContext;
-import io.teraleaf.sql.parser.SqlParser.LoadTargetContext;
 import io.teraleaf.sql.parser.SqlParser.OptimizeContext;
 import io.teraleaf.sql.parser.SqlParser.PlainRowsContext;
 import io.teraleaf.sql.parser.SqlParser.ProfileContext;
@@ -68,7 +60,6 @@ import io.teraleaf.sql.parser.SqlParser.TruncateContext;
 import io.teraleaf.sql.parser.SqlParser.UseContext;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.SqlText;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -76,10 +67,12 @@ import org.jspecify.annotations.Nullable;
 final class StatementBuilder {
   private final Source source;
   private final ExpressionBuilder expressions;
+  private final WriteBuilder writes;
 
   StatementBuilder(Source source) {
     this.source = source;
     expressions = new ExpressionBuilder(source);
+    writes = new WriteBuilder(source, expressions);
   }
 
   StatementNode statement(StatementContext context) {
@@ -92,7 +85,7 @@ final class StatementBuilder {
               new Listing.Columns(Source.table(describe.tableName()), false),
               describe.column == null ? null : Source.name(describe.column),
               null);
-      case LoadDataContext load -> loadData(load);
+      case LoadDataContext load -> writes.loadData(load);
       case CreateDatabaseContext create ->
           new DefinitionBuilder(source, expressions).database(create);
       case CreateTableContext create -> new DefinitionBuilder(source, expressions).table(create);
@@ -138,56 +131,15 @@ final class StatementBuilder {
   }
 
   private StatementNode rowStatement(RowStatementContext context) {
-    InsertContext insert = context.insert();
-    if (insert == null) {
-      return new SelectNode(expressions.queries().query(context.queryExpression()));
+    if (context.insert() != null) {
+      return writes.insert(context.insert());
     }
-    TableNode table = Source.table(insert.tableName());
-    if (insert.assignments() != null) {
-      return new InsertRows(
-          table,
-          columns(insert.assignments().columnName()),
-          List.of(expressions.expressions(insert.assignments().expression())));
+    if (context.update() != null) {
+      return writes.update(context.update());
     }
-    return insert.queryExpression() == null
-        ? new InsertRows(
-            table,
-            columns(insert.columnName()),
-            insert.row().stream().map(row -> expressions.expressions(row.expression())).toList())
-        : new InsertQuery(
-            table,
-            columns(insert.columnName()),
-            expressions.queries().query(insert.queryExpression()));
-  }
-
-  private static List<ExpressionNode.ColumnName> columns(List<ColumnNameContext> names) {
-    return names.stream().map(Source::column).toList();
-  }
-
-  private StatementNode loadData(LoadDataContext load) {
-    if (load.local == null) {
-      throw SqlException.notSupported("LOAD DATA without LOCAL");
-    }
-    List<ExpressionNode> fields = new ArrayList<>();
-    for (LoadTargetContext target : load.loadTarget()) {
-      fields.add(
-          target.columnName() == null
-              ? new ExpressionNode.VariableValue(Source.userVariable(target.getStart()))
-              : Source.column(target.columnName()));
-    }
-    List<ColumnValue> assignments = new ArrayList<>();
-    if (load.assignments() != null) {
-      List<ExpressionNode> values = expressions.expressions(load.assignments().expression());
-      for (ExpressionNode.ColumnName column : columns(load.assignments().columnName())) {
-        assignments.add(new ColumnValue(column, values.get(assignments.size())));
-      }
-    }
-    return new LoadNode(
-        Source.table(load.tableName()),
-        SqlText.unquote(load.file.getText()),
-        LoadFormatBuilder.format(source, load.loadOption()),
-        List.copyOf(fields),
-        List.copyOf(assignments));
+    return context.delete() != null
+        ? writes.delete(context.delete())
+        : new SelectNode(expressions.queries().query(context.queryExpression()));
   }
 
   private static Statement savepoint(SavepointContext context) {

@@ -3,8 +3,9 @@ package io.teraleaf.sql.statement;
 import io.teraleaf.sql.expression.Expression;
 
 /**
- * One assignment of LOAD DATA's SET clause.
+ * One assignment of a SET clause.
  *
- * @param value reads field {@code i} of the line as column {@code i}, a TIMESTAMP in local time
+ * @param value is yet to be converted to the column's type, a TIMESTAMP from local time; in LOAD
+ *     DATA it reads field {@code i} of the line as column {@code i}
  */
 public record ComputedColumn(int column, Expression value) {}

@@ -107,10 +107,10 @@ public sealed interface Statement {
 
   record Rollback() implements Statement {}
 
-  /** Describes the query of a SELECT or of an INSERT ... SELECT. */
+  /** Describes the query of a SELECT, an INSERT ... SELECT, an UPDATE or a DELETE. */
   record Explain(Query query) implements Statement {}
 
-  /** Runs a {@link Select}, or an {@link Insert} of a query, and keeps its profile. */
+  /** Runs a statement that {@link Explain} could describe, and keeps its profile. */
   record Profile(Statement statement) implements Statement {}
 
   record ShowProfile(boolean json) implements Statement {}

@@ -7,27 +7,33 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.TokenKind;
 import io.teraleaf.sql.text.Tokenizer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the literals of an INSERT straight from the tokens, with no syntax tree, and hands on each
- * other cell by itself. On anything else, errors of syntax included, it gives up and leaves the
- * text to the grammar.
+ * Reads the literals of an INSERT or a REPLACE straight from the tokens, with no syntax tree, and
+ * hands on each other cell by itself. On anything else, errors of syntax included, it gives up and
+ * leaves the text to the grammar.
  */
 public final class LiteralInsert {
   private final String sql;
   private final Tokenizer tokens;
   private final ExpressionCells expressions;
   private final ByteWriter text = new ByteWriter();
+  private final List<CellsBuilder> columns = new ArrayList<>();
+  private int rowCount;
+  private int rowsEnd;
 
   private LiteralInsert(String sql, Tokenizer tokens, ExpressionCells expressions) {
     this.sql = sql;
@@ -38,18 +44,18 @@ public final class LiteralInsert {
   /**
    * Tries the short way.
    *
-   * @param planner plans the statement's opening, followed by one row of defaults
+   * @param planner plans the statement with one row of defaults in place of its rows
    */
-  public static Optional<Statement> read(
-      String sql, Function<String, Statement> planner, ExpressionCells expressions) {
+  public static Optional<PlannedStatement> read(
+      String sql, Function<String, PlannedStatement> planner, ExpressionCells expressions) {
     Tokenizer tokens = new Tokenizer(sql);
     tokens.next();
-    return tokens.isWord("INSERT")
+    return tokens.isWord("INSERT") || tokens.isWord("REPLACE")
         ? new LiteralInsert(sql, tokens, expressions).insert(planner)
         : Optional.empty();
   }
 
-  private Optional<Statement> insert(Function<String, Statement> planner) {
+  private Optional<PlannedStatement> insert(Function<String, PlannedStatement> planner) {
     while (!tokens.isWord("VALUES") && !tokens.isWord("VALUE")) {
       if (tokens.next() == TokenKind.END || tokens.isWord("SELECT") || tokens.isWord("SET")) {
         return Optional.empty();
@@ -59,25 +65,51 @@ public final class LiteralInsert {
     if (width == 0) {
       return Optional.empty();
     }
-    Statement.Insert opening;
+    String opening =
+        sql.substring(0, tokens.end()) + "(" + "DEFAULT,".repeat(width - 1) + "DEFAULT)";
+    PlannedStatement planned = tryPlanning(planner, opening);
+    if (planned == null || !readRows((Statement.Insert) planned.statement())) {
+      return Optional.empty();
+    }
+    if (tokens.isWord("AS") || tokens.isWord("ON")) {
+      planned = tryPlanning(planner, opening + sql.substring(rowsEnd));
+      return planned == null
+          ? Optional.empty()
+          : Optional.of(withRows(planned, subqueriesOf(planned)));
+    }
+    while (tokens.isSymbol(';')) {
+      tokens.next();
+    }
+    return tokens.kind() == TokenKind.END
+        ? Optional.of(withRows(planned, expressions.subqueries()))
+        : Optional.empty();
+  }
+
+  private static @Nullable PlannedStatement tryPlanning(
+      Function<String, PlannedStatement> planner, String text) {
     try {
-      opening =
-          (Statement.Insert)
-              planner.apply(
-                  sql.substring(0, tokens.end()) + "(" + "DEFAULT,".repeat(width - 1) + "DEFAULT)");
+      return planner.apply(text);
     } catch (SqlException failure) {
       if (failure.code() == ErrorCode.SYNTAX) {
-        return Optional.empty();
+        return null;
       }
       throw failure;
     }
-    List<SqlType> types =
-        opening.columns().stream()
-            .map(column -> opening.table().columns().get(column).type())
-            .toList();
-    return rows(opening.table(), types)
-        .map(rows ->
-            new Statement.Insert(opening.table(), opening.columns(), rows, opening.onDuplicate()));
+  }
+
+  /** Those of ON DUPLICATE KEY UPDATE, which follow those of the cells. */
+  private static List<Query.Subquery> subqueriesOf(PlannedStatement planned) {
+    return ((InsertSource.Rows) ((Statement.Insert) planned.statement()).source()).subqueries();
+  }
+
+  private PlannedStatement withRows(PlannedStatement planned, List<Query.Subquery> subqueries) {
+    Statement.Insert insert = (Statement.Insert) planned.statement();
+    InsertSource rows =
+        new InsertSource.Rows(
+            rowCount, columns.stream().map(CellsBuilder::build).toList(), subqueries);
+    return new PlannedStatement(
+        new Statement.Insert(insert.table(), insert.columns(), rows, insert.onDuplicate()),
+        planned.parameters());
   }
 
   /** Zero if the row is empty, or is plainly one for the grammar. */
@@ -122,27 +154,21 @@ public final class LiteralInsert {
     return cursor.isSymbol(',') || cursor.isSymbol(')');
   }
 
-  private Optional<InsertSource> rows(TableSchema table, List<SqlType> types) {
-    List<CellsBuilder> columns = Stream.generate(CellsBuilder::new).limit(types.size()).toList();
-    int row = 0;
+  private boolean readRows(Statement.Insert opening) {
+    List<SqlType> types = opening.table().typesOf(opening.columns());
+    types.forEach(_ -> columns.add(new CellsBuilder()));
     do {
       tokens.next();
-      if (!tokens.isSymbol('(') || !row(row++, columns, table, types)) {
-        return Optional.empty();
+      if (!tokens.isSymbol('(') || !row(rowCount++, opening.table(), types)) {
+        return false;
       }
+      rowsEnd = tokens.end();
       tokens.next();
     } while (tokens.isSymbol(','));
-    while (tokens.isSymbol(';')) {
-      tokens.next();
-    }
-    return tokens.kind() == TokenKind.END
-        ? Optional.of(
-            new InsertSource.Rows(
-                row, columns.stream().map(CellsBuilder::build).toList(), expressions.subqueries()))
-        : Optional.empty();
+    return true;
   }
 
-  private boolean row(int row, List<CellsBuilder> columns, TableSchema table, List<SqlType> types) {
+  private boolean row(int row, TableSchema table, List<SqlType> types) {
     for (int column = 0; column < columns.size(); column++) {
       tokens.next();
       int start = tokens.start();
