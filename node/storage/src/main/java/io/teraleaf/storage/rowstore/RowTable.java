@@ -1,39 +1,101 @@
 package io.teraleaf.storage.rowstore;
 
 import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.table.Addresses;
+import io.teraleaf.storage.table.Positions;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
+import io.teraleaf.storage.table.SegmentFile;
 import io.teraleaf.storage.table.SegmentFolder;
 import io.teraleaf.storage.table.TableLimits;
 import io.teraleaf.storage.table.TableStats;
 import io.teraleaf.storage.table.TableStore;
 import io.teraleaf.storage.table.TableVersion;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The committed rows of a rowstore table in one partition. */
+/**
+ * The committed rows of a rowstore table in one partition.
+ *
+ * <p>Readers take no lock. The lock here lets an index be built between the owner's changes.
+ *
+ * <p>If a file cannot be loaded, the table refuses readers and writers with that error but goes on
+ * following the log, since the next record may drop it or the file may be put back.
+ *
+ * <pre>
+ * image = newest timestamp, next serial, the rows of a {@link RowImage}, deferred deletes
+ * </pre>
+ */
 public final class RowTable implements TableStore {
-  private TableSchema schema;
+  /** The rows that one release may purge beyond those deleted since the last, to keep it short. */
+  private static final int PURGE_EFFORT = 1 << 15;
+
+  private static final int MIN_VERSIONS_TO_PRUNE = 64;
+
+  private final RowFormat format;
+  private final SegmentFolder folder;
+  private final TableLimits limits;
+  private final TableMemory memory;
+  private final SavedFiles files = new SavedFiles();
+  private final ReentrantLock lock = new ReentrantLock(true);
+  private final List<RowVersion> versions = new ArrayList<>();
+
+  /** Deletes while the table is damaged, whose rows may be in the file that it lacks. */
+  private final RowSet deferredDeletes = new RowSet();
+
+  private volatile TableSchema schema;
+  private RowHeap heap;
+  private List<RowIndex> indexes = List.of();
+  private long nextSerial;
+  private long newestTimestamp = Long.MIN_VALUE;
+  private long restoredAt = Long.MIN_VALUE;
+  private long releasedBefore = Long.MIN_VALUE;
+  private long recentDeletes;
+  private boolean reclaimDue;
+  private int versionsToPrune = MIN_VERSIONS_TO_PRUNE;
+  private @Nullable SqlException damage;
 
   public RowTable(
       TableSchema schema, SegmentFolder folder, MemoryBudget memory, TableLimits limits) {
     this.schema = schema;
+    this.format = new RowFormat(schema);
+    this.folder = folder;
+    this.limits = limits;
+    this.memory = new TableMemory(memory);
+    this.heap = new RowHeap(format);
+    redefine(schema);
   }
 
-  /** Restores what an image has written. */
+  /** Restores what an image has written. It has no versions from before its newest change. */
   public static RowTable read(
       TableSchema schema,
       ByteReader in,
       SegmentFolder folder,
       MemoryBudget memory,
       TableLimits limits) {
-    throw missing();
-  }
-
-  private static SqlException missing() {
-    return SqlException.notSupported("rowstore tables");
+    RowTable table = new RowTable(schema, folder, memory, limits);
+    table.restoredAt = in.readLong();
+    table.newestTimestamp = table.restoredAt;
+    table.nextSerial = in.readLongCount();
+    RowImage.read(
+        in,
+        folder,
+        file -> table.load(file, Long.MIN_VALUE),
+        (rows, serials) -> table.add(rows, serials, Long.MIN_VALUE));
+    table.delete(RowSet.read(in), table.restoredAt);
+    return table;
   }
 
   @Override
@@ -43,50 +105,253 @@ public final class RowTable implements TableStore {
 
   @Override
   public void redefine(TableSchema changed) {
-    schema = changed;
+    change(() -> {
+      List<RowIndex> kept = new ArrayList<>();
+      for (IndexSchema definition : changed.indexes()) {
+        RowIndex known = indexOf(definition.id());
+        RowIndex index =
+            known != null ? known : new RowIndex(changed, definition, format, nextSerial);
+        // A replay does not repeat the call that built it.
+        while (definition.state() != IndexSchema.State.BUILDING && !index.isComplete()) {
+          index.fill(heap.pages());
+        }
+        if (definition.isUnique() && changed.isLocal(definition)) {
+          index.markUniqueFrom(newestTimestamp);
+        }
+        kept.add(index);
+      }
+      indexes = List.copyOf(kept);
+      schema = changed;
+    });
   }
 
   @Override
   public void requireRoom(long rawBytes) {
-    throw missing();
+    change(() -> {
+      requireUndamaged();
+      if (rawBytes > 0 && !memory.hasRoomFor(rawBytes)) {
+        reclaim(Long.MAX_VALUE);
+        memory.resize(bytes());
+        if (!memory.hasRoomFor(rawBytes)) {
+          throw memory.full(schema);
+        }
+      }
+    });
   }
 
   @Override
   public void addRows(Batch rows, long timestamp) {
-    throw missing();
+    change(() -> {
+      for (int from = 0; from < rows.size(); from += Page.MAX_ROWS) {
+        long[] serials = new long[Math.min(Page.MAX_ROWS, rows.size() - from)];
+        Arrays.setAll(serials, row -> nextSerial + row);
+        add(rows.slice(from, serials.length), serials, timestamp);
+        nextSerial += serials.length;
+      }
+      note(timestamp);
+    });
   }
 
+  /** The run's files become the saved copy of its rows, so no checkpoint writes them again. */
   @Override
   public void addRun(Run run, RowSet dead, long timestamp) {
-    throw missing();
+    change(() -> {
+      for (SegmentFile file : run.files()) {
+        Positions unwanted = new Positions();
+        Optional.ofNullable(dead.in(Addresses.ofSegment(file)))
+            .ifPresent(some -> some.forEach(unwanted::add));
+        long first = nextSerial;
+        nextSerial += file.description().rows();
+        load(new SavedFile(file, first, nextSerial, unwanted), timestamp);
+      }
+      note(timestamp);
+    });
   }
 
   @Override
   public void delete(RowSet rows, long timestamp) {
-    throw missing();
+    change(() -> {
+      rows.forEach(address -> {
+        if (heap.delete(Serials.ofAddress(address), timestamp)) {
+          recentDeletes++;
+        }
+      });
+      if (damage != null) {
+        rows.forEach(deferredDeletes::add);
+      }
+      note(timestamp);
+    });
   }
 
   @Override
-  public void releaseBefore(long timestamp) {}
+  public void releaseBefore(long timestamp) {
+    change(() -> {
+      releasedBefore = Math.max(releasedBefore, timestamp);
+      reclaim(PURGE_EFFORT + recentDeletes);
+      recentDeletes = 0;
+    });
+  }
 
   @Override
   public TableVersion at(long timestamp) {
-    throw missing();
+    lock.lock();
+    try {
+      requireUndamaged();
+      if (timestamp < Math.max(restoredAt, heap.oldestReadable())) {
+        throw new SqlException(
+            ErrorCode.SNAPSHOT_TOO_OLD,
+            "The version of table '%s.%s' that this transaction reads is no longer kept; try restarting transaction"
+                .formatted(schema.database(), schema.name()));
+      }
+      if (versions.size() >= versionsToPrune) {
+        versions.removeIf(RowVersion::isClosed);
+        versionsToPrune = Math.max(MIN_VERSIONS_TO_PRUNE, 2 * versions.size());
+      }
+      RowVersion version =
+          new RowVersion(this, snapshot(timestamp), indexes, heap.liveRows() + heap.deadRows());
+      versions.add(version);
+      return version;
+    } finally {
+      lock.unlock();
+    }
   }
 
   @Override
   public TableStats stats() {
-    return TableStats.EMPTY;
+    return locked(() ->
+        new TableStats(
+            0, 0, 0, 0, heap.liveRows(), heap.bytes(), heap.deadRows(), bytes() - heap.bytes()));
   }
 
   @Override
   public Image capture() {
-    throw missing();
+    return locked(() -> {
+      long timestamp = newestTimestamp;
+      Snapshot latest = snapshot(timestamp);
+      RowImage rows = new RowImage(schema, latest, folder, files, limits);
+      RowSet deferred = deferredDeletes.copy();
+      return new Image() {
+        @Override
+        public void write(ByteWriter out) {
+          out.writeLong(timestamp);
+          out.writeLongCount(latest.endSerial());
+          rows.write(out);
+          deferred.write(out);
+        }
+
+        @Override
+        public void finish(boolean durable) {
+          rows.finish(durable);
+        }
+      };
+    });
   }
 
   @Override
-  public void drop() {}
+  public void drop() {
+    files.end(Run::discard);
+    close();
+  }
 
   @Override
-  public void close() {}
+  public void close() {
+    change(() -> {
+      files.end(Run::release);
+      heap = new RowHeap(format);
+      indexes = List.of();
+      versions.clear();
+    });
+  }
+
+  /** Gives an index its missing rows, a page at a time; null if the table has no such index. */
+  @Nullable RowIndex build(long indexId, Runnable beforeEachPage) {
+    while (true) {
+      Optional<RowIndex> found = locked(() -> Optional.ofNullable(indexOf(indexId)));
+      if (found.isEmpty() || found.get().isComplete()) {
+        return found.orElse(null);
+      }
+      beforeEachPage.run();
+      change(
+          () -> Optional.ofNullable(indexOf(indexId)).ifPresent(index -> index.fill(heap.pages())));
+    }
+  }
+
+  private void add(Batch rows, long[] serials, long timestamp) {
+    heap.add(rows, serials, timestamp);
+    for (RowIndex index : indexes) {
+      index.add(rows, serials);
+    }
+    memory.grow(bytes(), rows.sizeBytes());
+  }
+
+  private void load(SavedFile file, long timestamp) {
+    files.add(file);
+    try {
+      file.load(schema, (rows, serials) -> add(rows, serials, timestamp));
+    } catch (SqlException e) {
+      file.file().markDamaged();
+      damage = damage == null ? e : damage;
+    }
+  }
+
+  private void reclaim(long effort) {
+    versions.removeIf(RowVersion::isClosed);
+    if (!reclaimDue) {
+      return;
+    }
+    long horizon =
+        versions.stream().mapToLong(RowVersion::timestamp).reduce(releasedBefore, Math::min);
+    boolean finished =
+        heap.reclaim(horizon, effort, rows -> indexes.forEach(index -> index.remove(rows)));
+    reclaimDue = !finished || horizon < newestTimestamp;
+  }
+
+  /**
+   * {@link TableVersion#LATEST} becomes a timestamp, so that it holds back purges like any other.
+   */
+  private Snapshot snapshot(long timestamp) {
+    return new Snapshot(format, heap.pages(), nextSerial, Math.min(timestamp, newestTimestamp));
+  }
+
+  private void note(long timestamp) {
+    newestTimestamp = Math.max(newestTimestamp, timestamp);
+    reclaimDue = true;
+  }
+
+  private void requireUndamaged() {
+    if (damage != null) {
+      throw new SqlException(damage.code(), damage.getMessage(), damage);
+    }
+  }
+
+  private @Nullable RowIndex indexOf(long id) {
+    return indexes.stream().filter(index -> index.id() == id).findAny().orElse(null);
+  }
+
+  private long bytes() {
+    long bytes = heap.bytes();
+    for (RowIndex index : indexes) {
+      bytes += index.tree().bytes();
+    }
+    return bytes;
+  }
+
+  private void change(Runnable action) {
+    lock.lock();
+    try {
+      action.run();
+      memory.resize(bytes());
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private <T> T locked(Supplier<T> action) {
+    lock.lock();
+    try {
+      return action.get();
+    } finally {
+      lock.unlock();
+    }
+  }
 }

@@ -1,0 +1,97 @@
+package io.teraleaf.storage.rowstore;
+
+import io.teraleaf.core.schema.RowIds;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.storage.table.MemoryRows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/** A list of rows in any pages, which keeps their bytes alive. One thread fills it. */
+final class RowRefs implements MemoryRows {
+  private final RowFormat format;
+  private byte[][] arrays;
+  private int[] starts;
+  private long[] serials;
+  private int size;
+
+  RowRefs(RowFormat format, int expectedRows) {
+    this.format = format;
+    arrays = new byte[expectedRows][];
+    starts = new int[expectedRows];
+    serials = new long[expectedRows];
+  }
+
+  void add(Page page, int slot) {
+    reserve(1);
+    arrays[size] = page.data();
+    starts[size] = page.start(slot);
+    serials[size++] = page.serial(slot);
+  }
+
+  /** Adds the slots in {@code [from, to)} whose bits are set. */
+  void addAll(Page page, BitSet slots, int from, int to) {
+    int first = size;
+    for (int slot = slots.nextSetBit(from); slot >= 0 && slot < to; ) {
+      int end = Math.min(to, slots.nextClearBit(slot));
+      reserve(end - slot);
+      page.locate(slot, end - slot, starts, serials, size);
+      size += end - slot;
+      slot = slots.nextSetBit(end);
+    }
+    Arrays.fill(arrays, first, size, page.data());
+  }
+
+  byte[][] arrays() {
+    return arrays;
+  }
+
+  int[] starts() {
+    return starts;
+  }
+
+  long[] serials() {
+    return serials;
+  }
+
+  @Override
+  public int slots() {
+    return size;
+  }
+
+  Batch read(List<Integer> columns) {
+    return read(columns, 0, size);
+  }
+
+  @Override
+  public Batch read(List<Integer> columns, int from, int count) {
+    List<ColumnVector> vectors = new ArrayList<>(columns.size());
+    for (int column : columns) {
+      vectors.add(
+          column == RowIds.COLUMN
+              ? addresses(from, count)
+              : format.read(column, this, from, count));
+    }
+    return new Batch(vectors, count);
+  }
+
+  private LongVector addresses(int from, int count) {
+    long[] addresses = new long[count];
+    for (int row = 0; row < count; row++) {
+      addresses[row] = Serials.toAddress(serials[from + row]);
+    }
+    return LongVector.of(addresses);
+  }
+
+  private void reserve(int more) {
+    if (more > starts.length - size) {
+      int capacity = Math.max(size + more, 2 * size);
+      arrays = Arrays.copyOf(arrays, capacity);
+      starts = Arrays.copyOf(starts, capacity);
+      serials = Arrays.copyOf(serials, capacity);
+    }
+  }
+}
