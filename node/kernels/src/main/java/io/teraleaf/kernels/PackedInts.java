@@ -61,17 +61,22 @@ public record PackedInts(MemorySegment memory, int width, int count) {
   }
 
   public int get(int index) {
+    return get(memory, 0, width, index);
+  }
+
+  /** One of the values that are packed from byte {@code start} of the memory on. */
+  public static int get(MemorySegment memory, long start, int width, int index) {
     if (width == 0) {
       return 0;
     }
     int bit = (index >>> 6) * width;
-    long offset = stripeOffset(bit) + (long) (index & (LANES - 1)) * Integer.BYTES;
+    long offset = start + stripeOffset(bit) + (long) (index & (LANES - 1)) * Integer.BYTES;
     int shift = bit & 31;
     int value = memory.get(WORD, offset) >>> shift;
     if (shift + width > Integer.SIZE) {
       value |= memory.get(WORD, offset + STRIPE_BYTES) << -shift;
     }
-    return value & mask();
+    return value & (int) ((1L << width) - 1);
   }
 
   /** The place of the stripe that holds this bit of every lane. */

@@ -2,7 +2,9 @@ package io.teraleaf.core.order;
 
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
@@ -25,6 +27,26 @@ public final class RowHashes {
       fold(keys.column(column), types.get(column).collation(), hashes);
     }
     return hashes;
+  }
+
+  /** The hash that {@link #of} gives a row of these values. */
+  public static long ofRow(List<Value> key, List<SqlType> types) {
+    long hash = 0;
+    for (int column = 0; column < key.size(); column++) {
+      hash = Hashes.combine(hash, fingerprint(key.get(column), types.get(column).collation()));
+    }
+    return hash;
+  }
+
+  private static long fingerprint(Value value, Collation collation) {
+    return switch (value) {
+      case Value.OfLong(long number) -> number;
+      case Value.OfBytes(byte[] bytes) -> collation.hash(bytes, 0, bytes.length);
+      case Value.OfDouble(double number) -> Double.doubleToLongBits(number + 0.0);
+      case Value.OfWide _ ->
+          ((WideVector) ColumnVector.of(Layout.WIDE, List.of(value))).fingerprint(0);
+      case Value.Null _ -> NULL_HASH;
+    };
   }
 
   /** Maps a hash evenly onto {@code [0, buckets)} by its high bits. */

@@ -1,6 +1,7 @@
 package io.teraleaf.storage.index;
 
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import java.util.List;
@@ -16,6 +17,23 @@ public record KeyRange(List<Value> equal, @Nullable Bound low, @Nullable Bound h
 
   public static KeyRange point(List<Value> key) {
     return new KeyRange(key, null, null);
+  }
+
+  boolean isBounded() {
+    return low != null || high != null;
+  }
+
+  /** -1 for NULL and for a value below the bounds, 0 for one within them and 1 for one above. */
+  int sideOf(Value value, SqlType type) {
+    if (value.isNull()
+        || (low != null
+            && KeyComparison.compare(value, low.value(), type) < (low.inclusive() ? 0 : 1))) {
+      return -1;
+    }
+    return high != null
+            && KeyComparison.compare(value, high.value(), type) > (high.inclusive() ? 0 : -1)
+        ? 1
+        : 0;
   }
 
   /** Whether a row with all of the table's columns is in range; {@code key} lists the key's. */

@@ -6,6 +6,7 @@ import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
+import java.math.BigInteger;
 import java.util.stream.IntStream;
 
 /**
@@ -18,9 +19,7 @@ public sealed interface CodeBook {
 
   ColumnVector decode(int[] codes, int count);
 
-  default Value value(int code) {
-    return decode(new int[] {code}, 1).get(0);
-  }
+  Value value(int code);
 
   /** The codes in use: {@link #size()}, and one more in a column with NULLs. */
   int codeLimit();
@@ -31,6 +30,15 @@ public sealed interface CodeBook {
     @Override
     public int codeLimit() {
       return hasNulls ? size + 1 : size;
+    }
+
+    @Override
+    public Value value(int code) {
+      if (hasNulls && code == size) {
+        return Value.NULL;
+      }
+      long value = base + code * factor;
+      return layout == Layout.WIDE ? Value.of(BigInteger.valueOf(value)) : Value.of(value);
     }
 
     @Override
@@ -82,6 +90,11 @@ public sealed interface CodeBook {
     @Override
     public int codeLimit() {
       return entries.size();
+    }
+
+    @Override
+    public Value value(int code) {
+      return entries.get(code);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.kernels.PackedInts;
@@ -142,6 +143,11 @@ public final class CodedData implements ColumnData {
       }
       rowCodes[i] = codes.get(hasRuns() ? run : rows[i]);
     }
+  }
+
+  @Override
+  public Value get(int row) {
+    return book().value(codes.get(hasRuns() ? runOf(row) : row));
   }
 
   @Override

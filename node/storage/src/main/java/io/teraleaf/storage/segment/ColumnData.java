@@ -1,11 +1,15 @@
 package io.teraleaf.storage.segment;
 
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.Kernels;
 
 /** The encoded values of one column of a segment. */
 public sealed interface ColumnData permits CodedData, FramedData, PagedData {
   Encoding encoding();
+
+  /** Decodes one row. */
+  Value get(int row);
 
   /** Decodes a range of rows. */
   ColumnVector read(Kernels kernels, int from, int count);

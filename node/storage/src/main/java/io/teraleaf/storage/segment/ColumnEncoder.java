@@ -37,6 +37,7 @@ final class ColumnEncoder {
   private final Collation collation;
   private final int rows;
   private final int nullCount;
+  private Encoding encoding = Encoding.PAGED;
   private Value min = Value.NULL;
   private Value max = Value.NULL;
 
@@ -56,6 +57,7 @@ final class ColumnEncoder {
     boolean bounded = isShort(encoder.min) && isShort(encoder.max);
     return new ColumnSummary(
         type,
+        encoder.encoding,
         encoder.nullCount,
         bounded ? encoder.min : Value.NULL,
         bounded ? encoder.max : Value.NULL,
@@ -108,6 +110,7 @@ final class ColumnEncoder {
       FramedData.Shape shape = FramedData.Shape.of(integers, factor);
       if (!codable || (shape.bitsPerRow() < 0.75 * width && !hasLongRuns(integers))) {
         FramedData.write(out, integers, factor, shape);
+        encoding = Encoding.INTEGER_FRAMES;
         return;
       }
     }
@@ -174,7 +177,11 @@ final class ColumnEncoder {
     }
     long width = PackedInts.widthOf(book.codeLimit() - 1L);
     boolean smaller = runs * (width + PackedInts.widthOf(rows)) < rows * width;
-    CodedData.write(out, book, codes, runs == 1 || (smaller && runs <= rows / MIN_AVERAGE_RUN));
+    boolean asRuns = runs == 1 || (smaller && runs <= rows / MIN_AVERAGE_RUN);
+    CodedData.write(out, book, codes, asRuns);
+    Encoding byRow =
+        book instanceof CodeBook.Dictionary ? Encoding.DICTIONARY : Encoding.INTEGER_VALUE;
+    encoding = asRuns ? Encoding.RUN_LENGTH : byRow;
   }
 
   private void findBounds() {

@@ -9,9 +9,17 @@ import io.teraleaf.core.type.Value;
 
 /** A column's entry in a segment's footer. */
 record ColumnSummary(
-    SqlType type, int nullCount, Value min, Value max, long offset, int length, int checksum) {
+    SqlType type,
+    Encoding encoding,
+    int nullCount,
+    Value min,
+    Value max,
+    long offset,
+    int length,
+    int checksum) {
   void write(ByteWriter out) {
     SchemaCodec.writeType(out, type);
+    out.writeEnum(encoding);
     out.writeCount(nullCount);
     VectorCodec.writeValue(out, min);
     VectorCodec.writeValue(out, max);
@@ -23,6 +31,7 @@ record ColumnSummary(
   static ColumnSummary read(ByteReader in) {
     return new ColumnSummary(
         SchemaCodec.readType(in),
+        in.readEnum(Encoding.class),
         in.readCount(),
         VectorCodec.readValue(in),
         VectorCodec.readValue(in),

@@ -1,6 +1,6 @@
 package io.teraleaf.storage.segment;
 
-/** How one column of one segment is stored. */
+/** How one column of one segment is stored. Kept by position, so new ones go last. */
 public enum Encoding {
   /** Packed positions in a sorted list of the distinct values. */
   DICTIONARY("dictionary"),

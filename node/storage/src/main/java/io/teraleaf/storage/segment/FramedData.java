@@ -2,6 +2,7 @@ package io.teraleaf.storage.segment;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
@@ -9,6 +10,7 @@ import io.teraleaf.kernels.Kernels;
 import io.teraleaf.kernels.PackedInts;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
@@ -150,20 +152,44 @@ public final class FramedData implements ColumnData {
   public ColumnVector seek(int[] rows, int count) {
     long[] values = new long[count];
     boolean[] nulls = nullFlags.width() == 0 ? null : new boolean[count];
-    for (int i = 0; i < count; ) {
-      int index = rows[i] / FRAME_ROWS;
-      Frame frame = frame(index);
-      for (; i < count && rows[i] / FRAME_ROWS == index; i++) {
-        int row = rows[i] % FRAME_ROWS;
-        long multiple =
-            (long) frame.high.get(row) << Integer.SIZE | Integer.toUnsignedLong(frame.low.get(row));
-        values[i] = frame.base + multiple * factor;
-        if (nulls != null) {
-          nulls[i] = nullFlags.get(rows[i]) != 0;
-        }
+    for (int i = 0; i < count; i++) {
+      values[i] = longAt(rows[i]);
+      if (nulls != null) {
+        nulls[i] = nullFlags.get(rows[i]) != 0;
       }
     }
     return vector(values, nulls);
+  }
+
+  @Override
+  public Value get(int row) {
+    if (nullFlags.get(row) != 0) {
+      return Value.NULL;
+    }
+    return layout == Layout.WIDE
+        ? Value.of(BigInteger.valueOf(longAt(row)))
+        : Value.of(longAt(row));
+  }
+
+  private long longAt(int row) {
+    int index = row / FRAME_ROWS;
+    long entry = (long) index * ENTRY_BYTES;
+    long placeAndWidth = directory.get(LONG, entry + Long.BYTES);
+    int offset = (int) placeAndWidth;
+    int width = (int) (placeAndWidth >>> Integer.SIZE);
+    long multiple =
+        Integer.toUnsignedLong(
+            PackedInts.get(frames, offset, Math.min(width, Integer.SIZE), row % FRAME_ROWS));
+    if (width > Integer.SIZE) {
+      int lowBytes =
+          PackedInts.sizeBytes(Math.min(FRAME_ROWS, rowCount - index * FRAME_ROWS), Integer.SIZE);
+      multiple |=
+          (long)
+                  PackedInts.get(
+                      frames, (long) offset + lowBytes, width - Integer.SIZE, row % FRAME_ROWS)
+              << Integer.SIZE;
+    }
+    return directory.get(LONG, entry) + multiple * factor;
   }
 
   /** False if the frame that holds this row has no value from {@code low} to {@code high}. */

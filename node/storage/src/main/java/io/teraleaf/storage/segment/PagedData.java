@@ -6,6 +6,7 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.VectorBuilder;
@@ -109,6 +110,11 @@ public final class PagedData implements ColumnData {
       values.appendRange(decode(page), row - Ends.startOf(rowEnds, page), rows);
     }
     return values.build();
+  }
+
+  @Override
+  public Value get(int row) {
+    return seek(new int[] {row}, 1).get(0);
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.FileFormat;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.Kernels;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import java.util.List;
  *
  * <pre>
  * file    = header, column chunks (each at a multiple of 64), footer, footer length, footer CRC-32C
- * footer  = segment id, rows, list of (type, NULL count, min, max, offset, length, CRC-32C)
+ * footer  = segment id, rows, list of (type, encoding, NULL count, min, max, offset, length, CRC-32C)
  * </pre>
  */
 public final class Segment implements AutoCloseable {
@@ -27,6 +28,8 @@ public final class Segment implements AutoCloseable {
 
   private final Path path;
   private final Disk.Mapping mapping;
+  private final long id;
+  private final int checksum;
   private final long sizeBytes;
   private final int rowCount;
   private final List<SegmentColumn> columns;
@@ -37,6 +40,8 @@ public final class Segment implements AutoCloseable {
     MemorySegment file = mapping.memory();
     sizeBytes = file.byteSize();
     ByteReader footer = readFooter(path, file);
+    this.id = id;
+    checksum = Chunks.copy(file, sizeBytes - Integer.BYTES, Integer.BYTES).readInt();
     long foundId = footer.readLong();
     if (foundId != id) {
       throw SqlException.corruptFile(
@@ -86,6 +91,19 @@ public final class Segment implements AutoCloseable {
     return path;
   }
 
+  public long id() {
+    return id;
+  }
+
+  /** The checksum of the footer, which holds those of the columns. */
+  public int checksum() {
+    return checksum;
+  }
+
+  public List<SegmentColumn> columns() {
+    return columns;
+  }
+
   public int rowCount() {
     return rowCount;
   }
@@ -103,6 +121,33 @@ public final class Segment implements AutoCloseable {
     return new Batch(
         columns.stream().map(column -> column.data().read(Kernels.best(), from, count)).toList(),
         count);
+  }
+
+  /** Decodes some columns of a range of rows. */
+  public Batch read(List<Integer> chosen, int from, int count) {
+    ColumnVector[] vectors = new ColumnVector[chosen.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] = column(chosen.get(i)).data().read(Kernels.best(), from, count);
+    }
+    return new Batch(List.of(vectors), count);
+  }
+
+  /** Decodes some columns of the first {@code count} listed rows, which are in ascending order. */
+  public Batch seek(List<Integer> chosen, int[] rows, int count) {
+    ColumnVector[] vectors = new ColumnVector[chosen.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] = column(chosen.get(i)).data().seek(rows, count);
+    }
+    return new Batch(List.of(vectors), count);
+  }
+
+  /** Decodes all columns of the first {@code count} listed rows, which are in ascending order. */
+  public Batch seek(int[] rows, int count) {
+    ColumnVector[] vectors = new ColumnVector[columns.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] = column(i).data().seek(rows, count);
+    }
+    return new Batch(List.of(vectors), count);
   }
 
   @Override

@@ -30,6 +30,15 @@ public final class SegmentColumn {
     return summary.type();
   }
 
+  public Encoding encoding() {
+    return summary.encoding();
+  }
+
+  /** The size of its values in the file. */
+  public int sizeBytes() {
+    return summary.length();
+  }
+
   public int nullCount() {
     return summary.nullCount();
   }

@@ -3,9 +3,9 @@ package io.teraleaf.storage.table;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
-import io.teraleaf.storage.index.BatchIndex;
 import io.teraleaf.storage.index.Keys;
 import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.index.SegmentIndexes;
 import io.teraleaf.storage.segment.Segment;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,6 +27,7 @@ public final class SegmentFile {
 
   private final SegmentFolder folder;
   private final Description description;
+  private final SegmentIndexes indexes;
   private final AtomicInteger references = new AtomicInteger(1);
   private volatile @Nullable Segment segment;
   private volatile boolean discarded;
@@ -36,6 +37,7 @@ public final class SegmentFile {
     this.folder = folder;
     this.description = description;
     this.segment = segment;
+    indexes = folder.newIndexes(description);
   }
 
   public Description description() {
@@ -52,6 +54,12 @@ public final class SegmentFile {
     return known != null ? known : map(types);
   }
 
+  /** As {@link #open(List)}, without listing the types once it is mapped. */
+  public Segment openFor(TableSchema table) {
+    Segment known = segment;
+    return known != null ? known : map(table.types());
+  }
+
   private synchronized Segment map(List<SqlType> types) {
     Segment known = segment;
     if (known == null) {
@@ -66,32 +74,44 @@ public final class SegmentFile {
    * way or the only one. It builds no index. The caller must hold a reference.
    */
   public int @Nullable [] find(TableSchema table, Seek seek) {
-    return new BatchIndex(table, seek.columns())
-        .find(open(table.types()).read(0, description.rows()), seek.ranges());
+    return indexes.find(openFor(table), table, seek);
   }
 
   /** Reports every row that equals a key, first building the index's piece if it is missing. */
   public void match(TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
-    new BatchIndex(table, index.columns())
-        .match(open(table.types()).read(0, description.rows()), keys, matches);
+    indexes.match(openFor(table), table, index, keys, matches);
   }
 
   /** Whether it has a piece of each index that needs one, and no others. Quick once it is true. */
   public boolean isIndexedFor(TableSchema table) {
-    return true;
+    return indexes.areCompleteFor(table);
   }
 
   /** Builds the pieces that are missing, and deletes those of indexes that have been dropped. */
-  public void indexFor(TableSchema table) {}
+  public void indexFor(TableSchema table) {
+    indexes.complete(() -> openFor(table), table);
+  }
 
   /** The caller must hold a reference. */
   public List<SegmentDescription.Column> describeColumns(TableSchema table) {
-    return List.of();
+    return openFor(table).columns().stream()
+        .map(column ->
+            new SegmentDescription.Column(
+                column.encoding(),
+                column.sizeBytes(),
+                column.nullCount(),
+                column.min(),
+                column.max()))
+        .toList();
   }
 
   /** The size of its index pieces. */
   public long indexBytes() {
-    return 0;
+    return indexes.sizeBytes();
+  }
+
+  SegmentIndexes indexes() {
+    return indexes;
   }
 
   /** Whether a merge has found it unreadable. */
@@ -124,7 +144,9 @@ public final class SegmentFile {
     return discarded;
   }
 
+  /** Also deletes the index pieces if it was discarded. */
   void unmap() {
+    indexes.close(discarded);
     Segment known = segment;
     if (known != null) {
       known.close();

@@ -6,14 +6,17 @@ import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.SegmentIndexes;
 import io.teraleaf.storage.segment.Segment;
 import io.teraleaf.storage.segment.SegmentWriter;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 public final class SegmentFolder {
   private static final System.Logger LOGGER = System.getLogger(SegmentFolder.class.getName());
   private static final Pattern NAME = Pattern.compile("\\d+-(\\d{10,18})\\.segment");
+
+  private static final Pattern PIECE_NAME =
+      Pattern.compile("(\\d+-\\d{10,18})\\.(\\d{1,18})\\.index");
 
   private final Disk disk;
   private final Path directory;
@@ -91,8 +97,23 @@ public final class SegmentFolder {
     return true;
   }
 
-  /** Writes rows in the order given. The name is durable only after {@link #syncNames()}. */
+  /**
+   * Writes rows in the order given, and their index pieces. The name is durable only after {@link
+   * #syncNames()}.
+   */
   public SegmentFile write(TableSchema table, Batch rows) {
+    SegmentFile file = writeSegment(table, rows);
+    try {
+      file.indexes().buildFrom(file.openFor(table), table, rows);
+      return file;
+    } catch (RuntimeException | Error e) {
+      file.discard();
+      sweep();
+      throw e;
+    }
+  }
+
+  private SegmentFile writeSegment(TableSchema table, Batch rows) {
     long id = lastId.incrementAndGet();
     Path path = pathOf(table.id(), id);
     try {
@@ -119,16 +140,28 @@ public final class SegmentFolder {
     return track(description, null);
   }
 
-  /** Ends recovery: deletes the segments that nothing refers to, and warns of missing ones. */
+  /**
+   * Ends recovery: deletes the segments and index pieces that nothing refers to, and warns of
+   * missing segments.
+   */
   public void deleteOrphans() {
     sweep();
-    Set<Path> expected = new HashSet<>();
-    files.forEach(file -> expected.add(file.path()));
+    Map<Path, SegmentFile> known = new HashMap<>();
+    files.forEach(file -> known.put(file.path(), file));
+    Set<Path> expected = new HashSet<>(known.keySet());
     for (Path path : disk.list(directory)) {
       Matcher name = NAME.matcher(String.valueOf(path.getFileName()));
+      Matcher piece = PIECE_NAME.matcher(String.valueOf(path.getFileName()));
       if (name.matches() && !expected.remove(path)) {
         lastId.accumulateAndGet(Long.parseLong(name.group(1)), Math::max);
         delete(path);
+      } else if (piece.matches()) {
+        SegmentFile owner = known.get(directory.resolve(piece.group(1) + ".segment"));
+        if (owner == null) {
+          delete(path);
+        } else {
+          owner.indexes().adopt(Long.parseLong(piece.group(2)));
+        }
       }
     }
     expected.forEach(path -> LOGGER.log(Level.ERROR, "Segment {0} is missing", path));
@@ -159,6 +192,16 @@ public final class SegmentFolder {
 
   Path pathOf(long tableId, long id) {
     return directory.resolve(String.format(Locale.ROOT, "%d-%010d.segment", tableId, id));
+  }
+
+  SegmentIndexes newIndexes(SegmentFile.Description segment) {
+    return new SegmentIndexes(
+        disk,
+        indexId ->
+            directory.resolve(
+                String.format(
+                    Locale.ROOT, "%d-%010d.%d.index", segment.tableId(), segment.id(), indexId)),
+        writers);
   }
 
   Segment open(SegmentFile.Description description, List<SqlType> types) {
@@ -193,8 +236,7 @@ public final class SegmentFolder {
     try {
       disk.delete(path);
     } catch (SqlException e) {
-      LOGGER.log(
-          Level.WARNING, "An unused segment stays until the next start: {0}", e.getMessage());
+      LOGGER.log(Level.WARNING, "An unused file stays until the next start: {0}", e.getMessage());
     }
   }
 }

@@ -1,0 +1,172 @@
+package io.teraleaf.storage.index;
+
+import io.teraleaf.core.order.RowHashes;
+import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.kernels.PackedInts;
+import io.teraleaf.storage.segment.Segment;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds keys in one segment: through a piece of their index, or else by the sort key. */
+final class SegmentSearch extends SortedKeys {
+  /** Seeking costs about as much as scanning this many rows, for each row found or key sought. */
+  private static final int SCANNED_ROWS_PER_SEEK = 32;
+
+  /** So many rows are always worth seeking. */
+  private static final int FEW_ROWS = 256;
+
+  private final Segment segment;
+  private final List<Integer> columns;
+  private final List<SqlType> types;
+  private final List<SortColumn> sortKey;
+  private final @Nullable IndexPiece piece;
+
+  SegmentSearch(
+      Segment segment,
+      List<Integer> columns,
+      List<SqlType> types,
+      List<SortColumn> sortKey,
+      @Nullable IndexPiece piece) {
+    super(types, piece == null ? segment.rowCount() : piece.entries().count());
+    this.segment = segment;
+    this.columns = columns;
+    this.types = types;
+    this.sortKey = sortKey;
+    this.piece = piece;
+  }
+
+  @Override
+  Value valueAt(int part, int position) {
+    return segment.column(columns.get(part)).data().get(position);
+  }
+
+  @Override
+  int positionAt(int place) {
+    return piece == null ? place : piece.entries().get(place) & IndexPiece.POSITION_MASK;
+  }
+
+  @Override
+  boolean isDescending(int part) {
+    return piece == null && sortKey.get(part).descending();
+  }
+
+  /** The positions in ascending order, or null where a scan is better. */
+  int @Nullable [] find(List<KeyRange> ranges) {
+    int limit = Math.max(FEW_ROWS, segment.rowCount() / SCANNED_ROWS_PER_SEEK);
+    IntArrayList found = new IntArrayList();
+    int searches = 0;
+    for (KeyRange range : ranges) {
+      if (!SegmentBounds.mayHold(segment, columns, range)) {
+        continue;
+      }
+      boolean whole = range.equal().size() == columns.size();
+      if (piece != null
+          && !whole
+          && (piece.isHash() || (range.equal().isEmpty() && !range.isBounded()))) {
+        return null;
+      }
+      long hash = piece != null && whole ? RowHashes.ofRow(range.equal(), types) : 0;
+      if (piece != null && whole && !piece.filter().mayHold(hash)) {
+        continue;
+      }
+      if (++searches > limit || !addRows(range, hash, limit, found)) {
+        return null;
+      }
+    }
+    return ascending(found);
+  }
+
+  /** Adds the rows in range, unless that would bring their number above the limit. */
+  private boolean addRows(KeyRange range, long hash, int limit, IntArrayList found) {
+    if (piece == null || !piece.isHash()) {
+      Span span = search(range);
+      if (span.size() > limit - found.size()) {
+        return false;
+      }
+      addPositions(span, found);
+      return true;
+    }
+    Span bucket = piece.bucket(hash);
+    int tag = IndexPiece.tag(hash);
+    int tagged = 0;
+    for (int place = bucket.from(); place < bucket.to(); place++) {
+      if (hasTag(piece, place, tag) && ++tagged > limit - found.size()) {
+        return false;
+      }
+    }
+    for (int place = bucket.from(); place < bucket.to(); place++) {
+      if (hasTag(piece, place, tag) && isInRange(range, place)) {
+        found.add(positionAt(place));
+      }
+    }
+    return true;
+  }
+
+  private static boolean hasTag(IndexPiece piece, int place, int tag) {
+    return (piece.entries().get(place) & ~IndexPiece.POSITION_MASK) == tag;
+  }
+
+  void match(Keys keys, Keys.Matches matches) {
+    Span rows = new Span(0, segment.rowCount());
+    if (piece == null && keys.size() > SCANNED_ROWS_PER_SEEK) {
+      Keys.Extent extent = keys.extent(0);
+      rows =
+          search(
+              new KeyRange(
+                  List.of(),
+                  new KeyRange.Bound(extent.min(), true),
+                  new KeyRange.Bound(extent.max(), true)));
+    }
+    int limit =
+        SCANNED_ROWS_PER_SEEK
+            + rows.size() / (piece != null && piece.isHash() ? 4 : SCANNED_ROWS_PER_SEEK);
+    IntArrayList candidates =
+        piece == null
+            ? SegmentBounds.keysWithin(segment.column(columns.getFirst()), keys, limit)
+            : keysThatPass(piece.filter(), keys, limit);
+    if (candidates == null) {
+      matchByScan(segment, columns, rows, keys, matches);
+      return;
+    }
+    IntArrayList found = new IntArrayList();
+    for (int i = 0; i < candidates.size(); i++) {
+      int key = candidates.getInt(i);
+      if (!keys.hasNull(key)) {
+        found.clear();
+        addRows(keys.point(key), piece == null ? 0 : keys.hashes()[key], Integer.MAX_VALUE, found);
+        for (int row = 0; row < found.size(); row++) {
+          matches.accept(key, found.getInt(row));
+        }
+      }
+    }
+  }
+
+  /** Null if they exceed the limit, or if probing for all would cost more than a scan. */
+  private @Nullable IntArrayList keysThatPass(BloomFilter filter, Keys keys, int limit) {
+    if (keys.size() / 8 > segment.rowCount()) {
+      return null;
+    }
+    IntArrayList passed = new IntArrayList();
+    long[] hashes = keys.hashes();
+    for (int key = 0; key < hashes.length; key++) {
+      if (filter.mayHold(hashes[key])) {
+        passed.add(key);
+        if (passed.size() > limit) {
+          return null;
+        }
+      }
+    }
+    return passed;
+  }
+
+  static void matchByScan(
+      Segment segment, List<Integer> columns, Span rows, Keys keys, Keys.Matches matches) {
+    for (int from = rows.from(); from < rows.to(); from += PackedInts.BLOCK) {
+      keys.matchEach(
+          segment.read(columns, from, Math.min(PackedInts.BLOCK, rows.to() - from)), from, matches);
+    }
+  }
+}
