@@ -3,6 +3,7 @@ package io.teraleaf.execution.expression;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values that one run of a plan is given.
@@ -10,6 +11,20 @@ import java.util.List;
  * @param subqueries the result of each uncorrelated subquery that has run
  * @param statementMicros when the statement began, in microseconds since 1970 UTC
  * @param timeZone the connection's time zone
+ * @param session present where the connection is
  */
 public record Bindings(
-    List<Value> parameters, List<ColumnVector> subqueries, long statementMicros, String timeZone) {}
+    List<Value> parameters,
+    List<ColumnVector> subqueries,
+    long statementMicros,
+    String timeZone,
+    @Nullable SessionLink session) {
+  /** For work that is done away from the connection. */
+  public Bindings(
+      List<Value> parameters,
+      List<ColumnVector> subqueries,
+      long statementMicros,
+      String timeZone) {
+    this(parameters, subqueries, statementMicros, timeZone, null);
+  }
+}

@@ -29,6 +29,7 @@ public final class Functions implements FunctionCatalog {
     Rounding.declare(TABLE);
     MathFunctions.declare(TABLE);
     Conditionals.declare(TABLE);
+    SessionFunctions.declare(TABLE);
     BuildingFunctions.declare(TABLE);
     SlicingFunctions.declare(TABLE);
     SearchingFunctions.declare(TABLE);

@@ -15,7 +15,7 @@ final class MissingFunctions {
       get_lock inet6_aton inet6_ntoa inet_aton inet_ntoa insert is_free_lock is_ipv4 is_ipv6
       is_used_lock is_uuid json_array json_contains json_extract json_keys json_length json_object
       json_set json_type json_unquote json_valid load_file make_set maketime name_const oct ord
-      period_add period_diff quote random_bytes release_lock sha2 sleep soundex time_format
+      period_add period_diff quote random_bytes release_lock sha2 soundex time_format
       to_base64 to_seconds uncompress uuid uuid_short uuid_to_bin weight_string
       """;
 

@@ -55,7 +55,9 @@ public final class QueryContext implements AutoCloseable {
     List<ColumnVector> results =
         Stream.concat(old.subqueries().stream(), Stream.of(result)).toList();
     return with(
-        new Bindings(old.parameters(), results, old.statementMicros(), old.timeZone()), warnings());
+        new Bindings(
+            old.parameters(), results, old.statementMicros(), old.timeZone(), old.session()),
+        warnings());
   }
 
   /** The same statement with warnings of its own, for trying values that no row may have. */

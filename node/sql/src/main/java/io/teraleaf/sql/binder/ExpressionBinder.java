@@ -234,10 +234,8 @@ final class ExpressionBinder {
 
   private Expression function(FunctionCall call) {
     Optional<SessionFunction> ofSession = sessionFunction(call.name());
-    if (ofSession.isPresent()) {
-      if (ofSession.get() == SessionFunction.LAST_INSERT_ID && !call.arguments().isEmpty()) {
-        throw SqlException.notSupported("LAST_INSERT_ID with an argument");
-      }
+    boolean setsId = call.name().equals("last_insert_id") && !call.arguments().isEmpty();
+    if (ofSession.isPresent() && !setsId) {
       checkArgumentCount(call, 0);
       return context.parameters().of(new ParameterSource.FromFunction(ofSession.get()));
     }

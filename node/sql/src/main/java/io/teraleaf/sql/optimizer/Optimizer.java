@@ -18,6 +18,7 @@ public final class Optimizer {
           ProjectRules::removeIdentity,
           ProjectRules::inlineIntoReader,
           LimitRules::pushBelowProject,
+          SessionRules::limitFirst,
           LimitRules::sortOnlyTheTop,
           AggregateRules::dropSortBelow,
           AggregateRules::replaceEmpty);
@@ -51,7 +52,9 @@ public final class Optimizer {
       return plan instanceof Plan.Scan ? new Plan.Gather(plan) : plan;
     }
     Plan current = Plans.withInput(unary, distribute(unary.input()));
-    return firstThatApplies(DISTRIBUTE, current).orElse(current);
+    return SessionRules.needsSession(unary)
+        ? current
+        : firstThatApplies(DISTRIBUTE, current).orElse(current);
   }
 
   private static Optional<Plan> firstThatApplies(List<Rule> rules, Plan plan) {

@@ -13,6 +13,7 @@ import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.statement.Cells;
 import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,7 +137,8 @@ class LiteralInsertTest {
   }
 
   private Optional<Statement> read(String sql) {
-    return LiteralInsert.read(sql, session::statement, new ParsedCells(newBinder()));
+    return LiteralInsert.read(sql, session::plan, new ParsedCells(newBinder()))
+        .map(PlannedStatement::statement);
   }
 
   private StatementBinder newBinder() {
