@@ -29,11 +29,28 @@ public final class Selections {
 
   /** The number of selected rows in {@code [from, to)}. */
   public static int count(long[] selection, int from, int to) {
-    int count = 0;
-    for (int word = from >>> 6; from < to && word <= (to - 1) >>> 6; word++) {
-      count += Long.bitCount(selection[word] & within(word, from, to));
+    if (from >= to) {
+      return 0;
     }
-    return count;
+    int last = (to - 1) >>> 6;
+    int count = 0;
+    for (int word = from >>> 6; word < last; word++) {
+      count += Long.bitCount(selection[word]);
+    }
+    return count
+        + Long.bitCount(selection[last] & (-1L >>> -to))
+        - Long.bitCount(selection[from >>> 6] & ~(-1L << from));
+  }
+
+  /** The selected rows in {@code [from, to)}. */
+  public static int[] list(long[] selection, int from, int to) {
+    int[] listed = new int[count(selection, from, to)];
+    for (int word = from >>> 6, count = 0; count < listed.length; word++) {
+      for (long bits = selection[word] & within(word, from, to); bits != 0; bits &= bits - 1) {
+        listed[count++] = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+      }
+    }
+    return listed;
   }
 
   public static int count(long[] selection) {

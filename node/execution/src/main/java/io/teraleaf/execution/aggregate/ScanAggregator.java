@@ -1,8 +1,7 @@
 package io.teraleaf.execution.aggregate;
 
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.Projection;
@@ -20,7 +19,6 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.segment.CodeBook;
 import io.teraleaf.storage.segment.CodedData;
 import io.teraleaf.storage.segment.Segment;
-import io.teraleaf.storage.segment.SegmentColumn;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,10 +32,9 @@ import org.jspecify.annotations.Nullable;
  * applies:
  *
  * <ol>
- *   <li>The segment's footer, for unfiltered COUNT, MIN and MAX without keys.
  *   <li>Slots indexed by the keys' codes, if there are few enough combinations. Each call is then
  *       tallied on its argument's codes if it can be, and otherwise fed decoded values.
- *   <li>Hashing of decoded keys.
+ *   <li>Hashing of decoded keys, which is also the way for rows in memory or picked by a seek.
  * </ol>
  */
 public final class ScanAggregator {
@@ -57,6 +54,9 @@ public final class ScanAggregator {
       boolean bare,
       @Nullable Integer column) {}
 
+  /** Made late, since a few rows are hashed in less time than these take to allocate. */
+  private record Scratch(ChunkSlots slots, int[] codes, int[] groups) {}
+
   private final HashAggregation aggregation;
   private final ScanCursor cursor;
   private final Kernels kernels;
@@ -67,9 +67,7 @@ public final class ScanAggregator {
   private final boolean keysFollowCodes;
   private final List<Call> calls = new ArrayList<>();
   private final List<Integer> columnsRead;
-  private final ChunkSlots chunkSlots;
-  private final int[] codes = new int[TableScan.CHUNK_ROWS];
-  private final int[] groups = new int[TableScan.CHUNK_ROWS];
+  private @Nullable Scratch scratch;
   private @Nullable CodeSpace space;
 
   /** The plan's input is the cursor's scan, and none of its calls is DISTINCT. */
@@ -85,15 +83,16 @@ public final class ScanAggregator {
     this.recorder = recorder;
     this.stats = stats;
     kernels = context.kernels();
-    chunkSlots = new ChunkSlots(kernels);
+
     List<Integer> scanned = ((Plan.Scan) plan.input()).columns();
     columnsRead = scanned;
     Function<List<Expression>, Input> prepare =
         expressions -> {
           ColumnExpressions compact = ColumnExpressions.of(expressions);
+          List<Integer> columns = new ArrayList<>(compact.columns());
+          columns.replaceAll(scanned::get);
           return new Input(
-              compact.columns().stream().map(scanned::get).toList(),
-              new Projection(compact.expressions(), context, recorder, stats));
+              columns, new Projection(compact.expressions(), context, recorder, stats));
         };
     keys = prepare.apply(plan.keys());
     hasKeys = !plan.keys().isEmpty();
@@ -101,7 +100,9 @@ public final class ScanAggregator {
     for (AggregateCall call : plan.calls()) {
       List<Expression> arguments = call.arguments();
       Integer column =
-          arguments.size() == 1 && arguments.getFirst() instanceof ColumnRef bare
+          arguments.size() == 1
+                  && arguments.getFirst() instanceof ColumnRef bare
+                  && scanned.get(bare.index()) != RowIds.COLUMN
               ? scanned.get(bare.index())
               : null;
       calls.add(
@@ -115,9 +116,7 @@ public final class ScanAggregator {
   }
 
   public void add(Morsel morsel) {
-    if (morsel instanceof Morsel.Stored stored && addFromMetadata(stored)) {
-      return;
-    }
+
     if (cursor.open(morsel, columnsRead)
         && !(morsel instanceof Morsel.Stored stored && addByCodes(stored))) {
       recorder.kernel(stats, "hash-aggregate");
@@ -129,50 +128,22 @@ public final class ScanAggregator {
     aggregation.chargeMemory();
   }
 
-  private boolean addFromMetadata(Morsel.Stored morsel) {
-    if (hasKeys || !morsel.conditions().isEmpty()) {
-      return false;
+  private Scratch scratch() {
+    if (scratch == null) {
+      scratch =
+          new Scratch(
+              new ChunkSlots(kernels),
+              new int[TableScan.CHUNK_ROWS],
+              new int[TableScan.CHUNK_ROWS]);
     }
-    List<ColumnVector> results = new ArrayList<>();
-    for (Call call : calls) {
-      ColumnVector result = call.bare ? fromMetadata(call, morsel.segment()) : null;
-      if (result == null) {
-        return false;
-      }
-      results.add(result);
-    }
-    // The first morsel of a segment answers for all of it.
-    for (int call = 0; morsel.from() == 0 && call < calls.size(); call++) {
-      aggregation.merge(call, new int[1], results.get(call));
-    }
-    recorder.kernel(stats, "metadata");
-    cursor.answeredFromMetadata(morsel);
-    return true;
-  }
-
-  private static @Nullable ColumnVector fromMetadata(Call call, Segment segment) {
-    if (call.column == null) {
-      return LongVector.of(segment.rowCount());
-    }
-    SegmentColumn column = segment.column(call.column);
-    return switch (call.kind) {
-      case COUNT -> LongVector.of((long) segment.rowCount() - column.nullCount());
-      case MIN, MAX, ANY_VALUE ->
-          column.hasBounds()
-              ? ColumnVector.repeat(
-                  column.type().layout(),
-                  call.kind == AggregateCall.Kind.MAX ? column.max() : column.min(),
-                  1)
-              : null;
-      case SUM, MERGE_COUNTS -> null;
-    };
+    return scratch;
   }
 
   private boolean addByCodes(Morsel.Stored morsel) {
     Segment segment = morsel.segment();
     List<CodedData> keyData = new ArrayList<>();
     for (int column : keys.columns) {
-      if (!(segment.column(column).data() instanceof CodedData coded)) {
+      if (column == RowIds.COLUMN || !(segment.column(column).data() instanceof CodedData coded)) {
         return false;
       }
       keyData.add(coded);
@@ -212,28 +183,20 @@ public final class ScanAggregator {
   }
 
   /** Counts without cutting the morsel into chunks, where that is possible. */
-  private boolean countWholeMorsel(Morsel morsel, List<CodedData> keyData, int[] rowCounts) {
+  private boolean countWholeMorsel(Morsel.Stored morsel, List<CodedData> keyData, int[] rowCounts) {
     if (keyData.isEmpty()) {
       recorder.twinKernel(stats, "count");
-      rowCounts[0] = cursor.count();
+      rowCounts[0] = cursor.count(morsel);
       return true;
     }
-    if (keyData.size() > 1 || !cursor.isUnfiltered()) {
+    CodedData key = keyData.getFirst();
+    if (keyData.size() > 1 || !cursor.countByCode(morsel, key, rowCounts, scratch().codes)) {
       return false;
     }
-    cursor.lap(morsel.rows());
-    CodedData key = keyData.getFirst();
-    if (!key.hasRuns()) {
+    if (key.hasRuns()) {
+      recorder.kernel(stats, "count-by-run");
+    } else {
       recorder.twinKernel(stats, "count-by-code");
-      kernels.countByCode(key.codes(), morsel.from(), morsel.rows(), rowCounts, codes);
-      return true;
-    }
-    recorder.kernel(stats, "count-by-run");
-    int last = morsel.from() + morsel.rows();
-    for (int start = morsel.from(), run = key.runOf(start); start < last; run++) {
-      int end = Math.min(last, key.runEnd(run));
-      rowCounts[key.codes().get(run)] += end - start;
-      start = end;
     }
     return true;
   }
@@ -256,6 +219,9 @@ public final class ScanAggregator {
       tallyJointly(counter, keyData.getFirst(), rowCounts);
       return;
     }
+    ChunkSlots chunkSlots = scratch().slots;
+    int[] codes = scratch().codes;
+    int[] groups = scratch().groups;
     for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
       chunkSlots.compute(chunk, keyData, slots.books());
       if (counter == null && tallies.length > 0) {
@@ -277,6 +243,7 @@ public final class ScanAggregator {
 
   /** One sum by one key, the commonest dashboard query, needs only one int for each row. */
   private void tallyJointly(CodeTally.SumOfCodes sum, CodedData key, int[] rowCounts) {
+    int[] codes = scratch().codes;
     for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
       sum.addJoint(chunk, key, codes);
       recorder.lap(stats, 0);

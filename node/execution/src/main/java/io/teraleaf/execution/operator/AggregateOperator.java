@@ -2,6 +2,7 @@ package io.teraleaf.execution.operator;
 
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.aggregate.FooterAnswers;
 import io.teraleaf.execution.aggregate.HashAggregation;
 import io.teraleaf.execution.aggregate.ScanAggregator;
 import io.teraleaf.execution.profile.Recorder;
@@ -35,6 +36,10 @@ final class AggregateOperator extends BlockingOperator {
   BatchStream compute() {
     if (input instanceof ScanOperator scan
         && aggregate.calls().stream().noneMatch(AggregateCall::distinct)) {
+      if (FooterAnswers.applies(aggregate)
+          && scan.answerWith(new FooterAnswers(aggregate, newPart()))) {
+        recorder.kernel(stats, "metadata");
+      }
       runUntimed(() -> scan.consume((_, _) -> 0, this::newWorker));
     } else {
       forEachInput(hashInto(newPart(), recorder));

@@ -24,11 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadAhead implements BatchStream {
   private static final long PART_BYTES = 2 << 20;
-  private static final long MAX_BATCH_BYTES = 2 * PART_BYTES;
 
-  /** Some of a morsel's batches. After them comes {@code rest}, and then what the thread reads. */
-  private record Part(
-      Morsel morsel, ScanThread thread, Deque<Batch> rest, List<Batch> batches, long bytes) {
+  /** Some of a morsel's batches. The thread goes on to read the others. */
+  private record Part(Morsel morsel, ScanThread thread, List<Batch> batches, long bytes) {
     boolean endsMorsel() {
       return bytes < PART_BYTES;
     }
@@ -46,12 +44,12 @@ final class ReadAhead implements BatchStream {
   private int partsRead;
 
   ReadAhead(
-      List<Morsel> morsels,
+      Iterator<Morsel> unread,
       Supplier<ScanThread> newThread,
       ScanPool pool,
       List<SqlType> types,
       MemoryBudget memory) {
-    this.unread = morsels.iterator();
+    this.unread = unread;
     this.newThread = newThread;
     this.pool = pool;
     this.types = types;
@@ -70,8 +68,7 @@ final class ReadAhead implements BatchStream {
       if (part.endsMorsel()) {
         idle.add(part.thread);
       } else {
-        underWay.addFirst(
-            pool.submit(part.morsel, morsel -> readOn(morsel, part.thread, part.rest)));
+        underWay.addFirst(pool.submit(part.morsel, morsel -> readOn(morsel, part.thread)));
       }
       ready = part.batches.iterator();
       readyBytes = part.bytes;
@@ -81,52 +78,43 @@ final class ReadAhead implements BatchStream {
   }
 
   private @Nullable Part nextPart() {
-    // The first part is read here and the window opens slowly, so a small LIMIT costs little.
-    while (unread.hasNext() && underWay.size() < Math.min(partsRead, 2 * pool.threads())) {
+    // The window opens slowly, so a LIMIT wastes little.
+    while (unread.hasNext() && underWay.size() < Math.min(partsRead + 1, 2 * pool.threads())) {
       underWay.add(pool.submit(unread.next(), starter()));
     }
-    if (!underWay.isEmpty()) {
-      return ScanPool.await(underWay.removeFirst());
-    }
-    return unread.hasNext() ? ScanPool.read(unread.next(), starter()) : null;
+    return underWay.isEmpty() ? null : ScanPool.await(underWay.removeFirst());
   }
 
   private Function<Morsel, Part> starter() {
     ScanThread thread = idle.isEmpty() ? newThread.get() : idle.remove();
     return morsel -> {
       thread.open(morsel);
-      return readOn(morsel, thread, new ArrayDeque<>());
+      return readOn(morsel, thread);
     };
   }
 
-  private Part readOn(Morsel morsel, ScanThread thread, Deque<Batch> rest) {
+  private Part readOn(Morsel morsel, ScanThread thread) {
     thread.recorder().start();
     List<Batch> batches = new ArrayList<>();
     long bytes = 0;
     int rows = 0;
     while (bytes < PART_BYTES) {
-      Batch batch = rest.isEmpty() ? thread.next() : rest.remove();
+      Batch batch = thread.nextPiece();
       if (batch == null) {
         break;
       }
-      long batchBytes = batch.sizeBytes();
-      if (batchBytes > MAX_BATCH_BYTES && batch.size() > 1) {
-        // One long constant in every row is small here, but not for a reader that copies the rows.
-        rest.addAll(batch.split(MAX_BATCH_BYTES));
-        continue;
-      }
       batches.add(batch);
-      bytes += batchBytes;
+      bytes += batch.sizeBytes();
       rows += batch.size();
     }
     memory.reserve(bytes);
     if (batches.size() < 2 || rows >= Batch.TARGET_ROWS) {
-      return new Part(morsel, thread, rest, batches, bytes);
+      return new Part(morsel, thread, batches, bytes);
     }
     // What a selective filter leaves travels better as one batch.
     BatchBuilder joined = new BatchBuilder(types, rows);
     batches.forEach(joined::append);
-    return new Part(morsel, thread, rest, List.of(joined.build()), bytes);
+    return new Part(morsel, thread, List.of(joined.build()), bytes);
   }
 
   /** Returns only when no thread reads the segments any more. */

@@ -1,18 +1,24 @@
 package io.teraleaf.execution.operator;
 
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.aggregate.FooterAnswers;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.TableSource;
+import io.teraleaf.execution.scan.JoinFilter;
 import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.execution.scan.ScanPool;
 import io.teraleaf.execution.scan.TableScan;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.segment.Segment;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -23,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * A scan together with the filters and projections directly above it, run on the scan pool.
  *
  * <p>An aggregate or top-N gives it a worker for each thread. Any other reader pulls batches in
- * storage order.
+ * storage order. A small scan, and the start of a large one that is pulled, stay on the reader's
+ * thread, so a query by key or with a small LIMIT wakes no other.
  */
 final class ScanOperator extends Operator {
   private static final int MIN_MORSEL_ROWS = 16 * TableScan.CHUNK_ROWS;
@@ -34,6 +41,10 @@ final class ScanOperator extends Operator {
   private final List<ScanThread.Stage> stages = new ArrayList<>();
   private final ScanPool pool;
   private final TableScan scan;
+  private @Nullable Iterator<Morsel> unread;
+  private @Nullable ScanThread ownThread;
+  private @Nullable Morsel ownMorsel;
+  private int ownCost;
   private @Nullable ReadAhead stream;
 
   ScanOperator(Plan plan, TableSource tables, ScanPool pool, QueryContext context) {
@@ -44,7 +55,7 @@ final class ScanOperator extends Operator {
     }
     scanPlan = (Plan.Scan) below;
     this.pool = pool;
-    scan = new TableScan(scanPlan, tables, context, scanStats, pool.rowsScanned());
+    scan = new TableScan(scanPlan, tables, pool, context, scanStats);
   }
 
   static boolean canRun(Plan plan) {
@@ -61,20 +72,48 @@ final class ScanOperator extends Operator {
    *
    * @param probeKeys over this operator's output, with the types in which they are compared
    */
-  void filterBy(List<Expression> probeKeys, Batch buildKeys) {}
+  void filterBy(List<Expression> probeKeys, Batch buildKeys) {
+    List<Expression> usable = new ArrayList<>();
+    List<ColumnVector> values = new ArrayList<>();
+    for (int key = 0; key < probeKeys.size(); key++) {
+      Expression overTable = overTable(probeKeys.get(key));
+      if (JoinFilter.accepts(overTable)) {
+        usable.add(overTable);
+        values.add(buildKeys.column(key));
+      }
+    }
+    if (!usable.isEmpty()) {
+      scan.add(new JoinFilter(usable, new Batch(values, buildKeys.size()), context));
+    }
+  }
+
+  /** About how many rows the table has on this leaf. The scan is not started. */
+  long tableRows() {
+    return scan.tableRows();
+  }
 
   /** The table's column that an output column repeats unchanged. */
   OptionalInt tableColumnOf(int output) {
-    int column = output;
+    return overTable(new ColumnRef(output, plan.types().get(output))) instanceof ColumnRef column
+            && column.index() != RowIds.COLUMN
+        ? OptionalInt.of(column.index())
+        : OptionalInt.empty();
+  }
+
+  private Expression overTable(Expression overOutput) {
+    Expression expression = overOutput;
     for (ScanThread.Stage stage : stages.reversed()) {
       if (stage.plan() instanceof Plan.Project project) {
-        if (!(project.outputs().get(column) instanceof Expression.ColumnRef source)) {
-          return OptionalInt.empty();
-        }
-        column = source.index();
+        expression = expression.mapColumns(column -> project.outputs().get(column.index()));
       }
     }
-    return OptionalInt.of(scanPlan.columns().get(column));
+    return expression.mapColumns(
+        column -> new ColumnRef(scanPlan.columns().get(column.index()), column.type()));
+  }
+
+  /** Leaves out of a later {@link #consume} the segments that these answer. */
+  boolean answerWith(FooterAnswers answers) {
+    return scan.answerFromMetadata(answers::comparePromise, answers::answer);
   }
 
   /**
@@ -82,11 +121,13 @@ final class ScanOperator extends Operator {
    * the caller's thread.
    */
   void consume(Comparator<Morsel> order, Function<ScanThread, Consumer<Morsel>> newWorker) {
-    long evenShare = scan.rowCount() / ((long) pool.threads() * MORSELS_PER_THREAD);
+    long cost = scan.cost();
+    long evenShare = cost / ((long) pool.threads() * MORSELS_PER_THREAD);
     List<Morsel> morsels = scan.morsels(Math.clamp(evenShare, MIN_MORSEL_ROWS, Segment.MAX_ROWS));
     morsels.sort(order);
     List<Consumer<Morsel>> workers = new ArrayList<>();
-    while (workers.size() < Math.clamp(morsels.size(), 1, pool.threads())) {
+    boolean small = cost <= MIN_MORSEL_ROWS;
+    while (workers.size() < (small ? 1 : Math.min(morsels.size(), pool.threads()))) {
       ScanThread thread = newThread();
       Consumer<Morsel> worker = newWorker.apply(thread);
       workers.add(morsel -> {
@@ -94,21 +135,42 @@ final class ScanOperator extends Operator {
         worker.accept(morsel);
       });
     }
-    pool.consume(morsels, workers);
+    if (small) {
+      morsels.forEach(morsel -> ScanPool.give(morsel, workers.getFirst()));
+    } else {
+      pool.consume(morsels, workers);
+    }
   }
 
   @Override
   @Nullable Batch produce() {
-    if (stream == null) {
-      stream =
-          new ReadAhead(
-              scan.morsels(MIN_MORSEL_ROWS),
-              this::newThread,
-              pool,
-              plan.types(),
-              context.memoryFor("a scan"));
+    if (unread == null) {
+      unread = scan.morsels(MIN_MORSEL_ROWS).iterator();
+    }
+    while (stream == null) {
+      Batch batch =
+          ownMorsel == null ? null : ScanPool.read(ownMorsel, _ -> ownThread().nextPiece());
+      if (batch != null || !unread.hasNext()) {
+        return batch;
+      }
+      if (ownCost < MIN_MORSEL_ROWS) {
+        ownMorsel = unread.next();
+        ownCost += ownMorsel.rows() * ownMorsel.rowCost();
+        ScanPool.give(ownMorsel, ownThread()::open);
+      } else {
+        stream =
+            new ReadAhead(unread, this::newThread, pool, plan.types(), context.memoryFor("a scan"));
+      }
     }
     return stream.next();
+  }
+
+  private ScanThread ownThread() {
+    if (ownThread == null) {
+      ownThread = newThread();
+    }
+    ownThread.recorder().start();
+    return ownThread;
   }
 
   private ScanThread newThread() {
@@ -117,7 +179,7 @@ final class ScanOperator extends Operator {
 
   @Override
   public OperatorProfile profile() {
-    OperatorProfile profile = describe(scanPlan, scanStats, List.of());
+    OperatorProfile profile = scan.withFilters(describe(scanPlan, scanStats, List.of()));
     for (ScanThread.Stage stage : stages) {
       profile = describe(stage.plan(), stage.stats(), List.of(profile));
     }

@@ -9,6 +9,9 @@ import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.execution.scan.ScanCursor;
 import io.teraleaf.execution.scan.TableScan;
 import io.teraleaf.sql.plan.Plan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What one thread at a time needs to run a scan and the filters and projections above it. */
 final class ScanThread {
+  private static final long MAX_PIECE_BYTES = 4 << 20;
+
   record Stage(Plan.Unary plan, OperatorStats stats) {}
 
   private final List<Integer> columns;
@@ -23,7 +28,8 @@ final class ScanThread {
   private final List<Stage> stages;
   private final Recorder recorder;
   private final ScanCursor cursor;
-  private final List<UnaryOperator<Batch>> mappers;
+  private final List<UnaryOperator<Batch>> mappers = new ArrayList<>();
+  private Iterator<Batch> pieces = Collections.emptyIterator();
 
   ScanThread(
       TableScan scan,
@@ -36,10 +42,9 @@ final class ScanThread {
     this.stages = stages;
     recorder = context.newRecorder();
     cursor = scan.newCursor(recorder);
-    mappers =
-        stages.stream()
-            .map(stage -> RowMapOperator.mapper(stage.plan, context, recorder, stage.stats))
-            .toList();
+    for (Stage stage : stages) {
+      mappers.add(RowMapOperator.mapper(stage.plan, context, recorder, stage.stats));
+    }
   }
 
   Recorder recorder() {
@@ -72,6 +77,18 @@ final class ScanThread {
       }
     }
     return null;
+  }
+
+  /** As {@link #next}, for a reader that copies the rows: a long constant is small only here. */
+  @Nullable Batch nextPiece() {
+    if (!pieces.hasNext()) {
+      Batch batch = next();
+      if (batch == null) {
+        return null;
+      }
+      pieces = batch.split(MAX_PIECE_BYTES).iterator();
+    }
+    return pieces.next();
   }
 
   void read(Morsel morsel, Consumer<Batch> sink) {

@@ -68,7 +68,7 @@ public sealed interface ColumnTest {
       return !high.isNull() && Value.compare(high, value, collation) < (highIncluded ? 0 : 1);
     }
 
-    boolean isPoint() {
+    public boolean isPoint() {
       return lowIncluded
           && highIncluded
           && !low.isNull()

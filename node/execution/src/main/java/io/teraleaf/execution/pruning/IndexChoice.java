@@ -2,6 +2,8 @@ package io.teraleaf.execution.pruning;
 
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.storage.index.KeyRange;
 import io.teraleaf.storage.index.Seek;
 import java.util.ArrayList;
@@ -47,6 +49,16 @@ public record IndexChoice(String name, Seek seek, int score) {
     }
     boolean wholeKeys = KeyRanges.arePoints(best.seek.ranges(), best.seek.columns());
     return (wholeKeys ? sorted.beats(best) : !best.beats(sorted)) ? sorted : best;
+  }
+
+  /** Whether there would be a seek if each of these columns had to equal a value. */
+  public static boolean servesEquality(TableSchema table, List<Integer> columns) {
+    List<ColumnTest> anyValues =
+        columns.stream()
+            .<ColumnTest>map(
+                column -> ColumnTest.Range.point(column, Collation.BINARY, Value.of(0)))
+            .toList();
+    return of(table, anyValues) != null;
   }
 
   private static @Nullable IndexChoice bySortKey(TableSchema table, List<ColumnTest> tests) {

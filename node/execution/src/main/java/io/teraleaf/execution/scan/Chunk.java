@@ -1,5 +1,8 @@
 package io.teraleaf.execution.scan;
 
+import static java.util.Objects.requireNonNull;
+
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.Kernels;
@@ -10,6 +13,7 @@ import io.teraleaf.storage.segment.PagedData;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A few rows of a morsel, of which some are still selected. Values are decoded only for those. */
 public final class Chunk {
@@ -17,27 +21,51 @@ public final class Chunk {
   private static final int SPARSE = 32;
 
   private final Kernels kernels;
-  private final long[] selection = new long[Selections.words(TableScan.CHUNK_ROWS)];
-  private final int[] rowList = new int[TableScan.CHUNK_ROWS];
-  private final int[] scratch = new int[TableScan.CHUNK_ROWS];
-  private Morsel morsel = new Morsel.Buffered(Batch.ONE_EMPTY_ROW, 0, 0);
+  private final long[] selection;
+  private final int[] rowList;
+  private final int[] scratch;
+  private Morsel.@Nullable InSegment morsel;
+  private @Nullable BufferedRange buffered;
   private int from;
   private int rows;
   private int selected;
 
-  Chunk(Kernels kernels) {
+  /** {@code capacity} is the most rows that it will hold. */
+  Chunk(Kernels kernels, int capacity) {
     this.kernels = kernels;
+    selection = new long[Selections.words(capacity)];
+    rowList = new int[capacity];
+    scratch = new int[selection.length * Long.SIZE];
   }
 
-  void moveTo(Morsel newMorsel, int newFrom, int newRows) {
+  /** Selects those of these rows that are not deleted. */
+  void moveTo(Morsel.InSegment newMorsel, int newFrom, int newRows) {
     morsel = newMorsel;
+    buffered = null;
+    selectAll(newFrom, newRows);
+    long[] deleted = newMorsel.source().deleted();
+    if (deleted != null) {
+      for (int word = 0; word < Selections.words(rows); word++) {
+        selection[word] &= ~deleted[from / Long.SIZE + word];
+      }
+      recount();
+    }
+  }
+
+  void moveTo(BufferedRange range) {
+    morsel = null;
+    buffered = range;
+    selectAll(0, range.rows());
+  }
+
+  private void selectAll(int newFrom, int newRows) {
     from = newFrom;
     rows = newRows;
     selected = newRows;
     Selections.selectAll(selection, newRows);
   }
 
-  /** The first row, counted from the start of the segment or buffer. */
+  /** The first row, counted from the start of the segment or of its picked rows. */
   public int from() {
     return from;
   }
@@ -68,6 +96,9 @@ public final class Chunk {
 
   /** Keeps only the selected rows at these ascending positions among the selected. */
   void keep(int[] positions, int count) {
+    if (count == selected) {
+      return;
+    }
     Selections.toRows(selection, rows, 0, rowList);
     Arrays.fill(selection, 0);
     for (int i = 0; i < count; i++) {
@@ -115,15 +146,27 @@ public final class Chunk {
   /** The selected rows' values in these columns of the table. */
   public Batch values(List<Integer> columns) {
     List<ColumnVector> vectors = new ArrayList<>(columns.size());
-    for (int column : columns) {
-      vectors.add(
-          switch (morsel) {
-            case Morsel.Stored stored -> values(stored.segment().column(column).data());
-            case Morsel.Buffered buffered ->
-                buffered.batch().column(column).gather(rowList, listRows());
-          });
+    for (int place = 0; place < columns.size(); place++) {
+      vectors.add(values(columns.get(place), place));
     }
     return new Batch(vectors, selected);
+  }
+
+  ColumnVector values(int column, int hint) {
+    if (buffered != null) {
+      ColumnVector all = buffered.column(column, hint);
+      return selected == rows ? all : all.gather(rowList, listRows());
+    }
+    Morsel.InSegment stored = requireNonNull(morsel);
+    if (column == RowIds.COLUMN) {
+      long[] addresses = new long[listRows()];
+      for (int i = 0; i < addresses.length; i++) {
+        addresses[i] = stored.source().firstAddress() + rowList[i];
+      }
+      return RowIds.of(stored.partition(), addresses, addresses.length);
+    }
+    ColumnData data = stored.segment().column(column).data();
+    return stored instanceof Morsel.Picked ? data.seek(rowList, listRows()) : values(data);
   }
 
   private ColumnVector values(ColumnData column) {
@@ -147,6 +190,13 @@ public final class Chunk {
   }
 
   private int listRows() {
-    return Selections.toRows(selection, rows, from, rowList);
+    int count = Selections.toRows(selection, rows, from, rowList);
+    if (morsel instanceof Morsel.Picked picks) {
+      int[] picked = picks.picked();
+      for (int i = 0; i < count; i++) {
+        rowList[i] = picked[rowList[i]];
+      }
+    }
+    return count;
   }
 }

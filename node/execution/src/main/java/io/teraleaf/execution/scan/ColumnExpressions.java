@@ -2,6 +2,7 @@ package io.teraleaf.execution.scan;
 
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -12,17 +13,17 @@ import java.util.List;
 public record ColumnExpressions(List<Integer> columns, List<Expression> expressions) {
   /** From expressions that refer to the table's columns. */
   public static ColumnExpressions of(List<Expression> overTable) {
-    List<Integer> columns =
-        overTable.stream()
-            .flatMap(expression -> expression.inputColumns().stream())
-            .distinct()
-            .toList();
-    return new ColumnExpressions(
-        columns,
-        overTable.stream()
-            .map(expression ->
-                expression.mapColumns(
-                    column -> new ColumnRef(columns.indexOf(column.index()), column.type())))
-            .toList());
+    List<Integer> columns = new ArrayList<>();
+    List<Expression> expressions = new ArrayList<>(overTable.size());
+    for (Expression expression : overTable) {
+      expressions.add(
+          expression.mapColumns(column -> {
+            if (!columns.contains(column.index())) {
+              columns.add(column.index());
+            }
+            return new ColumnRef(columns.indexOf(column.index()), column.type());
+          }));
+    }
+    return new ColumnExpressions(columns, expressions);
   }
 }

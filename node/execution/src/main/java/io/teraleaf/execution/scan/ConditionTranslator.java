@@ -27,34 +27,47 @@ final class ConditionTranslator {
   private final QueryContext context;
   private final Recorder recorder;
   private final OperatorStats stats;
-  private FilterStep.@Nullable Evaluated evaluated;
+  private final int chunkRows;
+  private @Nullable ValueStep onValues;
   private @Nullable CodeBook triedBook;
   private byte @Nullable [] accepted;
 
   ConditionTranslator(
-      ScanCondition condition, QueryContext context, Recorder recorder, OperatorStats stats) {
+      ScanCondition condition,
+      QueryContext context,
+      Recorder recorder,
+      OperatorStats stats,
+      int chunkRows) {
+    this.chunkRows = chunkRows;
     this.condition = condition;
     this.context = context;
     this.recorder = recorder;
     this.stats = stats;
   }
 
-  FilterStep onValues() {
-    if (evaluated == null) {
-      ColumnExpressions expression = condition.expression;
-      evaluated =
-          new FilterStep.Evaluated(
-              expression.columns(),
-              new Projection(expression.expressions(), context, recorder, stats),
-              new int[TableScan.CHUNK_ROWS]);
+  ValueStep onValues() {
+    if (onValues == null) {
+      int[] positions = new int[chunkRows];
+      if (condition.test instanceof ColumnTest.Range range) {
+        onValues = new ValueStep.Compared(range, positions);
+      } else if (condition.bloom != null) {
+        onValues =
+            new ValueStep.Bloom(condition.columns(), prepare(context), condition.bloom, positions);
+      } else {
+        onValues = new ValueStep.Evaluated(condition.columns(), prepare(context), positions);
+      }
     }
-    return evaluated;
+    return onValues;
+  }
+
+  private Projection prepare(QueryContext within) {
+    return new Projection(condition.expression().expressions(), within, recorder, stats);
   }
 
   /** Null if no code of the segment passes. */
   @Nullable FilterStep onSegment(Segment segment) {
-    List<Integer> columns = condition.expression.columns();
-    if (columns.size() != 1 || !condition.deterministic) {
+    List<Integer> columns = condition.columns();
+    if (columns.size() != 1 || !condition.isDeterministic()) {
       return onValues();
     }
     SegmentColumn column = segment.column(columns.getFirst());
@@ -111,9 +124,11 @@ final class ConditionTranslator {
     Batch values = Batch.of(book.decode(codes, codes.length));
     int count;
     try {
+      Projection projection = prepare(trials);
       count =
-          new Projection(condition.expression.expressions(), trials, recorder, stats)
-              .trueRows(values, codes);
+          condition.bloom == null
+              ? projection.trueRows(values, codes)
+              : condition.bloom.passingRows(projection.evaluate(values), codes);
     } catch (SqlException _) {
       return null;
     }

@@ -1,16 +1,15 @@
 package io.teraleaf.execution.scan;
 
 import io.teraleaf.core.vector.LongVector;
-import io.teraleaf.execution.query.Projection;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.kernels.Selections;
 import io.teraleaf.storage.segment.CodedData;
 import io.teraleaf.storage.segment.FramedData;
-import java.util.List;
 import java.util.function.IntPredicate;
 
 /** One way of applying a condition to the chunks of a morsel. */
-sealed interface FilterStep {
+sealed interface FilterStep
+    permits FilterStep.CodeRange, FilterStep.CodeSet, FilterStep.ValueRange, ValueStep {
   /** Deselects the rows that fail. */
   void apply(Chunk chunk, Kernels kernels);
 
@@ -48,15 +47,6 @@ sealed interface FilterStep {
       } else {
         Selections.clear(chunk.selection(), 0, chunk.rows());
       }
-    }
-  }
-
-  /** The condition is evaluated on the decoded values of the rows that are still selected. */
-  record Evaluated(List<Integer> columns, Projection condition, int[] positions)
-      implements FilterStep {
-    @Override
-    public void apply(Chunk chunk, Kernels kernels) {
-      chunk.keep(positions, condition.trueRows(chunk.values(columns), positions));
     }
   }
 

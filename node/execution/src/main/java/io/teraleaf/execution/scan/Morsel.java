@@ -1,23 +1,89 @@
 package io.teraleaf.execution.scan;
 
-import io.teraleaf.core.vector.Batch;
+import static java.util.Objects.requireNonNull;
+
+import io.teraleaf.kernels.Selections;
 import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.table.MemoryRows;
+import io.teraleaf.storage.table.SegmentRows;
 import java.util.List;
 
 /** A piece of a scan that one thread does at once. */
 public sealed interface Morsel {
+  int partition();
+
   int from();
 
   int rows();
 
-  /**
-   * Rows of a segment, starting at a whole block.
-   *
-   * @param conditions those that the segment's bounds did not settle
-   */
-  record Stored(Segment segment, int from, int rows, List<ScanCondition> conditions)
-      implements Morsel {}
+  /** The conditions that the segment's bounds did not settle. */
+  List<ScanCondition> conditions();
 
-  /** Rows that are not yet in a segment. */
-  record Buffered(Batch batch, int from, int rows) implements Morsel {}
+  /** Some of the same source's rows. */
+  Morsel part(int from, int rows);
+
+  /** The work that one of its rows takes, compared with a row that is read in sequence. */
+  default int rowCost() {
+    return 1;
+  }
+
+  sealed interface InSegment extends Morsel {
+    SegmentRows source();
+
+    default Segment segment() {
+      return source().segment();
+    }
+  }
+
+  /** Consecutive rows of a segment, starting at a whole block. Some may be deleted. */
+  record Stored(
+      SegmentRows source, int partition, int from, int rows, List<ScanCondition> conditions)
+      implements InSegment {
+    @Override
+    public Stored part(int newFrom, int newRows) {
+      return new Stored(source, partition, newFrom, newRows, conditions);
+    }
+
+    /** How many rows from {@code first} to just before {@code end} are not deleted. */
+    public int visibleCount(int first, int end) {
+      long[] deleted = source.deleted();
+      if (deleted == null) {
+        return end - first;
+      }
+      return end - first == segment().rowCount()
+          ? source.visibleCount()
+          : end - first - Selections.count(deleted, first, end);
+    }
+  }
+
+  /** A range of the list of a segment's rows that a seek has picked. */
+  record Picked(
+      SegmentRows source, int partition, int from, int rows, List<ScanCondition> conditions)
+      implements InSegment {
+    static final int ROW_COST = 16;
+
+    @Override
+    public Picked part(int newFrom, int newRows) {
+      return new Picked(source, partition, newFrom, newRows, conditions);
+    }
+
+    @Override
+    public int rowCost() {
+      return ROW_COST;
+    }
+
+    int[] picked() {
+      return requireNonNull(source.picked());
+    }
+  }
+
+  /** A range of the slots of rows that are in memory. */
+  record Buffered(
+      MemoryRows source, int partition, int from, int rows, List<ScanCondition> conditions)
+      implements Morsel {
+    @Override
+    public Buffered part(int newFrom, int newRows) {
+      return new Buffered(source, partition, newFrom, newRows, conditions);
+    }
+  }
 }

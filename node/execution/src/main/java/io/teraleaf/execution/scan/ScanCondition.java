@@ -1,19 +1,47 @@
 package io.teraleaf.execution.scan;
 
 import io.teraleaf.execution.pruning.ColumnTest;
-import io.teraleaf.execution.pruning.ColumnTests;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One of a scan's conditions, with what can be known of it before any row is read. */
 public final class ScanCondition {
   final ColumnTest test;
-  final ColumnExpressions expression;
-  final boolean deterministic;
 
-  ScanCondition(Expression condition, ColumnTests tests) {
-    test = tests.of(condition);
-    expression = ColumnExpressions.of(List.of(condition));
-    deterministic = condition.isDeterministic();
+  /** If given, the condition is that the expressions' values pass this filter. */
+  final @Nullable BloomFilter bloom;
+
+  private final List<Expression> overTable;
+  private volatile @Nullable ColumnExpressions compact;
+
+  ScanCondition(Expression condition, ColumnTest test) {
+    this(List.of(condition), test, null);
+  }
+
+  ScanCondition(List<Expression> overTable, ColumnTest test, @Nullable BloomFilter bloom) {
+    this.overTable = overTable;
+    this.test = test;
+    this.bloom = bloom;
+  }
+
+  /** Made late, since a range is tested without it. */
+  ColumnExpressions expression() {
+    ColumnExpressions known = compact;
+    if (known == null) {
+      known = ColumnExpressions.of(overTable);
+      compact = known;
+    }
+    return known;
+  }
+
+  List<Integer> columns() {
+    return test instanceof ColumnTest.Range range
+        ? List.of(range.column())
+        : expression().columns();
+  }
+
+  boolean isDeterministic() {
+    return overTable.getFirst().isDeterministic();
   }
 }

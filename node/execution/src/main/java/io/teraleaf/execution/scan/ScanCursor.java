@@ -2,51 +2,71 @@ package io.teraleaf.execution.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.schema.RowIds;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.kernels.Kernels;
+import io.teraleaf.kernels.PackedInts;
 import io.teraleaf.storage.segment.CodedData;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the chunks of one morsel after another and filters them. For one thread. */
 public final class ScanCursor {
-  private final Map<ScanCondition, ConditionTranslator> translators = new LinkedHashMap<>();
+  /** Rows in memory that may hold long strings are read in steps that start at this many. */
+  private static final int CAUTIOUS_SLOTS = 16;
+
+  private final TableSchema table;
+  private final List<ScanCondition> conditions;
+  private final ConditionTranslator[] translators;
   private final QueryContext context;
   private final Kernels kernels;
   private final Recorder recorder;
   private final OperatorStats stats;
-  private final LongAdder rowsScanned;
+  private final ScanPool pool;
+  private final int chunkRows;
   private final Chunk chunk;
-  private final List<FilterStep> steps = new ArrayList<>();
-  private Morsel morsel = new Morsel.Buffered(Batch.ONE_EMPTY_ROW, 0, 0);
+
+  /** These cannot fail, so they go first and spare the others most rows. */
+  private final List<FilterStep> codeSteps = new ArrayList<>();
+
+  private final List<ValueStep> valueSteps = new ArrayList<>();
+  private final List<Integer> testedColumns = new ArrayList<>();
   private List<Integer> outputColumns = List.of();
+  private @Nullable Morsel morsel;
   private @Nullable LongStrings longStrings;
+  private @Nullable BufferedRange lastRange;
+  private int slotsAtOnce;
   private int position;
   private int end;
 
+  /** {@code chunkRows} is enough for a chunk of any morsel that it will be given. */
   ScanCursor(
+      TableSchema table,
       List<ScanCondition> conditions,
+      int chunkRows,
+      ScanPool pool,
       QueryContext context,
       Recorder recorder,
-      OperatorStats stats,
-      LongAdder rowsScanned) {
+      OperatorStats stats) {
+    this.table = table;
+    this.conditions = conditions;
+    this.chunkRows = chunkRows;
+    this.pool = pool;
     this.context = context;
     this.recorder = recorder;
     this.stats = stats;
-    this.rowsScanned = rowsScanned;
     kernels = context.kernels();
-    chunk = new Chunk(kernels);
-    conditions.forEach(condition ->
-        translators.put(condition, new ConditionTranslator(condition, context, recorder, stats)));
+    chunk = new Chunk(kernels, chunkRows);
+    translators = new ConditionTranslator[conditions.size()];
+    for (int i = 0; i < translators.length; i++) {
+      translators[i] =
+          new ConditionTranslator(conditions.get(i), context, recorder, stats, chunkRows);
+    }
   }
 
   /** Starts on a morsel, of which these columns will be read. False if no row of it can pass. */
@@ -55,90 +75,100 @@ public final class ScanCursor {
     morsel = next;
     position = next.from();
     end = position + next.rows();
-    steps.clear();
     outputColumns = columns;
+    codeSteps.clear();
+    valueSteps.clear();
+    testedColumns.clear();
     longStrings = null;
-    rowsScanned.add(next.rows());
-    if (!(next instanceof Morsel.Stored stored)) {
-      recorder.count(stats, "rows_buffered", next.rows());
-      translators.values().forEach(translator -> steps.add(translator.onValues()));
-      return true;
+    lastRange = null;
+    pool.rowsScanned().add(next.rows());
+    boolean possible = translate(next);
+    if (!possible) {
+      position = end;
     }
-    recorder.count(stats, "segments_scanned", next.from() == 0 ? 1 : 0);
-    for (ScanCondition condition : stored.conditions()) {
-      FilterStep step = requireNonNull(translators.get(condition)).onSegment(stored.segment());
-      if (step == null || !add(step)) {
-        position = end;
-        return false;
+    if (next instanceof Morsel.Buffered) {
+      slotsAtOnce = hasLongStrings(next.rows()) ? CAUTIOUS_SLOTS : chunkRows;
+    }
+    if (context.options().profile()) {
+      ScanProfile.opened(next, recorder, stats);
+      if (possible) {
+        ScanProfile.ways(next, columns, codeSteps, valueSteps, recorder, stats);
       }
     }
-    // Steps on codes cannot fail, so they may go first and spare the others most rows.
-    steps.sort(Comparator.comparing(FilterStep.Evaluated.class::isInstance));
-    if (context.options().profile()) {
-      describe(stored, columns);
+    return possible;
+  }
+
+  private boolean translate(Morsel next) {
+    int place = 0;
+    for (ScanCondition condition : next.conditions()) {
+      // A morsel's conditions are some of the scan's, in the same order.
+      while (!conditions.get(place).equals(condition)) {
+        place++;
+      }
+      FilterStep step =
+          next instanceof Morsel.Stored stored
+              ? translators[place].onSegment(stored.segment())
+              : translators[place].onValues();
+      if (step instanceof ValueStep onValues) {
+        valueSteps.add(onValues);
+        for (Integer column : condition.columns()) {
+          if (!testedColumns.contains(column)) {
+            testedColumns.add(column);
+          }
+        }
+      } else if (step == null || !add(step)) {
+        return false;
+      }
     }
     return true;
   }
 
   /** Joins ranges of one column, as BETWEEN gives. False if nothing lies in both. */
   private boolean add(FilterStep step) {
-    for (int i = 0; i < steps.size(); i++) {
-      if (step instanceof FilterStep.CodeRange(CodedData column, int low, int high)
-          && steps.get(i) instanceof FilterStep.CodeRange other
-          && other.column().equals(column)) {
-        FilterStep.CodeRange both =
-            new FilterStep.CodeRange(
-                column, Math.max(low, other.low()), Math.min(high, other.high()));
-        steps.set(i, both);
-        return both.low() <= both.high();
+    if (step instanceof FilterStep.CodeRange(CodedData column, int low, int high)) {
+      if (low == 0 && high == column.book().codeLimit() - 1) {
+        return true;
+      }
+      for (int i = 0; i < codeSteps.size(); i++) {
+        if (codeSteps.get(i) instanceof FilterStep.CodeRange other
+            && other.column().equals(column)) {
+          FilterStep.CodeRange both =
+              new FilterStep.CodeRange(
+                  column, Math.max(low, other.low()), Math.min(high, other.high()));
+          codeSteps.set(i, both);
+          return both.low() <= both.high();
+        }
       }
     }
-    return steps.add(step);
+    return codeSteps.add(step);
   }
 
-  private void describe(Morsel.Stored stored, List<Integer> columns) {
-    Stream.concat(
-            columns.stream(),
-            stored.conditions().stream()
-                .flatMap(condition -> condition.expression.columns().stream()))
-        .forEach(column ->
-            recorder.label(
-                stats, "encodings", stored.segment().column(column).data().encoding().label()));
-    if (!columns.isEmpty()) {
-      recorder.twinKernel(stats, "unpack");
-    }
-    for (FilterStep step : steps) {
-      switch (step) {
-        case FilterStep.CodeRange range when range.column().hasRuns() ->
-            recorder.kernel(stats, "filter-runs");
-        case FilterStep.CodeSet set when set.column().hasRuns() ->
-            recorder.kernel(stats, "filter-runs");
-        case FilterStep.CodeRange _ -> recorder.twinKernel(stats, "filter-code-range");
-        case FilterStep.CodeSet _ -> recorder.twinKernel(stats, "filter-code-set");
-        case FilterStep.ValueRange _ -> recorder.twinKernel(stats, "filter-value-range");
-        case FilterStep.Evaluated _ -> recorder.kernel(stats, "filter-expression");
-      }
-    }
+  /** Only a rowstore copies its strings to give them. */
+  private boolean hasLongStrings(int rows) {
+    return table.options().rowstore()
+        && rows > CAUTIOUS_SLOTS
+        && decodedColumns().stream()
+            .anyMatch(column ->
+                column != RowIds.COLUMN
+                    && LongStrings.mayBeLong(table.columns().get(column).type(), rows));
   }
 
-  /** Whether every row of the morsel passes. */
-  public boolean isUnfiltered() {
-    return steps.isEmpty();
+  private List<Integer> decodedColumns() {
+    List<Integer> decoded = new ArrayList<>(outputColumns);
+    decoded.addAll(testedColumns);
+    return decoded;
   }
 
   /** The next chunk with a selected row, which is valid until the next call; null at the end. */
   public @Nullable Chunk next() {
     while (position < end) {
       context.checkCancelled();
-      int from = position - position % TableScan.CHUNK_ROWS;
-      chunk.moveTo(morsel, from, Math.min(TableScan.CHUNK_ROWS, end - from));
-      int step = 0;
-      for (; step < steps.size() && !(steps.get(step) instanceof FilterStep.Evaluated); step++) {
-        apply(steps.get(step));
+      switch (requireNonNull(morsel)) {
+        case Morsel.InSegment stored -> advance(stored);
+        case Morsel.Buffered buffered -> advance(buffered);
       }
-      advance();
-      for (; step < steps.size(); step++) {
-        apply(steps.get(step));
+      for (int step = 0; step < valueSteps.size(); step++) {
+        apply(valueSteps.get(step));
       }
       if (chunk.selected() > 0) {
         lap(chunk.selected());
@@ -156,41 +186,60 @@ public final class ScanCursor {
     }
   }
 
-  /** Moves past the chunk, or past as much of it as may be decoded at once, and keeps only that. */
-  private void advance() {
+  /** Moves past a chunk, or past as much of it as may be decoded at once, and selects only that. */
+  private void advance(Morsel.InSegment stored) {
     int first = position;
-    int left = chunk.from() + chunk.rows() - first;
-    int taken = chunk.selected() == 0 ? left : longStrings().rowsThatFit(first, left);
-    position += taken;
-    if (taken < chunk.rows() && chunk.selected() > 0) {
+    int from = first - first % TableScan.CHUNK_ROWS;
+    chunk.moveTo(stored, from, Math.min(TableScan.CHUNK_ROWS, end - from));
+    for (int step = 0; step < codeSteps.size(); step++) {
+      apply(codeSteps.get(step));
+    }
+    position = from + chunk.rows();
+    if (chunk.selected() == 0 || chunk.rows() == 1) {
+      return;
+    }
+    // Found late, so that a column is not touched in a segment where no row passes.
+    if (longStrings == null) {
+      longStrings = new LongStrings(stored, decodedColumns(), kernels);
+    }
+    position = first + longStrings.rowsThatFit(first, position - first);
+    if (position - first < chunk.rows()) {
       chunk.narrow(first, position);
     }
   }
 
-  /** Found late, so that a column is not touched in a segment where no row passes. */
-  private LongStrings longStrings() {
-    if (longStrings == null) {
-      List<Integer> decoded = new ArrayList<>(outputColumns);
-      for (FilterStep step : steps) {
-        if (step instanceof FilterStep.Evaluated evaluated) {
-          decoded.addAll(evaluated.columns());
-        }
-      }
-      longStrings = new LongStrings(morsel, decoded, kernels);
+  private void advance(Morsel.Buffered buffered) {
+    if (lastRange != null && lastRange.rows() > 0) {
+      slotsAtOnce =
+          lastRange.sizeBytes() < LongStrings.MAX_BYTES / 2
+              ? Math.min(2 * slotsAtOnce, chunkRows)
+              : Math.ceilDiv(slotsAtOnce, 2);
     }
-    return longStrings;
+    int slots = Math.min(slotsAtOnce, end - position);
+    BufferedRange range =
+        new BufferedRange(buffered, position, slots, testedColumns, outputColumns);
+    if (lastRange != null || slotsAtOnce < chunkRows) {
+      lastRange = range;
+    }
+    chunk.moveTo(range);
+    position += slots;
   }
 
-  /** Consumes the morsel and gives the number of rows that pass. */
-  public int count() {
+  /** Consumes a morsel that has just been opened, and gives the number of rows that pass. */
+  public int count(Morsel.Stored stored) {
     int count = 0;
-    if (steps.isEmpty()) {
-      count = morsel.rows();
+    if (isUnfiltered()) {
+      count = stored.visibleCount(position, end);
       lap(count);
-    } else if (steps.size() == 1
-        && steps.getFirst() instanceof FilterStep.CodeRange(CodedData column, int low, int high)
-        && !column.hasRuns()) {
-      count = kernels.countRange(column.codes(), morsel.from(), morsel.rows(), low, high);
+    } else if (valueSteps.isEmpty()
+        && codeSteps.size() == 1
+        && codeSteps.getFirst() instanceof FilterStep.CodeRange(CodedData column, int low, int high)
+        && !column.hasRuns()
+        && DeletedCodes.areFew(stored.source())) {
+      count = kernels.countRange(column.codes(), position, stored.rows(), low, high);
+      PackedInts deleted = deletedCodes(stored, column);
+      count -= deleted == null ? 0 : kernels.countRange(deleted, 0, deleted.count(), low, high);
+      Reference.reachabilityFence(deleted);
       lap(count);
     } else {
       for (Chunk passed = next(); passed != null; passed = next()) {
@@ -201,14 +250,51 @@ public final class ScanCursor {
     return count;
   }
 
+  /**
+   * Counts the rows of a morsel by a column's codes, if that can be done without cutting it into
+   * chunks.
+   *
+   * @param counts all zero, with a length of {@code 2^width}
+   * @param scratch has room for a chunk
+   */
+  public boolean countByCode(Morsel.Stored stored, CodedData key, int[] counts, int[] scratch) {
+    if (!isUnfiltered() || !(key.hasRuns() || DeletedCodes.areFew(stored.source()))) {
+      return false;
+    }
+    lap(context.options().profile() ? stored.visibleCount(position, end) : 0);
+    if (key.hasRuns()) {
+      for (int start = position, run = key.runOf(start); start < end; run++) {
+        int runEnd = Math.min(end, key.runEnd(run));
+        counts[key.codes().get(run)] += stored.visibleCount(start, runEnd);
+        start = runEnd;
+      }
+      return true;
+    }
+    PackedInts deleted = deletedCodes(stored, key);
+    if (deleted != null) {
+      kernels.countByCode(deleted, 0, deleted.count(), counts, scratch);
+      Reference.reachabilityFence(deleted);
+      for (int code = 0; code < counts.length; code++) {
+        counts[code] = -counts[code];
+      }
+    }
+    kernels.countByCode(key.codes(), position, stored.rows(), counts, scratch);
+    return true;
+  }
+
+  private @Nullable PackedInts deletedCodes(Morsel.Stored stored, CodedData column) {
+    if (stored.source().deleted() != null) {
+      recorder.kernel(stats, "subtract-deleted");
+    }
+    return pool.deletedCodes().of(stored, column);
+  }
+
+  private boolean isUnfiltered() {
+    return codeSteps.isEmpty() && valueSteps.isEmpty();
+  }
+
   /** Books the time since the last lap, and rows that passed, to the scan. */
   public void lap(int rowsPassed) {
     recorder.lap(stats, rowsPassed);
-  }
-
-  /** Books a segment that was answered from its footer, without being opened. */
-  public void answeredFromMetadata(Morsel.Stored stored) {
-    recorder.count(stats, "segments_from_metadata", stored.from() == 0 ? 1 : 0);
-    lap(stored.rows());
   }
 }

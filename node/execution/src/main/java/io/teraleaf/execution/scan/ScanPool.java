@@ -24,6 +24,7 @@ public final class ScanPool implements AutoCloseable {
   private final int threads;
   private final ExecutorService pool;
   private final LongAdder rowsScanned = new LongAdder();
+  private final DeletedCodes deletedCodes = new DeletedCodes();
 
   public ScanPool(int threads) {
     this.threads = threads;
@@ -40,6 +41,10 @@ public final class ScanPool implements AutoCloseable {
     return rowsScanned;
   }
 
+  DeletedCodes deletedCodes() {
+    return deletedCodes;
+  }
+
   /** Runs one morsel's work on a thread of the pool. */
   public <T> CompletableFuture<T> submit(Morsel morsel, Function<Morsel, T> work) {
     return CompletableFuture.supplyAsync(() -> read(morsel, work), pool);
@@ -47,16 +52,11 @@ public final class ScanPool implements AutoCloseable {
 
   /**
    * Gives each morsel to one of the workers, of which each is used by one thread at a time. Returns
-   * or fails only when no worker is running. A lone morsel is done on the caller's thread.
+   * or fails only when no worker is running.
    */
   public void consume(List<Morsel> morsels, List<? extends Consumer<Morsel>> workers) {
     AtomicInteger next = new AtomicInteger();
     List<Share> shares = workers.stream().map(worker -> new Share(morsels, next, worker)).toList();
-    if (morsels.size() == 1) {
-      shares.getFirst().run();
-      await(shares.getFirst().done);
-      return;
-    }
     shares.forEach(Share::schedule);
     await(
         CompletableFuture.allOf(
@@ -76,15 +76,25 @@ public final class ScanPool implements AutoCloseable {
   }
 
   /** The JVM reports a mapped file that was cut short, or a bad disk block, as an InternalError. */
-  public static <T> T read(Morsel morsel, Function<Morsel, T> work) {
+  public static <T extends @Nullable Object> T read(Morsel morsel, Function<Morsel, T> work) {
     try {
       return work.apply(morsel);
     } catch (InternalError e) {
-      if (morsel instanceof Morsel.Stored stored) {
+      if (morsel instanceof Morsel.InSegment stored) {
         throw SqlException.corruptFile(stored.segment().path(), "it can no longer be read");
       }
       throw e;
     }
+  }
+
+  /** As {@link #read}, for work without a result. */
+  public static void give(Morsel morsel, Consumer<Morsel> worker) {
+    read(
+        morsel,
+        given -> {
+          worker.accept(given);
+          return given;
+        });
   }
 
   @Override
@@ -117,12 +127,7 @@ public final class ScanPool implements AutoCloseable {
       long deadline = System.nanoTime() + SLICE_NANOS;
       try {
         for (int index; (index = next.getAndIncrement()) < morsels.size(); ) {
-          read(
-              morsels.get(index),
-              morsel -> {
-                worker.accept(morsel);
-                return morsel;
-              });
+          give(morsels.get(index), worker);
           if (System.nanoTime() > deadline && next.get() < morsels.size()) {
             schedule();
             return;

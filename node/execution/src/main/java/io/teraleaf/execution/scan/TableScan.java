@@ -1,97 +1,220 @@
 package io.teraleaf.execution.scan;
 
-import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.pruning.ColumnTest;
 import io.teraleaf.execution.pruning.ColumnTests;
+import io.teraleaf.execution.pruning.IndexChoice;
+import io.teraleaf.execution.pruning.ShardPruning;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.kernels.PackedInts;
+import io.teraleaf.kernels.Selections;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.segment.Segment;
 import io.teraleaf.storage.table.MemoryRows;
 import io.teraleaf.storage.table.SegmentRows;
 import io.teraleaf.storage.table.TableSnapshot;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a scan on one leaf: its snapshots, and the segments that its conditions leave. */
+/**
+ * One run of a scan on one leaf: its snapshots, and the rows of them that its conditions leave. The
+ * table is opened when those are first asked for.
+ */
 public final class TableScan implements AutoCloseable {
   /** The rows that go through the kernels at once: their codes fit the first-level cache. */
   public static final int CHUNK_ROWS = PackedInts.BLOCK;
 
+  private final Plan.Scan plan;
+  private final TableSource tables;
+  private final ScanPool pool;
   private final QueryContext context;
   private final OperatorStats stats;
-  private final List<ScanCondition> conditions;
-  private final List<TableSnapshot> snapshots;
-  private final LongAdder rowsScanned;
-  private final List<Integer> allColumns;
+  private final List<JoinFilter> joinFilters = new ArrayList<>();
+  private final List<ScanCondition> conditions = new ArrayList<>();
+  private List<TableSource.PartitionRows> partitions = List.of();
+  private @Nullable IndexChoice joinChoice;
 
-  /** Opens the table; {@code rowsScanned} is the node's count of the rows that scans read. */
+  /** A morsel for each segment and each batch in memory that has to be read. */
+  private @Nullable List<Morsel> unread;
+
   public TableScan(
       Plan.Scan plan,
       TableSource tables,
+      ScanPool pool,
       QueryContext context,
-      OperatorStats stats,
-      LongAdder rowsScanned) {
+      OperatorStats stats) {
+    this.plan = plan;
+    this.tables = tables;
+    this.pool = pool;
     this.context = context;
     this.stats = stats;
-    this.rowsScanned = rowsScanned;
-    ColumnTests tests = new ColumnTests(context);
-    conditions =
-        plan.conditions().stream().map(condition -> new ScanCondition(condition, tests)).toList();
-    snapshots =
-        tables.open(plan.table(), null, null).stream()
-            .map(TableSource.PartitionRows::rows)
-            .toList();
-    allColumns = IntStream.range(0, plan.table().columns().size()).boxed().toList();
   }
 
-  public long rowCount() {
+  public void add(JoinFilter filter) {
+    if (unread != null) {
+      throw new IllegalStateException("the scan has begun");
+    }
+    joinFilters.add(filter);
+  }
+
+  /** About how many rows the table has on this leaf. */
+  public long tableRows() {
     long rows = 0;
-    for (TableSnapshot snapshot : snapshots) {
-      for (SegmentRows segment : snapshot.segments()) {
-        rows += segment.visibleCount();
-      }
-      for (MemoryRows batch : snapshot.memoryRows()) {
-        rows += batch.slots();
+    for (TableSource.PartitionRows partition : tables.open(plan.table(), null, null)) {
+      try (TableSnapshot snapshot = partition.rows()) {
+        rows += snapshot.segments().stream().mapToLong(SegmentRows::visibleCount).sum();
+        rows += snapshot.memoryRows().stream().mapToLong(MemoryRows::slots).sum();
       }
     }
     return rows;
   }
 
-  /** Cuts what has to be read into morsels of about this many rows, in storage order. */
-  public List<Morsel> morsels(int targetRows) {
-    int step = Math.ceilDiv(targetRows, CHUNK_ROWS) * CHUNK_ROWS;
-    List<Morsel> morsels = new ArrayList<>();
-    int skipped = 0;
-    for (TableSnapshot snapshot : snapshots) {
-      for (SegmentRows stored : snapshot.segments()) {
-        Segment segment = stored.segment();
-        List<ScanCondition> open = unsettledConditions(segment);
-        skipped += open == null ? 1 : 0;
-        for (int from = 0; open != null && from < segment.rowCount(); from += step) {
-          morsels.add(
-              new Morsel.Stored(segment, from, Math.min(step, segment.rowCount() - from), open));
-        }
-      }
-      for (MemoryRows rows : snapshot.memoryRows()) {
-        Batch batch = rows.read(allColumns, 0, rows.slots());
-        for (int from = 0; from < batch.size(); from += step) {
-          morsels.add(new Morsel.Buffered(batch, from, Math.min(step, batch.size() - from)));
-        }
+  /** The work that is left, in rows that are read in sequence. */
+  public long cost() {
+    long cost = 0;
+    for (Morsel whole : unread()) {
+      cost += (long) whole.rows() * whole.rowCost();
+    }
+    return cost;
+  }
+
+  /**
+   * Offers each whole segment, in this order, and leaves out those that need not be read. Tells
+   * whether there were any.
+   */
+  public boolean answerFromMetadata(
+      Comparator<Morsel.Stored> order, Predicate<Morsel.Stored> answer) {
+    List<Morsel.Stored> segments = new ArrayList<>();
+    List<Morsel> others = new ArrayList<>();
+    for (Morsel whole : unread()) {
+      if (whole instanceof Morsel.Stored stored) {
+        segments.add(stored);
+      } else {
+        others.add(whole);
       }
     }
-    stats.count("segments_skipped", skipped);
-    stats.count("segments_scanned", 0);
+    int offered = segments.size() + others.size();
+    segments.sort(order);
+    unread = others;
+    for (Morsel.Stored segment : segments) {
+      if (!ScanPool.read(segment, _ -> answer.test(segment))) {
+        others.add(segment);
+      } else if (context.options().profile()) {
+        boolean allPass = segment.conditions().isEmpty();
+        stats.count(allPass ? "segments_from_metadata" : "segments_skipped", 1);
+        stats.add(allPass ? segment.source().visibleCount() : 0, 0);
+      }
+    }
+    return others.size() < offered;
+  }
+
+  /** Cuts what has to be read into morsels of about this {@link #cost}, in storage order. */
+  public List<Morsel> morsels(int targetCost) {
+    List<Morsel> morsels = new ArrayList<>();
+    for (Morsel whole : unread()) {
+      int step = Math.ceilDiv(targetCost, whole.rowCost() * CHUNK_ROWS) * CHUNK_ROWS;
+      for (int from = 0; from < whole.rows(); from += step) {
+        morsels.add(whole.part(from, Math.min(step, whole.rows() - from)));
+      }
+    }
     return morsels;
   }
 
+  private List<Morsel> unread() {
+    if (unread == null) {
+      open();
+      unread = listRows();
+    }
+    return unread;
+  }
+
+  private void open() {
+    List<ColumnTest> own = new ColumnTests(context).ofEach(plan.conditions());
+    for (int i = 0; i < own.size(); i++) {
+      conditions.add(new ScanCondition(plan.conditions().get(i), own.get(i)));
+    }
+    TableSchema table = plan.table();
+    List<ColumnTest> tests = joinFilters.isEmpty() ? own : new ArrayList<>(own);
+    for (JoinFilter filter : joinFilters) {
+      conditions.addAll(filter.conditions());
+      tests.addAll(filter.keyTests());
+      if (filter.hasNoKeys()) {
+        return;
+      }
+    }
+    IndexChoice choice = IndexChoice.of(table, tests);
+    if (choice != null && context.options().profile()) {
+      stats.label("index", choice.name());
+      joinChoice = choice.equals(IndexChoice.of(table, own)) ? null : choice;
+    }
+    if (choice == null || !choice.seek().ranges().isEmpty()) {
+      partitions =
+          tables.open(
+              table, choice == null ? null : choice.seek(), ShardPruning.hashes(table, tests));
+    }
+  }
+
+  private List<Morsel> listRows() {
+    List<Morsel> wholes = new ArrayList<>();
+    int skipped = 0;
+    for (TableSource.PartitionRows partition : partitions) {
+      skipped += partition.rows().skippedSegments();
+      for (SegmentRows rows : partition.rows().segments()) {
+        Morsel whole = toMorsel(rows, partition.partition());
+        if (whole == null) {
+          skipped++;
+        } else {
+          wholes.add(whole);
+        }
+      }
+      for (MemoryRows rows : partition.rows().memoryRows()) {
+        wholes.add(new Morsel.Buffered(rows, partition.partition(), 0, rows.slots(), conditions));
+      }
+    }
+    if (context.options().profile() && !plan.table().options().rowstore()) {
+      stats.count("segments_skipped", skipped);
+      stats.count("segments_scanned", 0);
+    }
+    return wholes;
+  }
+
   /** Null if no row of the segment can pass. */
+  private @Nullable Morsel toMorsel(SegmentRows rows, int partition) {
+    Segment segment = rows.segment();
+    int[] picked = rows.picked();
+    List<ScanCondition> open =
+        picked != null && picked.length == 1 ? conditions : unsettledConditions(segment);
+    if (open == null || rows.visibleCount() == 0) {
+      return null;
+    }
+    if (picked == null) {
+      return new Morsel.Stored(rows, partition, 0, segment.rowCount(), open);
+    }
+    if (picked.length < CHUNK_ROWS || picked.length * Morsel.Picked.ROW_COST < segment.rowCount()) {
+      return new Morsel.Picked(rows, partition, 0, picked.length, open);
+    }
+    return new Morsel.Stored(hideAllBut(picked, rows), partition, 0, segment.rowCount(), open);
+  }
+
+  /** So many rows are read faster by the kernels than one by one. */
+  private static SegmentRows hideAllBut(int[] picked, SegmentRows rows) {
+    int rowCount = rows.segment().rowCount();
+    long[] hidden = new long[Selections.words(rowCount)];
+    Selections.selectAll(hidden, rowCount);
+    for (int row : picked) {
+      hidden[row >>> 6] &= ~(1L << row);
+    }
+    return new SegmentRows(
+        rows.segment(), rows.firstAddress(), hidden, rowCount - picked.length, null);
+  }
+
   private @Nullable List<ScanCondition> unsettledConditions(Segment segment) {
     List<ScanCondition> open = new ArrayList<>();
     for (ScanCondition condition : conditions) {
@@ -106,13 +229,26 @@ public final class TableScan implements AutoCloseable {
     return open;
   }
 
-  /** A cursor for one thread. */
+  /** A cursor for one thread, whose arrays are no larger than the rows need. */
   public ScanCursor newCursor(Recorder recorder) {
-    return new ScanCursor(conditions, context, recorder, stats, rowsScanned);
+    int chunkRows = 0;
+    for (Morsel whole : unread()) {
+      chunkRows = Math.clamp(whole.rows(), chunkRows, CHUNK_ROWS);
+    }
+    return new ScanCursor(plan.table(), conditions, chunkRows, pool, context, recorder, stats);
+  }
+
+  /** Puts the joins' filters, if there are any, above the profile of the scan itself. */
+  public OperatorProfile withFilters(OperatorProfile scan) {
+    return joinFilters.isEmpty()
+        ? scan
+        : FilterProfile.of(plan, joinFilters, joinChoice, context.bindings().parameters(), scan);
   }
 
   @Override
   public void close() {
-    snapshots.forEach(TableSnapshot::close);
+    for (TableSource.PartitionRows partition : partitions) {
+      partition.rows().close();
+    }
   }
 }

@@ -73,6 +73,10 @@ public final class PlanText {
     return new PlanText(parameters, joins).describe(plan);
   }
 
+  public static List<String> conditions(Scan scan, List<Value> parameters) {
+    return new ExpressionText(tableColumnNames(scan), parameters).ofEach(scan.conditions());
+  }
+
   private String describe(Plan plan) {
     return switch (plan) {
       case Values values -> "rows=" + values.rows().size();
@@ -81,9 +85,7 @@ public final class PlanText {
               + "."
               + scan.table().name()
               + listed(" columns", columnNames(scan))
-              + listed(
-                  " where",
-                  new ExpressionText(tableColumnNames(scan), parameters).ofEach(scan.conditions()));
+              + listed(" where", conditions(scan, parameters));
       case Filter filter -> over(filter).of(filter.condition());
       case Project project -> ExpressionText.joined(columnNames(project));
       case Aggregate aggregate -> {
