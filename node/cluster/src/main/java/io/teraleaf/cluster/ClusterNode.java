@@ -76,8 +76,7 @@ public final class ClusterNode implements AutoCloseable {
     LocalLeaf leaf = config.role().isLeaf() ? recoverLeaf(folder) : null;
     Coordinator coordinator = new Coordinator(directory, clock, executor);
     shutdown.addFirst(coordinator::close);
-    Reception reception =
-        new Reception(directory, coordinator::oldestTimestampInUse, coordinator::resolveInDoubt);
+    Reception reception = new Reception(directory, clock, coordinator);
     shutdown.addFirst(reception::close);
     address = transport.listen(config.bind(), reception);
     if (leaf != null) {
@@ -133,6 +132,7 @@ public final class ClusterNode implements AutoCloseable {
   public ClusterStats stats() {
     return new ClusterStats(
         Optional.ofNullable(storage).map(StorageEngine::stats),
+        aggregator().map(Aggregator::lockCounts),
         transport.traffic().sentBytes(),
         transport.traffic().receivedBytes());
   }

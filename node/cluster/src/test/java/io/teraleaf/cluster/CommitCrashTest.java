@@ -217,6 +217,7 @@ class CommitCrashTest {
         SimulatedCluster.awaitThat(
             () -> cluster.aggregator().commitCounts().resolvedInDoubt() == 1);
       }
+      SimulatedCluster.awaitThat(() -> cluster.aggregator().commitCounts().forgotten() == 1);
       home.close();
       assertThat(storedDecisions(home)).isEmpty();
     }

@@ -145,6 +145,9 @@ public interface Partition extends AutoCloseable {
    */
   void commitPrepared(long transactionId, long timestamp);
 
+  /** Makes durable all that has been committed here. */
+  default void sync() {}
+
   /** Discards an active or prepared transaction. Does nothing for any other. */
   void abort(long transactionId);
 

@@ -12,7 +12,10 @@ import io.teraleaf.cluster.membership.Member;
 import io.teraleaf.cluster.transaction.CommitCounts;
 import io.teraleaf.cluster.transaction.Coordinator;
 import io.teraleaf.cluster.transaction.Isolation;
+import io.teraleaf.cluster.transaction.KeyTables;
+import io.teraleaf.cluster.transaction.LockCounts;
 import io.teraleaf.cluster.transaction.Transaction;
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.Collation;
@@ -33,11 +36,27 @@ public final class Aggregator {
   private final Directory directory;
   private final Coordinator coordinator;
   private final HybridClock clock;
+  private final Indexes indexes;
+  private final TableSizes sizes;
 
   public Aggregator(Directory directory, Coordinator coordinator, HybridClock clock) {
     this.directory = directory;
     this.coordinator = coordinator;
     this.clock = clock;
+    indexes = new Indexes(directory, coordinator);
+    sizes = new TableSizes(directory, coordinator);
+  }
+
+  public Indexes indexes() {
+    return indexes;
+  }
+
+  public TableSizes sizes() {
+    return sizes;
+  }
+
+  public LockCounts lockCounts() {
+    return coordinator.lockCounts();
   }
 
   public Catalog catalog() {
@@ -118,10 +137,13 @@ public final class Aggregator {
   /** The files that this replaces are gone on return, unless a statement may still read them. */
   public void optimize(TableSchema table, OptimizeMode mode) {
     Parallel.forEach(
-        directory.leavesOf(catalog().databaseOf(table)).values(),
+        directory.routeTo(table).leaves(),
         member -> {
           release(member.leaf());
           member.leaf().optimize(table, mode);
+          for (IndexSchema key : KeyTables.keysOf(table)) {
+            member.leaf().optimize(table.keyTable(key), mode);
+          }
           release(member.leaf());
         });
   }

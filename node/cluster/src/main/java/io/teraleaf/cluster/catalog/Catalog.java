@@ -1,5 +1,7 @@
 package io.teraleaf.cluster.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
@@ -19,7 +21,7 @@ import java.util.stream.Collectors;
  * One immutable version of the catalog.
  *
  * @param history the last revision of each term that changed the catalog, oldest first
- * @param nextId the id of the next database or table
+ * @param nextId the id of the next database, table or index
  * @param leaves in the order in which they first joined
  * @param databases in name order
  */
@@ -73,21 +75,43 @@ public record Catalog(
   }
 
   public TableSchema requireTable(String database, String name) {
-    return table(database, name)
-        .orElseThrow(() ->
-            new SqlException(
-                ErrorCode.NO_SUCH_TABLE, "Table '" + database + "." + name + "' doesn't exist"));
+    return table(database, name).orElseThrow(() -> noSuchTable(database, name));
   }
 
-  /** The database of a table that a statement looked up; fails if it was dropped or truncated. */
+  /**
+   * The database of a table that a statement looked up, or of one of its key tables; fails if it
+   * was dropped or truncated.
+   */
   public Database databaseOf(TableSchema table) {
-    if (requireTable(table.database(), table.name()).id() != table.id()) {
-      throw new SqlException(
-          ErrorCode.TABLE_CHANGED,
-          "Table definition of '%s.%s' has changed, please retry transaction"
-              .formatted(table.database(), table.name()));
+    Database database = databases.get(table.database());
+    TableSchema newest = database == null ? null : database.tables().get(table.name());
+    if (database == null || newest == null) {
+      throw noSuchTable(table.database(), table.name());
     }
-    return requireDatabase(table.database());
+    if (newest.id() != table.id() && newest.index(table.id()).isEmpty()) {
+      throw changed(table);
+    }
+    return database;
+  }
+
+  /** The newest version of a table, which fails as {@link #databaseOf} does. */
+  public TableSchema newest(TableSchema table) {
+    TableSchema newest = requireNonNull(databaseOf(table).tables().get(table.name()));
+    // A key table has only one version.
+    return newest.id() == table.id() ? newest : table;
+  }
+
+  /** Error 1412. */
+  public static SqlException changed(TableSchema table) {
+    return new SqlException(
+        ErrorCode.TABLE_CHANGED,
+        "Table definition of '%s.%s' has changed, please retry transaction"
+            .formatted(table.database(), table.name()));
+  }
+
+  private static SqlException noSuchTable(String database, String name) {
+    return new SqlException(
+        ErrorCode.NO_SUCH_TABLE, "Table '" + database + "." + name + "' doesn't exist");
   }
 
   public List<PartitionId> partitionsOn(UUID leaf) {
@@ -128,13 +152,25 @@ public record Catalog(
           newDatabases.put(
               name.database(), withEmptyTable(requireTable(name.database(), name.name())));
       case CatalogChange.DropTables(List<TableName> names) -> dropTables(names, newDatabases);
+      case CatalogChange.IndexChange edit ->
+          newDatabases.put(
+              edit.table().database(), with(TableEdits.after(edit, newest(edit.table()), nextId)));
     }
     List<Revision> newHistory = new ArrayList<>(history);
     if (revision().term() == term) {
       newHistory.removeLast();
     }
     newHistory.add(new Revision(term, version() + 1));
-    return new Catalog(clusterId, newHistory, nextId + 1, newLeaves, newDatabases);
+    return new Catalog(clusterId, newHistory, nextId + idsTakenBy(change), newLeaves, newDatabases);
+  }
+
+  private int idsTakenBy(CatalogChange change) {
+    return switch (change) {
+      case CatalogChange.CreateTable(TableSchema table) -> 1 + table.indexes().size();
+      case CatalogChange.TruncateTable(TableName name) ->
+          1 + requireTable(name.database(), name.name()).indexes().size();
+      default -> 1;
+    };
   }
 
   public void requireNoDatabase(String name) {
@@ -145,8 +181,11 @@ public record Catalog(
   }
 
   private Database withEmptyTable(TableSchema table) {
-    return requireDatabase(table.database())
-        .withTables(tables -> tables.put(table.name(), table.withId(nextId)));
+    return with(TableEdits.emptied(table, nextId));
+  }
+
+  private Database with(TableSchema table) {
+    return requireDatabase(table.database()).withTables(tables -> tables.put(table.name(), table));
   }
 
   private void dropTables(List<TableName> names, Map<String, Database> from) {

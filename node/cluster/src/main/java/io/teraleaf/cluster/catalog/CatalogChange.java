@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.catalog;
 
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.TableName;
@@ -18,12 +19,28 @@ public sealed interface CatalogChange {
 
   record DropDatabase(String name) implements CatalogChange {}
 
-  /** The catalog gives the table its id. */
+  /** The catalog gives the table and its indexes their ids. */
   record CreateTable(TableSchema table) implements CatalogChange {}
 
-  /** Gives the table a new id, under which no rows are stored. */
+  /**
+   * Gives the table and its indexes new ids, under which no rows are stored. An index that is being
+   * built or dropped goes, since that statement fails.
+   */
   record TruncateTable(TableName name) implements CatalogChange {}
 
   /** Drops all of the tables, or none if one is missing. */
   record DropTables(List<TableName> names) implements CatalogChange {}
+
+  /** Makes the next version of a table from its newest, which {@code table} need not be. */
+  sealed interface IndexChange extends CatalogChange {
+    TableSchema table();
+  }
+
+  /** The catalog gives the index its id. */
+  record AddIndex(TableSchema table, IndexSchema index) implements IndexChange {}
+
+  record SetIndexState(TableSchema table, long indexId, IndexSchema.State state)
+      implements IndexChange {}
+
+  record DropIndex(TableSchema table, long indexId) implements IndexChange {}
 }

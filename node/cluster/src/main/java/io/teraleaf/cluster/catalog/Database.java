@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.catalog;
 
+import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import java.util.ArrayList;
@@ -49,6 +50,16 @@ public record Database(
       }
     }
     return partitions;
+  }
+
+  /** The partition of a row whose shard key has this hash. */
+  public int partitionOf(long shardHash) {
+    return RowHashes.bucket(shardHash, placement.size());
+  }
+
+  /** Whether a partition has a copy of each reference table, as the first on each leaf does. */
+  public boolean holdsCopies(int partition) {
+    return placement.indexOf(placement.get(partition)) == partition;
   }
 
   Database withTables(Consumer<Map<String, TableSchema>> edit) {

@@ -4,14 +4,21 @@ import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.LockWait;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 
 /**
  * A leaf as its aggregator sees it, in the same process or across the network. Every call blocks,
@@ -40,6 +47,9 @@ public interface Leaf {
 
   boolean isReachable();
 
+  /** Whether calls run on the caller's thread, with no round trip to overlap. */
+  boolean isInProcess();
+
   /** Durably makes empty partitions, before a catalog names them. */
   void createPartitions(List<PartitionId> partitions);
 
@@ -52,21 +62,40 @@ public interface Leaf {
   /** Promises that no statement reads below this timestamp any more. */
   void releaseBefore(long timestamp);
 
-  /** Starts a fragment over the leaf's partitions of the table that it scans. */
-  ResultStream run(Plan fragment, ReadView view, QueryContext context);
+  /** Starts a fragment over the leaf's partitions. Closing the result closes the inputs. */
+  ResultStream run(Plan fragment, List<BatchStream> inputs, ReadView view, QueryContext context);
 
   void optimize(TableSchema table, OptimizeMode mode);
 
-  /**
-   * Opens the way for one statement's rows.
-   *
-   * @param begins whether the partition holds no rows of the transaction yet; if it should and does
-   *     not, writing fails
-   */
-  RowWriter openWriter(
-      PartitionId partition, long transaction, int statement, TableSchema table, boolean begins);
+  /** Has each partition take this version of the table, and ready one of its indexes. */
+  void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
 
-  void undoStatement(PartitionId partition, long transaction, int statement);
+  /** Fails with error 1062 if one partition has a key twice. */
+  void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
+
+  List<PartitionStats> stats(TableSchema table);
+
+  List<PartitionSegment> segments(TableSchema table);
+
+  /**
+   * Opens the way for one step's rows. This and the next three calls do what those of {@link
+   * Partition} do. However they end, the aggregator's clock is then past what they waited for.
+   */
+  RowWriter openWriter(WriteTarget target);
+
+  boolean[] lock(WriteTarget target, long[] addresses, LockPolicy policy);
+
+  void delete(WriteTarget target, long[] addresses);
+
+  KeyMatches lockKeys(WriteTarget target, IndexSchema index, Batch keys);
+
+  void undoFrom(PartitionId partition, long transaction, int step);
+
+  /** The waits for locks in all of the leaf's partitions. */
+  List<LockWait> waits();
+
+  /** Ends a transaction's waits for locks, if it has any here, with an error. */
+  void interrupt(long transaction, SqlException reason);
 
   /** Durably promises to commit on demand, at a timestamp above the one that it gives. */
   long prepare(PartitionId partition, long transaction, PartitionId home);
@@ -79,7 +108,10 @@ public interface Leaf {
    */
   long commit(PartitionId partition, long transaction, long floor, boolean asHome);
 
-  /** Durably commits a prepared transaction; does nothing if that has been done. */
+  /**
+   * Commits a prepared transaction; does nothing if that has been done. Until {@link #sync}, a
+   * crash may leave it prepared again.
+   */
   void commitPrepared(PartitionId partition, long transaction, long timestamp);
 
   /** Discards an open or prepared transaction; does nothing to any other. */
@@ -88,7 +120,10 @@ public interface Leaf {
   /** The timestamp at which the home committed; if it has not, it never will from now on. */
   OptionalLong outcome(PartitionId home, long transaction);
 
-  void forget(PartitionId home, long transaction);
+  /** Makes durable all that the leaf's partitions of a database have committed. */
+  void sync(long databaseId);
+
+  void forget(List<Decision> decisions);
 
   /** Complete for the leaf's partitions of a database, or else a failure. */
   List<InDoubt> inDoubt(long databaseId);

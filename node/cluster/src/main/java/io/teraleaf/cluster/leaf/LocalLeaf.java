@@ -5,13 +5,15 @@ import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.identity.NodeFolder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.storage.OptimizeMode;
@@ -20,12 +22,15 @@ import io.teraleaf.storage.StorageEngine;
 import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.table.TableSnapshot;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.LockWait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** The leaf in this process. Every call runs on the caller's thread. */
 public final class LocalLeaf implements Leaf {
@@ -63,6 +68,11 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
+  public boolean isInProcess() {
+    return true;
+  }
+
+  @Override
   public void createPartitions(List<PartitionId> ids) {
     partitions.create(ids);
   }
@@ -85,31 +95,10 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
-  public ResultStream run(Plan fragment, ReadView view, QueryContext context) {
+  public ResultStream run(
+      Plan fragment, List<BatchStream> inputs, ReadView view, QueryContext context) {
     clock.observe(view.timestamp());
-    return executor.runFragment(
-        fragment,
-        List.of(),
-        context,
-        (table, _, _) ->
-            snapshots(table, view).stream()
-                .map(rows -> new TableSource.PartitionRows(0, rows))
-                .toList());
-  }
-
-  private List<TableSnapshot> snapshots(TableSchema table, ReadView view) {
-    List<TableSnapshot> snapshots = new ArrayList<>();
-    try {
-      for (Partition partition : partitions.holding(table)) {
-        snapshots.add(partition.snapshot(table.id(), view));
-      }
-      // Checked again, since a partition that dropped the table meanwhile may look merely empty.
-      partitions.databaseOf(table);
-      return snapshots;
-    } catch (RuntimeException e) {
-      snapshots.forEach(TableSnapshot::close);
-      throw e;
-    }
+    return executor.runFragment(fragment, inputs, context, new LeafTables(partitions, view));
   }
 
   @Override
@@ -120,21 +109,53 @@ public final class LocalLeaf implements Leaf {
           case MERGE -> OptimizeMode.MERGE;
           case FULL -> OptimizeMode.FULL;
         };
-    Parallel.forEach(partitions.holding(table), partition -> partition.optimize(table.id(), depth));
+    inEachPartition(table, partition -> partition.optimize(table.id(), depth));
   }
 
   @Override
-  public RowWriter openWriter(
-      PartitionId target, long transaction, int statement, TableSchema table, boolean begins) {
-    Partition partition = partitions.get(target);
-    if (begins) {
-      partition.begin(transaction);
-    }
+  public void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
+    inEachPartition(
+        table,
+        partition -> {
+          partition.redefine(table);
+          partition.buildIndex(table, index, cancelled);
+        });
+  }
+
+  @Override
+  public void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
+    inEachPartition(table, partition -> partition.verifyUnique(table, index, cancelled));
+  }
+
+  private void inEachPartition(TableSchema table, Consumer<Partition> work) {
+    Parallel.forEach(partitions.holding(table, null), id -> work.accept(partitions.get(id)));
+  }
+
+  @Override
+  public List<PartitionStats> stats(TableSchema table) {
+    return partitions.holding(table, null).stream()
+        .map(id -> new PartitionStats(id.index(), partitions.get(id).tableStats(table.id())))
+        .toList();
+  }
+
+  @Override
+  public List<PartitionSegment> segments(TableSchema table) {
+    return partitions.holding(table, null).stream()
+        .flatMap(id ->
+            partitions.get(id).segmentsOf(table.id()).stream()
+                .map(segment -> new PartitionSegment(id.index(), segment)))
+        .toList();
+  }
+
+  @Override
+  public RowWriter openWriter(WriteTarget target) {
+    Partition partition = enter(target);
+    TableSchema table = target.table();
     return new RowWriter() {
       @Override
       public void append(Batch rows) {
         partitions.databaseOf(table);
-        partition.append(transaction, statement, table, rows);
+        partition.append(target.step(), table, rows);
       }
 
       @Override
@@ -145,8 +166,42 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
-  public void undoStatement(PartitionId partition, long transaction, int statement) {
-    partitions.get(partition).undoStatement(transaction, statement);
+  public boolean[] lock(WriteTarget target, long[] addresses, LockPolicy policy) {
+    return enter(target).lock(target.step(), target.table(), addresses, policy);
+  }
+
+  @Override
+  public void delete(WriteTarget target, long[] addresses) {
+    enter(target).delete(target.step(), target.table(), addresses);
+  }
+
+  @Override
+  public KeyMatches lockKeys(WriteTarget target, IndexSchema index, Batch keys) {
+    return enter(target).lockKeys(target.step(), target.table(), index, keys);
+  }
+
+  private Partition enter(WriteTarget target) {
+    partitions.databaseOf(target.table());
+    Partition partition = partitions.get(target.partition());
+    if (target.begins()) {
+      partition.begin(target.step().transactionId());
+    }
+    return partition;
+  }
+
+  @Override
+  public void undoFrom(PartitionId partition, long transaction, int step) {
+    partitions.get(partition).undoFrom(transaction, step);
+  }
+
+  @Override
+  public List<LockWait> waits() {
+    return partitions.all().stream().flatMap(partition -> partition.waits().stream()).toList();
+  }
+
+  @Override
+  public void interrupt(long transaction, SqlException reason) {
+    partitions.all().forEach(partition -> partition.interrupt(transaction, reason));
   }
 
   @Override
@@ -182,8 +237,13 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
-  public void forget(PartitionId home, long transaction) {
-    partitions.get(home).forget(transaction);
+  public void sync(long databaseId) {
+    partitions.idsOf(databaseId).forEach(partition -> partitions.get(partition).sync());
+  }
+
+  @Override
+  public void forget(List<Decision> decisions) {
+    decisions.forEach(decision -> partitions.get(decision.home()).forget(decision.transaction()));
   }
 
   @Override

@@ -22,6 +22,9 @@ public final class Parallel {
 
   /** Waits for every call and gives the failures. One of the calls runs on the caller's thread. */
   public static <T> List<RuntimeException> attemptEach(Collection<T> items, Consumer<T> call) {
+    if (items.size() <= 1) {
+      return attemptInTurn(items, call);
+    }
     List<CompletableFuture<Void>> calls = new ArrayList<>(items.size());
     for (T item : items) {
       boolean last = calls.size() == items.size() - 1;
@@ -40,6 +43,21 @@ public final class Parallel {
               case OutOfMemoryError cause -> SqlException.outOfMemory(cause);
               case null, default -> e;
             });
+      }
+    }
+    return failures;
+  }
+
+  /** As {@link #attemptEach}, for calls that take less time than starting a thread. */
+  public static <T> List<RuntimeException> attemptInTurn(Collection<T> items, Consumer<T> call) {
+    List<RuntimeException> failures = new ArrayList<>(0);
+    for (T item : items) {
+      try {
+        call.accept(item);
+      } catch (RuntimeException e) {
+        failures.add(e);
+      } catch (OutOfMemoryError e) {
+        failures.add(SqlException.outOfMemory(e));
       }
     }
     return failures;

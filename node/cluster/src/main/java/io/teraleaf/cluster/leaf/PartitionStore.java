@@ -16,6 +16,7 @@ import io.teraleaf.storage.StorageEngine;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,6 +86,20 @@ final class PartitionStore {
     openAll(next);
     catalog = next;
     deleteWhatIsGone(next);
+    redefineTables(next);
+  }
+
+  /** Frees what dropped indexes took. Writes bring their own version, so this too may fail. */
+  private void redefineTables(Catalog version) {
+    for (Database database : version.databases().values()) {
+      for (PartitionId id : database.partitionsOn(folder.nodeId())) {
+        try {
+          find(id).ifPresent(partition -> database.tables().values().forEach(partition::redefine));
+        } catch (SqlException e) {
+          LOG.log(System.Logger.Level.WARNING, "Cannot redefine a table: " + e.getMessage());
+        }
+      }
+    }
   }
 
   private void openAll(Catalog version) {
@@ -109,11 +124,13 @@ final class PartitionStore {
         Stream.concat(placed.stream(), open.keySet().stream())
             .map(this::pathOf)
             .collect(Collectors.toSet());
-    Set<Long> tables =
-        version.databases().values().stream()
-            .flatMap(database -> database.tables().values().stream())
-            .map(TableSchema::id)
-            .collect(Collectors.toSet());
+    Set<Long> tables = new HashSet<>();
+    for (Database database : version.databases().values()) {
+      for (TableSchema table : database.tables().values()) {
+        tables.add(table.id());
+        table.indexes().forEach(index -> tables.add(index.id()));
+      }
+    }
     damaged.keySet().retainAll(placed);
     List<Runnable> deletions = new ArrayList<>();
     for (Path path : folders()) {
@@ -174,8 +191,34 @@ final class PartitionStore {
     return requireNonNull(catalog).databaseOf(table);
   }
 
-  List<Partition> holding(TableSchema table) {
-    return databaseOf(table).partitionsOn(folder.nodeId()).stream().map(this::get).toList();
+  /**
+   * The partitions here that hold rows of a table.
+   *
+   * @param shardHashes if given, only those that own one of these hashes of the shard key
+   */
+  List<PartitionId> holding(TableSchema table, long @Nullable [] shardHashes) {
+    Database database = databaseOf(table);
+    if (table.options().reference()) {
+      int copy = database.placement().indexOf(folder.nodeId());
+      if (copy < 0) {
+        throw new IllegalArgumentException("this leaf has no copy of " + table.name());
+      }
+      return List.of(new PartitionId(database.id(), copy));
+    }
+    if (shardHashes == null) {
+      return database.partitionsOn(folder.nodeId());
+    }
+    boolean[] wanted = new boolean[database.partitionCount()];
+    for (long hash : shardHashes) {
+      wanted[database.partitionOf(hash)] = true;
+    }
+    List<PartitionId> owners = new ArrayList<>(2);
+    for (int index = 0; index < wanted.length; index++) {
+      if (wanted[index] && database.placement().get(index).equals(folder.nodeId())) {
+        owners.add(new PartitionId(database.id(), index));
+      }
+    }
+    return owners;
   }
 
   List<PartitionId> idsOf(long databaseId) {

@@ -9,8 +9,8 @@ import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +36,7 @@ public final class Directory {
   private final ReentrantLock changing = new ReentrantLock();
   private final Map<UUID, Member> members = new ConcurrentHashMap<>();
   private final Set<UUID> behind = ConcurrentHashMap.newKeySet();
+  private final Map<Long, Route> routes = new ConcurrentHashMap<>();
   private volatile Catalog catalog;
 
   public Directory(NodeFolder folder, HybridClock clock) {
@@ -56,13 +57,22 @@ public final class Directory {
     return catalog.leaves().stream().flatMap(leaf -> online(leaf.id()).stream()).toList();
   }
 
-  /** Every leaf of a database, or error 1429 for one that is offline. */
-  public Map<UUID, Member> leavesOf(Database database) {
-    Map<UUID, Member> leaves = new LinkedHashMap<>();
-    for (UUID id : database.leaves()) {
-      leaves.put(id, online(id).orElseThrow(() -> offline(id, database)));
+  /** The leaves of a table's database, or error 1429 for one that is offline. */
+  public Route routeTo(TableSchema table) {
+    return routeTo(catalog.databaseOf(table));
+  }
+
+  public Route routeTo(Database database) {
+    Route route = routes.get(database.id());
+    if (route == null || !route.isIntact()) {
+      List<Member> byPartition =
+          database.placement().stream()
+              .map(id -> online(id).orElseThrow(() -> offline(id, database)))
+              .toList();
+      route = new Route(database, byPartition, byPartition.stream().distinct().toList());
+      routes.put(database.id(), route);
     }
-    return leaves;
+    return route;
   }
 
   private SqlException offline(UUID id, Database database) {
@@ -105,6 +115,7 @@ public final class Directory {
       store(next);
       Parallel.forEach(online(), member -> send(member, next));
       catalog = next;
+      routes.clear();
     } finally {
       changing.unlock();
     }

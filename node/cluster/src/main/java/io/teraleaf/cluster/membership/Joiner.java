@@ -117,6 +117,8 @@ public final class Joiner implements AutoCloseable {
       LOG.log(System.Logger.Level.INFO, connection.awaitEnd().getMessage());
     } finally {
       joined = false;
+      // Done first as well, to wake the changes that wait for a lock.
+      leaf.abortOpenTransactions();
       service.afterLastChange(leaf::abortOpenTransactions);
     }
   }

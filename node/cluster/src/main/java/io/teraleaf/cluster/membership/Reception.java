@@ -13,11 +13,12 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.time.HybridClock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongSupplier;
 
 /** The aggregator's side of joining: it admits leaves, looks after them and invites them back. */
 public final class Reception implements Connection.Handler, AutoCloseable {
@@ -26,29 +27,46 @@ public final class Reception implements Connection.Handler, AutoCloseable {
   private static final Duration INVITATION_INTERVAL = Duration.ofSeconds(1);
 
   private final Directory directory;
-  private final LongSupplier oldestTimestampInUse;
-  private final Runnable onJoin;
+  private final HybridClock clock;
+  private final LeafEvents events;
+  private final Map<Connection, RemoteLeaf> joined = new ConcurrentHashMap<>();
   private final Worker inviter = new Worker("leaf-invitations", INVITATION_INTERVAL);
   private final Set<Worker> keepers = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
-  public Reception(Directory directory, LongSupplier oldestTimestampInUse, Runnable onJoin) {
+  public Reception(Directory directory, HybridClock clock, LeafEvents events) {
     this.directory = directory;
-    this.oldestTimestampInUse = oldestTimestampInUse;
-    this.onJoin = onJoin;
+    this.clock = clock;
+    this.events = events;
   }
 
   @Override
   public void serve(Connection connection, Channel channel) {
     ByteReader in = channel.receive();
-    if (Request.read(in) != Request.JOIN) {
+    Request request = Request.read(in);
+    RemoteLeaf leaf = joined.get(connection);
+    if (request == Request.JOIN) {
+      join(connection, JoinRequest.read(in, connection.remoteHost()));
+    } else if (leaf == null) {
       throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "That node is an aggregator, not a leaf");
+    } else if (request == Request.WAITING) {
+      events.waiting(in.readLong());
+    } else if (request == Request.INPUT) {
+      leaf.sendInput(in.readLongCount(), channel);
+      return;
+    } else {
+      throw request.unexpected();
     }
-    JoinRequest request = JoinRequest.read(in, connection.remoteHost());
-    connection.name("Leaf " + request.leaf().address());
-    admit(request, new RemoteLeaf(connection));
-    LOG.log(System.Logger.Level.INFO, "Leaf " + request.leaf().address() + " is online");
     channel.send(new ByteWriter(0));
+  }
+
+  private void join(Connection connection, JoinRequest request) {
+    connection.name("Leaf " + request.leaf().address());
+    RemoteLeaf leaf = new RemoteLeaf(connection, clock);
+    joined.put(connection, leaf);
+    connection.onEnd(() -> joined.remove(connection));
+    admit(request, leaf);
+    LOG.log(System.Logger.Level.INFO, "Leaf " + request.leaf().address() + " is online");
   }
 
   public synchronized void admit(JoinRequest request, Leaf leaf) {
@@ -60,17 +78,18 @@ public final class Reception implements Connection.Handler, AutoCloseable {
     Worker keeper = new Worker("leaf-keeper", RELEASE_INTERVAL);
     keepers.add(keeper);
     keeper.start(() -> lookAfter(member, keeper));
-    onJoin.run();
+    events.leafJoined();
   }
 
   private boolean lookAfter(Member member, Worker keeper) {
     if (!member.leaf().isReachable()) {
       LOG.log(System.Logger.Level.WARNING, "Leaf " + member.entry().address() + " is offline");
+      events.leafLost();
       keepers.remove(keeper);
       return false;
     }
     directory.catchUp(member);
-    member.leaf().releaseBefore(oldestTimestampInUse.getAsLong());
+    member.leaf().releaseBefore(events.oldestTimestampInUse());
     return true;
   }
 

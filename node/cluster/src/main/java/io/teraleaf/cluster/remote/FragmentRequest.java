@@ -8,11 +8,18 @@ import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanCodec;
 import io.teraleaf.storage.table.ReadView;
+import java.util.List;
 
-/** All that a leaf needs to run a fragment. */
-record FragmentRequest(Plan fragment, ReadView view, Bindings bindings, ExecutionOptions options) {
+/**
+ * All that a leaf needs to run a fragment.
+ *
+ * @param inputs the numbers under which the leaf may ask for them
+ */
+record FragmentRequest(
+    Plan fragment, List<Long> inputs, ReadView view, Bindings bindings, ExecutionOptions options) {
   void write(ByteWriter out) {
     PlanCodec.write(out, fragment);
+    out.writeList(inputs, ByteWriter::writeLongCount);
     out.writeLong(view.timestamp());
     out.writeLong(view.transactionId());
     out.writeInt(view.statement());
@@ -26,6 +33,7 @@ record FragmentRequest(Plan fragment, ReadView view, Bindings bindings, Executio
   static FragmentRequest read(ByteReader in) {
     return new FragmentRequest(
         PlanCodec.read(in),
+        in.readList(ByteReader::readLongCount),
         new ReadView(in.readLong(), in.readLong(), in.readInt()),
         new Bindings(
             in.readList(VectorCodec::readValue),

@@ -28,16 +28,15 @@ import org.jspecify.annotations.Nullable;
  * Warnings and profile go with every batch, so a reader that stops early has them too.
  */
 final class RemoteResult implements ResultStream {
-  /** A batch of long strings may be a small view until it is written out, so it goes in pieces. */
-  static final int MAX_BATCH_BYTES = 4 << 20;
-
   private final Channel channel;
+  private final Runnable closeInputs;
   private final Plan fragment;
   private final QueryContext context;
   private @Nullable OperatorProfile profile;
   private boolean finished;
 
-  RemoteResult(Channel channel, Plan fragment, QueryContext context) {
+  RemoteResult(Channel channel, Plan fragment, Runnable closeInputs, QueryContext context) {
+    this.closeInputs = closeInputs;
     this.channel = channel;
     this.fragment = fragment;
     this.context = context;
@@ -53,7 +52,7 @@ final class RemoteResult implements ResultStream {
     do {
       Batch whole = pieces.isEmpty() ? result.next() : null;
       if (whole != null) {
-        pieces.addAll(whole.split(MAX_BATCH_BYTES));
+        pieces.addAll(whole.split(BatchMessages.MAX_BATCH_BYTES));
       }
       batch = pieces.poll();
       message.truncate(0);
@@ -124,5 +123,6 @@ final class RemoteResult implements ResultStream {
   @Override
   public void close() {
     channel.close();
+    closeInputs.run();
   }
 }

@@ -5,7 +5,6 @@ import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.time.HybridClock;
-import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -17,10 +16,12 @@ import java.util.stream.Stream;
  * <ol>
  *   <li>All but the first partition, the home, prepare. A failure rolls everything back.
  *   <li>The home commits above their timestamps. Its log record is the decision.
- *   <li>The others commit at the home's timestamp, and the home forgets.
+ *   <li>The others commit at the home's timestamp, without waiting for a sync.
  * </ol>
  *
- * The aggregator stores nothing. Whatever a failure leaves undone, the {@link Resolver} finishes.
+ * A partition that holds only locks takes no part, and frees them once the outcome is known. The
+ * aggregator stores nothing. The {@link Resolver} finishes whatever a failure leaves undone, and
+ * has the homes forget.
  */
 final class CommitProtocol {
   private final HybridClock clock;
@@ -35,7 +36,17 @@ final class CommitProtocol {
     this.resolver = resolver;
   }
 
-  void commit(long transaction, List<Participant> participants) {
+  void commit(long transaction, List<Participant> changed, List<Participant> onlyLocked) {
+    try {
+      if (!changed.isEmpty()) {
+        commit(transaction, changed);
+      }
+    } finally {
+      discard(transaction, onlyLocked);
+    }
+  }
+
+  private void commit(long transaction, List<Participant> participants) {
     Participant home = participants.getFirst();
     if (participants.size() == 1) {
       commitAlone(transaction, home);
@@ -48,7 +59,7 @@ final class CommitProtocol {
       List<Participant> others = participants.subList(1, participants.size());
       long timestamp = decide(transaction, home, others);
       twoPhase.increment();
-      settled = announce(transaction, home, others, timestamp);
+      settled = announce(transaction, others, timestamp);
     } finally {
       resolver.takeBack(transaction, home.partition().databaseId(), settled);
     }
@@ -58,7 +69,7 @@ final class CommitProtocol {
     try {
       clock.observe(only.leaf().commit(only.partition(), transaction, clock.next(), false));
     } catch (RuntimeException e) {
-      Parallel.attemptEach(List.of(only), each -> each.leaf().abort(each.partition(), transaction));
+      discard(transaction, List.of(only));
       if (e instanceof SqlException error && error.code() == ErrorCode.TRANSACTION_ROLLED_BACK) {
         rolledBack.increment();
         throw error;
@@ -74,9 +85,9 @@ final class CommitProtocol {
           other ->
               clock.observe(
                   other.leaf().prepare(other.partition(), transaction, home.partition())));
-      requireReachable(home);
+      home.requireReachable();
     } catch (RuntimeException e) {
-      abort(transaction, Stream.concat(Stream.of(home), others.stream()).toList());
+      abort(transaction, others, List.of(home));
       throw Leaf.rolledBack(e);
     }
     long timestamp;
@@ -85,7 +96,7 @@ final class CommitProtocol {
     } catch (RuntimeException e) {
       OptionalLong outcome = askAfterFailure(transaction, home, e);
       if (outcome.isEmpty()) {
-        abort(transaction, others);
+        abort(transaction, others, List.of());
         throw Leaf.rolledBack(e);
       }
       timestamp = outcome.getAsLong();
@@ -103,30 +114,23 @@ final class CommitProtocol {
     }
   }
 
-  /** Tells whether nothing is left to do. The transaction is committed either way. */
-  private static boolean announce(
-      long transaction, Participant home, List<Participant> others, long timestamp) {
-    return Parallel.attemptEach(
-                others,
-                other -> other.leaf().commitPrepared(other.partition(), transaction, timestamp))
-            .isEmpty()
-        && Parallel.attemptEach(
-                List.of(home), each -> each.leaf().forget(each.partition(), transaction))
-            .isEmpty();
+  /** Tells whether all were told. The transaction is committed either way. */
+  private static boolean announce(long transaction, List<Participant> others, long timestamp) {
+    return Participant.tellEach(
+            others, other -> other.leaf().commitPrepared(other.partition(), transaction, timestamp))
+        .isEmpty();
   }
 
-  static void requireReachable(Participant participant) {
-    if (!participant.leaf().isReachable()) {
-      throw new SqlException(
-          ErrorCode.NODE_UNAVAILABLE,
-          "Leaf " + participant.member().entry().address() + " went offline with uncommitted rows");
+  void abort(long transaction, List<Participant> changed, List<Participant> more) {
+    if (!changed.isEmpty()) {
+      rolledBack.increment();
     }
+    discard(transaction, Stream.concat(changed.stream(), more.stream()).toList());
   }
 
   /** Never fails: a leaf that cannot be told aborts by itself, or is told by the resolver. */
-  void abort(long transaction, Collection<Participant> participants) {
-    rolledBack.increment();
-    Parallel.attemptEach(participants, each -> each.leaf().abort(each.partition(), transaction));
+  private static void discard(long transaction, List<Participant> participants) {
+    Participant.tellEach(participants, each -> each.leaf().abort(each.partition(), transaction));
   }
 
   private SqlException outcomeUnknown(RuntimeException cause) {
@@ -141,6 +145,11 @@ final class CommitProtocol {
 
   CommitCounts counts() {
     return new CommitCounts(
-        onePhase.sum(), twoPhase.sum(), rolledBack.sum(), unknown.sum(), resolver.resolvedCount());
+        onePhase.sum(),
+        twoPhase.sum(),
+        rolledBack.sum(),
+        unknown.sum(),
+        resolver.resolvedCount(),
+        resolver.forgottenCount());
   }
 }

@@ -1,32 +1,36 @@
 package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.core.time.HybridClock;
-import java.util.LinkedHashSet;
-import java.util.SequencedSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The timestamps at which statements are reading. */
+/** The timestamps at which transactions are reading. Readers share no lock. */
 final class ReadTimestamps {
   private final HybridClock clock;
 
-  /** In ascending order, because each is drawn while the lock is held. */
-  private final SequencedSet<Long> inUse = new LinkedHashSet<>();
+  /** By transaction: a bound that is at most its timestamp. */
+  private final Map<Long, Long> inUse = new ConcurrentHashMap<>();
 
   ReadTimestamps(HybridClock clock) {
     this.clock = clock;
   }
 
-  synchronized long acquire() {
-    long timestamp = clock.next();
-    inUse.add(timestamp);
-    return timestamp;
+  /** The timestamp is drawn after the bound is listed, so it is above any oldest that missed it. */
+  long acquire(long transaction) {
+    inUse.put(transaction, clock.latest());
+    return clock.next();
   }
 
-  synchronized void release(long timestamp) {
-    inUse.remove(timestamp);
+  void release(long transaction) {
+    inUse.remove(transaction);
   }
 
   /** No statement reads below this, now or later. */
-  synchronized long oldest() {
-    return inUse.isEmpty() ? clock.next() : inUse.getFirst();
+  long oldest() {
+    long oldest = clock.next();
+    for (long bound : inUse.values()) {
+      oldest = Math.min(oldest, bound);
+    }
+    return oldest;
   }
 }

@@ -1,11 +1,9 @@
 package io.teraleaf.cluster.transaction;
 
-import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
-import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntSupplier;
 
 /** Chooses the partitions for one transaction's rows of one table. Any thread may use it. */
@@ -17,31 +15,28 @@ final class RowRouter {
   /** Rows without a shard key stay with one partition until it has this many. */
   private static final int ROWS_PER_TURN = 1024;
 
-  private final List<Integer> shardKey;
-  private final List<SqlType> keyTypes;
-  private final int partitions;
+  private final TableSchema table;
   private final IntSupplier nextTurn;
   private int turn;
   private long rowsInTurn = ROWS_PER_TURN;
 
-  RowRouter(TableSchema table, int partitions, IntSupplier nextTurn) {
-    this.shardKey = table.shardKey();
-    this.keyTypes = shardKey.stream().map(column -> table.columns().get(column).type()).toList();
-    this.partitions = partitions;
+  RowRouter(TableSchema table, IntSupplier nextTurn) {
+    this.table = table;
     this.nextTurn = nextTurn;
   }
 
-  void route(Batch rows, Destination destination) {
-    if (partitions == 1) {
+  /** A reference table's rows go to its master. */
+  void route(Batch rows, int partitions, Destination destination) {
+    if (partitions == 1 || table.options().reference()) {
       destination.accept(0, rows);
-    } else if (shardKey.isEmpty()) {
-      destination.accept(partitionInTurn(rows.size()), rows);
+    } else if (table.shardKey().isEmpty()) {
+      destination.accept(Math.floorMod(turnFor(rows.size()), partitions), rows);
     } else {
-      scatter(rows, destination);
+      scatter(rows, partitions, destination);
     }
   }
 
-  private synchronized int partitionInTurn(int rows) {
+  private synchronized int turnFor(int rows) {
     if (rowsInTurn >= ROWS_PER_TURN) {
       turn = nextTurn.getAsInt();
       rowsInTurn = 0;
@@ -50,28 +45,15 @@ final class RowRouter {
     return turn;
   }
 
-  private void scatter(Batch rows, Destination destination) {
-    long[] hashes = RowHashes.of(rows.select(shardKey), keyTypes);
-    int[] counts = new int[partitions];
-    for (long hash : hashes) {
-      counts[RowHashes.bucket(hash, partitions)]++;
-    }
-    int[][] selections = new int[partitions][];
-    Arrays.setAll(selections, partition -> new int[counts[partition]]);
-    Arrays.fill(counts, 0);
-    for (int row = 0; row < hashes.length; row++) {
-      int partition = RowHashes.bucket(hashes[row], partitions);
-      selections[partition][counts[partition]++] = row;
-    }
-    // Concurrent callers start at different partitions, so that they rarely queue for one.
-    int first = RowHashes.bucket(hashes[0], partitions);
-    for (int step = 0; step < partitions; step++) {
-      int partition = (first + step) % partitions;
-      int count = counts[partition];
-      if (count > 0) {
-        destination.accept(
-            partition, count == rows.size() ? rows : rows.gather(selections[partition], count));
-      }
+  private void scatter(Batch rows, int partitions, Destination destination) {
+    List<Integer> key = table.shardKey();
+    List<Shares.Share> shares = Shares.byKey(rows.select(key), table.typesOf(key), partitions);
+    // The threads of a load start at different partitions, so that they rarely queue for one. Small
+    // writes keep to one order, in which they cannot deadlock over the same keys.
+    int first = rows.size() < ROWS_PER_TURN ? 0 : ThreadLocalRandom.current().nextInt(partitions);
+    for (int step = 0; step < shares.size(); step++) {
+      Shares.Share share = shares.get((first + step) % shares.size());
+      destination.accept(share.partition(), share.of(rows));
     }
   }
 }

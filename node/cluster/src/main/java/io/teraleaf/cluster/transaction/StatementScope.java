@@ -1,141 +1,177 @@
 package io.teraleaf.cluster.transaction;
 
-import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.cluster.membership.Directory;
-import io.teraleaf.cluster.membership.Member;
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.membership.Route;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.query.Leaves;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.storage.table.ReadView;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One statement of a transaction. All of its queries see one snapshot, with the transaction's
- * earlier statements but without its own rows. Closing it before {@link #complete} undoes it.
+ * earlier statements but without its own changes. Closing it before {@link #complete} undoes it.
+ *
+ * <p>Any call that changes or locks rows may wait, and fail with {@code LOCK_WAIT_TIMEOUT}, {@code
+ * WRITE_CONFLICT} or {@code DEADLOCK}. After the last, closing rolls the transaction back. After a
+ * failed change the statement can only take locks, until {@link #undoStep} or {@link #restart}.
  */
 public final class StatementScope implements AutoCloseable {
   private final Coordinator coordinator;
   private final Transaction transaction;
-  private final long transactionId;
-  private final int number;
+  private final Steps steps;
+  private final Duration lockWait;
+  private final Leaves leaves = new StatementLeaves();
 
-  /** Shared by inserts, so that none is still running when the statement ends. */
-  private final ReadWriteLock ending = new ReentrantReadWriteLock();
+  /** Made at the first change or lock, so that reads pay nothing for it. */
+  private @Nullable StatementWrites writes;
 
-  private @Nullable TableInsert insert;
+  private boolean cancelled;
   private volatile boolean ended;
 
-  StatementScope(Coordinator coordinator, Transaction transaction, long transactionId, int number) {
+  StatementScope(Coordinator coordinator, Transaction transaction, Steps steps, Duration lockWait) {
     this.coordinator = coordinator;
     this.transaction = transaction;
-    this.transactionId = transactionId;
-    this.number = number;
+    this.steps = steps;
+    this.lockWait = lockWait;
   }
 
-  /** The caller closes the stream before the statement ends. */
+  /** The caller closes the stream before the statement ends or restarts. */
   public ResultStream query(Query query, QueryContext context) {
-    return coordinator.executor.run(
-        query,
-        context,
-        new Leaves() {
-          @Override
-          public List<Target> holding(TableSchema table, long @Nullable [] shardHashes) {
-            return targets(table);
-          }
-
-          @Override
-          public boolean[] lock(
-              TableSchema table, ColumnVector rowIds, LockPolicy policy, QueryContext context) {
-            throw new UnsupportedOperationException();
-          }
-        });
+    return coordinator.executor.run(query, context, leaves);
   }
 
-  private List<Leaves.Target> targets(TableSchema table) {
-    requireRunning();
-    Directory directory = coordinator.directory;
-    Collection<Member> members = directory.leavesOf(directory.catalog().databaseOf(table)).values();
-    ReadView view = new ReadView(transaction.readTimestamp(), transactionId, number);
-    List<Leaves.Target> streams = new ArrayList<>(members.size());
-    for (Member member : members) {
-      if (view.timestamp() < member.joinedAt()) {
-        throw new SqlException(
-            ErrorCode.NODE_UNAVAILABLE,
-            "Leaf %s joined after the snapshot was taken, please retry transaction"
-                .formatted(member.entry().address()));
-      }
-      streams.add(
-          new Leaves.Target() {
-            @Override
-            public boolean owns(long shardHash) {
-              throw new UnsupportedOperationException();
-            }
+  /** Gives the context in which expressions find the subqueries' results. */
+  public QueryContext runSubqueries(List<Query.Subquery> subqueries, QueryContext context) {
+    return coordinator.executor.runSubqueries(subqueries, context, leaves);
+  }
 
-            @Override
-            public ResultStream start(
-                Plan fragment, List<BatchStream> inputs, QueryContext context) {
-              return member.leaf().run(fragment, view, context);
-            }
-          });
-    }
-    return streams;
+  /**
+   * The version of a table that this statement writes, whichever version its calls name: the newest
+   * at the first of them. CREATE INDEX waits for the transactions that write an older one.
+   */
+  public TableSchema writing(TableSchema table) {
+    return writes().calls.pin(table);
   }
 
   /**
    * Adds rows, which have all of the table's columns in its order and types. Several threads may
-   * call this at once, for the same table. It waits while a leaf is behind.
+   * call this at once. It waits while a leaf is behind, and a later call may throw its errors.
    */
   public void insert(TableSchema table, Batch rows) {
-    if (transaction.isReadOnly()) {
-      throw new SqlException(
-          ErrorCode.READ_ONLY_TRANSACTION, "Cannot execute statement in a READ ONLY transaction.");
-    }
-    Lock shared = ending.readLock();
-    shared.lock();
-    try {
-      requireRunning();
-      if (rows.size() > 0) {
-        insertInto(table).append(rows);
-      }
-    } finally {
-      shared.unlock();
+    StatementWrites open = writes();
+    if (rows.size() > 0) {
+      open.insert(table, rows);
     }
   }
 
-  private synchronized TableInsert insertInto(TableSchema table) {
-    if (insert == null) {
-      Database database = coordinator.directory.catalog().databaseOf(table);
-      Map<UUID, Member> members = coordinator.directory.leavesOf(database);
-      RowRouter router = transaction.routerFor(table, database);
-      insert =
-          new TableInsert(
-              table, database, members, router, transaction.partitions(), transactionId, number);
-    } else if (insert.table().id() != table.id()) {
-      throw new IllegalArgumentException("a statement inserts into one table");
+  /**
+   * Locks and deletes rows.
+   *
+   * @param oldRows their listed {@code columns}, which include those of the unique keys that are
+   *     not local, or all of a reference table
+   */
+  public void delete(TableSchema table, ColumnVector rowIds, List<Integer> columns, Batch oldRows) {
+    StatementWrites open = writes();
+    if (oldRows.size() > 0) {
+      open.change(() -> open.tables.delete(open.calls.pin(table), rowIds, columns, oldRows));
     }
-    return insert;
   }
 
-  /** Ends the statement and keeps its rows in the transaction; a failure undoes it instead. */
+  /** Deletes rows and inserts a new version of each. Both batches have all columns. */
+  public void update(TableSchema table, ColumnVector rowIds, Batch oldRows, Batch newRows) {
+    StatementWrites open = writes();
+    if (oldRows.size() > 0) {
+      open.change(() -> open.tables.update(open.calls.pin(table), rowIds, oldRows, newRows));
+    }
+  }
+
+  /** Locks rows, and tells for each whether it did. A conflict is thrown after all are locked. */
+  public boolean[] lock(TableSchema table, ColumnVector rowIds, LockPolicy policy) {
+    StatementWrites open = writes();
+    return open.lock(() -> open.calls.lock(table, rowIds, policy));
+  }
+
+  /**
+   * Locks and gives the newest rows with some keys, those of this statement included.
+   *
+   * @param keys the index's columns, in its order; a key with a NULL finds nothing
+   */
+  public LockedRows lockKeys(TableSchema table, IndexSchema index, Batch keys) {
+    StatementWrites open = writes();
+    return open.lock(() -> {
+      TableSchema version = open.calls.pin(table);
+      IndexSchema key = version.index(index.id()).orElseThrow(() -> Catalog.changed(table));
+      return open.calls.lockKeys(version, key, keys, transaction.snapshot());
+    });
+  }
+
+  /** Waits until the changes so far have been made, or throws why one was not. */
+  public void flush() {
+    writes().change(() -> {});
+  }
+
+  /** Flushes, and starts a step that can be undone alone. */
+  public void nextStep() {
+    writes().change(steps::advance);
+  }
+
+  /** Takes back the changes of the current step, keeps its locks, and starts another. */
+  public void undoStep() {
+    writes().undoFrom(steps.current(), steps::advance);
+  }
+
+  /** Whether the statement has a snapshot of its own, which {@link #restart} can replace. */
+  public boolean canRetry() {
+    return steps.canRetry();
+  }
+
+  /** Takes back the statement's changes, keeps its locks, and lets it read at a new snapshot. */
+  public void restart() {
+    if (!canRetry()) {
+      throw new IllegalStateException("earlier statements have read at this snapshot");
+    }
+    writes().undoFrom(steps.statement(), steps::startAgain);
+    transaction.dropSnapshot();
+  }
+
+  /** From any thread: ends the statement's waits, and fails its later changes with error 1317. */
+  public void cancel() {
+    StatementWrites open;
+    synchronized (this) {
+      cancelled = true;
+      open = writes;
+    }
+    if (open != null && open.waiter.stop(SqlException.interrupted())) {
+      open.waiter.wake();
+    }
+  }
+
+  /** Ends the statement and keeps its changes in the transaction; a failure undoes it instead. */
   public void complete() {
-    requireRunning();
+    StatementWrites open;
+    synchronized (this) {
+      requireRunning();
+      open = writes;
+    }
+    try {
+      if (open != null) {
+        open.complete();
+      }
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
     end(true);
   }
 
@@ -144,41 +180,64 @@ public final class StatementScope implements AutoCloseable {
     end(false);
   }
 
-  private void end(boolean keep) {
-    Lock exclusive = ending.writeLock();
-    exclusive.lock();
+  private void end(boolean completed) {
+    StatementWrites open;
+    synchronized (this) {
+      if (ended) {
+        return;
+      }
+      ended = true;
+      open = writes;
+    }
     try {
-      if (!ended) {
-        ended = true;
-        try {
-          endInsert(keep);
-        } finally {
-          transaction.endStatement();
-        }
+      if (open != null && !completed) {
+        open.discard(steps.first());
       }
     } finally {
-      exclusive.unlock();
+      transaction.endStatement();
     }
   }
 
-  private synchronized void endInsert(boolean keep) {
-    if (insert == null) {
-      return;
+  private synchronized StatementWrites writes() {
+    requireRunning();
+    if (transaction.isReadOnly()) {
+      throw new SqlException(
+          ErrorCode.READ_ONLY_TRANSACTION, "Cannot execute statement in a READ ONLY transaction.");
     }
-    List<RuntimeException> failures = insert.finish();
-    if (keep && failures.isEmpty()) {
-      transaction.keep(insert.table(), insert.router(), insert.participants());
-      return;
+    if (writes == null) {
+      if (cancelled) {
+        throw SqlException.interrupted();
+      }
+      writes = new StatementWrites(coordinator, transaction, steps, lockWait);
     }
-    transaction.undo(number, insert.participants());
-    if (keep) {
-      throw failures.getFirst();
-    }
+    return writes;
   }
 
   private void requireRunning() {
     if (ended) {
       throw SqlException.interrupted();
+    }
+  }
+
+  private final class StatementLeaves implements Leaves {
+    @Override
+    public List<Target> holding(TableSchema table, long @Nullable [] shardHashes) {
+      Route route = coordinator.directory.routeTo(table);
+      return LeafTarget.holding(route, table, shardHashes, view());
+    }
+
+    /** Under the statement's lock, so that a late reader takes no snapshot that none releases. */
+    private ReadView view() {
+      synchronized (StatementScope.this) {
+        requireRunning();
+        return new ReadView(transaction.readTimestamp(), transaction.id(), steps.statement());
+      }
+    }
+
+    @Override
+    public boolean[] lock(
+        TableSchema table, ColumnVector rowIds, LockPolicy policy, QueryContext context) {
+      return StatementScope.this.lock(table, rowIds, policy);
     }
   }
 }

@@ -1,45 +1,39 @@
 package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import io.teraleaf.storage.transaction.WriteStep;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session's transaction: statements one after another, and then a commit or a rollback. One that
  * only reads costs nothing on the leaves.
  *
- * <p>If a leaf is lost with some of its rows, it is rolled back, and whatever is asked of it
- * afterwards, but for {@link #rollback}, fails with error 1402.
+ * <p>It is rolled back if it is a deadlock's victim, or if a leaf is lost with some of its changes
+ * or locks. Whatever is asked of it afterwards, but for {@link #rollback}, fails with error 1402.
  */
 public final class Transaction implements AutoCloseable {
+  private static final Duration DEFAULT_LOCK_WAIT = Duration.ofSeconds(50);
   private static final long NO_TIMESTAMP = -1;
-
-  private record Written(TableSchema table, RowRouter router) {}
 
   private final Coordinator coordinator;
   private final long id;
   private final Isolation isolation;
   private final boolean readOnly;
 
-  /** What completed statements wrote; the first participant is the home. */
-  private final Map<PartitionId, Participant> participants = new LinkedHashMap<>();
+  // Other transactions read these two without waiting for a commit or an undo.
+  private volatile @Nullable Footprint footprint;
+  private volatile @Nullable Waiter waiter;
 
-  private final Map<Long, Written> tables = new HashMap<>();
+  private @Nullable Savepoints savepoints;
   private @Nullable StatementScope statement;
   private @Nullable RuntimeException rollbackCause;
   private long timestamp = NO_TIMESTAMP;
-  private int statementCount;
+  private int lastStep;
   private boolean ended;
 
   Transaction(Coordinator coordinator, long id, Isolation isolation, boolean readOnly) {
@@ -53,18 +47,70 @@ public final class Transaction implements AutoCloseable {
     return readOnly;
   }
 
-  /** The previous statement must have been closed. */
-  public synchronized StatementScope startStatement() {
-    if (ended || statement != null) {
-      throw new IllegalStateException("the transaction has ended or is in a statement");
-    }
-    statement = new StatementScope(coordinator, this, id, ++statementCount);
-    return statement;
+  /** Whether a deadlock or a lost leaf has taken all of its changes back. */
+  public synchronized boolean isRolledBack() {
+    return rollbackCause != null;
+  }
+
+  /** From any thread: whether its statement is waiting for a row lock, or has just been. */
+  public boolean isWaitingForLock() {
+    Waiter current = waiter;
+    return current != null && current.isWaiting();
+  }
+
+  public StatementScope startStatement() {
+    return startStatement(DEFAULT_LOCK_WAIT);
   }
 
   /**
-   * Returns once the rows are durable and every later statement sees them. The transaction is over
-   * even if this fails: with 1402 if it was rolled back, or with 1180 if the outcome is unknown.
+   * The previous statement must have been closed.
+   *
+   * @param lockWait how long each of its waits for a row lock may take
+   */
+  public synchronized StatementScope startStatement(Duration lockWait) {
+    requireIdle();
+    Steps steps = new Steps(this, timestamp == NO_TIMESTAMP);
+    statement = new StatementScope(coordinator, this, steps, lockWait);
+    return statement;
+  }
+
+  /** Under REPEATABLE READ, takes the snapshot now instead of at the first read. */
+  public void takeSnapshot() {
+    if (isolation == Isolation.REPEATABLE_READ) {
+      readTimestamp();
+    }
+  }
+
+  /** Replaces any savepoint of that name. Like the next two, it is called between statements. */
+  public synchronized void savepoint(String name) {
+    savepoints().set(name, lastStep + 1);
+  }
+
+  /** Takes back the changes since a savepoint, which stays. So do the locks. */
+  public synchronized void rollbackTo(String name) {
+    int step = savepoints().returnTo(name);
+    undoFrom(step);
+    forgetTablesFrom(step);
+    requireIntact();
+  }
+
+  public synchronized void release(String name) {
+    savepoints().release(name);
+  }
+
+  private Savepoints savepoints() {
+    requireIdle();
+    requireIntact();
+    if (savepoints == null) {
+      savepoints = new Savepoints();
+    }
+    return savepoints;
+  }
+
+  /**
+   * Returns once the changes are durable and every later statement sees them. The transaction is
+   * over even if this fails: with 1402 if it was rolled back, or with 1180 if the outcome is
+   * unknown.
    */
   public void commit() {
     closeStatement();
@@ -73,20 +119,31 @@ public final class Transaction implements AutoCloseable {
         throw new IllegalStateException("the transaction has ended");
       }
       ended = true;
-      releaseTimestamp();
-      requireIntact();
-      if (participants.isEmpty()) {
-        return;
-      }
       try {
-        Catalog catalog = coordinator.directory.catalog();
-        tables.values().forEach(written -> catalog.databaseOf(written.table()));
-      } catch (SqlException e) {
-        abandon(e);
-        throw Leaf.rolledBack(e);
+        requireIntact();
+        Footprint touched = footprint;
+        if (touched != null) {
+          commit(touched);
+        }
+      } finally {
+        dropSnapshot();
+        leave();
       }
-      coordinator.protocol.commit(id, List.copyOf(participants.values()));
     }
+  }
+
+  private void commit(Footprint touched) {
+    List<Footprint.Written> tables = touched.tables();
+    tables.removeIf(written -> written.rows().get() == 0);
+    try {
+      Catalog catalog = coordinator.directory.catalog();
+      tables.forEach(written -> catalog.databaseOf(written.table()));
+    } catch (SqlException e) {
+      abandon(e);
+      throw Leaf.rolledBack(e);
+    }
+    coordinator.protocol.commit(id, touched.changed(), touched.onlyLocked());
+    tables.forEach(written -> coordinator.countWritten(written.table(), written.rows().get()));
   }
 
   /** Never fails, and does nothing once the transaction is over. */
@@ -95,8 +152,8 @@ public final class Transaction implements AutoCloseable {
     synchronized (this) {
       if (!ended) {
         ended = true;
-        releaseTimestamp();
-        abortParticipants();
+        abortEverywhere();
+        dropSnapshot();
       }
     }
   }
@@ -116,91 +173,177 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  long id() {
+    return id;
+  }
+
+  synchronized int nextStep() {
+    lastStep = Math.incrementExact(lastStep);
+    return lastStep;
+  }
+
   /** Call after looking up the leaves: if our own contacts still stand, those hold our rows. */
   synchronized long readTimestamp() {
     requireIntact();
     if (timestamp == NO_TIMESTAMP) {
-      timestamp = coordinator.timestamps.acquire();
+      timestamp = coordinator.timestamps.acquire(id);
     }
     return timestamp;
   }
 
-  /** Checks that the transaction may write to the table; call after looking up the leaves. */
-  synchronized RowRouter routerFor(TableSchema table, Database database) {
-    requireIntact();
-    if (participants.keySet().stream().anyMatch(other -> other.databaseId() != database.id())) {
-      // Dropping one database would take the other's commit decisions with it.
-      throw SqlException.notSupported("writing to several databases in one transaction");
+  /** As {@link WriteStep#snapshot}. */
+  synchronized long snapshot() {
+    return isolation == Isolation.REPEATABLE_READ && timestamp != NO_TIMESTAMP
+        ? timestamp
+        : WriteStep.NO_SNAPSHOT;
+  }
+
+  synchronized void dropSnapshot() {
+    if (timestamp != NO_TIMESTAMP) {
+      coordinator.timestamps.release(id);
+      timestamp = NO_TIMESTAMP;
     }
-    Written earlier = tables.get(table.id());
-    int partitions = database.partitionCount();
-    return earlier != null
-        ? earlier.router()
-        : new RowRouter(table, partitions, () -> coordinator.nextTurn(table, partitions));
   }
 
-  /** The partitions that hold rows of completed statements. */
-  synchronized Set<PartitionId> partitions() {
-    return Set.copyOf(participants.keySet());
+  /** For the running statement's first change or lock. */
+  synchronized Waiter startWriting() {
+    requireIntact();
+    Footprint touched = footprint;
+    if (touched == null) {
+      touched = new Footprint();
+      footprint = touched;
+      coordinator.addWriter(id, this);
+    }
+    Waiter started = new Waiter(id, touched);
+    waiter = started;
+    return started;
   }
 
-  synchronized void keep(TableSchema table, RowRouter router, Collection<Participant> written) {
-    tables.put(table.id(), new Written(table, router));
-    written.forEach(each -> participants.putIfAbsent(each.partition(), each));
+  @Nullable Waiter waiter() {
+    return waiter;
   }
 
-  /** Takes a statement's rows back. Where that fails, the whole transaction has to go. */
-  synchronized void undo(int statementNumber, Collection<Participant> written) {
-    Set<PartitionId> earlier = partitions();
-    List<RuntimeException> failures =
-        Parallel.attemptEach(
-            written,
-            each -> {
-              if (earlier.contains(each.partition())) {
-                each.leaf().undoStatement(each.partition(), id, statementNumber);
-              } else if (each.leaf().isReachable()) {
-                each.leaf().abort(each.partition(), id);
-              }
-            });
-    if (!failures.isEmpty()) {
-      abandon(failures.getFirst());
+  boolean usesVersionBefore(TableSchema table) {
+    Footprint touched = footprint;
+    return touched != null && touched.usesVersionBefore(table);
+  }
+
+  /** Waits, for a limited time, until the transaction holds nothing on the leaves. */
+  synchronized void awaitEnd(Duration limit) {
+    try {
+      if (footprint != null) {
+        wait(limit.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlException.interrupted();
+    }
+  }
+
+  /** Takes changes back. Where that fails, the whole transaction has to go. */
+  synchronized void undoFrom(int step) {
+    Footprint touched = footprint;
+    if (touched != null) {
+      abandonOnFailure(
+          Participant.tellEach(
+              touched.takeChangesFrom(step),
+              each -> each.leaf().undoFrom(each.partition(), id, step)));
+    }
+  }
+
+  /**
+   * Takes back a failed statement. The partitions that only it has used are let go, so that the
+   * transaction outlives their leaf.
+   */
+  synchronized void discardFrom(int step) {
+    Footprint touched = footprint;
+    if (touched != null) {
+      List<Participant> unused = touched.takeVisitsFrom(step);
+      unused.removeIf(each -> !each.leaf().isReachable());
+      abandonOnFailure(
+          Participant.tellEach(unused, each -> each.leaf().abort(each.partition(), id)));
+      undoFrom(step);
+      forgetTablesFrom(step);
+    }
+  }
+
+  private void forgetTablesFrom(int step) {
+    Footprint touched = footprint;
+    if (touched != null) {
+      touched.forgetTablesFrom(step);
     }
   }
 
   synchronized void endStatement() {
     statement = null;
+    waiter = null;
+    if (rollbackCause != null) {
+      abortEverywhere();
+    }
     if (isolation == Isolation.READ_COMMITTED) {
-      releaseTimestamp();
+      dropSnapshot();
     }
   }
 
-  private void requireIntact() {
+  /** Rolls back if a leaf with its changes or locks has been lost. */
+  synchronized void checkContacts() {
+    Footprint touched = footprint;
+    if (touched == null || rollbackCause != null) {
+      return;
+    }
+    Waiter writing = waiter;
     try {
-      participants.values().forEach(CommitProtocol::requireReachable);
+      touched.requireReachable();
     } catch (SqlException e) {
       abandon(e);
+      if (writing != null && writing.stop(Leaf.rolledBack(e))) {
+        writing.wake();
+      }
     }
+  }
+
+  synchronized void requireIntact() {
+    checkContacts();
     if (rollbackCause != null) {
       throw Leaf.rolledBack(rollbackCause);
     }
   }
 
-  private void abandon(RuntimeException cause) {
-    rollbackCause = cause;
-    abortParticipants();
-  }
-
-  private void abortParticipants() {
-    if (!participants.isEmpty()) {
-      coordinator.protocol.abort(id, participants.values());
-      participants.clear();
+  private void requireIdle() {
+    if (ended || statement != null) {
+      throw new IllegalStateException("the transaction has ended or is in a statement");
     }
   }
 
-  private void releaseTimestamp() {
-    if (timestamp != NO_TIMESTAMP) {
-      coordinator.timestamps.release(timestamp);
-      timestamp = NO_TIMESTAMP;
+  private void abandonOnFailure(List<RuntimeException> failures) {
+    if (!failures.isEmpty()) {
+      abandon(failures.getFirst());
+    }
+  }
+
+  /** A running statement may yet reach a partition or read its own rows, so its end is awaited. */
+  synchronized void abandon(RuntimeException cause) {
+    if (rollbackCause == null) {
+      rollbackCause = cause;
+    }
+    if (statement == null) {
+      abortEverywhere();
+    }
+  }
+
+  private void abortEverywhere() {
+    Footprint touched = footprint;
+    if (touched != null) {
+      coordinator.protocol.abort(id, touched.changed(), touched.onlyLocked());
+      leave();
+    }
+  }
+
+  private void leave() {
+    if (footprint != null) {
+      footprint = null;
+      coordinator.removeWriter(id);
+      notifyAll();
     }
   }
 }

@@ -6,6 +6,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +113,22 @@ public final class Channel implements AutoCloseable {
         return new ByteReader(whole.array(), 0, whole.size());
       }
       part = take();
+    }
+  }
+
+  /** Waits for a limited time, and tells whether a message has begun or the channel has ended. */
+  public boolean awaitReadable(long millis) {
+    lock.lock();
+    try {
+      if (inbox.isEmpty() && !ended) {
+        var _ = changed.await(millis, TimeUnit.MILLISECONDS);
+      }
+      return !inbox.isEmpty() || ended;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlException.interrupted();
+    } finally {
+      lock.unlock();
     }
   }
 

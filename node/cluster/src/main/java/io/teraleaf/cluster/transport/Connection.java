@@ -84,7 +84,8 @@ public final class Connection implements AutoCloseable {
     return ended.join();
   }
 
-  void onEnd(Runnable action) {
+  /** The action must not block. */
+  public void onEnd(Runnable action) {
     var _ = ended.thenRun(action);
   }
 

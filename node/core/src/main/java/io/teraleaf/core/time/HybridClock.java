@@ -24,6 +24,11 @@ public final class HybridClock {
         wallMicros() << COUNTER_BITS, (last, now) -> Math.max(last + 1, now));
   }
 
+  /** The highest timestamp that this clock has given or observed. */
+  public long latest() {
+    return latest.get();
+  }
+
   public void observe(long timestamp) {
     latest.accumulateAndGet(timestamp, Math::max);
   }

@@ -1,0 +1,128 @@
+package io.teraleaf.cluster.transaction;
+
+import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.cluster.membership.Route;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.order.RowHashes;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.RowIds;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.Executor;
+import io.teraleaf.execution.expression.Bindings;
+import io.teraleaf.execution.expression.CompileMode;
+import io.teraleaf.execution.query.ExecutionOptions;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.WriteStep;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * Repeats the changes to a reference table's master in its other copies. The master is changed
+ * first, so its locks and keys decide between transactions.
+ */
+final class ReferenceCopies {
+  private static final ExecutionOptions SCAN_OPTIONS =
+      new ExecutionOptions(true, CompileMode.NEVER, Long.MAX_VALUE, false);
+
+  private final PartitionCalls calls;
+  private final Executor executor;
+
+  ReferenceCopies(PartitionCalls calls, Executor executor) {
+    this.calls = calls;
+    this.executor = executor;
+  }
+
+  void append(TableSchema table, Batch rows) {
+    copiesOf(calls.routeTo(table)).forEach(copy -> calls.appendToCopy(table, copy, rows));
+  }
+
+  /** {@code rows} has all of the table's columns. */
+  void delete(TableSchema table, Batch rows) {
+    Route route = calls.routeTo(table);
+    Optional<IndexSchema> key = identifyingKey(table);
+    copiesOf(route)
+        .forEach(copy -> {
+          long[] addresses =
+              key.isPresent()
+                  ? findByKey(route, table, copy, key.get(), rows)
+                  : findEqualRows(route, table, copy, rows);
+          calls.deleteIn(route, table, copy, addresses);
+        });
+  }
+
+  private static IntStream copiesOf(Route route) {
+    return IntStream.range(1, route.byPartition().size()).filter(route.database()::holdsCopies);
+  }
+
+  private static Optional<IndexSchema> identifyingKey(TableSchema table) {
+    return table.indexes().stream()
+        .filter(IndexSchema::isUnique)
+        .filter(index ->
+            index.columns().stream().noneMatch(column -> table.columns().get(column).nullable()))
+        .findFirst();
+  }
+
+  private long[] findByKey(Route route, TableSchema table, int copy, IndexSchema key, Batch rows) {
+    KeyMatches found =
+        calls.lockKeysIn(
+            route, table, copy, key, rows.select(key.columns()), WriteStep.NO_SNAPSHOT);
+    if (found.rows().size() != rows.size()) {
+      throw new IllegalStateException("the copies of " + table.name() + " differ");
+    }
+    return Arrays.copyOf(found.addresses(), rows.size());
+  }
+
+  /** Scans the copy. Rows that are equal to the last byte stand for one another. */
+  private long[] findEqualRows(Route route, TableSchema table, int copy, Batch rows) {
+    Map<List<Value>, Integer> wanted = new HashMap<>();
+    for (int row = 0; row < rows.size(); row++) {
+      wanted.merge(rows.row(row), 1, Integer::sum);
+    }
+    long[] wantedHashes = RowHashes.of(rows, table.types());
+    Arrays.sort(wantedHashes);
+    List<Integer> stored = IntStream.range(0, table.columns().size()).boxed().toList();
+    List<Integer> scanned = Stream.concat(stored.stream(), Stream.of(RowIds.COLUMN)).toList();
+    Plan scan = new Plan.Scan(table, scanned, List.of());
+    Leaf leaf = route.byPartition().get(copy).leaf();
+    LongStream.Builder addresses = LongStream.builder();
+    try (QueryContext context =
+            executor.newContext(
+                new Bindings(List.of(), List.of(), 0, "UTC"), SCAN_OPTIONS, new Warnings());
+        ResultStream result = leaf.run(scan, List.of(), calls.viewOfWrites(), context)) {
+      while (!wanted.isEmpty() && result.next() instanceof Batch batch) {
+        Batch values = batch.select(stored);
+        long[] hashes = RowHashes.of(values, table.types());
+        for (int row = 0; row < hashes.length; row++) {
+          if (Arrays.binarySearch(wantedHashes, hashes[row]) >= 0
+              && take(wanted, values.row(row))) {
+            addresses.add(RowIds.address(batch.column(stored.size()), row));
+          }
+        }
+      }
+    }
+    if (!wanted.isEmpty()) {
+      // Another transaction has taken this copy's row for an equal one of its own.
+      throw new SqlException(ErrorCode.WRITE_CONFLICT, "A row changed after it was read");
+    }
+    return addresses.build().toArray();
+  }
+
+  private static boolean take(Map<List<Value>, Integer> wanted, List<Value> row) {
+    boolean found = wanted.containsKey(row);
+    wanted.computeIfPresent(row, (_, count) -> count == 1 ? null : count - 1);
+    return found;
+  }
+}

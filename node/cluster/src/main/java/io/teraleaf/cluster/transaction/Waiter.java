@@ -1,0 +1,104 @@
+package io.teraleaf.cluster.transaction;
+
+import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.core.error.SqlException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One statement that changes or locks rows, as the threads that may end its waits see it. */
+final class Waiter {
+  final long transactionId;
+  final Footprint footprint;
+
+  /** Orders the waiters by when they began to wait; 0 until then. */
+  private final AtomicLong ticket = new AtomicLong();
+
+  private volatile boolean waiting;
+  private volatile int undoCount;
+  private volatile @Nullable SqlException passingStop;
+  private volatile @Nullable SqlException stop;
+  private boolean ended;
+
+  Waiter(long transactionId, Footprint footprint) {
+    this.transactionId = transactionId;
+    this.footprint = footprint;
+  }
+
+  /** Tells whether this is the statement's first wait, or throws if it is not to wait. */
+  boolean noteWait(LongSupplier tickets) {
+    // Set before the check: whoever stops the statement does the two in the other order.
+    boolean first = ticket.get() == 0 && ticket.compareAndSet(0, tickets.getAsLong());
+    waiting = true;
+    check();
+    return first;
+  }
+
+  /** For when none of the statement's calls is under way. */
+  void noteIdle() {
+    waiting = false;
+  }
+
+  /** May stay true for a while after a wait, but is never false during one that was reported. */
+  boolean isWaiting() {
+    return waiting;
+  }
+
+  long ticket() {
+    return ticket.get();
+  }
+
+  /** Changes whenever others may have stopped waiting for this transaction. */
+  int undoCount() {
+    return undoCount;
+  }
+
+  void check() {
+    SqlException reason = stop != null ? stop : passingStop;
+    if (reason != null) {
+      throw new SqlException(reason.code(), reason.getMessage());
+    }
+  }
+
+  boolean isStopped() {
+    return stop != null;
+  }
+
+  /** Fails the statement, unless it has ended or failed; {@link #wake} then ends its waits. */
+  synchronized boolean stop(SqlException reason) {
+    if (ended || stop != null) {
+      return false;
+    }
+    stop = reason;
+    return true;
+  }
+
+  /** A leaf that cannot be told learns of it when the wait is next reported. */
+  void wake() {
+    SqlException reason = stop != null ? stop : passingStop;
+    if (waiting && reason != null) {
+      Parallel.attemptEach(footprint.leaves(), leaf -> leaf.interrupt(transactionId, reason));
+    }
+  }
+
+  /** Runs an undo, for which the calls under way give up their waits. The statement may go on. */
+  void undoing(Runnable undo) {
+    passingStop = SqlException.interrupted();
+    try {
+      synchronized (this) {
+        undoCount = undoCount + 1;
+      }
+      wake();
+      undo.run();
+    } finally {
+      passingStop = null;
+    }
+  }
+
+  /** Gives the reason if the statement was stopped. From now on it cannot be. */
+  synchronized @Nullable SqlException end() {
+    ended = true;
+    waiting = false;
+    return stop;
+  }
+}
