@@ -3,6 +3,7 @@ package io.teraleaf.execution;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BatchBuilder;
@@ -33,7 +34,9 @@ class LongStringScanTest {
       Value text = row % 7 == 0 ? Value.NULL : Value.of(row % distinct + "x".repeat(10_000));
       rows.appendRow(List.of(Value.of(row), Value.of(row % 5 * 500L), text));
     }
-    try (TestTable table = new TestTable(folder, types)) {
+    TableSchema schema =
+        TestTable.schema(types, List.of(), List.of(), List.of(TestTable.index(1, false, 1)));
+    try (TestTable table = new TestTable(folder, schema)) {
       table.addSegment(rows.build());
       Plan filtered =
           table.scan(
@@ -52,11 +55,13 @@ class LongStringScanTest {
       assertThat(all.rows()).isEqualTo(table.rows);
       assertThat(all.profileText()).contains(encoding);
       assertThat(table.run(filtered, true).rows()).isEqualTo(expected);
-      try (QueryContext context = table.newContext(true, Long.MAX_VALUE);
-          ResultStream stream = table.start(table.scan(), context)) {
-        BytesVector first = (BytesVector) requireNonNull(stream.next()).column(2);
-        assertThat(first.data().length).isLessThan(5 << 20);
-        assertThat(first.sizeBytes()).isLessThan(5 << 19);
+      for (Plan plan : List.of(table.scan(), filtered)) {
+        try (QueryContext context = table.newContext(true, Long.MAX_VALUE);
+            ResultStream stream = table.start(plan, context)) {
+          BytesVector first = (BytesVector) requireNonNull(stream.next()).column(2);
+          assertThat(first.data().length).isLessThan(5 << 20);
+          assertThat(first.sizeBytes()).isLessThan(5 << 19);
+        }
       }
     }
   }

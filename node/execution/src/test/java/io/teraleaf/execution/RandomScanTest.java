@@ -3,6 +3,8 @@ package io.teraleaf.execution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.schema.RowIds;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Hashes;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -27,6 +29,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -34,7 +38,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Filters, aggregates and top-N on every encoding, against plain loops over boxed rows. */
+/**
+ * Filters, seeks, aggregates and top-N on every encoding and with deleted rows, against plain loops
+ * over boxed rows.
+ */
 class RandomScanTest {
   private static final List<SqlType> TYPES = RandomColumns.TYPES;
   private static final Set<String> KERNELS_MET = new TreeSet<>();
@@ -48,14 +55,17 @@ class RandomScanTest {
     for (int seed = 0; seed < 24; seed++) {
       Random random = new Random(Hashes.mix(seed));
       try (TestTable table =
-          new TestTable(Files.createDirectory(folder.resolve("s" + seed)), TYPES)) {
+          new TestTable(Files.createDirectory(folder.resolve("s" + seed)), schema(random))) {
         Batch first =
             RandomColumns.batch(random, TYPES, RandomColumns.pick(random, 70, 2048, 6500));
         // The same rows twice, so that two segments share their dictionaries.
-        table.addSegment(first);
-        table.addSegment(first);
-        table.addSegment(RandomColumns.batch(random, TYPES, seed == 0 ? 40_000 : 3000));
-        table.addBuffered(RandomColumns.batch(random, TYPES, 100));
+        table.addSegment(first, deletions(random));
+        table.addSegment(first, deletions(random));
+        table.addSegment(
+            RandomColumns.batch(random, TYPES, seed == 0 ? 40_000 : 3000), deletions(random));
+        table.addBuffered(
+            RandomColumns.batch(random, TYPES, seed % 8 == 1 ? 4200 : 100), deletions(random));
+        checkExtremes(table, "seed " + seed);
         for (int query = 0; query < 14; query++) {
           check(random, table, "seed " + seed + ", query " + query);
         }
@@ -73,7 +83,54 @@ class RandomScanTest {
             "filter-code-range",
             "filter-code-set",
             "filter-value-range",
-            "filter-expression");
+            "filter-compare",
+            "filter-expression",
+            "subtract-deleted");
+  }
+
+  private static TableSchema schema(Random random) {
+    IntSupplier column = () -> random.nextInt(TYPES.size());
+    return random.nextBoolean()
+        ? TestTable.schema(TYPES, List.of(), List.of(), List.of())
+        : TestTable.schema(
+            TYPES,
+            List.of(column.getAsInt()),
+            List.of(new SortColumn(column.getAsInt(), random.nextBoolean())),
+            List.of(
+                TestTable.index(1, false, column.getAsInt()),
+                TestTable.index(2, true, column.getAsInt())));
+  }
+
+  private static IntPredicate deletions(Random random) {
+    double share = RandomColumns.pick(random, 0.0, 0.0, 0.01, 0.01, 0.1, 0.6, 0.99);
+    int leading = RandomColumns.pick(random, 0, 0, 0, 30, 2500);
+    return row -> row < leading || random.nextDouble() < share;
+  }
+
+  /** Footers answer these, if the rows that hold the bounds are still there. */
+  private static void checkExtremes(TestTable table, String place) {
+    for (int column = 0; column < TYPES.size(); column++) {
+      for (Kind kind : List.of(Kind.MIN, Kind.MAX, Kind.COUNT)) {
+        SqlType type = kind == Kind.COUNT ? SqlType.BIGINT : TYPES.get(column);
+        AggregateCall call = new AggregateCall(kind, List.of(table.column(column)), false, type);
+        assertSame(
+            run(table, new Plan.Aggregate(table.scan(), List.of(), List.of(call)), true),
+            List.of(List.of(aggregate(call, table.rows))),
+            ascending(List.of(type)),
+            place + ": " + call);
+      }
+    }
+  }
+
+  private static void checkRowIds(
+      TestTable table, Plan.Scan scan, List<Condition> conditions, String place) {
+    List<List<Value>> expected =
+        IntStream.range(0, table.rows.size())
+            .filter(row -> conditions.stream().allMatch(one -> one.model.test(table.rows.get(row))))
+            .mapToObj(row -> List.of(table.rowIds.get(row), table.rows.get(row).get(5)))
+            .toList();
+    Plan plan = new Plan.Scan(scan.table(), List.of(RowIds.COLUMN, 5), scan.conditions());
+    assertThat(run(table, plan, true).equals(expected)).as(place + ": " + conditions).isTrue();
   }
 
   private static void check(Random random, TestTable table, String place) {
@@ -85,12 +142,13 @@ class RandomScanTest {
         table.rows.stream()
             .filter(row -> conditions.stream().allMatch(condition -> condition.model.test(row)))
             .toList();
-    switch (random.nextInt(6)) {
+    switch (random.nextInt(7)) {
       case 0 ->
           assertThat(run(table, scan, random.nextBoolean()).equals(passing))
               .as(place + ": " + conditions)
               .isTrue();
       case 1 -> checkTopN(random, table, scan, passing, place);
+      case 2 -> checkRowIds(table, scan, conditions, place);
       default -> checkAggregate(random, table, scan, passing, place);
     }
   }
