@@ -11,7 +11,7 @@ public final class FakeFunctions implements FunctionCatalog {
   @Override
   public Expression resolve(String name, List<Expression> arguments) {
     return switch (name) {
-      case "rand" -> new Call(name, arguments, SqlType.DOUBLE, false);
+      case "rand", "sleep" -> new Call(name, arguments, SqlType.DOUBLE, false);
       case "like", "regexp", "xor" -> new Call(name, arguments, SqlType.BOOLEAN, true);
       case "now", "current_timestamp" -> new Call(name, arguments, SqlType.datetime(0), true);
       default ->

@@ -1,8 +1,11 @@
 package io.teraleaf.sql;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.session.DatabaseView;
@@ -23,12 +26,15 @@ import java.util.Optional;
 public final class FakeSession implements SessionView {
   public final Planner planner = new Planner(new FakeFunctions());
   public final Map<String, Literal> userVariables = new HashMap<>();
-  public final List<SystemTable> systemTables = new ArrayList<>();
+
   public String database = "shop";
   public String zone = "SYSTEM";
 
   private final Map<Statement.TableName, TableSchema> tables = new HashMap<>();
+  private final List<SystemTable> systemTables = new ArrayList<>();
   private long version;
+
+  private record Listed(TableSchema schema, List<List<Value>> rows) implements SystemTable {}
 
   public FakeSession() {
     create(
@@ -40,6 +46,17 @@ public final class FakeSession implements SessionView {
     tables.put(new Statement.TableName(table.database(), table.name()), table);
     version++;
     return table;
+  }
+
+  /** Adds a table of one BIGINT, {@code n}, to information_schema, and gives its rows. */
+  public List<List<Value>> addSystemTable(String name) {
+    List<ColumnSchema> columns = List.of(ColumnSchema.of("n", SqlType.BIGINT));
+    List<List<Value>> rows = new ArrayList<>();
+    systemTables.add(
+        new Listed(
+            new TableSchema(0, SystemTable.DATABASE, name, columns, List.of(), List.of(), ""),
+            rows));
+    return rows;
   }
 
   public PlannedStatement plan(String sql) {

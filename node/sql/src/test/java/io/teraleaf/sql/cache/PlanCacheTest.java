@@ -6,6 +6,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.FakeSession;
+import io.teraleaf.sql.PreparedStatement;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
@@ -52,6 +53,9 @@ class PlanCacheTest {
         "SELECT a FROM t WHERE CAST(a AS CHAR(?)) = ?",
         "SELECT a FROM t WHERE a = ? /* ? */ /*!80000 AND b = ? */",
         "SELECT a `?` FROM t WHERE a = ?",
+        "UPDATE t SET a = ?, d = d * ?, s = round(d, ?) WHERE b = ? ORDER BY a + ? LIMIT 3",
+        "DELETE FROM t WHERE a = ? LIMIT ?",
+        "INSERT t (a) SELECT ? ON DUPLICATE KEY UPDATE s = ?, a = VALUES(a) + ?",
         "SELECT COUNT(*) FROM t HAVING COUNT(*) > ?"
       })
   void aWarmCacheAnswersAsAColdOneDoes(String template) {
@@ -111,6 +115,46 @@ class PlanCacheTest {
     session.userVariables.put("x", Literals.of("two"));
     assertThat(session.select("SELECT @x").columns().getFirst().type())
         .isEqualTo(SqlType.varchar(3));
+  }
+
+  @Test
+  void aRepeatedTransactionSkipsTheParser() {
+    List<String> templates =
+        List.of(
+            "BEGIN",
+            "UPDATE t SET a = a + #, s = 'x#' WHERE b = #",
+            "UPDATE t SET b = #00 WHERE a = 1",
+            "DELETE FROM t WHERE b = #",
+            "REPLACE INTO t (b) VALUES (#)",
+            "INSERT INTO t (b, at) VALUES (#, NOW()) ON DUPLICATE KEY UPDATE a = #",
+            "COMMIT");
+    templates.forEach(template -> session.plan(template.replace("#", "1")));
+    long misses = session.planner.cacheMisses();
+
+    templates.forEach(template -> session.plan(template.replace("#", "1234567890")));
+
+    assertThat(session.planner.cacheMisses()).isEqualTo(misses);
+  }
+
+  @Test
+  void aNewIndexGetsANewPlan() {
+    assertThat(((Statement.Delete) session.statement("DELETE FROM t")).columns()).isEmpty();
+    session.create("CREATE TABLE t (a INT PRIMARY KEY, b INT UNIQUE)");
+    assertThat(((Statement.Delete) session.statement("DELETE FROM t")).columns())
+        .containsExactly(1);
+  }
+
+  @Test
+  void systemTablesAreListedForEachRun() {
+    List<List<Value>> rows = session.addSystemTable("NUMBERS");
+    String sql = "SELECT numbers.n FROM INFORMATION_SCHEMA.Numbers";
+    PreparedStatement prepared = session.planner.prepare(sql, session);
+    assertThat(session.explain(sql)).contains("rows=0");
+
+    rows.add(List.of(Value.of(1)));
+
+    assertThat(session.explain(sql)).contains("rows=1");
+    assertThat(prepared.plan(List.of(), session)).isEqualTo(session.plan(sql));
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.teraleaf.sql.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.sql.FakeFunctions;
 import io.teraleaf.sql.FakeSession;
@@ -12,9 +13,12 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.statement.Cells;
+import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -117,12 +121,47 @@ class LiteralInsertTest {
         "(1) (2)",
         "(1",
         "(1); SELECT 1",
-        "(1) ON DUPLICATE KEY UPDATE a = 1",
+        "(1) ON DUPLICATE KEY UPDATE",
         "(_binary 1)",
         "ROW(1)"
       })
   void leavesAllElseToTheGrammar(String rows) {
     assertThat(read("INSERT INTO t (a) VALUES " + rows)).isEmpty();
+  }
+
+  @Test
+  void readsTheRowsOfAnUpsertAndSharesThePlanOfTheRest() {
+    String sql = "INSERT t (a) VALUES (1),(NULL)%s AS n ON DUPLICATE KEY UPDATE b = n.a + %s";
+    Statement.Insert first = (Statement.Insert) session.statement(sql.formatted("", 5));
+    long misses = session.planner.cacheMisses();
+
+    PlannedStatement second = session.plan(sql.formatted(",(3)", 6));
+
+    assertThat(session.planner.cacheMisses()).isEqualTo(misses);
+    assertThat(second.parameters()).containsExactly(Value.of(6));
+    assertThat(((Statement.Insert) second.statement()).onDuplicate()).isSameAs(first.onDuplicate());
+    assertThat(cells(second.statement()).getFirst()).hasSize(3);
+  }
+
+  @Test
+  void aLongUpsertNumbersTheSubqueriesAndVariablesOfBothItsParts() {
+    session.userVariables.put("x", Literals.of(1));
+    session.userVariables.put("y", Literals.of(2));
+
+    PlannedStatement planned =
+        session.plan(
+            "INSERT t (a) VALUES (@x),((SELECT 3))"
+                + ",(4)".repeat(400_000)
+                + " ON DUPLICATE KEY UPDATE a = @y, b = (SELECT 5)");
+
+    Statement.Insert insert = (Statement.Insert) planned.statement();
+    assertThat(planned.parameters()).containsExactly(Value.of(1), Value.of(2));
+    assertThat(((InsertSource.Rows) insert.source()).subqueries()).hasSize(2);
+    assertThat(((OnDuplicate.Update) insert.onDuplicate()).assignments())
+        .extracting(ComputedColumn::value)
+        .containsExactly(
+            new Expression.Parameter(1, SqlType.BIGINT),
+            new Expression.ScalarSubquery(1, SqlType.BIGINT));
   }
 
   @Test
