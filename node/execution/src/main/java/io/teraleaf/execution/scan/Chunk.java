@@ -1,4 +1,5 @@
 package io.teraleaf.execution.scan;
+import io.teraleaf.storage.segment.SymbolData;
 
 import static java.util.Objects.requireNonNull;
 
@@ -177,7 +178,7 @@ public final class Chunk {
     if (selected == rows) {
       return column.read(kernels, from, rows);
     }
-    if (isSparse() || column instanceof PagedData) {
+    if (isSparse() || column instanceof PagedData || column instanceof SymbolData) {
       return column.seek(rowList, listRows());
     }
     return column

@@ -1,4 +1,5 @@
 package io.teraleaf.execution.scan;
+import io.teraleaf.storage.segment.SymbolData;
 
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.type.SqlType;
@@ -45,6 +46,9 @@ final class LongStrings {
   }
 
   private static boolean isShort(ColumnData column) {
+    if (column instanceof SymbolData) {
+      return SymbolData.MAX_STRING_BYTES <= MAX_BYTES / TableScan.CHUNK_ROWS;
+    }
     return column instanceof CodedData coded
         && coded.book() instanceof CodeBook.Dictionary dictionary
         && dictionary.longestString() <= MAX_BYTES / TableScan.CHUNK_ROWS;

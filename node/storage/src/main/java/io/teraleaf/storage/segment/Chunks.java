@@ -1,4 +1,6 @@
 package io.teraleaf.storage.segment;
+import java.util.Arrays;
+import io.teraleaf.core.vector.ColumnVector;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
@@ -57,6 +59,13 @@ final class Chunks {
       fields.writeCount(count);
       int[] words = PackedInts.pack(values, count, width);
       part(out -> out.writeInts(words, 0, words.length));
+    }
+
+    /** One bit a row, or none at all for a vector without NULLs. */
+    void nullFlags(ColumnVector column) {
+      int[] flags = new int[column.nulls() == null ? 0 : column.size()];
+      Arrays.setAll(flags, row -> column.isNull(row) ? 1 : 0);
+      packed(flags, column.size(), column.nulls() == null ? 0 : 1);
     }
 
     void finish() {

@@ -19,42 +19,30 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * fields = C, book, has-runs byte, packed codes, [packed ends of the runs]
- * book   = D and a part with the entries as a vector, or P, base, factor, size
+ * book   = D and the fields of a {@link StoredDictionary}, or P, base, factor, size
  * </pre>
  */
 public final class CodedData implements ColumnData {
   static final int TAG = 'C';
 
   private final Supplier<CodeBook> book;
-  private final Encoding encoding;
+  private final @Nullable StoredDictionary dictionary;
   private final PackedInts codes;
   private final @Nullable PackedInts runEnds;
 
-  private CodedData(
-      Supplier<CodeBook> book, Encoding encoding, PackedInts codes, @Nullable PackedInts runEnds) {
-    this.book = book;
-    this.encoding = encoding;
-    this.codes = codes;
-    this.runEnds = runEnds;
-  }
-
-  static CodedData read(Chunks.Reader in, Layout layout, boolean hasNulls) {
+  CodedData(Chunks.Reader in, Layout layout, boolean hasNulls) {
     ByteReader fields = in.fields();
-    Supplier<CodeBook> book;
-    Encoding encoding;
     if (fields.readByte() == 'D') {
-      book = new StoredDictionary(in.part())::decoded;
-      encoding = Encoding.DICTIONARY;
+      dictionary = new StoredDictionary(in, layout, hasNulls);
+      book = dictionary::decoded;
     } else {
-      CodeBook progression =
-          new CodeBook.Progression(
-              fields.readLong(), fields.readLong(), fields.readCount(), hasNulls, layout);
+      CodeBook progression = new CodeBook.Progression(fields.readLong(), fields.readLong(), fields.readCount(), hasNulls, layout);
+      dictionary = null;
       book = () -> progression;
-      encoding = Encoding.INTEGER_VALUE;
     }
-    return fields.readBoolean()
-        ? new CodedData(book, Encoding.RUN_LENGTH, in.packed(), in.packed())
-        : new CodedData(book, encoding, in.packed(), null);
+    boolean hasRuns = fields.readBoolean();
+    codes = in.packed();
+    runEnds = hasRuns ? in.packed() : null;
   }
 
   /** Writes a code for each row; the array is overwritten. */
@@ -64,7 +52,7 @@ public final class CodedData implements ColumnData {
     switch (book) {
       case CodeBook.Dictionary dictionary -> {
         fields.writeByte('D');
-        out.part(part -> VectorCodec.writeVector(part, dictionary.entries()));
+        StoredDictionary.write(out, dictionary.entries());
       }
       case CodeBook.Progression progression -> {
         fields.writeByte('P');
@@ -94,7 +82,10 @@ public final class CodedData implements ColumnData {
 
   @Override
   public Encoding encoding() {
-    return encoding;
+    if (hasRuns()) {
+      return Encoding.RUN_LENGTH;
+    }
+    return dictionary == null ? Encoding.INTEGER_VALUE : Encoding.DICTIONARY;
   }
 
   public CodeBook book() {
@@ -147,7 +138,8 @@ public final class CodedData implements ColumnData {
 
   @Override
   public Value get(int row) {
-    return book().value(codes.get(hasRuns() ? runOf(row) : row));
+    int code = codes.get(hasRuns() ? runOf(row) : row);
+    return dictionary == null ? book().value(code) : dictionary.value(code);
   }
 
   @Override
@@ -163,6 +155,6 @@ public final class CodedData implements ColumnData {
   public ColumnVector seek(int[] rows, int count) {
     int[] rowCodes = new int[count];
     seekCodes(rows, count, rowCodes);
-    return book().decode(rowCodes, count);
+    return dictionary == null ? book().decode(rowCodes, count) : dictionary.decode(rowCodes, count);
   }
 }

@@ -5,7 +5,7 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.Kernels;
 
 /** The encoded values of one column of a segment. */
-public sealed interface ColumnData permits CodedData, FramedData, PagedData {
+public sealed interface ColumnData permits CodedData, FramedData, PagedData, SymbolData {
   Encoding encoding();
 
   /** Decodes one row. */

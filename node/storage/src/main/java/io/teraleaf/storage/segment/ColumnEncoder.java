@@ -1,4 +1,5 @@
 package io.teraleaf.storage.segment;
+import io.teraleaf.core.vector.BytesVector;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.io.FileFormat;
@@ -77,7 +78,11 @@ final class ColumnEncoder {
       writeIntegers(integers);
     } else if (!writeDictionary(Math.max(256, rows / 2))) {
       findBounds();
-      PagedData.write(out, column);
+      if (column instanceof BytesVector strings && SymbolData.tryToWrite(out, strings)) {
+        encoding = Encoding.SYMBOL_TABLE;
+      } else {
+        PagedData.write(out, column);
+      }
     }
     out.finish();
   }

@@ -11,7 +11,9 @@ public enum Encoding {
   /** Integer values with an offset and a width for each block, for wide or drifting ranges. */
   INTEGER_FRAMES("integer-frames"),
   /** Small compressed pages. */
-  PAGED("paged");
+  PAGED("paged"),
+  /** Short strings in which a byte stands for a common run of bytes. */
+  SYMBOL_TABLE("symbol-table");
 
   private final String label;
 

@@ -74,10 +74,7 @@ public final class FramedData implements ColumnData {
   static void write(Chunks.Writer out, LongVector column, long factor, Shape shape) {
     out.fields().writeByte(TAG);
     out.fields().writeLong(factor);
-    boolean[] nulls = column.nulls();
-    int[] flags = new int[nulls == null ? 0 : column.size()];
-    Arrays.setAll(flags, row -> column.isNull(row) ? 1 : 0);
-    out.packed(flags, column.size(), nulls == null ? 0 : 1);
+    out.nullFlags(column);
     ByteWriter entries = new ByteWriter();
     out.part(part -> writeFrames(part, entries, column, factor, shape));
     out.part(part -> part.writeRaw(entries.array(), 0, entries.size()));

@@ -27,8 +27,8 @@ import java.util.stream.IntStream;
 public final class PagedData implements ColumnData {
   static final int TAG = 'G';
 
-  private static final int MAX_PAGE_ROWS = 1024;
-  private static final int TARGET_PAGE_BYTES = 16 << 10;
+  private static final int MAX_PAGE_ROWS = 256;
+  private static final int TARGET_PAGE_BYTES = 8 << 10;
 
   private final Layout layout;
   private final MemorySegment pages;
@@ -72,7 +72,16 @@ public final class PagedData implements ColumnData {
     }
   }
 
-  private static int pageEnd(ColumnVector column, int from) {
+  /** The bytes that one page of these values would take. */
+  static int storedSize(ColumnVector page) {
+    ByteWriter plain = new ByteWriter();
+    ByteWriter stored = new ByteWriter();
+    VectorCodec.writeVector(plain, page);
+    compress(new Lz4JavaCompressor(), plain, stored);
+    return stored.size();
+  }
+
+  static int pageEnd(ColumnVector column, int from) {
     int limit = Math.min(column.size(), from + MAX_PAGE_ROWS);
     if (!(column instanceof BytesVector strings)) {
       return limit;

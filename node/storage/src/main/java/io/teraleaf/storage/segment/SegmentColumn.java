@@ -79,9 +79,10 @@ public final class SegmentColumn {
       int tag = in.fields().readByte();
       known =
           switch (tag) {
-            case CodedData.TAG -> CodedData.read(in, type().layout(), hasNulls);
+            case CodedData.TAG -> new CodedData(in, type().layout(), hasNulls);
             case FramedData.TAG -> new FramedData(in, type().layout(), rowCount);
             case PagedData.TAG -> new PagedData(in, type().layout());
+            case SymbolData.TAG -> new SymbolData(in);
             default -> throw SqlException.corruptFile(path, "it has the unknown encoding " + tag);
           };
       data = known;

@@ -1,43 +1,131 @@
 package io.teraleaf.storage.segment;
-
+import java.math.BigInteger;
+import java.nio.ByteOrder;
+import io.teraleaf.core.vector.BytesVector;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.type.Layout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import org.jspecify.annotations.Nullable;
+import io.teraleaf.kernels.PackedInts;
+import io.teraleaf.core.type.Value;
+import java.lang.foreign.ValueLayout;
+import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.core.codec.VectorCodec;
+import java.lang.ref.WeakReference;
 
-/** A dictionary in a file. Decoded ones are kept by content, in a sixteenth of the heap at most. */
+/**
+ * A dictionary in a file. Scans use it decoded, and decoded ones are kept by content, in a
+ * sixteenth of the heap at most. A seek reads its entries in place.
+ *
+ * <pre>
+ * fields = a part with the entries as a vector, packed ends of the entries' bytes (strings only),
+ *          the number of entries
+ * </pre>
+ */
 final class StoredDictionary {
   private static final Cache<BigInteger, CodeBook.Dictionary> DECODED =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(Runtime.getRuntime().maxMemory() / 16)
-          .weigher((BigInteger _, CodeBook.Dictionary dictionary) ->
-              (int) dictionary.entries().sizeBytes() + 256)
+          .weigher((BigInteger _, CodeBook.Dictionary dictionary) -> (int) dictionary.entries().sizeBytes() + 256)
           .build();
 
-  private final MemorySegment bytes;
-  private final BigInteger digest;
+  /** Above one code in this many entries, reading them in place costs more than decoding all. */
+  private static final int ENTRIES_PER_CODE = 32;
 
-  StoredDictionary(MemorySegment bytes) {
-    this.bytes = bytes;
-    try {
-      digest =
-          new BigInteger(
-              MessageDigest.getInstance("SHA-256").digest(bytes.toArray(ValueLayout.JAVA_BYTE)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
+  private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
+  private final Layout layout;
+  private final MemorySegment bytes;
+  private final PackedInts stringEnds;
+  private final int nullCode;
+
+  /** A vector's bytes end with its values, unless it is wide. */
+  private final long valuesStart;
+
+  private volatile @Nullable BigInteger digest;
+  private volatile WeakReference<CodeBook.@Nullable Dictionary> recent = new WeakReference<>(null);
+
+  StoredDictionary(Chunks.Reader in, Layout layout, boolean hasNulls) {
+    this.layout = layout;
+    bytes = in.part();
+    stringEnds = in.packed();
+    int entries = in.fields().readCount();
+    nullCode = hasNulls ? entries - 1 : entries;
+    valuesStart = bytes.byteSize() - (layout == Layout.BYTES ? stringEnds.get(entries - 1) : (long) entries * Long.BYTES);
+  }
+
+  static void write(Chunks.Writer out, ColumnVector entries) {
+    out.part(part -> VectorCodec.writeVector(part, entries));
+    int[] ends = {};
+    int end = 0;
+    if (entries instanceof BytesVector strings) {
+      ends = new int[strings.size()];
+      for (int code = 0; code < ends.length; code++) {
+        end += strings.length(code);
+        ends[code] = end;
+      }
     }
+    out.packed(ends, ends.length, PackedInts.widthOf(end));
+    out.fields().writeCount(entries.size());
   }
 
   CodeBook decoded() {
-    return DECODED.get(
-        digest,
-        _ ->
-            new CodeBook.Dictionary(
-                VectorCodec.readVector(Chunks.copy(bytes, 0, bytes.byteSize()))));
+    CodeBook.Dictionary dictionary =
+        DECODED.get(digest(), _ -> new CodeBook.Dictionary(VectorCodec.readVector(Chunks.copy(bytes, 0, bytes.byteSize()))));
+    if (!recent.refersTo(dictionary)) {
+      recent = new WeakReference<>(dictionary);
+    }
+    return dictionary;
+  }
+
+  ColumnVector decode(int[] codes, int count) {
+    CodeBook.Dictionary known = recent.get();
+    if (known != null || count > nullCode / ENTRIES_PER_CODE) {
+      return (known != null ? known : decoded()).decode(codes, count);
+    }
+    VectorBuilder values = new VectorBuilder(layout, count);
+    for (int i = 0; i < count; i++) {
+      values.append(value(codes[i]));
+    }
+    return values.build();
+  }
+
+  Value value(int code) {
+    if (code == nullCode) {
+      return Value.NULL;
+    }
+    return switch (layout) {
+      case LONG -> Value.of(longAt(code));
+      case DOUBLE -> Value.of(Double.longBitsToDouble(longAt(code)));
+      case WIDE -> decoded().value(code);
+      case BYTES -> {
+        int start = Ends.startOf(stringEnds, code);
+        byte[] string = new byte[stringEnds.get(code) - start];
+        MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, valuesStart + start, string, 0, string.length);
+        yield Value.of(string);
+      }
+    };
+  }
+
+  private long longAt(int code) {
+    return bytes.get(LONG, valuesStart + (long) code * Long.BYTES);
+  }
+
+  private BigInteger digest() {
+    BigInteger known = digest;
+    if (known == null) {
+      try {
+        known = new BigInteger(MessageDigest.getInstance("SHA-256").digest(bytes.toArray(ValueLayout.JAVA_BYTE)));
+      } catch (NoSuchAlgorithmException e) {
+        throw new IllegalStateException(e);
+      }
+      digest = known;
+    }
+    return known;
   }
 }

@@ -1,4 +1,8 @@
 package io.teraleaf.storage.segment;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Layout;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.teraleaf.core.vector.VectorBuilder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -78,6 +82,30 @@ class SegmentTest {
     }
   }
 
+  @Test
+  void stringsOfAnyBytesSurviveSymbolsAndDigitsShrinkByHalf() {
+    List<SqlType> types = List.of(SqlType.varchar(2000).withCollation(Collation.BINARY));
+    for (int seed = 0; seed < 20; seed++) {
+      Random random = new Random(seed);
+      byte[] alphabet = seed == 0 ? "0123456789".getBytes(UTF_8) : new byte[] {0, -1, 1, 'a', (byte) seed};
+      VectorBuilder strings = new VectorBuilder(Layout.BYTES, 0);
+      for (int row = 0; row < 3000; row++) {
+        byte[] string = new byte[seed == 0 ? 120 : random.nextInt(row % 100 == 0 ? SymbolData.MAX_STRING_BYTES + 1 : 40)];
+        for (int at = 0; at < string.length; at++) {
+          string[at] = random.nextInt(500) == 0 ? (byte) random.nextInt() : alphabet[random.nextInt(alphabet.length)];
+        }
+        strings.appendBytes(string);
+      }
+      Path file = folder.resolve("strings.segment");
+      SegmentWriter.write(disk, file, 1, types, Batch.of(strings.build()));
+      try (Segment segment = Segment.open(disk, file, 1, types)) {
+        assertThat(segment.column(0).encoding()).isEqualTo(Encoding.SYMBOL_TABLE);
+        assertThat(segment.column(0).sizeBytes()).isLessThan(3000 * 66);
+        check(random, segment.column(0), strings.build(), "seed " + seed);
+      }
+    }
+  }
+
   private static void check(
       Random random, SegmentColumn stored, ColumnVector column, String place) {
     List<Value> values = RandomColumns.values(column);
@@ -85,6 +113,9 @@ class SegmentTest {
     int count = random.nextInt(values.size() - from + 1);
     int[] rows = random.ints(40, 0, values.size()).sorted().distinct().toArray();
     ColumnData data = stored.data();
+    assertThat(data.encoding()).as(place).isEqualTo(stored.encoding());
+    assertThat(Arrays.stream(rows).mapToObj(data::get)).as(place).isEqualTo(Arrays.stream(rows).mapToObj(values::get).toList());
+    assertThat(data.seek(new int[] {from}, 1).get(0)).as(place).isEqualTo(values.get(from));
     assertThat(RandomColumns.values(data.read(Kernels.best(), 0, values.size())))
         .as(place)
         .isEqualTo(values);
