@@ -1,6 +1,7 @@
 package io.teraleaf.core.order;
 
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.stream.IntStream;
@@ -22,8 +23,10 @@ public record DistinctValues(ColumnVector values, int[] codes) {
   /** The same column with its values in the collation's order, ties in binary order. */
   public DistinctValues sorted(Collation collation) {
     int count = values.size();
-    int[] order = IntStream.range(0, count).toArray();
-    IntArrays.quickSort(order, (a, b) -> RowOrder.compareExactly(values, a, values, b, collation));
+    int[] order =
+        values instanceof BytesVector strings
+            ? StringSort.order(strings, collation)
+            : orderOfNumbers();
     int[] renamed = new int[count + 1];
     renamed[count] = count;
     for (int rank = 0; rank < count; rank++) {
@@ -34,5 +37,11 @@ public record DistinctValues(ColumnVector values, int[] codes) {
       sortedCodes[row] = renamed[codes[row]];
     }
     return new DistinctValues(values.gather(order, count), sortedCodes);
+  }
+
+  private int[] orderOfNumbers() {
+    int[] order = IntStream.range(0, values.size()).toArray();
+    IntArrays.quickSort(order, (a, b) -> RowOrder.compare(values, a, values, b, Collation.BINARY));
+    return order;
   }
 }

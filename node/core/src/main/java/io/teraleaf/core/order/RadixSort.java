@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 
 /** One stable pass of a sort: every layout is turned into ordered longs, which sort by digits. */
 final class RadixSort {
-  private static final int DIGIT_BITS = 12;
 
   /** Below this, clearing the digit counters costs more than comparing. */
   private static final int MIN_ROWS = 256;
@@ -34,14 +33,15 @@ final class RadixSort {
     for (int i = 0; i < keys.length; i++) {
       keys[i] = (nulls != null && nulls[order[i]] ? 0 : values[order[i]]) ^ flip;
     }
-    int[] sorted = byKeys(order, keys);
-    if (nulls == null) {
-      return sorted;
+    KeySort sort = new KeySort(keys, order);
+    sort.sort(0, order.length);
+    if (nulls != null) {
+      for (int i = 0; i < keys.length; i++) {
+        keys[i] = nulls[order[i]] == descending ? 1 : 0;
+      }
+      sort.sort(0, order.length);
     }
-    for (int i = 0; i < keys.length; i++) {
-      keys[i] = nulls[sorted[i]] == descending ? 1 : 0;
-    }
-    return byKeys(sorted, keys);
+    return order;
   }
 
   private static long[] orderedLongs(ColumnVector column, Collation collation) {
@@ -71,47 +71,5 @@ final class RadixSort {
       ordered[row] = ranks[distinct.codes()[row]];
     }
     return ordered;
-  }
-
-  private static int[] byKeys(int[] unsorted, long[] unsortedKeys) {
-    int[] order = unsorted;
-    long[] keys = unsortedKeys;
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
-    for (long key : keys) {
-      min = Math.min(min, key);
-      max = Math.max(max, key);
-    }
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
-    int[] spareOrder = new int[order.length];
-    long[] spareKeys = new long[bits > DIGIT_BITS ? order.length : 0];
-    for (int shift = 0; shift < bits; shift += DIGIT_BITS) {
-      int[] next = new int[(1 << DIGIT_BITS) + 1];
-      for (long key : keys) {
-        next[digit(key - min, shift) + 1]++;
-      }
-      for (int digit = 1; digit < next.length; digit++) {
-        next[digit] += next[digit - 1];
-      }
-      boolean last = shift + DIGIT_BITS >= bits;
-      for (int i = 0; i < order.length; i++) {
-        int target = next[digit(keys[i] - min, shift)]++;
-        spareOrder[target] = order[i];
-        if (!last) {
-          spareKeys[target] = keys[i];
-        }
-      }
-      int[] oldOrder = order;
-      order = spareOrder;
-      spareOrder = oldOrder;
-      long[] oldKeys = keys;
-      keys = spareKeys;
-      spareKeys = oldKeys;
-    }
-    return order;
-  }
-
-  private static int digit(long key, int shift) {
-    return (int) (key >>> shift) & ((1 << DIGIT_BITS) - 1);
   }
 }

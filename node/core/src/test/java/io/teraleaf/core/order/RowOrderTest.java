@@ -2,21 +2,56 @@ package io.teraleaf.core.order;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.RandomColumns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RowOrderTest {
+  @Test
+  void stringsWithLongCommonStartsSortAsTheyCompare() {
+    String[] letters = {"a", "A", "b", " ", "\0", "~", "0", "é"};
+    for (int seed = 0; seed < 30; seed++) {
+      Random random = new Random(seed);
+      Collation collation = RandomColumns.pick(random, Collation.values());
+      String start = "x".repeat(RandomColumns.pick(random, 0, 5, 7, 400));
+      List<Value> values =
+          Stream.generate(() ->
+                  start
+                      + random
+                          .ints(random.nextInt(12), 0, letters.length)
+                          .mapToObj(i -> letters[i])
+                          .collect(Collectors.joining()))
+              .limit(2000)
+              .map(Value::of)
+              .toList();
+      RowOrder order =
+          new RowOrder(
+              List.of(SqlType.varchar(500).withCollation(collation)),
+              List.of(SortColumn.ascending(0)));
+
+      Batch sorted = order.sort(Batch.of(ColumnVector.of(Layout.BYTES, values)));
+
+      assertThat(RandomColumns.values(sorted.column(0)))
+          .as("seed " + seed)
+          .isEqualTo(values.stream().sorted((a, b) -> Value.compare(a, b, collation)).toList());
+    }
+  }
+
   static IntStream seeds() {
     return IntStream.range(0, 40);
   }

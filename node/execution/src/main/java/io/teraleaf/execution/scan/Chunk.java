@@ -1,5 +1,4 @@
 package io.teraleaf.execution.scan;
-import io.teraleaf.storage.segment.SymbolData;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import io.teraleaf.kernels.Selections;
 import io.teraleaf.storage.segment.CodedData;
 import io.teraleaf.storage.segment.ColumnData;
 import io.teraleaf.storage.segment.PagedData;
+import io.teraleaf.storage.segment.SymbolData;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,5 +1,4 @@
 package io.teraleaf.execution.scan;
-import io.teraleaf.storage.segment.SymbolData;
 
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.type.SqlType;
@@ -10,6 +9,7 @@ import io.teraleaf.storage.segment.CodedData;
 import io.teraleaf.storage.segment.ColumnData;
 import io.teraleaf.storage.segment.PagedData;
 import io.teraleaf.storage.segment.SegmentColumn;
+import io.teraleaf.storage.segment.SymbolData;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

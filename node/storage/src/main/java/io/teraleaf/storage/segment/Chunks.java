@@ -1,12 +1,12 @@
 package io.teraleaf.storage.segment;
-import java.util.Arrays;
-import io.teraleaf.core.vector.ColumnVector;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.PackedInts;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
@@ -36,7 +35,9 @@ public final class CodedData implements ColumnData {
       dictionary = new StoredDictionary(in, layout, hasNulls);
       book = dictionary::decoded;
     } else {
-      CodeBook progression = new CodeBook.Progression(fields.readLong(), fields.readLong(), fields.readCount(), hasNulls, layout);
+      CodeBook progression =
+          new CodeBook.Progression(
+              fields.readLong(), fields.readLong(), fields.readCount(), hasNulls, layout);
       dictionary = null;
       book = () -> progression;
     }

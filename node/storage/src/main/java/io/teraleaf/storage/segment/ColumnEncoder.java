@@ -1,5 +1,4 @@
 package io.teraleaf.storage.segment;
-import io.teraleaf.core.vector.BytesVector;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.io.FileFormat;
@@ -9,6 +8,7 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.VectorBuilder;

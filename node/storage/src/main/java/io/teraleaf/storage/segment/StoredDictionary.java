@@ -1,21 +1,22 @@
 package io.teraleaf.storage.segment;
-import java.math.BigInteger;
-import java.nio.ByteOrder;
-import io.teraleaf.core.vector.BytesVector;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.kernels.PackedInts;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.ref.WeakReference;
+import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import org.jspecify.annotations.Nullable;
-import io.teraleaf.kernels.PackedInts;
-import io.teraleaf.core.type.Value;
-import java.lang.foreign.ValueLayout;
-import io.teraleaf.core.vector.VectorBuilder;
-import io.teraleaf.core.codec.VectorCodec;
-import java.lang.ref.WeakReference;
 
 /**
  * A dictionary in a file. Scans use it decoded, and decoded ones are kept by content, in a
@@ -31,13 +32,15 @@ final class StoredDictionary {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(Runtime.getRuntime().maxMemory() / 16)
-          .weigher((BigInteger _, CodeBook.Dictionary dictionary) -> (int) dictionary.entries().sizeBytes() + 256)
+          .weigher((BigInteger _, CodeBook.Dictionary dictionary) ->
+              (int) dictionary.entries().sizeBytes() + 256)
           .build();
 
   /** Above one code in this many entries, reading them in place costs more than decoding all. */
   private static final int ENTRIES_PER_CODE = 32;
 
-  private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout.OfLong LONG =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   private final Layout layout;
   private final MemorySegment bytes;
@@ -56,7 +59,9 @@ final class StoredDictionary {
     stringEnds = in.packed();
     int entries = in.fields().readCount();
     nullCode = hasNulls ? entries - 1 : entries;
-    valuesStart = bytes.byteSize() - (layout == Layout.BYTES ? stringEnds.get(entries - 1) : (long) entries * Long.BYTES);
+    valuesStart =
+        bytes.byteSize()
+            - (layout == Layout.BYTES ? stringEnds.get(entries - 1) : (long) entries * Long.BYTES);
   }
 
   static void write(Chunks.Writer out, ColumnVector entries) {
@@ -76,7 +81,11 @@ final class StoredDictionary {
 
   CodeBook decoded() {
     CodeBook.Dictionary dictionary =
-        DECODED.get(digest(), _ -> new CodeBook.Dictionary(VectorCodec.readVector(Chunks.copy(bytes, 0, bytes.byteSize()))));
+        DECODED.get(
+            digest(),
+            _ ->
+                new CodeBook.Dictionary(
+                    VectorCodec.readVector(Chunks.copy(bytes, 0, bytes.byteSize()))));
     if (!recent.refersTo(dictionary)) {
       recent = new WeakReference<>(dictionary);
     }
@@ -106,7 +115,8 @@ final class StoredDictionary {
       case BYTES -> {
         int start = Ends.startOf(stringEnds, code);
         byte[] string = new byte[stringEnds.get(code) - start];
-        MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, valuesStart + start, string, 0, string.length);
+        MemorySegment.copy(
+            bytes, ValueLayout.JAVA_BYTE, valuesStart + start, string, 0, string.length);
         yield Value.of(string);
       }
     };
@@ -120,7 +130,9 @@ final class StoredDictionary {
     BigInteger known = digest;
     if (known == null) {
       try {
-        known = new BigInteger(MessageDigest.getInstance("SHA-256").digest(bytes.toArray(ValueLayout.JAVA_BYTE)));
+        known =
+            new BigInteger(
+                MessageDigest.getInstance("SHA-256").digest(bytes.toArray(ValueLayout.JAVA_BYTE)));
       } catch (NoSuchAlgorithmException e) {
         throw new IllegalStateException(e);
       }

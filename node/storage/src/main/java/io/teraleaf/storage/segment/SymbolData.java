@@ -1,18 +1,19 @@
 package io.teraleaf.storage.segment;
-import java.util.Arrays;
+
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.order.RowHashes;
+import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.core.type.Hashes;
-import java.util.stream.IntStream;
-import java.util.IntSummaryStatistics;
 import io.teraleaf.kernels.Kernels;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.kernels.PackedInts;
-import io.teraleaf.core.order.RowHashes;
-import io.teraleaf.core.type.Value;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Short strings, each compressed alone with the column's {@link SymbolTable}.
@@ -57,7 +58,10 @@ public final class SymbolData implements ColumnData {
 
   /** Writes nothing, and says so, where pages suit the strings better. */
   static boolean tryToWrite(Chunks.Writer out, BytesVector column) {
-    IntSummaryStatistics lengths = IntStream.range(0, column.size()).map(row -> column.isNull(row) ? 0 : column.length(row)).summaryStatistics();
+    IntSummaryStatistics lengths =
+        IntStream.range(0, column.size())
+            .map(row -> column.isNull(row) ? 0 : column.length(row))
+            .summaryStatistics();
     if (lengths.getMax() > MAX_STRING_BYTES) {
       return false;
     }
@@ -156,7 +160,8 @@ public final class SymbolData implements ColumnData {
         last++;
       }
       int place = first == 0 ? 0 : ends[first - 1];
-      MemorySegment.copy(codes, ValueLayout.JAVA_BYTE, startOf(rows[first]), coded, place, ends[last] - place);
+      MemorySegment.copy(
+          codes, ValueLayout.JAVA_BYTE, startOf(rows[first]), coded, place, ends[last] - place);
     }
     return decode(coded, ends, nulls);
   }
@@ -164,8 +169,11 @@ public final class SymbolData implements ColumnData {
   /** {@code ends} comes in as the ends of the codes, and becomes the ends of the strings. */
   private BytesVector decode(byte[] coded, int[] ends, boolean @Nullable [] nulls) {
     int[] starts = new int[ends.length];
-    int room = Math.min(longest, SymbolTable.MAX_SYMBOL_BYTES * coded.length) + SymbolTable.MAX_SYMBOL_BYTES;
-    byte[] text = new byte[ends.length == 1 ? room : room + (int) (1.05 * expansion * coded.length)];
+    int room =
+        Math.min(longest, SymbolTable.MAX_SYMBOL_BYTES * coded.length)
+            + SymbolTable.MAX_SYMBOL_BYTES;
+    byte[] text =
+        new byte[ends.length == 1 ? room : room + (int) (1.05 * expansion * coded.length)];
     for (int i = 0, from = 0, end = 0; i < ends.length; i++) {
       if (text.length - end < room) {
         text = Arrays.copyOf(text, end + end / 2 + room);

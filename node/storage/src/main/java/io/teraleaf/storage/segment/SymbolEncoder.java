@@ -1,15 +1,16 @@
 package io.teraleaf.storage.segment;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
-import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
-import it.unimi.dsi.fastutil.ints.Int2IntMap;
-import java.util.ArrayList;
-import java.util.Arrays;
+
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.storage.segment.SymbolTable.Symbol;
+import it.unimi.dsi.fastutil.ints.Int2IntMap;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-import io.teraleaf.storage.segment.SymbolTable.Symbol;
 /** Learns the symbols of a {@link SymbolTable} from a sample, and codes strings with them. */
 final class SymbolEncoder {
   private static final int GENERATIONS = 5;
@@ -77,7 +78,9 @@ final class SymbolEncoder {
     int match = byThreeBytes[slot];
     int length = match >>> Byte.SIZE;
     // An empty slot has no length, so all 64 bits are compared and the last test fails.
-    if ((word ^ wordOfSlot[slot]) << (-length * Byte.SIZE) == 0 && length <= to - at && match != 0) {
+    if ((word ^ wordOfSlot[slot]) << (-length * Byte.SIZE) == 0
+        && length <= to - at
+        && match != 0) {
       return match;
     }
     return to - at > 1 ? byTwoBytes[(int) word & 0xFFFF] : byOneByte[(int) word & 0xFF];
@@ -111,12 +114,14 @@ final class SymbolEncoder {
     for (int token = 0; token < counts.length; token++) {
       if (counts[token] > 0) {
         Symbol symbol = symbolOf(token);
-        gains.addTo(symbol, counts[token] * (symbol.length() == 1 ? SINGLE_BYTE_WEIGHT : symbol.length()));
+        gains.addTo(
+            symbol, counts[token] * (symbol.length() == 1 ? SINGLE_BYTE_WEIGHT : symbol.length()));
       }
     }
     for (Int2IntMap.Entry pair : pairs.int2IntEntrySet()) {
       if (pair.getIntValue() > 2) {
-        Symbol joined = symbolOf(pair.getIntKey() >>> 9).followedBy(symbolOf(pair.getIntKey() & 511));
+        Symbol joined =
+            symbolOf(pair.getIntKey() >>> 9).followedBy(symbolOf(pair.getIntKey() & 511));
         gains.addTo(joined, pair.getIntValue() * joined.length());
       }
     }
@@ -133,7 +138,8 @@ final class SymbolEncoder {
     Arrays.fill(byThreeBytes, (char) 0);
     for (Symbol symbol : bestFirst) {
       int slot = slotOf(symbol.bytes());
-      if (symbols.size() == SymbolTable.MAX_SYMBOLS || (symbol.length() > 2 && byThreeBytes[slot] != 0)) {
+      if (symbols.size() == SymbolTable.MAX_SYMBOLS
+          || (symbol.length() > 2 && byThreeBytes[slot] != 0)) {
         continue;
       }
       char match = (char) (symbol.length() << Byte.SIZE | symbols.size());

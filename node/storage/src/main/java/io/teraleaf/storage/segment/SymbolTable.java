@@ -1,10 +1,11 @@
 package io.teraleaf.storage.segment;
-import java.nio.ByteOrder;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import java.util.List;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.List;
 
 /**
  * Up to 255 common strings of one to eight bytes, each of which one code byte stands for. Every
@@ -16,12 +17,17 @@ final class SymbolTable {
 
   static final int MAX_SYMBOLS = ESCAPE;
   static final int MAX_SYMBOL_BYTES = Long.BYTES;
-  static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** The first byte is the lowest. */
   record Symbol(long bytes, int length) {
     Symbol followedBy(Symbol next) {
-      return length == MAX_SYMBOL_BYTES ? this : new Symbol(bytes | next.bytes << (Byte.SIZE * length), Math.min(MAX_SYMBOL_BYTES, length + next.length));
+      return length == MAX_SYMBOL_BYTES
+          ? this
+          : new Symbol(
+              bytes | next.bytes << (Byte.SIZE * length),
+              Math.min(MAX_SYMBOL_BYTES, length + next.length));
     }
   }
 
@@ -40,10 +46,12 @@ final class SymbolTable {
   }
 
   static void write(ByteWriter out, List<Symbol> symbols) {
-    out.writeList(symbols, (_, symbol) -> {
-      out.writeLong(symbol.bytes);
-      out.writeByte(symbol.length);
-    });
+    out.writeList(
+        symbols,
+        (_, symbol) -> {
+          out.writeLong(symbol.bytes);
+          out.writeByte(symbol.length);
+        });
   }
 
   /** Gives the end of the text, beyond which it may overwrite eight more bytes. */

@@ -1,22 +1,22 @@
 package io.teraleaf.storage.segment;
-import io.teraleaf.core.type.Collation;
-import io.teraleaf.core.type.Layout;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.teraleaf.core.vector.VectorBuilder;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.LocalDisk;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.RandomColumns;
+import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.kernels.Kernels;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,12 +87,20 @@ class SegmentTest {
     List<SqlType> types = List.of(SqlType.varchar(2000).withCollation(Collation.BINARY));
     for (int seed = 0; seed < 20; seed++) {
       Random random = new Random(seed);
-      byte[] alphabet = seed == 0 ? "0123456789".getBytes(UTF_8) : new byte[] {0, -1, 1, 'a', (byte) seed};
+      byte[] alphabet =
+          seed == 0 ? "0123456789".getBytes(UTF_8) : new byte[] {0, -1, 1, 'a', (byte) seed};
       VectorBuilder strings = new VectorBuilder(Layout.BYTES, 0);
       for (int row = 0; row < 3000; row++) {
-        byte[] string = new byte[seed == 0 ? 120 : random.nextInt(row % 100 == 0 ? SymbolData.MAX_STRING_BYTES + 1 : 40)];
+        byte[] string =
+            new byte
+                [seed == 0
+                    ? 120
+                    : random.nextInt(row % 100 == 0 ? SymbolData.MAX_STRING_BYTES + 1 : 40)];
         for (int at = 0; at < string.length; at++) {
-          string[at] = random.nextInt(500) == 0 ? (byte) random.nextInt() : alphabet[random.nextInt(alphabet.length)];
+          string[at] =
+              random.nextInt(500) == 0
+                  ? (byte) random.nextInt()
+                  : alphabet[random.nextInt(alphabet.length)];
         }
         strings.appendBytes(string);
       }
@@ -114,7 +122,9 @@ class SegmentTest {
     int[] rows = random.ints(40, 0, values.size()).sorted().distinct().toArray();
     ColumnData data = stored.data();
     assertThat(data.encoding()).as(place).isEqualTo(stored.encoding());
-    assertThat(Arrays.stream(rows).mapToObj(data::get)).as(place).isEqualTo(Arrays.stream(rows).mapToObj(values::get).toList());
+    assertThat(Arrays.stream(rows).mapToObj(data::get))
+        .as(place)
+        .isEqualTo(Arrays.stream(rows).mapToObj(values::get).toList());
     assertThat(data.seek(new int[] {from}, 1).get(0)).as(place).isEqualTo(values.get(from));
     assertThat(RandomColumns.values(data.read(Kernels.best(), 0, values.size())))
         .as(place)
