@@ -4,6 +4,7 @@ import java.util.Arrays;
 
 /** MySQL's error numbers and SQLSTATEs, in numeric order. */
 public enum ErrorCode {
+  SNAPSHOT_IGNORED(138, "HY000"),
   DATABASE_EXISTS(1007, "HY000"),
   DROP_MISSING_DATABASE(1008, "HY000"),
   SNAPSHOT_TOO_OLD(1020, "HY000"),

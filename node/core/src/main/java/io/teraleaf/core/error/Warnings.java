@@ -40,6 +40,12 @@ public final class Warnings {
     count += total - kept.size();
   }
 
+  /** For a statement that is tried again. */
+  public synchronized void clear() {
+    entries.clear();
+    count = 0;
+  }
+
   public synchronized long count() {
     return count;
   }

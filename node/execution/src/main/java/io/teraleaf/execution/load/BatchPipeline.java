@@ -1,6 +1,5 @@
 package io.teraleaf.execution.load;
 
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.vector.Batch;
 import java.util.Queue;
@@ -8,14 +7,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts one statement's pieces of input in parallel and hands the rows to a sink, which several
- * threads may call at once. Of several failures, it reports that of the earliest piece.
+ * Converts one statement's pieces of input in parallel and hands the rows to a sink. Of several
+ * failures, it reports that of the earliest piece.
  *
  * @param <C> a converter; one is made for each thread at work
  */
@@ -31,18 +29,21 @@ public final class BatchPipeline<C> implements AutoCloseable {
    */
   private static final int MAX_ORDER_WAIT_MILLIS = 5;
 
+  /** {@code turn} is counted down when the next piece may go to the sink. */
+  private record Piece(long number, int weight, CountDownLatch previousTurn, CountDownLatch turn) {}
+
   private final WriteThreads threads;
   private final Supplier<C> newConverter;
-  private final Consumer<Batch> sink;
+  private final RowSink sink;
   private final Queue<C> idleConverters = new ConcurrentLinkedQueue<>();
   private final int capacity;
   private final Semaphore room;
-  private CountDownLatch previousDone = new CountDownLatch(0);
+  private CountDownLatch previousTurn = new CountDownLatch(0);
   private long pieces;
   private volatile long failedPiece = Long.MAX_VALUE;
   private volatile @Nullable Throwable failure;
 
-  public BatchPipeline(WriteThreads threads, Supplier<C> newConverter, Consumer<Batch> sink) {
+  public BatchPipeline(WriteThreads threads, Supplier<C> newConverter, RowSink sink) {
     this.threads = threads;
     this.newConverter = newConverter;
     this.sink = sink;
@@ -55,47 +56,63 @@ public final class BatchPipeline<C> implements AutoCloseable {
     if (failure != null) {
       finish();
     }
-    long piece = pieces++;
-    CountDownLatch previous = previousDone;
-    CountDownLatch done = new CountDownLatch(1);
-    previousDone = done;
     int weight = Math.clamp(Math.ceilDiv(sizeBytes, PIECE_BYTES), 1, capacity);
     room.acquireUninterruptibly(weight);
-    Runnable task =
-        () -> {
-          try {
-            run(piece, convert, previous);
-          } finally {
-            done.countDown();
-            room.release(weight);
-          }
-        };
+    Piece piece = new Piece(pieces++, weight, previousTurn, new CountDownLatch(1));
+    previousTurn = piece.turn();
     // Most statements have one piece, and for them a hop to another thread is pure cost.
-    if (piece == 0) {
-      task.run();
+    if (piece.number() == 0) {
+      deliver(piece, convert(piece, convert));
+    } else if (sink.takesTurns()) {
+      threads.execute(() -> {
+        Batch rows = convert(piece, convert);
+        Thread.startVirtualThread(() -> deliver(piece, rows));
+      });
     } else {
-      threads.execute(task);
+      threads.execute(() -> deliver(piece, convert(piece, convert)));
     }
   }
 
-  private void run(long piece, Function<C, Batch> convert, CountDownLatch previous) {
-    if (piece > failedPiece) {
-      return;
+  /** Gives null if this piece or an earlier one has failed. */
+  private @Nullable Batch convert(Piece piece, Function<C, Batch> convert) {
+    if (piece.number() > failedPiece) {
+      return null;
     }
     try {
       C idle = idleConverters.poll();
       C converter = idle != null ? idle : newConverter.get();
       Batch rows = convert.apply(converter);
       idleConverters.add(converter);
-      var _ = previous.await(MAX_ORDER_WAIT_MILLIS, TimeUnit.MILLISECONDS);
-      if (failure == null) {
-        sink.accept(rows);
+      return rows;
+    } catch (RuntimeException | Error e) {
+      fail(piece.number(), e);
+      return null;
+    }
+  }
+
+  private void deliver(Piece piece, @Nullable Batch rows) {
+    try {
+      if (sink.takesTurns()) {
+        piece.previousTurn().await();
+        if (rows != null && piece.number() < failedPiece) {
+          Batch rest = sink.inTurn(rows);
+          piece.turn().countDown();
+          sink.accept(rest);
+        }
+      } else if (rows != null) {
+        var _ = piece.previousTurn().await(MAX_ORDER_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+        if (failure == null) {
+          sink.accept(rows);
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      fail(piece, new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted", e));
+      fail(piece.number(), SqlException.interrupted());
     } catch (RuntimeException | Error e) {
-      fail(piece, e);
+      fail(piece.number(), e);
+    } finally {
+      piece.turn().countDown();
+      room.release(piece.weight());
     }
   }
 

@@ -5,14 +5,12 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.Statement;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +31,7 @@ public final class Loader {
    * bad line, the sink gets no more and the caller must undo what it got.
    */
   public long load(
-      Statement.LoadData load, InputStream file, EvaluationContext context, Consumer<Batch> sink) {
+      Statement.LoadData load, InputStream file, EvaluationContext context, RowSink sink) {
     new TableColumns(load.table(), context.bindings()).checkDefaults(givenColumns(load));
     try (MemoryBudget memory = context.memory().child("a line of the file", Long.MAX_VALUE);
         var pipeline =

@@ -3,8 +3,10 @@ package io.teraleaf.execution.load;
 import io.teraleaf.core.convert.RejectedValue;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.execution.expression.Evaluator;
 import io.teraleaf.sql.expression.Expression;
@@ -46,12 +48,25 @@ public final class StrictEvaluator {
     }
   }
 
+  /** The value of a literal or a parameter, which needs no evaluator; otherwise null. */
+  public static @Nullable Value givenValue(Expression expression, Bindings bindings) {
+    return switch (expression) {
+      case Expression.Literal literal -> literal.value();
+      case Expression.Parameter parameter -> bindings.parameters().get(parameter.index());
+      default -> null;
+    };
+  }
+
   /**
    * A value for each row.
    *
    * @throws RejectedValue for the first row that fails
    */
   public ColumnVector evaluate(Batch rows) {
+    Value given = givenValue(expression, statement.bindings());
+    if (given != null) {
+      return ColumnVector.repeat(expression.type().layout(), given, rows.size());
+    }
     try {
       return attempt(rows);
     } catch (SqlException failure) {

@@ -28,15 +28,26 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the stored columns of one statement's new rows. For one thread. */
+/** Makes the stored columns of the rows that one statement writes. For one thread. */
 public final class TableColumns {
   private final TableSchema table;
+  private final boolean newRows;
   private final ZoneId zone;
   private final long statementMicros;
   private final @Nullable Assignment[] assignments;
 
+  /** For new rows, whose AUTO_INCREMENT column is left NULL where it is to get an id. */
   public TableColumns(TableSchema table, Bindings bindings) {
+    this(table, bindings, true);
+  }
+
+  public static TableColumns forChanges(TableSchema table, Bindings bindings) {
+    return new TableColumns(table, bindings, false);
+  }
+
+  private TableColumns(TableSchema table, Bindings bindings, boolean newRows) {
     this.table = table;
+    this.newRows = newRows;
     zone = Temporals.zone(bindings.timeZone());
     statementMicros = bindings.statementMicros();
     assignments = new Assignment[table.columns().size()];
@@ -73,7 +84,12 @@ public final class TableColumns {
     ColumnSchema schema = table.columns().get(column);
     Assignment assignment = assignments[column];
     if (assignment == null) {
-      assignment = new Assignment(schema, zone, statementMicros);
+      boolean getsIds = newRows && schema.autoIncrement();
+      assignment =
+          new Assignment(
+              getsIds ? ColumnSchema.of(schema.name(), schema.type()) : schema,
+              zone,
+              statementMicros);
       assignments[column] = assignment;
     }
     ColumnVector stored = assignment.apply(from, values);
@@ -111,7 +127,7 @@ public final class TableColumns {
         long now = isInstant ? statementMicros : Temporals.fromUtc(statementMicros, zone);
         yield Value.of(Temporals.truncate(now, type.scale()));
       }
-      case ColumnDefault.None _ when schema.nullable() -> Value.NULL;
+      case ColumnDefault.None _ when schema.nullable() || schema.autoIncrement() -> Value.NULL;
       case ColumnDefault.None _ ->
           throw new SqlException(
               ErrorCode.NO_DEFAULT, "Field '" + schema.name() + "' doesn't have a default value");

@@ -33,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** Files of many chunks; the SQL files cover the options and messages. */
@@ -75,7 +74,7 @@ class LoaderTest {
 
   private final MemoryBudget memory = MemoryBudget.root("test", Long.MAX_VALUE);
 
-  private long load(InputStream file, Consumer<Batch> sink) {
+  private long load(InputStream file, RowSink sink) {
     Bindings bindings = new Bindings(List.of(), List.of(), 0, "UTC");
     StrictEvaluator.Engine noExpressions =
         (_, _) -> {

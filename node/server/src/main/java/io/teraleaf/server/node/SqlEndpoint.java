@@ -3,7 +3,10 @@ package io.teraleaf.server.node;
 import io.prometheus.client.CollectorRegistry;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.membership.LeafStatus;
+import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.cluster.transaction.CommitCounts;
+import io.teraleaf.core.io.Disk;
+import io.teraleaf.core.io.LocalDisk;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.execution.compiler.ExpressionEngine;
 import io.teraleaf.execution.function.Functions;
@@ -19,6 +22,7 @@ import io.teraleaf.server.session.PreparedQuota;
 import io.teraleaf.server.session.Services;
 import io.teraleaf.server.session.Sessions;
 import io.teraleaf.server.variable.SystemVariables;
+import io.teraleaf.server.write.SpoolFolder;
 import io.teraleaf.server.write.Writes;
 import io.teraleaf.sql.Planner;
 import java.time.InstantSource;
@@ -32,6 +36,7 @@ final class SqlEndpoint implements AutoCloseable {
   private final Planner planner = new Planner(new Functions());
   private final ProcessList processes = new ProcessList();
   private final PreparedQuota prepared;
+  private final Sequences sequences;
   private final MySqlListener listener;
 
   SqlEndpoint(
@@ -43,12 +48,15 @@ final class SqlEndpoint implements AutoCloseable {
     this.aggregator = aggregator;
     prepared =
         new PreparedQuota(SystemVariables.MAX_PREPARED_STATEMENTS, memory.preparedStatements());
+    Disk disk = new LocalDisk();
+    sequences = new Sequences(disk, config.data().resolve("sequences"), aggregator::catalog);
+    SpoolFolder spools = new SpoolFolder(disk, config.data().resolve("spool"));
     Services services =
         new Services(
             aggregator,
             planner,
             executor,
-            new Writes(new ExpressionEngine()::prepare, config.scanThreads()),
+            new Writes(new ExpressionEngine()::prepare, config.scanThreads(), sequences, spools),
             new StatementMetrics(metrics),
             processes,
             prepared,
@@ -109,5 +117,6 @@ final class SqlEndpoint implements AutoCloseable {
   @Override
   public void close() {
     listener.close();
+    sequences.close();
   }
 }

@@ -3,17 +3,17 @@ package io.teraleaf.server.session;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.transaction.StatementScope;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.expression.Bindings;
-import io.teraleaf.execution.expression.EvaluationContext;
+import io.teraleaf.execution.expression.SessionLink;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.server.write.WriteContext;
+import io.teraleaf.server.write.Written;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
@@ -21,6 +21,9 @@ import io.teraleaf.sql.statement.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -63,56 +66,85 @@ final class DataStatements {
   }
 
   Completion insert(Statement.Insert insert, Request request, boolean profile) {
-    return write(
-        insert.table(), request, profile, context -> services.writes().insert(insert, context));
+    return write(request, profile, true, context -> services.writes().insert(insert, context));
   }
 
+  /** The client sends its file only once. */
   Completion load(Statement.LoadData load, Request request) {
     return write(
-        load.table(),
         request,
+        false,
         false,
         context -> services.writes().load(load, request.exchange(), context));
   }
 
-  private Completion write(
-      TableSchema table,
-      Request request,
-      boolean profile,
-      Function<WriteContext, Completion> writer) {
-    transaction.requireWritable();
-    Completion completion =
-        transaction.run(scope ->
-            inContext(
-                request, profile, context -> writer.apply(writeContext(table, scope, context))));
-    services.metrics().wrote(completion.affectedRows());
-    return completion;
+  Completion update(Statement.Update update, Request request, boolean profile) {
+    return write(request, profile, true, context -> services.writes().update(update, context));
   }
 
-  private WriteContext writeContext(TableSchema table, StatementScope scope, QueryContext context) {
-    return new WriteContext(
-        new EvaluationContext(
-            context.bindings(), context.warnings(), context.options().compile(), context.memory()),
-        query -> start(query, scope, context),
-        rows -> {
-          cancellation.check();
-          scope.insert(table, rows);
-        });
+  Completion delete(Statement.Delete delete, Request request, boolean profile) {
+    return write(request, profile, true, context -> services.writes().delete(delete, context));
+  }
+
+  private Completion write(
+      Request request,
+      boolean profile,
+      boolean repeatable,
+      Function<WriteContext, Written> writer) {
+    transaction.requireWritable();
+    Attempts<Written> attempts =
+        new Attempts<>(
+            request,
+            profile,
+            (scope, context) -> {
+              Written written =
+                  writer.apply(
+                      new WriteContext(
+                          scope,
+                          context,
+                          (query, inner) -> start(query, scope, inner),
+                          state.variables.generatesIdForZero()));
+              // A conflict that only the statement's end showed could not be retried.
+              scope.flush();
+              return written;
+            });
+    Written written = transaction.run(attempts, () -> repeatable);
+    Completion completion = written.completion();
+    services.metrics().wrote(completion.affectedRows());
+    if (written.generatedId() != 0) {
+      state.lastInsertId = written.generatedId();
+    } else if (attempts.keepInsertId()) {
+      return new Completion(
+          completion.affectedRows(), completion.foundRows(), state.lastInsertId, completion.info());
+    }
+    return completion;
   }
 
   private <T> T read(
       Query query, Request request, boolean profile, Function<BatchStream, T> reader) {
-    Function<StatementScope, T> statement =
-        scope ->
-            inContext(
-                request,
-                profile,
-                context -> {
-                  try (BatchStream rows = start(query, scope, context)) {
-                    return reader.apply(rows);
-                  }
-                });
-    return readsTable(query) ? transaction.run(statement) : transaction.runOutside(statement);
+    boolean locks = query.locksRows();
+    if (locks) {
+      transaction.requireWritable();
+    }
+    AtomicBoolean unread = new AtomicBoolean(true);
+    Attempts<T> attempts =
+        new Attempts<>(
+            request,
+            profile,
+            (scope, context) -> {
+              BatchStream started = start(query, scope, context);
+              try (BatchStream rows =
+                  locks ? services.writes().readAhead(started, context.memory()) : started) {
+                unread.setPlain(false);
+                return reader.apply(rows);
+              }
+            });
+    T result =
+        query.readsTable()
+            ? transaction.run(attempts, unread::getPlain)
+            : transaction.runOutside(attempts);
+    attempts.keepInsertId();
+    return result;
   }
 
   /** Starts a query. One that is profiled leaves its profile in the session when it ends. */
@@ -138,14 +170,51 @@ final class DataStatements {
     };
   }
 
-  private <T> T inContext(Request request, boolean profile, Function<QueryContext, T> work) {
-    long nowMicros = ChronoUnit.MICROS.between(Instant.EPOCH, services.wallClock().instant());
-    Bindings bindings = new Bindings(request.parameters(), List.of(), nowMicros, state.timeZone());
-    try (QueryContext context =
-        services
-            .executor()
-            .newContext(bindings, state.variables.executionOptions(profile), request.warnings())) {
-      return cancellation.during(context, () -> work.apply(context));
+  /** Runs a statement, each time afresh, and where KILL and the loss of the client can reach it. */
+  private final class Attempts<T> implements Function<StatementScope, T> {
+    private final Request request;
+    private final boolean profile;
+    private final BiFunction<StatementScope, QueryContext, T> work;
+    private @Nullable SessionLink latest;
+
+    Attempts(Request request, boolean profile, BiFunction<StatementScope, QueryContext, T> work) {
+      this.request = request;
+      this.profile = profile;
+      this.work = work;
+    }
+
+    @Override
+    public T apply(StatementScope scope) {
+      if (latest != null) {
+        request.warnings().clear();
+      }
+      SessionLink link = new SessionLink();
+      latest = link;
+      long nowMicros = ChronoUnit.MICROS.between(Instant.EPOCH, services.wallClock().instant());
+      Bindings bindings =
+          new Bindings(request.parameters(), List.of(), nowMicros, state.timeZone(), link);
+      try (QueryContext context =
+          services
+              .executor()
+              .newContext(
+                  bindings, state.variables.executionOptions(profile), request.warnings())) {
+        return cancellation.during(
+            () -> {
+              link.interrupt();
+              context.cancel();
+              scope.cancel();
+            },
+            () -> work.apply(scope, context));
+      }
+    }
+
+    /** Gives the session the argument of LAST_INSERT_ID, and tells whether there was one. */
+    boolean keepInsertId() {
+      OptionalLong given = requireNonNull(latest).lastInsertId();
+      if (given.isPresent()) {
+        state.lastInsertId = given.getAsLong();
+      }
+      return given.isPresent();
     }
   }
 
@@ -161,14 +230,5 @@ final class DataStatements {
     return plan instanceof Plan.Project project
         ? hasLimit(project.input())
         : plan instanceof Plan.Limit || plan instanceof Plan.TopN;
-  }
-
-  private static boolean readsTable(Query query) {
-    return readsTable(query.root())
-        || query.subqueries().stream().anyMatch(subquery -> readsTable(subquery.plan()));
-  }
-
-  private static boolean readsTable(Plan plan) {
-    return plan instanceof Plan.Unary unary ? readsTable(unary.input()) : plan instanceof Plan.Scan;
   }
 }

@@ -59,7 +59,8 @@ final class Session implements SessionHandler {
     transaction = new SessionTransaction(services.aggregator(), state);
     definitions = new Definitions(services.aggregator(), state, transaction);
     data = new DataStatements(services, state, transaction, cancellation);
-    process = new SessionProcess(state.client(), state, cancellation, () -> false);
+    process =
+        new SessionProcess(state.client(), state, cancellation, transaction::isWaitingForLock);
   }
 
   ClientProcess process() {
@@ -139,6 +140,8 @@ final class Session implements SessionHandler {
         yield ROWS_SENT;
       }
       case Statement.Insert insert -> data.insert(insert, request, profile);
+      case Statement.Update update -> data.update(update, request, profile);
+      case Statement.Delete delete -> data.delete(delete, request, profile);
       case Statement.LoadData load -> data.load(load, request);
       case Statement.Profile(Statement profiled) -> run(profiled, request, true);
       case Statement.CreateDatabase create -> definitions.createDatabase(create, warnings);
@@ -149,7 +152,10 @@ final class Session implements SessionHandler {
       case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
       case Statement.Use(String database) -> done(() -> useDatabase(database));
       case Statement.SetVariables set -> done(() -> setVariables(set, request));
-      case Statement.Begin(Statement.Access access, _) -> done(() -> transaction.begin(access));
+      case Statement.Begin begin -> done(() -> transaction.begin(begin, warnings));
+      case Statement.Savepoint(String name) -> done(() -> transaction.savepoint(name));
+      case Statement.RollbackToSavepoint(String name) -> done(() -> transaction.rollbackTo(name));
+      case Statement.ReleaseSavepoint(String name) -> done(() -> transaction.release(name));
       case Statement.Commit _ -> done(transaction::commit);
       case Statement.Rollback _ -> done(transaction::rollback);
       case Statement.Explain(Query query) ->

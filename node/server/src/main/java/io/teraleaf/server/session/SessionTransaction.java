@@ -6,8 +6,11 @@ import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.statement.Statement;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,9 @@ final class SessionTransaction {
   private final SessionState state;
   private @Nullable Transaction open;
 
+  /** Of the running statement, for other threads to look at. */
+  private volatile @Nullable Transaction running;
+
   SessionTransaction(Aggregator aggregator, SessionState state) {
     this.aggregator = aggregator;
     this.state = state;
@@ -27,11 +33,49 @@ final class SessionTransaction {
     return open != null;
   }
 
-  void begin(Statement.Access access) {
+  /** From any thread. */
+  boolean isWaitingForLock() {
+    Transaction current = running;
+    return current != null && current.isWaitingForLock();
+  }
+
+  void begin(Statement.Begin begin, Warnings warnings) {
     if (open != null) {
       commit();
     }
-    open = start(access);
+    boolean repeatable = state.variables.nextTransactionIsRepeatable();
+    open = start(begin.access());
+    if (begin.withSnapshot() && repeatable) {
+      open.takeSnapshot();
+    } else if (begin.withSnapshot()) {
+      warnings.warn(
+          ErrorCode.SNAPSHOT_IGNORED,
+          "WITH CONSISTENT SNAPSHOT was ignored, as it needs the isolation level REPEATABLE READ");
+    }
+  }
+
+  /** Outside a transaction, as in MySQL, it is gone with the statement. */
+  void savepoint(String name) {
+    beginUnlessAutocommit();
+    if (open != null) {
+      open.savepoint(name);
+    }
+  }
+
+  void rollbackTo(String savepoint) {
+    holding(savepoint).rollbackTo(savepoint);
+  }
+
+  void release(String savepoint) {
+    holding(savepoint).release(savepoint);
+  }
+
+  private Transaction holding(String savepoint) {
+    if (open == null) {
+      throw new SqlException(
+          ErrorCode.UNKNOWN_SAVEPOINT, "SAVEPOINT " + savepoint + " does not exist");
+    }
+    return open;
   }
 
   /** The transaction is over even if this fails. */
@@ -65,34 +109,94 @@ final class SessionTransaction {
     }
   }
 
-  /** Runs a statement that uses tables. If it fails, it alone is undone. */
-  <T> T run(Function<StatementScope, T> statement) {
-    if (open == null && !state.variables.autocommit()) {
-      open = start(Statement.Access.DEFAULT);
+  /**
+   * Runs a statement that uses tables. If it fails, it alone is undone; but error 1213 ends the
+   * transaction.
+   *
+   * @param repeatable asked after a failure: whether the statement can be run once more
+   */
+  <T> T run(Function<StatementScope, T> statement, BooleanSupplier repeatable) {
+    beginUnlessAutocommit();
+    if (open == null) {
+      return runAlone(statement, repeatable);
     }
-    return open != null
-        ? runIn(open, statement)
-        : runAlone(start(Statement.Access.DEFAULT), statement);
+    try {
+      return runIn(open, statement, repeatable);
+    } catch (SqlException e) {
+      if (e.code() == ErrorCode.DEADLOCK) {
+        rollback();
+      }
+      throw e;
+    }
   }
 
   /** Runs a statement that uses no table, and therefore begins no transaction. */
   <T> T runOutside(Function<StatementScope, T> statement) {
-    return runAlone(aggregator.begin(Isolation.READ_COMMITTED, true), statement);
-  }
-
-  private static <T> T runAlone(Transaction transaction, Function<StatementScope, T> statement) {
-    try (transaction) {
-      T result = runIn(transaction, statement);
-      transaction.commit();
-      return result;
+    try (Transaction transaction = aggregator.begin(Isolation.READ_COMMITTED, true)) {
+      return runIn(transaction, statement, () -> false);
     }
   }
 
-  private static <T> T runIn(Transaction transaction, Function<StatementScope, T> statement) {
-    try (StatementScope scope = transaction.startStatement()) {
-      T result = statement.apply(scope);
-      scope.complete();
-      return result;
+  /** A deadlock's victim that is its whole transaction has shown nothing, and so can start over. */
+  private <T> T runAlone(Function<StatementScope, T> statement, BooleanSupplier repeatable) {
+    SessionVariables chosen = state.variables;
+    Retries retries = null;
+    while (true) {
+      state.variables = chosen;
+      try (Transaction transaction = start(Statement.Access.DEFAULT)) {
+        T result = runIn(transaction, statement, repeatable);
+        transaction.commit();
+        return result;
+      } catch (SqlException e) {
+        retries = retries == null ? new Retries(chosen.lockWait()) : retries;
+        if (e.code() != ErrorCode.DEADLOCK
+            || !repeatable.getAsBoolean()
+            || !retries.allowAnother()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private <T> T runIn(
+      Transaction transaction, Function<StatementScope, T> statement, BooleanSupplier repeatable) {
+    Duration lockWait = state.variables.lockWait();
+    Retries retries = null;
+    running = transaction;
+    try (StatementScope scope = transaction.startStatement(lockWait)) {
+      while (true) {
+        try {
+          T result = statement.apply(scope);
+          scope.complete();
+          return result;
+        } catch (SqlException e) {
+          if (e.code() != ErrorCode.WRITE_CONFLICT) {
+            throw e;
+          }
+          if (!scope.canRetry() || !repeatable.getAsBoolean()) {
+            throw new SqlException(
+                ErrorCode.DEADLOCK,
+                "A row was changed after this transaction's snapshot; try restarting transaction",
+                e);
+          }
+          retries = retries == null ? new Retries(lockWait) : retries;
+          if (!retries.allowAnother()) {
+            throw new SqlException(
+                ErrorCode.LOCK_WAIT_TIMEOUT,
+                "Lock wait timeout exceeded, as the rows kept changing; try restarting transaction",
+                e);
+          }
+          scope.restart();
+        }
+      }
+    } finally {
+      running = null;
+    }
+  }
+
+  private void beginUnlessAutocommit() {
+    if (open == null && !state.variables.autocommit()) {
+      open = start(Statement.Access.DEFAULT);
     }
   }
 

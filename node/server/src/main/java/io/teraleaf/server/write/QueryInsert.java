@@ -22,22 +22,22 @@ final class QueryInsert {
   private final WriteThreads threads;
   private final WriteContext context;
 
-  /** Apart from the query's warnings, which they must not crowd out. */
-  private final Warnings notes = new Warnings();
+  private final TableSink sink;
 
-  QueryInsert(Statement.Insert insert, WriteThreads threads, WriteContext context) {
+  QueryInsert(Statement.Insert insert, WriteThreads threads, WriteContext context, TableSink sink) {
     this.insert = insert;
     this.threads = threads;
     this.context = context;
+    this.sink = sink;
   }
 
-  long run(Query query) {
+  void run(Query query) {
     newColumns().checkDefaults(insert.columns());
-    Warnings warnings = context.evaluation().warnings();
+    Warnings warnings = context.warnings();
     List<SqlType> types = query.root().types();
     long rows = 0;
-    try (var pipeline = new BatchPipeline<>(threads, this::newColumns, context.sink());
-        BatchStream source = context.queries().apply(query)) {
+    try (var pipeline = new BatchPipeline<>(threads, this::newColumns, sink);
+        BatchStream source = context.start(query)) {
       for (Batch next = source.next(); next != null; next = source.next()) {
         StrictEvaluator.failOnWarning(warnings);
         Batch batch = next;
@@ -49,12 +49,10 @@ final class QueryInsert {
     }
     // A leaf may send its warnings only with the end of its rows.
     StrictEvaluator.failOnWarning(warnings);
-    warnings.addAll(notes.entries(), notes.count());
-    return rows;
   }
 
   private TableColumns newColumns() {
-    return new TableColumns(insert.table(), context.evaluation().bindings());
+    return new TableColumns(insert.table(), context.query().bindings());
   }
 
   private Batch convert(TableColumns columns, List<SqlType> types, Batch batch, long rowsBefore) {
@@ -76,7 +74,7 @@ final class QueryInsert {
               column,
               types.get(i),
               batch.column(i),
-              notes,
+              sink.notes(),
               row -> "row " + (rowsBefore + row + 1)));
     }
     return columns.complete(stored, batch.size());

@@ -5,6 +5,7 @@ import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.execution.load.TableColumns;
 import io.teraleaf.sql.statement.Cells;
@@ -39,31 +40,36 @@ final class ValuesInsert {
 
   private final Statement.Insert insert;
   private final StrictEvaluator.Engine engine;
-  private final WriteContext context;
+  private final EvaluationContext context;
+  private final TableSink sink;
   private final TableColumns columns;
 
-  ValuesInsert(Statement.Insert insert, StrictEvaluator.Engine engine, WriteContext context) {
+  ValuesInsert(
+      Statement.Insert insert,
+      StrictEvaluator.Engine engine,
+      EvaluationContext context,
+      TableSink sink) {
     this.insert = insert;
     this.engine = engine;
     this.context = context;
-    columns = new TableColumns(insert.table(), context.evaluation().bindings());
+    this.sink = sink;
+    columns = new TableColumns(insert.table(), context.bindings());
   }
 
-  long run(InsertSource.Rows source) {
+  void run(InsertSource.Rows source) {
     columns.checkDefaults(insert.columns());
     List<List<Cells>> cells = new ComputedCells(engine, context).resolve(source);
     for (int next = 0; next < source.rowCount(); next += Batch.TARGET_ROWS) {
       int first = next;
       int count = Math.min(Batch.TARGET_ROWS, source.rowCount() - first);
       try {
-        context
-            .sink()
-            .accept(TableColumns.convertInRowOrder(count, rows -> convert(cells, first, rows)));
+        sink.accept(
+            sink.inTurn(
+                TableColumns.convertInRowOrder(count, rows -> convert(cells, first, rows))));
       } catch (RejectedValue rejected) {
         throw rejected.toSqlException(first + rejected.row() + 1L);
       }
     }
-    return source.rowCount();
   }
 
   private Batch convert(List<List<Cells>> cells, int first, int count) {
@@ -78,6 +84,9 @@ final class ValuesInsert {
   /** Converts group by group, and then puts the values back in the order of their rows. */
   private ColumnVector convertColumn(int column, List<Cells> groups, int first, int count) {
     Layout layout = insert.table().columns().get(column).type().layout();
+    if (groups.size() == 1 && groups.getFirst() instanceof Cells.Literals all) {
+      return assign(column, all, new Part(all.rows(), first, first + count), first);
+    }
     VectorBuilder grouped = new VectorBuilder(layout, count);
     int[] positions = new int[count];
     for (Cells group : groups) {
@@ -110,7 +119,7 @@ final class ValuesInsert {
           column,
           literals.type(),
           literals.values().slice(part.from(), part.size()),
-          context.evaluation().warnings(),
+          sink.notes(),
           index -> "row " + (part.row(index) + 1));
     } catch (RejectedValue rejected) {
       throw rejected.atRow(part.row(rejected.row()) - first);

@@ -1,18 +1,45 @@
 package io.teraleaf.server.write;
 
-import io.teraleaf.core.vector.Batch;
+import io.teraleaf.cluster.transaction.StatementScope;
+import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.expression.EvaluationContext;
+import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.sql.plan.Query;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.List;
+import java.util.function.BiFunction;
 
 /**
- * What a write needs from its session, which also undoes the statement if the write fails.
+ * What one try of a write needs from its session, which also undoes the try if it fails.
  *
- * @param evaluation its warnings are the statement's, shared with the queries
+ * @param query its warnings are the statement's
  * @param queries starts a query in the statement's snapshot; the write closes the stream
- * @param sink takes rows of the table, from several threads at once
+ * @param generatesIdForZero whether a zero asks for an AUTO_INCREMENT value, as NULL does
  */
 public record WriteContext(
-    EvaluationContext evaluation, Function<Query, BatchStream> queries, Consumer<Batch> sink) {}
+    StatementScope scope,
+    QueryContext query,
+    BiFunction<Query, QueryContext, BatchStream> queries,
+    boolean generatesIdForZero) {
+
+  EvaluationContext evaluation() {
+    return new EvaluationContext(
+        query.bindings(), query.warnings(), query.options().compile(), query.memory());
+  }
+
+  Warnings warnings() {
+    return query.warnings();
+  }
+
+  BatchStream start(Query plan) {
+    return queries.apply(plan, query);
+  }
+
+  /** Runs subqueries, and gives the context in which expressions find their results. */
+  WriteContext after(List<Query.Subquery> subqueries) {
+    return subqueries.isEmpty()
+        ? this
+        : new WriteContext(
+            scope, scope.runSubqueries(subqueries, query), queries, generatesIdForZero);
+  }
+}

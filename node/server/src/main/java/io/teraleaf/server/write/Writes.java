@@ -1,5 +1,10 @@
 package io.teraleaf.server.write;
 
+import io.teraleaf.cluster.sequence.Sequences;
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.load.Loader;
 import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.execution.load.WriteThreads;
@@ -7,42 +12,113 @@ import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.LocalFiles;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a node's INSERT and LOAD DATA statements, always in strict mode. */
+/** Runs a node's statements that write rows, always in strict mode. */
 public final class Writes {
   private final StrictEvaluator.Engine engine;
   private final WriteThreads threads;
   private final Loader loader;
+  private final Sequences sequences;
+  private final SpoolFolder spools;
 
-  public Writes(StrictEvaluator.Engine engine, int threadCount) {
+  public Writes(
+      StrictEvaluator.Engine engine, int threadCount, Sequences sequences, SpoolFolder spools) {
     this.engine = engine;
+    this.sequences = sequences;
+    this.spools = spools;
     threads = new WriteThreads(threadCount);
     loader = new Loader(engine, threads);
   }
 
-  public Completion insert(Statement.Insert insert, WriteContext context) {
-    long rows =
-        switch (insert.source()) {
-          case InsertSource.Rows values -> new ValuesInsert(insert, engine, context).run(values);
-          case InsertSource.FromQuery(Query query) ->
-              new QueryInsert(insert, threads, context).run(query);
-        };
-    if (rows == 1 && insert.source() instanceof InsertSource.Rows) {
-      return new Completion(1, "");
+  public Written insert(Statement.Insert insert, WriteContext start) {
+    return switch (insert.source()) {
+      case InsertSource.Rows values -> {
+        WriteContext context = start.after(values.subqueries());
+        TableSink sink = sinkFor(insert.table(), insert.onDuplicate(), context);
+        sink.expect(values.rowCount());
+        new ValuesInsert(insert, engine, context.evaluation(), sink).run(values);
+        yield sink.finish(values.rowCount() == 1 ? _ -> "" : Tally::ofInsert);
+      }
+      case InsertSource.FromQuery(Query query) -> {
+        boolean assigns = insert.onDuplicate() instanceof OnDuplicate.Update;
+        WriteContext context = assigns ? start.after(query.subqueries()) : start;
+        TableSink sink = sinkFor(insert.table(), insert.onDuplicate(), context);
+        new QueryInsert(insert, threads, context, sink).run(assigns ? rootOf(query) : query);
+        yield sink.finish(Tally::ofInsert);
+      }
+    };
+  }
+
+  public Written load(Statement.LoadData load, LocalFiles files, WriteContext context) {
+    TableSink sink = sinkFor(load.table(), load.onDuplicate(), context);
+    loader.load(load, files.open(load.fileName()), context.evaluation(), sink);
+    return sink.finish(Tally::ofLoad);
+  }
+
+  public Written update(Statement.Update update, WriteContext start) {
+    TableSchema table = start.scope().writing(update.table());
+    WriteContext context = start.after(update.rows().subqueries());
+    RowAssigner assigner =
+        new RowAssigner(table, update.assignments(), engine, context.evaluation());
+    GeneratedIds ids = assigner.assigns(Sequences.columnOf(table)) ? idsOf(table, context) : null;
+    RowUpdate rows = new RowUpdate(table, assigner, update.ignore(), ids, spools, context);
+    return new Written(rows.run(rootOf(update.rows())), 0);
+  }
+
+  public Written delete(Statement.Delete delete, WriteContext context) {
+    TableSchema table = delete.table();
+    long count =
+        RowsToChange.forEach(
+            table,
+            delete.rows(),
+            context,
+            (rows, rowIds) -> {
+              StrictEvaluator.failOnWarning(context.warnings());
+              context.scope().delete(table, rowIds, delete.columns(), rows);
+            });
+    StrictEvaluator.failOnWarning(context.warnings());
+    return new Written(new Completion(count, ""), 0);
+  }
+
+  /** Reads a locking query to its end, so that nothing has been sent if it must be tried again. */
+  public BatchStream readAhead(BatchStream rows, MemoryBudget memory) {
+    RowSpool spool = spools.newSpool(memory);
+    try (rows) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        spool.add(batch);
+      }
+      return spool;
+    } catch (RuntimeException | Error e) {
+      spool.close();
+      throw e;
     }
-    return new Completion(
-        rows, "Records: " + rows + "  Duplicates: 0  Warnings: " + warningCount(context));
   }
 
-  public Completion load(Statement.LoadData load, LocalFiles files, WriteContext context) {
-    long rows =
-        loader.load(load, files.open(load.fileName()), context.evaluation(), context.sink());
-    return new Completion(
-        rows, "Records: " + rows + "  Deleted: 0  Skipped: 0  Warnings: " + warningCount(context));
+  private TableSink sinkFor(TableSchema planned, OnDuplicate onDuplicate, WriteContext context) {
+    TableSchema table = context.scope().writing(planned);
+    GeneratedIds ids = idsOf(table, context);
+    boolean meetsDuplicates =
+        !(onDuplicate instanceof OnDuplicate.Fail) && KeyedRows.hasUniqueKey(table);
+    return new TableSink(
+        table,
+        ids,
+        meetsDuplicates ? new Upsert(table, onDuplicate, ids, engine, context) : null,
+        context);
   }
 
-  private static long warningCount(WriteContext context) {
-    return context.evaluation().warnings().count();
+  private @Nullable GeneratedIds idsOf(TableSchema table, WriteContext context) {
+    int column = Sequences.columnOf(table);
+    return column < 0
+        ? null
+        : new GeneratedIds(sequences.of(table), column, context.generatesIdForZero());
+  }
+
+  /** The query, for a context in which its subqueries have run. */
+  private static Query rootOf(Query query) {
+    return query.subqueries().isEmpty() ? query : new Query(query.root(), List.of());
   }
 }

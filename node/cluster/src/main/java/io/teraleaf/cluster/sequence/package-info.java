@@ -1,0 +1,5 @@
+/** The durable counters behind AUTO_INCREMENT. */
+@NullMarked
+package io.teraleaf.cluster.sequence;
+
+import org.jspecify.annotations.NullMarked;
