@@ -123,12 +123,13 @@ final class EntryTree {
     return null;
   }
 
-  /** A copy of a branch with a new node, halved if it is too large, in place of some children. */
+  /** A copy of a branch with a new node, split if it is too large, in place of some children. */
   private Branch adopt(Branch branch, int from, int count, TreeNode node) {
-    int half = node.size / 2;
+    // Rising keys go to the last child, and would leave the others half empty for good.
+    int cut = from == branch.size - 1 ? node.size - maxEntries / 4 : node.size / 2;
     List<TreeNode> parts =
         node.size > maxEntries
-            ? List.of(node.slice(0, half), node.slice(half, node.size))
+            ? List.of(node.slice(0, cut), node.slice(cut, node.size))
             : List.of(node);
     for (TreeNode part : parts) {
       bytes += part.bytes();

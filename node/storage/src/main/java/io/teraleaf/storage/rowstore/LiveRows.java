@@ -1,8 +1,10 @@
 package io.teraleaf.storage.rowstore;
 
+import io.teraleaf.storage.table.Positions;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** The rows that had not been deleted at one point of the log, whatever has happened since. */
 final class LiveRows {
@@ -71,10 +73,25 @@ final class LiveRows {
     }
   }
 
-  boolean contains(long serial) {
-    int index = pages.indexOf(serial);
-    int slot = index < 0 ? -1 : pages.get(index).slotOf(serial);
-    return slot >= 0 && live[index].get(slot);
+  /** The places of those of some ascending serials that are not live. No live row lies between. */
+  Positions deadAmong(long[] serials) {
+    Positions dead = new Positions();
+    int[] next = {0};
+    visit(
+        serials[0],
+        serials[serials.length - 1] + 1,
+        (page, slots, from, to) -> {
+          for (int slot = slots.nextSetBit(from);
+              slot >= 0 && slot < to;
+              slot = slots.nextSetBit(slot + 1)) {
+            for (long serial = page.serial(slot); serials[next[0]] < serial; next[0]++) {
+              dead.add(next[0]);
+            }
+            next[0]++;
+          }
+        });
+    IntStream.range(next[0], serials.length).forEach(dead::add);
+    return dead;
   }
 
   private long vectorBytes(int rowBytes) {

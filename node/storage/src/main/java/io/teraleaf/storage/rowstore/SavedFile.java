@@ -103,13 +103,7 @@ record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions d
   /** The same file, with every row dead that is not among the live ones. */
   SavedFile withDeaths(TableSchema table, LiveRows live) {
     long[] serials = serials(open(table), table.columns().size(), 0, rows());
-    Positions found = new Positions();
-    for (int row = 0; row < rows(); row++) {
-      if (!live.contains(serials[row])) {
-        found.add(row);
-      }
-    }
-    return new SavedFile(file, firstSerial, endSerial, found);
+    return new SavedFile(file, firstSerial, endSerial, live.deadAmong(serials));
   }
 
   private boolean hasGaps() {

@@ -22,6 +22,7 @@ abstract sealed class TreeNode {
   final long[] sorted;
   final int stride;
   final int size;
+  private final int firstPlace;
   private final long firstWord;
   private final float entriesPerUnit;
 
@@ -33,7 +34,8 @@ abstract sealed class TreeNode {
     boolean spread = size > unordered;
     firstWord = spread ? sorted[unordered * stride] : 0;
     double span = spread ? (double) sorted[sorted.length - stride] - (double) firstWord : 0;
-    entriesPerUnit = span > 0 ? (float) ((size - 1) / span) : 0;
+    entriesPerUnit = span > 0 ? (float) ((size - 1 - unordered) / span) : 0;
+    firstPlace = unordered;
   }
 
   /** A node of the same kind with the entries of this one and its right neighbour. */
@@ -53,9 +55,8 @@ abstract sealed class TreeNode {
     if (size == 0) {
       return 0;
     }
-    int guess =
-        Math.clamp(
-            (long) (((double) entries[at] - (double) firstWord) * entriesPerUnit), 0, size - 1);
+    double distance = ((double) entries[at] - (double) firstWord) * entriesPerUnit;
+    int guess = Math.max(0, Math.min(size - 1, (int) (firstPlace + distance)));
     int low = 0;
     int high = size;
     for (int step = 1; guess >= low && guess < high; step *= 2) {
