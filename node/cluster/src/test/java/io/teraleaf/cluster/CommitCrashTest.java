@@ -123,31 +123,11 @@ class CommitCrashTest {
     }
   }
 
-  private static void restart(List<SimulatedNode> victims, Random random) {
+  static void restart(List<SimulatedNode> victims, Random random) {
     victims.forEach(SimulatedNode::powerOff);
     for (SimulatedNode node : victims) {
       node.clockOffset = Duration.ofMinutes(random.nextInt(121) - 60);
       node.start();
-    }
-  }
-
-  private static final class Trigger {
-    private final Runnable strike;
-    private int stepsLeft;
-
-    Trigger(int steps, Runnable strike) {
-      this.stepsLeft = steps;
-      this.strike = strike;
-    }
-
-    synchronized void step() {
-      if (stepsLeft-- == 0) {
-        strike.run();
-      }
-    }
-
-    synchronized void disarm() {
-      stepsLeft = -1;
     }
   }
 

@@ -146,7 +146,10 @@ public final class LeafService implements Connection.Handler {
   private void write(Connection connection, Channel channel, ByteReader in) {
     WriteTarget target = readTarget(connection, in);
     RowWriter writer = whileConnected(connection, () -> leaf.openWriter(target));
-    while (BatchMessages.receive(channel) instanceof Batch rows) {
+    for (Batch next = BatchMessages.receive(channel);
+        next != null;
+        next = BatchMessages.receive(channel)) {
+      Batch rows = next;
       whileConnected(connection, () -> writer.append(rows));
     }
     whileConnected(connection, writer::finish);

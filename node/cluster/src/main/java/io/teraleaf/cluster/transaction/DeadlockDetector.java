@@ -59,7 +59,8 @@ final class DeadlockDetector {
     WaitGraph graph = new WaitGraph();
     Map<Long, Seen> reachedFrom = new HashMap<>();
     Queue<Seen> unexplored = new ArrayDeque<>(List.of(new Seen(start, start.undoCount())));
-    while (!start.isStopped() && unexplored.poll() instanceof Seen seen) {
+    while (!start.isStopped() && !unexplored.isEmpty()) {
+      Seen seen = unexplored.remove();
       for (long holder : graph.holdersAwaitedBy(seen.waiter())) {
         if (holder == start.transactionId) {
           List<Seen> cycle = new ArrayList<>();

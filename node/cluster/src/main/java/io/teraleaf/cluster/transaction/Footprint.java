@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The partitions and tables that a transaction has touched, and in which steps. Any thread may use
@@ -37,6 +38,8 @@ final class Footprint {
 
   /** A table as the transaction first wrote to it, and about how many rows it has written. */
   record Written(TableSchema table, int firstStep, RowRouter router, AtomicLong rows) {}
+
+  record Loss(int firstStep, SqlException error) {}
 
   /** In the order of first use, so the first with changes is the home. */
   private final Map<PartitionId, Visit> visits = new LinkedHashMap<>();
@@ -101,10 +104,14 @@ final class Footprint {
     }
   }
 
-  synchronized void requireReachable() {
+  /** Of the partitions whose leaf has been lost, the first that was used. */
+  synchronized @Nullable Loss firstLoss() {
     for (Visit visit : visits.values()) {
-      visit.participant.requireReachable();
+      if (!visit.participant.leaf().isReachable()) {
+        return new Loss(visit.firstStep, visit.participant.lost());
+      }
     }
+    return null;
   }
 
   List<Participant> changed() {

@@ -17,10 +17,14 @@ record Participant(PartitionId partition, Member member) {
 
   void requireReachable() {
     if (!leaf().isReachable()) {
-      throw new SqlException(
-          ErrorCode.NODE_UNAVAILABLE,
-          "Leaf " + member.entry().address() + " went offline with uncommitted rows or locks");
+      throw lost();
     }
+  }
+
+  SqlException lost() {
+    return new SqlException(
+        ErrorCode.NODE_UNAVAILABLE,
+        "Leaf " + member.entry().address() + " went offline with uncommitted rows or locks");
   }
 
   /** Makes a call that waits for no disk on each, and gives the failures. */

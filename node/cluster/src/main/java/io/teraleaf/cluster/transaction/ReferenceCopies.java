@@ -102,7 +102,7 @@ final class ReferenceCopies {
             executor.newContext(
                 new Bindings(List.of(), List.of(), 0, "UTC"), SCAN_OPTIONS, new Warnings());
         ResultStream result = leaf.run(scan, List.of(), calls.viewOfWrites(), context)) {
-      while (!wanted.isEmpty() && result.next() instanceof Batch batch) {
+      for (Batch batch = result.next(); batch != null; batch = result.next()) {
         Batch values = batch.select(stored);
         long[] hashes = RowHashes.of(values, table.types());
         for (int row = 0; row < hashes.length; row++) {

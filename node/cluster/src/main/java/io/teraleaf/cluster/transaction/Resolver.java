@@ -81,8 +81,8 @@ final class Resolver implements AutoCloseable {
   private boolean visitUnsettled() {
     Set<Long> due = Set.copyOf(unsettledDatabases);
     unsettledDatabases.removeAll(due);
-    while (committed.poll() instanceof Long transaction) {
-      committing.remove(transaction);
+    while (!committed.isEmpty()) {
+      committing.remove(committed.remove());
     }
     Parallel.forEach(
         directory.catalog().databases().values().stream()

@@ -191,7 +191,7 @@ public final class StatementScope implements AutoCloseable {
     }
     try {
       if (open != null && !completed) {
-        open.discard(steps.first());
+        open.discard();
       }
     } finally {
       transaction.endStatement();

@@ -32,7 +32,7 @@ final class StatementWrites {
       Coordinator coordinator, Transaction transaction, Steps steps, Duration lockWait) {
     this.coordinator = coordinator;
     this.transaction = transaction;
-    waiter = transaction.startWriting();
+    waiter = transaction.startWriting(steps.first());
     calls = new PartitionCalls(coordinator, transaction, steps, waiter, lockWait);
     tables = new TableChanges(calls, coordinator.executor);
   }
@@ -61,6 +61,8 @@ final class StatementWrites {
     return exclusively(() -> {
       if (failure == null || ended) {
         flush();
+      } else {
+        calls.drain();
       }
       try {
         return locking.get();
@@ -130,17 +132,17 @@ final class StatementWrites {
     });
   }
 
-  /** Ends the statement that began with a step, and takes it back. */
-  void discard(int firstStep) {
+  /** Ends the statement and takes it back, or after a deadlock the whole transaction. */
+  void discard() {
     waiter.undoing(() ->
         exclusively(() -> {
           calls.drain();
           ended = true;
           SqlException stop = waiter.end();
-          if (stop != null && stop.code() != ErrorCode.INTERRUPTED) {
+          if (stop != null && stop.code() == ErrorCode.DEADLOCK) {
             transaction.abandon(stop);
           } else {
-            transaction.discardFrom(firstStep);
+            transaction.discardFrom(waiter.firstStep);
           }
           return true;
         }));

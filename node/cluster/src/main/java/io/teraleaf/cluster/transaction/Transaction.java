@@ -52,10 +52,10 @@ public final class Transaction implements AutoCloseable {
     return rollbackCause != null;
   }
 
-  /** From any thread: whether its statement is waiting for a row lock, or has just been. */
+  /** From any thread: whether its statement is waiting for a row lock, or was a moment ago. */
   public boolean isWaitingForLock() {
     Waiter current = waiter;
-    return current != null && current.isWaiting();
+    return current != null && current.hasJustWaited();
   }
 
   public StatementScope startStatement() {
@@ -206,7 +206,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   /** For the running statement's first change or lock. */
-  synchronized Waiter startWriting() {
+  synchronized Waiter startWriting(int firstStep) {
     requireIntact();
     Footprint touched = footprint;
     if (touched == null) {
@@ -214,7 +214,7 @@ public final class Transaction implements AutoCloseable {
       footprint = touched;
       coordinator.addWriter(id, this);
     }
-    Waiter started = new Waiter(id, touched);
+    Waiter started = new Waiter(id, firstStep, touched);
     waiter = started;
     return started;
   }
@@ -285,20 +285,23 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  /** Rolls back if a leaf with its changes or locks has been lost. */
+  /**
+   * Rolls back if a leaf has been lost, or fails the running statement if only that has used it.
+   */
   synchronized void checkContacts() {
     Footprint touched = footprint;
-    if (touched == null || rollbackCause != null) {
+    Footprint.Loss loss = touched == null || rollbackCause != null ? null : touched.firstLoss();
+    if (loss == null) {
       return;
     }
     Waiter writing = waiter;
-    try {
-      touched.requireReachable();
-    } catch (SqlException e) {
-      abandon(e);
-      if (writing != null && writing.stop(Leaf.rolledBack(e))) {
-        writing.wake();
-      }
+    SqlException error = loss.error();
+    if (writing == null || loss.firstStep() < writing.firstStep || writing.hasEnded()) {
+      abandon(error);
+      error = Leaf.rolledBack(error);
+    }
+    if (writing != null && writing.stop(error)) {
+      writing.wake();
     }
   }
 

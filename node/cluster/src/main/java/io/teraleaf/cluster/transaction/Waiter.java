@@ -2,33 +2,42 @@ package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.core.error.SqlException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One statement that changes or locks rows, as the threads that may end its waits see it. */
 final class Waiter {
+  /** A leaf reports a wait twice a second. */
+  private static final long REPORT_GAP_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   final long transactionId;
+  final int firstStep;
   final Footprint footprint;
 
   /** Orders the waiters by when they began to wait; 0 until then. */
   private final AtomicLong ticket = new AtomicLong();
 
   private volatile boolean waiting;
+  private volatile long reportedAtNanos;
   private volatile int undoCount;
   private volatile @Nullable SqlException passingStop;
   private volatile @Nullable SqlException stop;
   private boolean ended;
 
-  Waiter(long transactionId, Footprint footprint) {
+  Waiter(long transactionId, int firstStep, Footprint footprint) {
+    this.firstStep = firstStep;
     this.transactionId = transactionId;
     this.footprint = footprint;
   }
 
   /** Tells whether this is the statement's first wait, or throws if it is not to wait. */
   boolean noteWait(LongSupplier tickets) {
-    // Set before the check: whoever stops the statement does the two in the other order.
+
     boolean first = ticket.get() == 0 && ticket.compareAndSet(0, tickets.getAsLong());
+    reportedAtNanos = System.nanoTime();
+    // Set before the check: whoever stops the statement does the two in the other order.
     waiting = true;
     check();
     return first;
@@ -42,6 +51,10 @@ final class Waiter {
   /** May stay true for a while after a wait, but is never false during one that was reported. */
   boolean isWaiting() {
     return waiting;
+  }
+
+  boolean hasJustWaited() {
+    return waiting && System.nanoTime() - reportedAtNanos < REPORT_GAP_NANOS;
   }
 
   long ticket() {
@@ -93,6 +106,10 @@ final class Waiter {
     } finally {
       passingStop = null;
     }
+  }
+
+  synchronized boolean hasEnded() {
+    return ended;
   }
 
   /** Gives the reason if the statement was stopped. From now on it cannot be. */

@@ -120,8 +120,9 @@ public final class Channel implements AutoCloseable {
   public boolean awaitReadable(long millis) {
     lock.lock();
     try {
-      if (inbox.isEmpty() && !ended) {
-        var _ = changed.await(millis, TimeUnit.MILLISECONDS);
+      long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
+      while (inbox.isEmpty() && !ended && nanos > 0) {
+        nanos = changed.awaitNanos(nanos);
       }
       return !inbox.isEmpty() || ended;
     } catch (InterruptedException e) {
