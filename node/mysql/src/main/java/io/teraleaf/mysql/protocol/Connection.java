@@ -16,7 +16,6 @@ import io.teraleaf.mysql.packet.PayloadReader;
 import io.teraleaf.mysql.packet.Sequence;
 import io.teraleaf.mysql.packet.SocketPipe;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One client, from the greeting to the end of its session. */
@@ -134,10 +133,7 @@ public final class Connection {
         failureIsFatal = true;
         startSession(login.changeUser(command), current.allowsMultiStatements());
       }
-      case RESET_CONNECTION -> {
-        String database = Objects.requireNonNullElse(current.session().status().database(), "");
-        startSession(new Login.Identity(user, database), current.allowsMultiStatements());
-      }
+      case RESET_CONNECTION -> reset(current);
       default -> current.run(code, command);
     }
   }
@@ -158,10 +154,31 @@ public final class Connection {
     return command;
   }
 
+  private void reset(Commands old) {
+    String database = old.session().status().database();
+    Conversation client = replaceSession(old.allowsMultiStatements());
+    if (database != null) {
+      try {
+        client.session().useDatabase(database);
+      } catch (SqlException _) {
+        // Someone has dropped it, which is no reason to take a connection from its pool.
+      }
+    }
+    Replies.ok(client);
+  }
+
   private void startSession(Login.Identity identity, boolean multiStatements) {
+    user = identity.user();
+    Conversation client = replaceSession(multiStatements);
+    if (!identity.database().isEmpty()) {
+      client.session().useDatabase(identity.database());
+    }
+    Replies.ok(client);
+  }
+
+  private Conversation replaceSession(boolean multiStatements) {
     failureIsFatal = true;
     closeSession();
-    user = identity.user();
     Capabilities capabilities = login.capabilities();
     boolean countsFoundRows = capabilities.has(Capabilities.FOUND_ROWS);
     SessionHandler session =
@@ -176,10 +193,7 @@ public final class Connection {
       // It closed when there was no session to tell.
       session.cancel();
     }
-    if (!identity.database().isEmpty()) {
-      session.useDatabase(identity.database());
-    }
-    Replies.ok(client);
+    return client;
   }
 
   private void cancel() {

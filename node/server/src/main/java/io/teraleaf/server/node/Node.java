@@ -7,6 +7,7 @@ import io.teraleaf.cluster.ClusterConfig;
 import io.teraleaf.cluster.ClusterNode;
 import io.teraleaf.cluster.ClusterStats;
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.transaction.LockCounts;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.VertxNetwork;
 import io.teraleaf.core.io.LocalDisk;
@@ -125,8 +126,15 @@ public final class Node implements AutoCloseable {
         "direction",
         Map.of("sent", stats.sentBytes(), "received", stats.receivedBytes()),
         "Bytes exchanged with other nodes.");
+    stats.locks().ifPresent(locks -> readLocks(out, locks));
     stats.storage().ifPresent(storage -> readStorage(out, storage));
     Optional.ofNullable(endpoint).ifPresent(clients -> clients.read(out));
+  }
+
+  private static void readLocks(Readings out, LockCounts locks) {
+    out.counter("lock_waits_total", locks.waits(), "Statements that waited for a row lock.");
+    out.counter("lock_timeouts_total", locks.timeouts(), "Waits for a row lock that timed out.");
+    out.counter("deadlocks_total", locks.deadlocks(), "Transactions ended to break a deadlock.");
   }
 
   private static void readStorage(Readings out, StorageStats storage) {

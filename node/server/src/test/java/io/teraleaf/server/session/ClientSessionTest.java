@@ -1,102 +1,26 @@
 package io.teraleaf.server.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.prometheus.client.CollectorRegistry;
 import io.teraleaf.server.TestCluster;
 import io.teraleaf.server.variable.SessionVariables;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** What needs a real driver, or several connections, and so does not fit a SQL file. */
-@ParameterizedClass
-@CsvSource({"mysql, 0", "mariadb, 2"})
-class ClientSessionTest {
-  private final String driver;
-  private final int leaves;
-  private TestCluster cluster;
-  private Connection first;
-  private Connection second;
-
-  ClientSessionTest(String driver, int leaves) {
-    this.driver = driver;
-    this.leaves = leaves;
-  }
-
-  @BeforeEach
-  void start(@TempDir Path folder) throws SQLException {
-    cluster = TestCluster.withLeaves(folder, leaves);
-    first = cluster.connect(driver, "");
-    execute(first, "CREATE DATABASE shop");
-    first.setCatalog("shop");
-    execute(first, "CREATE TABLE t (n INT NOT NULL, data BLOB)");
-    second = cluster.connect(driver, "shop");
-  }
-
-  @AfterEach
-  void stop() throws SQLException {
-    try (var _ = cluster) {
-      first.close();
-      second.close();
-    }
-  }
-
-  private static void execute(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
-  }
-
-  private static List<String> column(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      // Connector/J's executeQuery refuses statements that it does not know, such as PROFILE.
-      statement.execute(sql);
-      return column(statement.getResultSet());
-    }
-  }
-
-  private static List<String> column(ResultSet rows) throws SQLException {
-    List<String> values = new ArrayList<>();
-    while (rows.next()) {
-      values.add(rows.getString(1));
-    }
-    return values;
-  }
-
-  private static List<String> numbers(Connection connection) throws SQLException {
-    return column(connection, "SELECT n FROM t ORDER BY n");
-  }
-
-  private static void assertFails(int code, ThrowingCallable call) {
-    assertThatThrownBy(call)
-        .isInstanceOfSatisfying(
-            SQLException.class, error -> assertThat(error.getErrorCode()).isEqualTo(code));
-  }
-
-  private double metric(String name) {
-    return cluster.aggregator().metrics().getSampleValue(name);
-  }
-
+class ClientSessionTest extends SessionFixture {
   @Test
   void onlyRootMayLogIn() {
     String url = "jdbc:%s://127.0.0.1:%d/".formatted(driver, cluster.aggregator().mysqlPort());
