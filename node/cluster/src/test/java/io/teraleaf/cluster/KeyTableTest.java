@@ -18,6 +18,7 @@ import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.time.Duration;
 import java.util.List;
@@ -178,9 +179,9 @@ class KeyTableTest {
           ErrorCode.INTERRUPTED,
           "interrupted",
           () -> indexes.awaitOlderWriters(next, Duration.ofHours(1), () -> true));
-      Thread committer = Thread.startVirtualThread(older::commit);
+      Thread.startVirtualThread(older::commit);
       indexes.awaitOlderWriters(next, Duration.ofHours(1), () -> false);
-      assertThat(accounts.read()).as("after %s", committer).hasSize(1);
+      assertThat(accounts.read()).hasSize(1);
     }
   }
 
@@ -211,7 +212,7 @@ class KeyTableTest {
     assertThat(sizes.approximateRows(table)).isEqualTo(800);
     cluster.insert(table, 800, 10);
     assertThat(sizes.approximateRows(table)).isEqualTo(800);
-    aggregator.optimize(table, io.teraleaf.sql.statement.Statement.OptimizeMode.FULL);
+    aggregator.optimize(table, OptimizeMode.FULL);
     assertThat(sizes.stats(table)).map(PartitionStats::partition).containsExactly(0, 1, 2, 3);
     assertThat(sizes.segments(table).stream().mapToInt(each -> each.segment().rows()).sum())
         .isEqualTo(810);

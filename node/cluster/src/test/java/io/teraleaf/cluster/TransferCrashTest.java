@@ -9,6 +9,7 @@ import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -124,9 +125,10 @@ class TransferCrashTest {
   }
 
   private void transfer(SimulatedCluster cluster, Accounts accounts, int writer, Random random) {
-    Isolation isolation = Isolation.values()[random.nextInt(2)];
+    Isolation isolation =
+        random.nextBoolean() ? Isolation.READ_COMMITTED : Isolation.REPEATABLE_READ;
     long amount = random.nextInt(100);
-    long newCode = 1 + random.nextInt(30);
+    long newCode = 1L + random.nextInt(30);
     try (Transaction transaction = cluster.aggregator().begin(isolation, false)) {
       accounts.add(transaction, random.nextInt(ACCOUNTS), -amount);
       accounts.update(
@@ -148,9 +150,12 @@ class TransferCrashTest {
     try (Transaction reader = cluster.aggregator().begin(Isolation.REPEATABLE_READ, true)) {
       List<Accounts.Row> rows = accounts.read(reader);
       assertBalanced(rows);
-      var modes = io.teraleaf.sql.statement.Statement.OptimizeMode.values();
+
       if (random.nextBoolean()) {
-        cluster.aggregator().optimize(accounts.table, modes[random.nextInt(modes.length)]);
+        cluster
+            .aggregator()
+            .optimize(
+                accounts.table, random.nextBoolean() ? OptimizeMode.FLUSH : OptimizeMode.FULL);
       }
       assertThat(accounts.read(reader)).isEqualTo(rows);
     }

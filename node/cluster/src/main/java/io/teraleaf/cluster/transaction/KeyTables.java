@@ -64,16 +64,17 @@ public final class KeyTables {
     // The snapshot is of no account: CREATE INDEX may have added the key since.
     LockedRows found =
         calls.lockKeys(keyTable, keyTable.indexes().getFirst(), present, WriteStep.NO_SNAPSHOT);
-    if (index.isUnique() && found.keys().length != present.size()) {
+    // While an index is made or dropped, some writers do not keep it up.
+    boolean complete = index.isUnique() && calls.isNewest(table);
+    if (complete && found.keys().length != present.size()) {
       throw new IllegalStateException("key '" + index.name() + "' lacks entries for deleted rows");
     }
-    ColumnVector rowIds = index.isUnique() ? found.rowIds() : distinct(found.rowIds());
+    ColumnVector rowIds = complete ? found.rowIds() : distinct(found.rowIds());
     if (rowIds.size() > 0) {
       calls.delete(keyTable, rowIds, rowIds.size());
     }
   }
 
-  /** Until an index has been checked, several rows may have one key. */
   private static ColumnVector distinct(ColumnVector rowIds) {
     Set<Value> seen = new HashSet<>();
     int[] kept =

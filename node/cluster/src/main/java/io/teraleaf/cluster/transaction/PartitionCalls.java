@@ -72,6 +72,10 @@ final class PartitionCalls {
     return version;
   }
 
+  boolean isNewest(TableSchema table) {
+    return coordinator.directory.catalog().newest(table).version() == table.version();
+  }
+
   Route routeTo(TableSchema table) {
     Route route = coordinator.directory.routeTo(table);
     transaction.requireIntact();

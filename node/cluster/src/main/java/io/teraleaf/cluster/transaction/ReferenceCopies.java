@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.transaction;
 
+import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.membership.Route;
 import io.teraleaf.core.error.ErrorCode;
@@ -80,7 +81,10 @@ final class ReferenceCopies {
         calls.lockKeysIn(
             route, table, copy, key, rows.select(key.columns()), WriteStep.NO_SNAPSHOT);
     if (found.rows().size() != rows.size()) {
-      throw new IllegalStateException("the copies of " + table.name() + " differ");
+      // A key that is being dropped is no longer unique.
+      throw calls.isNewest(table)
+          ? new IllegalStateException("the copies of " + table.name() + " differ")
+          : Catalog.changed(table);
     }
     return Arrays.copyOf(found.addresses(), rows.size());
   }

@@ -7,6 +7,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.transaction.WriteStep;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -231,8 +232,9 @@ public final class Transaction implements AutoCloseable {
   /** Waits, for a limited time, until the transaction holds nothing on the leaves. */
   synchronized void awaitEnd(Duration limit) {
     try {
-      if (footprint != null) {
-        wait(limit.toMillis());
+      long deadline = System.nanoTime() + limit.toNanos();
+      while (footprint != null && deadline - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
