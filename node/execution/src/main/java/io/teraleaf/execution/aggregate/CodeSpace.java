@@ -97,7 +97,7 @@ final class CodeSpace {
         unknown[found++] = slots[i];
       }
     }
-    int[] groups = aggregation.groupsOf(keys.evaluate(decode(unknown, found)));
+    int[] groups = aggregation.groupsOfDistinct(keys.evaluate(decode(unknown, found)));
     for (int i = 0; i < found; i++) {
       groupOfSlot[unknown[i]] = groups[i];
     }

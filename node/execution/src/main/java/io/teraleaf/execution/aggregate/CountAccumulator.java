@@ -3,7 +3,9 @@ package io.teraleaf.execution.aggregate;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Counts rows without a NULL argument, or adds up such counts. */
 final class CountAccumulator implements Accumulator {
@@ -25,16 +27,26 @@ final class CountAccumulator implements Accumulator {
       merge(groups, arguments.column(0));
       return;
     }
-    ColumnVector[] nullable =
-        arguments.columns().stream()
-            .filter(column -> column.nulls() != null)
-            .toArray(ColumnVector[]::new);
-    for (int row = 0; row < arguments.size(); row++) {
-      boolean skipped = false;
-      for (ColumnVector column : nullable) {
-        skipped |= column.isNull(row);
+    List<ColumnVector> nullable = new ArrayList<>();
+    for (ColumnVector column : arguments.columns()) {
+      if (column.nulls() != null) {
+        nullable.add(column);
       }
-      counts[groups[row]] += skipped ? 0 : 1;
+    }
+    if (nullable.isEmpty() && counts.length == 1) {
+      counts[0] += arguments.size();
+    } else if (nullable.isEmpty()) {
+      for (int row = 0; row < arguments.size(); row++) {
+        counts[groups[row]]++;
+      }
+    } else {
+      for (int row = 0; row < arguments.size(); row++) {
+        boolean skipped = false;
+        for (int column = 0; column < nullable.size(); column++) {
+          skipped |= nullable.get(column).isNull(row);
+        }
+        counts[groups[row]] += skipped ? 0 : 1;
+      }
     }
   }
 

@@ -9,11 +9,14 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Hashes;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.VectorBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the distinct keys in order of first sight, as their collations see them.
@@ -25,16 +28,20 @@ final class GroupTable {
   static final int MAX_GROUPS = 1 << 28;
 
   private final List<SqlType> types;
-  private final List<VectorBuilder> keys;
+  private final List<VectorBuilder> keys = new ArrayList<>();
 
   /** Pairs of a hash and its group plus one; zero marks a free pair. */
-  private long[] slots = new long[2 * 64];
+  private long[] slots = new long[2];
+
+  private @Nullable ShortStringGroups shortStrings;
 
   private int size;
 
   GroupTable(List<SqlType> types) {
     this.types = types;
-    keys = types.stream().map(type -> new VectorBuilder(type.layout(), 32)).toList();
+    for (SqlType type : types) {
+      keys.add(new VectorBuilder(type.layout(), 32));
+    }
     // Without keys there is one group, even over no rows.
     size = types.isEmpty() ? 1 : 0;
   }
@@ -44,7 +51,7 @@ final class GroupTable {
   }
 
   long retainedBytes() {
-    long bytes = 8L * slots.length;
+    long bytes = 8L * slots.length + (shortStrings == null ? 0 : ShortStringGroups.SIZE_BYTES);
     for (VectorBuilder key : keys) {
       bytes += key.retainedBytes();
     }
@@ -52,11 +59,30 @@ final class GroupTable {
   }
 
   Batch keys() {
-    return new Batch(keys.stream().map(VectorBuilder::build).toList(), size);
+    List<ColumnVector> columns = new ArrayList<>(keys.size());
+    for (VectorBuilder key : keys) {
+      columns.add(key.build());
+    }
+    return new Batch(columns, size);
   }
 
   /** The group of each row, new ones included. */
   int[] assign(Batch rows) {
+    if (types.size() != 1
+        || rows.size() < ShortStringGroups.MIN_BATCH_ROWS
+        || !(rows.column(0) instanceof BytesVector strings)) {
+      return assignByHash(rows);
+    }
+    if (shortStrings == null) {
+      shortStrings = new ShortStringGroups();
+    }
+    return shortStrings.isUseful()
+        ? shortStrings.assign(strings, this::assignByHash)
+        : assignByHash(rows);
+  }
+
+  /** As {@link #assign}, and better for keys that are not likely to come again. */
+  int[] assignByHash(Batch rows) {
     int[] groups = new int[rows.size()];
     if (types.isEmpty()) {
       return groups;

@@ -31,6 +31,13 @@ public final class HashAggregation implements AutoCloseable {
     return groups;
   }
 
+  /** As {@link #groupsOf}, for keys that differ from each other. */
+  int[] groupsOfDistinct(Batch keys) {
+    int[] groups = table.assignByHash(keys);
+    grow();
+    return groups;
+  }
+
   private void grow() {
     if (table.size() > capacity) {
       capacity = Math.max(table.size(), Math.min(2 * capacity, GroupTable.MAX_GROUPS));
@@ -63,7 +70,8 @@ public final class HashAggregation implements AutoCloseable {
         BatchStream results = other.results()) {
       for (Batch batch = results.next(); batch != null; batch = results.next()) {
         int keyCount = batch.columns().size() - accumulators.size();
-        int[] groups = groupsOf(new Batch(batch.columns().subList(0, keyCount), batch.size()));
+        int[] groups =
+            groupsOfDistinct(new Batch(batch.columns().subList(0, keyCount), batch.size()));
         for (int call = 0; call < accumulators.size(); call++) {
           merge(call, groups, batch.column(keyCount + call));
         }

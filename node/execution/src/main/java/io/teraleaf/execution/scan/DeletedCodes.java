@@ -11,7 +11,7 @@ import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies of the codes of deleted rows, packed as their columns are. A kernel that counts a whole
+ * Copies of the codes of deleted rows, encoded as their columns are. A kernel that counts a whole
  * morsel runs over the copy too, and the difference is the answer. Picking those codes out takes
  * longer than the fastest kernels do, so a copy is kept until more of its segment's rows are
  * deleted. Safe for use by many threads.
@@ -26,17 +26,31 @@ final class DeletedCodes {
   /** The column is named by where its codes are mapped, which keeps nothing of it alive. */
   private record Place(long codesAddress, int from) {}
 
-  private record Copy(
-      WeakReference<CodedData> column, WeakReference<long[]> deleted, int rows, PackedInts codes) {
-    boolean isOf(CodedData someColumn, long[] someDeleted) {
-      return column.refersTo(someColumn) && deleted.refersTo(someDeleted);
+  private sealed interface Copy {
+    int sizeBytes();
+  }
+
+  private record Packed(PackedInts codes) implements Copy {
+    @Override
+    public int sizeBytes() {
+      return PackedInts.sizeBytes(codes.count(), codes.width());
     }
   }
 
-  private final Cache<Place, Copy> copies =
+  private record Runs(int[] lengths) implements Copy {
+    @Override
+    public int sizeBytes() {
+      return Integer.BYTES * lengths.length;
+    }
+  }
+
+  private record Entry(
+      WeakReference<CodedData> column, WeakReference<long[]> deleted, int rows, Copy copy) {}
+
+  private final Cache<Place, Entry> entries =
       Caffeine.newBuilder()
           .maximumWeight(MAX_BYTES)
-          .weigher((Place _, Copy copy) -> ENTRY_BYTES + (int) copy.codes.memory().byteSize())
+          .weigher((Place _, Entry entry) -> ENTRY_BYTES + entry.copy.sizeBytes())
           .executor(Runnable::run)
           .build();
 
@@ -44,30 +58,61 @@ final class DeletedCodes {
     return rows.deletedCount() <= rows.segment().rowCount() / MAX_SHARE;
   }
 
-  /** Null if the morsel has no deleted row. The copy is freed once it cannot be reached. */
-  @Nullable PackedInts of(Morsel.Stored morsel, CodedData column) {
+  /**
+   * For a column without runs; null if no row is deleted. The memory is freed once the result
+   * cannot be reached.
+   */
+  @Nullable PackedInts codes(Morsel.Stored morsel, CodedData column) {
+    return copy(morsel, column) instanceof Packed(PackedInts codes) && codes.count() > 0
+        ? codes
+        : null;
+  }
+
+  /** The deleted rows in each of the morsel's runs, from its first on; null if there are none. */
+  int @Nullable [] runLengths(Morsel.Stored morsel, CodedData column) {
+    return copy(morsel, column) instanceof Runs(int[] lengths) ? lengths : null;
+  }
+
+  private @Nullable Copy copy(Morsel.Stored morsel, CodedData column) {
     long[] deleted = morsel.source().deleted();
     if (deleted == null) {
       return null;
     }
     Place place = new Place(column.codes().memory().address(), morsel.from());
-    Copy copy = copies.getIfPresent(place);
-    if (copy == null || !copy.isOf(column, deleted) || copy.rows != morsel.rows()) {
-      copy =
-          new Copy(
-              new WeakReference<>(column),
-              new WeakReference<>(deleted),
-              morsel.rows(),
-              pick(morsel, column, deleted));
-      copies.put(place, copy);
+    Entry known = entries.getIfPresent(place);
+    if (known != null
+        && known.column.refersTo(column)
+        && known.deleted.refersTo(deleted)
+        && known.rows == morsel.rows()) {
+      return known.copy;
     }
-    return copy.codes.count() == 0 ? null : copy.codes;
+    int end = morsel.from() + morsel.rows();
+    Copy copy =
+        column.hasRuns()
+            ? pickRuns(column, deleted, morsel.from(), end)
+            : pickCodes(column, deleted, morsel.from(), end);
+    entries.put(
+        place,
+        new Entry(new WeakReference<>(column), new WeakReference<>(deleted), morsel.rows(), copy));
+    return copy;
   }
 
-  private static PackedInts pick(Morsel.Stored morsel, CodedData data, long[] deleted) {
-    int[] rows = Selections.list(deleted, morsel.from(), morsel.from() + morsel.rows());
+  private static Copy pickCodes(CodedData column, long[] deleted, int from, int end) {
+    int[] rows = Selections.list(deleted, from, end);
     int[] codes = new int[rows.length];
-    data.seekCodes(rows, rows.length, codes);
-    return PackedInts.allocate(Arena.ofAuto(), codes, codes.length, data.codes().width());
+    column.seekCodes(rows, rows.length, codes);
+    return new Packed(
+        PackedInts.allocate(Arena.ofAuto(), codes, codes.length, column.codes().width()));
+  }
+
+  private static Copy pickRuns(CodedData column, long[] deleted, int from, int end) {
+    int first = column.runOf(from);
+    int[] lengths = new int[column.runOf(end - 1) + 1 - first];
+    for (int run = 0, start = from; run < lengths.length; run++) {
+      int runEnd = Math.min(end, column.runEnd(first + run));
+      lengths[run] = Selections.count(deleted, start, runEnd);
+      start = runEnd;
+    }
+    return new Runs(lengths);
   }
 }

@@ -44,15 +44,15 @@ public sealed interface Morsel {
       return new Stored(source, partition, newFrom, newRows, conditions);
     }
 
-    /** How many rows from {@code first} to just before {@code end} are not deleted. */
-    public int visibleCount(int first, int end) {
+    /** How many of its rows are not deleted. */
+    int visibleCount() {
       long[] deleted = source.deleted();
       if (deleted == null) {
-        return end - first;
+        return rows;
       }
-      return end - first == segment().rowCount()
+      return rows == segment().rowCount()
           ? source.visibleCount()
-          : end - first - Selections.count(deleted, first, end);
+          : rows - Selections.count(deleted, from, from + rows);
     }
   }
 

@@ -8,9 +8,7 @@ import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.kernels.Kernels;
-import io.teraleaf.kernels.PackedInts;
 import io.teraleaf.storage.segment.CodedData;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -229,17 +227,14 @@ public final class ScanCursor {
   public int count(Morsel.Stored stored) {
     int count = 0;
     if (isUnfiltered()) {
-      count = stored.visibleCount(position, end);
+      count = stored.visibleCount();
       lap(count);
     } else if (valueSteps.isEmpty()
         && codeSteps.size() == 1
         && codeSteps.getFirst() instanceof FilterStep.CodeRange(CodedData column, int low, int high)
         && !column.hasRuns()
-        && DeletedCodes.areFew(stored.source())) {
-      count = kernels.countRange(column.codes(), position, stored.rows(), low, high);
-      PackedInts deleted = deletedCodes(stored, column);
-      count -= deleted == null ? 0 : kernels.countRange(deleted, 0, deleted.count(), low, high);
-      Reference.reachabilityFence(deleted);
+        && MorselCounts.canCount(stored, column)) {
+      count = counter(stored).inRange(stored, column, low, high);
       lap(count);
     } else {
       for (Chunk passed = next(); passed != null; passed = next()) {
@@ -258,35 +253,19 @@ public final class ScanCursor {
    * @param scratch has room for a chunk
    */
   public boolean countByCode(Morsel.Stored stored, CodedData key, int[] counts, int[] scratch) {
-    if (!isUnfiltered() || !(key.hasRuns() || DeletedCodes.areFew(stored.source()))) {
+    if (!isUnfiltered() || !MorselCounts.canCount(stored, key)) {
       return false;
     }
-    lap(context.options().profile() ? stored.visibleCount(position, end) : 0);
-    if (key.hasRuns()) {
-      for (int start = position, run = key.runOf(start); start < end; run++) {
-        int runEnd = Math.min(end, key.runEnd(run));
-        counts[key.codes().get(run)] += stored.visibleCount(start, runEnd);
-        start = runEnd;
-      }
-      return true;
-    }
-    PackedInts deleted = deletedCodes(stored, key);
-    if (deleted != null) {
-      kernels.countByCode(deleted, 0, deleted.count(), counts, scratch);
-      Reference.reachabilityFence(deleted);
-      for (int code = 0; code < counts.length; code++) {
-        counts[code] = -counts[code];
-      }
-    }
-    kernels.countByCode(key.codes(), position, stored.rows(), counts, scratch);
+    lap(context.options().profile() ? stored.visibleCount() : 0);
+    counter(stored).byCode(stored, key, counts, scratch);
     return true;
   }
 
-  private @Nullable PackedInts deletedCodes(Morsel.Stored stored, CodedData column) {
+  private MorselCounts counter(Morsel.Stored stored) {
     if (stored.source().deleted() != null) {
       recorder.kernel(stats, "subtract-deleted");
     }
-    return pool.deletedCodes().of(stored, column);
+    return new MorselCounts(pool.deletedCodes(), kernels);
   }
 
   private boolean isUnfiltered() {

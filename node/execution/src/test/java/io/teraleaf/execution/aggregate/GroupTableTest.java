@@ -4,14 +4,39 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GroupTableTest {
+  @ParameterizedTest
+  @ValueSource(ints = {3, 3000, 100_000})
+  void rememberedStringsGetTheGroupsThatHashingGives(int distinct) {
+    List<SqlType> types = List.of(SqlType.varchar(30));
+    GroupTable table = new GroupTable(types);
+    GroupTable twin = new GroupTable(types);
+    Random random = new Random(distinct);
+    for (int batch = 0; batch < 20; batch++) {
+      List<Value> values = new ArrayList<>();
+      for (int number : random.ints(2000, 0, distinct).toArray()) {
+        String padding = (random.nextBoolean() ? "a" : "A").repeat(number % 17);
+        values.add(number == 1 ? Value.NULL : Value.of(number == 0 ? "" : padding + number / 17));
+      }
+      Batch keys = Batch.of(ColumnVector.of(Layout.BYTES, values));
+      assertThat(table.assign(keys)).isEqualTo(twin.assignByHash(keys));
+    }
+  }
+
   @Test
   void keysWithOneHashStayApart() {
     // The second key is chosen to undo the difference that the first key makes to the hash.
