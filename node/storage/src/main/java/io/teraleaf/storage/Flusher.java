@@ -1,4 +1,12 @@
 package io.teraleaf.storage;
+import java.util.concurrent.atomic.AtomicReference;
+import io.teraleaf.storage.table.Bits;
+import io.teraleaf.storage.columnstore.ColumnTable;
+import io.teraleaf.storage.transaction.Commits;
+import io.teraleaf.storage.table.Container;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.Forwarding;
+import org.jspecify.annotations.Nullable;
 
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
@@ -9,7 +17,6 @@ import io.teraleaf.storage.state.Journal;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFolder;
-import io.teraleaf.storage.table.TableVersions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,15 +35,17 @@ final class Flusher {
 
   private record BufferSize(long tableId, long liveBytes, long retiredBytes) {}
 
-  private record SealedRows(TableSchema table, long pieceId, Batch rows) {}
+  
 
   private final Resources resources;
   private final SegmentFolder folder;
   private final PartitionState state;
   private final Journal journal;
+  private final Commits commits;
   private final Lock flushing = new ReentrantLock(true);
 
-  Flusher(Resources resources, SegmentFolder folder, PartitionState state, Journal journal) {
+  Flusher(Resources resources, SegmentFolder folder, PartitionState state, Journal journal, Commits commits) {
+    this.commits = commits;
     this.resources = resources;
     this.folder = folder;
     this.state = state;
@@ -45,9 +54,9 @@ final class Flusher {
 
   /** Flushes the buffers that have reached their limits, and takes a checkpoint if one is due. */
   void runDue() {
-    for (long tableId : state.tableIds()) {
-      if (state.inspect(tableId, table -> table.isFlushDue(resources.limits)).orElse(false)) {
-        flush(tableId, table -> table.isOpenBufferFull(resources.limits));
+    for (long tableId : state.inspectColumnstores(table -> table.schema().id())) {
+      if (state.inspectColumnstore(tableId, ColumnTable::isFlushDue).orElse(false)) {
+        flush(tableId, ColumnTable::isOpenBufferFull);
       }
     }
     if (isCheckpointDue()) {
@@ -61,7 +70,7 @@ final class Flusher {
 
   /** Flushes every row of the table that has been committed so far. */
   void flush(long tableId) {
-    flush(tableId, TableVersions::hasOpenBuffer);
+    flush(tableId, ColumnTable::hasOpenBuffer);
   }
 
   /** Small buffers are copied into the checkpoint, so that they do not become tiny segments. */
@@ -94,16 +103,16 @@ final class Flusher {
   }
 
   private List<BufferSize> bufferSizes() {
-    return state.inspectAll(
+    return state.inspectColumnstores(
         table -> new BufferSize(table.schema().id(), table.bufferMemory(), table.retiredMemory()));
   }
 
-  private void flush(long tableId, Function<TableVersions, Boolean> shouldSeal) {
+  private void flush(long tableId, Function<ColumnTable, Boolean> shouldSeal) {
     flushing.lock();
     try {
       // Older buffers first, so that a failing disk does not have ever more of them sealed.
       flushSealed(tableId);
-      if (state.inspect(tableId, shouldSeal).orElse(false)) {
+      if (state.inspectColumnstore(tableId, shouldSeal).orElse(false)) {
         journal.record(new Change.SealBuffer(tableId));
         flushSealed(tableId);
       }
@@ -113,17 +122,24 @@ final class Flusher {
   }
 
   private void flushSealed(long tableId) {
-    for (SealedRows sealed : state.inspect(tableId, Flusher::sealedRows).orElse(List.of())) {
-      Run run = folder.sortAndWrite(sealed.table(), sealed.rows(), resources.limits.segmentRows());
-      journal.record(
-          new Change.Replace(tableId, List.of(sealed.pieceId()), run.splitFor(sealed.table())));
+    for (Cut cut = nextSealed(tableId); cut != null; cut = nextSealed(tableId)) {
+      long container = cut.containerIds().getFirst();
+      Batch all = ((Container.InMemory) cut.rowsOf(container)).rows();
+      int[] kept = Bits.clearPositions(cut.leftOutOf(container), 0, all.size());
+      AtomicReference<int @Nullable []> order = new AtomicReference<>();
+      Run run =
+          folder.sortAndWrite(
+              cut.table(),
+              kept.length == all.size() ? all : all.gather(kept, kept.length),
+              resources.limits.segmentRows(),
+              order::set);
+      commits.replace(cut, run, Forwarding.ofSorted(container, kept, order.get(), run));
       resources.flushCount.increment();
     }
   }
 
-  private static List<SealedRows> sealedRows(TableVersions table) {
-    return table.sealedBuffers().stream()
-        .map(buffer -> new SealedRows(table.schema(), buffer.id(), buffer.rows()))
-        .toList();
+  /** The cut of a buffer holds no file, so it need not be closed. */
+  private @Nullable Cut nextSealed(long tableId) {
+    return state.inspectColumnstore(tableId, ColumnTable::cutSealedBuffer).flatMap(cut -> cut).orElse(null);
   }
 }

@@ -1,4 +1,20 @@
 package io.teraleaf.storage;
+import io.teraleaf.storage.table.TableStore;
+import io.teraleaf.storage.columnstore.ColumnVersion;
+import io.teraleaf.storage.transaction.Commits;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.storage.transaction.KeyMatches;
+import java.util.LinkedHashSet;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.storage.transaction.LockWait;
+import org.jspecify.annotations.Nullable;
+import io.teraleaf.storage.state.Reading;
+import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.table.SegmentDescription;
+import io.teraleaf.storage.transaction.Snapshots;
+import io.teraleaf.storage.state.TableFactory;
+import io.teraleaf.storage.table.TableVersion;
+import io.teraleaf.storage.transaction.WriteStep;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
@@ -15,7 +31,6 @@ import io.teraleaf.storage.table.SegmentFolder;
 import io.teraleaf.storage.table.SnapshotBuilder;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
-import io.teraleaf.storage.table.TableVersions;
 import io.teraleaf.storage.transaction.Staging;
 import io.teraleaf.storage.transaction.Transactions;
 import java.lang.System.Logger.Level;
@@ -39,6 +54,8 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   private final PartitionState state;
   private final Journal journal;
   private final Transactions transactions;
+  private final Commits commits;
+  private final Snapshots snapshots;
   private final Flusher flusher;
   private final Merger merger;
   private final Upkeep upkeep;
@@ -53,7 +70,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
     this.resources = resources;
     this.onGone = onGone;
     folder = new SegmentFolder(resources.disk, directory, resources.segmentWriters);
-    state = new PartitionState(resources.clock, folder, resources.memory, resources.limits);
+    state = new PartitionState(resources.clock, new TableFactory(folder, resources.memory, resources.rowstoreMemory, resources.limits));
     try {
       if (create) {
         Journal.initialize(resources.disk, directory, state);
@@ -71,9 +88,11 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
             resources.limits,
             gate::requireOpen,
             resources::noteBulkWrite);
-    transactions = new Transactions(staging, state, journal);
-    flusher = new Flusher(resources, folder, state, journal);
-    merger = new Merger(resources, folder, state, journal, gate);
+    transactions = new Transactions(staging, resources.clock, state, journal);
+    commits = new Commits(resources.clock, state, journal, transactions);
+    snapshots = new Snapshots(folder, state, transactions, resources.options.waitLimit());
+    flusher = new Flusher(resources, folder, state, journal, commits);
+    merger = new Merger(resources, folder, state, commits, gate);
     upkeep = new Upkeep(directory, resources, state, gate, flusher, merger);
   }
 
@@ -88,38 +107,68 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   }
 
   @Override
-  public void append(long transactionId, int statement, TableSchema table, Batch rows) {
-    gate.run(() -> transactions.append(transactionId, statement, table, rows));
+  public void append(WriteStep step, TableSchema table, Batch rows) {
+    gate.run(() -> transactions.append(step, table, rows));
   }
 
   @Override
-  public void undoStatement(long transactionId, int statement) {
-    changeIfOpen(() -> transactions.undoStatement(transactionId, statement));
+  public boolean[] lock(WriteStep step, TableSchema table, long[] addresses, LockPolicy policy) {
+    return gate.call(() -> transactions.lock(step, table, addresses, policy));
+  }
+
+  @Override
+  public void delete(WriteStep step, TableSchema table, long[] addresses) {
+    gate.run(() -> transactions.delete(step, table, addresses));
+  }
+
+  @Override
+  public KeyMatches lockKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
+    return gate.call(() -> transactions.lockKeys(step, table, index, keys));
+  }
+
+  @Override
+  public void undoFrom(long transactionId, int step) {
+    changeIfOpen(() -> transactions.undoFrom(transactionId, step));
+  }
+
+  @Override
+  public List<LockWait> waits() {
+    return transactions.waits();
+  }
+
+  @Override
+  public void interrupt(long transactionId, SqlException reason) {
+    transactions.interrupt(transactionId, reason);
   }
 
   @Override
   public long commit(long transactionId) {
-    return change(() -> transactions.commit(transactionId, 0, /* decides= */ false));
+    return change(() -> commits.commit(transactionId, 0, /* decides= */ false));
   }
 
   @Override
   public long prepare(long transactionId, int home) {
-    return change(() -> transactions.prepare(transactionId, home));
+    return change(() -> commits.prepare(transactionId, home));
   }
 
   @Override
   public long commitAsHome(long transactionId, long aboveTimestamp) {
-    return change(() -> transactions.commit(transactionId, aboveTimestamp, /* decides= */ true));
+    return change(() -> commits.commit(transactionId, aboveTimestamp, /* decides= */ true));
   }
 
   @Override
   public void commitPrepared(long transactionId, long timestamp) {
-    change(() -> transactions.commitPrepared(transactionId, timestamp));
+    change(() -> commits.commitPrepared(transactionId, timestamp));
+  }
+
+  @Override
+  public void sync() {
+    gate.run(journal::sync);
   }
 
   @Override
   public void abort(long transactionId) {
-    changeIfOpen(() -> transactions.abort(transactionId));
+    changeIfOpen(() -> commits.abort(transactionId));
   }
 
   @Override
@@ -129,17 +178,19 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
 
   @Override
   public OptionalLong resolve(long transactionId) {
-    return change(() -> transactions.resolve(transactionId));
+    return change(() -> commits.resolve(transactionId));
   }
 
   @Override
   public void forget(long transactionId) {
-    gate.runIfOpen(() -> transactions.forget(transactionId));
+    gate.runIfOpen(() -> commits.forget(transactionId));
   }
 
   @Override
   public List<InDoubt> inDoubt() {
-    return state.inDoubt();
+    return state.prepared().stream()
+        .map(prepare -> new InDoubt(prepare.transactionId(), prepare.timestamp(), prepare.home()))
+        .toList();
   }
 
   @Override
@@ -148,34 +199,69 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   }
 
   @Override
-  public TableSnapshot snapshot(long tableId, ReadView view) {
-    SnapshotBuilder snapshot = new SnapshotBuilder(folder);
-    try {
-      state.addVisible(tableId, view.timestamp(), resources.options.waitLimit(), snapshot);
-      transactions.addVisible(tableId, view, snapshot);
-      // Closing aborts transactions, whose own rows would then be missing.
+  public TableSnapshot snapshot(long tableId, ReadView view, @Nullable Seek seek) {
+    TableSnapshot snapshot = snapshots.take(tableId, view, seek);
+    // Closing aborts transactions, whose own rows would then be missing.
+    if (!gate.isOpen()) {
+      snapshot.close();
       gate.requireOpen();
-      return snapshot.open();
-    } catch (RuntimeException e) {
-      snapshot.release();
-      throw e;
     }
+    return snapshot;
   }
 
   @Override
   public void releaseBefore(long timestamp) {
     state.releaseBefore(timestamp);
+    transactions.releaseBefore(timestamp);
     folder.sweep();
   }
 
   @Override
   public Set<Long> tableIds() {
-    return state.tableIds();
+    state.requireUsable();
+    return new LinkedHashSet<>(state.inspectAll(table -> table.schema().id()));
   }
 
   @Override
   public TableStats tableStats(long tableId) {
-    return state.inspect(tableId, TableVersions::stats).orElse(TableStats.EMPTY);
+    return state.inspect(tableId, TableStore::stats).orElse(TableStats.EMPTY);
+  }
+
+  @Override
+  public List<SegmentDescription> segmentsOf(long tableId) {
+    try (ColumnVersion version =
+        state.inspectColumnstore(tableId, table -> table.at(TableVersion.LATEST)).orElse(null)) {
+      return version == null ? List.of() : version.describeSegments();
+    }
+  }
+
+  @Override
+  public void redefine(TableSchema table) {
+    change(() -> transactions.redefine(table));
+  }
+
+  @Override
+  public void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
+    change(() -> {
+      transactions.redefine(table);
+      try (Reading latest = state.read(table.id(), TableVersion.LATEST)) {
+        if (latest != null && latest.table().index(index.id()).isPresent()) {
+          latest.version().buildIndex(index, checkOf(table, cancelled));
+        }
+      }
+    });
+  }
+
+  @Override
+  public void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
+    change(() -> {
+      transactions.redefine(table);
+      snapshots.verifyUnique(table.id(), index, checkOf(table, cancelled));
+    });
+  }
+
+  private Runnable checkOf(TableSchema table, BooleanSupplier cancelled) {
+    return merger.checkOf(table.id(), cancelled);
   }
 
   @Override
@@ -184,6 +270,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
       if (!state.dropIfAbsent(tableId)) {
         journal.record(new Change.DropTable(tableId));
       }
+      transactions.forgetTable(tableId);
     });
   }
 
@@ -227,7 +314,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   }
 
   TableStats stats() {
-    return state.inspectAll(TableVersions::stats).stream()
+    return state.inspectAll(TableStore::stats).stream()
         .reduce(TableStats.EMPTY, TableStats::plus);
   }
 
@@ -263,6 +350,8 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   }
 
   private void stopWrites() {
+    // This ends lock waits, which the gate would otherwise wait for.
+    transactions.abortActive();
     gate.close();
     resources.memory.unregister(this);
     transactions.abortActive();
@@ -270,6 +359,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
 
   private void release() {
     journal.close();
+    transactions.close();
     state.close();
     folder.sweep();
   }

@@ -1,4 +1,11 @@
 package io.teraleaf.storage;
+import io.teraleaf.storage.columnstore.StoredRun;
+import io.teraleaf.storage.columnstore.ColumnTable;
+import io.teraleaf.storage.transaction.Commits;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.Forwarding;
+import java.util.function.Function;
+import io.teraleaf.storage.table.SegmentFile;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
@@ -9,8 +16,6 @@ import io.teraleaf.storage.state.Journal;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFolder;
-import io.teraleaf.storage.table.StoredRun;
-import io.teraleaf.storage.table.TableVersions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -33,35 +38,45 @@ final class Merger {
   private final Resources resources;
   private final SegmentFolder folder;
   private final PartitionState state;
-  private final Journal journal;
+  private final Commits commits;
   private final Gate gate;
   private final MergePolicy policy;
   private final ReentrantLock merging = new ReentrantLock();
   private final AtomicInteger optimizing = new AtomicInteger();
 
   Merger(
-      Resources resources, SegmentFolder folder, PartitionState state, Journal journal, Gate gate) {
+      Resources resources, SegmentFolder folder, PartitionState state, Commits commits, Gate gate) {
     this.resources = resources;
     this.folder = folder;
     this.state = state;
-    this.journal = journal;
+    this.commits = commits;
     this.gate = gate;
     policy = new MergePolicy(resources.limits);
   }
 
-  /** Does one merge of small runs; whether it did. */
+  /** Does one merge of small runs, or rids one segment of its deleted rows; whether it did. */
   boolean mergeSmallRuns() {
-    return mergeInBackground(policy::pickSmall, () -> false);
+    return mergeInBackground(
+        table -> {
+          List<StoredRun> small = policy.pickSmall(table.schema(), table.mergeableRuns());
+          return small.isEmpty()
+              ? table.segmentsToPurge(false).stream().limit(1).map(Merger::alone).toList()
+              : runsOf(small);
+        },
+        () -> false);
   }
 
   boolean hasLargeRunsToMerge() {
-    return state.inspectAll(Merger::runsOf).stream()
-        .anyMatch(found -> !policy.pickLarge(found.table(), found.runs()).isEmpty());
+    return state.inspectColumnstores(table -> !pickLarge(table).isEmpty()).contains(true);
   }
 
   /** Does one merge of full-size runs unless a bulk write comes in the way; whether it did. */
   boolean mergeLargeRuns() {
-    return mergeInBackground(policy::pickLarge, () -> resources.untilQuiet().isPositive());
+    return mergeInBackground(this::pickLarge, () -> resources.untilQuiet().isPositive());
+  }
+
+  private List<Run> pickLarge(ColumnTable table) {
+    return runsOf(policy.pickLarge(table.schema(), table.mergeableRuns()));
   }
 
   void optimize(long tableId, boolean full, BooleanSupplier cancelled) {
@@ -71,11 +86,15 @@ final class Merger {
       await(merging::tryLock, checkAlive);
       try {
         state
-            .inspect(tableId, Merger::runsOf)
+            .inspectColumnstore(tableId, table -> new TableRuns(table.schema(), table.mergeableRuns()))
             .ifPresent(found ->
                 policy
                     .pickAll(found.table(), found.runs(), full)
-                    .forEach(group -> mergeAll(found.table(), group, checkAlive)));
+                    .forEach(group -> mergeAll(found.table(), runsOf(group), checkAlive)));
+        for (SegmentFile file :
+            state.inspectColumnstore(tableId, table -> table.segmentsToPurge(full)).orElse(List.of())) {
+          merge(tableId, List.of(alone(file)), checkAlive);
+        }
       } finally {
         merging.unlock();
       }
@@ -84,17 +103,16 @@ final class Merger {
     }
   }
 
-  private boolean mergeInBackground(
-      BiFunction<TableSchema, List<StoredRun>, List<StoredRun>> pick, BooleanSupplier unwanted) {
+  private boolean mergeInBackground(Function<ColumnTable, List<Run>> pick, BooleanSupplier unwanted) {
     BooleanSupplier cancelled = () -> optimizing.get() > 0 || unwanted.getAsBoolean();
     if (cancelled.getAsBoolean() || !merging.tryLock()) {
       return false;
     }
     try {
-      for (TableRuns found : state.inspectAll(Merger::runsOf)) {
-        List<StoredRun> picked = pick.apply(found.table(), found.runs());
+      for (long tableId : state.inspectColumnstores(table -> table.schema().id())) {
+        List<Run> picked = state.inspectColumnstore(tableId, pick).orElse(List.of());
         if (!picked.isEmpty()) {
-          merge(found.table(), picked, checkOf(found.table().id(), cancelled));
+          merge(tableId, picked, checkOf(tableId, cancelled));
           return true;
         }
       }
@@ -111,44 +129,41 @@ final class Merger {
   }
 
   /** Sorted runs take several passes if there are more than can be read at once. */
-  private void mergeAll(TableSchema table, List<StoredRun> group, Runnable checkAlive) {
-    List<StoredRun> left = new ArrayList<>(group);
+  private void mergeAll(TableSchema table, List<Run> group, Runnable checkAlive) {
+    List<Run> left = new ArrayList<>(group);
     while (!table.sortKey().isEmpty() && left.size() > MergePolicy.MAX_RUNS) {
       int count = Math.min(MergePolicy.MAX_RUNS, left.size() - MergePolicy.MAX_RUNS + 1);
-      List<StoredRun> pass = left.subList(0, count);
-      Run merged = merge(table, pass, checkAlive);
+      List<Run> pass = left.subList(0, count);
+      Run merged = merge(table.id(), List.copyOf(pass), checkAlive);
       pass.clear();
-      left.add(
-          state.inspect(table.id(), TableVersions::mergeableRuns).orElse(List.of()).stream()
-              .filter(stored -> stored.run().equals(merged))
-              .findAny()
-              .orElseThrow(PartitionState::tableChanged));
+      left.add(merged);
     }
-    merge(table, left, checkAlive);
+    merge(table.id(), left, checkAlive);
   }
 
-  private Run merge(TableSchema table, List<StoredRun> inputs, Runnable checkAlive) {
-    List<Run> runs = inputs.stream().map(StoredRun::run).toList();
-    state.retain(table.id(), runs);
-    try {
-      Run merged = write(table, runs, checkAlive);
-      List<Long> ids = inputs.stream().map(StoredRun::id).toList();
-      journal.record(new Change.Replace(table.id(), ids, merged.splitFor(table)));
+  private Run merge(long tableId, List<Run> runs, Runnable checkAlive) {
+    List<SegmentFile> files = runs.stream().flatMap(run -> run.files().stream()).toList();
+    try (Cut cut =
+        state
+            .inspectColumnstore(tableId, table -> table.cut(files))
+            .orElseThrow(PartitionState::tableChanged)) {
+      Forwarding.Builder forwarding = new Forwarding.Builder();
+      Run merged = write(cut, runs, forwarding, checkAlive);
+      commits.replace(cut, merged, forwarding.build(merged));
       resources.mergeCount.increment();
       return merged;
     } finally {
-      runs.forEach(Run::release);
       folder.sweep();
     }
   }
 
-  private Run write(TableSchema table, List<Run> runs, Runnable checkAlive) {
+  private Run write(Cut cut, List<Run> runs, Forwarding.Builder forwarding, Runnable checkAlive) {
     await(resources.merges::tryAcquire, checkAlive);
     try {
       long bytes = RunMerger.memoryFor(runs, resources.limits);
       resources.memory.reserve(bytes, checkAlive);
       try {
-        return RunMerger.merge(table, runs, folder, resources.limits, checkAlive);
+        return RunMerger.merge(cut, runs, forwarding, folder, resources.limits, checkAlive);
       } finally {
         resources.memory.release(bytes);
       }
@@ -157,7 +172,8 @@ final class Merger {
     }
   }
 
-  private Runnable checkOf(long tableId, BooleanSupplier cancelled) {
+  /** Throws once long work on a table should stop. */
+  Runnable checkOf(long tableId, BooleanSupplier cancelled) {
     return () -> {
       gate.requireOpen();
       state.requireNotDropped(tableId);
@@ -178,7 +194,11 @@ final class Merger {
     }
   }
 
-  private static TableRuns runsOf(TableVersions table) {
-    return new TableRuns(table.schema(), table.mergeableRuns());
+  private static List<Run> runsOf(List<StoredRun> stored) {
+    return stored.stream().map(StoredRun::run).toList();
+  }
+
+  private static Run alone(SegmentFile file) {
+    return new Run(List.of(file));
   }
 }

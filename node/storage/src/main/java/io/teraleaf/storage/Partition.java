@@ -52,9 +52,7 @@ public interface Partition extends AutoCloseable {
    * @throws SqlException {@code DUPLICATE_KEY} for an enforced local key, {@code WRITE_CONFLICT},
    *     {@code LOCK_WAIT_TIMEOUT}, or what ended the wait
    */
-  default void append(WriteStep step, TableSchema table, Batch rows) {
-    append(step.transactionId(), step.step(), table, rows);
-  }
+  void append(WriteStep step, TableSchema table, Batch rows);
 
   /**
    * Locks rows until the transaction ends, and tells for each whether it did; only {@code
@@ -64,14 +62,10 @@ public interface Partition extends AutoCloseable {
    *     snapshot in the step, the newest row with its unique key is then locked, so that the
    *     statement's next try gets it. {@code LOCK_NOWAIT}, {@code LOCK_WAIT_TIMEOUT}
    */
-  default boolean[] lock(WriteStep step, TableSchema table, long[] addresses, LockPolicy policy) {
-    throw new UnsupportedOperationException();
-  }
+  boolean[] lock(WriteStep step, TableSchema table, long[] addresses, LockPolicy policy);
 
   /** Locks rows as {@link #lock} does, waiting, and deletes them. */
-  default void delete(WriteStep step, TableSchema table, long[] addresses) {
-    throw new UnsupportedOperationException();
-  }
+  void delete(WriteStep step, TableSchema table, long[] addresses);
 
   /**
    * Locks and gives the newest rows with some keys of any index, the step's own rows included. It
@@ -80,50 +74,31 @@ public interface Partition extends AutoCloseable {
    *
    * @param keys the index's columns, in its order; a key with a NULL finds nothing
    */
-  default KeyMatches lockKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
-    throw new UnsupportedOperationException();
-  }
+  KeyMatches lockKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys);
 
   /**
    * Takes back the changes of a step and all later ones, and refuses their late calls. Locks stay.
    */
-  default void undoFrom(long transactionId, int step) {
-    undoStatement(transactionId, step);
-  }
+  void undoFrom(long transactionId, int step);
 
   /** The waits that are under way. */
-  default List<LockWait> waits() {
-    return List.of();
-  }
+  List<LockWait> waits();
 
   /** Ends a transaction's waits, if it has any, with an error. */
-  default void interrupt(long transactionId, SqlException reason) {}
+  void interrupt(long transactionId, SqlException reason);
 
   /** Takes a newer version of a table that has had an append here; ignores any other. */
-  default void redefine(TableSchema table) {}
+  void redefine(TableSchema table);
 
   /** Readies an index of the table for the rows committed so far, while writes go on. */
-  default void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {}
+  void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
 
   /** Fails with {@code DUPLICATE_KEY} if two committed rows here have one key. */
-  default void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {}
+  void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
 
-  default List<SegmentDescription> segmentsOf(long tableId) {
-    return List.of();
-  }
+  List<SegmentDescription> segmentsOf(long tableId);
 
-  /**
-   * As {@link #snapshot(long, ReadView)}. With a seek, the rows outside its ranges may or may not
-   * be shown, and it waits only for transactions that touch the ranges.
-   */
-  default TableSnapshot snapshot(long tableId, ReadView view, @Nullable Seek seek) {
-    return snapshot(tableId, view);
-  }
 
-  void append(long transactionId, int statement, TableSchema table, Batch rows);
-
-  /** Discards what the transaction's latest statement appended, and refuses its late appends. */
-  void undoStatement(long transactionId, int statement);
 
   /** Commits durably in one phase, and gives the timestamp. */
   long commit(long transactionId);
@@ -140,13 +115,12 @@ public interface Partition extends AutoCloseable {
   long commitAsHome(long transactionId, long aboveTimestamp);
 
   /**
-   * Commits durably at the home's timestamp. Does nothing if that has been done. After a failure
-   * the transaction is still prepared.
+   * Commits at the home's timestamp. Does nothing if that has been done. After a failure, or a crash before the next sync, the transaction is still prepared.
    */
   void commitPrepared(long transactionId, long timestamp);
 
   /** Makes durable all that has been committed here. */
-  default void sync() {}
+  void sync();
 
   /** Discards an active or prepared transaction. Does nothing for any other. */
   void abort(long transactionId);
@@ -160,7 +134,7 @@ public interface Partition extends AutoCloseable {
   /** Drops a decision that every participant has durably. A crash may bring it back. */
   void forget(long transactionId);
 
-  /** A transaction leaves this list only once its outcome is durable here. */
+  /** The outcome of a transaction that has left this list is durable after {@link #sync}. */
   List<InDoubt> inDoubt();
 
   List<Decision> decisions();
@@ -169,10 +143,11 @@ public interface Partition extends AutoCloseable {
    * The rows that a view sees; none for a table that has had no append here. First waits for
    * transactions on the table that may commit at or below the view's timestamp.
    *
+   * @param seek with one, the rows outside its ranges may or may not be shown, and it waits only for transactions that touch the ranges
    * @throws SqlException {@code LOCK_WAIT_TIMEOUT} if one stays undecided, {@code TABLE_CHANGED} if
    *     the table was dropped, {@code SNAPSHOT_TOO_OLD} if that version is no longer kept
    */
-  TableSnapshot snapshot(long tableId, ReadView view);
+  TableSnapshot snapshot(long tableId, ReadView view, @Nullable Seek seek);
 
   /**
    * Says that no snapshot will be taken below this timestamp, so that what flushes and merges have

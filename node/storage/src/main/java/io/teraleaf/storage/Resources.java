@@ -25,6 +25,7 @@ final class Resources implements AutoCloseable {
   final StorageOptions options;
   final TableLimits limits;
   final WriteMemory memory;
+  final MemoryBudget rowstoreMemory;
   final Semaphore segmentWriters;
   final Semaphore merges;
   final ScheduledExecutorService flushThread = threadOnDemand("teraleaf-flush");
@@ -51,6 +52,7 @@ final class Resources implements AutoCloseable {
             options.bufferRows(),
             Math.min(options.bufferBytes(), segmentBytes));
     memory = new WriteMemory(budget, options.waitLimit());
+    rowstoreMemory = MemoryBudget.root("rowstore tables", options.rowstoreBytes());
     int cores = Runtime.getRuntime().availableProcessors();
     segmentWriters = new Semaphore(2 * cores, true);
     // Each merge holds two segments' worth, and together they leave half of the budget to writers.

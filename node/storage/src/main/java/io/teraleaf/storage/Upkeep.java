@@ -1,4 +1,6 @@
 package io.teraleaf.storage;
+import io.teraleaf.storage.columnstore.ColumnVersion;
+import io.teraleaf.storage.table.TableVersion;
 
 import io.teraleaf.storage.state.PartitionState;
 import java.nio.file.Path;
@@ -54,7 +56,7 @@ final class Upkeep {
     flusher.runDue();
     boolean merged;
     do {
-      merged = merger.mergeSmallRuns() || merger.mergeLargeRuns();
+      merged = indexOneSegment() || merger.mergeSmallRuns() || merger.mergeLargeRuns();
     } while (merged);
   }
 
@@ -65,7 +67,7 @@ final class Upkeep {
   }
 
   private boolean mergeSmallRuns() {
-    boolean merged = merger.mergeSmallRuns();
+    boolean merged = indexOneSegment() || merger.mergeSmallRuns();
     if (!merged && merger.hasLargeRunsToMerge()) {
       largeMerges.requestAfter(resources.untilQuiet());
     }
@@ -79,6 +81,19 @@ final class Upkeep {
       largeMerges.requestAfter(wait);
     }
     return merged;
+  }
+
+  /** For segments written under an older schema, or whose pieces were lost; whether one was. */
+  private boolean indexOneSegment() {
+    for (long tableId : state.inspectColumnstores(table -> table.schema().id())) {
+      try (ColumnVersion version =
+          state.inspectColumnstore(tableId, table -> table.at(TableVersion.LATEST)).orElse(null)) {
+        if (version != null && version.indexOneSegment()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private BackgroundTask task(String name, ScheduledExecutorService thread, BooleanSupplier step) {

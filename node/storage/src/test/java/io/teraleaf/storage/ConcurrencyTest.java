@@ -123,9 +123,9 @@ class ConcurrencyTest {
       long transaction = node.write(SORTED, 0, 1);
       Task slow;
       try (Stall stall = new Stall(node.disk, Call.SYNC, ".segment")) {
-        slow = Task.start(() -> node.partition.append(transaction, 1, SORTED, rows(1, 32)));
+        slow = Task.start(() -> node.partition.append(TestNode.step(transaction, 1), SORTED, rows(1, 32)));
         stall.awaitReached();
-        node.partition.append(transaction, 1, SORTED, rows(32, 100));
+        node.partition.append(TestNode.step(transaction, 1), SORTED, rows(32, 100));
         if (aborts) {
           node.partition.abort(transaction);
         }
@@ -206,8 +206,8 @@ class ConcurrencyTest {
               int count = round % 20 == 0 ? 450 : 1 + round % 7;
               long from = nextId.getAndAdd(count);
               partition.begin(from + 1);
-              partition.append(from + 1, 1, SORTED, rows(from, from + count));
-              partition.append(from + 1, 2, UNSORTED, rows(from, from + count));
+              partition.append(TestNode.step(from + 1, 1), SORTED, rows(from, from + count));
+              partition.append(TestNode.step(from + 1, 2), UNSORTED, rows(from, from + count));
               partition.commit(from + 1);
               acknowledged.addAndGet(count);
             }
@@ -237,7 +237,7 @@ class ConcurrencyTest {
   }
 
   private static List<Long> read(Partition partition, TableSchema table, ReadView view) {
-    try (TableSnapshot snapshot = partition.snapshot(table.id(), view)) {
+    try (TableSnapshot snapshot = partition.snapshot(table.id(), view, null)) {
       return sorted(ids(table, snapshot));
     }
   }

@@ -130,7 +130,7 @@ final class CrashSimulation {
       List<Row> added = appendStatement(places, statement);
       int number = statement;
       if (random.nextInt(5) == 0) {
-        touched.forEach(partition -> partition.undoStatement(transaction, number));
+        touched.forEach(partition -> partition.undoFrom(transaction, number));
       } else {
         rows.addAll(added);
       }
@@ -153,7 +153,10 @@ final class CrashSimulation {
     versions.add(new Version(timestamp, committed.size()));
     if (touched.size() > 1) {
       partitions.get(OTHER).commitPrepared(transaction, timestamp);
-      partitions.get(HOME).forget(transaction);
+      if (random.nextBoolean()) {
+        partitions.get(OTHER).sync();
+        partitions.get(HOME).forget(transaction);
+      }
     }
   }
 
@@ -165,7 +168,7 @@ final class CrashSimulation {
       nextId += random.nextInt(1, random.nextInt(8) == 0 ? 70 : 4);
       partitions
           .get(place.partition())
-          .append(transaction, statement, place.table(), TestNode.rows(from, nextId));
+          .append(TestNode.step(transaction, statement), place.table(), TestNode.rows(from, nextId));
       TestNode.range(from, nextId).forEach(id -> rows.add(new Row(place, id)));
     }
     return rows;
@@ -203,6 +206,7 @@ final class CrashSimulation {
       long id = doubt.transactionId();
       home.resolve(id).ifPresentOrElse(at -> other.commitPrepared(id, at), () -> other.abort(id));
     }
+    other.sync();
     home.decisions().forEach(decision -> home.forget(decision.transactionId()));
   }
 
@@ -249,9 +253,9 @@ final class CrashSimulation {
     for (Place place : PLACES) {
       Partition partition = partitions.get(place.partition());
       partition.optimize(place.table().id(), OptimizeMode.FULL);
-      try (TableSnapshot snapshot = partition.snapshot(place.table().id(), node.now())) {
+      try (TableSnapshot snapshot = partition.snapshot(place.table().id(), node.now(), null)) {
         List<Batch> batches =
-            snapshot.segments().stream()
+            TestNode.segments(snapshot).stream()
                 .map(segment -> segment.read(0, segment.rowCount()))
                 .toList();
         assertThat(TestNode.isSorted(place.table(), batches)).isTrue();
@@ -275,7 +279,7 @@ final class CrashSimulation {
 
   private List<Long> read(Place place, long timestamp) {
     try (TableSnapshot snapshot =
-        partitions.get(place.partition()).snapshot(place.table().id(), ReadView.at(timestamp))) {
+        partitions.get(place.partition()).snapshot(place.table().id(), ReadView.at(timestamp), null)) {
       return TestNode.ids(place.table(), snapshot);
     }
   }

@@ -41,7 +41,7 @@ class MemoryTest {
     partitions.forEach(partition -> partition.begin(1));
     for (long id = 0; id < 4000; id += 100) {
       Batch rows = rows(id, id + 100);
-      partitions.forEach(partition -> partition.append(1, 1, SORTED, rows));
+      partitions.forEach(partition -> partition.append(TestNode.step(1, 1), SORTED, rows));
       assertThat(node.engine.stats().memoryBytes()).isLessThanOrEqualTo(BUDGET);
     }
     for (Partition partition : partitions) {
@@ -69,7 +69,7 @@ class MemoryTest {
     assertFails(
         ErrorCode.MEMORY_LIMIT,
         "200000 bytes",
-        () -> node.partition.append(transaction, 2, SORTED, wide));
+        () -> node.partition.append(TestNode.step(transaction, 2), SORTED, wide));
   }
 
   @Test

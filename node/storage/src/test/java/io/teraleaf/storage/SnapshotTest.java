@@ -1,4 +1,5 @@
 package io.teraleaf.storage;
+import io.teraleaf.storage.table.BatchRows;
 
 import static io.teraleaf.core.error.ErrorCode.SHUTTING_DOWN;
 import static io.teraleaf.core.error.ErrorCode.SNAPSHOT_TOO_OLD;
@@ -61,9 +62,9 @@ class SnapshotTest {
     node.insert(SORTED, 0, 64);
     long early = node.insert(SORTED, 64, 66);
     node.insert(SORTED, 66, 68);
-    try (TableSnapshot old = node.partition.snapshot(SORTED.id(), ReadView.at(early));
-        TableSnapshot recent = node.partition.snapshot(SORTED.id(), node.now())) {
-      assertThat(old.segments()).isSameAs(recent.segments());
+    try (TableSnapshot old = node.partition.snapshot(SORTED.id(), ReadView.at(early), null);
+        TableSnapshot recent = node.partition.snapshot(SORTED.id(), node.now(), null)) {
+      assertThat(old.segments()).isEqualTo(recent.segments());
       assertThat(firstArray(old)).isSameAs(firstArray(recent));
       node.insert(SORTED, 68, 75);
       assertThat(sorted(ids(SORTED, old))).isEqualTo(range(0, 66));
@@ -72,7 +73,7 @@ class SnapshotTest {
   }
 
   private static long[] firstArray(TableSnapshot snapshot) {
-    return ((LongVector) snapshot.bufferedRows().getFirst().column(0)).values();
+    return ((LongVector) ((BatchRows) snapshot.memoryRows().getFirst()).rows().column(0)).values();
   }
 
   @ParameterizedTest
@@ -99,7 +100,7 @@ class SnapshotTest {
   void filesOutliveTheirLastReaderAndNoLonger(String removal) {
     node.insert(SORTED, 0, 64);
     List<Path> files = node.files(".segment");
-    TableSnapshot snapshot = node.partition.snapshot(SORTED.id(), node.now());
+    TableSnapshot snapshot = node.partition.snapshot(SORTED.id(), node.now(), null);
     switch (removal) {
       case "merge" -> node.partition.optimize(SORTED.id(), OptimizeMode.FULL);
       case "table" -> node.partition.dropTable(SORTED.id());
@@ -117,7 +118,7 @@ class SnapshotTest {
   @Test
   void closedPartitionServesOnlyItsOpenSnapshots() {
     node.insert(SORTED, 0, 35);
-    try (TableSnapshot snapshot = node.partition.snapshot(SORTED.id(), node.now())) {
+    try (TableSnapshot snapshot = node.partition.snapshot(SORTED.id(), node.now(), null)) {
       node.partition.close();
       assertThat(sorted(ids(SORTED, snapshot))).isEqualTo(range(0, 35));
     }

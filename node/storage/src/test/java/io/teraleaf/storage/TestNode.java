@@ -1,4 +1,7 @@
 package io.teraleaf.storage;
+import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.table.SegmentRows;
+import io.teraleaf.storage.transaction.WriteStep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -98,9 +101,12 @@ final class TestNode implements AutoCloseable {
   /** The ids in the order stored, after checking that each row is whole and each segment sorted. */
   static List<Long> ids(TableSchema table, TableSnapshot snapshot) {
     List<Batch> batches = new ArrayList<>();
-    snapshot.segments().forEach(segment -> batches.add(segment.read(0, segment.rowCount())));
+    for (SegmentRows rows : snapshot.segments()) {
+      int[] shown = shown(rows);
+      batches.add(rows.segment().read(0, rows.segment().rowCount()).gather(shown, shown.length));
+    }
     assertThat(batches).allMatch(batch -> isSorted(table, List.of(batch)));
-    batches.addAll(snapshot.bufferedRows());
+    snapshot.memoryRows().forEach(rows -> batches.add(rows.read(List.of(0, 1), 0, rows.slots())));
     List<Long> ids = new ArrayList<>();
     for (Batch batch : batches) {
       for (int row = 0; row < batch.size(); row++) {
@@ -112,6 +118,24 @@ final class TestNode implements AutoCloseable {
       }
     }
     return ids;
+  }
+
+  static int[] shown(SegmentRows rows) {
+    return rows.picked() != null
+        ? rows.picked()
+        : IntStream.range(0, rows.segment().rowCount())
+            .filter(row -> rows.deleted() == null || (rows.deleted()[row / 64] >>> row & 1) == 0)
+            .toArray();
+  }
+
+  /** For tables from which nothing has been deleted. */
+  static List<Segment> segments(TableSnapshot snapshot) {
+    return snapshot.segments().stream().map(SegmentRows::segment).toList();
+  }
+
+  /** The only step of a statement. */
+  static WriteStep step(long transaction, int number) {
+    return new WriteStep(transaction, number, number, WriteStep.NO_SNAPSHOT, Duration.ofSeconds(20), () -> {});
   }
 
   static boolean isSorted(TableSchema table, List<Batch> batches) {
@@ -174,7 +198,7 @@ final class TestNode implements AutoCloseable {
   long write(TableSchema table, long from, long to) {
     long transaction = nextTransaction();
     partition.begin(transaction);
-    partition.append(transaction, 1, table, rows(from, to));
+    partition.append(step(transaction, 1), table, rows(from, to));
     return transaction;
   }
 
@@ -187,7 +211,7 @@ final class TestNode implements AutoCloseable {
   }
 
   List<Long> read(TableSchema table, ReadView view) {
-    try (TableSnapshot snapshot = partition.snapshot(table.id(), view)) {
+    try (TableSnapshot snapshot = partition.snapshot(table.id(), view, null)) {
       return ids(table, snapshot);
     }
   }

@@ -41,8 +41,8 @@ class TransactionTest {
   @Test
   void statementSeesOnlyEarlierStatementsOfItsOwnTransaction() {
     long transaction = node.write(SORTED, 0, 40);
-    node.partition.append(transaction, 2, SORTED, rows(40, 42));
-    node.partition.append(transaction, 3, SORTED, rows(42, 90));
+    node.partition.append(TestNode.step(transaction, 2), SORTED, rows(40, 42));
+    node.partition.append(TestNode.step(transaction, 3), SORTED, rows(42, 90));
     assertThat(readOwn(transaction, 3)).isEqualTo(range(0, 42));
     assertThat(readOwn(transaction, 4)).isEqualTo(range(0, 90));
     assertThat(node.read(SORTED)).isEmpty();
@@ -52,12 +52,12 @@ class TransactionTest {
   @Test
   void undoDeletesTheStatementsFilesAndRefusesItsLateRows() {
     long transaction = node.write(SORTED, 0, 3);
-    node.partition.append(transaction, 2, SORTED, rows(100, 200));
+    node.partition.append(TestNode.step(transaction, 2), SORTED, rows(100, 200));
     assertThat(node.files(".segment")).hasSize(3);
-    node.partition.undoStatement(transaction, 2);
+    node.partition.undoFrom(transaction, 2);
     assertThat(node.files(".segment")).isEmpty();
-    assertFails(INTERRUPTED, () -> node.partition.append(transaction, 2, SORTED, rows(200, 201)));
-    node.partition.append(transaction, 3, SORTED, rows(3, 5));
+    assertFails(INTERRUPTED, () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(200, 201)));
+    node.partition.append(TestNode.step(transaction, 3), SORTED, rows(3, 5));
     node.partition.commit(transaction);
     assertThat(node.read(SORTED)).isEqualTo(range(0, 5));
   }
@@ -69,7 +69,7 @@ class TransactionTest {
     assertThat(node.files(".segment")).isEmpty();
     assertThat(node.budget.usedBytes()).isZero();
     assertFails(
-        TRANSACTION_ROLLED_BACK, () -> node.partition.append(transaction, 2, SORTED, rows(0, 1)));
+        TRANSACTION_ROLLED_BACK, () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(0, 1)));
     assertFails(TRANSACTION_ROLLED_BACK, () -> node.partition.commit(transaction));
   }
 
@@ -77,7 +77,7 @@ class TransactionTest {
   void halfAppendedStatementCannotCommit() {
     long transaction = node.write(SORTED, 0, 3);
     node.disk.limitCapacity(0);
-    assertFails(DISK_FULL, () -> node.partition.append(transaction, 2, SORTED, rows(3, 100)));
+    assertFails(DISK_FULL, () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(3, 100)));
     node.disk.heal();
     assertFails(TRANSACTION_ROLLED_BACK, () -> node.partition.commit(transaction));
     assertThat(node.read(SORTED)).isEmpty();
@@ -87,9 +87,9 @@ class TransactionTest {
   void rowsOfAnotherShapeNeverReachTheLog() {
     long transaction = node.write(SORTED, 0, 3);
     Batch numbers = Batch.of(LongVector.of(1), LongVector.of(2));
-    assertThatThrownBy(() -> node.partition.append(transaction, 2, SORTED, numbers))
+    assertThatThrownBy(() -> node.partition.append(TestNode.step(transaction, 2), SORTED, numbers))
         .isInstanceOf(IllegalArgumentException.class);
-    node.partition.undoStatement(transaction, 2);
+    node.partition.undoFrom(transaction, 2);
     node.partition.commit(transaction);
     node.losePower();
     assertThat(node.read(SORTED)).isEqualTo(range(0, 3));
@@ -99,7 +99,7 @@ class TransactionTest {
   void manySmallStatementsFillWholeSegments() {
     long transaction = node.write(UNSORTED, 0, 1);
     for (int id = 1; id < 100; id++) {
-      node.partition.append(transaction, id + 1, UNSORTED, rows(id, id + 1));
+      node.partition.append(TestNode.step(transaction, id + 1), UNSORTED, rows(id, id + 1));
     }
     node.partition.commit(transaction);
     assertThat(node.stats(UNSORTED).segments()).isEqualTo(3);

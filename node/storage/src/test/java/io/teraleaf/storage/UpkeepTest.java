@@ -48,8 +48,8 @@ class UpkeepTest {
         node.insert(table, id, id + 1);
         node.partition.maintain();
         assertThat(node.stats(table).runs()).isLessThanOrEqualTo(13);
-        try (TableSnapshot snapshot = node.partition.snapshot(table.id(), node.now())) {
-          for (Segment segment : snapshot.segments()) {
+        try (TableSnapshot snapshot = node.partition.snapshot(table.id(), node.now(), null)) {
+          for (Segment segment : TestNode.segments(snapshot)) {
             rowsWritten += seen.add(segment.path()) ? segment.rowCount() : 0;
           }
         }
@@ -126,14 +126,14 @@ class UpkeepTest {
             RandomColumns.batch(random, types, random.nextInt(1, transaction % 2 == 0 ? 50 : 400));
         RandomColumns.rows(rows).forEach(row -> balance.merge(row, 1, Integer::sum));
         node.partition.begin(transaction);
-        node.partition.append(transaction, 1, table, rows);
+        node.partition.append(TestNode.step(transaction, 1), table, rows);
         node.partition.commit(transaction);
       }
       node.losePower();
       node.partition.optimize(table.id(), OptimizeMode.FULL);
-      try (TableSnapshot snapshot = node.partition.snapshot(table.id(), node.now())) {
+      try (TableSnapshot snapshot = node.partition.snapshot(table.id(), node.now(), null)) {
         List<Batch> batches =
-            snapshot.segments().stream()
+            TestNode.segments(snapshot).stream()
                 .map(segment -> segment.read(0, segment.rowCount()))
                 .toList();
         assertThat(isSorted(table, batches)).isTrue();

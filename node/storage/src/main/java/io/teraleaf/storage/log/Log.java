@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Numbered records in numbered files, with group commit and no thread of its own.
  *
  * <p>An appender that finds nobody writing takes the turn: it writes and syncs all waiting records,
- * then applies them in order. So what has been applied is always a prefix of what is durable.
+ * then applies them in order. So what has been applied is a prefix of what is durable, but for
+ * records that need no sync: those are kept in memory, and are the start of the next write.
  *
  * <p>A file whose write or sync fails is never written again. It is cut back to its last synced
  * record, and until that has succeeded the log takes nothing more.
@@ -34,10 +35,12 @@ public final class Log implements AutoCloseable {
   private static final class Entry {
     final ByteWriter payload;
     final Runnable apply;
+    final boolean needsSync;
     @Nullable SqlException failure;
     boolean done;
 
-    Entry(ByteWriter payload, Runnable apply) {
+    Entry(ByteWriter payload, Runnable apply, boolean needsSync) {
+      this.needsSync = needsSync;
       this.payload = payload;
       this.apply = apply;
     }
@@ -56,6 +59,8 @@ public final class Log implements AutoCloseable {
   // Changed only by whoever has the turn.
   private @Nullable LogFile file;
   private @Nullable LogFile failedFile;
+  private final List<ByteWriter> unwritten = new ArrayList<>();
+  private volatile boolean hasUnwritten;
   private long nextSequence;
   private boolean closed;
   private volatile long fileNumber;
@@ -93,7 +98,23 @@ public final class Log implements AutoCloseable {
    * a failure the record is not in the log, unless the code is {@code COMMIT_OUTCOME_UNKNOWN}.
    */
   public void append(ByteWriter payload, Runnable apply) {
-    Entry entry = new Entry(payload, apply);
+    append(new Entry(payload, apply, /* needsSync= */ true));
+  }
+
+  /** As {@link #append}, but a crash before the next sync takes the record back. */
+  public void appendUnsynced(ByteWriter payload, Runnable apply) {
+    append(new Entry(payload, apply, /* needsSync= */ false));
+  }
+
+  /** Makes all that has been applied durable. */
+  public void sync() {
+    if (hasUnwritten) {
+      awaitTurn();
+      useTurn(List.of(), this::writeUnwritten);
+    }
+  }
+
+  private void append(Entry entry) {
     enqueue(entry);
     for (List<Entry> group = nextGroup(entry); !group.isEmpty(); group = nextGroup(entry)) {
       List<Entry> taken = group;
@@ -107,7 +128,7 @@ public final class Log implements AutoCloseable {
 
   /** Adds a record that may be lost to whatever group is written next. */
   public void appendLazily(ByteWriter payload) {
-    enqueue(new Entry(payload, () -> {}));
+    enqueue(new Entry(payload, () -> {}, /* needsSync= */ false));
   }
 
   /** Makes sure that no record whose append failed can come back after a restart. */
@@ -123,6 +144,7 @@ public final class Log implements AutoCloseable {
     useTurn(
         List.of(),
         () -> {
+          writeUnwritten();
           closeFile();
           openFile();
           action.run();
@@ -219,9 +241,23 @@ public final class Log implements AutoCloseable {
   private void writeAndApply(List<Entry> group) {
     int applied = 0;
     try {
-      SqlException refusal = write(group);
+      List<ByteWriter> payloads = new ArrayList<>(group.size());
+      boolean needsSync = closed || failedFile != null;
+      for (Entry entry : group) {
+        payloads.add(entry.payload);
+        needsSync |= entry.needsSync;
+      }
+      SqlException refusal = null;
+      if (needsSync) {
+        refusal = write(payloads);
+      } else {
+        unwritten.addAll(payloads);
+        hasUnwritten = true;
+      }
       if (refusal != null) {
-        group.forEach(entry -> entry.failure = refusal);
+        for (Entry entry : group) {
+          entry.failure = refusal;
+        }
         return;
       }
       for (; applied < group.size(); applied++) {
@@ -237,8 +273,17 @@ public final class Log implements AutoCloseable {
     }
   }
 
-  /** Gives the reason if the group is certainly not in the log, and throws if it may be. */
-  private @Nullable SqlException write(List<Entry> group) {
+  private void writeUnwritten() {
+    SqlException refusal = unwritten.isEmpty() ? null : write(List.of());
+    if (refusal != null) {
+      throw refusal;
+    }
+  }
+
+  /** Gives the reason if the records are certainly not in the log, and throws if they may be. */
+  private @Nullable SqlException write(List<ByteWriter> payloads) {
+    List<ByteWriter> group = new ArrayList<>(unwritten);
+    group.addAll(payloads);
     LogFile target;
     try {
       target = openFile();
@@ -246,8 +291,7 @@ public final class Log implements AutoCloseable {
       return e;
     }
     try {
-      writtenBytes.addAndGet(
-          target.write(nextSequence, group.stream().map(entry -> entry.payload).toList()));
+      writtenBytes.addAndGet(target.write(nextSequence, group));
     } catch (RuntimeException | Error e) {
       failedFile = target;
       closeFile();
@@ -258,6 +302,8 @@ public final class Log implements AutoCloseable {
       throw e;
     }
     nextSequence += group.size();
+    unwritten.clear();
+    hasUnwritten = false;
     onSync.run();
     return null;
   }

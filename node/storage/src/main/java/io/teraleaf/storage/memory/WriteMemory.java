@@ -84,6 +84,12 @@ public final class WriteMemory {
     }
   }
 
+  /** As {@link #reserve}, for bytes that the caller will {@link #charge} later. */
+  public void awaitRoom(long bytes, Runnable checkAlive) {
+    reserve(bytes, checkAlive);
+    release(bytes);
+  }
+
   /** False if nobody has anything to give back. */
   private boolean reclaimLargest() {
     List<Reclaimable> offers = new ArrayList<>();

@@ -1,7 +1,7 @@
 package io.teraleaf.storage.merge;
+import io.teraleaf.storage.columnstore.StoredRun;
 
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.table.StoredRun;
 import io.teraleaf.storage.table.TableLimits;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -103,6 +103,6 @@ public final class MergePolicy {
   }
 
   private double fill(StoredRun stored) {
-    return limits.fill(stored.run().rows(), stored.run().rawBytes());
+    return limits.fill(stored.rows(), stored.rawBytes());
   }
 }

@@ -1,4 +1,10 @@
 package io.teraleaf.storage.merge;
+import io.teraleaf.storage.table.Addresses;
+import java.util.Arrays;
+import io.teraleaf.storage.table.Bits;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.Forwarding;
+import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -10,19 +16,22 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A place in a sequence of segments, with one batch of them decoded. */
+/** A place in the kept rows of a sequence of segments, with one batch of them decoded. */
 final class RunCursor {
   private final List<SqlType> types;
+  private final Cut cut;
   private final Iterator<SegmentFile> files;
   private final long batchBytes;
   private @Nullable SegmentFile file;
   private int rowsRead;
   private Batch batch = new Batch(List.of(), 0);
+  private int[] positions = {};
   private double bytesPerRow;
   private int row;
 
-  RunCursor(List<SqlType> types, List<SegmentFile> files, long batchBytes) {
-    this.types = types;
+  RunCursor(Cut cut, List<SegmentFile> files, long batchBytes) {
+    this.types = cut.table().types();
+    this.cut = cut;
     this.files = files.iterator();
     this.batchBytes = batchBytes;
   }
@@ -44,20 +53,24 @@ final class RunCursor {
     return bytesPerRow;
   }
 
+  /** Notes where the next rows of the batch are going. */
+  void forward(int count, long firstPlace, Forwarding.Builder forwarding) {
+    forwarding.add(Addresses.ofSegment(requireNonNull(file)), positions, row, count, firstPlace);
+  }
+
   /** Passes over rows of the batch and decodes the next if need be; false at the end. */
   boolean advance(int count) {
     row += count;
-    if (row < batch.size()) {
-      return true;
-    }
-    if (file == null || rowsRead == file.description().rows()) {
-      if (!files.hasNext()) {
-        return false;
+    while (row == batch.size()) {
+      if (file == null || rowsRead == file.description().rows()) {
+        if (!files.hasNext()) {
+          return false;
+        }
+        file = files.next();
+        rowsRead = 0;
       }
-      file = files.next();
-      rowsRead = 0;
+      read(file);
     }
-    read(file);
     return true;
   }
 
@@ -88,15 +101,24 @@ final class RunCursor {
     SegmentFile.Description description = source.description();
     long fitting = batchBytes * description.rows() / Math.max(1, description.rawBytes());
     int count = Math.min(Math.clamp(fitting, 1, Batch.TARGET_ROWS), description.rows() - rowsRead);
+    positions =
+        Bits.clearPositions(cut.leftOutOf(Addresses.ofSegment(source)), rowsRead, rowsRead + count);
     try {
-      batch = source.open(types).read(rowsRead, count);
+      if (positions.length == count) {
+        batch = source.open(types).read(rowsRead, count);
+      } else if (positions.length > 0) {
+        int[] kept = Arrays.stream(positions).map(position -> position - rowsRead).toArray();
+        batch = source.open(types).read(rowsRead, count).gather(kept, kept.length);
+      } else {
+        batch = new Batch(List.of(), 0);
+      }
     } catch (SqlException e) {
       if (e.code() == ErrorCode.CORRUPT_FILE) {
         source.markDamaged();
       }
       throw e;
     }
-    bytesPerRow = (double) batch.sizeBytes() / count;
+    bytesPerRow = (double) batch.sizeBytes() / Math.max(1, batch.size());
     rowsRead += count;
     row = 0;
   }

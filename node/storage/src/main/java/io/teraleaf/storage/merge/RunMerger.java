@@ -1,4 +1,7 @@
 package io.teraleaf.storage.merge;
+import io.teraleaf.storage.table.Bits;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.Forwarding;
 
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.schema.TableSchema;
@@ -21,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class RunMerger {
   private static final int ROWS_BETWEEN_CHECKS = 16_384;
 
+  private final Cut cut;
+  private final Forwarding.Builder forwarding;
   private final TableSchema table;
   private final List<SqlType> types;
   private final SegmentFolder folder;
@@ -28,24 +33,29 @@ public final class RunMerger {
   private final Runnable checkAlive;
   private final List<SegmentFile> written = new ArrayList<>();
   private final int expectedRows;
+  private long rowsCopied;
   private long rowsLeft;
   private @Nullable BatchBuilder output;
   private double outputBytes;
   private int rowsSinceCheck;
 
   private RunMerger(
-      TableSchema table,
+      Cut cut,
       List<Run> runs,
+      Forwarding.Builder forwarding,
       SegmentFolder folder,
       TableLimits limits,
       Runnable checkAlive) {
-    this.table = table;
+    this.cut = cut;
+    this.forwarding = forwarding;
+    this.table = cut.table();
     this.types = table.types();
     this.folder = folder;
     this.limits = limits;
     this.checkAlive = checkAlive;
-    rowsLeft = runs.stream().mapToLong(Run::rows).sum();
-    double segments = Math.max(1, limits.fill(rowsLeft, rawBytes(runs)));
+    long rows = runs.stream().mapToLong(Run::rows).sum();
+    rowsLeft = rows - cut.containerIds().stream().mapToLong(id -> Bits.count(cut.leftOutOf(id))).sum();
+    double segments = Math.max(1, limits.fill(rows, rawBytes(runs)) * rowsLeft / rows);
     expectedRows =
         Math.clamp((long) (rowsLeft / segments) + Batch.TARGET_ROWS, 1, limits.segmentRows());
   }
@@ -56,20 +66,21 @@ public final class RunMerger {
   }
 
   /**
-   * Merges runs that the caller holds; without a sort key they are joined in the order given.
+   * Merges the rows that a cut keeps of its runs; without a sort key they are joined in the order given.
    *
    * @param checkAlive throws to give up; nothing written is then kept
    */
   public static Run merge(
-      TableSchema table,
+      Cut cut,
       List<Run> runs,
+      Forwarding.Builder forwarding,
       SegmentFolder folder,
       TableLimits limits,
       Runnable checkAlive) {
-    RunMerger merger = new RunMerger(table, runs, folder, limits, checkAlive);
+    RunMerger merger = new RunMerger(cut, runs, forwarding, folder, limits, checkAlive);
     try {
       merger.merge(
-          table.sortKey().isEmpty()
+          cut.table().sortKey().isEmpty()
               ? List.of(runs.stream().flatMap(run -> run.files().stream()).toList())
               : runs.stream().map(Run::files).toList());
       return new Run(merger.written);
@@ -84,7 +95,7 @@ public final class RunMerger {
     PriorityQueue<RunCursor> cursors =
         new PriorityQueue<>((a, b) -> order.compare(a.batch(), a.row(), b.batch(), b.row()));
     for (List<SegmentFile> files : inputs) {
-      RunCursor cursor = new RunCursor(types, files, limits.segmentBytes() / 4 / inputs.size());
+      RunCursor cursor = new RunCursor(cut, files, limits.segmentBytes() / 4 / inputs.size());
       if (cursor.advance(0)) {
         cursors.add(cursor);
       }
@@ -105,6 +116,8 @@ public final class RunMerger {
     }
     int count = Math.min(wanted, limits.segmentRows() - output.size());
     output.appendRange(source.batch(), source.row(), count);
+    source.forward(count, rowsCopied, forwarding);
+    rowsCopied += count;
     outputBytes += count * source.bytesPerRow();
     rowsLeft -= count;
     rowsSinceCheck += count;

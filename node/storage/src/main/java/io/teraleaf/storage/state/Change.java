@@ -1,4 +1,6 @@
 package io.teraleaf.storage.state;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.RowSet;
 
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.Run;
@@ -11,7 +13,8 @@ public sealed interface Change {
     return List.of();
   }
 
-  record CreateTable(TableSchema schema) implements Change {}
+  /** Makes a table, or gives it a newer version of its schema. */
+  record DefineTable(TableSchema schema) implements Change {}
 
   record DropTable(long tableId) implements Change {}
 
@@ -40,6 +43,26 @@ public sealed interface Change {
 
   record SealBuffer(long tableId) implements Change {}
 
-  /** A flush or a merge. */
-  record Replace(long tableId, List<Long> pieceIds, List<Run> newRuns) implements Change {}
+  /**
+   * A flush or a merge. Deletes that it has not left out follow their rows to the new addresses.
+   *
+   * @param timestamp from which readers see the run
+   * @param deleted what commits have deleted while it was being written
+   * @param toDelete what prepared transactions will delete
+   */
+  record Replace(
+      long tableId,
+      List<Long> containerIds,
+      Run run,
+      long timestamp,
+      List<Cut.Deleted> deleted,
+      List<PreparedDeletes> toDelete)
+      implements Change {
+    @Override
+    public List<Run> newRuns() {
+      return List.of(run);
+    }
+  }
+
+  record PreparedDeletes(long transactionId, RowSet rows) {}
 }

@@ -1,4 +1,6 @@
 package io.teraleaf.storage.state;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.RowSet;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
@@ -16,7 +18,7 @@ final class ChangeCodec {
 
   static void write(ByteWriter out, Change change) {
     switch (change) {
-      case Change.CreateTable(TableSchema schema) -> {
+      case Change.DefineTable(TableSchema schema) -> {
         out.writeByte('T');
         SchemaCodec.writeTable(out, schema);
       }
@@ -42,8 +44,17 @@ final class ChangeCodec {
       case Change.SealBuffer(long tableId) -> start(out, 'S', tableId);
       case Change.Replace replace -> {
         start(out, 'R', replace.tableId());
-        out.writeList(replace.pieceIds(), ByteWriter::writeLongCount);
-        out.writeList(replace.newRuns(), (_, run) -> run.write(out));
+        out.writeList(replace.containerIds(), ByteWriter::writeLongCount);
+        replace.run().write(out);
+        out.writeLong(replace.timestamp());
+        out.writeList(replace.deleted(), (_, deleted) -> {
+          out.writeLong(deleted.timestamp());
+          deleted.rows().write(out);
+        });
+        out.writeList(replace.toDelete(), (_, deletes) -> {
+          out.writeLongCount(deletes.transactionId());
+          deletes.rows().write(out);
+        });
       }
     }
   }
@@ -51,7 +62,7 @@ final class ChangeCodec {
   static Change read(ByteReader in, SegmentFolder folder) {
     int kind = in.readByte();
     return switch (kind) {
-      case 'T' -> new Change.CreateTable(SchemaCodec.readTable(in));
+      case 'T' -> new Change.DefineTable(SchemaCodec.readTable(in));
       case 'D' -> new Change.DropTable(in.readLongCount());
       case 'C' ->
           new Change.Commit(
@@ -67,7 +78,10 @@ final class ChangeCodec {
           new Change.Replace(
               in.readLongCount(),
               in.readList(ByteReader::readLongCount),
-              in.readList(_ -> Run.read(in, folder)));
+              Run.read(in, folder),
+              in.readLong(),
+              in.readList(_ -> new Cut.Deleted(in.readLong(), RowSet.read(in))),
+              in.readList(_ -> new Change.PreparedDeletes(in.readLongCount(), RowSet.read(in))));
       default -> throw new IllegalArgumentException("unknown change " + kind);
     };
   }
@@ -83,9 +97,14 @@ final class ChangeCodec {
         start(out, 'B', tableId);
         VectorCodec.writeBatch(out, rows);
       }
-      case Write.Segments(long tableId, Run run) -> {
+      case Write.Segments(long tableId, Run run, RowSet dead) -> {
         start(out, 'S', tableId);
         run.write(out);
+        dead.write(out);
+      }
+      case Write.Deletes(long tableId, RowSet rows) -> {
+        start(out, 'D', tableId);
+        rows.write(out);
       }
     }
   }
@@ -98,7 +117,8 @@ final class ChangeCodec {
     int kind = in.readByte();
     return switch (kind) {
       case 'B' -> new Write.Rows(in.readLongCount(), VectorCodec.readBatch(in));
-      case 'S' -> new Write.Segments(in.readLongCount(), Run.read(in, folder));
+      case 'S' -> new Write.Segments(in.readLongCount(), Run.read(in, folder), RowSet.read(in));
+      case 'D' -> new Write.Deletes(in.readLongCount(), RowSet.read(in));
       default -> throw new IllegalArgumentException("unknown write " + kind);
     };
   }

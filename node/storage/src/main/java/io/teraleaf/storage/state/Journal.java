@@ -49,7 +49,7 @@ public final class Journal implements AutoCloseable {
     disk.syncDirectory(directory);
     ByteReader in = CHECKPOINT.readWhole(disk, file);
     checkpointed = new LogPosition(in.readLongCount(), in.readLongCount());
-    state.read(in);
+    state.restore(in);
     log =
         Log.open(
             disk,
@@ -66,7 +66,9 @@ public final class Journal implements AutoCloseable {
     disk.createDirectories(directory);
     Path draft = directory.resolve(CHECKPOINT_NAME + ".new");
     if (disk.list(directory).stream().allMatch(draft::equals)) {
-      writeCheckpoint(disk, directory, LogPosition.START, empty::write);
+      StateImage image = new StateImage();
+      empty.capture(image);
+      writeCheckpoint(disk, directory, LogPosition.START, image::write);
     }
   }
 
@@ -89,7 +91,18 @@ public final class Journal implements AutoCloseable {
     }
   }
 
-  /** Applies a change that a crash may undo, without waiting for a sync. */
+  /** Applies a change in its place in the log. It is durable with the next record or sync. */
+  public void recordUnsynced(Change change) {
+    log.appendUnsynced(encode(change), () -> state.apply(change));
+    changedLazily = true;
+  }
+
+  /** See {@link Log#sync()}. */
+  public void sync() {
+    log.sync();
+  }
+
+  /** Applies at once a change whose place in the log does not matter, and that a crash may undo. */
   public void recordLazily(Change change) {
     state.apply(change);
     log.appendLazily(encode(change));
@@ -118,12 +131,21 @@ public final class Journal implements AutoCloseable {
 
   public synchronized void checkpoint() {
     changedLazily = false;
-    ByteWriter image = new ByteWriter();
-    Log.Cut cut = log.roll(() -> state.write(image));
-    writeCheckpoint(
-        disk, directory, cut.position(), out -> out.writeRaw(image.array(), 0, image.size()));
-    checkpointed = cut.position();
-    checkpointedBytes = cut.writtenBytes();
+    StateImage image = new StateImage();
+    boolean durable = false;
+    try {
+      Log.Cut cut = log.roll(() -> state.capture(image));
+      writeCheckpoint(disk, directory, cut.position(), out -> {
+        image.write(out);
+        folder.syncNames();
+      });
+      durable = true;
+      checkpointed = cut.position();
+      checkpointedBytes = cut.writtenBytes();
+    } finally {
+      image.finish(durable);
+      folder.sweep();
+    }
     log.deleteBefore(checkpointed);
   }
 

@@ -1,77 +1,73 @@
 package io.teraleaf.storage.state;
-
 import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.time.HybridClock;
-import io.teraleaf.storage.memory.WriteMemory;
-import io.teraleaf.storage.table.Run;
-import io.teraleaf.storage.table.SegmentFolder;
-import io.teraleaf.storage.table.SnapshotBuilder;
-import io.teraleaf.storage.table.TableLimits;
-import io.teraleaf.storage.table.TableVersions;
+import io.teraleaf.storage.columnstore.ColumnTable;
 import java.time.Duration;
-import java.util.HashMap;
+import io.teraleaf.core.error.ErrorCode;
+import java.util.function.Function;
+import io.teraleaf.core.time.HybridClock;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.SequencedSet;
-import java.util.Set;
+import io.teraleaf.storage.rowstore.RowTable;
+import io.teraleaf.storage.table.Run;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableStore;
+import io.teraleaf.storage.table.TableVersion;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
 
 /**
  * What the log's changes add up to: tables, prepared transactions and decisions. Live changes and
- * replayed ones take the same path. One lock guards it all, and is never held for a disk call.
+ * replayed ones take the same path. One lock guards it all.
  */
 public final class PartitionState {
-  /** So that a statement which races with a drop fails instead of finding an empty table. */
-  private static final int MAX_REMEMBERED_DROPS = 4096;
-
-  /** A transaction that may still commit at this timestamp or later. */
-  private record Undecided(long timestamp, Set<Long> tableIds) {}
+  /** A replay frees old versions after this many changes. */
+  private static final int CHANGES_BETWEEN_RELEASES = 4096;
 
   private final HybridClock clock;
-  private final SegmentFolder folder;
-  private final WriteMemory memory;
-  private final TableLimits limits;
-
-  private final Map<Long, TableVersions> tables = new LinkedHashMap<>();
-  private final SequencedSet<Long> droppedTables = new LinkedHashSet<>();
+  private final TableFactory factory;
+  private final Tables tables;
   private final Map<Long, Change.Prepare> prepared = new LinkedHashMap<>();
   private final Map<Long, Long> decisions = new LinkedHashMap<>();
-  private final Map<Long, Undecided> undecided = new HashMap<>();
+  private final Map<Long, Undecided> undecided = new LinkedHashMap<>();
+
+  /** The timestamps of the partition's own readers. */
+  private final NavigableSet<Long> pinned = new TreeSet<>();
+
   private long newestTimestamp;
   private long oldestReader = Long.MIN_VALUE;
-  private long earliestRetirement = Long.MAX_VALUE;
-  private boolean upkeepDue;
+  private long replayedChanges;
   private boolean closed;
   private @Nullable Throwable applyFailure;
 
-  public PartitionState(
-      HybridClock clock, SegmentFolder folder, WriteMemory memory, TableLimits limits) {
+  public PartitionState(HybridClock clock, TableFactory factory) {
     this.clock = clock;
-    this.folder = folder;
-    this.memory = memory;
-    this.limits = limits;
+    this.factory = factory;
+    tables = new Tables(factory);
   }
 
   /** Gives the timestamp for a commit or prepare; readers from then on wait for its outcome. */
   public synchronized long announce(long transactionId, List<Write> writes, long aboveTimestamp) {
-    Set<Long> tableIds = Write.tablesOf(writes);
     requireUsable();
-    tableIds.forEach(this::requireNotDropped);
+    long rowstoreBytes = 0;
+    for (Write write : writes) {
+      tables.requireNotDropped(write.tableId());
+      if (tables.get(write.tableId()) instanceof RowTable table && !(write instanceof Write.Deletes)) {
+        rowstoreBytes += write.rawBytes();
+        table.requireRoom(rowstoreBytes);
+      }
+    }
     clock.observe(aboveTimestamp);
     long timestamp = clock.next();
-    undecided.put(transactionId, new Undecided(timestamp, tableIds));
+    undecided.put(transactionId, new Undecided(transactionId, timestamp, writes));
     return timestamp;
   }
 
@@ -96,49 +92,71 @@ public final class PartitionState {
     }
   }
 
-  public synchronized void addVisible(
-      long tableId, long timestamp, Duration waitLimit, SnapshotBuilder snapshot) {
-    clock.observe(timestamp);
-    if (isUndecided(tableId, timestamp)) {
-      awaitDecisions(tableId, timestamp, waitLimit);
+  /** A table at a timestamp, without waiting; null if it has had no write here. */
+  public synchronized @Nullable Reading read(long tableId, long timestamp) {
+    TableStore table = find(tableId);
+    List<Undecided> pending = List.of();
+    if (timestamp != TableVersion.LATEST) {
+      clock.observe(timestamp);
+      pending = undecidedOn(tableId, timestamp);
     }
-    requireUsable();
-    TableVersions table = tables.get(tableId);
-    if (table != null) {
-      table.addVisible(timestamp, snapshot);
-    } else {
-      requireNotDropped(tableId);
+    return table == null ? null : new Reading(table.schema(), table.at(timestamp), pending);
+  }
+
+  /** Waits until the transactions have committed or aborted. */
+  public synchronized void await(List<Undecided> transactions, long deadlineNanos) {
+    for (Undecided transaction : transactions) {
+      while (undecided.containsKey(transaction.transactionId())) {
+        long left = deadlineNanos - System.nanoTime();
+        if (left <= 0) {
+          throw new SqlException(
+              ErrorCode.LOCK_WAIT_TIMEOUT,
+              "Lock wait timeout exceeded: a commit that this statement may see is still undecided");
+        }
+        try {
+          TimeUnit.NANOSECONDS.timedWait(this, left);
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
+          throw SqlException.interrupted();
+        }
+      }
     }
   }
 
   /** Looks at a table under the lock; empty if there is none. */
-  public synchronized <T> Optional<T> inspect(long tableId, Function<TableVersions, T> reader) {
+  public synchronized <T> Optional<T> inspect(long tableId, Function<TableStore, T> reader) {
     requireUsable();
     return Optional.ofNullable(tables.get(tableId)).map(reader);
   }
 
   /** Looks at every table under the lock; a closed partition has none. */
-  public synchronized <T> List<T> inspectAll(Function<TableVersions, T> reader) {
-    return tables.values().stream().map(reader).toList();
+  public synchronized <T> List<T> inspectAll(Function<TableStore, T> reader) {
+    return tables.all().stream().map(reader).toList();
   }
 
-  /** Adds a reference to live runs of a table, unless it has been dropped. */
-  public synchronized void retain(long tableId, List<Run> runs) {
-    if (!tables.containsKey(tableId)) {
-      throw tableChanged();
-    }
-    runs.forEach(Run::retain);
-  }
-
-  public synchronized Set<Long> tableIds() {
+  public synchronized <T> Optional<T> inspectColumnstore(
+      long tableId, Function<ColumnTable, T> reader) {
     requireUsable();
-    return new LinkedHashSet<>(tables.keySet());
+    return tables.columnstore(tableId).map(reader);
+  }
+
+  public synchronized <T> List<T> inspectColumnstores(Function<ColumnTable, T> reader) {
+    return tables.all().stream()
+        .filter(ColumnTable.class::isInstance)
+        .map(table -> reader.apply((ColumnTable) table))
+        .toList();
+  }
+
+  /** See {@link TableStore#requireRoom}. */
+  public synchronized void requireRoom(long tableId, long rawBytes) {
+    TableStore table = find(tableId);
+    if (table != null) {
+      table.requireRoom(rawBytes);
+    }
   }
 
   public synchronized void requireNotDropped(long tableId) {
-    if (droppedTables.contains(tableId)) {
-      throw tableChanged();
-    }
+    tables.requireNotDropped(tableId);
   }
 
   public static SqlException tableChanged() {
@@ -146,31 +164,30 @@ public final class PartitionState {
         ErrorCode.TABLE_CHANGED, "Table definition has changed, please retry transaction");
   }
 
-  /** Whether the table exists; fails if it was dropped. */
-  public synchronized boolean hasTable(long tableId) {
-    requireNotDropped(tableId);
-    return tables.containsKey(tableId);
+  /** Null if the table has had no write here; fails if it was dropped. */
+  public synchronized @Nullable TableSchema schemaOf(long tableId) {
+    TableStore table = find(tableId);
+    return table == null ? null : table.schema();
   }
 
   /** Drops a table that has nothing here, which needs no record; false if it does exist. */
   public synchronized boolean dropIfAbsent(long tableId) {
-    if (tables.containsKey(tableId)) {
+    if (tables.get(tableId) != null) {
       return false;
     }
-    dropTable(tableId);
+    tables.drop(tableId);
     return true;
   }
 
-  public synchronized boolean isPrepared(long transactionId) {
+  /** Null unless the transaction is prepared. */
+  public synchronized Change.@Nullable Prepare preparedAs(long transactionId) {
     requireUsable();
-    return prepared.containsKey(transactionId);
+    return prepared.get(transactionId);
   }
 
-  public synchronized List<InDoubt> inDoubt() {
+  public synchronized List<Change.Prepare> prepared() {
     requireUsable();
-    return prepared.values().stream()
-        .map(prepare -> new InDoubt(prepare.transactionId(), prepare.timestamp(), prepare.home()))
-        .toList();
+    return List.copyOf(prepared.values());
   }
 
   public synchronized OptionalLong decisionOf(long transactionId) {
@@ -187,33 +204,45 @@ public final class PartitionState {
   }
 
   /** Whether a flush or a merge may have become due since the last call. */
-  public synchronized boolean takeUpkeepDue() {
-    boolean due = upkeepDue;
-    upkeepDue = false;
-    return due;
+  public boolean takeUpkeepDue() {
+    return tables.takeUpkeepDue();
+  }
+
+  /** Gives a new timestamp, whose versions are kept until {@link #unpin}. */
+  public synchronized long pin() {
+    clock.observe(oldestReader);
+    long timestamp = clock.next();
+    pinned.add(timestamp);
+    return timestamp;
+  }
+
+  public synchronized void unpin(long timestamp) {
+    pinned.remove(timestamp);
   }
 
   public synchronized void releaseBefore(long timestamp) {
-    oldestReader = Math.max(oldestReader, timestamp);
-    if (earliestRetirement <= oldestReader) {
-      releaseRetired(oldestReader);
+    oldestReader =
+        Math.max(oldestReader, pinned.isEmpty() ? timestamp : Math.min(timestamp, pinned.first()));
+    for (TableStore table : tables.all()) {
+      table.releaseBefore(oldestReader);
     }
   }
 
-  /** See {@link TableVersions#evictRetiredBuffer}. */
+  /** See {@link ColumnTable#evictRetiredBuffer}. */
   public synchronized boolean evictRetiredBuffer(long tableId, Duration grace) {
-    TableVersions table = tables.get(tableId);
-    return table != null && table.evictRetiredBuffer(oldestReader, grace);
+    return tables
+        .columnstore(tableId)
+        .map(table -> table.evictRetiredBuffer(oldestReader, grace))
+        .orElse(false);
   }
 
   /** Lets go of all files and memory. */
   public synchronized void close() {
     closed = true;
-    tables.values().forEach(TableVersions::close);
-    tables.clear();
+    tables.close();
     for (Change.Prepare prepare : prepared.values()) {
       prepare.newRuns().forEach(Run::release);
-      memory.release(rowBytes(prepare));
+      factory.memory().release(rowBytes(prepare));
     }
     prepared.clear();
     undecided.clear();
@@ -223,9 +252,8 @@ public final class PartitionState {
   /** The files of what a replayed change retires may be gone already. */
   synchronized void replay(Change change) {
     apply(change);
-    if (change instanceof Change.Replace replace && tables.containsKey(replace.tableId())) {
-      earliestRetirement =
-          requireNonNull(tables.get(replace.tableId())).releaseBefore(Long.MAX_VALUE);
+    if (change instanceof Change.Replace || ++replayedChanges % CHANGES_BETWEEN_RELEASES == 0) {
+      releaseBefore(newestTimestamp);
     }
   }
 
@@ -233,14 +261,13 @@ public final class PartitionState {
     requireUsable();
     try {
       switch (change) {
-        case Change.CreateTable(TableSchema schema) -> {
-          if (!droppedTables.contains(schema.id())) {
-            tables.putIfAbsent(schema.id(), new TableVersions(schema, memory));
-          }
-        }
-        case Change.DropTable(long tableId) -> dropTable(tableId);
+        case Change.DefineTable(TableSchema schema) -> tables.define(schema);
+        case Change.DropTable(long tableId) -> tables.drop(tableId);
         case Change.Commit commit -> commit(commit);
-        case Change.Prepare prepare -> prepare(prepare);
+        case Change.Prepare prepare -> {
+          factory.memory().charge(rowBytes(prepare));
+          prepare(prepare);
+        }
         case Change.CommitPrepared(long transactionId, long timestamp) ->
             endPrepared(transactionId).ifPresent(writes -> add(writes, timestamp));
         case Change.AbortPrepared(long transactionId) ->
@@ -248,7 +275,7 @@ public final class PartitionState {
                 .ifPresent(writes -> Write.runsOf(writes).forEach(Run::discard));
         case Change.ForgetDecision(long transactionId) -> decisions.remove(transactionId);
         case Change.SealBuffer(long tableId) ->
-            Optional.ofNullable(tables.get(tableId)).ifPresent(TableVersions::sealBuffer);
+            tables.columnstore(tableId).ifPresent(ColumnTable::sealBuffer);
         case Change.Replace replace -> replace(replace);
       }
     } catch (RuntimeException | Error e) {
@@ -257,11 +284,11 @@ public final class PartitionState {
     }
   }
 
-  synchronized void write(ByteWriter out) {
+  synchronized void capture(StateImage image) {
     requireUsable();
+    tables.capture(image);
+    ByteWriter out = image.rest;
     out.writeLong(newestTimestamp);
-    out.writeList(tables.values(), (_, table) -> table.write(out));
-    out.writeList(droppedTables, ByteWriter::writeLongCount);
     out.writeList(prepared.values(), ChangeCodec::write);
     out.writeList(
         decisions(),
@@ -271,14 +298,21 @@ public final class PartitionState {
         });
   }
 
-  synchronized void read(ByteReader in) {
+  synchronized void restore(ByteReader in) {
+    tables.read(in);
     observe(in.readLong());
-    in.readList(_ -> TableVersions.read(in, folder, memory))
-        .forEach(table -> tables.put(table.schema().id(), table));
-    droppedTables.addAll(in.readList(ByteReader::readLongCount));
-    in.readList(_ -> ChangeCodec.read(in, folder)).forEach(this::apply);
+    in.readList(_ -> ChangeCodec.read(in, factory.folder())).forEach(this::apply);
     in.readList(_ -> new Decision(in.readLongCount(), in.readLong()))
         .forEach(decision -> decisions.put(decision.transactionId(), decision.timestamp()));
+  }
+
+  private @Nullable TableStore find(long tableId) {
+    requireUsable();
+    TableStore table = tables.get(tableId);
+    if (table == null) {
+      tables.requireNotDropped(tableId);
+    }
+    return table;
   }
 
   private void commit(Change.Commit commit) {
@@ -290,12 +324,10 @@ public final class PartitionState {
   }
 
   private void prepare(Change.Prepare prepare) {
+    long id = prepare.transactionId();
     observe(prepare.timestamp());
-    prepared.put(prepare.transactionId(), prepare);
-    undecided.put(
-        prepare.transactionId(),
-        new Undecided(prepare.timestamp(), Write.tablesOf(prepare.writes())));
-    memory.charge(rowBytes(prepare));
+    prepared.put(id, prepare);
+    undecided.put(id, new Undecided(id, prepare.timestamp(), prepare.writes()));
   }
 
   private Optional<List<Write>> endPrepared(long transactionId) {
@@ -303,51 +335,23 @@ public final class PartitionState {
     if (prepare == null) {
       return Optional.empty();
     }
-    memory.release(rowBytes(prepare));
+    factory.memory().release(rowBytes(prepare));
     withdraw(transactionId);
     return Optional.of(prepare.writes());
   }
 
   private void add(List<Write> writes, long timestamp) {
     observe(timestamp);
-    for (Write write : writes) {
-      TableVersions table = tables.get(write.tableId());
-      if (table == null) {
-        Write.runsOf(List.of(write)).forEach(Run::discard);
-        continue;
-      }
-      switch (write) {
-        case Write.Rows rows -> table.addRows(rows.rows(), timestamp);
-        case Write.Segments segments -> table.addRun(segments.run(), timestamp);
-      }
-      upkeepDue |= write instanceof Write.Segments || table.isFlushDue(limits);
-    }
+    tables.commit(writes, timestamp);
   }
 
   private void replace(Change.Replace replace) {
-    TableVersions table = tables.get(replace.tableId());
-    if (table == null) {
-      replace.newRuns().forEach(Run::discard);
-      return;
-    }
-    long retirement = table.replace(replace.pieceIds(), replace.newRuns());
-    earliestRetirement = Math.min(earliestRetirement, retirement);
-    releaseBefore(oldestReader);
-    upkeepDue = true;
-  }
-
-  private void releaseRetired(long timestamp) {
-    earliestRetirement = Long.MAX_VALUE;
-    for (TableVersions table : tables.values()) {
-      earliestRetirement = Math.min(earliestRetirement, table.releaseBefore(timestamp));
-    }
-  }
-
-  private void dropTable(long tableId) {
-    Optional.ofNullable(tables.remove(tableId)).ifPresent(TableVersions::drop);
-    droppedTables.add(tableId);
-    if (droppedTables.size() > MAX_REMEMBERED_DROPS) {
-      droppedTables.removeFirst();
+    tables.replace(replace, oldestReader);
+    for (Change.PreparedDeletes moved : replace.toDelete()) {
+      Change.Prepare old = requireNonNull(prepared.get(moved.transactionId()));
+      List<Write> writes = new ArrayList<>(old.writes());
+      writes.add(new Write.Deletes(replace.tableId(), moved.rows()));
+      prepare(new Change.Prepare(old.transactionId(), old.timestamp(), old.home(), writes));
     }
   }
 
@@ -356,36 +360,24 @@ public final class PartitionState {
     clock.observe(timestamp);
   }
 
-  private boolean isUndecided(long tableId, long timestamp) {
+  private List<Undecided> undecidedOn(long tableId, long timestamp) {
+    if (undecided.isEmpty()) {
+      return List.of();
+    }
+    List<Undecided> found = new ArrayList<>();
     for (Undecided transaction : undecided.values()) {
-      if (transaction.timestamp() <= timestamp && transaction.tableIds().contains(tableId)) {
-        return true;
+      if (transaction.concerns(tableId, timestamp)) {
+        found.add(transaction);
       }
     }
-    return false;
-  }
-
-  private synchronized void awaitDecisions(long tableId, long timestamp, Duration waitLimit) {
-    long deadline = System.nanoTime() + waitLimit.toNanos();
-    while (isUndecided(tableId, timestamp)) {
-      long left = deadline - System.nanoTime();
-      if (left <= 0) {
-        throw new SqlException(
-            ErrorCode.LOCK_WAIT_TIMEOUT,
-            "Lock wait timeout exceeded: a commit that this statement may see is still undecided");
-      }
-      try {
-        TimeUnit.NANOSECONDS.timedWait(this, left);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw SqlException.interrupted();
-      }
-    }
+    return found;
   }
 
   private static long rowBytes(Change.Prepare prepare) {
-    return prepare.writes().stream()
-        .mapToLong(write -> write instanceof Write.Rows rows ? rows.rows().sizeBytes() : 0)
-        .sum();
+    long bytes = 0;
+    for (Write write : prepare.writes()) {
+      bytes += write instanceof Write.Rows ? write.rawBytes() : 0;
+    }
+    return bytes;
   }
 }

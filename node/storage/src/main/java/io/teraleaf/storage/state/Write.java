@@ -1,21 +1,35 @@
 package io.teraleaf.storage.state;
-
-import io.teraleaf.core.vector.Batch;
-import io.teraleaf.storage.table.Run;
 import java.util.ArrayList;
-import java.util.HashSet;
+import io.teraleaf.core.vector.Batch;
 import java.util.List;
-import java.util.Set;
+import io.teraleaf.storage.table.RowSet;
+import io.teraleaf.storage.table.Run;
 
-/** Rows that a transaction adds to one table. */
+/** What a transaction does to one table. */
 public sealed interface Write {
   long tableId();
 
-  /** A few rows, which go into the log and then the buffer. */
+  /** A few new rows, which go into the log and then into memory. */
   record Rows(long tableId, Batch rows) implements Write {}
 
-  /** Rows that are in segment files already. */
-  record Segments(long tableId, Run run) implements Write {}
+  /**
+   * New rows that are in segment files already.
+   *
+   * @param dead those of them that the transaction has itself deleted or undone
+   */
+  record Segments(long tableId, Run run, RowSet dead) implements Write {}
+
+  /** Committed rows, by every address that they have had since the transaction saw them. */
+  record Deletes(long tableId, RowSet rows) implements Write {}
+
+  /** The size of the new rows in memory. */
+  default long rawBytes() {
+    return switch (this) {
+      case Rows added -> added.rows().sizeBytes();
+      case Segments added -> added.run().rawBytes();
+      case Deletes _ -> 0;
+    };
+  }
 
   static List<Run> runsOf(List<Write> writes) {
     List<Run> runs = new ArrayList<>();
@@ -25,11 +39,5 @@ public sealed interface Write {
       }
     }
     return runs;
-  }
-
-  static Set<Long> tablesOf(List<Write> writes) {
-    Set<Long> tables = new HashSet<>();
-    writes.forEach(write -> tables.add(write.tableId()));
-    return tables;
   }
 }

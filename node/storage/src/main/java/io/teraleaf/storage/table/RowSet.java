@@ -56,9 +56,24 @@ public final class RowSet {
     containers.forEach(action);
   }
 
+  public void addAll(RowSet others) {
+    others.forEach(this::add);
+  }
+
+  /** The part in some containers. It shares their positions, so neither set may change those. */
+  public RowSet only(LongPredicate wanted) {
+    RowSet part = new RowSet();
+    containers.forEach((container, positions) -> {
+      if (wanted.test(container)) {
+        part.containers.put(container, positions);
+      }
+    });
+    return part;
+  }
+
   public RowSet copy() {
     RowSet copy = new RowSet();
-    forEach(copy::add);
+    copy.addAll(this);
     return copy;
   }
 

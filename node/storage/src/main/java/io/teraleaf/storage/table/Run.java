@@ -23,12 +23,7 @@ public record Run(List<SegmentFile> files) {
     return files.stream().anyMatch(SegmentFile::isDamaged);
   }
 
-  /** The runs to keep it as: without a sort key, segments gain nothing by staying together. */
-  public List<Run> splitFor(TableSchema table) {
-    return table.sortKey().isEmpty()
-        ? files.stream().map(file -> new Run(List.of(file))).toList()
-        : List.of(this);
-  }
+  
 
   /** Adds a reference to each file; somebody must be holding one already. */
   public void retain() {

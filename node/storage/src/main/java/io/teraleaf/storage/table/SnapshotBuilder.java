@@ -1,83 +1,69 @@
 package io.teraleaf.storage.table;
-
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.vector.Batch;
-import io.teraleaf.storage.segment.Segment;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers a snapshot. Adding is quick and happens under the owners' locks; {@link #open()} may have
- * to map files and happens outside them.
- */
-public final class SnapshotBuilder {
+/** Gathers a reader's rows with the references that keep them readable, and is then the snapshot. */
+public final class SnapshotBuilder implements TableVersion.Sink, TableSnapshot {
   private final SegmentFolder folder;
-  private final List<SegmentSet> sets = new ArrayList<>(1);
-  private final List<Batch> batches = new ArrayList<>(1);
+  private final @Nullable TableVersion committed;
+  private final List<SegmentRows> segments = new ArrayList<>();
+  private final List<MemoryRows> memoryRows = new ArrayList<>();
+  private final List<Run> held = new ArrayList<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private int skippedSegments;
 
-  public SnapshotBuilder(SegmentFolder folder) {
+  /** Takes over the version. */
+  public SnapshotBuilder(SegmentFolder folder, @Nullable TableVersion committed) {
     this.folder = folder;
+    this.committed = committed;
   }
 
-  public void addRuns(List<SqlType> types, List<Run> runs) {
-    add(new SegmentSet(types, runs));
+  /** Adds a reference to segments that are not the version's. */
+  public void hold(Run run) {
+    run.retain();
+    held.add(run);
   }
 
-  public void addRows(Batch rows) {
-    batches.add(rows);
+  @Override
+  public void add(SegmentRows rows) {
+    segments.add(rows);
   }
 
-  /** Takes over one reference. */
-  void add(SegmentSet set) {
-    sets.add(set);
+  @Override
+  public void add(MemoryRows rows) {
+    memoryRows.add(rows);
   }
 
-  void addVisibleRows(RowBuffer buffer, long timestamp) {
-    buffer.addVisibleRows(timestamp, batches);
+  @Override
+  public void skipSegment() {
+    skippedSegments++;
   }
 
-  /** The snapshot owns what was added. After a failure, {@link #release()} is still needed. */
-  public TableSnapshot open() {
-    return new Snapshot(
-        sets.size() == 1
-            ? sets.getFirst().open()
-            : sets.stream().flatMap(set -> set.open().stream()).toList());
+  @Override
+  public List<SegmentRows> segments() {
+    return segments;
   }
 
-  public void release() {
-    sets.forEach(SegmentSet::release);
-    folder.sweep();
+  @Override
+  public List<MemoryRows> memoryRows() {
+    return memoryRows;
   }
 
-  private final class Snapshot implements TableSnapshot {
-    private final List<Segment> segments;
-    private final AtomicBoolean closed = new AtomicBoolean();
+  @Override
+  public int skippedSegments() {
+    return skippedSegments;
+  }
 
-    Snapshot(List<Segment> segments) {
-      this.segments = segments;
-    }
-
-    @Override
-    public List<SegmentRows> segments() {
-      return segments.stream().map(segment -> SegmentRows.all(segment, 0)).toList();
-    }
-
-    @Override
-    public List<MemoryRows> memoryRows() {
-      return batches.stream().<MemoryRows>map(batch -> new BatchRows(batch, 0, null)).toList();
-    }
-
-    @Override
-    public int skippedSegments() {
-      return 0;
-    }
-
-    @Override
-    public void close() {
-      if (closed.compareAndSet(false, true)) {
-        release();
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      if (committed != null) {
+        committed.close();
       }
+      held.forEach(Run::release);
+      folder.sweep();
     }
   }
 }

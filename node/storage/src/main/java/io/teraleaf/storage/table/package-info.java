@@ -1,4 +1,4 @@
-/** The versions of one table's rows in one partition. */
+/** What both table types share: addresses, segment files, and the views that readers get. */
 @NullMarked
 package io.teraleaf.storage.table;
 

@@ -1,167 +1,189 @@
 package io.teraleaf.storage.transaction;
-
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
+import java.util.ArrayList;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.storage.memory.Reclaimable;
 import io.teraleaf.storage.state.Change;
-import io.teraleaf.storage.state.Journal;
-import io.teraleaf.storage.state.PartitionState;
-import io.teraleaf.storage.state.Write;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.table.Run;
-import io.teraleaf.storage.table.SnapshotBuilder;
-import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
+import io.teraleaf.core.vector.ColumnVector;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.LongFunction;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.storage.state.Journal;
+import java.util.List;
+import io.teraleaf.core.schema.LockPolicy;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.memory.Reclaimable;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableStore;
+import io.teraleaf.storage.state.Write;
 
-/** The active transactions of a partition, and its part in the commit protocol. */
+/** The transactions of a partition that have not ended, with their writes and locks. */
 public final class Transactions {
   private final Staging staging;
+  private final HybridClock clock;
   private final PartitionState state;
   private final Journal journal;
-  private final Map<Long, Transaction> active = new ConcurrentHashMap<>();
+  private final Map<Long, Transaction> open = new ConcurrentHashMap<>();
+  private final Map<Long, TableLocks> locks = new ConcurrentHashMap<>();
 
-  public Transactions(Staging staging, PartitionState state, Journal journal) {
+  /** Gives the prepared transactions that recovery has found their locks and keys back. */
+  public Transactions(Staging staging, HybridClock clock, PartitionState state, Journal journal) {
     this.staging = staging;
+    this.clock = clock;
     this.state = state;
     this.journal = journal;
+    state.prepared().forEach(this::restore);
   }
 
   public void begin(long id) {
-    if (id == ReadView.NO_TRANSACTION || state.isPrepared(id)) {
+    if (id == ReadView.NO_TRANSACTION || state.preparedAs(id) != null) {
       throw new IllegalArgumentException("transaction " + id + " cannot begin");
     }
-    active.computeIfAbsent(id, _ -> new Transaction(staging));
+    open.computeIfAbsent(id, _ -> new Transaction(id, staging));
   }
 
-  public void append(long id, int statement, TableSchema table, Batch rows) {
-    Transaction transaction = require(id);
-    transaction.enterStatement(statement);
-    try {
+  public void append(WriteStep step, TableSchema table, Batch rows) {
+    change(step, table, own -> {
       requireShape(table, rows);
-      if (!state.hasTable(table.id())) {
-        journal.record(new Change.CreateTable(table));
-      }
       if (rows.size() > 0) {
-        transaction.append(statement, table, rows);
+        Insertion.append(staging, state, own, step, table, rows);
       }
-    } catch (RuntimeException | Error e) {
-      transaction.failStatement(statement);
-      throw e;
-    }
+    });
   }
 
-  public void undoStatement(long id, int statement) {
-    Transaction transaction = active.get(id);
+  public void delete(WriteStep step, TableSchema table, long[] addresses) {
+    change(step, table, own -> {
+      // The step is charged under the latch, where nobody can wait for room.
+      staging.memory().awaitRoom(OwnDeletes.STEP_BYTES, staging.checkAlive());
+      new RowLocking(state, own, step, addresses, LockPolicy.WAIT, /* deleting= */ true).run(table);
+    });
+  }
+
+  public boolean[] lock(WriteStep step, TableSchema table, long[] addresses, LockPolicy policy) {
+    TableWrites own = writesOf(enter(step), table);
+    return new RowLocking(state, own, step, addresses, policy, /* deleting= */ false).run(table);
+  }
+
+  public KeyMatches lockKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
+    TableWrites own = writesOf(enter(step), table);
+    return new KeyLocking(state, own, step, table, index, keys).lockAndRead(clock.next());
+  }
+
+  public void undoFrom(long id, int step) {
+    Transaction transaction = open.get(id);
     if (transaction != null) {
-      transaction.undoStatement(statement);
+      transaction.undoFrom(step);
     }
   }
 
-  /** Adds the rows that the view's own transaction has appended. */
-  public void addVisible(long tableId, ReadView view, SnapshotBuilder snapshot) {
-    Transaction transaction = active.get(view.transactionId());
+  /** Takes a newer version of a table that has had a write here. */
+  public void redefine(TableSchema table) {
+    TableSchema known = state.schemaOf(table.id());
+    if (known != null && known.version() < table.version()) {
+      journal.record(new Change.DefineTable(table));
+    }
+  }
+
+  public List<LockWait> waits() {
+    List<LockWait> waits = new ArrayList<>();
+    locks.values().forEach(table -> table.addWaits(waits));
+    return waits;
+  }
+
+  public void interrupt(long id, SqlException reason) {
+    Transaction transaction = open.get(id);
     if (transaction != null) {
-      transaction.addVisible(tableId, view.statement(), snapshot);
-    }
-  }
-
-  public long commit(long id, long aboveTimestamp, boolean decides) {
-    return finish(
-        id,
-        aboveTimestamp,
-        writes -> timestamp -> new Change.Commit(id, timestamp, decides, writes));
-  }
-
-  public long prepare(long id, int home) {
-    return finish(id, 0, writes -> timestamp -> new Change.Prepare(id, timestamp, home, writes));
-  }
-
-  public void commitPrepared(long id, long timestamp) {
-    if (state.isPrepared(id)) {
-      journal.record(new Change.CommitPrepared(id, timestamp));
-    }
-  }
-
-  public void abort(long id) {
-    abortOrAwait(id);
-    if (state.isPrepared(id)) {
-      journal.record(new Change.AbortPrepared(id));
+      transaction.tables().forEach(writes -> writes.locks.interrupt(id, reason));
     }
   }
 
   public void abortActive() {
-    active.values().removeIf(Transaction::abortIfActive);
+    open.values().removeIf(Transaction::abortIfActive);
   }
 
-  public OptionalLong resolve(long id) {
-    abortOrAwait(id);
-    OptionalLong decision = state.decisionOf(id);
-    if (decision.isEmpty()) {
-      journal.settle();
-    }
-    return decision;
-  }
-
-  public void forget(long id) {
-    if (state.decisionOf(id).isPresent()) {
-      journal.recordLazily(new Change.ForgetDecision(id));
-    }
+  public void releaseBefore(long timestamp) {
+    locks.values().forEach(table -> table.releaseBefore(timestamp));
   }
 
   public void offer(Consumer<Reclaimable> offers) {
-    active.values().forEach(transaction -> transaction.offer(offers));
+    open.values().forEach(transaction -> transaction.tables().forEach(writes -> writes.offer(offers)));
+    locks.values().forEach(table -> table.offer(offers));
   }
 
-  private void abortOrAwait(long id) {
-    Transaction transaction = active.get(id);
-    if (transaction != null) {
-      if (!transaction.abortIfActive()) {
-        transaction.awaitEnd();
-      }
-      active.remove(id, transaction);
-    }
+  /** For a table that has been dropped. */
+  public void forgetTable(long tableId) {
+    Optional.ofNullable(locks.remove(tableId)).ifPresent(TableLocks::close);
   }
 
-  private long finish(
-      long id, long aboveTimestamp, Function<List<Write>, LongFunction<Change>> change) {
-    Transaction transaction = require(id);
-    transaction.startFinishing();
-    try {
-      List<Write> writes = transaction.takeWrites();
-      long timestamp = announce(id, writes, aboveTimestamp);
-      journal.record(change.apply(writes).apply(timestamp));
-      return timestamp;
-    } catch (RuntimeException | Error e) {
-      state.withdraw(id);
-      throw e;
-    } finally {
-      transaction.end();
-      active.remove(id, transaction);
-    }
+  /** Lets go of all files and memory. What is prepared stays so in the log. */
+  public void close() {
+    List.copyOf(open.values()).forEach(this::end);
+    locks.values().forEach(TableLocks::close);
   }
 
-  private long announce(long id, List<Write> writes, long aboveTimestamp) {
-    try {
-      return state.announce(id, writes, aboveTimestamp);
-    } catch (SqlException e) {
-      Write.runsOf(writes).forEach(Run::discard);
-      throw e;
-    }
+  @Nullable Transaction find(long id) {
+    return open.get(id);
   }
 
-  private Transaction require(long id) {
-    Transaction transaction = active.get(id);
+  Transaction require(long id) {
+    Transaction transaction = open.get(id);
     if (transaction == null) {
       throw Transaction.rolledBack("a partition that it wrote to has aborted it or was restarted");
     }
     return transaction;
+  }
+
+  void end(Transaction transaction) {
+    transaction.end();
+    open.remove(transaction.id, transaction);
+  }
+
+  TableLocks locksOf(long tableId) {
+    TableLocks known = locks.get(tableId);
+    return known != null ? known : locks.computeIfAbsent(tableId, _ -> new TableLocks(tableId, staging));
+  }
+
+  private Transaction enter(WriteStep step) {
+    Transaction transaction = require(step.transactionId());
+    transaction.enter(step);
+    return transaction;
+  }
+
+  private void change(WriteStep step, TableSchema table, Consumer<TableWrites> work) {
+    Transaction transaction = enter(step);
+    try {
+      work.accept(writesOf(transaction, table));
+    } catch (RuntimeException | Error e) {
+      transaction.fail(step);
+      throw e;
+    }
+  }
+
+  private TableWrites writesOf(Transaction transaction, TableSchema table) {
+    TableSchema known = state.schemaOf(table.id());
+    if (known == null || known.version() < table.version()) {
+      journal.record(new Change.DefineTable(table));
+    }
+    return transaction.writesTo(locksOf(table.id()));
+  }
+
+  private void restore(Change.Prepare prepare) {
+    Transaction transaction = new Transaction(prepare.transactionId(), staging);
+    for (Write write : prepare.writes()) {
+      state.inspect(write.tableId(), TableStore::schema).ifPresent(table -> {
+        TableWrites writes = transaction.writesTo(locksOf(table.id()));
+        writes.locks.run(() -> {
+          writes.locks.enlist(writes);
+          writes.restore(table, write);
+        });
+      });
+    }
+    transaction.markPrepared();
+    open.put(transaction.id, transaction);
   }
 
   /** Rows of another shape would be logged, and then fail every replay. */

@@ -1,4 +1,4 @@
-/** Transactions from their first append to their outcome. */
+/** Transactions from their first write to their outcome, with their locks and unique keys. */
 @NullMarked
 package io.teraleaf.storage.transaction;
 

@@ -1,0 +1,386 @@
+package io.teraleaf.storage.columnstore;
+import io.teraleaf.storage.table.Addresses;
+import java.util.ArrayList;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.table.Bits;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.time.Duration;
+import io.teraleaf.core.error.ErrorCode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.teraleaf.storage.table.Positions;
+import io.teraleaf.storage.table.RowSet;
+import io.teraleaf.storage.table.Run;
+import io.teraleaf.storage.table.SegmentFile;
+import io.teraleaf.storage.table.SegmentFolder;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.storage.table.TableLimits;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.table.TableStore;
+import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.storage.memory.WriteMemory;
+
+/**
+ * The committed rows of a columnstore table in one partition.
+ *
+ * <p>The changes that the log drives never depend on options, so a replay makes the same pieces.
+ */
+public final class ColumnTable implements TableStore {
+  /** Keeps a buffer well below what a vector holds, however far flushes fall behind. */
+  private static final long MAX_BUFFER_BYTES = 256L << 20;
+
+  /** Seeks step over a hot row's old versions, so a buffer that is mostly those is flushed early. */
+  private static final int MIN_DEAD_ROWS_TO_FLUSH = 2048;
+
+  private final List<SqlType> types;
+  private final WriteMemory memory;
+  private final TableLimits limits;
+  private final Pieces pieces = new Pieces();
+  private TableSchema schema;
+  private @Nullable RowBuffer openBuffer;
+
+  /** Numbers buffers and runs. */
+  private long nextNumber;
+
+  private volatile long oldestReadable = Long.MIN_VALUE;
+  private long newestChange = Long.MIN_VALUE;
+
+  /** From this timestamp on, readers see exactly the live pieces. */
+  private long newestLayout = Long.MIN_VALUE;
+
+  /** Nothing can be freed until readers have passed this timestamp. */
+  private long oldestGarbage = Long.MAX_VALUE;
+
+  private boolean upkeepDue;
+
+  public ColumnTable(TableSchema schema, WriteMemory memory, TableLimits limits) {
+    this.schema = schema;
+    this.types = schema.types();
+    this.memory = memory;
+    this.limits = limits;
+  }
+
+  @Override
+  public TableSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public void redefine(TableSchema changed) {
+    schema = changed;
+    upkeepDue = true;
+  }
+
+  /** Buffers make room by being flushed. */
+  @Override
+  public void requireRoom(long rawBytes) {}
+
+  @Override
+  public void addRows(Batch rows, long timestamp) {
+    if (openBuffer == null
+        || openBuffer.rawBytes() >= MAX_BUFFER_BYTES
+        || openBuffer.size() + rows.size() > Addresses.MAX_POSITIONS) {
+      openBuffer = new RowBuffer(Addresses.ofMemory(nextNumber++), types, new long[0], memory);
+      pieces.add(openBuffer);
+    }
+    openBuffer.add(rows, timestamp, schema.indexes().size());
+    newestChange = Math.max(newestChange, timestamp);
+  }
+
+  @Override
+  public void addRun(Run run, RowSet dead, long timestamp) {
+    if (schema.sortKey().isEmpty()) {
+      sealBuffer();
+    }
+    insertRun(pieces.all().size(), run, nextNumber++, dead, timestamp);
+  }
+
+  @Override
+  public void delete(RowSet rows, long timestamp) {
+    rows.forEachContainer((container, positions) -> {
+      Piece piece = pieces.find(container);
+      if (piece != null) {
+        boolean wasWasteful = piece instanceof StoredSegment segment && segment.isWasteful();
+        piece.deletions.add(positions, piece.size(), timestamp);
+        upkeepDue |= !wasWasteful && piece instanceof StoredSegment segment && segment.isWasteful();
+      }
+    });
+    newestChange = Math.max(newestChange, timestamp);
+    oldestGarbage = Math.min(oldestGarbage, timestamp);
+  }
+
+  /** Sends later rows to a new buffer, so that this one can be flushed. */
+  public void sealBuffer() {
+    openBuffer = null;
+  }
+
+  /**
+   * Puts a run in the place of live pieces. One segment's replacement stays in that segment's run.
+   *
+   * @param timestamp see {@link Cut#timestamp()}
+   */
+  public void replace(List<Long> containerIds, Run run, long timestamp) {
+    List<Piece> replaced = containerIds.stream().map(this::livePiece).toList();
+    long runId =
+        replaced.size() == 1 && replaced.getFirst() instanceof StoredSegment only
+            ? only.runId
+            : nextNumber++;
+    pieces.retire(replaced, timestamp);
+    insertRun(pieces.all().indexOf(replaced.getFirst()), run, runId, new RowSet(), timestamp);
+    // No reader can see a segment that retires as soon as it is visible.
+    pieces.removeIf(
+        piece -> piece instanceof StoredSegment && piece.retiredAt() == piece.newestCommit());
+    oldestGarbage = Math.min(oldestGarbage, timestamp);
+  }
+
+  private void insertRun(int index, Run run, long runId, RowSet dead, long timestamp) {
+    int place = index;
+    for (SegmentFile file : run.files()) {
+      Positions unseen = dead.in(Addresses.ofSegment(file));
+      long[] deleted = Bits.with(null, unseen == null ? 0 : file.description().rows(), unseen);
+      // Without a sort key, segments gain nothing by staying together.
+      long label = place > index && schema.sortKey().isEmpty() ? nextNumber++ : runId;
+      pieces.insert(place++, new StoredSegment(file, label, timestamp, deleted));
+    }
+    newestLayout = Math.max(newestLayout, timestamp);
+    newestChange = Math.max(newestChange, timestamp);
+    upkeepDue = true;
+  }
+
+  private Piece livePiece(long id) {
+    Piece piece = pieces.find(id);
+    if (piece == null || !piece.isLive()) {
+      throw new IllegalArgumentException("table " + schema.id() + " lacks container " + id);
+    }
+    return piece;
+  }
+
+  @Override
+  public void releaseBefore(long timestamp) {
+    if (timestamp < oldestGarbage) {
+      return;
+    }
+    // Raised first: a version that is being read checks it afterwards.
+    long raised = Math.max(oldestReadable, Math.min(timestamp, newestChange));
+    oldestReadable = raised;
+    pieces.removeIf(piece -> !piece.isLive() && piece.retiredAt() <= timestamp);
+    boolean garbageLeft = false;
+    for (Piece piece : pieces.all()) {
+      garbageLeft |= piece.deletions.forgetUpTo(timestamp) || !piece.isLive();
+    }
+    oldestGarbage = garbageLeft ? timestamp + 1 : Long.MAX_VALUE;
+  }
+
+  @Override
+  public ColumnVersion at(long timestamp) {
+    requireReadable(timestamp);
+    List<PieceView> buffers = new ArrayList<>(2);
+    if (timestamp >= newestLayout) {
+      for (RowBuffer buffer : pieces.liveBuffers()) {
+        buffers.add(buffer.view());
+      }
+      return new ColumnVersion(this, timestamp, pieces.liveSegments().retain(), buffers);
+    }
+    List<StoredSegment> segments = new ArrayList<>();
+    for (Piece piece : pieces.all()) {
+      if (timestamp >= piece.retiredAt()) {
+        continue;
+      }
+      if (piece instanceof StoredSegment segment && timestamp >= segment.newestCommit()) {
+        segments.add(segment);
+      } else if (piece instanceof RowBuffer buffer && timestamp >= buffer.oldestCommit()) {
+        if (buffer.isFreed()) {
+          throw tooOld();
+        }
+        buffers.add(buffer.view());
+      }
+    }
+    return new ColumnVersion(this, timestamp, new SegmentSet(segments), buffers);
+  }
+
+  /** Safe from any thread. */
+  void requireReadable(long timestamp) {
+    if (timestamp < oldestReadable) {
+      throw tooOld();
+    }
+  }
+
+  /** Whether a flush, a merge or an index piece may have become due since the last call. */
+  public boolean takeUpkeepDue() {
+    boolean due = upkeepDue || isFlushDue();
+    upkeepDue = false;
+    return due;
+  }
+
+  public boolean hasOpenBuffer() {
+    return openBuffer != null;
+  }
+
+  public boolean isOpenBufferFull() {
+    return openBuffer != null
+        && (openBuffer.size() >= limits.bufferRows()
+            || openBuffer.rawBytes() >= limits.bufferBytes()
+            || openBuffer.deletions.count() > Math.max(MIN_DEAD_ROWS_TO_FLUSH, openBuffer.size() / 2));
+  }
+
+  public boolean isFlushDue() {
+    return hasSealedBuffer() || isOpenBufferFull();
+  }
+
+  /** The oldest live buffer that takes no more rows. */
+  public Optional<Cut> cutSealedBuffer() {
+    return hasSealedBuffer()
+        ? Optional.of(new Cut(schema, List.of(pieces.liveBuffers().getFirst())))
+        : Optional.empty();
+  }
+
+  /** The segments must be live. */
+  public Cut cut(List<SegmentFile> files) {
+    return new Cut(schema, files.stream().map(Addresses::ofSegment).map(this::livePiece).toList());
+  }
+
+  /** The live runs that may be merged: where order counts, those ahead of all buffered rows. */
+  public List<StoredRun> mergeableRuns() {
+    boolean keepsOrder = schema.sortKey().isEmpty();
+    return Pieces.segmentsOf(
+            pieces.all().stream()
+                .filter(Piece::isLive)
+                .takeWhile(piece -> !keepsOrder || piece instanceof StoredSegment))
+        .stream()
+        .collect(Collectors.groupingBy(segment -> segment.runId, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(StoredRun::of)
+        .toList();
+  }
+
+  /** The live segments whose deleted rows are worth a rewrite, or that have any at all. */
+  public List<SegmentFile> segmentsToPurge(boolean any) {
+    return pieces.liveSegments().segments.stream()
+        .filter(segment -> any ? segment.deletions.count() > 0 : segment.isWasteful())
+        .map(segment -> segment.file)
+        .toList();
+  }
+
+  /** The memory charged for live buffers. */
+  public long bufferMemory() {
+    return pieces.liveBuffers().stream().mapToLong(RowBuffer::chargedBytes).sum();
+  }
+
+  /** The memory charged for buffers that are kept only for older readers. */
+  public long retiredMemory() {
+    return pieces.retiredBuffers().mapToLong(RowBuffer::chargedBytes).sum();
+  }
+
+  /**
+   * Frees one retired buffer, so that snapshots which would see it fail. The oldest reader's buffer
+   * goes last: its timestamp is known to be in use.
+   *
+   * @return false if none has been retired for the grace period
+   */
+  public boolean evictRetiredBuffer(long oldestReader, Duration grace) {
+    long now = System.nanoTime();
+    Optional<RowBuffer> victim =
+        pieces.retiredBuffers()
+            .min(Comparator.comparing(buffer -> buffer.oldestCommit() <= oldestReader))
+            .filter(buffer -> now - buffer.retiredNanos() >= grace.toNanos());
+    victim.ifPresent(RowBuffer::free);
+    return victim.isPresent();
+  }
+
+  @Override
+  public TableStats stats() {
+    List<StoredSegment> segments = pieces.liveSegments().segments;
+    List<RowBuffer> buffers = pieces.liveBuffers();
+    return new TableStats(
+        segments.stream().mapToLong(segment -> segment.runId).distinct().count(),
+        segments.size(),
+        segments.stream().mapToLong(StoredSegment::liveRows).sum(),
+        segments.stream().mapToLong(segment -> segment.file.description().fileBytes()).sum(),
+        buffers.stream().mapToLong(buffer -> buffer.size() - buffer.deletions.count()).sum(),
+        buffers.stream().mapToLong(RowBuffer::rawBytes).sum(),
+        pieces.all().stream().filter(Piece::isLive).mapToLong(piece -> piece.deletions.count()).sum(),
+        segments.stream().mapToLong(segment -> segment.file.indexBytes()).sum());
+  }
+
+  @Override
+  public void drop() {
+    pieces.retire(pieces.all(), Long.MIN_VALUE);
+    close();
+  }
+
+  @Override
+  public void close() {
+    pieces.clear();
+  }
+
+  /** Writes the newest version alone; a restart keeps no other. */
+  @Override
+  public Image capture() {
+    ByteWriter out = new ByteWriter();
+    out.writeLong(newestChange);
+    out.writeLongCount(nextNumber);
+    out.writeList(pieces.all().stream().filter(Piece::isLive).toList(), ColumnTable::writePiece);
+    out.writeBoolean(hasOpenBuffer());
+    return target -> target.writeRaw(out.array(), 0, out.size());
+  }
+
+  private static void writePiece(ByteWriter out, Piece piece) {
+    long[] deleted = piece.deletions.latest().words();
+    out.writeCount(deleted.length);
+    out.writeLongs(deleted, 0, deleted.length);
+    out.writeBoolean(piece instanceof StoredSegment);
+    switch (piece) {
+      case StoredSegment segment -> {
+        new Run(List.of(segment.file)).write(out);
+        out.writeLongCount(segment.runId);
+      }
+      case RowBuffer buffer -> {
+        out.writeLongCount(buffer.id());
+        VectorCodec.writeBatch(out, buffer.rows());
+      }
+    }
+  }
+
+  /** Restores what an image has written. */
+  public static ColumnTable read(
+      TableSchema schema, ByteReader in, SegmentFolder folder, WriteMemory memory, TableLimits limits) {
+    ColumnTable table = new ColumnTable(schema, memory, limits);
+    long timestamp = in.readLong();
+    table.oldestReadable = timestamp;
+    table.newestChange = timestamp;
+    table.newestLayout = timestamp;
+    table.nextNumber = in.readLongCount();
+    for (int left = in.readCount(); left > 0; left--) {
+      long[] deleted = in.readLongs(in.readCount());
+      if (in.readBoolean()) {
+        SegmentFile file = Run.read(in, folder).files().getFirst();
+        table.pieces.add(new StoredSegment(file, in.readLongCount(), timestamp, deleted));
+      } else {
+        RowBuffer buffer = new RowBuffer(in.readLongCount(), table.types, deleted, memory);
+        buffer.add(VectorCodec.readBatch(in), timestamp, schema.indexes().size());
+        table.pieces.add(buffer);
+      }
+    }
+    table.openBuffer = in.readBoolean() ? table.pieces.liveBuffers().getLast() : null;
+    return table;
+  }
+
+  private boolean hasSealedBuffer() {
+    return pieces.liveBuffers().size() > (hasOpenBuffer() ? 1 : 0);
+  }
+
+  private SqlException tooOld() {
+    return new SqlException(
+        ErrorCode.SNAPSHOT_TOO_OLD,
+        "The version of table '%s.%s' that this transaction reads is no longer kept; try restarting transaction"
+            .formatted(schema.database(), schema.name()));
+  }
+}

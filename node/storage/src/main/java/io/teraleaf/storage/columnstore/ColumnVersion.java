@@ -1,0 +1,142 @@
+package io.teraleaf.storage.columnstore;
+import static java.util.Objects.requireNonNull;
+import io.teraleaf.storage.table.Addresses;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.table.Container;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.storage.index.Keys;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.teraleaf.storage.table.RowSet;
+import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.table.SegmentDescription;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableVersion;
+
+/** The pieces that one timestamp reads. */
+public final class ColumnVersion implements TableVersion {
+  private final ColumnTable owner;
+  private final TableSchema table;
+  private final long timestamp;
+  private final SegmentSet stored;
+  private final List<PieceView> buffers;
+  private boolean closed;
+
+  /** Takes over one reference to the segments. */
+  ColumnVersion(ColumnTable owner, long timestamp, SegmentSet stored, List<PieceView> buffers) {
+    this.owner = owner;
+    this.table = owner.schema();
+    this.timestamp = timestamp;
+    this.stored = stored;
+    this.buffers = buffers;
+  }
+
+  @Override
+  public void collect(@Nullable Seek seek, RowSet hidden, Sink sink) {
+    for (StoredSegment segment : stored.segments) {
+      segment.view().collect(table, seek, timestamp, hidden.in(segment.id()), sink);
+    }
+    for (PieceView buffer : buffers) {
+      buffer.collect(table, seek, timestamp, hidden.in(buffer.rows().id()), sink);
+    }
+    owner.requireReadable(timestamp);
+  }
+
+  @Override
+  public void match(IndexSchema index, Keys keys, Matches matches) {
+    for (StoredSegment segment : stored.segments) {
+      match(segment.view(), index, keys, matches);
+    }
+    for (PieceView buffer : buffers) {
+      match(buffer, index, keys, matches);
+    }
+    owner.requireReadable(timestamp);
+  }
+
+  private void match(PieceView piece, IndexSchema index, Keys keys, Matches matches) {
+    piece.rows().match(table, index, keys, (key, position) -> {
+      if (piece.shows(position, timestamp)) {
+        matches.accept(key, Addresses.of(piece.rows().id(), position));
+      }
+    });
+  }
+
+  @Override
+  public boolean shows(long address) {
+    PieceView piece = pieceOf(Addresses.container(address));
+    return piece != null && piece.shows(Addresses.position(address), timestamp);
+  }
+
+  @Override
+  public Batch read(long[] addresses, int count) {
+    return Container.read(table, addresses, count, id -> requireNonNull(pieceOf(id)).rows());
+  }
+
+  @Override
+  public @Nullable Batch readEvenIfDeleted(long address, List<Integer> columns) {
+    PieceView piece = pieceOf(Addresses.container(address));
+    return piece == null || Addresses.position(address) >= piece.rows().size()
+        ? null
+        : piece.rows().read(table, new int[] {Addresses.position(address)}).select(columns);
+  }
+
+  @Override
+  public void buildIndex(IndexSchema index, Runnable checkAlive) {
+    for (StoredSegment segment : stored.segments) {
+      checkAlive.run();
+      segment.file.indexFor(table);
+    }
+  }
+
+  /** Gives one segment the index pieces that it lacks; false if none lacks any. */
+  public boolean indexOneSegment() {
+    for (StoredSegment segment : stored.segments) {
+      try {
+        if (!segment.file.isDamaged() && !segment.file.isIndexedFor(table)) {
+          segment.file.indexFor(table);
+          return true;
+        }
+      } catch (SqlException e) {
+        if (e.code() != ErrorCode.CORRUPT_FILE) {
+          throw e;
+        }
+        segment.file.markDamaged();
+      }
+    }
+    return false;
+  }
+
+  public List<SegmentDescription> describeSegments() {
+    return stored.segments.stream()
+        .map(segment ->
+            new SegmentDescription(
+                segment.id(),
+                segment.runId,
+                segment.size(),
+                segment.deletions.count(),
+                segment.file.description().fileBytes(),
+                segment.file.indexBytes(),
+                segment.file.describeColumns(table)))
+        .toList();
+  }
+
+  private @Nullable PieceView pieceOf(long container) {
+    for (PieceView buffer : buffers) {
+      if (buffer.rows().id() == container) {
+        return buffer;
+      }
+    }
+    StoredSegment segment = stored.find(container);
+    return segment == null ? null : segment.view();
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      stored.release();
+    }
+  }
+}

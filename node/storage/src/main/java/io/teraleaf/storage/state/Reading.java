@@ -1,0 +1,17 @@
+package io.teraleaf.storage.state;
+import java.util.List;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableVersion;
+
+/**
+ * A version of a table, which its user closes.
+ *
+ * @param undecided the transactions that may yet change this very version
+ */
+public record Reading(TableSchema table, TableVersion version, List<Undecided> undecided)
+    implements AutoCloseable {
+  @Override
+  public void close() {
+    version.close();
+  }
+}

@@ -1,0 +1,34 @@
+package io.teraleaf.storage.state;
+import java.util.ArrayList;
+import io.teraleaf.core.codec.ByteWriter;
+import java.util.List;
+import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableStore;
+
+/** A partition's state at one point of its log, which is written while changes go on. */
+final class StateImage {
+  private record Table(TableSchema schema, TableStore.Image image) {}
+
+  private final List<Table> tables = new ArrayList<>();
+
+  /** All but the tables. */
+  final ByteWriter rest = new ByteWriter();
+
+  void add(TableStore table) {
+    tables.add(new Table(table.schema(), table.capture()));
+  }
+
+  void write(ByteWriter out) {
+    out.writeList(tables, (_, table) -> {
+      SchemaCodec.writeTable(out, table.schema());
+      table.image().write(out);
+    });
+    out.writeRaw(rest.array(), 0, rest.size());
+  }
+
+  /** See {@link TableStore.Image#finish}. */
+  void finish(boolean durable) {
+    tables.forEach(table -> table.image().finish(durable));
+  }
+}

@@ -1,0 +1,195 @@
+package io.teraleaf.storage.transaction;
+import java.util.ArrayList;
+import io.teraleaf.storage.state.Change;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.Forwarding;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.state.Journal;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import java.util.OptionalLong;
+import io.teraleaf.storage.state.PartitionState;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import io.teraleaf.storage.table.RowSet;
+import io.teraleaf.storage.table.Run;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.storage.state.Write;
+
+/**
+ * A partition's part in the commit protocol, and the moving of rows by flushes and merges. The two
+ * exclude each other through a gate, so that a logged delete names its row's address of that time.
+ */
+public final class Commits {
+  private final HybridClock clock;
+  private final PartitionState state;
+  private final Journal journal;
+  private final Transactions transactions;
+  private final ReadWriteLock gate = new ReentrantReadWriteLock();
+
+  public Commits(HybridClock clock, PartitionState state, Journal journal, Transactions transactions) {
+    this.clock = clock;
+    this.state = state;
+    this.journal = journal;
+    this.transactions = transactions;
+  }
+
+  public long commit(long id, long aboveTimestamp, boolean decides) {
+    Transaction transaction = startFinishing(id);
+    try {
+      return finish(transaction, aboveTimestamp, (writes, timestamp) -> {
+        if (writes.isEmpty() && !decides) {
+          state.withdraw(id);
+        } else {
+          journal.record(new Change.Commit(id, timestamp, decides, writes));
+        }
+      });
+    } finally {
+      transactions.end(transaction);
+    }
+  }
+
+  public long prepare(long id, int home) {
+    Transaction transaction = startFinishing(id);
+    try {
+      long prepared =
+          finish(transaction, 0, (writes, timestamp) ->
+              journal.record(new Change.Prepare(id, timestamp, home, writes)));
+      transaction.markPrepared();
+      return prepared;
+    } catch (RuntimeException | Error e) {
+      transactions.end(transaction);
+      throw e;
+    }
+  }
+
+  public void commitPrepared(long id, long timestamp) {
+    endPrepared(id, new Change.CommitPrepared(id, timestamp));
+  }
+
+  public void abort(long id) {
+    abortOrAwait(id);
+    endPrepared(id, new Change.AbortPrepared(id));
+  }
+
+  public OptionalLong resolve(long id) {
+    abortOrAwait(id);
+    OptionalLong decision = state.decisionOf(id);
+    if (decision.isEmpty()) {
+      journal.settle();
+    }
+    return decision;
+  }
+
+  public void forget(long id) {
+    if (state.decisionOf(id).isPresent()) {
+      journal.recordLazily(new Change.ForgetDecision(id));
+    }
+  }
+
+  /**
+   * Puts a run in the place of what was cut, and takes it over. Locks and deletes follow their rows.
+   * The table's writers wait for one sync meanwhile; its readers do not.
+   */
+  public void replace(Cut cut, Run run, Forwarding forwarding) {
+    TableLocks locks = transactions.locksOf(cut.table().id());
+    gate.writeLock().lock();
+    try {
+      Change.Replace change = describe(cut, run, forwarding);
+      locks.run(() -> {
+        journal.record(change);
+        locks.writers().forEach(writer -> writer.forward(forwarding));
+        locks.forwardings.add(forwarding, clock.next());
+      });
+    } finally {
+      gate.writeLock().unlock();
+    }
+  }
+
+  private Change.Replace describe(Cut cut, Run run, Forwarding forwarding) {
+    long tableId = cut.table().id();
+    try {
+      List<Change.PreparedDeletes> toDelete = new ArrayList<>();
+      for (Change.Prepare prepare : state.prepared()) {
+        for (Write write : prepare.writes()) {
+          if (write instanceof Write.Deletes deletes && write.tableId() == tableId) {
+            RowSet moved = forwarding.forward(deletes.rows());
+            if (!moved.isEmpty()) {
+              toDelete.add(new Change.PreparedDeletes(prepare.transactionId(), moved));
+            }
+          }
+        }
+      }
+      return new Change.Replace(
+          tableId, cut.containerIds(), run, cut.timestamp(), cut.deletedSince(forwarding), toDelete);
+    } catch (RuntimeException | Error e) {
+      run.discard();
+      throw e;
+    }
+  }
+
+  private Transaction startFinishing(long id) {
+    Transaction transaction = transactions.require(id);
+    transaction.startFinishing();
+    return transaction;
+  }
+
+  private long finish(Transaction transaction, long aboveTimestamp, ObjLongConsumer<List<Write>> record) {
+    transaction.spillForCommit();
+    gate.readLock().lock();
+    try {
+      List<Write> writes = transaction.takeWrites();
+      long timestamp = announce(transaction.id, writes, aboveTimestamp);
+      record.accept(writes, timestamp);
+      return timestamp;
+    } catch (RuntimeException | Error e) {
+      state.withdraw(transaction.id);
+      throw e;
+    } finally {
+      gate.readLock().unlock();
+    }
+  }
+
+  private long announce(long id, List<Write> writes, long aboveTimestamp) {
+    try {
+      return state.announce(id, writes, aboveTimestamp);
+    } catch (SqlException e) {
+      Write.runsOf(writes).forEach(Run::discard);
+      throw e;
+    }
+  }
+
+  private void endPrepared(long id, Change outcome) {
+    Change.Prepare prepare = state.preparedAs(id);
+    if (prepare == null) {
+      return;
+    }
+    gate.readLock().lock();
+    try {
+      // The home has the commit durably. But files that a lost record would still need may go.
+      if (outcome instanceof Change.CommitPrepared && prepare.newRuns().isEmpty()) {
+        journal.recordUnsynced(outcome);
+      } else {
+        journal.record(outcome);
+      }
+    } finally {
+      gate.readLock().unlock();
+    }
+    Transaction transaction = transactions.find(id);
+    if (transaction != null) {
+      transactions.end(transaction);
+    }
+  }
+
+  private void abortOrAwait(long id) {
+    Transaction transaction = transactions.find(id);
+    if (transaction == null) {
+      return;
+    }
+    if (transaction.abortIfActive()) {
+      transactions.end(transaction);
+    } else {
+      transaction.awaitFinished();
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.teraleaf.storage;
+import static io.teraleaf.storage.TestNode.assertFails;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.params.provider.EnumSource;
+import io.teraleaf.core.error.ErrorCode;
+import java.util.concurrent.Future;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.storage.transaction.KeyMatches;
+import java.util.List;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.storage.transaction.LockWait;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableStats;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import static io.teraleaf.storage.TestNode.step;
+class LockingTest {
+  private static final long SEED_ROWS = 40;
+
+  @ParameterizedTest(name = "-Dseed={0}")
+  @MethodSource("io.teraleaf.storage.CrashTest#seeds")
+  void everyCallEndsAsTheModelSays(long seed) {
+    new LockingSimulation(seed).run(600);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void waiterGetsTheSuccessorOfTheRowThatItWaitedFor(KeyedTable.Layout layout) throws Exception {
+    KeyedTable table = KeyedTable.of(layout);
+    try (TestNode node = filled(table)) {
+      Partition partition = node.partition;
+      long[] address = {table.seekKey(partition, node.now(), 7).getFirst().address()};
+      long first = begin(node);
+      partition.delete(step(first, 1), table.schema(), address);
+      partition.append(step(first, 1), table.schema(), KeyedTable.row(7, 100));
+      long second = begin(node);
+      Future<?> waiter = inBackground(() -> partition.delete(step(second, 1), table.schema(), address));
+      await().until(() -> partition.waits().equals(List.of(new LockWait(second, first))));
+      partition.optimize(table.schema().id(), OptimizeMode.FULL);
+      partition.commit(first);
+
+      assertThatThrownBy(waiter::get).hasMessageContaining("has changed since it was read");
+      long[] successor = {table.seekKey(partition, node.now(), 7).getFirst().address()};
+      long third = begin(node);
+      assertFails(ErrorCode.LOCK_NOWAIT, () -> partition.lock(step(third, 1), table.schema(), successor, LockPolicy.NOWAIT));
+      assertThat(partition.lock(step(third, 2), table.schema(), successor, LockPolicy.SKIP_LOCKED)).containsExactly(false);
+    }
+  }
+
+  @Test
+  void waitEndsByAnInterruptAnUndoOrAShutdown() throws Exception {
+    KeyedTable table = KeyedTable.of(KeyedTable.Layout.SORTED_BY_KEY);
+    try (TestNode node = filled(table)) {
+      Partition partition = node.partition;
+      long holder = begin(node);
+      partition.append(step(holder, 1), table.schema(), KeyedTable.row(500, 0));
+      LongFunction<Future<?>> insert =
+          id -> {
+            Future<?> call = inBackground(() -> partition.append(step(id, 1), table.schema(), KeyedTable.row(500, 1)));
+            await().until(() -> partition.waits().size() == 1);
+            return call;
+          };
+
+      long victim = begin(node);
+      Future<?> interrupted = insert.apply(victim);
+      partition.interrupt(victim, new SqlException(ErrorCode.DEADLOCK, "chosen"));
+      assertThatThrownBy(interrupted::get).hasMessageContaining("chosen");
+
+      Future<?> freed = insert.apply(begin(node));
+      partition.undoFrom(holder, 1);
+      freed.get();
+
+      Future<?> last = insert.apply(begin(node));
+      partition.close();
+      assertThatThrownBy(last::get).hasCauseInstanceOf(SqlException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void endlessUpdatesLeaveTheTableBounded(KeyedTable.Layout layout) {
+    KeyedTable table = KeyedTable.of(layout);
+    try (TestNode node = filled(table)) {
+      Random random = new Random(1);
+      for (int update = 0; update < 3000; update++) {
+        long key = random.nextLong(SEED_ROWS);
+        long id = begin(node);
+        KeyMatches old = node.partition.lockKeys(step(id, 1), table.schema(), table.primaryKey(), KeyedTable.keys(key));
+        node.partition.delete(step(id, 1), table.schema(), old.addresses());
+        node.partition.append(step(id, 1), table.schema(), KeyedTable.row(key, update));
+        node.partition.releaseBefore(node.partition.commit(id) + 1);
+        node.partition.maintain();
+      }
+      TableStats stats = node.stats(table.schema());
+      assertThat(stats.rows()).isEqualTo(SEED_ROWS);
+      assertThat(stats.deadRows()).isLessThan(1500);
+      assertThat(node.files(".segment")).hasSizeLessThan(20);
+    }
+  }
+
+  @Test
+  void verifyingAKeyFindsADuplicateButNotAnOldVersion() {
+    KeyedTable table = KeyedTable.of(KeyedTable.Layout.SORTED_BY_KEY);
+    IndexSchema index = new IndexSchema(4, "version", IndexSchema.Kind.UNIQUE, true, List.of(1), IndexSchema.State.CHECKING, "");
+    TableSchema indexed = table.schema().withIndexes(List.of(table.primaryKey(), index));
+    try (TestNode node = filled(table)) {
+      long id = begin(node);
+      node.partition.append(step(id, 1), table.schema(), KeyedTable.row(500, 7));
+      node.partition.commit(id);
+      assertFails(ErrorCode.DUPLICATE_KEY, "Duplicate entry '7' for key 'version'",
+          () -> node.partition.verifyUnique(indexed, index, () -> false));
+
+      id = begin(node);
+      node.partition.delete(step(id, 1), indexed, new long[] {table.seekKey(node.partition, node.now(), 7).getFirst().address()});
+      node.partition.commit(id);
+      node.partition.verifyUnique(indexed, index, () -> false);
+    }
+  }
+
+  private static TestNode filled(KeyedTable table) {
+    TestNode node = new TestNode(TestNode.SMALL);
+    long id = begin(node);
+    long[] keys = LongStream.range(0, SEED_ROWS).toArray();
+    node.partition.append(step(id, 1), table.schema(), KeyedTable.rows(keys, keys));
+    node.partition.commit(id);
+    return node;
+  }
+
+  private static long begin(TestNode node) {
+    long id = node.nextTransaction();
+    node.partition.begin(id);
+    return id;
+  }
+
+  private static Future<?> inBackground(Runnable work) {
+    return CompletableFuture.runAsync(work, Thread::startVirtualThread);
+  }
+}
