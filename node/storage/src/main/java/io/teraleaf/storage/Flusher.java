@@ -1,29 +1,28 @@
 package io.teraleaf.storage;
-import java.util.concurrent.atomic.AtomicReference;
-import io.teraleaf.storage.table.Bits;
-import io.teraleaf.storage.columnstore.ColumnTable;
-import io.teraleaf.storage.transaction.Commits;
-import io.teraleaf.storage.table.Container;
-import io.teraleaf.storage.columnstore.Cut;
-import io.teraleaf.storage.table.Forwarding;
-import org.jspecify.annotations.Nullable;
 
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.columnstore.ColumnTable;
+import io.teraleaf.storage.columnstore.Cut;
 import io.teraleaf.storage.memory.Reclaimable;
 import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.state.Change;
 import io.teraleaf.storage.state.Journal;
 import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.table.Bits;
+import io.teraleaf.storage.table.Container;
+import io.teraleaf.storage.table.Forwarding;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFolder;
+import io.teraleaf.storage.transaction.Commits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a partition's buffers into segments and takes its checkpoints, while writes go on. */
 final class Flusher {
@@ -35,8 +34,6 @@ final class Flusher {
 
   private record BufferSize(long tableId, long liveBytes, long retiredBytes) {}
 
-  
-
   private final Resources resources;
   private final SegmentFolder folder;
   private final PartitionState state;
@@ -44,7 +41,12 @@ final class Flusher {
   private final Commits commits;
   private final Lock flushing = new ReentrantLock(true);
 
-  Flusher(Resources resources, SegmentFolder folder, PartitionState state, Journal journal, Commits commits) {
+  Flusher(
+      Resources resources,
+      SegmentFolder folder,
+      PartitionState state,
+      Journal journal,
+      Commits commits) {
     this.commits = commits;
     this.resources = resources;
     this.folder = folder;
@@ -140,6 +142,9 @@ final class Flusher {
 
   /** The cut of a buffer holds no file, so it need not be closed. */
   private @Nullable Cut nextSealed(long tableId) {
-    return state.inspectColumnstore(tableId, ColumnTable::cutSealedBuffer).flatMap(cut -> cut).orElse(null);
+    return state
+        .inspectColumnstore(tableId, ColumnTable::cutSealedBuffer)
+        .flatMap(cut -> cut)
+        .orElse(null);
   }
 }

@@ -1,24 +1,12 @@
 package io.teraleaf.storage;
-import io.teraleaf.storage.table.TableStore;
-import io.teraleaf.storage.columnstore.ColumnVersion;
-import io.teraleaf.storage.transaction.Commits;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.storage.transaction.KeyMatches;
-import java.util.LinkedHashSet;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.storage.transaction.LockWait;
-import org.jspecify.annotations.Nullable;
-import io.teraleaf.storage.state.Reading;
-import io.teraleaf.storage.index.Seek;
-import io.teraleaf.storage.table.SegmentDescription;
-import io.teraleaf.storage.transaction.Snapshots;
-import io.teraleaf.storage.state.TableFactory;
-import io.teraleaf.storage.table.TableVersion;
-import io.teraleaf.storage.transaction.WriteStep;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.columnstore.ColumnVersion;
+import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.memory.Reclaimable;
 import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.state.Change;
@@ -26,21 +14,32 @@ import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Journal;
 import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.state.Reading;
+import io.teraleaf.storage.state.TableFactory;
 import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.SegmentFolder;
-import io.teraleaf.storage.table.SnapshotBuilder;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.table.TableStore;
+import io.teraleaf.storage.table.TableVersion;
+import io.teraleaf.storage.transaction.Commits;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.LockWait;
+import io.teraleaf.storage.transaction.Snapshots;
 import io.teraleaf.storage.transaction.Staging;
 import io.teraleaf.storage.transaction.Transactions;
+import io.teraleaf.storage.transaction.WriteStep;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the parts of a partition together, and sees to its opening and closing. */
 final class LocalPartition implements Partition, WriteMemory.Holder {
@@ -70,7 +69,10 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
     this.resources = resources;
     this.onGone = onGone;
     folder = new SegmentFolder(resources.disk, directory, resources.segmentWriters);
-    state = new PartitionState(resources.clock, new TableFactory(folder, resources.memory, resources.rowstoreMemory, resources.limits));
+    state =
+        new PartitionState(
+            resources.clock,
+            new TableFactory(folder, resources.memory, resources.rowstoreMemory, resources.limits));
     try {
       if (create) {
         Journal.initialize(resources.disk, directory, state);
@@ -314,8 +316,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   }
 
   TableStats stats() {
-    return state.inspectAll(TableStore::stats).stream()
-        .reduce(TableStats.EMPTY, TableStats::plus);
+    return state.inspectAll(TableStore::stats).stream().reduce(TableStats.EMPTY, TableStats::plus);
   }
 
   long logBytes() {

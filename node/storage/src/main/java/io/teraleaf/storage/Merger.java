@@ -1,28 +1,25 @@
 package io.teraleaf.storage;
-import io.teraleaf.storage.columnstore.StoredRun;
-import io.teraleaf.storage.columnstore.ColumnTable;
-import io.teraleaf.storage.transaction.Commits;
-import io.teraleaf.storage.columnstore.Cut;
-import io.teraleaf.storage.table.Forwarding;
-import java.util.function.Function;
-import io.teraleaf.storage.table.SegmentFile;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.columnstore.ColumnTable;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.columnstore.StoredRun;
 import io.teraleaf.storage.merge.MergePolicy;
 import io.teraleaf.storage.merge.RunMerger;
-import io.teraleaf.storage.state.Change;
-import io.teraleaf.storage.state.Journal;
 import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.table.Forwarding;
 import io.teraleaf.storage.table.Run;
+import io.teraleaf.storage.table.SegmentFile;
 import io.teraleaf.storage.table.SegmentFolder;
+import io.teraleaf.storage.transaction.Commits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** Runs a partition's merges, one at a time. Those in the background give way to OPTIMIZE. */
 final class Merger {
@@ -86,13 +83,16 @@ final class Merger {
       await(merging::tryLock, checkAlive);
       try {
         state
-            .inspectColumnstore(tableId, table -> new TableRuns(table.schema(), table.mergeableRuns()))
+            .inspectColumnstore(
+                tableId, table -> new TableRuns(table.schema(), table.mergeableRuns()))
             .ifPresent(found ->
                 policy
                     .pickAll(found.table(), found.runs(), full)
                     .forEach(group -> mergeAll(found.table(), runsOf(group), checkAlive)));
         for (SegmentFile file :
-            state.inspectColumnstore(tableId, table -> table.segmentsToPurge(full)).orElse(List.of())) {
+            state
+                .inspectColumnstore(tableId, table -> table.segmentsToPurge(full))
+                .orElse(List.of())) {
           merge(tableId, List.of(alone(file)), checkAlive);
         }
       } finally {
@@ -103,7 +103,8 @@ final class Merger {
     }
   }
 
-  private boolean mergeInBackground(Function<ColumnTable, List<Run>> pick, BooleanSupplier unwanted) {
+  private boolean mergeInBackground(
+      Function<ColumnTable, List<Run>> pick, BooleanSupplier unwanted) {
     BooleanSupplier cancelled = () -> optimizing.get() > 0 || unwanted.getAsBoolean();
     if (cancelled.getAsBoolean() || !merging.tryLock()) {
       return false;

@@ -98,8 +98,6 @@ public interface Partition extends AutoCloseable {
 
   List<SegmentDescription> segmentsOf(long tableId);
 
-
-
   /** Commits durably in one phase, and gives the timestamp. */
   long commit(long transactionId);
 
@@ -115,7 +113,8 @@ public interface Partition extends AutoCloseable {
   long commitAsHome(long transactionId, long aboveTimestamp);
 
   /**
-   * Commits at the home's timestamp. Does nothing if that has been done. After a failure, or a crash before the next sync, the transaction is still prepared.
+   * Commits at the home's timestamp. Does nothing if that has been done. After a failure, or a
+   * crash before the next sync, the transaction is still prepared.
    */
   void commitPrepared(long transactionId, long timestamp);
 
@@ -143,7 +142,8 @@ public interface Partition extends AutoCloseable {
    * The rows that a view sees; none for a table that has had no append here. First waits for
    * transactions on the table that may commit at or below the view's timestamp.
    *
-   * @param seek with one, the rows outside its ranges may or may not be shown, and it waits only for transactions that touch the ranges
+   * @param seek with one, the rows outside its ranges may or may not be shown, and it waits only
+   *     for transactions that touch the ranges
    * @throws SqlException {@code LOCK_WAIT_TIMEOUT} if one stays undecided, {@code TABLE_CHANGED} if
    *     the table was dropped, {@code SNAPSHOT_TOO_OLD} if that version is no longer kept
    */

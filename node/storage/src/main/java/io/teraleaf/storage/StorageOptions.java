@@ -75,7 +75,16 @@ public record StorageOptions(
   }
 
   public StorageOptions withRowstoreBytes(long newRowstoreBytes) {
-    return new StorageOptions(segmentRows, segmentBytes, bufferRows, bufferBytes, logBytes, newRowstoreBytes, waitLimit, quietPeriod, background);
+    return new StorageOptions(
+        segmentRows,
+        segmentBytes,
+        bufferRows,
+        bufferBytes,
+        logBytes,
+        newRowstoreBytes,
+        waitLimit,
+        quietPeriod,
+        background);
   }
 
   public StorageOptions withTimes(Duration newWaitLimit, Duration newQuietPeriod) {

@@ -1,8 +1,8 @@
 package io.teraleaf.storage;
-import io.teraleaf.storage.columnstore.ColumnVersion;
-import io.teraleaf.storage.table.TableVersion;
 
+import io.teraleaf.storage.columnstore.ColumnVersion;
 import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.table.TableVersion;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;

@@ -123,7 +123,9 @@ class ConcurrencyTest {
       long transaction = node.write(SORTED, 0, 1);
       Task slow;
       try (Stall stall = new Stall(node.disk, Call.SYNC, ".segment")) {
-        slow = Task.start(() -> node.partition.append(TestNode.step(transaction, 1), SORTED, rows(1, 32)));
+        slow =
+            Task.start(
+                () -> node.partition.append(TestNode.step(transaction, 1), SORTED, rows(1, 32)));
         stall.awaitReached();
         node.partition.append(TestNode.step(transaction, 1), SORTED, rows(32, 100));
         if (aborts) {

@@ -168,7 +168,8 @@ final class CrashSimulation {
       nextId += random.nextInt(1, random.nextInt(8) == 0 ? 70 : 4);
       partitions
           .get(place.partition())
-          .append(TestNode.step(transaction, statement), place.table(), TestNode.rows(from, nextId));
+          .append(
+              TestNode.step(transaction, statement), place.table(), TestNode.rows(from, nextId));
       TestNode.range(from, nextId).forEach(id -> rows.add(new Row(place, id)));
     }
     return rows;
@@ -279,7 +280,9 @@ final class CrashSimulation {
 
   private List<Long> read(Place place, long timestamp) {
     try (TableSnapshot snapshot =
-        partitions.get(place.partition()).snapshot(place.table().id(), ReadView.at(timestamp), null)) {
+        partitions
+            .get(place.partition())
+            .snapshot(place.table().id(), ReadView.at(timestamp), null)) {
       return TestNode.ids(place.table(), snapshot);
     }
   }

@@ -1,25 +1,27 @@
 package io.teraleaf.storage;
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.teraleaf.core.vector.Batch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.storage.index.KeyRange;
-import java.util.List;
-import io.teraleaf.core.vector.LongVector;
-import io.teraleaf.storage.table.MemoryRows;
-import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.core.schema.RowIds;
-import io.teraleaf.storage.index.Seek;
-import io.teraleaf.storage.table.SegmentRows;
-import io.teraleaf.core.order.SortColumn;
-import io.teraleaf.core.type.SqlType;
-import java.util.stream.Stream;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.table.TableSnapshot;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.storage.index.KeyRange;
+import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.table.MemoryRows;
+import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.table.SegmentRows;
+import io.teraleaf.storage.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A table of (key, version, tag) with a primary key and an ordered index on the tag. */
 record KeyedTable(TableSchema schema) {
@@ -43,13 +45,32 @@ record KeyedTable(TableSchema schema) {
         };
     return new KeyedTable(
         new TableSchema(
-            1, 0, "shop", "keyed",
-            Stream.of("k", "version", "tag").map(name -> ColumnSchema.of(name, SqlType.BIGINT)).toList(),
+            1,
+            0,
+            "shop",
+            "keyed",
+            Stream.of("k", "version", "tag")
+                .map(name -> ColumnSchema.of(name, SqlType.BIGINT))
+                .toList(),
             List.of(0),
             sortKey,
             List.of(
-                new IndexSchema(2, "PRIMARY", IndexSchema.Kind.PRIMARY, true, List.of(0), IndexSchema.State.READY, ""),
-                new IndexSchema(3, "tag", IndexSchema.Kind.PLAIN, false, List.of(2), IndexSchema.State.READY, "")),
+                new IndexSchema(
+                    2,
+                    "PRIMARY",
+                    IndexSchema.Kind.PRIMARY,
+                    true,
+                    List.of(0),
+                    IndexSchema.State.READY,
+                    ""),
+                new IndexSchema(
+                    3,
+                    "tag",
+                    IndexSchema.Kind.PLAIN,
+                    false,
+                    List.of(2),
+                    IndexSchema.State.READY,
+                    "")),
             new TableOptions(layout == Layout.ROWSTORE, false, false, 1),
             ""));
   }

@@ -1,28 +1,30 @@
 package io.teraleaf.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.io.SimulatedDisk;
+import io.teraleaf.core.vector.RandomColumns;
+import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.WriteStep;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.time.Duration;
 import java.util.EnumMap;
-import io.teraleaf.core.error.ErrorCode;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.teraleaf.storage.transaction.KeyMatches;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import io.teraleaf.core.vector.RandomColumns;
-import io.teraleaf.storage.table.ReadView;
 import java.util.Set;
-import io.teraleaf.core.io.SimulatedDisk;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.storage.transaction.WriteStep;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
- * Interleaves transactions on one thread, also in the middle of flushes and merges, and predicts the
- * outcome of every call from a model. Nothing may wait, so a wait shows as a timeout.
+ * Interleaves transactions on one thread, also in the middle of flushes and merges, and predicts
+ * the outcome of every call from a model. Nothing may wait, so a wait shows as a timeout.
  */
 final class LockingSimulation {
   private static final int KEYS = 120;
@@ -88,7 +90,8 @@ final class LockingSimulation {
 
   LockingSimulation(long seed) {
     random = new Random(seed);
-    table = KeyedTable.of(KeyedTable.Layout.values()[(int) (seed % KeyedTable.Layout.values().length)]);
+    table =
+        KeyedTable.of(KeyedTable.Layout.values()[(int) (seed % KeyedTable.Layout.values().length)]);
     StorageOptions options =
         TestNode.SMALL
             .withRows(random.nextBoolean() ? 8 : 100, 6)
@@ -124,7 +127,10 @@ final class LockingSimulation {
 
   private void interleaveWithSegmentWrites() {
     node.disk.beforeEachCall((call, path) -> {
-      if (maintaining && depth == 0 && call == SimulatedDisk.Call.CREATE && path.toString().endsWith(".segment")) {
+      if (maintaining
+          && depth == 0
+          && call == SimulatedDisk.Call.CREATE
+          && path.toString().endsWith(".segment")) {
         meanwhile();
       }
     });
@@ -144,7 +150,9 @@ final class LockingSimulation {
       maintain();
     } else if (dice == 2) {
       node.partition.releaseBefore(
-          clients.stream().mapToLong(client -> client.reading).reduce(node.clock.next(), Math::min));
+          clients.stream()
+              .mapToLong(client -> client.reading)
+              .reduce(node.clock.next(), Math::min));
     } else if (clients.size() < 2 || (dice == 3 && clients.size() < 5)) {
       clients.add(new Client());
       node.partition.begin(clients.getLast().id);
@@ -170,7 +178,9 @@ final class LockingSimulation {
     maintaining = true;
     switch (random.nextInt(4)) {
       case 0 -> node.partition.checkpoint();
-      case 1 -> node.partition.optimize(table.schema().id(), RandomColumns.pick(random, OptimizeMode.values()));
+      case 1 ->
+          node.partition.optimize(
+              table.schema().id(), RandomColumns.pick(random, OptimizeMode.values()));
       default -> node.partition.maintain();
     }
     maintaining = false;
@@ -213,7 +223,11 @@ final class LockingSimulation {
         isHeldByOther(client, key)
             ? ErrorCode.LOCK_WAIT_TIMEOUT
             : latest.isPresent() ? ErrorCode.DUPLICATE_KEY : conflictIfChanged(client, key);
-    if (!expect(expected, () -> node.partition.append(client.writeStep(), table.schema(), KeyedTable.row(key, version.number)))) {
+    if (!expect(
+        expected,
+        () ->
+            node.partition.append(
+                client.writeStep(), table.schema(), KeyedTable.row(key, version.number)))) {
       return false;
     }
     client.changes.add(new Change(client.step, version, false));
@@ -231,7 +245,13 @@ final class LockingSimulation {
       KeyMatches[] found = {null};
       if (!expect(
           held ? ErrorCode.LOCK_WAIT_TIMEOUT : conflictIfChanged(client, key),
-          () -> found[0] = node.partition.lockKeys(client.writeStep(), table.schema(), table.primaryKey(), KeyedTable.keys(key)))) {
+          () ->
+              found[0] =
+                  node.partition.lockKeys(
+                      client.writeStep(),
+                      table.schema(),
+                      table.primaryKey(),
+                      KeyedTable.keys(key)))) {
         return false;
       }
       assertThat(found[0].addresses()).hasSize(latest.isPresent() ? 1 : 0);
@@ -298,18 +318,26 @@ final class LockingSimulation {
     now.removeIf(version -> version.to <= client.reading);
     committedAt(client.reading).stream()
         .filter(version -> !now.contains(version))
-        .filter(version -> client.changes.stream().noneMatch(change -> change.version() == version && change.step() < view.statement()))
+        .filter(version ->
+            client.changes.stream()
+                .noneMatch(
+                    change -> change.version() == version && change.step() < view.statement()))
         .forEach(now::add);
     assertThat(rows.stream().map(KeyedTable.Row::version).sorted().toList())
         .isEqualTo(
             now.stream()
-                .filter(version -> way == 2 || (way == 0 ? version.key : version.number % KeyedTable.TAGS) == wanted)
+                .filter(version ->
+                    way == 2
+                        || (way == 0 ? version.key : version.number % KeyedTable.TAGS) == wanted)
                 .map(version -> version.number)
                 .sorted()
                 .toList());
     for (Client other : clients) {
       if (other.preparedAt != 0 && other.preparedAt <= client.reading) {
-        assertThat(other.changes.stream().filter(Change::deletes).map(change -> change.version().number))
+        assertThat(
+                other.changes.stream()
+                    .filter(Change::deletes)
+                    .map(change -> change.version().number))
             .noneMatch(number -> rows.stream().anyMatch(row -> row.version() == number));
       }
     }
@@ -317,12 +345,14 @@ final class LockingSimulation {
   }
 
   private boolean delete(Client client, Version version, long address) {
-    Runnable call = () -> node.partition.delete(client.writeStep(), table.schema(), new long[] {address});
+    Runnable call =
+        () -> node.partition.delete(client.writeStep(), table.schema(), new long[] {address});
     if (version.to != NEVER) {
       refuseChanged(client, version, call);
       return false;
     }
-    boolean held = clients.stream().anyMatch(other -> other != client && other.locked.contains(version));
+    boolean held =
+        clients.stream().anyMatch(other -> other != client && other.locked.contains(version));
     if (!expect(held ? ErrorCode.LOCK_WAIT_TIMEOUT : null, call)) {
       return false;
     }
@@ -337,10 +367,16 @@ final class LockingSimulation {
   private void refuseChanged(Client client, Version version, Runnable call) {
     boolean held = isHeldByOther(client, version.key);
     assertThatThrownBy(call::run)
-        .isInstanceOfSatisfying(SqlException.class, e ->
-            assertThat(e.code()).isIn(ErrorCode.WRITE_CONFLICT, held ? ErrorCode.LOCK_WAIT_TIMEOUT : ErrorCode.WRITE_CONFLICT));
+        .isInstanceOfSatisfying(
+            SqlException.class,
+            e ->
+                assertThat(e.code())
+                    .isIn(
+                        ErrorCode.WRITE_CONFLICT,
+                        held ? ErrorCode.LOCK_WAIT_TIMEOUT : ErrorCode.WRITE_CONFLICT));
     if (client.snapshot == WriteStep.NO_SNAPSHOT && !held) {
-      node.partition.lockKeys(client.writeStep(), table.schema(), table.primaryKey(), KeyedTable.keys(version.key));
+      node.partition.lockKeys(
+          client.writeStep(), table.schema(), table.primaryKey(), KeyedTable.keys(version.key));
       withKey(committedAt(NEVER - 1), version.key).ifPresent(client.locked::add);
     }
   }
@@ -394,7 +430,8 @@ final class LockingSimulation {
     clients.removeIf(client -> client.preparedAt == 0);
     for (Client client : clients) {
       // Only what it changes is in the log.
-      client.locked.removeIf(version -> client.changes.stream().noneMatch(change -> change.version() == version));
+      client.locked.removeIf(
+          version -> client.changes.stream().noneMatch(change -> change.version() == version));
       client.changes.stream()
           .filter(change -> change.deletes() && change.version().from == NEVER)
           .map(Change::version)
@@ -409,13 +446,19 @@ final class LockingSimulation {
   }
 
   private void checkCommitted() {
-    assertThat(table.scan(node.partition, node.now()).stream().map(KeyedTable.Row::version).sorted().toList())
-        .isEqualTo(committedAt(NEVER - 1).stream().map(version -> version.number).sorted().toList());
+    assertThat(
+            table.scan(node.partition, node.now()).stream()
+                .map(KeyedTable.Row::version)
+                .sorted()
+                .toList())
+        .isEqualTo(
+            committedAt(NEVER - 1).stream().map(version -> version.number).sorted().toList());
   }
 
   private ErrorCode conflictIfChanged(Client client, long key) {
     return client.snapshot == WriteStep.NO_SNAPSHOT
-            || withKey(client.sees(client.snapshot), key).equals(withKey(client.sees(NEVER - 1), key))
+            || withKey(client.sees(client.snapshot), key)
+                .equals(withKey(client.sees(NEVER - 1), key))
         ? null
         : ErrorCode.WRITE_CONFLICT;
   }
@@ -435,7 +478,9 @@ final class LockingSimulation {
   }
 
   private List<Version> committedAt(long timestamp) {
-    return history.stream().filter(version -> version.from <= timestamp && timestamp < version.to).toList();
+    return history.stream()
+        .filter(version -> version.from <= timestamp && timestamp < version.to)
+        .toList();
   }
 
   private static Optional<Version> withKey(List<Version> versions, long key) {

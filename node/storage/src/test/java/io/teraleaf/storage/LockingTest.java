@@ -1,28 +1,30 @@
 package io.teraleaf.storage;
+
 import static io.teraleaf.storage.TestNode.assertFails;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.teraleaf.core.error.ErrorCode;
-import java.util.concurrent.Future;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.storage.transaction.KeyMatches;
-import java.util.List;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.storage.transaction.LockWait;
-import java.util.function.LongFunction;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.table.TableStats;
-import org.junit.jupiter.api.Test;
+import static io.teraleaf.storage.TestNode.step;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import static io.teraleaf.storage.TestNode.step;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.LockWait;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class LockingTest {
   private static final long SEED_ROWS = 40;
 
@@ -43,7 +45,8 @@ class LockingTest {
       partition.delete(step(first, 1), table.schema(), address);
       partition.append(step(first, 1), table.schema(), KeyedTable.row(7, 100));
       long second = begin(node);
-      Future<?> waiter = inBackground(() -> partition.delete(step(second, 1), table.schema(), address));
+      Future<?> waiter =
+          inBackground(() -> partition.delete(step(second, 1), table.schema(), address));
       await().until(() -> partition.waits().equals(List.of(new LockWait(second, first))));
       partition.optimize(table.schema().id(), OptimizeMode.FULL);
       partition.commit(first);
@@ -51,8 +54,11 @@ class LockingTest {
       assertThatThrownBy(waiter::get).hasMessageContaining("has changed since it was read");
       long[] successor = {table.seekKey(partition, node.now(), 7).getFirst().address()};
       long third = begin(node);
-      assertFails(ErrorCode.LOCK_NOWAIT, () -> partition.lock(step(third, 1), table.schema(), successor, LockPolicy.NOWAIT));
-      assertThat(partition.lock(step(third, 2), table.schema(), successor, LockPolicy.SKIP_LOCKED)).containsExactly(false);
+      assertFails(
+          ErrorCode.LOCK_NOWAIT,
+          () -> partition.lock(step(third, 1), table.schema(), successor, LockPolicy.NOWAIT));
+      assertThat(partition.lock(step(third, 2), table.schema(), successor, LockPolicy.SKIP_LOCKED))
+          .containsExactly(false);
     }
   }
 
@@ -65,7 +71,9 @@ class LockingTest {
       partition.append(step(holder, 1), table.schema(), KeyedTable.row(500, 0));
       LongFunction<Future<?>> insert =
           id -> {
-            Future<?> call = inBackground(() -> partition.append(step(id, 1), table.schema(), KeyedTable.row(500, 1)));
+            Future<?> call =
+                inBackground(
+                    () -> partition.append(step(id, 1), table.schema(), KeyedTable.row(500, 1)));
             await().until(() -> partition.waits().size() == 1);
             return call;
           };
@@ -94,7 +102,9 @@ class LockingTest {
       for (int update = 0; update < 3000; update++) {
         long key = random.nextLong(SEED_ROWS);
         long id = begin(node);
-        KeyMatches old = node.partition.lockKeys(step(id, 1), table.schema(), table.primaryKey(), KeyedTable.keys(key));
+        KeyMatches old =
+            node.partition.lockKeys(
+                step(id, 1), table.schema(), table.primaryKey(), KeyedTable.keys(key));
         node.partition.delete(step(id, 1), table.schema(), old.addresses());
         node.partition.append(step(id, 1), table.schema(), KeyedTable.row(key, update));
         node.partition.releaseBefore(node.partition.commit(id) + 1);
@@ -110,17 +120,30 @@ class LockingTest {
   @Test
   void verifyingAKeyFindsADuplicateButNotAnOldVersion() {
     KeyedTable table = KeyedTable.of(KeyedTable.Layout.SORTED_BY_KEY);
-    IndexSchema index = new IndexSchema(4, "version", IndexSchema.Kind.UNIQUE, true, List.of(1), IndexSchema.State.CHECKING, "");
+    IndexSchema index =
+        new IndexSchema(
+            4,
+            "version",
+            IndexSchema.Kind.UNIQUE,
+            true,
+            List.of(1),
+            IndexSchema.State.CHECKING,
+            "");
     TableSchema indexed = table.schema().withIndexes(List.of(table.primaryKey(), index));
     try (TestNode node = filled(table)) {
       long id = begin(node);
       node.partition.append(step(id, 1), table.schema(), KeyedTable.row(500, 7));
       node.partition.commit(id);
-      assertFails(ErrorCode.DUPLICATE_KEY, "Duplicate entry '7' for key 'version'",
+      assertFails(
+          ErrorCode.DUPLICATE_KEY,
+          "Duplicate entry '7' for key 'version'",
           () -> node.partition.verifyUnique(indexed, index, () -> false));
 
       id = begin(node);
-      node.partition.delete(step(id, 1), indexed, new long[] {table.seekKey(node.partition, node.now(), 7).getFirst().address()});
+      node.partition.delete(
+          step(id, 1),
+          indexed,
+          new long[] {table.seekKey(node.partition, node.now(), 7).getFirst().address()});
       node.partition.commit(id);
       node.partition.verifyUnique(indexed, index, () -> false);
     }

@@ -1,5 +1,4 @@
 package io.teraleaf.storage;
-import io.teraleaf.storage.table.BatchRows;
 
 import static io.teraleaf.core.error.ErrorCode.SHUTTING_DOWN;
 import static io.teraleaf.core.error.ErrorCode.SNAPSHOT_TOO_OLD;
@@ -13,6 +12,7 @@ import static io.teraleaf.storage.TestNode.sorted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.storage.table.BatchRows;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.TableSnapshot;
 import java.nio.file.Path;

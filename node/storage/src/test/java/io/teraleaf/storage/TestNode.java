@@ -1,7 +1,4 @@
 package io.teraleaf.storage;
-import io.teraleaf.storage.segment.Segment;
-import io.teraleaf.storage.table.SegmentRows;
-import io.teraleaf.storage.transaction.WriteStep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,9 +17,12 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.storage.segment.Segment;
 import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.table.SegmentRows;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.transaction.WriteStep;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -135,7 +135,8 @@ final class TestNode implements AutoCloseable {
 
   /** The only step of a statement. */
   static WriteStep step(long transaction, int number) {
-    return new WriteStep(transaction, number, number, WriteStep.NO_SNAPSHOT, Duration.ofSeconds(20), () -> {});
+    return new WriteStep(
+        transaction, number, number, WriteStep.NO_SNAPSHOT, Duration.ofSeconds(20), () -> {});
   }
 
   static boolean isSorted(TableSchema table, List<Batch> batches) {

@@ -56,7 +56,9 @@ class TransactionTest {
     assertThat(node.files(".segment")).hasSize(3);
     node.partition.undoFrom(transaction, 2);
     assertThat(node.files(".segment")).isEmpty();
-    assertFails(INTERRUPTED, () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(200, 201)));
+    assertFails(
+        INTERRUPTED,
+        () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(200, 201)));
     node.partition.append(TestNode.step(transaction, 3), SORTED, rows(3, 5));
     node.partition.commit(transaction);
     assertThat(node.read(SORTED)).isEqualTo(range(0, 5));
@@ -69,7 +71,8 @@ class TransactionTest {
     assertThat(node.files(".segment")).isEmpty();
     assertThat(node.budget.usedBytes()).isZero();
     assertFails(
-        TRANSACTION_ROLLED_BACK, () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(0, 1)));
+        TRANSACTION_ROLLED_BACK,
+        () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(0, 1)));
     assertFails(TRANSACTION_ROLLED_BACK, () -> node.partition.commit(transaction));
   }
 
@@ -77,7 +80,9 @@ class TransactionTest {
   void halfAppendedStatementCannotCommit() {
     long transaction = node.write(SORTED, 0, 3);
     node.disk.limitCapacity(0);
-    assertFails(DISK_FULL, () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(3, 100)));
+    assertFails(
+        DISK_FULL,
+        () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(3, 100)));
     node.disk.heal();
     assertFails(TRANSACTION_ROLLED_BACK, () -> node.partition.commit(transaction));
     assertThat(node.read(SORTED)).isEmpty();

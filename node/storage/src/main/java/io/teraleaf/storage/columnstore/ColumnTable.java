@@ -1,31 +1,32 @@
 package io.teraleaf.storage.columnstore;
-import io.teraleaf.storage.table.Addresses;
-import java.util.ArrayList;
-import io.teraleaf.core.vector.Batch;
-import io.teraleaf.storage.table.Bits;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.time.Duration;
+import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.error.ErrorCode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.memory.WriteMemory;
+import io.teraleaf.storage.table.Addresses;
+import io.teraleaf.storage.table.Bits;
 import io.teraleaf.storage.table.Positions;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFile;
 import io.teraleaf.storage.table.SegmentFolder;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.storage.table.TableLimits;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableStats;
 import io.teraleaf.storage.table.TableStore;
-import io.teraleaf.core.codec.VectorCodec;
-import io.teraleaf.storage.memory.WriteMemory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The committed rows of a columnstore table in one partition.
@@ -36,7 +37,9 @@ public final class ColumnTable implements TableStore {
   /** Keeps a buffer well below what a vector holds, however far flushes fall behind. */
   private static final long MAX_BUFFER_BYTES = 256L << 20;
 
-  /** Seeks step over a hot row's old versions, so a buffer that is mostly those is flushed early. */
+  /**
+   * Seeks step over a hot row's old versions, so a buffer that is mostly those is flushed early.
+   */
   private static final int MIN_DEAD_ROWS_TO_FLUSH = 2048;
 
   private final List<SqlType> types;
@@ -227,7 +230,8 @@ public final class ColumnTable implements TableStore {
     return openBuffer != null
         && (openBuffer.size() >= limits.bufferRows()
             || openBuffer.rawBytes() >= limits.bufferBytes()
-            || openBuffer.deletions.count() > Math.max(MIN_DEAD_ROWS_TO_FLUSH, openBuffer.size() / 2));
+            || openBuffer.deletions.count()
+                > Math.max(MIN_DEAD_ROWS_TO_FLUSH, openBuffer.size() / 2));
   }
 
   public boolean isFlushDue() {
@@ -254,7 +258,9 @@ public final class ColumnTable implements TableStore {
                 .filter(Piece::isLive)
                 .takeWhile(piece -> !keepsOrder || piece instanceof StoredSegment))
         .stream()
-        .collect(Collectors.groupingBy(segment -> segment.runId, LinkedHashMap::new, Collectors.toList()))
+        .collect(
+            Collectors.groupingBy(
+                segment -> segment.runId, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
         .map(StoredRun::of)
@@ -288,7 +294,8 @@ public final class ColumnTable implements TableStore {
   public boolean evictRetiredBuffer(long oldestReader, Duration grace) {
     long now = System.nanoTime();
     Optional<RowBuffer> victim =
-        pieces.retiredBuffers()
+        pieces
+            .retiredBuffers()
             .min(Comparator.comparing(buffer -> buffer.oldestCommit() <= oldestReader))
             .filter(buffer -> now - buffer.retiredNanos() >= grace.toNanos());
     victim.ifPresent(RowBuffer::free);
@@ -306,7 +313,10 @@ public final class ColumnTable implements TableStore {
         segments.stream().mapToLong(segment -> segment.file.description().fileBytes()).sum(),
         buffers.stream().mapToLong(buffer -> buffer.size() - buffer.deletions.count()).sum(),
         buffers.stream().mapToLong(RowBuffer::rawBytes).sum(),
-        pieces.all().stream().filter(Piece::isLive).mapToLong(piece -> piece.deletions.count()).sum(),
+        pieces.all().stream()
+            .filter(Piece::isLive)
+            .mapToLong(piece -> piece.deletions.count())
+            .sum(),
         segments.stream().mapToLong(segment -> segment.file.indexBytes()).sum());
   }
 
@@ -351,7 +361,11 @@ public final class ColumnTable implements TableStore {
 
   /** Restores what an image has written. */
   public static ColumnTable read(
-      TableSchema schema, ByteReader in, SegmentFolder folder, WriteMemory memory, TableLimits limits) {
+      TableSchema schema,
+      ByteReader in,
+      SegmentFolder folder,
+      WriteMemory memory,
+      TableLimits limits) {
     ColumnTable table = new ColumnTable(schema, memory, limits);
     long timestamp = in.readLong();
     table.oldestReadable = timestamp;

@@ -1,19 +1,21 @@
 package io.teraleaf.storage.columnstore;
+
 import static java.util.Objects.requireNonNull;
-import io.teraleaf.storage.table.Addresses;
-import io.teraleaf.core.vector.Batch;
-import io.teraleaf.storage.table.Container;
+
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.index.Keys;
+import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.table.Addresses;
+import io.teraleaf.storage.table.Container;
+import io.teraleaf.storage.table.RowSet;
+import io.teraleaf.storage.table.SegmentDescription;
+import io.teraleaf.storage.table.TableVersion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.teraleaf.storage.table.RowSet;
-import io.teraleaf.storage.index.Seek;
-import io.teraleaf.storage.table.SegmentDescription;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.table.TableVersion;
 
 /** The pieces that one timestamp reads. */
 public final class ColumnVersion implements TableVersion {
@@ -56,11 +58,17 @@ public final class ColumnVersion implements TableVersion {
   }
 
   private void match(PieceView piece, IndexSchema index, Keys keys, Matches matches) {
-    piece.rows().match(table, index, keys, (key, position) -> {
-      if (piece.shows(position, timestamp)) {
-        matches.accept(key, Addresses.of(piece.rows().id(), position));
-      }
-    });
+    piece
+        .rows()
+        .match(
+            table,
+            index,
+            keys,
+            (key, position) -> {
+              if (piece.shows(position, timestamp)) {
+                matches.accept(key, Addresses.of(piece.rows().id(), position));
+              }
+            });
   }
 
   @Override

@@ -1,18 +1,20 @@
 package io.teraleaf.storage.columnstore;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+
 import static java.util.Objects.requireNonNull;
+
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.Addresses;
-import java.util.ArrayList;
-import java.util.BitSet;
 import io.teraleaf.storage.table.Container;
 import io.teraleaf.storage.table.Forwarding;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFile;
-import io.teraleaf.core.schema.TableSchema;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Live pieces as they were when a flush or merge of them began. It leaves out the rows that were
@@ -75,10 +77,11 @@ public final class Cut implements AutoCloseable {
       Deletions deletions = source.piece().deletions();
       BitSet since = BitSet.valueOf(deletions.latest().words());
       since.andNot(BitSet.valueOf(source.deleted().words()));
-      since.stream().forEach(position ->
-          byTime
-              .computeIfAbsent(deletions.timeOf(position), (long _) -> new RowSet())
-              .add(forwarding.forward(Addresses.of(container, position))));
+      since.stream()
+          .forEach(position ->
+              byTime
+                  .computeIfAbsent(deletions.timeOf(position), (long _) -> new RowSet())
+                  .add(forwarding.forward(Addresses.of(container, position))));
     });
     return byTime.long2ObjectEntrySet().stream()
         .map(entry -> new Deleted(entry.getLongKey(), entry.getValue()))

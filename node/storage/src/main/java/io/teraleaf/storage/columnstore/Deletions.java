@@ -1,11 +1,12 @@
 package io.teraleaf.storage.columnstore;
+
+import io.teraleaf.storage.table.Bits;
+import io.teraleaf.storage.table.Positions;
 import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.teraleaf.storage.table.Bits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.teraleaf.storage.table.Positions;
 
 /**
  * The deleted rows of one piece: a bitmap of all, and the timestamps of those that some reader may
@@ -82,11 +83,13 @@ final class Deletions {
         return words;
       }
       long[] then = words.clone();
-      singles.int2LongEntrySet().fastForEach(single -> {
-        if (single.getLongValue() > timestamp) {
-          Bits.clear(then, single.getIntKey());
-        }
-      });
+      singles
+          .int2LongEntrySet()
+          .fastForEach(single -> {
+            if (single.getLongValue() > timestamp) {
+              Bits.clear(then, single.getIntKey());
+            }
+          });
       for (Group group : groups) {
         if (group.timestamp() > timestamp) {
           group.rows().forEach(position -> Bits.clear(then, position));
@@ -114,8 +117,6 @@ final class Deletions {
     return forgottenUpTo;
   }
 
-  
-
   /** Drops the timestamps up to this one, and tells whether any others are left. */
   synchronized boolean forgetUpTo(long timestamp) {
     if (singles.isEmpty() && groups.isEmpty()) {
@@ -124,11 +125,13 @@ final class Deletions {
     forgottenUpTo = Math.max(forgottenUpTo, Math.min(timestamp, newest));
     groups.removeIf(group -> group.timestamp() <= timestamp);
     Int2LongOpenHashMap kept = new Int2LongOpenHashMap(0);
-    singles.int2LongEntrySet().fastForEach(single -> {
-      if (single.getLongValue() > timestamp) {
-        kept.put(single.getIntKey(), single.getLongValue());
-      }
-    });
+    singles
+        .int2LongEntrySet()
+        .fastForEach(single -> {
+          if (single.getLongValue() > timestamp) {
+            kept.put(single.getIntKey(), single.getLongValue());
+          }
+        });
     singles = kept;
     return !singles.isEmpty() || !groups.isEmpty();
   }

@@ -1,11 +1,12 @@
 package io.teraleaf.storage.columnstore;
+
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.table.Bits;
 import io.teraleaf.storage.table.Container;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.storage.table.Positions;
-import io.teraleaf.storage.index.Seek;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableVersion;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A piece as readers use it, without its table's lock.

@@ -1,10 +1,11 @@
 package io.teraleaf.storage.columnstore;
+
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The live and retired pieces of a table, in the order of insertion. Not safe for threads. */
 final class Pieces {

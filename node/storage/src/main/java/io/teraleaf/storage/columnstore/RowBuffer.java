@@ -1,15 +1,17 @@
 package io.teraleaf.storage.columnstore;
+
 import static java.util.Objects.requireNonNull;
-import java.util.Arrays;
+
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.storage.index.BatchIndex;
+import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.table.BatchIndexes;
 import io.teraleaf.storage.table.Container;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.storage.memory.WriteMemory;
 
 /** Committed rows in memory, in the order of the log, each with its timestamp. */
 final class RowBuffer extends Piece {

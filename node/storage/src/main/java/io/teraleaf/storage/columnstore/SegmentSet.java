@@ -1,9 +1,10 @@
 package io.teraleaf.storage.columnstore;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+
 import io.teraleaf.storage.table.Run;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** References to many segments under one count, so that versions can share them at no cost. */
 final class SegmentSet {

@@ -1,6 +1,7 @@
 package io.teraleaf.storage.columnstore;
-import java.util.List;
+
 import io.teraleaf.storage.table.Run;
+import java.util.List;
 
 /**
  * Live segments in the table's order, as they were at one moment.

@@ -1,10 +1,10 @@
 package io.teraleaf.storage.columnstore;
+
 import io.teraleaf.storage.table.Addresses;
 import io.teraleaf.storage.table.Container;
-import java.util.List;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFile;
-import io.teraleaf.core.type.SqlType;
+import java.util.List;
 
 /** A committed segment, whose rows all become visible at one timestamp. */
 final class StoredSegment extends Piece {

@@ -1,7 +1,7 @@
 package io.teraleaf.storage.merge;
-import io.teraleaf.storage.columnstore.StoredRun;
 
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.columnstore.StoredRun;
 import io.teraleaf.storage.table.TableLimits;
 import java.util.ArrayList;
 import java.util.Comparator;

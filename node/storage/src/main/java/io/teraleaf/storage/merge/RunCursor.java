@@ -1,9 +1,5 @@
 package io.teraleaf.storage.merge;
-import io.teraleaf.storage.table.Addresses;
-import java.util.Arrays;
-import io.teraleaf.storage.table.Bits;
-import io.teraleaf.storage.columnstore.Cut;
-import io.teraleaf.storage.table.Forwarding;
+
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.error.ErrorCode;
@@ -11,7 +7,12 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.Addresses;
+import io.teraleaf.storage.table.Bits;
+import io.teraleaf.storage.table.Forwarding;
 import io.teraleaf.storage.table.SegmentFile;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,13 @@
 package io.teraleaf.storage.merge;
-import io.teraleaf.storage.table.Bits;
-import io.teraleaf.storage.columnstore.Cut;
-import io.teraleaf.storage.table.Forwarding;
 
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.Bits;
+import io.teraleaf.storage.table.Forwarding;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFile;
 import io.teraleaf.storage.table.SegmentFolder;
@@ -54,7 +54,8 @@ public final class RunMerger {
     this.limits = limits;
     this.checkAlive = checkAlive;
     long rows = runs.stream().mapToLong(Run::rows).sum();
-    rowsLeft = rows - cut.containerIds().stream().mapToLong(id -> Bits.count(cut.leftOutOf(id))).sum();
+    rowsLeft =
+        rows - cut.containerIds().stream().mapToLong(id -> Bits.count(cut.leftOutOf(id))).sum();
     double segments = Math.max(1, limits.fill(rows, rawBytes(runs)) * rowsLeft / rows);
     expectedRows =
         Math.clamp((long) (rowsLeft / segments) + Batch.TARGET_ROWS, 1, limits.segmentRows());
@@ -66,7 +67,8 @@ public final class RunMerger {
   }
 
   /**
-   * Merges the rows that a cut keeps of its runs; without a sort key they are joined in the order given.
+   * Merges the rows that a cut keeps of its runs; without a sort key they are joined in the order
+   * given.
    *
    * @param checkAlive throws to give up; nothing written is then kept
    */

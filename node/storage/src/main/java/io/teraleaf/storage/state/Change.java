@@ -1,8 +1,8 @@
 package io.teraleaf.storage.state;
-import io.teraleaf.storage.columnstore.Cut;
-import io.teraleaf.storage.table.RowSet;
 
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
 import java.util.List;
 

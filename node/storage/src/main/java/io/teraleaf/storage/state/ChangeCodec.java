@@ -1,6 +1,4 @@
 package io.teraleaf.storage.state;
-import io.teraleaf.storage.columnstore.Cut;
-import io.teraleaf.storage.table.RowSet;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
@@ -8,6 +6,8 @@ import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFolder;
 import java.util.List;
@@ -47,14 +47,18 @@ final class ChangeCodec {
         out.writeList(replace.containerIds(), ByteWriter::writeLongCount);
         replace.run().write(out);
         out.writeLong(replace.timestamp());
-        out.writeList(replace.deleted(), (_, deleted) -> {
-          out.writeLong(deleted.timestamp());
-          deleted.rows().write(out);
-        });
-        out.writeList(replace.toDelete(), (_, deletes) -> {
-          out.writeLongCount(deletes.transactionId());
-          deletes.rows().write(out);
-        });
+        out.writeList(
+            replace.deleted(),
+            (_, deleted) -> {
+              out.writeLong(deleted.timestamp());
+              deleted.rows().write(out);
+            });
+        out.writeList(
+            replace.toDelete(),
+            (_, deletes) -> {
+              out.writeLongCount(deletes.transactionId());
+              deletes.rows().write(out);
+            });
       }
     }
   }

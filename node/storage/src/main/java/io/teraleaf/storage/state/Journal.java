@@ -135,10 +135,14 @@ public final class Journal implements AutoCloseable {
     boolean durable = false;
     try {
       Log.Cut cut = log.roll(() -> state.capture(image));
-      writeCheckpoint(disk, directory, cut.position(), out -> {
-        image.write(out);
-        folder.syncNames();
-      });
+      writeCheckpoint(
+          disk,
+          directory,
+          cut.position(),
+          out -> {
+            image.write(out);
+            folder.syncNames();
+          });
       durable = true;
       checkpointed = cut.position();
       checkpointedBytes = cut.writtenBytes();

@@ -1,28 +1,30 @@
 package io.teraleaf.storage.state;
+
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.storage.columnstore.ColumnTable;
-import java.time.Duration;
 import io.teraleaf.core.error.ErrorCode;
-import java.util.function.Function;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.columnstore.ColumnTable;
+import io.teraleaf.storage.rowstore.RowTable;
+import io.teraleaf.storage.table.Run;
+import io.teraleaf.storage.table.TableStore;
+import io.teraleaf.storage.table.TableVersion;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import io.teraleaf.storage.rowstore.RowTable;
-import io.teraleaf.storage.table.Run;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.table.TableStore;
-import io.teraleaf.storage.table.TableVersion;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the log's changes add up to: tables, prepared transactions and decisions. Live changes and
@@ -60,7 +62,8 @@ public final class PartitionState {
     long rowstoreBytes = 0;
     for (Write write : writes) {
       tables.requireNotDropped(write.tableId());
-      if (tables.get(write.tableId()) instanceof RowTable table && !(write instanceof Write.Deletes)) {
+      if (tables.get(write.tableId()) instanceof RowTable table
+          && !(write instanceof Write.Deletes)) {
         rowstoreBytes += write.rawBytes();
         table.requireRoom(rowstoreBytes);
       }

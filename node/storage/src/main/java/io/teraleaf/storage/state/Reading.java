@@ -1,7 +1,8 @@
 package io.teraleaf.storage.state;
-import java.util.List;
+
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableVersion;
+import java.util.List;
 
 /**
  * A version of a table, which its user closes.

@@ -1,10 +1,11 @@
 package io.teraleaf.storage.state;
-import java.util.ArrayList;
+
 import io.teraleaf.core.codec.ByteWriter;
-import java.util.List;
 import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableStore;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A partition's state at one point of its log, which is written while changes go on. */
 final class StateImage {
@@ -20,10 +21,12 @@ final class StateImage {
   }
 
   void write(ByteWriter out) {
-    out.writeList(tables, (_, table) -> {
-      SchemaCodec.writeTable(out, table.schema());
-      table.image().write(out);
-    });
+    out.writeList(
+        tables,
+        (_, table) -> {
+          SchemaCodec.writeTable(out, table.schema());
+          table.image().write(out);
+        });
     out.writeRaw(rest.array(), 0, rest.size());
   }
 

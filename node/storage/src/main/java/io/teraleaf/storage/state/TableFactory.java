@@ -1,14 +1,15 @@
 package io.teraleaf.storage.state;
+
 import io.teraleaf.core.codec.ByteReader;
-import io.teraleaf.storage.columnstore.ColumnTable;
-import io.teraleaf.core.memory.MemoryBudget;
-import io.teraleaf.storage.rowstore.RowTable;
 import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.columnstore.ColumnTable;
+import io.teraleaf.storage.memory.WriteMemory;
+import io.teraleaf.storage.rowstore.RowTable;
 import io.teraleaf.storage.table.SegmentFolder;
 import io.teraleaf.storage.table.TableLimits;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableStore;
-import io.teraleaf.storage.memory.WriteMemory;
 
 /**
  * Makes the store that a table's type calls for.

@@ -1,18 +1,19 @@
 package io.teraleaf.storage.state;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import java.util.Collection;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.columnstore.ColumnTable;
+import io.teraleaf.storage.table.Run;
+import io.teraleaf.storage.table.TableStore;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.teraleaf.storage.table.Run;
 import java.util.SequencedSet;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.table.TableStore;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of a partition, and which have been dropped. Its state's lock guards it. */
 final class Tables {

@@ -1,18 +1,19 @@
 package io.teraleaf.storage.state;
-import io.teraleaf.storage.table.Addresses;
-import java.util.Arrays;
+
+import io.teraleaf.core.schema.RowIds;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.storage.index.KeyRange;
-import java.util.List;
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.storage.index.KeyRange;
+import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.table.Addresses;
 import io.teraleaf.storage.table.MemoryRows;
 import io.teraleaf.storage.table.Positions;
-import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.storage.table.RowSet;
-import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.table.SegmentRows;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableSnapshot;
+import java.util.Arrays;
+import java.util.List;
 
 /** A transaction that may still commit these writes, at this timestamp or later. */
 public record Undecided(long transactionId, long timestamp, List<Write> writes) {
@@ -63,7 +64,8 @@ public record Undecided(long transactionId, long timestamp, List<Write> writes) 
     for (SegmentRows segment : found.segments()) {
       Positions deleted = rows.in(Addresses.container(segment.firstAddress()));
       int[] picked = segment.picked();
-      if (deleted != null && (picked == null || Arrays.stream(picked).anyMatch(deleted::contains))) {
+      if (deleted != null
+          && (picked == null || Arrays.stream(picked).anyMatch(deleted::contains))) {
         return true;
       }
     }

@@ -1,9 +1,10 @@
 package io.teraleaf.storage.state;
-import java.util.ArrayList;
+
 import io.teraleaf.core.vector.Batch;
-import java.util.List;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What a transaction does to one table. */
 public sealed interface Write {

@@ -1,9 +1,10 @@
 package io.teraleaf.storage.table;
+
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.index.BatchIndex;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
 import java.util.Map;
-import io.teraleaf.core.schema.TableSchema;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The indexes of one growing batch, each made when it is first asked for. */
 public final class BatchIndexes {

@@ -1,4 +1,5 @@
 package io.teraleaf.storage.table;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,18 +1,14 @@
 package io.teraleaf.storage.table;
-import java.util.ArrayList;
-import java.util.Arrays;
+
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
-import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.storage.index.Keys;
-import java.util.List;
+import io.teraleaf.storage.index.Seek;
+import java.util.Arrays;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
-import io.teraleaf.storage.index.Seek;
-import io.teraleaf.storage.segment.Segment;
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.schema.TableSchema;
 
 /** Rows at consecutive addresses, whoever may see them. Safe for many threads. */
 public sealed interface Container {
@@ -58,7 +54,8 @@ public sealed interface Container {
         long[] hidden = visible.hiddenBits();
         int count = hidden == null ? 0 : Bits.count(hidden);
         if (count < size()) {
-          sink.add(new SegmentRows(file.openFor(table), first, count == 0 ? null : hidden, count, null));
+          sink.add(
+              new SegmentRows(file.openFor(table), first, count == 0 ? null : hidden, count, null));
         }
         return;
       }

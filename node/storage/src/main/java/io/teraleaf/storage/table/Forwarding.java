@@ -1,9 +1,10 @@
 package io.teraleaf.storage.table;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The new addresses of rows that have been rewritten as one run. It never changes. */
 public final class Forwarding {
@@ -44,7 +45,8 @@ public final class Forwarding {
    * @param positions those of the rows that were given to the sort, ascending
    * @param order which of them was written in each place; null if they were in order
    */
-  public static Forwarding ofSorted(long container, int[] positions, int @Nullable [] order, Run run) {
+  public static Forwarding ofSorted(
+      long container, int[] positions, int @Nullable [] order, Run run) {
     int[] placeOf = new int[positions.length];
     for (int place = 0; place < placeOf.length; place++) {
       placeOf[order == null ? place : order[place]] = place;

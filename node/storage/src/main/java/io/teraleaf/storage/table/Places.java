@@ -1,4 +1,5 @@
 package io.teraleaf.storage.table;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -55,7 +56,9 @@ final class Places {
   }
 
   long retainedBytes() {
-    return 8L * firstPlaces.elements().length + 4L * offsets.elements().length + distances.array().length;
+    return 8L * firstPlaces.elements().length
+        + 4L * offsets.elements().length
+        + distances.array().length;
   }
 
   private void append(long place) {

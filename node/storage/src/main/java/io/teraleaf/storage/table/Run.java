@@ -2,7 +2,6 @@ package io.teraleaf.storage.table;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.schema.TableSchema;
 import java.util.List;
 
 /** Segments whose rows, taken one segment after another, are in the table's order. */
@@ -22,8 +21,6 @@ public record Run(List<SegmentFile> files) {
   public boolean isDamaged() {
     return files.stream().anyMatch(SegmentFile::isDamaged);
   }
-
-  
 
   /** Adds a reference to each file; somebody must be holding one already. */
   public void retain() {

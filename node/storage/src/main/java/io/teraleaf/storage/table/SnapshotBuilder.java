@@ -1,10 +1,13 @@
 package io.teraleaf.storage.table;
+
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a reader's rows with the references that keep them readable, and is then the snapshot. */
+/**
+ * Gathers a reader's rows with the references that keep them readable, and is then the snapshot.
+ */
 public final class SnapshotBuilder implements TableVersion.Sink, TableSnapshot {
   private final SegmentFolder folder;
   private final @Nullable TableVersion committed;

@@ -1,23 +1,25 @@
 package io.teraleaf.storage.transaction;
+
 import static java.util.Objects.requireNonNull;
-import io.teraleaf.storage.table.Addresses;
-import java.util.Arrays;
+
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.storage.memory.WriteMemory;
+import io.teraleaf.storage.state.Write;
+import io.teraleaf.storage.table.Addresses;
 import io.teraleaf.storage.table.BatchIndexes;
 import io.teraleaf.storage.table.Bits;
 import io.teraleaf.storage.table.Container;
 import io.teraleaf.storage.table.Forwarding;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.storage.table.Positions;
-import java.util.concurrent.locks.ReentrantLock;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.state.Write;
-import io.teraleaf.storage.memory.WriteMemory;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Up to a segment's worth of one transaction's rows for one table: first in memory, and after a
@@ -74,7 +76,8 @@ final class Chunk {
       chunk.run = segments.run();
       chunk.container = new Container.InFile(segments.run().files().getFirst());
     } else {
-      chunk.container = new Container.InMemory(memoryId, ((Write.Rows) write).rows(), chunk.indexes);
+      chunk.container =
+          new Container.InMemory(memoryId, ((Write.Rows) write).rows(), chunk.indexes);
     }
     return chunk;
   }

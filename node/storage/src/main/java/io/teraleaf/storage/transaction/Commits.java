@@ -1,20 +1,21 @@
 package io.teraleaf.storage.transaction;
-import java.util.ArrayList;
-import io.teraleaf.storage.state.Change;
-import io.teraleaf.storage.columnstore.Cut;
-import io.teraleaf.storage.table.Forwarding;
+
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.columnstore.Cut;
+import io.teraleaf.storage.state.Change;
 import io.teraleaf.storage.state.Journal;
-import java.util.List;
-import java.util.function.ObjLongConsumer;
-import java.util.OptionalLong;
 import io.teraleaf.storage.state.PartitionState;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import io.teraleaf.storage.state.Write;
+import io.teraleaf.storage.table.Forwarding;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.storage.state.Write;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.ObjLongConsumer;
 
 /**
  * A partition's part in the commit protocol, and the moving of rows by flushes and merges. The two
@@ -27,7 +28,8 @@ public final class Commits {
   private final Transactions transactions;
   private final ReadWriteLock gate = new ReentrantReadWriteLock();
 
-  public Commits(HybridClock clock, PartitionState state, Journal journal, Transactions transactions) {
+  public Commits(
+      HybridClock clock, PartitionState state, Journal journal, Transactions transactions) {
     this.clock = clock;
     this.state = state;
     this.journal = journal;
@@ -37,13 +39,16 @@ public final class Commits {
   public long commit(long id, long aboveTimestamp, boolean decides) {
     Transaction transaction = startFinishing(id);
     try {
-      return finish(transaction, aboveTimestamp, (writes, timestamp) -> {
-        if (writes.isEmpty() && !decides) {
-          state.withdraw(id);
-        } else {
-          journal.record(new Change.Commit(id, timestamp, decides, writes));
-        }
-      });
+      return finish(
+          transaction,
+          aboveTimestamp,
+          (writes, timestamp) -> {
+            if (writes.isEmpty() && !decides) {
+              state.withdraw(id);
+            } else {
+              journal.record(new Change.Commit(id, timestamp, decides, writes));
+            }
+          });
     } finally {
       transactions.end(transaction);
     }
@@ -53,8 +58,11 @@ public final class Commits {
     Transaction transaction = startFinishing(id);
     try {
       long prepared =
-          finish(transaction, 0, (writes, timestamp) ->
-              journal.record(new Change.Prepare(id, timestamp, home, writes)));
+          finish(
+              transaction,
+              0,
+              (writes, timestamp) ->
+                  journal.record(new Change.Prepare(id, timestamp, home, writes)));
       transaction.markPrepared();
       return prepared;
     } catch (RuntimeException | Error e) {
@@ -88,8 +96,8 @@ public final class Commits {
   }
 
   /**
-   * Puts a run in the place of what was cut, and takes it over. Locks and deletes follow their rows.
-   * The table's writers wait for one sync meanwhile; its readers do not.
+   * Puts a run in the place of what was cut, and takes it over. Locks and deletes follow their
+   * rows. The table's writers wait for one sync meanwhile; its readers do not.
    */
   public void replace(Cut cut, Run run, Forwarding forwarding) {
     TableLocks locks = transactions.locksOf(cut.table().id());
@@ -121,7 +129,12 @@ public final class Commits {
         }
       }
       return new Change.Replace(
-          tableId, cut.containerIds(), run, cut.timestamp(), cut.deletedSince(forwarding), toDelete);
+          tableId,
+          cut.containerIds(),
+          run,
+          cut.timestamp(),
+          cut.deletedSince(forwarding),
+          toDelete);
     } catch (RuntimeException | Error e) {
       run.discard();
       throw e;
@@ -134,7 +147,8 @@ public final class Commits {
     return transaction;
   }
 
-  private long finish(Transaction transaction, long aboveTimestamp, ObjLongConsumer<List<Write>> record) {
+  private long finish(
+      Transaction transaction, long aboveTimestamp, ObjLongConsumer<List<Write>> record) {
     transaction.spillForCommit();
     gate.readLock().lock();
     try {

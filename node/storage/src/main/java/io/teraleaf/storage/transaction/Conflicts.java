@@ -1,14 +1,15 @@
 package io.teraleaf.storage.transaction;
-import io.teraleaf.core.vector.Batch;
-import java.util.stream.Collectors;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.schema.IndexSchema;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.schema.TableSchema;
+
 import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The errors of writes that run into other rows or other transactions. */
 public final class Conflicts {
@@ -33,7 +34,11 @@ public final class Conflicts {
   static SqlException changed(TableSchema table) {
     return new SqlException(
         ErrorCode.WRITE_CONFLICT,
-        "A row of table '" + table.database() + "." + table.name() + "' has changed since it was read");
+        "A row of table '"
+            + table.database()
+            + "."
+            + table.name()
+            + "' has changed since it was read");
   }
 
   static SqlException locked() {

@@ -1,10 +1,11 @@
 package io.teraleaf.storage.transaction;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+
+import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.table.Addresses;
+import io.teraleaf.storage.table.Forwarding;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import io.teraleaf.storage.table.Forwarding;
-import io.teraleaf.storage.memory.WriteMemory;
 
 /** Where a table's recent flushes and merges have moved its rows. The table's latch guards it. */
 final class Forwardings {
@@ -38,7 +39,8 @@ final class Forwardings {
 
   /** The next address of a row: the same if it has not moved or that is forgotten, or GONE. */
   long next(long address) {
-    Forwarding forwarding = address == Addresses.GONE ? null : bySource.get(Addresses.container(address));
+    Forwarding forwarding =
+        address == Addresses.GONE ? null : bySource.get(Addresses.container(address));
     return forwarding == null ? address : forwarding.forward(address);
   }
 

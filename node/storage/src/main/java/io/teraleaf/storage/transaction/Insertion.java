@@ -1,15 +1,17 @@
 package io.teraleaf.storage.transaction;
+
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import io.teraleaf.core.vector.Batch;
+
 import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.index.Keys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.state.Reading;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableVersion;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Adds one batch to a transaction's rows, once none of its unique keys is taken or in doubt. */
 final class Insertion implements TableLocks.Attempt {
@@ -28,7 +30,8 @@ final class Insertion implements TableLocks.Attempt {
   private final List<Chunk> full = new ArrayList<>(0);
   private long takenBytes;
 
-  private Insertion(PartitionState state, TableWrites own, WriteStep step, TableSchema table, Batch rows) {
+  private Insertion(
+      PartitionState state, TableWrites own, WriteStep step, TableSchema table, Batch rows) {
     this.state = state;
     this.own = own;
     this.step = step;
@@ -37,13 +40,19 @@ final class Insertion implements TableLocks.Attempt {
     bytes = rows.sizeBytes();
     for (IndexSchema index : table.indexes()) {
       if (index.isEnforced() && table.isLocal(index)) {
-        keys.add(new Key(index, new Keys(rows.select(index.columns()), table.typesOf(index.columns()))));
+        keys.add(
+            new Key(index, new Keys(rows.select(index.columns()), table.typesOf(index.columns()))));
       }
     }
   }
 
   static void append(
-      Staging staging, PartitionState state, TableWrites own, WriteStep step, TableSchema table, Batch rows) {
+      Staging staging,
+      PartitionState state,
+      TableWrites own,
+      WriteStep step,
+      TableSchema table,
+      Batch rows) {
     Insertion insertion = new Insertion(state, own, step, table, rows);
     if (rows.size() > 1
         && (insertion.bytes > staging.limits().segmentBytes() / 4
@@ -111,13 +120,17 @@ final class Insertion implements TableLocks.Attempt {
 
   private void requireOnceInOwnRows(TableSchema current, Key key) {
     boolean[] seen = new boolean[rows.size()];
-    own.rows.match(current, key.index(), key.values(), (row, _, address) -> {
-      if (!own.deletes.all().contains(address)) {
-        if (seen[row]) {
-          throw Conflicts.duplicate(table, key.index(), key.values().values(), row);
-        }
-        seen[row] = true;
-      }
-    });
+    own.rows.match(
+        current,
+        key.index(),
+        key.values(),
+        (row, _, address) -> {
+          if (!own.deletes.all().contains(address)) {
+            if (seen[row]) {
+              throw Conflicts.duplicate(table, key.index(), key.values().values(), row);
+            }
+            seen[row] = true;
+          }
+        });
   }
 }

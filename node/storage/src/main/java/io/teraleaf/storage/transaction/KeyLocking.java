@@ -1,18 +1,20 @@
 package io.teraleaf.storage.transaction;
-import java.util.Arrays;
+
+import static java.util.Objects.requireNonNull;
+
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
-import io.teraleaf.storage.table.Container;
-import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.storage.index.Keys;
-import io.teraleaf.core.schema.LockPolicy;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.state.Reading;
-import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.Container;
 import io.teraleaf.storage.table.TableVersion;
-import static java.util.Objects.requireNonNull;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Locks the newest rows that have some keys. */
 final class KeyLocking {
@@ -23,7 +25,13 @@ final class KeyLocking {
   private final Keys keys;
   private @Nullable KeyMatches matches;
 
-  KeyLocking(PartitionState state, TableWrites own, WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
+  KeyLocking(
+      PartitionState state,
+      TableWrites own,
+      WriteStep step,
+      TableSchema table,
+      IndexSchema index,
+      Batch keys) {
     this.state = state;
     this.own = own;
     this.step = step;
@@ -33,29 +41,35 @@ final class KeyLocking {
 
   /** See {@link Partition#lockKeys}. {@code now} is a timestamp from before the call. */
   KeyMatches lockAndRead(long now) {
-    own.locks.attempt(own, step, () -> {
-      try (Reading latest = latest()) {
-        KeyProbe probe = lockInOrder(latest);
-        if (probe.holder() == null) {
-          own.noteKeyed(step.statement(), now);
-          matches = read(latest, probe);
-        }
-        return probe.holder();
-      }
-    });
+    own.locks.attempt(
+        own,
+        step,
+        () -> {
+          try (Reading latest = latest()) {
+            KeyProbe probe = lockInOrder(latest);
+            if (probe.holder() == null) {
+              own.noteKeyed(step.statement(), now);
+              matches = read(latest, probe);
+            }
+            return probe.holder();
+          }
+        });
     return requireNonNull(matches);
   }
 
   void lock(LockPolicy policy) {
-    own.locks.attempt(own, step, () -> {
-      try (Reading latest = latest()) {
-        TableWrites holder = lockInOrder(latest).holder();
-        if (holder != null && policy == LockPolicy.NOWAIT) {
-          throw Conflicts.locked();
-        }
-        return holder;
-      }
-    });
+    own.locks.attempt(
+        own,
+        step,
+        () -> {
+          try (Reading latest = latest()) {
+            TableWrites holder = lockInOrder(latest).holder();
+            if (holder != null && policy == LockPolicy.NOWAIT) {
+              throw Conflicts.locked();
+            }
+            return holder;
+          }
+        });
   }
 
   private Reading latest() {
@@ -67,7 +81,9 @@ final class KeyLocking {
     return latest;
   }
 
-  /** Stops at the first key that is held, so that writers with keys in one order do not deadlock. */
+  /**
+   * Stops at the first key that is held, so that writers with keys in one order do not deadlock.
+   */
   private KeyProbe lockInOrder(Reading latest) {
     KeyProbe probe = new KeyProbe(own, latest, index, keys);
     for (int row = 0; row < probe.foundKeys.size(); row++) {
@@ -83,23 +99,33 @@ final class KeyLocking {
     long[] current = probe.foundAddresses.toLongArray();
     LongArrayList addresses =
         LongArrayList.wrap(
-            step.snapshot() == WriteStep.NO_SNAPSHOT ? current.clone() : probe.addressesAt(state, step.snapshot()));
+            step.snapshot() == WriteStep.NO_SNAPSHOT
+                ? current.clone()
+                : probe.addressesAt(state, step.snapshot()));
     BatchBuilder rows = new BatchBuilder(table.types(), current.length);
     if (current.length > 0) {
       rows.append(latest.version().read(current, current.length));
     }
-    own.rows.match(table, index, keys, (key, chunk, address) -> {
-      if (!own.deletes.all().contains(address)) {
-        chunk.noteMatch(step.step());
-        probe.foundKeys.add(key);
-        addresses.add(address);
-      }
-    });
+    own.rows.match(
+        table,
+        index,
+        keys,
+        (key, chunk, address) -> {
+          if (!own.deletes.all().contains(address)) {
+            chunk.noteMatch(step.step());
+            probe.foundKeys.add(key);
+            addresses.add(address);
+          }
+        });
     long[] all = addresses.toLongArray();
     if (all.length > current.length) {
       long[] uncommitted = Arrays.copyOfRange(all, current.length, all.length);
       rows.append(
-          Container.read(table, uncommitted, uncommitted.length, id -> requireNonNull(own.rows.chunkOf(id)).container()));
+          Container.read(
+              table,
+              uncommitted,
+              uncommitted.length,
+              id -> requireNonNull(own.rows.chunkOf(id)).container()));
     }
     return new KeyMatches(probe.foundKeys.toIntArray(), all, rows.build());
   }

@@ -1,14 +1,16 @@
 package io.teraleaf.storage.transaction;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+
 import static java.util.Objects.requireNonNull;
-import io.teraleaf.storage.table.Addresses;
+
 import io.teraleaf.core.schema.IndexSchema;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import io.teraleaf.storage.index.Keys;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.state.Reading;
+import io.teraleaf.storage.table.Addresses;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for some keys among a table's newest committed rows and those of its other writers. It is
@@ -34,24 +36,33 @@ final class KeyProbe {
     this.keys = keys;
     for (TableWrites other : own.locks.writers()) {
       if (other != own) {
-        other.rows.match(latest.table(), index, keys, (key, _, address) -> {
-          if (!other.deletes.isUndone(address)) {
-            noteHeld(key, other);
-          }
-        });
+        other.rows.match(
+            latest.table(),
+            index,
+            keys,
+            (key, _, address) -> {
+              if (!other.deletes.isUndone(address)) {
+                noteHeld(key, other);
+              }
+            });
       }
     }
-    latest.version().match(index, keys, (key, address) -> {
-      if (!own.deletes.all().contains(address)) {
-        TableWrites other = own.locks.holderOf(address, own);
-        if (other != null) {
-          noteHeld(key, other);
-        } else {
-          foundKeys.add(key);
-          foundAddresses.add(address);
-        }
-      }
-    });
+    latest
+        .version()
+        .match(
+            index,
+            keys,
+            (key, address) -> {
+              if (!own.deletes.all().contains(address)) {
+                TableWrites other = own.locks.holderOf(address, own);
+                if (other != null) {
+                  noteHeld(key, other);
+                } else {
+                  foundKeys.add(key);
+                  foundAddresses.add(address);
+                }
+              }
+            });
   }
 
   /** The writer that holds the first key that any does. */
@@ -73,15 +84,19 @@ final class KeyProbe {
   long[] addressesAt(PartitionState state, long snapshot) {
     Long2LongOpenHashMap known = new Long2LongOpenHashMap();
     try (Reading then = requireNonNull(state.read(latest.table().id(), snapshot))) {
-      then.version().match(index, keys, (_, address) -> {
-        if (!own.deletes.all().contains(address)) {
-          long current = own.locks.forwardings.resolve(address);
-          if (current == Addresses.GONE || !latest.version().shows(current)) {
-            throw Conflicts.changed(latest.table());
-          }
-          known.put(current, address);
-        }
-      });
+      then.version()
+          .match(
+              index,
+              keys,
+              (_, address) -> {
+                if (!own.deletes.all().contains(address)) {
+                  long current = own.locks.forwardings.resolve(address);
+                  if (current == Addresses.GONE || !latest.version().shows(current)) {
+                    throw Conflicts.changed(latest.table());
+                  }
+                  known.put(current, address);
+                }
+              });
     }
     long[] addresses = foundAddresses.toLongArray();
     for (int row = 0; row < addresses.length; row++) {

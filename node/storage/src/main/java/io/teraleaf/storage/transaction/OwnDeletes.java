@@ -1,9 +1,10 @@
 package io.teraleaf.storage.transaction;
-import java.util.ArrayList;
-import io.teraleaf.storage.table.Forwarding;
-import java.util.List;
-import io.teraleaf.storage.table.RowSet;
+
 import io.teraleaf.storage.memory.WriteMemory;
+import io.teraleaf.storage.table.Forwarding;
+import io.teraleaf.storage.table.RowSet;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The rows that one transaction has deleted from one table, by the steps that could undo that. */
 final class OwnDeletes {
@@ -31,7 +32,9 @@ final class OwnDeletes {
     return undone.contains(address);
   }
 
-  /** What the steps before a statement have deleted. The set may be the one that goes on changing. */
+  /**
+   * What the steps before a statement have deleted. The set may be the one that goes on changing.
+   */
   RowSet before(int statement) {
     RowSet rows = all;
     for (Step step : steps.reversed()) {

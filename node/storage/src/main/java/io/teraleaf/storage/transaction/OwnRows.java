@@ -1,25 +1,26 @@
 package io.teraleaf.storage.transaction;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import io.teraleaf.storage.table.Addresses;
-import java.util.ArrayList;
+
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.Keys;
+import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.memory.WriteMemory;
+import io.teraleaf.storage.state.Write;
+import io.teraleaf.storage.table.Addresses;
 import io.teraleaf.storage.table.Bits;
 import io.teraleaf.storage.table.Container;
 import io.teraleaf.storage.table.Forwarding;
-import io.teraleaf.core.schema.IndexSchema;
-import java.util.stream.IntStream;
-import io.teraleaf.storage.index.Keys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.storage.table.Positions;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
-import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.table.SnapshotBuilder;
 import io.teraleaf.storage.table.TableLimits;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.state.Write;
-import io.teraleaf.storage.memory.WriteMemory;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that one transaction has added to one table. The table's latch guards it. */
 final class OwnRows {
@@ -103,11 +104,13 @@ final class OwnRows {
   }
 
   void addPrepared(TableSchema table, Write write) {
-    register(Chunk.ofPrepared(table, Addresses.ofUncommitted(nextNumber++), write, staging.memory()));
+    register(
+        Chunk.ofPrepared(table, Addresses.ofUncommitted(nextNumber++), write, staging.memory()));
   }
 
   /** A statement that has filled one chunk will probably fill the next, so it need not grow. */
-  private Chunk newChunk(WriteStep step, TableSchema table, @Nullable Chunk previous, int rowsAtHand) {
+  private Chunk newChunk(
+      WriteStep step, TableSchema table, @Nullable Chunk previous, int rowsAtHand) {
     WriteMemory memory = staging.memory();
     int segmentRows = staging.limits().segmentRows();
     long id = Addresses.ofUncommitted(nextNumber++);
@@ -168,14 +171,21 @@ final class OwnRows {
   void match(TableSchema table, IndexSchema index, Keys keys, Matches matches) {
     for (Chunk chunk : chunks) {
       Container rows = chunk.container();
-      rows.match(table, index, keys,
+      rows.match(
+          table,
+          index,
+          keys,
           (key, position) -> matches.accept(key, chunk, Addresses.of(rows.id(), position)));
     }
   }
 
   /** Adds what the steps before a statement have added, but for the rows in {@code deleted}. */
   void collect(
-      TableSchema table, @Nullable Seek seek, int statement, RowSet deleted, SnapshotBuilder snapshot) {
+      TableSchema table,
+      @Nullable Seek seek,
+      int statement,
+      RowSet deleted,
+      SnapshotBuilder snapshot) {
     for (Chunk chunk : chunks) {
       if (chunk.firstStep() >= statement) {
         return;

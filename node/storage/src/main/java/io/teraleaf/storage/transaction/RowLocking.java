@@ -1,15 +1,17 @@
 package io.teraleaf.storage.transaction;
+
 import static java.util.Objects.requireNonNull;
-import io.teraleaf.storage.table.Addresses;
-import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.BatchBuilder;
+
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
-import org.jspecify.annotations.Nullable;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.state.Reading;
-import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.Addresses;
 import io.teraleaf.storage.table.TableVersion;
+import org.jspecify.annotations.Nullable;
 
 /** Locks, and perhaps deletes, the rows at some addresses, in the order given. */
 final class RowLocking {
@@ -28,7 +30,13 @@ final class RowLocking {
 
   private @Nullable BatchBuilder changedKeys;
 
-  RowLocking(PartitionState state, TableWrites own, WriteStep step, long[] addresses, LockPolicy policy, boolean deleting) {
+  RowLocking(
+      PartitionState state,
+      TableWrites own,
+      WriteStep step,
+      long[] addresses,
+      LockPolicy policy,
+      boolean deleting) {
     this.state = state;
     this.own = own;
     this.step = step;
@@ -102,7 +110,8 @@ final class RowLocking {
       return;
     }
     if (!conflict && canRetry) {
-      identity = latest.table().indexes().stream().filter(IndexSchema::isUnique).findFirst().orElse(null);
+      identity =
+          latest.table().indexes().stream().filter(IndexSchema::isUnique).findFirst().orElse(null);
     }
     conflict = true;
     if (identity == null || address == Addresses.GONE) {

@@ -1,26 +1,27 @@
 package io.teraleaf.storage.transaction;
-import java.util.ArrayList;
+
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.storage.index.Keys;
-import java.util.List;
-import io.teraleaf.storage.table.MemoryRows;
-import org.jspecify.annotations.Nullable;
-import io.teraleaf.storage.state.PartitionState;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.state.Reading;
-import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.state.Reading;
+import io.teraleaf.storage.state.Undecided;
+import io.teraleaf.storage.table.MemoryRows;
+import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.SegmentFolder;
 import io.teraleaf.storage.table.SegmentRows;
 import io.teraleaf.storage.table.SnapshotBuilder;
 import io.teraleaf.storage.table.TableSnapshot;
-import io.teraleaf.storage.state.Undecided;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a partition's snapshots: what has been committed, with the reader's own changes. */
 public final class Snapshots {
@@ -32,7 +33,8 @@ public final class Snapshots {
   private final Transactions transactions;
   private final Duration waitLimit;
 
-  public Snapshots(SegmentFolder folder, PartitionState state, Transactions transactions, Duration waitLimit) {
+  public Snapshots(
+      SegmentFolder folder, PartitionState state, Transactions transactions, Duration waitLimit) {
     this.folder = folder;
     this.state = state;
     this.transactions = transactions;
@@ -73,10 +75,13 @@ public final class Snapshots {
         if (reading.table().index(index.id()).isEmpty()) {
           throw PartitionState.tableChanged();
         }
-        forEachBatch(rows, index.columns(), keys -> {
-          checkAlive.run();
-          requireAtMostOnce(reading, index, keys);
-        });
+        forEachBatch(
+            rows,
+            index.columns(),
+            keys -> {
+              checkAlive.run();
+              requireAtMostOnce(reading, index, keys);
+            });
       }
     } finally {
       state.unpin(timestamp);
@@ -92,7 +97,8 @@ public final class Snapshots {
     try {
       Transaction transaction = transactions.find(view.transactionId());
       long tableId = reading.table().id();
-      TableWrites own = transaction == null ? null : transaction.readableWrites(tableId, view.statement());
+      TableWrites own =
+          transaction == null ? null : transaction.readableWrites(tableId, view.statement());
       if (own == null) {
         reading.version().collect(seek, NOTHING, snapshot);
       } else {
@@ -126,7 +132,8 @@ public final class Snapshots {
   }
 
   /** Includes the deleted rows of segments. */
-  private static void forEachBatch(TableSnapshot rows, List<Integer> columns, Consumer<Batch> action) {
+  private static void forEachBatch(
+      TableSnapshot rows, List<Integer> columns, Consumer<Batch> action) {
     for (SegmentRows shown : rows.segments()) {
       Segment segment = shown.segment();
       for (int from = 0; from < segment.rowCount(); from += KEYS_AT_ONCE) {
@@ -147,11 +154,16 @@ public final class Snapshots {
 
   private static void requireAtMostOnce(Reading reading, IndexSchema index, Batch keys) {
     boolean[] seen = new boolean[keys.size()];
-    reading.version().match(index, new Keys(keys, reading.table().typesOf(index.columns())), (key, _) -> {
-      if (seen[key]) {
-        throw Conflicts.duplicate(reading.table(), index, keys, key);
-      }
-      seen[key] = true;
-    });
+    reading
+        .version()
+        .match(
+            index,
+            new Keys(keys, reading.table().typesOf(index.columns())),
+            (key, _) -> {
+              if (seen[key]) {
+                throw Conflicts.duplicate(reading.table(), index, keys, key);
+              }
+              seen[key] = true;
+            });
   }
 }

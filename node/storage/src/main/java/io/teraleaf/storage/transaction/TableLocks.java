@@ -1,17 +1,18 @@
 package io.teraleaf.storage.transaction;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.locks.Condition;
-import java.util.function.Consumer;
+
 import io.teraleaf.core.error.ErrorCode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import io.teraleaf.storage.memory.Reclaimable;
-import java.util.concurrent.locks.ReentrantLock;
 import io.teraleaf.core.error.SqlException;
-import java.util.function.Supplier;
+import io.teraleaf.storage.memory.Reclaimable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The transactions that write to one table, and who waits for whom. A row is locked by being in a
@@ -162,7 +163,8 @@ final class TableLocks {
   }
 
   void offer(Consumer<Reclaimable> offers) {
-    offers.accept(new Reclaimable(forwardings.chargedBytes(), () -> run(forwardings::forgetOldest)));
+    offers.accept(
+        new Reclaimable(forwardings.chargedBytes(), () -> run(forwardings::forgetOldest)));
   }
 
   void close() {
@@ -192,7 +194,8 @@ final class TableLocks {
         long left = deadline - System.nanoTime();
         if (left <= 0) {
           throw new SqlException(
-              ErrorCode.LOCK_WAIT_TIMEOUT, "Lock wait timeout exceeded; try restarting transaction");
+              ErrorCode.LOCK_WAIT_TIMEOUT,
+              "Lock wait timeout exceeded; try restarting transaction");
         }
         latch.unlock();
         try {

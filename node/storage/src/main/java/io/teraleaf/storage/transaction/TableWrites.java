@@ -1,16 +1,17 @@
 package io.teraleaf.storage.transaction;
-import java.util.concurrent.atomic.AtomicReference;
+
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
-import java.util.function.Consumer;
-import io.teraleaf.storage.table.Forwarding;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.teraleaf.storage.memory.Reclaimable;
+import io.teraleaf.storage.state.Write;
+import io.teraleaf.storage.table.Forwarding;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.state.Write;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What one transaction has added, deleted and locked in one table. The table's latch guards it. */
 final class TableWrites {
@@ -95,7 +96,9 @@ final class TableWrites {
       Optional<Batch> batch =
           locks.get(() -> {
             chunk.seal();
-            return chunk.isInMemory() && !rows.isBroken() ? Optional.of(chunk.rows()) : Optional.empty();
+            return chunk.isInMemory() && !rows.isBroken()
+                ? Optional.of(chunk.rows())
+                : Optional.empty();
           });
       if (batch.isEmpty()) {
         return;
@@ -103,7 +106,9 @@ final class TableWrites {
       staging.onBulkWrite().run();
       AtomicReference<int @Nullable []> order = new AtomicReference<>();
       Run run =
-          staging.folder().sortAndWrite(chunk.table(), batch.get(), staging.limits().segmentRows(), order::set);
+          staging
+              .folder()
+              .sortAndWrite(chunk.table(), batch.get(), staging.limits().segmentRows(), order::set);
       locks.run(() -> {
         if (chunk.isInMemory()) {
           rows.spilled(chunk, run, order.get(), transaction.statement(), transaction.step());

@@ -1,12 +1,13 @@
 package io.teraleaf.storage.transaction;
-import java.util.ArrayList;
+
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.storage.state.Write;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.storage.state.Write;
 
 /**
  * One transaction's phase and steps in one partition, and the tables that it writes to. Its lock is

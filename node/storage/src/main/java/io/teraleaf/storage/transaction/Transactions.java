@@ -1,25 +1,26 @@
 package io.teraleaf.storage.transaction;
-import java.util.ArrayList;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.storage.state.Change;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.storage.memory.Reclaimable;
+import io.teraleaf.storage.state.Change;
+import io.teraleaf.storage.state.Journal;
+import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.state.Write;
+import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.table.TableStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import io.teraleaf.core.time.HybridClock;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.storage.state.Journal;
-import java.util.List;
-import io.teraleaf.core.schema.LockPolicy;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.teraleaf.storage.state.PartitionState;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.memory.Reclaimable;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.table.TableStore;
-import io.teraleaf.storage.state.Write;
 
 /** The transactions of a partition that have not ended, with their writes and locks. */
 public final class Transactions {
@@ -47,20 +48,27 @@ public final class Transactions {
   }
 
   public void append(WriteStep step, TableSchema table, Batch rows) {
-    change(step, table, own -> {
-      requireShape(table, rows);
-      if (rows.size() > 0) {
-        Insertion.append(staging, state, own, step, table, rows);
-      }
-    });
+    change(
+        step,
+        table,
+        own -> {
+          requireShape(table, rows);
+          if (rows.size() > 0) {
+            Insertion.append(staging, state, own, step, table, rows);
+          }
+        });
   }
 
   public void delete(WriteStep step, TableSchema table, long[] addresses) {
-    change(step, table, own -> {
-      // The step is charged under the latch, where nobody can wait for room.
-      staging.memory().awaitRoom(OwnDeletes.STEP_BYTES, staging.checkAlive());
-      new RowLocking(state, own, step, addresses, LockPolicy.WAIT, /* deleting= */ true).run(table);
-    });
+    change(
+        step,
+        table,
+        own -> {
+          // The step is charged under the latch, where nobody can wait for room.
+          staging.memory().awaitRoom(OwnDeletes.STEP_BYTES, staging.checkAlive());
+          new RowLocking(state, own, step, addresses, LockPolicy.WAIT, /* deleting= */ true)
+              .run(table);
+        });
   }
 
   public boolean[] lock(WriteStep step, TableSchema table, long[] addresses, LockPolicy policy) {
@@ -110,7 +118,8 @@ public final class Transactions {
   }
 
   public void offer(Consumer<Reclaimable> offers) {
-    open.values().forEach(transaction -> transaction.tables().forEach(writes -> writes.offer(offers)));
+    open.values()
+        .forEach(transaction -> transaction.tables().forEach(writes -> writes.offer(offers)));
     locks.values().forEach(table -> table.offer(offers));
   }
 
@@ -144,7 +153,9 @@ public final class Transactions {
 
   TableLocks locksOf(long tableId) {
     TableLocks known = locks.get(tableId);
-    return known != null ? known : locks.computeIfAbsent(tableId, _ -> new TableLocks(tableId, staging));
+    return known != null
+        ? known
+        : locks.computeIfAbsent(tableId, _ -> new TableLocks(tableId, staging));
   }
 
   private Transaction enter(WriteStep step) {
@@ -174,13 +185,15 @@ public final class Transactions {
   private void restore(Change.Prepare prepare) {
     Transaction transaction = new Transaction(prepare.transactionId(), staging);
     for (Write write : prepare.writes()) {
-      state.inspect(write.tableId(), TableStore::schema).ifPresent(table -> {
-        TableWrites writes = transaction.writesTo(locksOf(table.id()));
-        writes.locks.run(() -> {
-          writes.locks.enlist(writes);
-          writes.restore(table, write);
-        });
-      });
+      state
+          .inspect(write.tableId(), TableStore::schema)
+          .ifPresent(table -> {
+            TableWrites writes = transaction.writesTo(locksOf(table.id()));
+            writes.locks.run(() -> {
+              writes.locks.enlist(writes);
+              writes.restore(table, write);
+            });
+          });
     }
     transaction.markPrepared();
     open.put(transaction.id, transaction);
