@@ -3,24 +3,23 @@ grammar Queries;
 
 queryExpression
   : query
-  | '(' queryExpression ')' orderBy? limit? queryEnding?
+  | '(' queryExpression ')' orderBy? limit? locking* queryEnding?
   ;
 
 query
   : 'SELECT' selectOption* selectItem (',' selectItem)*
     ('INTO' {refuse("SELECT ... INTO");})?
-    ('FROM' ('DUAL' | relation))?
+    ('FROM' ('DUAL' | relations))?
     ('WHERE' where=expression)?
     ('GROUP' 'BY' groupKeys+=expression (',' groupKeys+=expression)* ('WITH' {refuse("ROLLUP");})?)?
     ('HAVING' having=expression)?
     ('WINDOW' {refuse("window functions");})?
-    orderBy? limit? queryEnding?
+    orderBy? limit? locking* queryEnding?
   | 'WITH' {refuse("common table expressions");}
   ;
 
 queryEnding
   : ('UNION' | 'INTERSECT' | 'EXCEPT') {refuse("UNION, INTERSECT and EXCEPT");}
-  | ('FOR' | 'LOCK') {refuse("locking reads");}
   | 'INTO' {refuse("SELECT ... INTO");}
   ;
 
@@ -36,14 +35,38 @@ selectItem
   | expression ('AS'? alias=nameOrString)?
   ;
 
-relation
-  : ( tableName partitionSelection? ('AS'? alias=identifier)?
-    | '(' queryExpression ')' ('AS'? alias=identifier ('(' columns+=identifier (',' columns+=identifier)* ')')?)?
-    | '(' relation ')'
-    )
-    ( (',' | 'JOIN' | 'INNER' | 'CROSS' | 'LEFT' | 'RIGHT' | 'NATURAL' | 'STRAIGHT_JOIN') {refuse("joins");}
-    | ('USE' | 'FORCE' | 'IGNORE') {refuse("index hints");}
-    )?
+relations: relation (',' relation)*;
+
+// A flat list, in which each condition belongs to the nearest join before it that has none yet.
+relation: tableFactor joinStep*;
+
+joinStep
+  : (natural='NATURAL' 'INNER'? 'JOIN'
+    | natural='NATURAL'? side=('LEFT' | 'RIGHT') 'OUTER'? 'JOIN'
+    | ('INNER' | 'CROSS')? 'JOIN'
+    | 'STRAIGHT_JOIN'
+    ) tableFactor
+  | 'ON' expression
+  | 'USING' '(' identifier (',' identifier)* ')'
+  ;
+
+tableFactor
+  : tableName partitionSelection? ('AS'? alias=identifier)? indexHint*
+  | '(' queryExpression ')' ('AS'? alias=identifier ('(' columns+=identifier (',' columns+=identifier)* ')')?)?
+  | '(' relations ')'
+  | 'LATERAL' {refuse("LATERAL");}
+  ;
+
+indexHint
+  : kind=('USE' | 'FORCE' | 'IGNORE') ('INDEX' | 'KEY') ('FOR' ('JOIN' | ('ORDER' | 'GROUP') 'BY'))?
+    '(' (hintedIndex (',' hintedIndex)*)? ')'
+  ;
+
+hintedIndex: identifier | 'PRIMARY';
+
+locking
+  : 'FOR' ('UPDATE' | 'SHARE') ('OF' tableName (',' tableName)*)? (noWait='NOWAIT' | skip='SKIP' 'LOCKED')?
+  | 'LOCK' 'IN' 'SHARE' 'MODE'
   ;
 
 orderBy: 'ORDER' 'BY' orderItem (',' orderItem)*;

@@ -101,7 +101,7 @@ public final class Executor implements AutoCloseable {
    */
   public ResultStream runFragment(
       Plan fragment, List<BatchStream> inputs, QueryContext context, TableSource tables) {
-    return Operators.forFragment(fragment, context, tables, pool);
+    return Operators.forFragment(fragment, inputs, context, tables, pool);
   }
 
   /** The rows that scans have read, not counting skipped segments or answers from metadata. */

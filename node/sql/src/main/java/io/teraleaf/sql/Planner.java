@@ -78,7 +78,13 @@ public final class Planner {
     StatementBinder binder = new StatementBinder(session, functions, parameters);
     PlannedStatement planned = bind(sql, binder, parameters);
     if (binder.isReusable()) {
-      cache.add(key, shape, parameters, planned.statement(), sql.length() + binder.boundSize());
+      cache.add(
+          key,
+          shape,
+          parameters,
+          planned.statement(),
+          binder.tableSizes(),
+          sql.length() + binder.boundSize());
     }
     return planned;
   }

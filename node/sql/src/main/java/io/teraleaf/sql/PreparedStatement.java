@@ -12,6 +12,7 @@ import io.teraleaf.sql.parameter.Arguments;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.TableSizes;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
@@ -43,6 +44,9 @@ public final class PreparedStatement {
 
   /** The newest is last. All are for this catalog version and time zone. */
   private final List<PreparedPlan> plans = new ArrayList<>();
+
+  /** As the oldest of the plans saw them. */
+  private TableSizes sizes = new TableSizes();
 
   private long catalogVersion;
   private String timeZone = "";
@@ -105,7 +109,9 @@ public final class PreparedStatement {
       throw new SqlException(ErrorCode.BAD_ARGUMENTS, "Incorrect arguments to EXECUTE");
     }
     long version = session.catalogVersion();
-    if (version != catalogVersion || !timeZone.equals(session.timeZone())) {
+    if (version != catalogVersion
+        || !timeZone.equals(session.timeZone())
+        || !sizes.stillHold(session)) {
       plans.clear();
       catalogVersion = version;
       timeZone = session.timeZone();
@@ -130,7 +136,9 @@ public final class PreparedStatement {
     StatementBinder binder = new StatementBinder(session, database, functions, parameters);
     Statement statement = binder.bind(StatementParser.parse(sql, arguments));
     if (binder.isReusable()) {
-      if (plans.size() == MAX_PLANS) {
+      if (plans.isEmpty()) {
+        sizes = binder.tableSizes();
+      } else if (plans.size() == MAX_PLANS) {
         plans.removeFirst();
       }
       plans.add(new PreparedPlan(statement, parameters));

@@ -27,6 +27,7 @@ public final class FakeSession implements SessionView {
   public final Planner planner = new Planner(new FakeFunctions());
   public final Map<String, Literal> userVariables = new HashMap<>();
 
+  public final Map<String, Long> rowsByTable = new HashMap<>();
   public String database = "shop";
   public String zone = "SYSTEM";
 
@@ -115,6 +116,11 @@ public final class FakeSession implements SessionView {
   @Override
   public Optional<TableSchema> table(String databaseName, String name) {
     return Optional.ofNullable(tables.get(new Statement.TableName(databaseName, name)));
+  }
+
+  @Override
+  public long approximateRows(TableSchema table) {
+    return rowsByTable.getOrDefault(table.name(), 0L);
   }
 
   @Override

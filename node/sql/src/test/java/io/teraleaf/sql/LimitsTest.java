@@ -2,12 +2,9 @@ package io.teraleaf.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.core.codec.ByteReader;
-import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.PlanCodec;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.PlannedStatement;
@@ -112,9 +109,7 @@ class LimitsTest {
             PlannedStatement planned = session.plan(sql);
             Query query = ((Statement.Select) planned.statement()).query();
             assertThat(PlanText.explain(query, planned.parameters())).isNotEmpty();
-            ByteWriter out = new ByteWriter();
-            PlanCodec.write(out, query.root());
-            assertThat(PlanCodec.read(new ByteReader(out.toByteArray()))).isEqualTo(query.root());
+            SentFragments.assertSurviveTheCodec(query.root());
             return "planned";
           } catch (SqlException refused) {
             return String.valueOf(refused.code().number());

@@ -3,10 +3,6 @@ package io.teraleaf.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.core.codec.ByteReader;
-import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.PlanCodec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.stream.Stream;
@@ -48,12 +44,7 @@ class StatementCasesTest {
                   assertThat(session.explain(parts[1]).strip())
                       .as(parts[1])
                       .isEqualTo(parts[2].strip());
-                  Plan plan = session.select(parts[1]).query().root();
-                  ByteWriter out = new ByteWriter();
-                  PlanCodec.write(out, plan);
-                  ByteReader in = new ByteReader(out.toByteArray());
-                  assertThat(PlanCodec.read(in)).isEqualTo(plan);
-                  assertThat(in.remaining()).isZero();
+                  SentFragments.assertSurviveTheCodec(session.select(parts[1]).query().root());
                 }));
   }
 

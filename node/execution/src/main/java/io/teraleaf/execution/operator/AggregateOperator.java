@@ -34,15 +34,16 @@ final class AggregateOperator extends BlockingOperator {
 
   @Override
   BatchStream compute() {
-    if (input instanceof ScanOperator scan
-        && aggregate.calls().stream().noneMatch(AggregateCall::distinct)) {
+    if (aggregate.calls().stream().anyMatch(AggregateCall::distinct)) {
+      forEachInput(hashInto(newPart(), recorder));
+    } else if (input instanceof ScanOperator scan) {
       if (FooterAnswers.applies(aggregate)
           && scan.answerWith(new FooterAnswers(aggregate, newPart()))) {
         recorder.kernel(stats, "metadata");
       }
       runUntimed(() -> scan.consume((_, _) -> 0, this::newWorker));
     } else {
-      forEachInput(hashInto(newPart(), recorder));
+      runUntimed(() -> input.drain(threadRecorder -> hashInto(newPart(), threadRecorder)));
     }
     HashAggregation all = parts.getFirst();
     while (parts.size() > 1) {

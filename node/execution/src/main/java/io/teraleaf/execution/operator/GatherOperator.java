@@ -1,43 +1,61 @@
 package io.teraleaf.execution.operator;
 
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.exchange.Dispatch;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.query.Leaves;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.optimizer.Optimizer;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a fragment on all leaves at once and reads from each in turn. */
+/** Starts a fragment on its leaves at once and reads from each in turn. */
 final class GatherOperator extends Operator {
-  private final Plan.Gather gather;
-  private final Leaves leaves;
-  private final Deque<ResultStream> unfinished = new ArrayDeque<>();
-  private @Nullable List<ResultStream> streams;
+  /** The most keys of a join on the aggregator that are sent along as a condition. */
+  private static final int MAX_SENT_KEYS = 2048;
+
+  private final Dispatch dispatch;
+  private Plan fragment;
+  private @Nullable Deque<ResultStream> unfinished;
 
   GatherOperator(Plan.Gather plan, Leaves leaves, QueryContext context) {
     super(plan, context, List.of());
-    gather = plan;
-    this.leaves = leaves;
+    fragment = plan.input();
+    dispatch = new Dispatch(leaves, context, input -> Operators.forQuery(input, context, leaves));
+  }
+
+  @Override
+  void filterBy(KeyFilter filter) {
+    if (filter.values().size() == 0 || filter.values().size() > MAX_SENT_KEYS) {
+      return;
+    }
+    List<Expression> conditions = new ArrayList<>();
+    for (int index = 0; index < filter.keys().size(); index++) {
+      Expression key = filter.keys().get(index);
+      ColumnVector values = filter.values().column(index);
+      conditions.add(
+          new Expression.InList(
+              key,
+              IntStream.range(0, values.size())
+                  .<Expression>mapToObj(row -> new Expression.Literal(values.get(row), key.type()))
+                  .toList()));
+    }
+    fragment = Optimizer.narrow(fragment, conditions);
   }
 
   @Override
   @Nullable Batch produce() {
-    if (streams == null) {
-      Plan below = gather.input();
-      while (below instanceof Plan.Unary unary) {
-        below = unary.input();
-      }
-      streams = new ArrayList<>();
-      for (Leaves.Target leaf : leaves.holding(((Plan.Scan) below).table(), null)) {
-        streams.add(leaf.start(gather.input(), List.of(), context));
-      }
-      unfinished.addAll(streams);
-      recorder.count(stats, "leaves", streams.size());
+    if (unfinished == null) {
+      unfinished = new ArrayDeque<>(dispatch.start(fragment));
+      recorder.count(stats, "leaves", unfinished.size());
     }
     while (!unfinished.isEmpty()) {
       ResultStream stream = unfinished.removeFirst();
@@ -52,16 +70,11 @@ final class GatherOperator extends Operator {
 
   @Override
   List<OperatorProfile> inputProfiles() {
-    return streams == null
-        ? List.of()
-        : streams.stream().map(ResultStream::profile).reduce(OperatorProfile::plus).stream()
-            .toList();
+    return dispatch.profiles();
   }
 
   @Override
   void release() {
-    if (streams != null) {
-      streams.forEach(ResultStream::close);
-    }
+    dispatch.close();
   }
 }

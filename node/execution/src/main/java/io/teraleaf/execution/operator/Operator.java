@@ -10,6 +10,8 @@ import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A running node of a plan, from which its one reader pulls batches. */
@@ -30,6 +32,20 @@ abstract class Operator implements ResultStream {
 
   /** The next batch, which may be empty; null at the end. */
   abstract @Nullable Batch produce();
+
+  /** Lets it drop rows that a join above has no use for. Only called before the first is read. */
+  void filterBy(KeyFilter filter) {}
+
+  /**
+   * Gives all rows to sinks, in no order, on as many threads as it can use. Sinks, at least one,
+   * are made on the caller's thread, each with the recorder of the thread that will feed it.
+   */
+  void drain(Function<Recorder, Consumer<Batch>> newSink) {
+    Consumer<Batch> sink = newSink.apply(recorder);
+    for (Batch batch = next(); batch != null; batch = next()) {
+      sink.accept(batch);
+    }
+  }
 
   /** Frees what this operator holds itself. Called once. */
   void release() {}

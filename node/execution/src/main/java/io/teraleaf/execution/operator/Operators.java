@@ -1,55 +1,88 @@
 package io.teraleaf.execution.operator;
 
+import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.query.Leaves;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.execution.scan.ScanPool;
+import io.teraleaf.sql.optimizer.Estimates;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
-import java.util.function.Function;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the operators of a plan. Nothing is read or started until the first batch is pulled. */
-public final class Operators {
-  private Operators() {}
+public abstract class Operators {
+  private final QueryContext context;
+
+  private Operators(QueryContext context) {
+    this.context = context;
+  }
 
   /** For an aggregator's plan, whose scans all lie below gathers. */
   public static ResultStream forQuery(Plan plan, QueryContext context, Leaves leaves) {
-    return build(
-        plan,
-        context,
-        part ->
-            part instanceof Plan.Gather gather
-                ? new GatherOperator(gather, leaves, context)
-                : null);
+    return new Operators(context) {
+      @Override
+      @Nullable Operator ofThisNode(Plan part) {
+        return switch (part) {
+          case Plan.Gather gather -> new GatherOperator(gather, leaves, context);
+          case Plan.Lock lock -> new LockOperator(lock, build(lock.input()), leaves, context);
+          default -> null;
+        };
+      }
+
+      @Override
+      Estimates estimates() {
+        return new Estimates(_ -> 0);
+      }
+    }.build(plan);
   }
 
-  /** For a leaf's fragment, which has one scan and no gather. */
+  /** For a leaf's fragment, which has no gather. */
   public static ResultStream forFragment(
-      Plan plan, QueryContext context, TableSource tables, ScanPool pool) {
-    return build(
-        plan,
-        context,
-        part -> ScanOperator.canRun(part) ? new ScanOperator(part, tables, pool, context) : null);
+      Plan plan,
+      List<BatchStream> inputs,
+      QueryContext context,
+      TableSource tables,
+      ScanPool pool) {
+    return new Operators(context) {
+      @Override
+      @Nullable Operator ofThisNode(Plan part) {
+        if (part instanceof Plan.Receive receive) {
+          return new ReceiveOperator(receive, inputs.get(receive.input()), context);
+        }
+        return ScanOperator.canRun(part) ? new ScanOperator(part, tables, pool, context) : null;
+      }
+
+      @Override
+      Estimates estimates() {
+        return new Estimates(scan -> new ScanOperator(scan, tables, pool, context).tableRows());
+      }
+    }.build(plan);
   }
 
-  private static Operator build(
-      Plan plan, QueryContext context, Function<Plan, @Nullable Operator> sources) {
-    Operator source = sources.apply(plan);
-    if (source != null) {
-      return source;
+  /** Null for an operator that every kind of node runs alike. */
+  abstract @Nullable Operator ofThisNode(Plan plan);
+
+  /** From the sizes that tables have now, as far as this node knows them. */
+  abstract Estimates estimates();
+
+  final Operator build(Plan plan) {
+    Operator own = ofThisNode(plan);
+    if (own != null) {
+      return own;
     }
-    Function<Plan.Unary, Operator> input = unary -> build(unary.input(), context, sources);
     return switch (plan) {
       case Plan.Values values -> new ValuesOperator(values, context);
-      case Plan.Filter filter -> new RowMapOperator(filter, input.apply(filter), context);
-      case Plan.Project project -> new RowMapOperator(project, input.apply(project), context);
+      case Plan.Filter filter -> new RowMapOperator(filter, build(filter.input()), context);
+      case Plan.Project project -> new RowMapOperator(project, build(project.input()), context);
       case Plan.Aggregate aggregate ->
-          new AggregateOperator(aggregate, input.apply(aggregate), context);
-      case Plan.Sort sort -> new SortOperator(sort, input.apply(sort), context);
-      case Plan.TopN top -> new TopNOperator(top, input.apply(top), context);
-      case Plan.Limit limit -> new LimitOperator(limit, input.apply(limit), context);
+          new AggregateOperator(aggregate, build(aggregate.input()), context);
+      case Plan.Sort sort -> new SortOperator(sort, build(sort.input()), context);
+      case Plan.TopN top -> new TopNOperator(top, build(top.input()), context);
+      case Plan.Limit limit -> new LimitOperator(limit, build(limit.input()), context);
+      case Plan.HashJoin join -> new HashJoinOperator(join, this, context);
       default ->
           throw new IllegalArgumentException(
               "a " + PlanText.name(plan) + " on the wrong kind of node");

@@ -2,10 +2,10 @@ package io.teraleaf.execution.operator;
 
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.aggregate.FooterAnswers;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.execution.scan.JoinFilter;
@@ -66,25 +66,21 @@ final class ScanOperator extends Operator {
     };
   }
 
-  /**
-   * Lets the scan drop rows whose keys equal no row of a join's build side. Call it before the
-   * first row is read, and on every leaf, so that their profiles have one shape.
-   *
-   * @param probeKeys over this operator's output, with the types in which they are compared
-   */
-  void filterBy(List<Expression> probeKeys, Batch buildKeys) {
-    List<Expression> usable = new ArrayList<>();
-    List<ColumnVector> values = new ArrayList<>();
-    for (int key = 0; key < probeKeys.size(); key++) {
-      Expression overTable = overTable(probeKeys.get(key));
-      if (JoinFilter.accepts(overTable)) {
-        usable.add(overTable);
-        values.add(buildKeys.column(key));
-      }
-    }
-    if (!usable.isEmpty()) {
-      scan.add(new JoinFilter(usable, new Batch(values, buildKeys.size()), context));
-    }
+  @Override
+  void filterBy(KeyFilter filter) {
+    filter.tell(
+        stored -> scan.add(new JoinFilter(stored.keys(), stored.values(), context)),
+        this::overTable);
+  }
+
+  @Override
+  void drain(Function<Recorder, Consumer<Batch>> newSink) {
+    consume(
+        (_, _) -> 0,
+        thread -> {
+          Consumer<Batch> sink = newSink.apply(thread.recorder());
+          return morsel -> thread.read(morsel, sink);
+        });
   }
 
   /** About how many rows the table has on this leaf. The scan is not started. */

@@ -4,6 +4,7 @@ import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.sql.plan.Plan;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The first rows in an order. Over a scan, each thread finds its own and they are then joined. */
@@ -37,10 +39,10 @@ final class TopNOperator extends BlockingOperator {
     TopRows top = newPart();
     if (input instanceof ScanOperator scan) {
       scanInParallel(scan);
-      parts.stream().skip(1).forEach(part -> top.add(part.result()));
     } else {
-      forEachInput(top::add);
+      runUntimed(() -> input.drain(threadRecorder -> sink(newPart(), threadRecorder)));
     }
+    parts.stream().skip(1).forEach(part -> top.add(part.result()));
     Batch rows = top.result();
     return BatchStream.inRanges(rows.size(), rows::slice);
   }
@@ -74,14 +76,16 @@ final class TopNOperator extends BlockingOperator {
                   thread.skip(morsel);
                   return;
                 }
-                thread.read(
-                    morsel,
-                    batch -> {
-                      part.add(batch);
-                      thread.recorder().lap(stats, 0);
-                    });
+                thread.read(morsel, sink(part, thread.recorder()));
               };
             }));
+  }
+
+  private Consumer<Batch> sink(TopRows part, Recorder threadRecorder) {
+    return batch -> {
+      part.add(batch);
+      threadRecorder.lap(stats, 0);
+    };
   }
 
   private static Optional<Value> earliestValue(SegmentColumn column, SortColumn key) {

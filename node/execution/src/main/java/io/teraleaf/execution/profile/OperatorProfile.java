@@ -24,8 +24,16 @@ public record OperatorProfile(
     SortedMap<String, SortedSet<String>> labels,
     List<OperatorProfile> inputs) {
 
-  /** The sum of two runs of one plan, as on two leaves. */
+  /** The sum of two runs of one plan, as on two leaves. A join may have filtered only one scan. */
   public OperatorProfile plus(OperatorProfile other) {
+    if (inputs.size() < other.inputs.size()) {
+      return other.plus(this);
+    }
+    if (inputs.size() > other.inputs.size()) {
+      OperatorStats unfiltered = new OperatorStats();
+      unfiltered.add(other.rows, 0);
+      return plus(unfiltered.toProfile(name, detail, List.of(other)));
+    }
     OperatorStats sum = new OperatorStats();
     for (OperatorProfile part : List.of(this, other)) {
       sum.add(part.rows, part.nanos);

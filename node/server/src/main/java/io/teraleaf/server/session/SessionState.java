@@ -90,6 +90,11 @@ final class SessionState implements SessionView {
   }
 
   @Override
+  public long approximateRows(TableSchema table) {
+    return aggregator.sizes().approximateRows(table);
+  }
+
+  @Override
   public List<String> databaseNames() {
     return List.copyOf(aggregator.catalog().databases().keySet());
   }

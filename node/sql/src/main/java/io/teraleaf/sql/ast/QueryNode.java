@@ -1,5 +1,8 @@
 package io.teraleaf.sql.ast;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.LockPolicy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +15,16 @@ public record QueryNode(
     List<ExpressionNode> groupBy,
     @Nullable ExpressionNode having,
     List<Ordering> orderBy,
-    @Nullable Range limit) {
+    @Nullable Range limit,
+    List<Locking> locking) {
+  /** The most tables in a FROM clause, with those of its derived tables. */
+  public static final int MAX_TABLES = 61;
+
+  public static SqlException tooManyTables() {
+    return new SqlException(
+        ErrorCode.TOO_MANY_TABLES, "Too many tables; a join can use at most " + MAX_TABLES);
+  }
+
   /** An entry of the select list. */
   public sealed interface Item {}
 
@@ -24,11 +36,34 @@ public record QueryNode(
   /** What FROM names. */
   public sealed interface From {}
 
-  public record StoredTable(TableNode table, String alias) implements From {}
+  /** A table, and the indexes that its hints name. */
+  public record StoredTable(TableNode table, String alias, List<String> hintedIndexes)
+      implements From {}
 
   /** With no {@code columnNames}, the query's own names hold. */
   public record DerivedTable(QueryNode query, String alias, List<String> columnNames)
       implements From {}
+
+  public record JoinedTables(From left, From right, JoinKind kind, Match match) implements From {}
+
+  public enum JoinKind {
+    INNER,
+    LEFT,
+    RIGHT
+  }
+
+  /** Which rows a join pairs. */
+  public sealed interface Match {}
+
+  public record On(ExpressionNode condition) implements Match {}
+
+  /** With no columns, every row goes with every other. */
+  public record Using(List<String> columns) implements Match {}
+
+  public record Natural() implements Match {}
+
+  /** A FOR UPDATE or its like. Without {@code tables}, it is for all. */
+  public record Locking(List<TableNode> tables, LockPolicy policy) {}
 
   public record Ordering(ExpressionNode key, boolean descending) {}
 

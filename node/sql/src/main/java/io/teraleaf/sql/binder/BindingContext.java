@@ -13,6 +13,7 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.ExpressionSizes;
 import io.teraleaf.sql.expression.FunctionCatalog;
+import io.teraleaf.sql.optimizer.Estimates;
 import io.teraleaf.sql.optimizer.Optimizer;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.plan.Plan;
@@ -20,6 +21,7 @@ import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.SystemTable;
+import io.teraleaf.sql.session.TableSizes;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +38,7 @@ final class BindingContext {
   private final Parameters parameters;
   private final ExpressionSizes sizes = new ExpressionSizes();
   private final List<Query.Subquery> subqueries = new ArrayList<>();
+  private final TableSizes tableSizes = new TableSizes();
   private int sharedValues;
   private long boundSize;
   private boolean reusable = true;
@@ -102,7 +105,7 @@ final class BindingContext {
           ErrorCode.NESTING_TOO_DEEP,
           "The statement has more than " + MAX_SUBQUERIES + " subqueries");
     }
-    subqueries.add(new Query.Subquery(Optimizer.optimize(plan), scalar));
+    subqueries.add(new Query.Subquery(optimized(plan), scalar));
     return subqueries.size() - 1;
   }
 
@@ -111,7 +114,15 @@ final class BindingContext {
   }
 
   Query finish(Plan root) {
-    return new Query(Optimizer.optimize(root), subqueries());
+    return new Query(optimized(root), subqueries());
+  }
+
+  private Plan optimized(Plan plan) {
+    return Optimizer.optimize(plan, new Estimates(scan -> tableSizes.rows(scan.table(), session)));
+  }
+
+  TableSizes tableSizes() {
+    return tableSizes;
   }
 
   /** Notes that the plan holds its answer, or for another reason serves only this run. */

@@ -13,7 +13,10 @@ import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Moves expressions from the rows of a query to its groups, under ONLY_FULL_GROUP_BY. */
 final class Grouping {
@@ -22,11 +25,18 @@ final class Grouping {
   private final Scope scope;
   private final List<Expression> keys;
   private final Aggregates aggregates;
+  private final Plan rows;
   private final List<Expression> rowConditions;
+  private @Nullable Set<Integer> settledColumns;
 
   /** The {@code rowConditions} are the conjuncts of WHERE. */
   Grouping(
-      Scope scope, List<Expression> keys, Aggregates aggregates, List<Expression> rowConditions) {
+      Scope scope,
+      List<Expression> keys,
+      Aggregates aggregates,
+      Plan rows,
+      List<Expression> rowConditions) {
+    this.rows = rows;
     this.scope = scope;
     this.keys = keys;
     this.aggregates = aggregates;
@@ -34,7 +44,7 @@ final class Grouping {
   }
 
   /** Gives the columns that lifted expressions read, so it is called after them. */
-  Plan plan(Plan rows) {
+  Plan plan() {
     return SharedValues.extractFrom(new Plan.Aggregate(rows, keys, aggregates.calls()));
   }
 
@@ -79,24 +89,35 @@ final class Grouping {
         : expression.mapChildren(child -> replace(child, keys, otherColumn));
   }
 
-  /** Whether WHERE holds the column equal to a constant or to a key. */
   private boolean isOneValuePerGroup(ColumnRef column) {
-    return rowConditions.stream()
-        .anyMatch(condition ->
-            condition
-                    instanceof
-                    Comparison(ComparisonOperator operator, Expression left, Expression right)
-                && operator == ComparisonOperator.EQUAL
-                && (fixes(column, left, right) || fixes(column, right, left)));
+    if (settledColumns == null) {
+      settledColumns =
+          Dependencies.closure(
+              rows,
+              IntStream.range(0, scope.fields().size()).filter(this::isFixed).boxed().toList());
+    }
+    return settledColumns.contains(column.index());
   }
 
-  private boolean fixes(ColumnRef column, Expression side, Expression otherSide) {
-    return uncast(side).equals(scope.fields().get(column.index()).value())
+  /** Whether a column is a key, or WHERE holds it equal to a constant or to a key. */
+  private boolean isFixed(int column) {
+    return keys.contains(scope.fields().get(column).value())
+        || rowConditions.stream()
+            .anyMatch(condition ->
+                condition
+                        instanceof
+                        Comparison(ComparisonOperator operator, Expression left, Expression right)
+                    && operator == ComparisonOperator.EQUAL
+                    && (fixes(column, left, right) || fixes(column, right, left)));
+  }
+
+  private boolean fixes(int column, Expression side, Expression otherSide) {
+    return uncast(side).equals(scope.fields().get(column).value())
         && (otherSide.isConstant() || keys.contains(uncast(otherSide)));
   }
 
   /** Looks through a conversion that keeps different values apart. */
-  private static Expression uncast(Expression expression) {
+  static Expression uncast(Expression expression) {
     return expression instanceof Cast(Expression operand, SqlType type)
             && ((operand.type().isExact()
                     && type.isExact()

@@ -3,7 +3,6 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** In HAVING, a name is first a column of GROUP BY, then a selected item, then any column. */
@@ -23,8 +22,13 @@ final class HavingNames implements Names {
 
   @Override
   public Expression column(ColumnName name) {
-    Optional<Expression> grouped = scope.find(name).map(Scope.Field::value).filter(keys::contains);
-    return grouped
+    List<Expression> grouped =
+        scope.named(name).stream().map(Scope.Field::value).filter(keys::contains).toList();
+    if (grouped.size() > 1) {
+      throw Scope.ambiguousColumn(name.toString(), CLAUSE);
+    }
+    return grouped.stream()
+        .findFirst()
         .or(() -> selected.byName(name, CLAUSE).map(SelectList.Item::value))
         .orElseGet(() -> tableColumn(name));
   }

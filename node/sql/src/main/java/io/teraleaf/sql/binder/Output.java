@@ -1,6 +1,8 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
@@ -13,6 +15,7 @@ import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The last steps of a query: rows or groups, what is selected from them and what orders them. */
 record Output(Plan plan, List<Expression> values, List<Expression> order) {
@@ -45,6 +48,31 @@ record Output(Plan plan, List<Expression> values, List<Expression> order) {
     List<Expression> groupValues = values.stream().map(overGroups).toList();
     List<Expression> groupOrder = order.stream().map(overGroups).toList();
     return new Output(new Aggregate(plan, keys, List.copyOf(extras)), groupValues, groupOrder);
+  }
+
+  /** As {@link #sorted}, and locks the rows up to the last that the limit will give. */
+  Plan sortedAndLocked(
+      List<QueryNode.Ordering> directions,
+      List<Plan.Locked> locked,
+      QueryNode.@Nullable Range limit) {
+    List<Expression> columns = new ArrayList<>(values);
+    List<Plan.Locked> tables = new ArrayList<>();
+    for (Plan.Locked table : locked) {
+      tables.add(table.at(columns.size()));
+      columns.add(new ColumnRef(table.column(), RowIds.TYPE));
+    }
+    Plan rows = new Output(plan, columns, order).sorted(directions);
+    long count =
+        limit == null
+            ? Long.MAX_VALUE
+            : limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - limit.offset());
+    if (limit != null
+        && locked.stream().noneMatch(each -> each.policy() == LockPolicy.SKIP_LOCKED)) {
+      rows = new Plan.Limit(rows, 0, count);
+    }
+    return new Project(
+        new Plan.Lock(rows, List.copyOf(tables), count),
+        Plans.columnsOf(rows).subList(0, values.size()));
   }
 
   Plan sorted(List<QueryNode.Ordering> directions) {

@@ -4,13 +4,11 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.sql.ast.QueryNode;
-import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.PlanCodec;
 import io.teraleaf.sql.plan.Plans;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +35,7 @@ final class QueryBinder {
   }
 
   Bound bind(QueryNode query) {
-    return bind(query, from(query.from()));
+    return bind(query, new FromBinder(context, outer, literalsAsParameters, query).bind());
   }
 
   /** Binds a query over given rows, in place of its FROM. */
@@ -53,7 +51,7 @@ final class QueryBinder {
       conditions = Plans.conjuncts(where);
       rows = SharedValues.extractFrom(new Filter(rows, where));
     }
-    Bound result = new ResultBinder(context, scope, query).bind(rows, conditions);
+    Bound result = new ResultBinder(context, scope, query).bind(rows, conditions, source.locked());
     return new Bound(checkDepth(result.plan), result.columns);
   }
 
@@ -63,38 +61,5 @@ final class QueryBinder {
           ErrorCode.NESTING_TOO_DEEP, "The query needs more than " + MAX_OPERATORS + " operators");
     }
     return plan;
-  }
-
-  private Relation from(QueryNode.@Nullable From from) {
-    if (from == null) {
-      return new Relation(Plans.ONE_ROW, new Scope(List.of(), outer));
-    }
-    return switch (from) {
-      case QueryNode.StoredTable(TableNode table, String alias) ->
-          Relation.ofTable(context, context.table(table), alias, outer);
-      case QueryNode.DerivedTable derived -> {
-        Bound inner = bind(derived.query());
-        yield Relation.ofResult(
-            inner.plan, renamed(inner.columns, derived.columnNames()), derived.alias(), outer);
-      }
-    };
-  }
-
-  private static List<ResultColumn> renamed(List<ResultColumn> columns, List<String> names) {
-    if (names.isEmpty()) {
-      return columns;
-    }
-    if (names.size() != columns.size()) {
-      throw new SqlException(
-          ErrorCode.WRONG_COLUMN_NAME_COUNT,
-          "In definition of derived table, SELECT list and column names list have different column counts");
-    }
-    List<ResultColumn> renamed = new ArrayList<>();
-    for (ResultColumn column : columns) {
-      renamed.add(
-          new ResultColumn(
-              names.get(renamed.size()), column.type(), column.nullable(), column.origin()));
-    }
-    return renamed;
   }
 }

@@ -1,7 +1,9 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.sql.expression.Expression;
@@ -11,10 +13,35 @@ import io.teraleaf.sql.text.Literals;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows, and the names by which a query knows their columns. */
-record Relation(Plan plan, Scope scope) {
+/**
+ * Rows, and the names by which a query knows their columns.
+ *
+ * @param locked the tables whose rows the query is to lock
+ */
+record Relation(Plan plan, Scope scope, List<Plan.Locked> locked) {
+  Relation(Plan plan, Scope scope) {
+    this(plan, scope, List.of());
+  }
+
+  /** This relation, if it is a stored table, with its row ids as one more column. */
+  Relation locking(LockPolicy policy) {
+    if (!(plan instanceof Plan.Scan scan)) {
+      return this;
+    }
+    int width = scan.columns().size();
+    List<Integer> columns =
+        Stream.concat(scan.columns().stream(), Stream.of(RowIds.COLUMN)).toList();
+    List<Scope.Field> fields =
+        Stream.concat(scope.fields().stream(), Stream.of(Scope.Field.ofRowIds(width))).toList();
+    return new Relation(
+        new Plan.Scan(scan.table(), columns, List.of()),
+        new Scope(fields, scope.visible(), scope.outer()),
+        List.of(new Plan.Locked(scan.table(), width, policy)));
+  }
+
   static Relation ofTable(
       BindingContext context, TableSchema table, String alias, @Nullable Scope outer) {
     List<Scope.Field> fields = new ArrayList<>();

@@ -35,7 +35,7 @@ final class ResultBinder {
   }
 
   /** Binds the result of {@code rows}, which have passed {@code rowConditions}. */
-  QueryBinder.Bound bind(Plan rows, List<Expression> rowConditions) {
+  QueryBinder.Bound bind(Plan rows, List<Expression> rowConditions, List<Plan.Locked> locked) {
     SelectList.checkWidth(Math.max(query.groupBy().size(), query.orderBy().size()));
     selected.bind(query.items(), aggregates);
     List<Expression> keys = query.groupBy().stream().map(this::groupKey).distinct().toList();
@@ -52,22 +52,28 @@ final class ResultBinder {
     if (distinct) {
       checkOrderIsSelected(order, outputs);
     }
+    // A row that stands for many has no id, so all of the rows behind it are locked first.
+    boolean merges = grouped || distinct;
+    Plan source = merges && !locked.isEmpty() ? new Plan.Lock(rows, locked, Long.MAX_VALUE) : rows;
     Output output;
     if (grouped) {
-      Grouping grouping = new Grouping(scope, keys, aggregates, rowConditions);
+      Grouping grouping = new Grouping(scope, keys, aggregates, source, rowConditions);
       Averages averages = new Averages(context);
       outputs = averages.resolve(grouping.lift(outputs, "SELECT list"));
       having = averages.resolve(having.stream().map(grouping::liftHaving).toList());
       order =
           averages.resolve(grouping.lift(keys.isEmpty() ? List.of() : order, "ORDER BY clause"));
-      output = new Output(grouping.plan(rows), outputs, order);
+      output = new Output(grouping.plan(), outputs, order);
     } else {
       havingNames.requireAllSelected();
       having = perRow(having);
-      output = new Output(rows, perRow(outputs), perRow(order));
+      output = new Output(source, perRow(outputs), perRow(order));
     }
     output = output.having(having);
-    Plan plan = (distinct ? output.distinct() : output).sorted(query.orderBy());
+    Plan plan =
+        merges || locked.isEmpty()
+            ? (distinct ? output.distinct() : output).sorted(query.orderBy())
+            : output.sortedAndLocked(query.orderBy(), locked, query.limit());
     if (query.limit() != null) {
       plan = new Limit(plan, query.limit().offset(), query.limit().count());
     }

@@ -3,24 +3,50 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.session.SystemTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that a FROM clause brings into view. Field {@code i} reads column {@code i} of the
  * clause's plan.
  *
+ * @param visible the fields that {@code *} lists and that a name without a table can mean. Of two
+ *     columns that USING pairs, only one is here
  * @param outer the scope around a subquery
  */
-record Scope(List<Field> fields, @Nullable Scope outer) {
+record Scope(List<Field> fields, List<Integer> visible, @Nullable Scope outer) {
   static final Scope EMPTY = new Scope(List.of(), null);
+
+  Scope(List<Field> fields, @Nullable Scope outer) {
+    this(fields, IntStream.range(0, fields.size()).boxed().toList(), outer);
+  }
 
   /** A column of the table or derived table that goes by the name {@code table}. */
   record Field(@Nullable String database, String table, ResultColumn column, Expression value) {
+    /** Stands for a column of row ids, which no name can reach. */
+    static Field ofRowIds(int index) {
+      return new Field(
+          null, "", ResultColumn.of("", RowIds.TYPE), new ColumnRef(index, RowIds.TYPE));
+    }
+
+    /** This field as a join gives it. */
+    Field joined(int distance, boolean mayBeMissing) {
+      boolean nullable = column.nullable() || mayBeMissing;
+      return new Field(
+          database,
+          table,
+          new ResultColumn(column.name(), column.type(), nullable, column.origin()),
+          Plans.shifted(value, distance));
+    }
+
     boolean belongsTo(@Nullable String wantedDatabase, @Nullable String wantedTable) {
       if (SystemTable.isDatabase(database)) {
         return (wantedDatabase == null || SystemTable.isDatabase(wantedDatabase))
@@ -35,14 +61,25 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
     }
   }
 
+  /** The fields of one table, or else all that are visible. */
+  List<Field> fieldsOf(@Nullable String database, @Nullable String table) {
+    return table == null
+        ? visible.stream().map(fields::get).toList()
+        : fields.stream()
+            .filter(field -> !field.table.isEmpty() && field.belongsTo(database, table))
+            .toList();
+  }
+
+  List<Field> named(ColumnName name) {
+    return fieldsOf(name.database(), name.table()).stream()
+        .filter(field -> field.column.name().equalsIgnoreCase(name.name()))
+        .toList();
+  }
+
+  /** The field of this name, if there is exactly one. */
   Optional<Field> find(ColumnName name) {
-    for (Field field : fields) {
-      if (field.column.name().equalsIgnoreCase(name.name())
-          && field.belongsTo(name.database(), name.table())) {
-        return Optional.of(field);
-      }
-    }
-    return Optional.empty();
+    List<Field> named = named(name);
+    return named.size() == 1 ? Optional.of(named.getFirst()) : Optional.empty();
   }
 
   Expression resolve(ColumnName name, String clause) {
@@ -50,12 +87,20 @@ record Scope(List<Field> fields, @Nullable Scope outer) {
   }
 
   private SqlException unresolved(ColumnName name, String clause) {
+    if (!named(name).isEmpty()) {
+      return ambiguousColumn(name.toString(), clause);
+    }
     for (Scope around = outer; around != null; around = around.outer) {
-      if (around.find(name).isPresent()) {
+      if (!around.named(name).isEmpty()) {
         return SqlException.notSupported("correlated subqueries");
       }
     }
     return unknownColumn(name.toString(), clause);
+  }
+
+  static SqlException ambiguousColumn(String name, String clause) {
+    return new SqlException(
+        ErrorCode.AMBIGUOUS_COLUMN, "Column '" + name + "' in " + clause + " is ambiguous");
   }
 
   static SqlException unknownColumn(String name, String clause) {

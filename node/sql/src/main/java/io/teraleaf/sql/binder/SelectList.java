@@ -62,9 +62,7 @@ final class SelectList {
 
   private void addColumnsOf(@Nullable TableNode table) {
     List<Scope.Field> fields =
-        scope.fields().stream()
-            .filter(field -> table == null || field.belongsTo(table.database(), table.name()))
-            .toList();
+        table == null ? scope.fieldsOf(null, null) : scope.fieldsOf(table.database(), table.name());
     if (fields.isEmpty()) {
       throw table == null
           ? new SqlException(ErrorCode.NO_TABLES_USED, "No tables used")
@@ -107,8 +105,7 @@ final class SelectList {
     List<Item> named =
         items.stream().filter(item -> item.name.equalsIgnoreCase(name.name())).toList();
     if (named.stream().anyMatch(item -> !item.value.equals(named.getFirst().value))) {
-      throw new SqlException(
-          ErrorCode.AMBIGUOUS_COLUMN, "Column '" + name + "' in " + clause + " is ambiguous");
+      throw Scope.ambiguousColumn(name.toString(), clause);
     }
     return named.stream().findFirst();
   }

@@ -54,7 +54,8 @@ final class ShowBinder {
             List.of(),
             null,
             List.of(),
-            null);
+            null,
+            List.of());
     return new QueryBinder(context, null, false)
         .bind(
             query,

@@ -25,6 +25,7 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.TableSizes;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.Statement;
@@ -88,6 +89,10 @@ public final class StatementBinder {
 
   public List<Query.Subquery> subqueries() {
     return context.subqueries();
+  }
+
+  public TableSizes tableSizes() {
+    return context.tableSizes();
   }
 
   /** The nodes in the expressions that were bound. */

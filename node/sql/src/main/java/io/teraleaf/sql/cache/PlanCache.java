@@ -7,6 +7,7 @@ import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parameter.StatementShape;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.TableSizes;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
@@ -42,10 +43,12 @@ public final class PlanCache {
   private record Variant(
       Key key, List<ParameterSource> sources, List<SqlType> types, List<String> fixedLiterals) {}
 
+  private record Kept(Statement statement, TableSizes sizes) {}
+
   private record Entry<T>(T value, int weight) {}
 
   private final Cache<Key, Entry<List<ParameterSource>>> shapes = newCache();
-  private final Cache<Variant, Entry<Statement>> plans = newCache();
+  private final Cache<Variant, Entry<Kept>> plans = newCache();
 
   private static <K, T> Cache<K, Entry<T>> newCache() {
     return Caffeine.newBuilder()
@@ -62,10 +65,10 @@ public final class PlanCache {
     }
     Parameters parameters = new Parameters(session, shape);
     parameters.addAll(sources.value);
-    Entry<Statement> plan = plans.getIfPresent(variant(key, shape, sources.value, parameters));
-    return plan == null
+    Entry<Kept> plan = plans.getIfPresent(variant(key, shape, sources.value, parameters));
+    return plan == null || !plan.value.sizes.stillHold(session)
         ? Optional.empty()
-        : Optional.of(new PlannedStatement(plan.value, parameters.values()));
+        : Optional.of(new PlannedStatement(plan.value.statement, parameters.values()));
   }
 
   /**
@@ -74,12 +77,18 @@ public final class PlanCache {
    * @param size the characters of its text and the nodes of its expressions
    */
   public void add(
-      Key key, StatementShape shape, Parameters parameters, Statement statement, long size) {
+      Key key,
+      StatementShape shape,
+      Parameters parameters,
+      Statement statement,
+      TableSizes sizes,
+      long size) {
     List<ParameterSource> sources = parameters.sources();
     shapes.put(key, new Entry<>(sources, MIN_ENTRY_WEIGHT + key.skeleton.length()));
     plans.put(
         variant(key, shape, sources, parameters),
-        new Entry<>(statement, MIN_ENTRY_WEIGHT + Math.clamp(size, 0, MAX_WEIGHT)));
+        new Entry<>(
+            new Kept(statement, sizes), MIN_ENTRY_WEIGHT + Math.clamp(size, 0, MAX_WEIGHT)));
   }
 
   public long size() {

@@ -90,9 +90,7 @@ final class ColumnPruning {
         Pruned input =
             prune(lock.input(), union(needed, lock.tables().stream().map(Locked::column)));
         List<Locked> tables =
-            lock.tables().stream()
-                .map(each -> new Locked(each.table(), input.position(each.column()), each.policy()))
-                .toList();
+            lock.tables().stream().map(each -> each.at(input.position(each.column()))).toList();
         yield new Pruned(new Lock(input.plan, tables, lock.count()), input.kept);
       }
       case Unary operator -> pruneInput(operator, needed);

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.optimizer;
 
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import java.util.List;
@@ -17,6 +18,7 @@ public final class Optimizer {
           FilterRules::pushIntoScan,
           ProjectRules::removeIdentity,
           ProjectRules::inlineIntoReader,
+          ProjectRules::mergeIntoJoin,
           LimitRules::pushBelowProject,
           SessionRules::limitFirst,
           LimitRules::sortOnlyTheTop,
@@ -28,33 +30,41 @@ public final class Optimizer {
 
   private Optimizer() {}
 
-  public static Plan optimize(Plan plan) {
-    return distribute(simplify(ColumnPruning.prune(simplify(plan))));
+  /** The estimates are consulted only for joins. */
+  public static Plan optimize(Plan plan, Estimates estimates) {
+    Plan joined = new JoinPlanner(estimates).plan(simplify(plan));
+    return distribute(simplify(ColumnPruning.prune(joined)), estimates);
+  }
+
+  /** A fragment that gives only the rows which pass more conditions. */
+  public static Plan narrow(Plan fragment, List<Expression> conditions) {
+    return simplify(Plans.filtered(fragment, conditions));
   }
 
   /** Applies rules from the bottom up until none applies. */
-  private static Plan simplify(Plan plan) {
-    Plan current =
-        plan instanceof Plan.Unary unary ? Plans.withInput(unary, simplify(unary.input())) : plan;
+  static Plan simplify(Plan plan) {
+    Plan current = Plans.mapInputs(plan, Optimizer::simplify);
     Optional<Plan> rewritten = firstThatApplies(SIMPLIFY, current);
     while (rewritten.isPresent()) {
-      Plan next = rewritten.get();
-      current =
-          next instanceof Plan.Unary unary ? Plans.withInput(unary, simplify(unary.input())) : next;
+      current = Plans.mapInputs(rewritten.get(), Optimizer::simplify);
       rewritten = firstThatApplies(SIMPLIFY, current);
     }
     return current;
   }
 
-  /** Puts a Gather on the scan and lifts it past each operator that leaves can run. */
-  private static Plan distribute(Plan plan) {
-    if (!(plan instanceof Plan.Unary unary)) {
-      return plan instanceof Plan.Scan ? new Plan.Gather(plan) : plan;
+  /** Puts a Gather on each scan and lifts it past each operator that leaves can run. */
+  private static Plan distribute(Plan plan, Estimates estimates) {
+    if (plan instanceof Plan.Scan) {
+      return new Plan.Gather(plan);
     }
-    Plan current = Plans.withInput(unary, distribute(unary.input()));
-    return SessionRules.needsSession(unary)
-        ? current
-        : firstThatApplies(DISTRIBUTE, current).orElse(current);
+    Plan current = Plans.mapInputs(plan, input -> distribute(input, estimates));
+    if (SessionRules.needsSession(current)) {
+      return current;
+    }
+    return (current instanceof Plan.HashJoin join
+            ? JoinPlacement.place(join, estimates)
+            : firstThatApplies(DISTRIBUTE, current))
+        .orElse(current);
   }
 
   private static Optional<Plan> firstThatApplies(List<Rule> rules, Plan plan) {

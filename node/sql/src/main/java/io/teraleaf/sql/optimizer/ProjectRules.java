@@ -1,8 +1,10 @@
 package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.HashJoin;
 import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Unary;
 import io.teraleaf.sql.plan.Plans;
@@ -12,6 +14,18 @@ import java.util.Optional;
 /** Removes projections. */
 final class ProjectRules {
   private ProjectRules() {}
+
+  static Optional<Plan> mergeIntoJoin(Plan plan) {
+    if (!(plan instanceof Project(HashJoin join, List<Expression> outputs))
+        || !outputs.stream().allMatch(ColumnRef.class::isInstance)) {
+      return Optional.empty();
+    }
+    List<Integer> columns =
+        outputs.stream().map(output -> join.columns().get(((ColumnRef) output).index())).toList();
+    return Optional.of(
+        new HashJoin(
+            join.probe(), join.build(), join.preserved(), join.keys(), join.residual(), columns));
+  }
 
   static Optional<Plan> removeIdentity(Plan plan) {
     return plan instanceof Project(Plan input, List<Expression> outputs)

@@ -3,6 +3,7 @@ package io.teraleaf.sql.optimizer;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,8 +16,14 @@ final class SessionRules {
 
   private SessionRules() {}
 
-  static boolean needsSession(Plan.Unary operator) {
-    return Plans.expressionsOf(operator).stream()
+  static boolean needsSession(Plan operator) {
+    List<Expression> expressions =
+        switch (operator) {
+          case Plan.Unary unary -> Plans.expressionsOf(unary);
+          case Plan.HashJoin join -> join.residual();
+          default -> List.of();
+        };
+    return expressions.stream()
         .flatMap(Expression::descendants)
         .anyMatch(
             part -> part instanceof Expression.Call call && FUNCTIONS.contains(call.function()));

@@ -1,18 +1,14 @@
 package io.teraleaf.sql.parser;
 
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.QueryNode.AllColumns;
-import io.teraleaf.sql.ast.QueryNode.DerivedTable;
-import io.teraleaf.sql.ast.QueryNode.From;
 import io.teraleaf.sql.ast.QueryNode.Item;
 import io.teraleaf.sql.ast.QueryNode.Named;
 import io.teraleaf.sql.ast.QueryNode.Ordering;
 import io.teraleaf.sql.ast.QueryNode.Range;
-import io.teraleaf.sql.ast.QueryNode.StoredTable;
-import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.parser.SqlParser.ConstantContext;
 import io.teraleaf.sql.parser.SqlParser.ExpressionContext;
 import io.teraleaf.sql.parser.SqlParser.LimitContext;
@@ -20,11 +16,11 @@ import io.teraleaf.sql.parser.SqlParser.OrderByContext;
 import io.teraleaf.sql.parser.SqlParser.PredicateContext;
 import io.teraleaf.sql.parser.SqlParser.QueryContext;
 import io.teraleaf.sql.parser.SqlParser.QueryExpressionContext;
-import io.teraleaf.sql.parser.SqlParser.RelationContext;
 import io.teraleaf.sql.parser.SqlParser.SelectItemContext;
 import io.teraleaf.sql.parser.SqlParser.StringLiteralContext;
 import io.teraleaf.sql.text.SqlText;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Builds queries from the parse tree. */
 final class QueryBuilder {
@@ -45,10 +41,7 @@ final class QueryBuilder {
       return query(context.query());
     }
     QueryNode inner = query(context.queryExpression());
-    if (context.orderBy() == null && context.limit() == null) {
-      return inner;
-    }
-    if (inner.limit() != null) {
+    if (inner.limit() != null && (context.orderBy() != null || context.limit() != null)) {
       throw SqlException.notSupported(
           "ORDER BY or LIMIT after a query in parentheses that has a LIMIT");
     }
@@ -60,7 +53,8 @@ final class QueryBuilder {
         inner.groupBy(),
         inner.having(),
         context.orderBy() == null ? inner.orderBy() : orderBy(context.orderBy()),
-        context.limit() == null ? null : range(context.limit()));
+        context.limit() == null ? inner.limit() : range(context.limit()),
+        Stream.concat(inner.locking().stream(), locking(context.locking()).stream()).toList());
   }
 
   QueryNode query(QueryContext context) {
@@ -68,12 +62,26 @@ final class QueryBuilder {
         new QueryNode(
             context.selectOption().stream().anyMatch(option -> option.distinct != null),
             context.selectItem().stream().map(this::item).toList(),
-            context.relation() == null ? null : from(context.relation()),
+            context.relations() == null
+                ? null
+                : new FromBuilder(source, this, expressions).from(context.relations()),
             expressions.optional(context.where),
             expressions.expressions(context.groupKeys),
             expressions.optional(context.having),
             context.orderBy() == null ? List.of() : orderBy(context.orderBy()),
-            context.limit() == null ? null : range(context.limit())));
+            context.limit() == null ? null : range(context.limit()),
+            locking(context.locking())));
+  }
+
+  private static List<QueryNode.Locking> locking(List<SqlParser.LockingContext> clauses) {
+    return clauses.stream()
+        .map(clause ->
+            new QueryNode.Locking(
+                clause.tableName().stream().map(Source::table).toList(),
+                clause.noWait != null
+                    ? LockPolicy.NOWAIT
+                    : clause.skip != null ? LockPolicy.SKIP_LOCKED : LockPolicy.WAIT))
+        .toList();
   }
 
   Range range(LimitContext limit) {
@@ -115,24 +123,5 @@ final class QueryBuilder {
       return text.equalsIgnoreCase("NULL") ? "NULL" : text;
     }
     return source.textOf(context, MAX_RESULT_NAME_LENGTH);
-  }
-
-  private From from(RelationContext relation) {
-    if (relation.relation() != null) {
-      return from(relation.relation());
-    }
-    if (relation.tableName() != null) {
-      TableNode table = Source.table(relation.tableName());
-      return new StoredTable(
-          table, relation.alias == null ? table.name() : Source.name(relation.alias));
-    }
-    if (relation.alias == null) {
-      throw new SqlException(
-          ErrorCode.DERIVED_TABLE_WITHOUT_ALIAS, "Every derived table must have its own alias");
-    }
-    return new DerivedTable(
-        query(relation.queryExpression()),
-        Source.name(relation.alias),
-        relation.columns.stream().map(Source::name).toList());
   }
 }

@@ -7,6 +7,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 
 /** A tree of operators. Expressions refer to the columns of their operator's input by position. */
@@ -75,7 +76,11 @@ public sealed interface Plan {
   record Lock(Plan input, List<Locked> tables, long count) implements Unary {}
 
   /** A table to lock rows of, and the input's column with their ids. A NULL stands for no row. */
-  record Locked(TableSchema table, int column, LockPolicy policy) {}
+  record Locked(TableSchema table, int column, LockPolicy policy) {
+    public Locked at(int newColumn) {
+      return new Locked(table, newColumn, policy);
+    }
+  }
 
   /**
    * Rows of two inputs that pass every condition, as bound. The optimizer replaces it with a {@link
@@ -109,6 +114,25 @@ public sealed interface Plan {
     public List<SqlType> types() {
       List<SqlType> both = Stream.concat(probe.types().stream(), build.types().stream()).toList();
       return columns.stream().map(both::get).toList();
+    }
+
+    /** The same rows and columns, with the two sides in each other's roles. */
+    public HashJoin flipped() {
+      int probeWidth = probe.types().size();
+      int buildWidth = build.types().size();
+      IntUnaryOperator moved =
+          column -> column < probeWidth ? column + buildWidth : column - probeWidth;
+      return new HashJoin(
+          build,
+          probe,
+          switch (preserved) {
+            case NEITHER -> Preserved.NEITHER;
+            case PROBE -> Preserved.BUILD;
+            case BUILD -> Preserved.PROBE;
+          },
+          keys.stream().map(key -> new JoinKey(key.build, key.probe, key.nullSafe)).toList(),
+          residual.stream().map(condition -> Plans.renumbered(condition, moved)).toList(),
+          columns.stream().map(moved::applyAsInt).toList());
     }
 
     public HashJoin withInputs(Plan newProbe, Plan newBuild) {

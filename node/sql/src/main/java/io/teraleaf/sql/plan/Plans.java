@@ -21,6 +21,7 @@ import io.teraleaf.sql.plan.Plan.Unary;
 import io.teraleaf.sql.plan.Plan.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -129,7 +130,21 @@ public final class Plans {
 
   /** The expression over columns that lie {@code distance} further to the right. */
   public static Expression shifted(Expression expression, int distance) {
-    return expression.mapColumns(column -> new ColumnRef(column.index() + distance, column.type()));
+    return renumbered(expression, column -> column + distance);
+  }
+
+  public static Expression renumbered(Expression expression, IntUnaryOperator newIndex) {
+    return expression.mapColumns(
+        column -> new ColumnRef(newIndex.applyAsInt(column.index()), column.type()));
+  }
+
+  public static int joinCount(Plan plan) {
+    List<Plan> inputs = inputsOf(plan);
+    int joins = inputs.size() > 1 ? 1 : 0;
+    for (Plan input : inputs) {
+      joins += joinCount(input);
+    }
+    return joins;
   }
 
   /** An operator with each of its {@link #expressionsOf expressions} replaced. */

@@ -21,6 +21,9 @@ public interface SessionView {
 
   Optional<TableSchema> table(String database, String name);
 
+  /** About how many rows a stored table has. Quick enough to ask for each statement. */
+  long approximateRows(TableSchema table);
+
   /** In any order. */
   List<String> databaseNames();
 

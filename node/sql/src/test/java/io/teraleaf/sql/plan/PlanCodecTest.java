@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.sql.FakeSession;
+import io.teraleaf.sql.SentFragments;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.text.Literals;
 import java.util.List;
@@ -13,12 +14,10 @@ import org.junit.jupiter.api.Test;
 class PlanCodecTest {
   @Test
   void refusesEveryTruncation() {
+    String sql =
+        "SELECT t.s, SUM(u.a) FROM t LEFT JOIN t u ON t.a = u.b AND t.d < u.d WHERE t.a IN (1, 2) GROUP BY 1";
     byte[] bytes =
-        encode(
-            new FakeSession()
-                .select("SELECT s, SUM(a) FROM t WHERE a IN (1, 2) GROUP BY s ORDER BY 2 LIMIT 1")
-                .query()
-                .root());
+        encode(SentFragments.of(new FakeSession().select(sql).query().root()).getFirst());
     for (int length = 0; length < bytes.length; length++) {
       ByteReader in = new ByteReader(bytes, 0, length);
       assertThatThrownBy(() -> PlanCodec.read(in)).isInstanceOf(IllegalArgumentException.class);

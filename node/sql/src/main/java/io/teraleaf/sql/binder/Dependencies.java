@@ -1,0 +1,139 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plans;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Which columns of a bound plan settle others: rows that agree on the first agree on the rest. */
+final class Dependencies {
+  private record Rule(List<Integer> given, List<Integer> settled) {
+    Rule shifted(int distance) {
+      return new Rule(
+          given.stream().map(column -> column + distance).toList(),
+          settled.stream().map(column -> column + distance).toList());
+    }
+
+    Rule needing(List<Integer> more) {
+      return new Rule(Stream.concat(given.stream(), more.stream()).toList(), settled);
+    }
+  }
+
+  private Dependencies() {}
+
+  /** The given columns and all that they settle. */
+  static Set<Integer> closure(Plan plan, Collection<Integer> given) {
+    return closure(rules(plan), given);
+  }
+
+  private static Set<Integer> closure(List<Rule> rules, Collection<Integer> given) {
+    Set<Integer> known = new HashSet<>(given);
+    for (boolean grew = true; grew; ) {
+      grew = false;
+      for (Rule rule : rules) {
+        grew |= known.containsAll(rule.given) && known.addAll(rule.settled);
+      }
+    }
+    return known;
+  }
+
+  private static List<Rule> rules(Plan plan) {
+    return switch (plan) {
+      case Plan.Scan scan -> ofKeys(scan.table());
+      case Plan.Filter filter ->
+          Stream.concat(
+                  rules(filter.input()).stream(), ofEqualities(Plans.conjuncts(filter.condition())))
+              .toList();
+      case Plan.Join join -> ofJoin(join);
+      case Plan.Project project -> ofProjection(project);
+      case Plan.Aggregate aggregate ->
+          List.of(new Rule(first(aggregate.keys().size()), first(plan.types().size())));
+      case Plan.Unary unary -> rules(unary.input());
+      default -> List.of();
+    };
+  }
+
+  private static List<Rule> ofKeys(TableSchema table) {
+    return table.indexes().stream()
+        .filter(IndexSchema::isUnique)
+        .map(IndexSchema::columns)
+        .filter(key -> key.stream().noneMatch(column -> table.columns().get(column).nullable()))
+        .map(key -> new Rule(key, first(table.columns().size())))
+        .toList();
+  }
+
+  private static List<Rule> ofJoin(Plan.Join join) {
+    int width = join.left().types().size();
+    Stream<Rule> right = rules(join.right()).stream().map(rule -> rule.shifted(width));
+    Stream<Rule> across = ofEqualities(join.conditions());
+    if (join.outer()) {
+      // Whether a row gets a partner or NULLs depends on all that the conditions read from it.
+      List<Integer> deciding =
+          new Expression.And(join.conditions())
+              .inputColumns().stream().filter(column -> column < width).toList();
+      right = join.right() instanceof Plan.Scan ? right : right.map(rule -> rule.needing(deciding));
+      across =
+          across
+              .filter(rule -> rule.settled.getFirst() >= width)
+              .map(rule -> rule.needing(deciding));
+    }
+    return Stream.concat(rules(join.left()).stream(), Stream.concat(right, across)).toList();
+  }
+
+  private static List<Rule> ofProjection(Plan.Project project) {
+    List<Expression> outputs = project.outputs();
+    List<Integer> sources = outputs.stream().map(Dependencies::column).toList();
+    List<Rule> below = rules(project.input());
+    List<Rule> rules = new ArrayList<>();
+    for (List<Integer> given : below.stream().map(Rule::given).distinct().toList()) {
+      if (sources.containsAll(given)) {
+        Set<Integer> known = closure(below, given);
+        rules.add(
+            new Rule(
+                given.stream().map(sources::indexOf).toList(),
+                first(outputs.size()).stream()
+                    .filter(output -> outputs.get(output).isDeterministic())
+                    .filter(output -> known.containsAll(outputs.get(output).inputColumns()))
+                    .toList()));
+      }
+    }
+    return rules;
+  }
+
+  private static Stream<Rule> ofEqualities(List<Expression> conditions) {
+    List<Rule> rules = new ArrayList<>();
+    for (Expression condition : conditions) {
+      if (condition instanceof Expression.Comparison(var operator, var left, var right)
+          && operator == ComparisonOperator.EQUAL) {
+        addEquality(rules, left, right);
+        addEquality(rules, right, left);
+      }
+    }
+    return rules.stream();
+  }
+
+  private static void addEquality(List<Rule> rules, Expression side, Expression other) {
+    if (column(side) >= 0 && (column(other) >= 0 || other.isConstant())) {
+      rules.add(new Rule(other.inputColumns(), List.of(column(side))));
+    }
+  }
+
+  /** The column that an expression repeats, or -1. */
+  private static int column(Expression expression) {
+    return Grouping.uncast(expression) instanceof ColumnRef column ? column.index() : -1;
+  }
+
+  private static List<Integer> first(int count) {
+    return IntStream.range(0, count).boxed().toList();
+  }
+}

@@ -1,0 +1,141 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.ast.QueryNode.JoinKind;
+import io.teraleaf.sql.expression.Coercions;
+import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plans;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Joins two relations. The one that an outer join preserves comes first in the plan. */
+final class JoinBinder {
+  private static final String FROM_CLAUSE = "from clause";
+
+  private final BindingContext context;
+  private final boolean literalsAsParameters;
+  private final JoinKind kind;
+  private final Relation first;
+  private final Relation second;
+  private final List<Scope.Field> fields;
+  private final List<Integer> firstVisible;
+  private final List<Integer> secondVisible;
+
+  JoinBinder(
+      BindingContext context,
+      boolean literalsAsParameters,
+      JoinKind kind,
+      Relation left,
+      Relation right) {
+    this.context = context;
+    this.literalsAsParameters = literalsAsParameters;
+    this.kind = kind;
+    first = kind == JoinKind.RIGHT ? right : left;
+    second = kind == JoinKind.RIGHT ? left : right;
+    int width = first.scope().fields().size();
+    fields =
+        Stream.concat(
+                first.scope().fields().stream(),
+                second.scope().fields().stream().map(field -> field.joined(width, isOuter())))
+            .toList();
+    firstVisible = first.scope().visible();
+    secondVisible = second.scope().visible().stream().map(field -> field + width).toList();
+  }
+
+  private boolean isOuter() {
+    return kind != JoinKind.INNER;
+  }
+
+  Relation bind(QueryNode.Match match) {
+    return switch (match) {
+      case QueryNode.On(ExpressionNode condition) -> on(condition);
+      case QueryNode.Using(List<String> columns) -> using(columns);
+      case QueryNode.Natural _ ->
+          using(
+              firstVisible.stream()
+                  .map(this::nameOf)
+                  .filter(name -> !named(secondVisible, name).isEmpty())
+                  .toList());
+    };
+  }
+
+  private Relation on(ExpressionNode node) {
+    List<Integer> asWritten =
+        kind == JoinKind.RIGHT
+            ? concat(secondVisible, firstVisible)
+            : concat(firstVisible, secondVisible);
+    Scope scope = new Scope(fields, asWritten, first.scope().outer());
+    Expression condition =
+        new ExpressionBinder(context, scope, name -> scope.resolve(name, "on clause"))
+            .withLiteralsAsParameters(literalsAsParameters)
+            .bindCondition(node);
+    if (SharedValues.occurIn(condition)) {
+      throw SqlException.notSupported("a random operand of BETWEEN, IN or CASE in an ON clause");
+    }
+    return joined(scope, Plans.conjuncts(condition));
+  }
+
+  /** The paired columns come first, in the order and with the values of the first relation. */
+  private Relation using(List<String> names) {
+    SortedMap<Integer, Integer> pairsByPlace = new TreeMap<>();
+    for (String name : names) {
+      pairsByPlace.put(firstVisible.indexOf(only(firstVisible, name)), only(secondVisible, name));
+    }
+    Set<Integer> visible = new LinkedHashSet<>();
+    List<Expression> conditions = new ArrayList<>();
+    pairsByPlace.forEach((place, other) -> {
+      int field = firstVisible.get(place);
+      visible.add(field);
+      conditions.add(
+          context.counted(
+              Coercions.compare(
+                  ComparisonOperator.EQUAL, fields.get(field).value(), fields.get(other).value())));
+    });
+    visible.addAll(firstVisible);
+    visible.addAll(secondVisible);
+    pairsByPlace.values().forEach(visible::remove);
+    return joined(
+        new Scope(fields, List.copyOf(visible), first.scope().outer()), List.copyOf(conditions));
+  }
+
+  private int only(List<Integer> side, String name) {
+    List<Integer> named = named(side, name);
+    if (named.size() != 1) {
+      throw named.isEmpty()
+          ? Scope.unknownColumn(name, FROM_CLAUSE)
+          : Scope.ambiguousColumn(name, FROM_CLAUSE);
+    }
+    return named.getFirst();
+  }
+
+  private List<Integer> named(List<Integer> side, String name) {
+    return side.stream().filter(field -> nameOf(field).equalsIgnoreCase(name)).toList();
+  }
+
+  private String nameOf(int field) {
+    return fields.get(field).column().name();
+  }
+
+  private Relation joined(Scope scope, List<Expression> conditions) {
+    int width = first.scope().fields().size();
+    List<Plan.Locked> secondLocked =
+        second.locked().stream().map(locked -> locked.at(locked.column() + width)).toList();
+    return new Relation(
+        new Plan.Join(first.plan(), second.plan(), conditions, isOuter()),
+        scope,
+        concat(first.locked(), secondLocked));
+  }
+
+  private static <T> List<T> concat(List<T> head, List<T> tail) {
+    return Stream.concat(head.stream(), tail.stream()).toList();
+  }
+}
