@@ -90,8 +90,7 @@ final class LockingSimulation {
 
   LockingSimulation(long seed) {
     random = new Random(seed);
-    table =
-        KeyedTable.of(KeyedTable.Layout.values()[(int) (seed % KeyedTable.Layout.values().length)]);
+    table = KeyedTable.of(RandomColumns.pick(random, KeyedTable.Layout.values()));
     StorageOptions options =
         TestNode.SMALL
             .withRows(random.nextBoolean() ? 8 : 100, 6)

@@ -55,7 +55,7 @@ class TransactionTest {
     node.partition.append(TestNode.step(transaction, 2), SORTED, rows(100, 200));
     assertThat(node.files(".segment")).hasSize(3);
     node.partition.undoFrom(transaction, 2);
-    assertThat(node.files(".segment")).isEmpty();
+    assertThat(node.files(".segment")).as("the one that has the first statement's rows").hasSize(1);
     assertFails(
         INTERRUPTED,
         () -> node.partition.append(TestNode.step(transaction, 2), SORTED, rows(200, 201)));

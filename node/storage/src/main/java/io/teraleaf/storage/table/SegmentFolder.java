@@ -60,6 +60,8 @@ public final class SegmentFolder {
   }
 
   /**
+   * As above, and tells where the rows have gone.
+   *
    * @param permutation called only if the rows were out of order: entry {@code i} is the row that
    *     was written in place {@code i} of the run
    */
