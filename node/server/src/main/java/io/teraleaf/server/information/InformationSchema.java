@@ -1,0 +1,75 @@
+package io.teraleaf.server.information;
+import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.sql.text.CharacterSets;
+import io.teraleaf.core.type.Collation;
+import java.util.List;
+import io.teraleaf.server.process.ProcessEntry;
+import io.teraleaf.server.process.ProcessList;
+import io.teraleaf.cluster.sequence.Sequences;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import io.teraleaf.sql.session.SystemTable;
+import io.teraleaf.core.schema.TableSchema;
+import java.time.ZoneId;
+
+/** The system tables of an aggregator. Each reads the cluster's state when it is asked for rows. */
+public final class InformationSchema {
+  private final Aggregator aggregator;
+  private final ProcessList processes;
+  private final Sequences sequences;
+
+  public InformationSchema(Aggregator aggregator, ProcessList processes, Sequences sequences) {
+    this.aggregator = aggregator;
+    this.processes = processes;
+    this.sequences = sequences;
+  }
+
+  /** In name order. TIMESTAMP values are shown in {@code zone}. */
+  public List<SystemTable> tables(ZoneId zone) {
+    StorageListings storage = new StorageListings(aggregator, sequences, zone);
+    Supplier<Stream<TableSchema>> all = () -> allTables(zone);
+    return List.of(
+        storage.columnarSegments(),
+        ColumnListing.of(all, zone),
+        KeyListings.keyColumnUsage(all),
+        processList(),
+        schemata(),
+        KeyListings.statistics(all),
+        storage.tables(all),
+        KeyListings.tableConstraints(all),
+        storage.tableStatistics());
+  }
+
+  private Stream<TableSchema> allTables(ZoneId zone) {
+    return Stream.concat(
+        tables(zone).stream().map(SystemTable::schema),
+        aggregator.catalog().databases().values().stream().flatMap(database -> database.tables().values().stream()));
+  }
+
+  private SystemTable schemata() {
+    record Schema(String name, Collation collation) {}
+    return new ListedTable<Schema>(
+            "SCHEMATA",
+            () -> Stream.concat(
+                Stream.of(new Schema(SystemTable.DATABASE, Collation.DEFAULT)),
+                aggregator.catalog().databases().values().stream().map(database -> new Schema(database.name(), database.collation()))))
+        .name("CATALOG_NAME", _ -> ListedTable.CATALOG)
+        .name("SCHEMA_NAME", Schema::name)
+        .word("DEFAULT_CHARACTER_SET_NAME", schema -> CharacterSets.characterSetOf(schema.collation().sqlName()))
+        .word("DEFAULT_COLLATION_NAME", schema -> schema.collation().sqlName())
+        .unknownWord("SQL_PATH")
+        .word("DEFAULT_ENCRYPTION", _ -> "NO");
+  }
+
+  private SystemTable processList() {
+    return new ListedTable<ProcessEntry>("PROCESSLIST", () -> processes.entries().stream())
+        .number("ID", ProcessEntry::id)
+        .word("USER", ProcessEntry::user)
+        .word("HOST", ProcessEntry::host)
+        .name("DB", ProcessEntry::database)
+        .word("COMMAND", ProcessEntry::command)
+        .number("TIME", ProcessEntry::seconds)
+        .word("STATE", ProcessEntry::state)
+        .text("INFO", ProcessEntry::info);
+  }
+}

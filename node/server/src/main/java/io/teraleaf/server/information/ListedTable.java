@@ -1,0 +1,96 @@
+package io.teraleaf.server.information;
+import java.util.ArrayList;
+import java.math.BigInteger;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.schema.ColumnSchema;
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+import io.teraleaf.core.type.SqlType;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import io.teraleaf.sql.session.SystemTable;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
+
+/** A system table that is a list of some things, with a column for each of their properties. */
+final class ListedTable<T> implements SystemTable {
+  static final String CATALOG = "def";
+
+  /** So many characters always fit a TEXT. */
+  private static final int MAX_TEXT_CHARACTERS = 16_383;
+
+  /** Names of databases and tables are matched exactly, here as everywhere. */
+  private static final SqlType NAME = SqlType.varchar(TableSchema.MAX_NAME_LENGTH).withCollation(Collation.UTF8MB4_BIN);
+
+  private static final SqlType WORD = SqlType.varchar(255);
+  private static final SqlType TEXT = SqlType.string(TypeKind.TEXT, SqlType.TEXT_BYTES, Collation.DEFAULT);
+
+  private final String name;
+  private final Supplier<Stream<T>> things;
+  private final List<ColumnSchema> columns = new ArrayList<>();
+  private final List<Function<T, Value>> cells = new ArrayList<>();
+
+  ListedTable(String name, Supplier<Stream<T>> things) {
+    this.name = name;
+    this.things = things;
+  }
+
+  ListedTable<T> name(String column, Function<T, @Nullable String> cell) {
+    return column(column, NAME, thing -> valueOf(cell.apply(thing)));
+  }
+
+  /** Short text, in which case does not count. */
+  ListedTable<T> word(String column, Function<T, @Nullable String> cell) {
+    return column(column, WORD, thing -> valueOf(cell.apply(thing)));
+  }
+
+  ListedTable<T> text(String column, Function<T, @Nullable String> cell) {
+    return column(column, TEXT, thing -> valueOf(cell.apply(thing)));
+  }
+
+  ListedTable<T> number(String column, Function<T, @Nullable Number> cell) {
+    return column(column, SqlType.BIGINT, thing -> cell.apply(thing) instanceof Number number ? Value.of(number.longValue()) : Value.NULL);
+  }
+
+  ListedTable<T> unsigned(String column, Function<T, OptionalLong> cell) {
+    return column(column, SqlType.BIGINT_UNSIGNED, thing -> {
+      OptionalLong number = cell.apply(thing);
+      return number.isEmpty() ? Value.NULL : Value.of(new BigInteger(Long.toUnsignedString(number.getAsLong())));
+    });
+  }
+
+  /** A column that MySQL has, and for which there is nothing to say. */
+  ListedTable<T> unknown(String column, SqlType type) {
+    return column(column, type, _ -> Value.NULL);
+  }
+
+  ListedTable<T> unknownWord(String column) {
+    return unknown(column, WORD);
+  }
+
+  private ListedTable<T> column(String column, SqlType type, Function<T, Value> cell) {
+    columns.add(ColumnSchema.of(column, type));
+    cells.add(cell);
+    return this;
+  }
+
+  private static Value valueOf(@Nullable String text) {
+    if (text == null) {
+      return Value.NULL;
+    }
+    return Value.of(text.length() > MAX_TEXT_CHARACTERS ? text.substring(0, MAX_TEXT_CHARACTERS) : text);
+  }
+
+  @Override
+  public TableSchema schema() {
+    return new TableSchema(0, DATABASE, name, List.copyOf(columns), List.of(), List.of(), "");
+  }
+
+  @Override
+  public List<List<Value>> rows() {
+    return things.get().map(thing -> cells.stream().map(cell -> cell.apply(thing)).toList()).toList();
+  }
+}

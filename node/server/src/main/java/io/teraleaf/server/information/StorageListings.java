@@ -1,0 +1,197 @@
+package io.teraleaf.server.information;
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.cluster.aggregator.Aggregator;
+import java.util.function.BiFunction;
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.error.ErrorCode;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.teraleaf.sql.text.Literals;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+import io.teraleaf.storage.table.SegmentDescription;
+import io.teraleaf.cluster.sequence.Sequences;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlType;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import io.teraleaf.sql.session.SystemTable;
+import io.teraleaf.core.schema.TableOptions;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.convert.Temporals;
+import java.util.function.ToLongFunction;
+import io.teraleaf.core.type.TypeKind;
+import java.util.UUID;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.convert.ValueText;
+import java.time.ZoneId;
+
+/** The system tables for which the leaves are asked about sizes. */
+final class StorageListings {
+  private static final SqlType DATETIME = SqlType.datetime(0);
+  private static final int TABLE_VERSION = 10;
+
+  /** A table with its shares; without any if it is a system table or a leaf cannot tell. */
+  private record Sized(TableSchema table, List<Share> shares) {
+    boolean isSystem() {
+      return SystemTable.isDatabase(table.database());
+    }
+
+    @Nullable Long sum(ToLongFunction<Share> figure) {
+      return shares.isEmpty() ? null : shares.stream().filter(Share::isMaster).mapToLong(figure).sum();
+    }
+
+    @Nullable Long rows() {
+      return sum(share -> share.stats().rows());
+    }
+
+    @Nullable Long averageRowBytes() {
+      if (rows() instanceof Long rows && sum(Share::dataBytes) instanceof Long bytes) {
+        return rows == 0 ? 0 : bytes / rows;
+      }
+      return null;
+    }
+  }
+
+  private record Placed(Share share, Address leaf) {}
+
+  private record Chunk(TableSchema table, int partition, SegmentDescription segment, int position) {
+    SegmentDescription.Column column() {
+      return segment.columns().get(position);
+    }
+  }
+
+  private final Aggregator aggregator;
+  private final Sequences sequences;
+  private final ZoneId zone;
+
+  StorageListings(Aggregator aggregator, Sequences sequences, ZoneId zone) {
+    this.aggregator = aggregator;
+    this.sequences = sequences;
+    this.zone = zone;
+  }
+
+  SystemTable tables(Supplier<Stream<TableSchema>> tables) {
+    return new ListedTable<Sized>("TABLES", () -> tables.get().map(this::sized))
+        .name("TABLE_CATALOG", _ -> ListedTable.CATALOG)
+        .name("TABLE_SCHEMA", sized -> sized.table.database())
+        .name("TABLE_NAME", sized -> sized.table.name())
+        .word("TABLE_TYPE", sized -> sized.isSystem() ? "SYSTEM VIEW" : "BASE TABLE")
+        .word("ENGINE", sized -> sized.isSystem() ? null : "Teraleaf")
+        .number("VERSION", _ -> TABLE_VERSION)
+        .word("ROW_FORMAT", sized -> sized.isSystem() ? null : sized.table.options().rowstore() ? "Dynamic" : "Compressed")
+        .number("TABLE_ROWS", Sized::rows)
+        .number("AVG_ROW_LENGTH", Sized::averageRowBytes)
+        .number("DATA_LENGTH", sized -> sized.sum(Share::dataBytes))
+        .unknown("MAX_DATA_LENGTH", SqlType.BIGINT)
+        .number("INDEX_LENGTH", sized -> sized.sum(Share::indexBytes))
+        .unknown("DATA_FREE", SqlType.BIGINT)
+        .unsigned("AUTO_INCREMENT", sized -> nextAutoIncrement(sized.table))
+        .unknown("CREATE_TIME", DATETIME)
+        .unknown("UPDATE_TIME", DATETIME)
+        .unknown("CHECK_TIME", DATETIME)
+        .word("TABLE_COLLATION", sized -> sized.isSystem() ? null : Collation.DEFAULT.sqlName())
+        .unknown("CHECKSUM", SqlType.BIGINT)
+        .word("CREATE_OPTIONS", sized -> createOptions(sized.table.options()))
+        .text("TABLE_COMMENT", sized -> sized.table.comment())
+        .word("STORAGE_TYPE", sized -> sized.isSystem() ? null : storageType(sized.table));
+  }
+
+  /** Tools list tables through {@code TABLES}, so it has to work while a leaf is away. */
+  private Sized sized(TableSchema table) {
+    try {
+      return new Sized(table, SystemTable.isDatabase(table.database()) ? List.of() : Share.of(aggregator.sizes(), table));
+    } catch (SqlException _) {
+      return new Sized(table, List.of());
+    }
+  }
+
+  private OptionalLong nextAutoIncrement(TableSchema table) {
+    return Sequences.columnOf(table) < 0 ? OptionalLong.empty() : OptionalLong.of(sequences.of(table).last() + 1);
+  }
+
+  private static String createOptions(TableOptions options) {
+    return ((options.reference() ? "reference " : "") + (options.sparse() ? "compression=sparse" : "")).strip();
+  }
+
+  private static String storageType(TableSchema table) {
+    return table.options().rowstore() ? "INMEMORY_ROWSTORE" : "COLUMNSTORE";
+  }
+
+  SystemTable tableStatistics() {
+    return new ListedTable<Placed>("TABLE_STATISTICS", () -> ofEachTable(this::placedShares))
+        .name("DATABASE_NAME", placed -> placed.share.table().database())
+        .name("TABLE_NAME", placed -> placed.share.table().name())
+        .number("ORDINAL", placed -> placed.share.partition())
+        .word("HOST", placed -> placed.leaf.host())
+        .number("PORT", placed -> placed.leaf.port())
+        .word("NODE_TYPE", _ -> "Leaf")
+        .word("PARTITION_TYPE", placed -> placed.share.isMaster() ? "Master" : "Reference")
+        .number("ROWS", placed -> placed.share.stats().rows())
+        .number("MEMORY_USE", placed -> placed.share.memoryBytes())
+        .word("STORAGE_TYPE", placed -> storageType(placed.share.table()))
+        .number("ROWS_IN_MEMORY", placed -> placed.share.stats().bufferedRows())
+        .number("DISK_USE", placed -> placed.share.diskBytes())
+        .number("INDEX_BYTES", placed -> placed.share.indexBytes())
+        .number("DEAD_ROWS", placed -> placed.share.stats().deadRows())
+        .number("SEGMENTS", placed -> placed.share.stats().segments())
+        .number("SORTED_RUNS", placed -> placed.share.stats().runs());
+  }
+
+  private Stream<Placed> placedShares(Catalog catalog, TableSchema table) {
+    List<UUID> placement = catalog.databaseOf(table).placement();
+    return Share.of(aggregator.sizes(), table).stream()
+        .map(share -> new Placed(share, catalog.leaf(placement.get(share.partition())).orElseThrow().address()));
+  }
+
+  SystemTable columnarSegments() {
+    return new ListedTable<Chunk>("COLUMNAR_SEGMENTS", () -> ofEachTable((_, table) -> chunks(table)))
+        .name("DATABASE_NAME", chunk -> chunk.table.database())
+        .name("TABLE_NAME", chunk -> chunk.table.name())
+        .word("COLUMN_NAME", chunk -> chunk.table.columns().get(chunk.position).name())
+        .number("PARTITION", Chunk::partition)
+        .number("SEGMENT_ID", chunk -> chunk.segment.id())
+        .number("COLUMN_ID", chunk -> chunk.position + 1)
+        .number("SORTED_RUN", chunk -> chunk.segment.run())
+        .number("ROWS_COUNT", chunk -> chunk.segment.rows())
+        .number("DELETED_ROWS_COUNT", chunk -> chunk.segment.deletedRows())
+        .number("NULL_COUNT", chunk -> chunk.column().nullCount())
+        .word("ENCODING", chunk -> chunk.column().encoding().label())
+        .text("MIN_VALUE", chunk -> text(chunk, chunk.column().min()))
+        .text("MAX_VALUE", chunk -> text(chunk, chunk.column().max()))
+        .number("COMPRESSED_SIZE", chunk -> chunk.column().bytes());
+  }
+
+  private Stream<Chunk> chunks(TableSchema table) {
+    return aggregator.sizes().segments(table).stream()
+        .flatMap(each -> IntStream.range(0, each.segment().columns().size()).mapToObj(position -> new Chunk(table, each.partition(), each.segment(), position)));
+  }
+
+  private @Nullable String text(Chunk chunk, Value bound) {
+    SqlType type = chunk.table.columns().get(chunk.position).type();
+    return switch (bound) {
+      case Value.Null _ -> null;
+      case Value.OfBytes _ when type.collation() == Collation.BINARY -> Literals.quote(bound, type);
+      case Value.OfLong(long micros) when type.kind() == TypeKind.TIMESTAMP -> ValueText.of(type, Value.of(Temporals.fromUtc(micros, zone)));
+      default -> ValueText.of(type, bound);
+    };
+  }
+
+  /** Leaves out a table that is dropped or truncated meanwhile. */
+  private <T> Stream<T> ofEachTable(BiFunction<Catalog, TableSchema, Stream<T>> rows) {
+    Catalog catalog = aggregator.catalog();
+    return catalog.databases().values().stream()
+        .flatMap(database -> database.tables().values().stream())
+        .flatMap(table -> {
+          try {
+            return rows.apply(catalog, table);
+          } catch (SqlException e) {
+            if (e.code() == ErrorCode.NO_SUCH_TABLE || e.code() == ErrorCode.TABLE_CHANGED) {
+              return Stream.empty();
+            }
+            throw e;
+          }
+        });
+  }
+}
