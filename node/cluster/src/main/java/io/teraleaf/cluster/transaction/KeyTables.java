@@ -120,7 +120,8 @@ public final class KeyTables {
     };
   }
 
-  private static Batch withoutNulls(Batch keys) {
+  /** The keys that a key table holds. */
+  public static Batch withoutNulls(Batch keys) {
     Batch kept = keys;
     for (int column = 0; column < keys.columns().size(); column++) {
       ColumnVector values = kept.column(column);

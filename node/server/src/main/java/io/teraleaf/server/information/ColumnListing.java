@@ -1,18 +1,19 @@
 package io.teraleaf.server.information;
-import io.teraleaf.sql.text.CharacterSets;
-import io.teraleaf.core.type.Collation;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import io.teraleaf.sql.describe.SchemaText;
-import io.teraleaf.core.type.SqlType;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import io.teraleaf.sql.session.SystemTable;
+
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.sql.describe.TextTable;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.describe.SchemaText;
+import io.teraleaf.sql.describe.TextTable;
+import io.teraleaf.sql.session.SystemTable;
+import io.teraleaf.sql.text.CharacterSets;
 import java.time.ZoneId;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code COLUMNS}, which says what DESCRIBE does, and takes the type apart. */
 final class ColumnListing {
@@ -34,7 +35,8 @@ final class ColumnListing {
   private ColumnListing() {}
 
   static SystemTable of(Supplier<Stream<TableSchema>> tables, ZoneId zone) {
-    return new ListedTable<Column>("COLUMNS", () -> tables.get().flatMap(table -> columnsOf(table, zone)))
+    return new ListedTable<Column>(
+            "COLUMNS", () -> tables.get().flatMap(table -> columnsOf(table, zone)))
         .name("TABLE_CATALOG", _ -> ListedTable.CATALOG)
         .name("TABLE_SCHEMA", column -> column.table.database())
         .name("TABLE_NAME", column -> column.table.name())
@@ -43,17 +45,34 @@ final class ColumnListing {
         .text("COLUMN_DEFAULT", column -> column.described("Default"))
         .word("IS_NULLABLE", column -> column.described("Null"))
         .word("DATA_TYPE", column -> column.type().toString().replaceFirst("[( ].*", ""))
-        .number("CHARACTER_MAXIMUM_LENGTH", column -> column.type().isString() ? column.type().length() : null)
+        .number(
+            "CHARACTER_MAXIMUM_LENGTH",
+            column -> column.type().isString() ? column.type().length() : null)
         .number("CHARACTER_OCTET_LENGTH", column -> octetLength(column.type()))
         .number("NUMERIC_PRECISION", column -> precision(column.type()))
         .number("NUMERIC_SCALE", column -> column.type().isExact() ? column.type().scale() : null)
-        .number("DATETIME_PRECISION", column -> column.type().isTemporal() && column.type().kind() != TypeKind.DATE ? column.type().scale() : null)
-        .word("CHARACTER_SET_NAME", column -> column.described("Collation") instanceof String collation ? CharacterSets.characterSetOf(collation) : null)
+        .number(
+            "DATETIME_PRECISION",
+            column ->
+                column.type().isTemporal() && column.type().kind() != TypeKind.DATE
+                    ? column.type().scale()
+                    : null)
+        .word(
+            "CHARACTER_SET_NAME",
+            column ->
+                column.described("Collation") instanceof String collation
+                    ? CharacterSets.characterSetOf(collation)
+                    : null)
         .word("COLLATION_NAME", column -> column.described("Collation"))
         .word("COLUMN_TYPE", column -> column.described("Type"))
         .word("COLUMN_KEY", column -> column.described("Key"))
         .word("EXTRA", column -> column.described("Extra"))
-        .word("PRIVILEGES", column -> SystemTable.isDatabase(column.table.database()) ? "select" : column.described("Privileges"))
+        .word(
+            "PRIVILEGES",
+            column ->
+                SystemTable.isDatabase(column.table.database())
+                    ? "select"
+                    : column.described("Privileges"))
         .text("COLUMN_COMMENT", column -> column.described("Comment"))
         .text("GENERATION_EXPRESSION", _ -> "")
         .unknown("SRS_ID", SqlType.BIGINT);
@@ -61,7 +80,8 @@ final class ColumnListing {
 
   private static Stream<Column> columnsOf(TableSchema table, ZoneId zone) {
     TextTable description = new SchemaText(zone).describe(table, true);
-    return IntStream.range(0, table.columns().size()).mapToObj(position -> new Column(table, position, description));
+    return IntStream.range(0, table.columns().size())
+        .mapToObj(position -> new Column(table, position, description));
   }
 
   private static @Nullable Long octetLength(SqlType type) {

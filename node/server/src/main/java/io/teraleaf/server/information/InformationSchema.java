@@ -1,16 +1,17 @@
 package io.teraleaf.server.information;
+
 import io.teraleaf.cluster.aggregator.Aggregator;
-import io.teraleaf.sql.text.CharacterSets;
+import io.teraleaf.cluster.sequence.Sequences;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
-import java.util.List;
 import io.teraleaf.server.process.ProcessEntry;
 import io.teraleaf.server.process.ProcessList;
-import io.teraleaf.cluster.sequence.Sequences;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import io.teraleaf.sql.session.SystemTable;
-import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.text.CharacterSets;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The system tables of an aggregator. Each reads the cluster's state when it is asked for rows. */
 public final class InformationSchema {
@@ -43,19 +44,24 @@ public final class InformationSchema {
   private Stream<TableSchema> allTables(ZoneId zone) {
     return Stream.concat(
         tables(zone).stream().map(SystemTable::schema),
-        aggregator.catalog().databases().values().stream().flatMap(database -> database.tables().values().stream()));
+        aggregator.catalog().databases().values().stream()
+            .flatMap(database -> database.tables().values().stream()));
   }
 
   private SystemTable schemata() {
     record Schema(String name, Collation collation) {}
     return new ListedTable<Schema>(
             "SCHEMATA",
-            () -> Stream.concat(
-                Stream.of(new Schema(SystemTable.DATABASE, Collation.DEFAULT)),
-                aggregator.catalog().databases().values().stream().map(database -> new Schema(database.name(), database.collation()))))
+            () ->
+                Stream.concat(
+                    Stream.of(new Schema(SystemTable.DATABASE, Collation.DEFAULT)),
+                    aggregator.catalog().databases().values().stream()
+                        .map(database -> new Schema(database.name(), database.collation()))))
         .name("CATALOG_NAME", _ -> ListedTable.CATALOG)
         .name("SCHEMA_NAME", Schema::name)
-        .word("DEFAULT_CHARACTER_SET_NAME", schema -> CharacterSets.characterSetOf(schema.collation().sqlName()))
+        .word(
+            "DEFAULT_CHARACTER_SET_NAME",
+            schema -> CharacterSets.characterSetOf(schema.collation().sqlName()))
         .word("DEFAULT_COLLATION_NAME", schema -> schema.collation().sqlName())
         .unknownWord("SQL_PATH")
         .word("DEFAULT_ENCRYPTION", _ -> "NO");

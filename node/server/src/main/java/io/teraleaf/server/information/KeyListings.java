@@ -1,19 +1,21 @@
 package io.teraleaf.server.information;
+
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.IndexSchema;
-import java.util.stream.IntStream;
-import io.teraleaf.core.type.SqlType;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import io.teraleaf.sql.session.SystemTable;
-import io.teraleaf.sql.describe.TableKeys;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.describe.TableKeys;
+import io.teraleaf.sql.session.SystemTable;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The system tables that list indexes and constraints. */
 final class KeyListings {
   private record Key(TableSchema table, IndexSchema index) {
     Stream<Part> parts() {
-      return IntStream.range(0, index.columns().size()).mapToObj(place -> new Part(table, index, place));
+      return IntStream.range(0, index.columns().size())
+          .mapToObj(place -> new Part(table, index, place));
     }
   }
 
@@ -54,7 +56,9 @@ final class KeyListings {
         .word("CONSTRAINT_NAME", key -> key.index.name())
         .name("TABLE_SCHEMA", key -> key.table.database())
         .name("TABLE_NAME", key -> key.table.name())
-        .word("CONSTRAINT_TYPE", key -> key.index.kind() == IndexSchema.Kind.PRIMARY ? "PRIMARY KEY" : "UNIQUE")
+        .word(
+            "CONSTRAINT_TYPE",
+            key -> key.index.kind() == IndexSchema.Kind.PRIMARY ? "PRIMARY KEY" : "UNIQUE")
         .word("ENFORCED", _ -> "YES");
   }
 
@@ -75,7 +79,10 @@ final class KeyListings {
   }
 
   private static Stream<Key> keys(Supplier<Stream<TableSchema>> tables) {
-    return tables.get().flatMap(table -> TableKeys.inOrder(table, table.indexes()).stream().map(index -> new Key(table, index)));
+    return tables
+        .get()
+        .flatMap(table ->
+            TableKeys.inOrder(table, table.indexes()).stream().map(index -> new Key(table, index)));
   }
 
   private static Stream<Key> constraints(Supplier<Stream<TableSchema>> tables) {

@@ -1,19 +1,20 @@
 package io.teraleaf.server.information;
-import java.util.ArrayList;
-import java.math.BigInteger;
-import io.teraleaf.core.type.Collation;
+
 import io.teraleaf.core.schema.ColumnSchema;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import io.teraleaf.core.type.SqlType;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.session.SystemTable;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A system table that is a list of some things, with a column for each of their properties. */
 final class ListedTable<T> implements SystemTable {
@@ -23,10 +24,12 @@ final class ListedTable<T> implements SystemTable {
   private static final int MAX_TEXT_CHARACTERS = 16_383;
 
   /** Names of databases and tables are matched exactly, here as everywhere. */
-  private static final SqlType NAME = SqlType.varchar(TableSchema.MAX_NAME_LENGTH).withCollation(Collation.UTF8MB4_BIN);
+  private static final SqlType NAME =
+      SqlType.varchar(TableSchema.MAX_NAME_LENGTH).withCollation(Collation.UTF8MB4_BIN);
 
   private static final SqlType WORD = SqlType.varchar(255);
-  private static final SqlType TEXT = SqlType.string(TypeKind.TEXT, SqlType.TEXT_BYTES, Collation.DEFAULT);
+  private static final SqlType TEXT =
+      SqlType.string(TypeKind.TEXT, SqlType.TEXT_BYTES, Collation.DEFAULT);
 
   private final String name;
   private final Supplier<Stream<T>> things;
@@ -52,14 +55,23 @@ final class ListedTable<T> implements SystemTable {
   }
 
   ListedTable<T> number(String column, Function<T, @Nullable Number> cell) {
-    return column(column, SqlType.BIGINT, thing -> cell.apply(thing) instanceof Number number ? Value.of(number.longValue()) : Value.NULL);
+    return column(
+        column,
+        SqlType.BIGINT,
+        thing ->
+            cell.apply(thing) instanceof Number number ? Value.of(number.longValue()) : Value.NULL);
   }
 
   ListedTable<T> unsigned(String column, Function<T, OptionalLong> cell) {
-    return column(column, SqlType.BIGINT_UNSIGNED, thing -> {
-      OptionalLong number = cell.apply(thing);
-      return number.isEmpty() ? Value.NULL : Value.of(new BigInteger(Long.toUnsignedString(number.getAsLong())));
-    });
+    return column(
+        column,
+        SqlType.BIGINT_UNSIGNED,
+        thing -> {
+          OptionalLong number = cell.apply(thing);
+          return number.isEmpty()
+              ? Value.NULL
+              : Value.of(new BigInteger(Long.toUnsignedString(number.getAsLong())));
+        });
   }
 
   /** A column that MySQL has, and for which there is nothing to say. */
@@ -81,7 +93,8 @@ final class ListedTable<T> implements SystemTable {
     if (text == null) {
       return Value.NULL;
     }
-    return Value.of(text.length() > MAX_TEXT_CHARACTERS ? text.substring(0, MAX_TEXT_CHARACTERS) : text);
+    return Value.of(
+        text.length() > MAX_TEXT_CHARACTERS ? text.substring(0, MAX_TEXT_CHARACTERS) : text);
   }
 
   @Override
@@ -91,6 +104,9 @@ final class ListedTable<T> implements SystemTable {
 
   @Override
   public List<List<Value>> rows() {
-    return things.get().map(thing -> cells.stream().map(cell -> cell.apply(thing)).toList()).toList();
+    return things
+        .get()
+        .map(thing -> cells.stream().map(cell -> cell.apply(thing)).toList())
+        .toList();
   }
 }

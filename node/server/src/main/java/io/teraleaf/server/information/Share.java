@@ -1,12 +1,13 @@
 package io.teraleaf.server.information;
-import java.util.HashMap;
-import io.teraleaf.core.schema.IndexSchema;
+
+import io.teraleaf.cluster.aggregator.TableSizes;
 import io.teraleaf.cluster.transaction.KeyTables;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableStats;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.cluster.aggregator.TableSizes;
-import io.teraleaf.storage.table.TableStats;
 
 /**
  * What one partition holds of a table.
@@ -20,11 +21,18 @@ record Share(TableSchema table, int partition, TableStats stats, TableStats keyT
     for (IndexSchema key : KeyTables.keysOf(table)) {
       // The key table of an unfinished index may be dropped at any moment.
       if (key.isUnique()) {
-        sizes.stats(table.keyTable(key)).forEach(each -> hidden.merge(each.partition(), each.stats(), TableStats::plus));
+        sizes
+            .stats(table.keyTable(key))
+            .forEach(each -> hidden.merge(each.partition(), each.stats(), TableStats::plus));
       }
     }
     return sizes.stats(table).stream()
-        .map(each -> new Share(table, each.partition(), each.stats(), hidden.getOrDefault(each.partition(), TableStats.EMPTY)))
+        .map(each ->
+            new Share(
+                table,
+                each.partition(),
+                each.stats(),
+                hidden.getOrDefault(each.partition(), TableStats.EMPTY)))
         .toList();
   }
 
@@ -38,7 +46,10 @@ record Share(TableSchema table, int partition, TableStats stats, TableStats keyT
   }
 
   long indexBytes() {
-    return stats.indexBytes() + keyTables.indexBytes() + keyTables.bufferedBytes() + keyTables.segmentBytes();
+    return stats.indexBytes()
+        + keyTables.indexBytes()
+        + keyTables.bufferedBytes()
+        + keyTables.segmentBytes();
   }
 
   long memoryBytes() {

@@ -1,31 +1,32 @@
 package io.teraleaf.server.information;
-import io.teraleaf.cluster.transport.Address;
+
 import io.teraleaf.cluster.aggregator.Aggregator;
-import java.util.function.BiFunction;
 import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.core.type.Collation;
-import io.teraleaf.core.error.ErrorCode;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.teraleaf.sql.text.Literals;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.cluster.sequence.Sequences;
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.convert.Temporals;
+import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.type.SqlType;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.convert.Temporals;
-import java.util.function.ToLongFunction;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
-import java.util.UUID;
 import io.teraleaf.core.type.Value;
-import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.sql.session.SystemTable;
+import io.teraleaf.sql.text.Literals;
+import io.teraleaf.storage.table.SegmentDescription;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The system tables for which the leaves are asked about sizes. */
 final class StorageListings {
@@ -39,7 +40,9 @@ final class StorageListings {
     }
 
     @Nullable Long sum(ToLongFunction<Share> figure) {
-      return shares.isEmpty() ? null : shares.stream().filter(Share::isMaster).mapToLong(figure).sum();
+      return shares.isEmpty()
+          ? null
+          : shares.stream().filter(Share::isMaster).mapToLong(figure).sum();
     }
 
     @Nullable Long rows() {
@@ -80,7 +83,12 @@ final class StorageListings {
         .word("TABLE_TYPE", sized -> sized.isSystem() ? "SYSTEM VIEW" : "BASE TABLE")
         .word("ENGINE", sized -> sized.isSystem() ? null : "Teraleaf")
         .number("VERSION", _ -> TABLE_VERSION)
-        .word("ROW_FORMAT", sized -> sized.isSystem() ? null : sized.table.options().rowstore() ? "Dynamic" : "Compressed")
+        .word(
+            "ROW_FORMAT",
+            sized ->
+                sized.isSystem()
+                    ? null
+                    : sized.table.options().rowstore() ? "Dynamic" : "Compressed")
         .number("TABLE_ROWS", Sized::rows)
         .number("AVG_ROW_LENGTH", Sized::averageRowBytes)
         .number("DATA_LENGTH", sized -> sized.sum(Share::dataBytes))
@@ -101,18 +109,26 @@ final class StorageListings {
   /** Tools list tables through {@code TABLES}, so it has to work while a leaf is away. */
   private Sized sized(TableSchema table) {
     try {
-      return new Sized(table, SystemTable.isDatabase(table.database()) ? List.of() : Share.of(aggregator.sizes(), table));
+      return new Sized(
+          table,
+          SystemTable.isDatabase(table.database())
+              ? List.of()
+              : Share.of(aggregator.sizes(), table));
     } catch (SqlException _) {
       return new Sized(table, List.of());
     }
   }
 
   private OptionalLong nextAutoIncrement(TableSchema table) {
-    return Sequences.columnOf(table) < 0 ? OptionalLong.empty() : OptionalLong.of(sequences.of(table).last() + 1);
+    return Sequences.columnOf(table) < 0
+        ? OptionalLong.empty()
+        : OptionalLong.of(sequences.of(table).last() + 1);
   }
 
   private static String createOptions(TableOptions options) {
-    return ((options.reference() ? "reference " : "") + (options.sparse() ? "compression=sparse" : "")).strip();
+    return ((options.reference() ? "reference " : "")
+            + (options.sparse() ? "compression=sparse" : ""))
+        .strip();
   }
 
   private static String storageType(TableSchema table) {
@@ -142,11 +158,14 @@ final class StorageListings {
   private Stream<Placed> placedShares(Catalog catalog, TableSchema table) {
     List<UUID> placement = catalog.databaseOf(table).placement();
     return Share.of(aggregator.sizes(), table).stream()
-        .map(share -> new Placed(share, catalog.leaf(placement.get(share.partition())).orElseThrow().address()));
+        .map(share ->
+            new Placed(
+                share, catalog.leaf(placement.get(share.partition())).orElseThrow().address()));
   }
 
   SystemTable columnarSegments() {
-    return new ListedTable<Chunk>("COLUMNAR_SEGMENTS", () -> ofEachTable((_, table) -> chunks(table)))
+    return new ListedTable<Chunk>(
+            "COLUMNAR_SEGMENTS", () -> ofEachTable((_, table) -> chunks(table)))
         .name("DATABASE_NAME", chunk -> chunk.table.database())
         .name("TABLE_NAME", chunk -> chunk.table.name())
         .word("COLUMN_NAME", chunk -> chunk.table.columns().get(chunk.position).name())
@@ -165,7 +184,10 @@ final class StorageListings {
 
   private Stream<Chunk> chunks(TableSchema table) {
     return aggregator.sizes().segments(table).stream()
-        .flatMap(each -> IntStream.range(0, each.segment().columns().size()).mapToObj(position -> new Chunk(table, each.partition(), each.segment(), position)));
+        .flatMap(each ->
+            IntStream.range(0, each.segment().columns().size())
+                .mapToObj(
+                    position -> new Chunk(table, each.partition(), each.segment(), position)));
   }
 
   private @Nullable String text(Chunk chunk, Value bound) {
@@ -173,7 +195,8 @@ final class StorageListings {
     return switch (bound) {
       case Value.Null _ -> null;
       case Value.OfBytes _ when type.collation() == Collation.BINARY -> Literals.quote(bound, type);
-      case Value.OfLong(long micros) when type.kind() == TypeKind.TIMESTAMP -> ValueText.of(type, Value.of(Temporals.fromUtc(micros, zone)));
+      case Value.OfLong(long micros) when type.kind() == TypeKind.TIMESTAMP ->
+          ValueText.of(type, Value.of(Temporals.fromUtc(micros, zone)));
       default -> ValueText.of(type, bound);
     };
   }

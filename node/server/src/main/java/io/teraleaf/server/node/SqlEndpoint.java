@@ -2,6 +2,7 @@ package io.teraleaf.server.node;
 
 import io.prometheus.client.CollectorRegistry;
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.index.IndexBuilds;
 import io.teraleaf.cluster.membership.LeafStatus;
 import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.cluster.transaction.CommitCounts;
@@ -15,6 +16,7 @@ import io.teraleaf.mysql.MySqlListener;
 import io.teraleaf.server.config.HostName;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
+import io.teraleaf.server.information.InformationSchema;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.server.metrics.StatementMetrics;
 import io.teraleaf.server.process.ProcessList;
@@ -36,6 +38,7 @@ final class SqlEndpoint implements AutoCloseable {
   private final Planner planner = new Planner(new Functions());
   private final ProcessList processes = new ProcessList();
   private final PreparedQuota prepared;
+  private final IndexBuilds indexBuilds;
   private final Sequences sequences;
   private final MySqlListener listener;
 
@@ -51,12 +54,15 @@ final class SqlEndpoint implements AutoCloseable {
     Disk disk = new LocalDisk();
     sequences = new Sequences(disk, config.data().resolve("sequences"), aggregator::catalog);
     SpoolFolder spools = new SpoolFolder(disk, config.data().resolve("spool"));
+    indexBuilds = new IndexBuilds(aggregator);
     Services services =
         new Services(
             aggregator,
             planner,
             executor,
             new Writes(new ExpressionEngine()::prepare, config.scanThreads(), sequences, spools),
+            indexBuilds,
+            new InformationSchema(aggregator, processes, sequences),
             new StatementMetrics(metrics),
             processes,
             prepared,
@@ -117,6 +123,7 @@ final class SqlEndpoint implements AutoCloseable {
   @Override
   public void close() {
     listener.close();
+    indexBuilds.close();
     sequences.close();
   }
 }

@@ -4,17 +4,30 @@ import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.execution.expression.Bindings;
+import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.sql.statement.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
 
 /** The statements that change the catalog. Each first commits the open transaction. */
 final class Definitions {
+  private final Services services;
   private final Aggregator aggregator;
   private final SessionState state;
   private final SessionTransaction transaction;
+  private final Cancellation cancellation;
 
-  Definitions(Aggregator aggregator, SessionState state, SessionTransaction transaction) {
-    this.aggregator = aggregator;
+  Definitions(
+      Services services,
+      SessionState state,
+      SessionTransaction transaction,
+      Cancellation cancellation) {
+    this.services = services;
+    this.aggregator = services.aggregator();
+    this.cancellation = cancellation;
     this.state = state;
     this.transaction = transaction;
   }
@@ -62,6 +75,34 @@ final class Definitions {
           "Unknown table '" + missing.database() + "." + missing.name() + "'");
     }
     return Completion.NONE;
+  }
+
+  Completion createIndex(Statement.CreateIndex create, Warnings warnings) {
+    return changeIndexes(
+        warnings,
+        (context, lockWait) ->
+            services.indexBuilds().create(create.table(), create.index(), context, lockWait));
+  }
+
+  Completion dropIndex(Statement.DropIndex drop, Warnings warnings) {
+    return changeIndexes(
+        warnings,
+        (context, lockWait) ->
+            services.indexBuilds().drop(drop.table(), drop.index(), context, lockWait));
+  }
+
+  private Completion changeIndexes(Warnings warnings, BiConsumer<QueryContext, Duration> change) {
+    transaction.commitBeforeDefinition();
+    Bindings none = new Bindings(List.of(), List.of(), 0, state.timeZone());
+    try (QueryContext context =
+        services.executor().newContext(none, state.variables.executionOptions(false), warnings)) {
+      return cancellation.during(
+          context::cancel,
+          () -> {
+            change.accept(context, state.variables.lockWait());
+            return Completion.NONE;
+          });
+    }
   }
 
   Completion truncate(TableSchema table) {

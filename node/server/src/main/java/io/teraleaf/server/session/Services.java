@@ -1,7 +1,9 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.index.IndexBuilds;
 import io.teraleaf.execution.Executor;
+import io.teraleaf.server.information.InformationSchema;
 import io.teraleaf.server.metrics.StatementMetrics;
 import io.teraleaf.server.process.ProcessList;
 import io.teraleaf.server.write.Writes;
@@ -14,6 +16,8 @@ public record Services(
     Planner planner,
     Executor executor,
     Writes writes,
+    IndexBuilds indexBuilds,
+    InformationSchema information,
     StatementMetrics metrics,
     ProcessList processes,
     PreparedQuota prepared,

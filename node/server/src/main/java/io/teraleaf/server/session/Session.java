@@ -57,7 +57,7 @@ final class Session implements SessionHandler {
     this.state = state;
 
     transaction = new SessionTransaction(services.aggregator(), state);
-    definitions = new Definitions(services.aggregator(), state, transaction);
+    definitions = new Definitions(services, state, transaction, cancellation);
     data = new DataStatements(services, state, transaction, cancellation);
     process =
         new SessionProcess(state.client(), state, cancellation, transaction::isWaitingForLock);
@@ -148,6 +148,8 @@ final class Session implements SessionHandler {
       case Statement.DropDatabase drop -> definitions.dropDatabase(drop, warnings);
       case Statement.CreateTable create -> definitions.createTable(create, warnings);
       case Statement.DropTables drop -> definitions.dropTables(drop, warnings);
+      case Statement.CreateIndex create -> definitions.createIndex(create, warnings);
+      case Statement.DropIndex drop -> definitions.dropIndex(drop, warnings);
       case Statement.Truncate(TableSchema table) -> definitions.truncate(table);
       case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
       case Statement.Use(String database) -> done(() -> useDatabase(database));
@@ -167,7 +169,6 @@ final class Session implements SessionHandler {
       case Statement.ShowProcessList(boolean full) ->
           send(Report.processes(services.processes().entries(), full), request);
       case Statement.Kill kill -> done(() -> kill(kill, request));
-      default -> throw SqlException.notSupported(statement.getClass().getSimpleName());
     };
   }
 

@@ -1,6 +1,7 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -9,6 +10,7 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.mysql.handler.Client;
 import io.teraleaf.mysql.handler.ServerVersion;
+import io.teraleaf.server.information.InformationSchema;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.server.variable.SystemVariables;
 import io.teraleaf.sql.expression.Expression.Literal;
@@ -31,6 +33,7 @@ final class SessionState implements SessionView {
   private static final SqlType ACCOUNT = SqlType.varchar(288);
 
   private final Aggregator aggregator;
+  private final InformationSchema information;
   private final Client client;
   private final Supplier<Map<String, String>> nodeStatus;
 
@@ -48,9 +51,11 @@ final class SessionState implements SessionView {
 
   SessionState(
       Aggregator aggregator,
+      InformationSchema information,
       SystemVariables declared,
       Client client,
       Supplier<Map<String, String>> nodeStatus) {
+    this.information = information;
     this.client = client;
     this.nodeStatus = nodeStatus;
     this.aggregator = aggregator;
@@ -106,7 +111,7 @@ final class SessionState implements SessionView {
 
   @Override
   public List<SystemTable> systemTables() {
-    return List.of();
+    return information.tables(Temporals.zone(timeZone()));
   }
 
   @Override

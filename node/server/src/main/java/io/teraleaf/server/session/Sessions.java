@@ -34,7 +34,8 @@ public final class Sessions implements Backend {
   @Override
   public SessionHandler openSession(Client client) {
     SessionState state =
-        new SessionState(services.aggregator(), variables.get(), client, this::status);
+        new SessionState(
+            services.aggregator(), services.information(), variables.get(), client, this::status);
     Session session = new Session(services, state);
     services.processes().add(client.connectionId(), session.process());
     return session;
