@@ -2,7 +2,6 @@ package io.teraleaf.server.write;
 
 import io.teraleaf.cluster.transaction.LockedRows;
 import io.teraleaf.cluster.transaction.StatementScope;
-import io.teraleaf.core.convert.DuplicateKey;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -16,6 +15,7 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.storage.transaction.Conflicts;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -154,7 +154,7 @@ final class KeyedRows {
   }
 
   SqlException duplicate(int key, int row) {
-    return DuplicateKey.error(
+    return Conflicts.duplicate(
         table, keys.get(key).index(), pool.select(keys.get(key).index().columns()), row);
   }
 

@@ -70,7 +70,7 @@ public final class Writes {
   }
 
   public Written delete(Statement.Delete delete, WriteContext context) {
-    TableSchema table = delete.table();
+    TableSchema table = context.scope().writing(delete.table());
     long count =
         RowsToChange.forEach(
             table,
