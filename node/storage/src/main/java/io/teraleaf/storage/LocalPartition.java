@@ -81,6 +81,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
           new Journal(resources.disk, directory, folder, state, resources.logSyncCount::increment);
     } catch (RuntimeException e) {
       state.close();
+      folder.abandon();
       throw e;
     }
     Staging staging =

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.RandomColumns;
@@ -16,24 +18,50 @@ import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.TableSnapshot;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.LongStream;
 
 /** Random work on two partitions, with crashes and failing calls, checked against a model. */
 final class CrashSimulation {
   private static final int HOME = 0;
   private static final int OTHER = 1;
+  private static final TableSchema ROWSTORE =
+      new TableSchema(
+          3,
+          0,
+          "shop",
+          "t3",
+          SORTED.columns(),
+          List.of(0),
+          List.of(),
+          List.of(
+              new IndexSchema(
+                  4,
+                  "id",
+                  IndexSchema.Kind.UNIQUE,
+                  false,
+                  List.of(0),
+                  IndexSchema.State.READY,
+                  "")),
+          new TableOptions(true, false, false, 1),
+          "");
   private static final List<Place> PLACES =
       List.of(
           new Place(HOME, SORTED),
           new Place(HOME, UNSORTED),
+          new Place(HOME, ROWSTORE),
+          new Place(OTHER, ROWSTORE),
           new Place(OTHER, SORTED),
           new Place(OTHER, UNSORTED));
 
   private record Place(int partition, TableSchema table) {}
 
-  private record Row(Place place, long id) {}
+  /** The insert of a row, or its delete. */
+  private record Row(Place place, long id, boolean deleted) {}
 
   private record Version(long timestamp, int rowCount) {}
 
@@ -81,11 +109,21 @@ final class CrashSimulation {
       if (restarts) {
         keptFrom = node.clock.next();
         partitions.forEach(partition -> partition.releaseBefore(keptFrom));
-        assertThat(node.files(".segment")).hasSize((int) node.engine.stats().tables().segments());
+        assertThat(node.files(".segment"))
+            .filteredOn(file -> !isOfRowstore(file))
+            .hasSize((int) node.engine.stats().tables().segments());
       }
     }
     checkOrderAfterOptimize();
+    partitions.forEach(partition -> partition.dropTable(ROWSTORE.id()));
+    node.disk.crash();
+    restart();
+    assertThat(node.files(".segment")).noneMatch(CrashSimulation::isOfRowstore);
     node.close();
+  }
+
+  private static boolean isOfRowstore(Path file) {
+    return String.valueOf(file.getFileName()).startsWith(ROWSTORE.id() + "-");
   }
 
   private void armFailure() {
@@ -127,7 +165,10 @@ final class CrashSimulation {
     touched.forEach(partition -> partition.begin(transaction));
     List<Row> rows = new ArrayList<>();
     for (int statement = 1, last = random.nextInt(1, 5); statement <= last; statement++) {
-      List<Row> added = appendStatement(places, statement);
+      List<Row> added =
+          statement == 1 && random.nextInt(3) == 0
+              ? deleteStatement(places.get(random.nextInt(places.size())))
+              : appendStatement(places, statement);
       int number = statement;
       if (random.nextInt(5) == 0) {
         touched.forEach(partition -> partition.undoFrom(transaction, number));
@@ -170,7 +211,27 @@ final class CrashSimulation {
           .get(place.partition())
           .append(
               TestNode.step(transaction, statement), place.table(), TestNode.rows(from, nextId));
-      TestNode.range(from, nextId).forEach(id -> rows.add(new Row(place, id)));
+      TestNode.range(from, nextId).forEach(id -> rows.add(new Row(place, id, false)));
+    }
+    return rows;
+  }
+
+  private List<Row> deleteStatement(Place place) {
+    Partition partition = partitions.get(place.partition());
+    int oneIn = RandomColumns.pick(random, 2, 20);
+    List<Row> rows = new ArrayList<>();
+    LongStream.Builder addresses = LongStream.builder();
+    try (TableSnapshot snapshot = partition.snapshot(place.table().id(), node.now(), null)) {
+      TestNode.addressesById(snapshot)
+          .forEach((id, address) -> {
+            if (random.nextInt(oneIn) == 0) {
+              rows.add(new Row(place, id, true));
+              addresses.add(address);
+            }
+          });
+    }
+    if (!rows.isEmpty()) {
+      partition.delete(TestNode.step(transaction, 1), place.table(), addresses.build().toArray());
     }
     return rows;
   }
@@ -215,7 +276,7 @@ final class CrashSimulation {
     long now = node.clock.next();
     if (!uncertain.isEmpty()) {
       Row probe = uncertain.getFirst();
-      if (read(probe.place(), now).contains(probe.id())) {
+      if (read(probe.place(), now).contains(probe.id()) != probe.deleted()) {
         committed.addAll(uncertain);
       }
       uncertain = List.of();
@@ -272,10 +333,13 @@ final class CrashSimulation {
   }
 
   private List<Long> expected(Place place, int rowCount) {
-    return committed.subList(0, rowCount).stream()
-        .filter(row -> row.place().equals(place))
-        .map(Row::id)
-        .toList();
+    Set<Long> ids = new LinkedHashSet<>();
+    for (Row row : committed.subList(0, rowCount)) {
+      if (row.place().equals(place)) {
+        assertThat(row.deleted() ? ids.remove(row.id()) : ids.add(row.id())).isTrue();
+      }
+    }
+    return List.copyOf(ids);
   }
 
   private List<Long> read(Place place, long timestamp) {

@@ -10,6 +10,7 @@ import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.SqlType;
@@ -18,6 +19,7 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.table.MemoryRows;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.SegmentRows;
 import io.teraleaf.storage.table.TableSnapshot;
@@ -28,6 +30,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -118,6 +122,23 @@ final class TestNode implements AutoCloseable {
       }
     }
     return ids;
+  }
+
+  static Map<Long, Long> addressesById(TableSnapshot snapshot) {
+    Map<Long, Long> addresses = new TreeMap<>();
+    for (SegmentRows rows : snapshot.segments()) {
+      Batch all = rows.segment().read(0, rows.segment().rowCount());
+      for (int row : shown(rows)) {
+        addresses.put(KeyedTable.at(all, 0, row), rows.firstAddress() + row);
+      }
+    }
+    for (MemoryRows rows : snapshot.memoryRows()) {
+      Batch batch = rows.read(List.of(0, RowIds.COLUMN), 0, rows.slots());
+      for (int row = 0; row < batch.size(); row++) {
+        addresses.put(KeyedTable.at(batch, 0, row), KeyedTable.at(batch, 1, row));
+      }
+    }
+    return addresses;
   }
 
   static int[] shown(SegmentRows rows) {

@@ -186,6 +186,11 @@ public final class SegmentFolder {
     }
   }
 
+  /** Ends a recovery that has failed: unmaps what it opened, and deletes nothing. */
+  public void abandon() {
+    files.forEach(SegmentFile::unmap);
+  }
+
   /** Runs an action once every file has been released and swept, which may be at once. */
   public void whenUnused(Runnable action) {
     whenUnused.set(action);
