@@ -51,9 +51,9 @@ final class RowUpdate {
     scope = context.scope();
   }
 
-  Completion run(Query rows) {
+  Completion run(Query rows, boolean joined) {
     try {
-      RowsToChange.forEach(table, rows, context, this::update);
+      RowsToChange.forEach(table, rows, joined, context, this::update);
       failOnWarning();
       if (moved != null) {
         for (Batch batch = moved.next(); batch != null; batch = moved.next()) {
@@ -82,9 +82,10 @@ final class RowUpdate {
     }
   }
 
-  private void update(Batch before, ColumnVector rowIds) {
+  private void update(Batch input, ColumnVector rowIds) {
     failOnWarning();
-    Batch after = assign(before, rowIds);
+    Batch before = new Batch(input.columns().subList(0, table.columns().size()), input.size());
+    Batch after = assign(input, rowIds);
     matched += before.size();
     int[] rows = assigner.changedRows(before, after);
     if (rows.length == before.size()) {

@@ -22,10 +22,15 @@ final class RowsToChange {
   static long forEach(
       TableSchema table,
       Query query,
+      boolean joined,
       WriteContext context,
       BiConsumer<Batch, ColumnVector> change) {
     long count = 0;
-    try (BatchStream source = context.start(query)) {
+    try (BatchStream source =
+        joined
+            ? new FirstMatches(
+                context.start(query), context.query().memoryFor("the ids of changed rows"))
+            : context.start(query)) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
         context.query().checkCancelled();
         List<ColumnVector> columns = batch.columns();

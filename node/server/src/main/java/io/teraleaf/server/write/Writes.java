@@ -66,7 +66,7 @@ public final class Writes {
         new RowAssigner(table, update.assignments(), engine, context.evaluation());
     GeneratedIds ids = assigner.assigns(Sequences.columnOf(table)) ? idsOf(table, context) : null;
     RowUpdate rows = new RowUpdate(table, assigner, update.ignore(), ids, spools, context);
-    return new Written(rows.run(rootOf(update.rows())), 0);
+    return new Written(rows.run(rootOf(update.rows()), update.joined()), 0);
   }
 
   public Written delete(Statement.Delete delete, WriteContext context) {
@@ -75,6 +75,7 @@ public final class Writes {
         RowsToChange.forEach(
             table,
             delete.rows(),
+            delete.joined(),
             context,
             (rows, rowIds) -> {
               StrictEvaluator.failOnWarning(context.warnings());

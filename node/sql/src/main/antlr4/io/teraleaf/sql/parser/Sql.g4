@@ -82,20 +82,16 @@ columnList: '(' (columnName (',' columnName)*)? ')';
 rowAlias: 'AS' alias=identifier ('(' columns+=identifier (',' columns+=identifier)* ')')?;
 upsert: 'ON' 'DUPLICATE' 'KEY' 'UPDATE' assignments;
 
-update
-  : 'UPDATE' 'LOW_PRIORITY'? ignore='IGNORE'? tableName partitionSelection? ('AS'? alias=identifier)?
-    ((',' | 'JOIN' | 'INNER' | 'CROSS' | 'LEFT' | 'RIGHT' | 'NATURAL' | 'STRAIGHT_JOIN') {refuse("UPDATE of joined tables");})?
-    'SET' assignments rowChoice
-  ;
+update: 'UPDATE' 'LOW_PRIORITY'? ignore='IGNORE'? relations 'SET' assignments rowChoice;
 
 delete
   : 'DELETE' 'LOW_PRIORITY'? 'QUICK'? 'IGNORE'?
-    ( 'FROM' tableName ('AS'? alias=identifier)? partitionSelection?
-      ((',' | 'USING') {refuse("DELETE of joined tables");})? rowChoice
-    | identifier (',' | '.' | 'FROM') {refuse("DELETE of joined tables");}
+    ( 'FROM' tableName ('AS'? alias=identifier)? partitionSelection? rowChoice
+    | (deleteTarget 'FROM' | 'FROM' deleteTarget 'USING') relations ('WHERE' expression)?
     )
   ;
 
+deleteTarget: tableName ('.' '*')? (',' {refuse("changing several tables in one statement");})?;
 rowChoice: ('WHERE' expression)? orderBy? ('LIMIT' count=(INTEGER | '?'))?;
 row: 'ROW'? '(' (expression (',' expression)*)? ')';
 assignments: columnName assign expression (',' columnName assign expression)*;

@@ -34,7 +34,8 @@ public sealed interface StatementNode {
   record UpdateNode(RowChoice rows, List<ColumnValue> assignments, boolean ignore)
       implements StatementNode {}
 
-  record DeleteNode(RowChoice rows) implements StatementNode {}
+  /** The target is the name or alias of one of the tables of {@code rows}. */
+  record DeleteNode(TableNode target, RowChoice rows) implements StatementNode {}
 
   /** Each of the fields is a column's name or a user variable; with none, they are all columns. */
   record LoadNode(
@@ -98,8 +99,7 @@ public sealed interface StatementNode {
 
   /** The rows that an UPDATE or a DELETE changes. */
   record RowChoice(
-      TableNode table,
-      String alias,
+      QueryNode.From from,
       @Nullable ExpressionNode where,
       List<QueryNode.Ordering> orderBy,
       QueryNode.@Nullable Range limit) {}

@@ -18,40 +18,35 @@ final class AssignmentBinder {
   private final BindingContext context;
   private final TableSchema table;
   private final Scope scope;
-  private final ExpressionBinder values;
+  private final int firstColumn;
 
-  /**
-   * Prepares for one list.
-   *
-   * @param scope holds the table's columns, in its order
-   * @param names those that the values may use
-   */
-  AssignmentBinder(BindingContext context, TableSchema table, Scope scope, Names names) {
+  /** The table's columns are in {@code scope}, in their order, from {@code firstColumn} on. */
+  AssignmentBinder(BindingContext context, TableSchema table, Scope scope, int firstColumn) {
     this.context = context;
     this.table = table;
     this.scope = scope;
-    values = new ExpressionBinder(context, scope, names).withLiteralsAsParameters(true);
+    this.firstColumn = firstColumn;
   }
 
-  List<ComputedColumn> bind(List<ColumnValue> assignments) {
+  /** Binds a list whose values may use these names. */
+  List<ComputedColumn> bind(List<ColumnValue> assignments, Names names) {
     SelectList.checkWidth(assignments.size());
-    return assignments.stream().map(this::bind).toList();
+    ExpressionBinder values =
+        new ExpressionBinder(context, scope, names).withLiteralsAsParameters(true);
+    return assignments.stream().map(assignment -> bind(assignment, values)).toList();
   }
 
-  private ComputedColumn bind(ColumnValue assignment) {
-    Scope.Field field =
-        scope
-            .find(assignment.column())
-            .orElseThrow(() -> Scope.unknownColumn(assignment.column().toString(), "field list"));
-    int index = table.indexOf(field.column().name()).orElseThrow();
+  private ComputedColumn bind(ColumnValue assignment, ExpressionBinder values) {
+    int index =
+        scope.resolve(assignment.column(), "field list").inputColumns().getFirst() - firstColumn;
+    if (index < 0 || index >= table.columns().size()) {
+      throw SqlException.notSupported("changing several tables in one statement");
+    }
     ColumnSchema column = table.columns().get(index);
     Expression value =
         assignment.value() instanceof ExpressionNode.DefaultWord
             ? defaultOf(column)
             : values.bindFor(assignment.value(), column.type());
-    if (SharedValues.occurIn(value)) {
-      throw SqlException.notSupported("using one random value twice in an assignment");
-    }
     return new ComputedColumn(index, value);
   }
 

@@ -1,55 +1,158 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
-import io.teraleaf.sql.ast.StatementNode.RowChoice;
-import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.Statement;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Binds one UPDATE or DELETE. */
+/** Binds UPDATE and DELETE. */
 final class ChangeBinder {
   private final BindingContext context;
-  private final RowChoice choice;
-  private final TableSchema table;
-  private final TargetRows rows;
 
-  ChangeBinder(BindingContext context, RowChoice choice) {
+  ChangeBinder(BindingContext context) {
     this.context = context;
-    this.choice = choice;
-    table = context.writableTable(choice.table());
-    rows = new TargetRows(context, table, choice.alias());
   }
 
-  Statement update(StatementNode.UpdateNode update) {
+  Statement bind(StatementNode.UpdateNode update) {
+    ColumnName firstAssigned = update.assignments().getFirst().column();
+    QueryNode.From owner =
+        tablesOf(update.rows().from())
+            .filter(table -> mayHave(table, firstAssigned))
+            // A derived table's columns are not known yet, so it comes last.
+            .min(Comparator.comparing(QueryNode.DerivedTable.class::isInstance))
+            .orElseThrow(() -> Scope.unknownColumn(firstAssigned.toString(), "field list"));
+    TargetRows rows = new TargetRows(context, update.rows(), stored(owner, "UPDATE"));
     Scope scope = rows.scope();
+    Inputs inputs = new Inputs(rows);
     List<ComputedColumn> assignments =
-        new AssignmentBinder(context, table, scope, name -> scope.resolve(name, "field list"))
-            .bind(update.assignments());
-    return new Statement.Update(table, query(allColumns()), assignments, update.ignore());
+        new AssignmentBinder(context, rows.table(), scope, rows.firstColumn())
+            .bind(update.assignments(), name -> scope.resolve(name, "field list")).stream()
+                .map(inputs::assignment)
+                .toList();
+    return new Statement.Update(
+        rows.table(),
+        rows.query(allColumns(rows.table()), List.copyOf(inputs.others.keySet())),
+        assignments,
+        update.ignore(),
+        rows.isJoined());
   }
 
-  Statement delete() {
+  Statement bind(StatementNode.DeleteNode delete) {
+    TableNode target = delete.target();
+    QueryNode.From named =
+        tablesOf(delete.rows().from())
+            .filter(table -> goesBy(table, target.database(), target.name()))
+            .findFirst()
+            .orElseThrow(() ->
+                new SqlException(
+                    ErrorCode.UNKNOWN_TABLE_IN_SCOPE,
+                    "Unknown table '" + target.name() + "' in MULTI DELETE"));
+    TargetRows rows = new TargetRows(context, delete.rows(), stored(named, "DELETE"));
+    TableSchema table = rows.table();
     List<Integer> columns =
         table.options().reference()
-            ? allColumns()
+            ? allColumns(table)
             : table.indexes().stream()
                 .filter(index -> index.kind() != IndexSchema.Kind.PLAIN && !table.isLocal(index))
                 .flatMap(index -> index.columns().stream())
                 .distinct()
                 .sorted()
                 .toList();
-    return new Statement.Delete(table, query(columns), columns);
+    return new Statement.Delete(table, rows.query(columns, List.of()), columns, rows.isJoined());
   }
 
-  private Query query(List<Integer> columns) {
-    return context.finish(rows.plan(columns, choice.where(), choice.orderBy(), choice.limit()));
+  private static Stream<QueryNode.From> tablesOf(QueryNode.From from) {
+    return from instanceof QueryNode.JoinedTables join
+        ? Stream.concat(tablesOf(join.left()), tablesOf(join.right()))
+        : Stream.of(from);
   }
 
-  private List<Integer> allColumns() {
+  private boolean mayHave(QueryNode.From table, ColumnName column) {
+    boolean hasName =
+        !(table instanceof QueryNode.StoredTable stored)
+            || context.table(stored.table()).indexOf(column.name()).isPresent();
+    return hasName && (column.table() == null || goesBy(table, column.database(), column.table()));
+  }
+
+  private boolean goesBy(QueryNode.From table, @Nullable String database, String name) {
+    return table instanceof QueryNode.StoredTable stored
+        ? stored.alias().equals(name)
+            && (database == null
+                || database.equals(context.databaseName(stored.table().database())))
+        : database == null && ((QueryNode.DerivedTable) table).alias().equals(name);
+  }
+
+  private static QueryNode.StoredTable stored(QueryNode.From table, String command) {
+    if (table instanceof QueryNode.DerivedTable derived) {
+      throw new SqlException(
+          ErrorCode.NOT_UPDATABLE,
+          "The target table %s of the %s is not updatable".formatted(derived.alias(), command));
+    }
+    return (QueryNode.StoredTable) table;
+  }
+
+  private static List<Integer> allColumns(TableSchema table) {
     return IntStream.range(0, table.columns().size()).boxed().toList();
+  }
+
+  /**
+   * Makes assignments, in their order, read the table's columns and then what the query gives
+   * besides: the columns of other tables, and random values that are used twice.
+   */
+  private static final class Inputs {
+    private final int first;
+    private final int width;
+    private final Set<Integer> assigned = new HashSet<>();
+    private final Map<Expression, Integer> others = new LinkedHashMap<>();
+
+    Inputs(TargetRows rows) {
+      first = rows.firstColumn();
+      width = rows.table().columns().size();
+    }
+
+    ComputedColumn assignment(ComputedColumn assignment) {
+      Expression value = rewrite(assignment.value());
+      assigned.add(first + assignment.column());
+      return new ComputedColumn(assignment.column(), value);
+    }
+
+    private Expression rewrite(Expression value) {
+      if (value instanceof ColumnRef(int index, SqlType type)) {
+        return index >= first && index < first + width
+            ? new ColumnRef(index - first, type)
+            : other(value);
+      }
+      if (!SharedValues.isMark(value)) {
+        return value.mapChildren(this::rewrite);
+      }
+      if (!Collections.disjoint(value.inputColumns(), assigned)) {
+        throw SqlException.notSupported(
+            "using a random value twice that depends on an earlier assignment");
+      }
+      return other(value);
+    }
+
+    private Expression other(Expression value) {
+      return new ColumnRef(width + others.computeIfAbsent(value, _ -> others.size()), value.type());
+    }
   }
 }

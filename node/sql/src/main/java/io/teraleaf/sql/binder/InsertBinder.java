@@ -13,6 +13,7 @@ import io.teraleaf.sql.ast.StatementNode.InsertRows;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
@@ -35,11 +36,16 @@ final class InsertBinder {
   Statement bind(InsertQuery insert) {
     TableSchema table = context.writableTable(insert.table());
     List<Integer> columns = targets(table, insert.columns());
-    QueryBinder.Bound source = new QueryBinder(context).bind(insert.query());
+    Relation from = new FromBinder(context, null, true, insert.query()).bind();
+    QueryBinder.Bound source = new QueryBinder(context).bind(insert.query(), from);
     if (source.columns().size() != columns.size()) {
       throw CellsBuilder.wrongValueCount(0);
     }
-    OnDuplicate onDuplicate = onDuplicate(table, insert.onDuplicate(), UpsertNames.Offered.NONE);
+    OnDuplicate onDuplicate =
+        onDuplicate(
+            table,
+            insert.onDuplicate(),
+            new UpsertNames(context, table).withQuery(insert.query(), from.scope(), columns));
     return new Statement.Insert(
         table, columns, new InsertSource.FromQuery(context.finish(source.plan())), onDuplicate);
   }
@@ -63,13 +69,12 @@ final class InsertBinder {
         }
       }
     }
+    UpsertNames names = new UpsertNames(context, table);
     OnDuplicate onDuplicate =
         onDuplicate(
             table,
             insert.onDuplicate(),
-            insert.alias() == null
-                ? UpsertNames.Offered.NONE
-                : UpsertNames.ofAlias(context, table, columns, insert.alias()));
+            insert.alias() == null ? names : names.withAlias(insert.alias(), columns));
     return new Statement.Insert(
         table,
         columns,
@@ -81,15 +86,16 @@ final class InsertBinder {
   }
 
   private OnDuplicate onDuplicate(
-      TableSchema table, StatementNode.DuplicateRule rule, UpsertNames.Offered offered) {
+      TableSchema table, StatementNode.DuplicateRule rule, UpsertNames names) {
     if (rule.assignments().isEmpty()) {
       return rule.keyword();
     }
-    Scope existing = Relation.ofTable(context, table, table.name(), null).scope();
-    Names names = new UpsertNames(context, table, existing, offered);
-    return new OnDuplicate.Update(
-        new AssignmentBinder(context, table, existing, names).bind(rule.assignments()),
-        rule.keyword() instanceof OnDuplicate.Ignore);
+    List<ComputedColumn> assignments =
+        new AssignmentBinder(context, table, names.existing(), 0).bind(rule.assignments(), names);
+    if (assignments.stream().map(ComputedColumn::value).anyMatch(SharedValues::occurIn)) {
+      throw SqlException.notSupported("using one random value twice in ON DUPLICATE KEY UPDATE");
+    }
+    return new OnDuplicate.Update(assignments, rule.keyword() instanceof OnDuplicate.Ignore);
   }
 
   Expression cell(ExpressionNode value, TableSchema table, SqlType target) {

@@ -33,10 +33,12 @@ final class SharedValues {
     return new Call(MARK, List.of(value, Literals.of(number)), value.type(), false);
   }
 
+  static boolean isMark(Expression expression) {
+    return expression instanceof Call call && call.function().equals(MARK);
+  }
+
   static boolean occurIn(Expression expression) {
-    return expression
-        .descendants()
-        .anyMatch(part -> part instanceof Call call && call.function().equals(MARK));
+    return expression.descendants().anyMatch(SharedValues::isMark);
   }
 
   /** The expression over {@link #plan()}, with a column for each marked value. */

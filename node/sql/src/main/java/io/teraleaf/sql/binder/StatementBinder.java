@@ -64,9 +64,8 @@ public final class StatementBinder {
       case ShowNode show -> select(new ShowBinder(context).bind(show));
       case InsertRows insert -> new InsertBinder(context).bind(insert);
       case InsertQuery insert -> new InsertBinder(context).bind(insert);
-      case StatementNode.UpdateNode update ->
-          new ChangeBinder(context, update.rows()).update(update);
-      case StatementNode.DeleteNode delete -> new ChangeBinder(context, delete.rows()).delete();
+      case StatementNode.UpdateNode update -> new ChangeBinder(context).bind(update);
+      case StatementNode.DeleteNode delete -> new ChangeBinder(context).bind(delete);
       case LoadNode load -> new LoadBinder(context, load).bind();
       case ExplainNode(StatementNode inner) ->
           new Statement.Explain(queryOf(bind(inner), "EXPLAIN"));

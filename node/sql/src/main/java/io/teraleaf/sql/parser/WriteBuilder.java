@@ -1,5 +1,6 @@
 package io.teraleaf.sql.parser;
 
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
@@ -18,13 +19,11 @@ import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.parser.SqlParser.AssignmentsContext;
 import io.teraleaf.sql.parser.SqlParser.ColumnNameContext;
 import io.teraleaf.sql.parser.SqlParser.DeleteContext;
-import io.teraleaf.sql.parser.SqlParser.IdentifierContext;
 import io.teraleaf.sql.parser.SqlParser.InsertContext;
 import io.teraleaf.sql.parser.SqlParser.LoadDataContext;
 import io.teraleaf.sql.parser.SqlParser.LoadTargetContext;
 import io.teraleaf.sql.parser.SqlParser.RowAliasContext;
 import io.teraleaf.sql.parser.SqlParser.RowChoiceContext;
-import io.teraleaf.sql.parser.SqlParser.TableNameContext;
 import io.teraleaf.sql.parser.SqlParser.UpdateContext;
 import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.text.SqlText;
@@ -76,14 +75,32 @@ final class WriteBuilder {
   }
 
   StatementNode update(UpdateContext update) {
-    return new UpdateNode(
-        rows(update.tableName(), update.alias, update.rowChoice()),
-        assignments(update.assignments()),
-        update.ignore != null);
+    QueryNode.From from = from(update.relations());
+    RowChoice rows = rows(from, update.rowChoice());
+    if (from instanceof QueryNode.JoinedTables
+        && (!rows.orderBy().isEmpty() || rows.limit() != null)) {
+      throw new SqlException(
+          ErrorCode.WRONG_USAGE,
+          "Incorrect usage of UPDATE and " + (rows.orderBy().isEmpty() ? "LIMIT" : "ORDER BY"));
+    }
+    return new UpdateNode(rows, assignments(update.assignments()), update.ignore != null);
   }
 
   StatementNode delete(DeleteContext delete) {
-    return new DeleteNode(rows(delete.tableName(), delete.alias, delete.rowChoice()));
+    if (delete.relations() != null) {
+      return new DeleteNode(
+          Source.table(delete.deleteTarget().tableName()),
+          new RowChoice(
+              from(delete.relations()),
+              expressions.optional(delete.expression()),
+              List.of(),
+              null));
+    }
+    TableNode table = Source.table(delete.tableName());
+    String alias = delete.alias == null ? table.name() : Source.name(delete.alias);
+    return new DeleteNode(
+        new TableNode(null, alias),
+        rows(new QueryNode.StoredTable(table, alias, List.of()), delete.rowChoice()));
   }
 
   StatementNode loadData(LoadDataContext load) {
@@ -106,12 +123,13 @@ final class WriteBuilder {
         onDuplicate(load.ignore, load.replace));
   }
 
-  private RowChoice rows(
-      TableNameContext name, @Nullable IdentifierContext alias, RowChoiceContext rows) {
-    TableNode table = Source.table(name);
+  private QueryNode.From from(SqlParser.RelationsContext relations) {
+    return new FromBuilder(source, expressions.queries(), expressions).from(relations);
+  }
+
+  private RowChoice rows(QueryNode.From from, RowChoiceContext rows) {
     return new RowChoice(
-        table,
-        alias == null ? table.name() : Source.name(alias),
+        from,
         expressions.optional(rows.expression()),
         rows.orderBy() == null ? List.of() : expressions.queries().orderBy(rows.orderBy()),
         rows.count == null ? null : new QueryNode.Range(0, source.count(rows.count)));

@@ -44,11 +44,18 @@ public sealed interface Statement {
   /**
    * An UPDATE.
    *
-   * @param rows gives all columns of the rows to change, as stored, and then their row ids
+   * @param rows gives all columns of the rows to change, as stored, then any other values that the
+   *     assignments read, and then the row ids
    * @param assignments in order; each reads the row as changed so far, and may use the subqueries
    *     of {@code rows}
+   * @param joined whether a row id may come more than once, or be NULL
    */
-  record Update(TableSchema table, Query rows, List<ComputedColumn> assignments, boolean ignore)
+  record Update(
+      TableSchema table,
+      Query rows,
+      List<ComputedColumn> assignments,
+      boolean ignore,
+      boolean joined)
       implements Statement {}
 
   /**
@@ -56,8 +63,10 @@ public sealed interface Statement {
    *
    * @param rows gives the listed columns of the rows to delete, as stored, and then their row ids
    * @param columns those of unique keys that are not local, or all of a reference table
+   * @param joined whether a row id may come more than once, or be NULL
    */
-  record Delete(TableSchema table, Query rows, List<Integer> columns) implements Statement {}
+  record Delete(TableSchema table, Query rows, List<Integer> columns, boolean joined)
+      implements Statement {}
 
   /** The index's id is 0, and its name is new to this version of the table. */
   record CreateIndex(TableSchema table, IndexSchema index) implements Statement {}
