@@ -17,6 +17,7 @@ import java.util.List;
  * @param secret the cluster secret, or an empty string
  * @param cores how many partitions of a new database a leaf counts for
  * @param storageMemory what a leaf's buffered and uncommitted rows are charged to
+ * @param rowstoreMemory what a leaf's rowstore tables are charged to
  */
 public record ClusterConfig(
     Path folder,
@@ -26,7 +27,8 @@ public record ClusterConfig(
     String secret,
     int cores,
     StorageOptions storage,
-    MemoryBudget storageMemory) {
+    MemoryBudget storageMemory,
+    MemoryBudget rowstoreMemory) {
   public ClusterConfig {
     if (role == Role.LEAF && join.isEmpty()) {
       throw new SqlException(

@@ -97,7 +97,12 @@ public final class ClusterNode implements AutoCloseable {
 
   private LocalLeaf recoverLeaf(NodeFolder folder) {
     StorageEngine engine =
-        new StorageEngine(folder.disk(), clock, config.storageMemory(), config.storage());
+        new StorageEngine(
+            folder.disk(),
+            clock,
+            config.storageMemory(),
+            config.rowstoreMemory(),
+            config.storage());
     shutdown.addFirst(engine::close);
     storage = engine;
     return new LocalLeaf(folder, engine, clock, executor);

@@ -209,6 +209,7 @@ class CommitCrashTest {
             stopped.disk,
             new HybridClock(InstantSource.system()),
             MemoryBudget.root("storage", 256L << 20),
+            MemoryBudget.root("rowstore tables", 1L << 30),
             StorageOptions.DEFAULT.withoutBackground())) {
       return stopped.disk.list(SimulatedNode.FOLDER.resolve("partitions")).stream()
           .flatMap(folder -> engine.open(folder).decisions().stream())

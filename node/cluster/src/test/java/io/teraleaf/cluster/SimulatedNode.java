@@ -53,7 +53,16 @@ final class SimulatedNode implements AutoCloseable {
     MemoryBudget memory = MemoryBudget.root("storage", 256L << 20);
     node =
         ClusterNode.start(
-            new ClusterConfig(FOLDER, role, address, join, secret, 2, STORAGE, memory),
+            new ClusterConfig(
+                FOLDER,
+                role,
+                address,
+                join,
+                secret,
+                2,
+                STORAGE,
+                memory,
+                MemoryBudget.root("rowstore tables", 1L << 30)),
             disk,
             InstantSource.offset(InstantSource.system(), clockOffset),
             endpoint,

@@ -87,7 +87,8 @@ public final class TestCluster implements AutoCloseable {
             SECRETS,
             storage,
             SCAN_THREADS,
-            MEMORY_BYTES);
+            MEMORY_BYTES,
+            NodeConfig.DEFAULT_ROWSTORE_PERCENT);
     nodes.add(Node.start(config, vertx));
     nodes.getLast().awaitReady();
   }

@@ -39,7 +39,12 @@ final class Resources implements AutoCloseable {
 
   private volatile long lastBulkWriteMicros;
 
-  Resources(Disk disk, HybridClock clock, MemoryBudget budget, StorageOptions options) {
+  Resources(
+      Disk disk,
+      HybridClock clock,
+      MemoryBudget budget,
+      MemoryBudget rowstoreMemory,
+      StorageOptions options) {
     this.disk = disk;
     this.clock = clock;
     this.options = options;
@@ -52,7 +57,7 @@ final class Resources implements AutoCloseable {
             options.bufferRows(),
             Math.min(options.bufferBytes(), segmentBytes));
     memory = new WriteMemory(budget, options.waitLimit());
-    rowstoreMemory = MemoryBudget.root("rowstore tables", options.rowstoreBytes());
+    this.rowstoreMemory = rowstoreMemory;
     int cores = Runtime.getRuntime().availableProcessors();
     segmentWriters = new Semaphore(2 * cores, true);
     // Each merge holds two segments' worth, and together they leave half of the budget to writers.

@@ -22,9 +22,15 @@ public final class StorageEngine implements AutoCloseable {
 
   /**
    * @param budget for rows in transactions, buffers and merges; the engine does not close it
+   * @param rowstoreBudget for the committed rows and the indexes of rowstore tables
    */
-  public StorageEngine(Disk disk, HybridClock clock, MemoryBudget budget, StorageOptions options) {
-    resources = new Resources(disk, clock, budget, options);
+  public StorageEngine(
+      Disk disk,
+      HybridClock clock,
+      MemoryBudget budget,
+      MemoryBudget rowstoreBudget,
+      StorageOptions options) {
+    resources = new Resources(disk, clock, budget, rowstoreBudget, options);
   }
 
   /** Makes an empty partition, or opens the one that is in the folder already. */

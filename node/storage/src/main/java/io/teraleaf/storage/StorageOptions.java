@@ -11,7 +11,6 @@ import java.time.Duration;
  * @param bufferRows a table's buffer is flushed at this many rows
  * @param bufferBytes or at this size
  * @param logBytes a partition takes a checkpoint when its log has grown by this much
- * @param rowstoreBytes the most memory that all rowstore tables take together
  * @param waitLimit how long a reader waits for an undecided commit, and a writer for memory
  * @param quietPeriod how long after the last bulk write full-size runs may be merged
  * @param background false leaves all upkeep to {@link Partition#maintain()}, for seeded tests
@@ -22,7 +21,6 @@ public record StorageOptions(
     int bufferRows,
     long bufferBytes,
     long logBytes,
-    long rowstoreBytes,
     Duration waitLimit,
     Duration quietPeriod,
     boolean background) {
@@ -33,7 +31,6 @@ public record StorageOptions(
           65_536,
           16L << 20,
           64L << 20,
-          1L << 30,
           Duration.ofSeconds(30),
           Duration.ofSeconds(60),
           true);
@@ -55,7 +52,6 @@ public record StorageOptions(
         newBufferRows,
         bufferBytes,
         logBytes,
-        rowstoreBytes,
         waitLimit,
         quietPeriod,
         background);
@@ -68,20 +64,6 @@ public record StorageOptions(
         bufferRows,
         newBufferBytes,
         newLogBytes,
-        rowstoreBytes,
-        waitLimit,
-        quietPeriod,
-        background);
-  }
-
-  public StorageOptions withRowstoreBytes(long newRowstoreBytes) {
-    return new StorageOptions(
-        segmentRows,
-        segmentBytes,
-        bufferRows,
-        bufferBytes,
-        logBytes,
-        newRowstoreBytes,
         waitLimit,
         quietPeriod,
         background);
@@ -94,7 +76,6 @@ public record StorageOptions(
         bufferRows,
         bufferBytes,
         logBytes,
-        rowstoreBytes,
         newWaitLimit,
         newQuietPeriod,
         background);
@@ -107,7 +88,6 @@ public record StorageOptions(
         bufferRows,
         bufferBytes,
         logBytes,
-        rowstoreBytes,
         waitLimit,
         quietPeriod,
         false);

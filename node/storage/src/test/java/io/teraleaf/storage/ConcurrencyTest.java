@@ -200,7 +200,8 @@ class ConcurrencyTest {
     MemoryBudget budget = MemoryBudget.root("storage", 100_000);
     AtomicLong nextId = new AtomicLong();
     AtomicLong acknowledged = new AtomicLong();
-    try (StorageEngine engine = new StorageEngine(new LocalDisk(), clock, budget, options)) {
+    try (StorageEngine engine =
+        new StorageEngine(new LocalDisk(), clock, budget, budget, options)) {
       Partition partition = engine.create(folder);
       Runnable writer =
           () -> {
@@ -231,7 +232,8 @@ class ConcurrencyTest {
                   && engine.stats().checkpoints() > 0);
       assertThat(engine.stats().backgroundFailures()).isZero();
     }
-    try (StorageEngine engine = new StorageEngine(new LocalDisk(), clock, budget, options)) {
+    try (StorageEngine engine =
+        new StorageEngine(new LocalDisk(), clock, budget, budget, options)) {
       assertThat(read(engine.open(folder), SORTED, ReadView.at(clock.next())))
           .isEqualTo(range(0, nextId.get()));
     }

@@ -194,7 +194,9 @@ final class TestNode implements AutoCloseable {
     wall = wall.minusSeconds(3600);
     clock = new HybridClock(() -> wall);
     budget = MemoryBudget.root("storage", memoryBytes);
-    engine = new StorageEngine(disk, clock, budget, options);
+    engine =
+        new StorageEngine(
+            disk, clock, budget, MemoryBudget.root("rowstore tables", 1L << 30), options);
   }
 
   /** Ends the old process, whose disk must have crashed unless it is to stop cleanly. */

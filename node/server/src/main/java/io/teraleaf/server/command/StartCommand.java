@@ -99,6 +99,12 @@ final class StartCommand implements Runnable {
       description = "Rows at which a buffer is flushed (default: 65536).")
   int bufferRows = StorageOptions.DEFAULT.bufferRows();
 
+  @Option(
+      names = "--rowstore-percent",
+      paramLabel = "N",
+      description = "The share of query memory that rowstores may take (default: 60).")
+  int rowstorePercent = NodeConfig.DEFAULT_ROWSTORE_PERCENT;
+
   @Mixin HelpOptions helpOptions = new HelpOptions();
 
   StartCommand(Map<String, String> environment, Consumer<NodeConfig> runNode) {
@@ -122,7 +128,8 @@ final class StartCommand implements Runnable {
             Secrets.from(environment),
             storageOptions(),
             scanThreads,
-            NodeConfig.memoryBytesOfHeap());
+            NodeConfig.memoryBytesOfHeap(),
+            rowstorePercent);
     try (var _ = DataFolderLock.acquire(config.data())) {
       runNode.accept(config);
     }

@@ -12,6 +12,7 @@ import java.util.List;
  *
  * @param join the aggregators of the cluster that a leaf joins
  * @param memoryBytes the share of the heap that queries, writes and storage may be charged for
+ * @param rowstorePercent how much of the queries' memory rowstore tables may take
  */
 public record NodeConfig(
     Path data,
@@ -22,8 +23,11 @@ public record NodeConfig(
     Secrets secrets,
     StorageOptions storage,
     int scanThreads,
-    long memoryBytes) {
+    long memoryBytes,
+    int rowstorePercent) {
   public static final int MAX_SCAN_THREADS = 1024;
+  public static final int DEFAULT_ROWSTORE_PERCENT = 60;
+  private static final int MAX_ROWSTORE_PERCENT = 90;
 
   public NodeConfig {
     join = List.copyOf(join);
@@ -31,6 +35,11 @@ public record NodeConfig(
       throw new StartRefused(
           "%s is not a loopback address, so %s must be set, directly or in the _FILE form"
               .formatted(bind.getHostAddress(), String.join(" and ", secrets.missing())));
+    }
+    if (rowstorePercent < 0 || rowstorePercent > MAX_ROWSTORE_PERCENT) {
+      throw new StartRefused(
+          "--rowstore-percent must be from 0 to %d, not %d"
+              .formatted(MAX_ROWSTORE_PERCENT, rowstorePercent));
     }
     if (scanThreads < 1 || scanThreads > MAX_SCAN_THREADS) {
       throw new StartRefused(

@@ -11,6 +11,7 @@ import io.teraleaf.cluster.transaction.LockCounts;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.VertxNetwork;
 import io.teraleaf.core.io.LocalDisk;
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.metrics.Readings;
@@ -54,7 +55,8 @@ public final class Node implements AutoCloseable {
             config.secrets().clusterSecret(),
             config.scanThreads(),
             config.storage(),
-            memory.storage());
+            memory.storage(),
+            memory.rowstore());
     Executor executor = new Executor(config.scanThreads(), memory.queries());
     try {
       ClusterNode cluster =
@@ -113,12 +115,12 @@ public final class Node implements AutoCloseable {
     out.gauges(
         "memory_used_bytes",
         "budget",
-        Map.of("storage", memory.storage().usedBytes(), "queries", memory.queries().usedBytes()),
+        memory.byName(MemoryBudget::usedBytes),
         "Heap charged to each budget.");
     out.gauges(
         "memory_limit_bytes",
         "budget",
-        Map.of("storage", memory.storage().limitBytes(), "queries", memory.queries().limitBytes()),
+        memory.byName(MemoryBudget::limitBytes),
         "The size of each budget.");
     ClusterStats stats = cluster.stats();
     out.counters(

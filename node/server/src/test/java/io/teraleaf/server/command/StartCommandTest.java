@@ -92,6 +92,7 @@ class StartCommandTest {
     "--role master, --role",
     "--join nowhere, HOST:NODE_PORT",
     "--scan-threads 0, --scan-threads",
+    "--rowstore-percent 91, --rowstore-percent must be from 0 to 90",
     "--segment-rows 0, --segment-rows",
     "--buffer-rows 0, --buffer-rows"
   })

@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -133,6 +134,24 @@ class ClientSessionTest extends SessionFixture {
               .collect(Collectors.joining(", ", "SET ", "")));
     }
     assertFails(3170, () -> execute(second, "SET @surplus = 1"));
+  }
+
+  @Test
+  void rowstoresAreChargedToTheirBudget() throws SQLException {
+    DoubleSupplier used =
+        () ->
+            cluster
+                .aggregator()
+                .metrics()
+                .getSampleValue(
+                    "teraleaf_memory_used_bytes",
+                    new String[] {"budget"},
+                    new String[] {"rowstore"});
+    execute(first, "CREATE ROWSTORE TABLE r (id INT PRIMARY KEY, body TEXT)");
+    execute(first, "INSERT INTO r VALUES (1, REPEAT('x', 50000))");
+    assertThat(used.getAsDouble() >= 50_000).as("held by the aggregator").isEqualTo(leaves == 0);
+    execute(first, "DROP TABLE r");
+    await().until(() -> used.getAsDouble() == 0);
   }
 
   @Test
