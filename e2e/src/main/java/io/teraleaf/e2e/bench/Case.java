@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.Optional;
 
 /** A row of the report. */
-enum Case {
+public enum Case {
   COUNT("Count by symbol, top ten, shuffled", 10, Table.TRADE),
   SUM("Sum of shares by symbol, shuffled", 6, Table.TRADE),
   FILTERED_SUM("The same, with a price filter that keeps half", 4, Table.TRADE),
@@ -17,12 +17,12 @@ enum Case {
   /** The share of the bare kernel's rate that {@link #COUNT} should reach. */
   static final double KERNEL_TARGET = 0.7;
 
-  final String title;
+  public final String title;
 
   /** The least multiple of DuckDB's rate or, for {@link #SIZE}, the largest share of the CSV. */
   final double target;
 
-  final Table table;
+  public final Table table;
 
   Case(String title, double target, Table table) {
     this.title = title;
@@ -31,7 +31,7 @@ enum Case {
   }
 
   /** The text that both engines run, if this case is a query. Ties are broken by the key. */
-  Optional<String> query(BigDecimal medianPrice) {
+  public Optional<String> query(BigDecimal medianPrice) {
     String source = table.sqlName;
     String filtered = source + " WHERE share_price > " + medianPrice;
     return switch (this) {

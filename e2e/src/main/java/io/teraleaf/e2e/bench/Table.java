@@ -7,15 +7,15 @@ import io.teraleaf.e2e.trades.Trades;
 import org.jspecify.annotations.Nullable;
 
 /** A table that both engines load from the same CSV file. */
-enum Table {
+public enum Table {
   TRADE("trade", Trades.COLUMNS, "trades", null),
   TRADE_BY_SYMBOL("trade_by_symbol", Trades.COLUMNS, "trades", "stock_symbol"),
   ORDERS("orders", OrderLines.COLUMNS, "orders", null);
 
-  final String sqlName;
-  final String columns;
+  public final String sqlName;
+  public final String columns;
   final String csvName;
-  final @Nullable String sortKey;
+  public final @Nullable String sortKey;
 
   Table(String sqlName, String columns, String csvName, @Nullable String sortKey) {
     this.sqlName = sqlName;
@@ -24,7 +24,7 @@ enum Table {
     this.sortKey = sortKey;
   }
 
-  LineWriter lines(long seed) {
+  public LineWriter lines(long seed) {
     return switch (this) {
       case TRADE, TRADE_BY_SYMBOL -> new TradeLines(seed);
       case ORDERS -> new OrderLines(seed);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.teraleaf.e2e.harness.Deployment;
 import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.node.MySqlServer;
 import io.teraleaf.e2e.node.NodeCommand;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -61,7 +62,7 @@ class DifferentialIT {
   @Timeout(value = 2, unit = TimeUnit.HOURS)
   void everyModeAgreesWithMySql(@TempDir Path folder) throws Exception {
     UnaryOperator<NodeCommand> settings = node -> node.withFlag("--segment-rows", 10_000);
-    try (ReferenceServer mysql = ReferenceServer.start(folder);
+    try (MySqlServer mysql = ReferenceServer.start(folder);
         Deployment one = Deployment.start(Deployment.Shape.ONE_PROCESS, folder, settings);
         Deployment two = Deployment.start(Deployment.Shape.TWO_LEAVES, folder, settings);
         Connection reference = mysql.connect();

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
+import io.teraleaf.e2e.node.Ports;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -3,11 +3,11 @@ package io.teraleaf.e2e.operation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.e2e.harness.Installation;
-import io.teraleaf.e2e.harness.Ports;
 import io.teraleaf.e2e.harness.Program;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.NodeProcess;
+import io.teraleaf.e2e.node.Ports;
 import io.teraleaf.e2e.trades.Trades;
 import java.net.ServerSocket;
 import java.nio.file.Path;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.e2e.harness.Http;
 import io.teraleaf.e2e.harness.Installation;
-import io.teraleaf.e2e.harness.Ports;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
+import io.teraleaf.e2e.node.Ports;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.sql.Connection;

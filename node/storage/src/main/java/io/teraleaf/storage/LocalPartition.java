@@ -216,7 +216,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   public void releaseBefore(long timestamp) {
     state.releaseBefore(timestamp);
     transactions.releaseBefore(timestamp);
-    folder.sweep();
+    afterChange();
   }
 
   @Override

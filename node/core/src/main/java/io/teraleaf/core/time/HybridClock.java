@@ -33,6 +33,11 @@ public final class HybridClock {
     latest.accumulateAndGet(timestamp, Math::max);
   }
 
+  /** The wall time from one timestamp to another. */
+  public static long microsBetween(long earlier, long later) {
+    return (later >> COUNTER_BITS) - (earlier >> COUNTER_BITS);
+  }
+
   public long wallMicros() {
     Instant now = wall.instant();
     return now.getEpochSecond() * 1_000_000 + now.getNano() / 1000;

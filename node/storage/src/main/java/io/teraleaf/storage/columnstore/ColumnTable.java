@@ -6,6 +6,7 @@ import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.memory.WriteMemory;
@@ -42,6 +43,11 @@ public final class ColumnTable implements TableStore {
    */
   private static final int MIN_DEAD_ROWS_TO_FLUSH = 2048;
 
+  /** Scans are much slower on a buffer, so one of some size is flushed once writes pause. */
+  private static final int MIN_IDLE_ROWS_TO_FLUSH = 4096;
+
+  private static final long IDLE_MICROS = 2_000_000;
+
   private final List<SqlType> types;
   private final WriteMemory memory;
   private final TableLimits limits;
@@ -61,6 +67,7 @@ public final class ColumnTable implements TableStore {
   /** Nothing can be freed until readers have passed this timestamp. */
   private long oldestGarbage = Long.MAX_VALUE;
 
+  private long oldestReader = Long.MIN_VALUE;
   private boolean upkeepDue;
 
   public ColumnTable(TableSchema schema, WriteMemory memory, TableLimits limits) {
@@ -167,6 +174,7 @@ public final class ColumnTable implements TableStore {
 
   @Override
   public void releaseBefore(long timestamp) {
+    oldestReader = timestamp;
     if (timestamp < oldestGarbage) {
       return;
     }
@@ -231,7 +239,10 @@ public final class ColumnTable implements TableStore {
         && (openBuffer.size() >= limits.bufferRows()
             || openBuffer.rawBytes() >= limits.bufferBytes()
             || openBuffer.deletions.count()
-                > Math.max(MIN_DEAD_ROWS_TO_FLUSH, openBuffer.size() / 2));
+                > Math.max(MIN_DEAD_ROWS_TO_FLUSH, openBuffer.size() / 2)
+            || (openBuffer.size() >= MIN_IDLE_ROWS_TO_FLUSH
+                && HybridClock.microsBetween(openBuffer.newestCommit(), oldestReader)
+                    >= IDLE_MICROS));
   }
 
   public boolean isFlushDue() {
@@ -291,7 +302,7 @@ public final class ColumnTable implements TableStore {
    *
    * @return false if none has been retired for the grace period
    */
-  public boolean evictRetiredBuffer(long oldestReader, Duration grace) {
+  public boolean evictRetiredBuffer(Duration grace) {
     long now = System.nanoTime();
     Optional<RowBuffer> victim =
         pieces

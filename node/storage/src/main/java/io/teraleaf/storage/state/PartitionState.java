@@ -226,17 +226,12 @@ public final class PartitionState {
   public synchronized void releaseBefore(long timestamp) {
     oldestReader =
         Math.max(oldestReader, pinned.isEmpty() ? timestamp : Math.min(timestamp, pinned.first()));
-    for (TableStore table : tables.all()) {
-      table.releaseBefore(oldestReader);
-    }
+    tables.releaseBefore(oldestReader);
   }
 
   /** See {@link ColumnTable#evictRetiredBuffer}. */
   public synchronized boolean evictRetiredBuffer(long tableId, Duration grace) {
-    return tables
-        .columnstore(tableId)
-        .map(table -> table.evictRetiredBuffer(oldestReader, grace))
-        .orElse(false);
+    return tables.columnstore(tableId).map(table -> table.evictRetiredBuffer(grace)).orElse(false);
   }
 
   /** Lets go of all files and memory. */

@@ -101,6 +101,13 @@ final class Tables {
     }
   }
 
+  void releaseBefore(long timestamp) {
+    for (TableStore table : stores.values()) {
+      table.releaseBefore(timestamp);
+      noteChange(table);
+    }
+  }
+
   void capture(StateImage image) {
     stores.values().forEach(image::add);
     image.rest.writeList(dropped, ByteWriter::writeLongCount);

@@ -1,6 +1,5 @@
-package io.teraleaf.e2e.harness;
+package io.teraleaf.e2e.node;
 
-import io.teraleaf.e2e.node.NodeCommand;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;

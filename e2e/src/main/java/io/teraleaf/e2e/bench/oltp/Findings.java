@@ -1,0 +1,91 @@
+package io.teraleaf.e2e.bench.oltp;
+
+import io.teraleaf.e2e.console.Figures;
+import io.teraleaf.e2e.jdbc.Timing;
+import java.math.BigDecimal;
+
+/** The measurements beside their targets, as a Markdown table. */
+final class Findings {
+  private final StringBuilder table =
+      new StringBuilder(
+          """
+          | Work | Teraleaf | Beside | Measured | Target | Result |
+          |---|--:|---|--:|--:|---|
+          """);
+
+  /** A rate that should be at least a multiple of another. */
+  void addRate(String work, double rate, String other, double otherRate, double least) {
+    double ratio = rate / otherRate;
+    add(
+        work,
+        perSecond(rate),
+        other + " " + perSecond(otherRate),
+        times(ratio),
+        least + "x",
+        verdict(ratio >= least));
+  }
+
+  /** A time that should be within a multiple of another. */
+  void addTime(String work, Timing<?> timing, String other, Timing<?> otherTiming, double most) {
+    double ratio = timing.seconds() / otherTiming.seconds();
+    add(
+        work,
+        time(timing),
+        other + " " + time(otherTiming),
+        times(ratio),
+        "within " + plain(most) + "x",
+        verdict(ratio <= most));
+  }
+
+  /** A time that has no target. */
+  void addTime(String work, Timing<?> timing, String other, Timing<?> otherTiming) {
+    add(
+        work,
+        time(timing),
+        other + " " + time(otherTiming),
+        times(timing.seconds() / otherTiming.seconds()),
+        "",
+        "");
+  }
+
+  void addSize(String work, long bytes, String other, long otherBytes, double most) {
+    double share = (double) bytes / otherBytes;
+    add(
+        work,
+        Figures.bytes(bytes),
+        other + " " + Figures.bytes(otherBytes),
+        Figures.percent(share),
+        "at most " + plain(most * 100) + "%",
+        verdict(share <= most));
+  }
+
+  String markdown() {
+    return table.toString();
+  }
+
+  private void add(String... cells) {
+    String line = "| " + String.join(" | ", cells) + " |\n";
+    System.err.print(line);
+    table.append(line);
+  }
+
+  private static String perSecond(double rate) {
+    return Figures.count(rate) + "/s";
+  }
+
+  private static String time(Timing<?> timing) {
+    return Figures.duration(timing.seconds());
+  }
+
+  private static String times(double ratio) {
+    return Figures.threeDigits(ratio) + "x";
+  }
+
+  private static String plain(double number) {
+    return new BigDecimal(Figures.threeDigits(number)).stripTrailingZeros().toPlainString();
+  }
+
+  private static String verdict(boolean met) {
+    return met ? "met" : "**short**";
+  }
+}
