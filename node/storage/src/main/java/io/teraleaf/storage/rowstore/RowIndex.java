@@ -14,6 +14,9 @@ import java.util.List;
  * <p>One that is added to a table takes the new rows at once, and the older ones by {@link #fill}.
  */
 final class RowIndex {
+  /** The table's other users wait for one step of a fill at most. */
+  private static final int FILL_STEP_ROWS = 256;
+
   private final long id;
   private final List<Integer> columns;
   private final RowFormat format;
@@ -72,18 +75,19 @@ final class RowIndex {
     change(rows.read(columns), rows.serials(), false);
   }
 
-  /** Adds the missing rows of one page. */
+  /** Adds a few of the missing rows. */
   void fill(Pages pages) {
     Page page = pages.find(missingBelow - 1);
     if (page == null) {
       missingBelow = 0;
       return;
     }
-    int count = page.slotsBelow(missingBelow);
-    RowRefs rows = new RowRefs(format, count);
-    rows.addAll(page, page.kept(), 0, count);
+    int to = page.slotsBelow(missingBelow);
+    int from = Math.max(0, to - FILL_STEP_ROWS);
+    RowRefs rows = new RowRefs(format, to - from);
+    rows.addAll(page, page.kept(), from, to);
     change(rows.read(columns), rows.serials(), true);
-    missingBelow = page.firstSerial();
+    missingBelow = page.serial(from);
   }
 
   /**

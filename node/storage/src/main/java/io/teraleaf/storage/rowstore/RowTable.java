@@ -133,7 +133,7 @@ public final class RowTable implements TableStore {
         reclaim(Long.MAX_VALUE);
         memory.resize(bytes());
         if (!memory.hasRoomFor(rawBytes)) {
-          throw memory.full(schema);
+          throw memory.full(schema, rawBytes);
         }
       }
     });
@@ -263,14 +263,14 @@ public final class RowTable implements TableStore {
     });
   }
 
-  /** Gives an index its missing rows, a page at a time; null if the table has no such index. */
-  @Nullable RowIndex build(long indexId, Runnable beforeEachPage) {
+  /** Gives an index its missing rows, a few at a time; null if the table has no such index. */
+  @Nullable RowIndex build(long indexId, Runnable beforeEachStep) {
     while (true) {
       Optional<RowIndex> found = locked(() -> Optional.ofNullable(indexOf(indexId)));
       if (found.isEmpty() || found.get().isComplete()) {
         return found.orElse(null);
       }
-      beforeEachPage.run();
+      beforeEachStep.run();
       change(
           () -> Optional.ofNullable(indexOf(indexId)).ifPresent(index -> index.fill(heap.pages())));
     }

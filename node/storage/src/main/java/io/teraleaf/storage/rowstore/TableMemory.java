@@ -39,19 +39,32 @@ final class TableMemory {
     resize(bytes);
   }
 
-  /** Judges by the room that the rows so far have taken, once there are enough of them. */
   boolean hasRoomFor(long rawBytes) {
     resize(usedBytes);
-    double ratio = addedRawBytes < Page.MAX_BYTES ? 1 : (double) addedBytes / addedRawBytes;
-    long expected = Math.max(1, (long) (rawBytes * ratio));
-    return chargedBytes == usedBytes && expected <= budget.limitBytes() - budget.usedBytes();
+    long needed = needed(rawBytes);
+    boolean granted = budget.tryReserve(needed);
+    if (granted) {
+      budget.release(needed);
+    }
+    return granted;
   }
 
-  SqlException full(TableSchema table) {
+  SqlException full(TableSchema table, long rawBytes) {
+    long taken = budget.usedBytes();
+    String cause =
+        needed(rawBytes) > budget.limitBytes() - taken
+            ? "rowstore tables have taken %d of the %d bytes that this node allows them"
+                .formatted(taken, budget.limitBytes())
+            : "running statements hold the memory that rowstore tables share with them";
     return new SqlException(
         ErrorCode.TABLE_FULL,
-        "The table '%s' is full: rowstore tables take %d of the %d bytes that this node allows them, which leaves too little"
-            .formatted(
-                table.name(), budget.usedBytes() + usedBytes - chargedBytes, budget.limitBytes()));
+        "The table '%s' is full: it needs %d more bytes, but %s"
+            .formatted(table.name(), needed(rawBytes), cause));
+  }
+
+  /** Judges by the room that the rows so far have taken, once there are enough of them. */
+  private long needed(long rawBytes) {
+    double ratio = addedRawBytes < Page.MAX_BYTES ? 1 : (double) addedBytes / addedRawBytes;
+    return usedBytes - chargedBytes + Math.max(1, (long) (rawBytes * ratio));
   }
 }

@@ -245,6 +245,19 @@ class RowTableTest {
   }
 
   @Test
+  void memoryThatStatementsHoldIsNamedAndChargedLater() {
+    RowTable sharing =
+        new RowTable(PAIRS, folder, budget.child("rowstore tables", 1 << 20), LIMITS);
+    try (MemoryBudget query = budget.child("a query", Long.MAX_VALUE)) {
+      query.reserve(budget.limitBytes() - budget.usedBytes());
+      sharing.addRows(pairs(0, 1000, 0), 1);
+      assertThatThrownBy(() -> sharing.requireRoom(16)).hasMessageContaining("running statements");
+    }
+    sharing.requireRoom(16);
+    assertThat(budget.usedBytes()).isGreaterThan(sharing.stats().bufferedBytes());
+  }
+
+  @Test
   void aCheckpointWritesOnlyTheRowsThatNoFileHolds() {
     table.addRun(
         folder.sortAndWrite(schema(PAIRS.types(), _ -> false), pairs(0, 100_000, 0), 1 << 20),
