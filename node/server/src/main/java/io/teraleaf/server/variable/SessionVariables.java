@@ -57,7 +57,12 @@ public final class SessionVariables {
     generatesIdForZero = !text(value("sql_mode")).contains("NO_AUTO_VALUE_ON_ZERO");
     timeZone = text(value(SystemVariables.TIME_ZONE));
     selectLimit = number(SystemVariables.SELECT_LIMIT);
-    lockWait = seconds(SystemVariables.LOCK_WAIT_TIMEOUT);
+    // In SingleStore the second is the limit for row locks.
+    lockWait =
+        Duration.ofSeconds(
+            Math.min(
+                number(SystemVariables.LOCK_WAIT_TIMEOUT),
+                number(SystemVariables.DEFINITION_WAIT_TIMEOUT)));
     options =
         new ExecutionOptions(
             value(SystemVariables.SIMD).equals(ON),
