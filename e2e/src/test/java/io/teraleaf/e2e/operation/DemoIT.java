@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.harness.Program;
+import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.NodeProcess;
@@ -20,7 +21,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code ./dev demo} and {@code ./dev bench scan} at a small size, without a terminal. */
+/** {@code ./dev demo} and {@code ./dev bench} at a small size, without a terminal. */
 class DemoIT {
   private static final int ROWS = 200_000;
 
@@ -50,6 +51,19 @@ class DemoIT {
     assertThat(output.lines())
         .filteredOn(line -> line.matches(".*(met|short\\*\\*) \\|"))
         .hasSize(9);
+    assertThat(folder.resolve("bench")).isEmptyDirectory();
+  }
+
+  @Test
+  void transactionBenchmarkReportsEveryCaseAndCleansUp() throws Exception {
+    Tool.SYSBENCH.require();
+    String output =
+        dev("bench", "oltp", "--shrink=512", "--folder=bench", "--warm-up=0", "--measure=0")
+            .with("--mysqld=" + Tool.MYSQL_SERVER.require())
+            .succeed();
+    assertThat(output.lines())
+        .filteredOn(line -> line.matches(".*(met|short\\*\\*) \\|"))
+        .hasSize(14);
     assertThat(folder.resolve("bench")).isEmptyDirectory();
   }
 

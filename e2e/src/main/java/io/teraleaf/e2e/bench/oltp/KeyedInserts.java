@@ -29,14 +29,14 @@ final class KeyedInserts {
                             + NEW_KEYS)
                     == NEW_KEYS;
               });
-      // Negative keys are outside of every segment's range, so this is the quickest insert there
-      // is.
+      // The loaded keys are even, and the other statement's are above them all.
       Timing<Boolean> one =
           bench.timing(
               "INSERT",
-              () ->
-                  statement.executeUpdate("INSERT INTO keyed VALUES (-" + ++inserted[1] + ", 1)")
-                      == 1);
+              () -> {
+                long key = 2 * Bench.shuffled(inserted[1]++, rows) + 1;
+                return statement.executeUpdate("INSERT INTO keyed VALUES (" + key + ", 1)") == 1;
+              });
       bench.measure(many, one);
       long total = rows + inserted[0] + inserted[1];
       Bench.require(
