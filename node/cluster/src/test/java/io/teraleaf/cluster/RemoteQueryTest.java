@@ -67,6 +67,35 @@ class RemoteQueryTest {
     return new Expression.Literal(Value.of(value), SqlType.BIGINT);
   }
 
+  /** Joins the table to rows that the aggregator sends to the leaves which own them. */
+  private Plan joinTo(Plan sent) {
+    return new Plan.HashJoin(
+        scan(table),
+        new Plan.Exchange(new Plan.Gather(sent), List.of(ID)),
+        Plan.Preserved.NEITHER,
+        List.of(new Plan.JoinKey(ID, ID, false)),
+        List.of(),
+        List.of(0));
+  }
+
+  @Test
+  void anInputManyTimesAChannelsWindowArrivesWhole() {
+    Expression wide = new Expression.Literal(Value.of("x".repeat(4000)), SqlType.varchar(4000));
+    Plan sent = new Plan.Project(scan(table), List.of(call("+", ID, number(1000)), wide));
+    try (ResultStream result = gather(statement, joinTo(sent), context)) {
+      assertThat(drain(result)).isEqualTo(SimulatedCluster.ids(1000, ROWS - 1000));
+    }
+  }
+
+  @Test
+  void anErrorInAnInputReachesTheReader() {
+    Plan sent = project(call("+", ID, number(Long.MAX_VALUE)));
+    try (ResultStream result = gather(statement, joinTo(sent), context)) {
+      assertFails(
+          ErrorCode.VALUE_OUT_OF_RANGE, "BIGINT value is out of range", () -> drain(result));
+    }
+  }
+
   @Test
   void warningsAreCountedOnceEach() {
     drain(gather(statement, project(call("%", ID, number(0))), context));

@@ -28,10 +28,18 @@ final class OfferedInputs {
       synchronized (this) {
         channel = wanted;
       }
-      for (Batch batch = next(); batch != null; batch = next()) {
-        BatchMessages.send(wanted, batch);
+      try {
+        for (Batch batch = next(); batch != null; batch = next()) {
+          BatchMessages.send(wanted, batch);
+        }
+        BatchMessages.sendEnd(wanted);
+      } finally {
+        // The channel stays open, for the caller to send a failure on.
+        synchronized (this) {
+          channel = null;
+        }
+        withdraw();
       }
-      BatchMessages.sendEnd(wanted);
     }
 
     private @Nullable Batch next() {
@@ -89,7 +97,6 @@ final class OfferedInputs {
       throw SqlException.interrupted();
     }
     offer.sendTo(channel);
-    offer.withdraw();
   }
 
   /** Closes the rows. Safe to call twice. */

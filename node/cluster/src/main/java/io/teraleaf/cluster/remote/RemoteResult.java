@@ -103,7 +103,12 @@ final class RemoteResult implements ResultStream {
       profile = OperatorProfile.read(message);
     }
     finished = !message.readBoolean();
-    return finished ? null : VectorCodec.readBatch(message);
+    if (finished) {
+      // Rows must not pile up for an input that was never read.
+      closeInputs.run();
+      return null;
+    }
+    return VectorCodec.readBatch(message);
   }
 
   @Override
