@@ -34,7 +34,7 @@ statement
     ( 'PARTITION' {refuse("PARTITION BY");}
     | ('AS' | 'SELECT') {refuse("CREATE TABLE ... SELECT");}
     )?                                                                                # createTable
-  | 'CREATE' 'TABLE' ifNotExists? name=tableName
+  | 'CREATE' store=('ROWSTORE' | 'COLUMNSTORE')? 'TABLE' ifNotExists? name=tableName
     ('LIKE' model=tableName | '(' 'LIKE' model=tableName ')')                         # createTableLike
   | 'CREATE' unique='UNIQUE'? 'INDEX' identifier indexType? 'ON' tableName
     keyParts indexOption* alterOption*                                                # createIndex

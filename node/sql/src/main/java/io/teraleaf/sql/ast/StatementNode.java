@@ -75,7 +75,9 @@ public sealed interface StatementNode {
       String comment)
       implements Definition {}
 
-  record CreateTableLike(TableNode table, boolean ifNotExists, TableNode model)
+  /** Without {@code rowstore}, the table is stored as its model is. */
+  record CreateTableLike(
+      TableNode table, boolean ifNotExists, TableNode model, @Nullable Boolean rowstore)
       implements Definition {}
 
   record CreateIndexNode(TableNode table, KeyNode key) implements Definition {}

@@ -21,6 +21,7 @@ import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.statement.Statement;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -47,9 +48,7 @@ final class DefinitionBinder {
               partitions(create.partitions()),
               create.collation());
       case CreateTableNode create -> new Statement.CreateTable(table(create), create.ifNotExists());
-      case CreateTableLike create ->
-          new Statement.CreateTable(
-              copy(context.table(create.model()), create.table()), create.ifNotExists());
+      case CreateTableLike create -> new Statement.CreateTable(copy(create), create.ifNotExists());
       case StatementNode.CreateIndexNode create -> {
         TableSchema table = context.writableTable(create.table());
         yield new Statement.CreateIndex(table, new KeyBinder(table).newIndex(create.key()));
@@ -94,7 +93,9 @@ final class DefinitionBinder {
     return List.copyOf(names);
   }
 
-  private TableSchema copy(TableSchema model, TableNode table) {
+  private TableSchema copy(CreateTableLike create) {
+    TableSchema model = context.table(create.model());
+    TableNode table = create.table();
     TableOptions options = model.options();
     return new TableSchema(
         0,
@@ -105,7 +106,11 @@ final class DefinitionBinder {
         model.shardKey(),
         model.sortKey(),
         TableKeys.ready(model).stream().map(index -> index.withId(0)).toList(),
-        new TableOptions(options.rowstore(), options.reference(), options.sparse(), 1),
+        new TableOptions(
+            Objects.requireNonNullElse(create.rowstore(), options.rowstore()),
+            options.reference(),
+            options.sparse(),
+            1),
         model.comment());
   }
 

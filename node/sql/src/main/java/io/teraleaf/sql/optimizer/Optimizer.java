@@ -20,6 +20,7 @@ public final class Optimizer {
           ProjectRules::inlineIntoReader,
           ProjectRules::mergeIntoJoin,
           LimitRules::pushBelowProject,
+          SessionRules::sortFirst,
           SessionRules::limitFirst,
           LimitRules::sortOnlyTheTop,
           AggregateRules::dropSortBelow,

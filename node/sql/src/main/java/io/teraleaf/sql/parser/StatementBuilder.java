@@ -91,7 +91,10 @@ final class StatementBuilder {
       case CreateTableContext create -> new DefinitionBuilder(source, expressions).table(create);
       case CreateTableLikeContext create ->
           new CreateTableLike(
-              Source.table(create.name), create.ifNotExists() != null, Source.table(create.model));
+              Source.table(create.name),
+              create.ifNotExists() != null,
+              Source.table(create.model),
+              create.store == null ? null : Source.upperCase(create.store).equals("ROWSTORE"));
       case CreateIndexContext create -> new KeyBuilder(source).createIndex(create);
       case DropIndexContext drop -> new KeyBuilder(source).dropIndex(drop);
       case AlterTableContext alter -> new KeyBuilder(source).alterTable(alter);
