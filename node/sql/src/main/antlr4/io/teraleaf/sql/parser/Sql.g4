@@ -85,7 +85,7 @@ upsert: 'ON' 'DUPLICATE' 'KEY' 'UPDATE' assignments;
 update: 'UPDATE' 'LOW_PRIORITY'? ignore='IGNORE'? relations 'SET' assignments rowChoice;
 
 delete
-  : 'DELETE' 'LOW_PRIORITY'? 'QUICK'? 'IGNORE'?
+  : 'DELETE' 'LOW_PRIORITY'? 'QUICK'? ('IGNORE' {refuse("DELETE IGNORE");})?
     ( 'FROM' tableName ('AS'? alias=identifier)? partitionSelection? rowChoice
     | (deleteTarget 'FROM' | 'FROM' deleteTarget 'USING') relations ('WHERE' expression)?
     )
