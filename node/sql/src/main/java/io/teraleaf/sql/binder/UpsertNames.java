@@ -128,12 +128,15 @@ final class UpsertNames implements Names {
 
   /** Whether a value that a column accepts can be read back from it as it was. */
   private static boolean survives(SqlType value, SqlType column) {
-    return value.equals(column)
-        || (value.isExact() && column.isExact() && value.scale() <= column.scale())
-        || (value.isString()
-            && column.isString()
-            && (column.kind() != TypeKind.CHAR
-                || value.kind() == TypeKind.CHAR && column.collation() != Collation.BINARY));
+    if (value.equals(column)) {
+      return true;
+    }
+    if (value.isString() && column.isString()) {
+      // CHAR drops final spaces, and BINARY adds zeros.
+      return column.kind() != TypeKind.CHAR
+          || (value.kind() == TypeKind.CHAR && column.collation() != Collation.BINARY);
+    }
+    return value.isExact() && column.isExact() && value.scale() <= column.scale();
   }
 
   private Expression newValue(int column) {
