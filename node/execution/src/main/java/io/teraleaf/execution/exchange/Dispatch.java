@@ -13,6 +13,7 @@ import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +80,8 @@ public final class Dispatch implements AutoCloseable {
         && Placements.home(fragment).database().equals(wholeDatabase)) {
       return cut(fragment, wholeDatabase, targets);
     }
-    feeds.add(new Feed(exchange, onAggregator.apply(exchange.input()), targets, context));
+    List<LongPredicate> owners = targets.stream().<LongPredicate>map(leaf -> leaf::owns).toList();
+    feeds.add(new Feed(exchange, onAggregator.apply(exchange.input()), owners, context));
     return new Plan.Receive(feeds.size() - 1, exchange.types());
   }
 

@@ -8,7 +8,6 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
-import io.teraleaf.execution.query.Leaves;
 import io.teraleaf.execution.query.Projection;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,19 +53,20 @@ final class Feed implements AutoCloseable {
   private boolean ended;
   private @Nullable RuntimeException failure;
 
-  Feed(Plan.Exchange plan, ResultStream source, List<Leaves.Target> targets, QueryContext context) {
+  /** {@code owners} tells, for each leaf, whether a hash leads to it. */
+  Feed(Plan.Exchange plan, ResultStream source, List<LongPredicate> owners, QueryContext context) {
     this.plan = plan;
     this.source = source;
     this.context = context;
     keyTypes = plan.keys().stream().map(Expression::type).toList();
     keys = new Projection(plan.keys(), context, context.newRecorder(), stats);
     memory = context.memoryFor("rows on their way to a join");
-    readers = targets.stream().map(Reader::new).toList();
+    readers = owners.stream().map(Reader::new).toList();
   }
 
-  /** The rows for the leaf at this place in the list of targets. */
-  BatchStream reader(int target) {
-    return readers.get(target);
+  /** The rows for the leaf at this place in the list of owners. */
+  BatchStream reader(int leaf) {
+    return readers.get(leaf);
   }
 
   private void pullOne() {
@@ -95,7 +96,7 @@ final class Feed implements AutoCloseable {
       int count = 0;
       for (int row = 0; row < hashes.length; row++) {
         rows[count] = row;
-        count += reader.target.owns(hashes[row]) ? 1 : 0;
+        count += reader.owns.test(hashes[row]) ? 1 : 0;
       }
       if (count > 0) {
         queue(count == batch.size() ? batch : batch.gather(rows, count), List.of(reader));
@@ -158,14 +159,14 @@ final class Feed implements AutoCloseable {
   }
 
   private final class Reader implements BatchStream {
-    private final Leaves.Target target;
+    private final LongPredicate owns;
     private final Deque<Share> queue = new ArrayDeque<>();
     private long queuedBytes;
     private boolean stalled;
     private volatile boolean closed;
 
-    Reader(Leaves.Target target) {
-      this.target = target;
+    Reader(LongPredicate owns) {
+      this.owns = owns;
     }
 
     @Override

@@ -27,7 +27,7 @@ public abstract class Operators {
       @Nullable Operator ofThisNode(Plan part) {
         return switch (part) {
           case Plan.Gather gather -> new GatherOperator(gather, leaves, context);
-          case Plan.Lock lock -> new LockOperator(lock, build(lock.input()), leaves, context);
+          case Plan.Lock lock -> new LockOperator(lock, this, leaves, context);
           default -> null;
         };
       }

@@ -42,6 +42,18 @@ public final class Optimizer {
     return simplify(Plans.filtered(fragment, conditions));
   }
 
+  /** If an optimized plan ends in a sort, one that finds only its first rows. */
+  public static Optional<Plan> firstRows(Plan plan, long count) {
+    return switch (plan) {
+      case Plan.Project project ->
+          firstRows(project.input(), count).map(input -> Plans.withInput(project, input));
+      case Plan.Sort sort ->
+          LimitRules.sortOnlyTheTop(new Plan.Limit(sort, 0, count))
+              .map(top -> GatherRules.splitLimit(top).orElse(top));
+      default -> Optional.empty();
+    };
+  }
+
   /** Applies rules from the bottom up until none applies. */
   static Plan simplify(Plan plan) {
     Plan current = Plans.mapInputs(plan, Optimizer::simplify);
