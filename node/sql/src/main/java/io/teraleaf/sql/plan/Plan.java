@@ -123,14 +123,16 @@ public sealed interface Plan {
       IntUnaryOperator moved =
           column -> column < probeWidth ? column + buildWidth : column - probeWidth;
       return new HashJoin(
-          build,
-          probe,
+          /* probe= */ build,
+          /* build= */ probe,
           switch (preserved) {
             case NEITHER -> Preserved.NEITHER;
             case PROBE -> Preserved.BUILD;
             case BUILD -> Preserved.PROBE;
           },
-          keys.stream().map(key -> new JoinKey(key.build, key.probe, key.nullSafe)).toList(),
+          keys.stream()
+              .map(key -> new JoinKey(/* probe= */ key.build, /* build= */ key.probe, key.nullSafe))
+              .toList(),
           residual.stream().map(condition -> Plans.renumbered(condition, moved)).toList(),
           columns.stream().map(moved::applyAsInt).toList());
     }
