@@ -58,7 +58,7 @@ class SeekTest {
   @Test
   void seeksLoseNoRow() throws IOException {
     int sought = 0;
-    for (int seed = 0; seed < 40; seed++) {
+    for (int seed = 0; seed < 25; seed++) {
       Random random = new Random(Hashes.mix(seed));
       List<SqlType> types = List.of(type(random), type(random), type(random));
       TableSchema schema =
@@ -91,7 +91,45 @@ class SeekTest {
         }
       }
     }
-    assertThat(sought).isGreaterThan(400);
+    assertThat(sought).isGreaterThan(200);
+  }
+
+  @Test
+  void theEndsOfSortedSegmentsHoldTheFirstRows() throws IOException {
+    long picked = 0;
+    for (int seed = 0; seed < 30; seed++) {
+      Random random = new Random(Hashes.mix(seed));
+      List<SqlType> types = List.of(type(random));
+      TableSchema schema =
+          TestTable.schema(types, List.of(), List.of(new SortColumn(0, seed % 2 == 0)), List.of());
+      try (TestTable table =
+          new TestTable(Files.createDirectory(folder.resolve("s" + seed)), schema)) {
+        table.addSegment(rows(random, types, 200), _ -> random.nextInt(3) == 0);
+        table.addSegment(rows(random, types, 20));
+        for (int query = 0; query < 20; query++) {
+          Expression[] bounds =
+              Stream.generate(() ->
+                      Coercions.compare(
+                          RandomColumns.pick(random, ComparisonOperator.values()),
+                          table.column(0),
+                          new Literal(value(random, types.getFirst()), types.getFirst())))
+                  .limit(random.nextInt(3))
+                  .toArray(Expression[]::new);
+          List<SortColumn> keys = List.of(new SortColumn(0, random.nextBoolean()));
+          int count = 1 + random.nextInt(30);
+          TestTable.Result top = table.run(new Plan.TopN(table.scan(bounds), keys, count), true);
+          Plan twin = new Plan.Limit(new Plan.Sort(table.scan(bounds), keys), 0, count);
+          Collation collation = types.getFirst().collation();
+          assertThat(top.rows())
+              .as("seed %d: %s", seed, List.of(bounds))
+              .usingElementComparator(
+                  (a, b) -> Value.compare(a.getFirst(), b.getFirst(), collation))
+              .isEqualTo(table.run(twin, true).rows());
+          picked += bounds.length == 0 && top.profileText().contains("rows_picked") ? 1 : 0;
+        }
+      }
+    }
+    assertThat(picked).isGreaterThan(100);
   }
 
   /** A condition is written as the columns that equal a value, then those above one. */

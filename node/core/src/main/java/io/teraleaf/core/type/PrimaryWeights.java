@@ -100,7 +100,20 @@ final class PrimaryWeights {
   static long hash(byte[] data, int from, int to) {
     long hash = 0;
     long pending = 0;
-    Cursor weights = new Cursor(data, from, to);
+    int at = from;
+    // Four ASCII characters with a weight each fill a word, as the loop below would.
+    for (; at + 4 <= to && (data[at] | data[at + 1] | data[at + 2] | data[at + 3]) >= 0; at += 4) {
+      long a = ASCII[data[at]];
+      long b = ASCII[data[at + 1]];
+      long c = ASCII[data[at + 2]];
+      long d = ASCII[data[at + 3]];
+      if (a == 0 || b == 0 || c == 0 || d == 0) {
+        break;
+      }
+      hash = at == from ? 0 : Hashes.combine(hash, pending);
+      pending = a << 48 | b << 32 | c << 16 | d;
+    }
+    Cursor weights = new Cursor(data, at, to);
     for (int weight = weights.next(); weight != END; weight = weights.next()) {
       if (pending >>> 48 != 0) {
         hash = Hashes.combine(hash, pending);

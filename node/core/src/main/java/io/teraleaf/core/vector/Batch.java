@@ -1,6 +1,7 @@
 package io.teraleaf.core.vector;
 
 import io.teraleaf.core.type.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,7 +22,11 @@ public record Batch(List<ColumnVector> columns, int size) {
   }
 
   public Batch gather(int[] rows, int count) {
-    return new Batch(columns.stream().map(column -> column.gather(rows, count)).toList(), count);
+    List<ColumnVector> gathered = new ArrayList<>(columns.size());
+    for (ColumnVector column : columns) {
+      gathered.add(column.gather(rows, count));
+    }
+    return new Batch(gathered, count);
   }
 
   public Batch slice(int from, int count) {
@@ -53,6 +58,10 @@ public record Batch(List<ColumnVector> columns, int size) {
   }
 
   public long sizeBytes() {
-    return columns.stream().mapToLong(ColumnVector::sizeBytes).sum();
+    long bytes = 0;
+    for (ColumnVector column : columns) {
+      bytes += column.sizeBytes();
+    }
+    return bytes;
   }
 }

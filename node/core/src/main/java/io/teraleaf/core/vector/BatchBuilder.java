@@ -2,6 +2,7 @@ package io.teraleaf.core.vector;
 
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A {@link VectorBuilder} for each column, with the same rules. */
@@ -10,7 +11,10 @@ public final class BatchBuilder {
   private int size;
 
   public BatchBuilder(List<SqlType> types, int expectedRows) {
-    columns = types.stream().map(type -> new VectorBuilder(type.layout(), expectedRows)).toList();
+    columns = new ArrayList<>(types.size());
+    for (SqlType type : types) {
+      columns.add(new VectorBuilder(type.layout(), expectedRows));
+    }
   }
 
   public int size() {
@@ -18,7 +22,11 @@ public final class BatchBuilder {
   }
 
   public long retainedBytes() {
-    return columns.stream().mapToLong(VectorBuilder::retainedBytes).sum();
+    long bytes = 0;
+    for (VectorBuilder column : columns) {
+      bytes += column.retainedBytes();
+    }
+    return bytes;
   }
 
   public void append(Batch batch) {
@@ -40,6 +48,10 @@ public final class BatchBuilder {
   }
 
   public Batch build() {
-    return new Batch(columns.stream().map(VectorBuilder::build).toList(), size);
+    List<ColumnVector> vectors = new ArrayList<>(columns.size());
+    for (VectorBuilder column : columns) {
+      vectors.add(column.build());
+    }
+    return new Batch(vectors, size);
   }
 }

@@ -11,6 +11,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CollationTest {
+  @Test
+  void aCharacterWithoutWeightChangesNoHash() {
+    String text = "The quick brown fox, naïve";
+    for (int length = 0; length <= text.length(); length++) {
+      for (int place = 0; place <= length; place++) {
+        byte[] plain = text.substring(0, length).getBytes(UTF_8);
+        byte[] marked =
+            (text.substring(0, place) + "\u0001" + text.substring(place, length)).getBytes(UTF_8);
+        assertThat(Collation.DEFAULT.hash(marked, 0, marked.length))
+            .isEqualTo(Collation.DEFAULT.hash(plain, 0, plain.length));
+      }
+    }
+  }
+
   /** The weights are those that MySQL's WEIGHT_STRING gives. */
   @ParameterizedTest
   @CsvSource({"й,208d", "一,fb40ce00", "가,3bf53c73", "l·,1d77028b", "𠀀,fb848000", "𗀀,fb008000"})

@@ -5,16 +5,19 @@ import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.pruning.WantedEnds;
 import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.kernels.Selections;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.AggregateCall.Kind;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.segment.PagedData;
 import io.teraleaf.storage.segment.SegmentColumn;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Answers COUNT, MIN and MAX without groups from what is known of a segment before it is read. */
@@ -61,6 +64,24 @@ public final class FooterAnswers {
     return call.arguments().size() == 1 && call.arguments().getFirst() instanceof ColumnRef bare
         ? scan.columns().get(bare.index())
         : NO_COLUMN;
+  }
+
+  /** Present if every call is a MIN or MAX of one column. */
+  public Optional<WantedEnds> wantedEnds() {
+    int smallest = 0;
+    int largest = 0;
+    for (int call = 0; call < calls.size(); call++) {
+      if (calls.get(call).kind() == Kind.MIN && columns[call] == columns[0]) {
+        smallest = 1;
+      } else if (isMax(call) && columns[call] == columns[0]) {
+        largest = 1;
+      } else {
+        return Optional.empty();
+      }
+    }
+    return calls.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new WantedEnds(columns[0], new Seek.Ends(smallest, largest), false));
   }
 
   /** Puts first the segments that may hold the first MIN or MAX, so that it rules out the rest. */

@@ -148,7 +148,9 @@ final class GroupTable {
     }
     Collation collation = types.get(column).collation();
     for (int row = 0; row < groups.length; row++) {
-      if (RowOrder.compare(stored, groups[row], given, row, collation) != 0) {
+      // Equal bytes, the usual case, are told much faster than equal weights.
+      if (RowOrder.compare(stored, groups[row], given, row, Collation.BINARY) != 0
+          && RowOrder.compare(stored, groups[row], given, row, collation) != 0) {
         return false;
       }
     }

@@ -1,11 +1,11 @@
 package io.teraleaf.execution.aggregate;
 
 import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,13 +13,15 @@ import java.util.List;
 /** The groups of an aggregate and their states: the general way, for one thread at a time. */
 public final class HashAggregation implements AutoCloseable {
   private final GroupTable table;
-  private final List<Accumulator> accumulators;
+  private final List<Accumulator> accumulators = new ArrayList<>();
   private final MemoryBudget memory;
   private int capacity;
 
   public HashAggregation(Plan.Aggregate plan, QueryContext context) {
-    table = new GroupTable(plan.keys().stream().map(Expression::type).toList());
-    accumulators = plan.calls().stream().map(Accumulator::of).toList();
+    List<SqlType> keyTypes = new ArrayList<>();
+    plan.keys().forEach(key -> keyTypes.add(key.type()));
+    table = new GroupTable(keyTypes);
+    plan.calls().forEach(call -> accumulators.add(Accumulator.of(call)));
     memory = context.memoryFor("an aggregate");
     grow();
   }

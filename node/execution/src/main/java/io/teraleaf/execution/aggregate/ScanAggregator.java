@@ -63,8 +63,7 @@ public final class ScanAggregator {
   private final Recorder recorder;
   private final OperatorStats stats;
   private final Input keys;
-  private final boolean hasKeys;
-  private final boolean keysFollowCodes;
+  private final List<Expression> keyExpressions;
   private final List<Call> calls = new ArrayList<>();
   private final List<Integer> columnsRead;
   private @Nullable Scratch scratch;
@@ -95,8 +94,7 @@ public final class ScanAggregator {
               columns, new Projection(compact.expressions(), context, recorder, stats));
         };
     keys = prepare.apply(plan.keys());
-    hasKeys = !plan.keys().isEmpty();
-    keysFollowCodes = plan.keys().stream().allMatch(Expression::isDeterministic);
+    keyExpressions = plan.keys();
     for (AggregateCall call : plan.calls()) {
       List<Expression> arguments = call.arguments();
       Integer column =
@@ -149,7 +147,7 @@ public final class ScanAggregator {
       keyData.add(coded);
     }
     List<CodeBook> books = keyData.stream().map(CodedData::book).toList();
-    if (!keysFollowCodes
+    if (!keyExpressions.stream().allMatch(Expression::isDeterministic)
         || CodeSpace.slotCount(books) > Math.clamp(morsel.rows(), CHEAP_SLOTS, MAX_SLOTS)) {
       return false;
     }

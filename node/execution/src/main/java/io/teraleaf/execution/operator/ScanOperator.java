@@ -1,11 +1,14 @@
 package io.teraleaf.execution.operator;
 
+import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.RowIds;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.aggregate.FooterAnswers;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.pruning.WantedEnds;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.execution.scan.JoinFilter;
@@ -15,6 +18,7 @@ import io.teraleaf.execution.scan.TableScan;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.segment.Segment;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -107,8 +111,31 @@ final class ScanOperator extends Operator {
         column -> new ColumnRef(scanPlan.columns().get(column.index()), column.type()));
   }
 
+  /** Says that only the first rows in an order will be used. */
+  void wantFirst(List<SortColumn> keys, long count) {
+    SortColumn key = keys.getFirst();
+    OptionalInt column = tableColumnOf(key.column());
+    if (column.isEmpty()
+        || count > WantedEnds.MAX_ROWS
+        || stages.stream().anyMatch(stage -> stage.plan() instanceof Plan.Filter)
+        || (keys.size() > 1 && !isUnique(column.getAsInt()))) {
+      return;
+    }
+    Seek.Ends ends =
+        key.descending() ? new Seek.Ends(0, (int) count) : new Seek.Ends((int) count, 0);
+    scan.want(new WantedEnds(column.getAsInt(), ends, true));
+  }
+
+  private boolean isUnique(int column) {
+    TableSchema table = scanPlan.table();
+    return !table.columns().get(column).nullable()
+        && table.indexes().stream()
+            .anyMatch(index -> index.isUnique() && index.columns().equals(List.of(column)));
+  }
+
   /** Leaves out of a later {@link #consume} the segments that these answer. */
   boolean answerWith(FooterAnswers answers) {
+    answers.wantedEnds().ifPresent(scan::want);
     return scan.answerFromMetadata(answers::comparePromise, answers::answer);
   }
 

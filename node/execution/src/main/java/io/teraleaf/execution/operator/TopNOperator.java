@@ -50,10 +50,11 @@ final class TopNOperator extends BlockingOperator {
   /** If the first key is a stored column, the most promising segments go first and cut the rest. */
   private void scanInParallel(ScanOperator scan) {
     SortColumn key = topN.keys().getFirst();
+    scan.wantFirst(topN.keys(), topN.count());
     OptionalInt column = scan.tableColumnOf(key.column());
     Function<Morsel, Optional<Value>> earliest =
         morsel ->
-            column.isPresent() && morsel instanceof Morsel.Stored stored
+            column.isPresent() && morsel instanceof Morsel.InSegment stored
                 ? earliestValue(stored.segment().column(column.getAsInt()), key)
                 : Optional.empty();
     Comparator<Value> ascending =

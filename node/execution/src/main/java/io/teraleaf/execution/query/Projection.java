@@ -9,30 +9,49 @@ import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.sql.expression.Expression;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Some expressions, prepared for one thread. */
 public final class Projection {
-  private final List<Evaluator> evaluators;
+  private final List<Expression> expressions;
+
+  /** Null for a bare column, which needs none. */
+  private final @Nullable Evaluator[] evaluators;
+
   private final Recorder recorder;
   private final OperatorStats stats;
-  private final boolean computes;
+  private final boolean labelsProfile;
 
   public Projection(
       List<Expression> expressions, QueryContext context, Recorder recorder, OperatorStats stats) {
     this.recorder = recorder;
     this.stats = stats;
-    evaluators = expressions.stream().map(context::prepare).toList();
-    computes = expressions.stream().anyMatch(expression -> !expression.children().isEmpty());
+    this.expressions = expressions;
+    evaluators = new Evaluator[expressions.size()];
+    boolean compound = false;
+    for (int i = 0; i < evaluators.length; i++) {
+      Expression expression = expressions.get(i);
+      if (!(expression instanceof Expression.ColumnRef)) {
+        evaluators[i] = context.prepare(expression);
+        compound |= !expression.children().isEmpty();
+      }
+    }
+    labelsProfile = compound && context.options().profile();
   }
 
   public Batch evaluate(Batch input) {
-    List<ColumnVector> outputs = new ArrayList<>(evaluators.size());
+    List<ColumnVector> outputs = new ArrayList<>(evaluators.length);
     boolean compiled = false;
-    for (Evaluator evaluator : evaluators) {
-      outputs.add(evaluator.evaluate(input));
-      compiled |= evaluator.isCompiled();
+    for (int i = 0; i < evaluators.length; i++) {
+      Evaluator evaluator = evaluators[i];
+      if (evaluator == null) {
+        outputs.add(input.column(((Expression.ColumnRef) expressions.get(i)).index()));
+      } else {
+        outputs.add(evaluator.evaluate(input));
+        compiled |= labelsProfile && evaluator.isCompiled();
+      }
     }
-    if (computes) {
+    if (labelsProfile) {
       recorder.label(stats, "expressions", compiled ? "compiled" : "interpreted");
     }
     return new Batch(outputs, input.size());

@@ -8,6 +8,7 @@ import io.teraleaf.execution.pruning.ColumnTest;
 import io.teraleaf.execution.pruning.ColumnTests;
 import io.teraleaf.execution.pruning.IndexChoice;
 import io.teraleaf.execution.pruning.ShardPruning;
+import io.teraleaf.execution.pruning.WantedEnds;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.kernels.PackedInts;
@@ -40,6 +41,7 @@ public final class TableScan implements AutoCloseable {
   private final List<ScanCondition> conditions = new ArrayList<>();
   private List<TableSource.PartitionRows> partitions = List.of();
   private @Nullable IndexChoice joinChoice;
+  private @Nullable WantedEnds wanted;
 
   /** A morsel for each segment and each batch in memory that has to be read. */
   private @Nullable List<Morsel> unread;
@@ -62,6 +64,11 @@ public final class TableScan implements AutoCloseable {
       throw new IllegalStateException("the scan has begun");
     }
     joinFilters.add(filter);
+  }
+
+  /** Lets the scan leave out other rows, where it can tell them. */
+  public void want(WantedEnds ends) {
+    wanted = ends;
   }
 
   /** About how many rows the table has on this leaf. */
@@ -149,7 +156,11 @@ public final class TableScan implements AutoCloseable {
         return;
       }
     }
-    IndexChoice choice = IndexChoice.of(table, tests);
+    if (wanted != null && !(joinFilters.isEmpty() && wanted.appliesWith(own))) {
+      wanted = null;
+    }
+    IndexChoice choice = wanted == null ? null : wanted.inIndex(table, own);
+    choice = choice == null ? IndexChoice.of(table, tests) : choice;
     if (choice != null && context.options().profile()) {
       stats.label("index", choice.name());
       joinChoice = choice.equals(IndexChoice.of(table, own)) ? null : choice;
@@ -193,6 +204,14 @@ public final class TableScan implements AutoCloseable {
         picked != null && picked.length == 1 ? conditions : unsettledConditions(segment);
     if (open == null || rows.visibleCount() == 0) {
       return null;
+    }
+    int[] ends =
+        wanted == null
+            ? null
+            : wanted.inSegment(plan.table(), rows, open.stream().map(one -> one.test).toList());
+    if (ends != null) {
+      SegmentRows few = new SegmentRows(segment, rows.firstAddress(), null, 0, ends);
+      return ends.length == 0 ? null : new Morsel.Picked(few, partition, 0, ends.length, open);
     }
     if (picked == null) {
       return new Morsel.Stored(rows, partition, 0, segment.rowCount(), open);

@@ -77,6 +77,39 @@ final class EntryTree {
     }
   }
 
+  /**
+   * Gives the serials of the entries from {@code low} to {@code high}, a leaf at a time from one
+   * end, until the visitor has answered true {@code wanted} times.
+   */
+  void visitEnd(long[] low, long[] high, boolean lowEnd, int wanted, LongPredicate visitor) {
+    int[] missing = {wanted};
+    LongPredicate counting =
+        serial -> {
+          missing[0] -= visitor.test(serial) ? 1 : 0;
+          return true;
+        };
+    visitEnd(root, low, high, lowEnd, missing, counting);
+  }
+
+  private static void visitEnd(
+      TreeNode node,
+      long[] low,
+      long[] high,
+      boolean lowEnd,
+      int[] missing,
+      LongPredicate visitor) {
+    if (node instanceof Branch branch) {
+      int first = branch.childFor(low, 0);
+      int last = branch.childFor(high, 0);
+      for (int step = 0; step <= last - first && missing[0] > 0; step++) {
+        visitEnd(
+            branch.child(lowEnd ? first + step : last - step), low, high, lowEnd, missing, visitor);
+      }
+    } else {
+      ((Leaf) node).visit(low, high, visitor);
+    }
+  }
+
   private void change(long[] entries, int at, boolean adding) {
     TreeNode top = change(root, entries, at, adding);
     if (top == null) {

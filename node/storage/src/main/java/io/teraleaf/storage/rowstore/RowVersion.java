@@ -10,6 +10,7 @@ import io.teraleaf.storage.table.TableVersion;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A rowstore table at one timestamp. While it is open, nothing that it shows is purged. */
@@ -43,7 +44,10 @@ final class RowVersion implements TableVersion {
 
   @Override
   public void collect(@Nullable Seek seek, RowSet hidden, Sink sink) {
-    LongArrayList serials = seek == null ? null : seek(seek);
+    LongArrayList serials =
+        seek == null
+            ? null
+            : seek.ends() == null ? seek(seek) : seekEnds(seek, seek.ends(), hidden);
     if (serials == null) {
       collectAll(hidden, sink);
     } else {
@@ -85,6 +89,26 @@ final class RowVersion implements TableVersion {
       }
     }
     return serials;
+  }
+
+  private @Nullable LongArrayList seekEnds(Seek seek, Seek.Ends ends, RowSet hidden) {
+    for (RowIndex index : indexes) {
+      if (index.id() == seek.indexId() && index.isComplete()) {
+        long[] low = new long[index.tree().stride()];
+        long[] high = new long[low.length];
+        index.words().bounds(seek.ranges().getFirst(), 1, low, high);
+        LongArrayList serials = new LongArrayList();
+        LongPredicate take =
+            serial ->
+                snapshot.shows(serial)
+                    && !hidden.contains(Serials.toAddress(serial))
+                    && serials.add(serial);
+        index.tree().visitEnd(low, high, true, ends.smallest(), take);
+        index.tree().visitEnd(low, high, false, ends.largest(), take);
+        return serials;
+      }
+    }
+    return null;
   }
 
   private void collect(LongArrayList found, RowSet hidden, Sink sink) {
