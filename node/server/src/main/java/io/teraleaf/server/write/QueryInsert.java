@@ -10,11 +10,11 @@ import io.teraleaf.execution.load.BatchPipeline;
 import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.execution.load.TableColumns;
 import io.teraleaf.execution.load.WriteThreads;
-import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** INSERT ... SELECT: streams the query's rows through conversion into the table. */
 final class QueryInsert {
@@ -31,13 +31,13 @@ final class QueryInsert {
     this.sink = sink;
   }
 
-  void run(Query query) {
+  void run(List<SqlType> types, Supplier<BatchStream> query) {
     newColumns().checkDefaults(insert.columns());
     Warnings warnings = context.warnings();
-    List<SqlType> types = query.root().types();
+
     long rows = 0;
     try (var pipeline = new BatchPipeline<>(threads, this::newColumns, sink);
-        BatchStream source = context.start(query)) {
+        BatchStream source = query.get()) {
       for (Batch next = source.next(); next != null; next = source.next()) {
         StrictEvaluator.failOnWarning(warnings);
         Batch batch = next;

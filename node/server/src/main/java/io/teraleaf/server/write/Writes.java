@@ -47,7 +47,8 @@ public final class Writes {
         boolean assigns = insert.onDuplicate() instanceof OnDuplicate.Update;
         WriteContext context = assigns ? start.after(query.subqueries()) : start;
         TableSink sink = sinkFor(insert.table(), insert.onDuplicate(), context);
-        new QueryInsert(insert, threads, context, sink).run(assigns ? rootOf(query) : query);
+        new QueryInsert(insert, threads, context, sink)
+            .run(query.root().types(), () -> source(assigns ? rootOf(query) : query, context));
         yield sink.finish(Tally::ofInsert);
       }
     };
@@ -97,6 +98,12 @@ public final class Writes {
       spool.close();
       throw e;
     }
+  }
+
+  /** Taking a lock beside an upsert would see the failure of a batch that is about to be redone. */
+  private BatchStream source(Query query, WriteContext context) {
+    BatchStream rows = context.start(query);
+    return query.locksRows() ? readAhead(rows, context.query().memory()) : rows;
   }
 
   private TableSink sinkFor(TableSchema planned, OnDuplicate onDuplicate, WriteContext context) {
