@@ -40,11 +40,6 @@ final class BufferedRange {
     return first.size();
   }
 
-  /** Of the columns that have been read. */
-  long sizeBytes() {
-    return first.sizeBytes() + (output == null ? 0 : output.sizeBytes());
-  }
-
   /** {@code hint} is where the column probably stands among the output's. */
   ColumnVector column(int column, int hint) {
     if (output == null) {

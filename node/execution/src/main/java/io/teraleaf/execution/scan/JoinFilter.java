@@ -41,14 +41,14 @@ public final class JoinFilter {
     ColumnTest listed = isSmall() ? listKeys(buildKeys) : ColumnTest.OPAQUE;
     keyTests.addFirst(listed);
     // The filter is needed until the statement ends, and closing its context frees it.
-    if (buildRows <= BloomFilter.MAX_KEYS
-        && context.memoryFor("a Bloom filter").tryReserve(BloomFilter.sizeBytes(buildRows))) {
+    if (buildRows <= HashedKeys.MAX_KEYS
+        && context.memoryFor("a Bloom filter").tryReserve(HashedKeys.sizeBytes(buildRows))) {
       List<SqlType> types = probeKeys.stream().map(Expression::type).toList();
       conditions.add(
           new ScanCondition(
               probeKeys,
               new ColumnTest.Implying(probeKeys.size() == 1 ? listed : ColumnTest.OPAQUE),
-              new BloomFilter(buildKeys, types)));
+              new HashedKeys(buildKeys, types)));
     }
   }
 

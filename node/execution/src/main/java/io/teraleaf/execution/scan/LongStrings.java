@@ -17,7 +17,7 @@ import java.util.List;
 /** The columns of a morsel in which a whole chunk may be too much to decode at once. */
 final class LongStrings {
   /** About the most that a scan thread decodes of one column at a time. */
-  static final int MAX_BYTES = 2 << 20;
+  private static final int MAX_BYTES = 2 << 20;
 
   private static final int MAX_BYTES_PER_CHARACTER = 4;
 
@@ -39,7 +39,7 @@ final class LongStrings {
   }
 
   /** Whether the type allows a chunk of up to this many rows to be too large. */
-  static boolean mayBeLong(SqlType type, int rows) {
+  private static boolean mayBeLong(SqlType type, int rows) {
     return type.isString()
         && type.length() * MAX_BYTES_PER_CHARACTER * Math.min(rows, TableScan.CHUNK_ROWS)
             > MAX_BYTES;

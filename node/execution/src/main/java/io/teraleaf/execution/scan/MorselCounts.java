@@ -23,11 +23,13 @@ final class MorselCounts {
   int inRange(Morsel.Stored morsel, CodedData column, int low, int high) {
     int count = kernels.countRange(column.codes(), morsel.from(), morsel.rows(), low, high);
     PackedInts deleted = deletedCodes.codes(morsel, column);
-    if (deleted != null) {
-      count -= kernels.countRange(deleted, 0, deleted.count(), low, high);
+    try {
+      return deleted == null
+          ? count
+          : count - kernels.countRange(deleted, 0, deleted.count(), low, high);
+    } finally {
       Reference.reachabilityFence(deleted);
     }
-    return count;
   }
 
   /** As {@link Kernels#countByCode}, into counts that are all zero. */
@@ -38,8 +40,11 @@ final class MorselCounts {
     }
     PackedInts deleted = deletedCodes.codes(morsel, key);
     if (deleted != null) {
-      kernels.countByCode(deleted, 0, deleted.count(), counts, scratch);
-      Reference.reachabilityFence(deleted);
+      try {
+        kernels.countByCode(deleted, 0, deleted.count(), counts, scratch);
+      } finally {
+        Reference.reachabilityFence(deleted);
+      }
       for (int code = 0; code < counts.length; code++) {
         counts[code] = -counts[code];
       }

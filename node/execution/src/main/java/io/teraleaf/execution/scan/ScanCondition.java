@@ -10,7 +10,7 @@ public final class ScanCondition {
   final ColumnTest test;
 
   /** If given, the condition is that the expressions' values pass this filter. */
-  final @Nullable BloomFilter bloom;
+  final @Nullable HashedKeys bloom;
 
   private final List<Expression> overTable;
   private volatile @Nullable ColumnExpressions compact;
@@ -19,7 +19,7 @@ public final class ScanCondition {
     this(List.of(condition), test, null);
   }
 
-  ScanCondition(List<Expression> overTable, ColumnTest test, @Nullable BloomFilter bloom) {
+  ScanCondition(List<Expression> overTable, ColumnTest test, @Nullable HashedKeys bloom) {
     this.overTable = overTable;
     this.test = test;
     this.bloom = bloom;

@@ -2,8 +2,6 @@ package io.teraleaf.execution.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.teraleaf.core.schema.RowIds;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
@@ -15,10 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks the chunks of one morsel after another and filters them. For one thread. */
 public final class ScanCursor {
-  /** Rows in memory that may hold long strings are read in steps that start at this many. */
-  private static final int CAUTIOUS_SLOTS = 16;
 
-  private final TableSchema table;
   private final List<ScanCondition> conditions;
   private final ConditionTranslator[] translators;
   private final QueryContext context;
@@ -26,7 +21,7 @@ public final class ScanCursor {
   private final Recorder recorder;
   private final OperatorStats stats;
   private final ScanPool pool;
-  private final int chunkRows;
+
   private final Chunk chunk;
 
   /** These cannot fail, so they go first and spare the others most rows. */
@@ -37,23 +32,21 @@ public final class ScanCursor {
   private List<Integer> outputColumns = List.of();
   private @Nullable Morsel morsel;
   private @Nullable LongStrings longStrings;
-  private @Nullable BufferedRange lastRange;
-  private int slotsAtOnce;
+
   private int position;
   private int end;
 
   /** {@code chunkRows} is enough for a chunk of any morsel that it will be given. */
   ScanCursor(
-      TableSchema table,
       List<ScanCondition> conditions,
       int chunkRows,
       ScanPool pool,
       QueryContext context,
       Recorder recorder,
       OperatorStats stats) {
-    this.table = table;
+
     this.conditions = conditions;
-    this.chunkRows = chunkRows;
+
     this.pool = pool;
     this.context = context;
     this.recorder = recorder;
@@ -78,14 +71,11 @@ public final class ScanCursor {
     valueSteps.clear();
     testedColumns.clear();
     longStrings = null;
-    lastRange = null;
+
     pool.rowsScanned().add(next.rows());
     boolean possible = translate(next);
     if (!possible) {
       position = end;
-    }
-    if (next instanceof Morsel.Buffered) {
-      slotsAtOnce = hasLongStrings(next.rows()) ? CAUTIOUS_SLOTS : chunkRows;
     }
     if (context.options().profile()) {
       ScanProfile.opened(next, recorder, stats);
@@ -139,16 +129,6 @@ public final class ScanCursor {
       }
     }
     return codeSteps.add(step);
-  }
-
-  /** Only a rowstore copies its strings to give them. */
-  private boolean hasLongStrings(int rows) {
-    return table.options().rowstore()
-        && rows > CAUTIOUS_SLOTS
-        && decodedColumns().stream()
-            .anyMatch(column ->
-                column != RowIds.COLUMN
-                    && LongStrings.mayBeLong(table.columns().get(column).type(), rows));
   }
 
   private List<Integer> decodedColumns() {
@@ -207,19 +187,8 @@ public final class ScanCursor {
   }
 
   private void advance(Morsel.Buffered buffered) {
-    if (lastRange != null && lastRange.rows() > 0) {
-      slotsAtOnce =
-          lastRange.sizeBytes() < LongStrings.MAX_BYTES / 2
-              ? Math.min(2 * slotsAtOnce, chunkRows)
-              : Math.ceilDiv(slotsAtOnce, 2);
-    }
-    int slots = Math.min(slotsAtOnce, end - position);
-    BufferedRange range =
-        new BufferedRange(buffered, position, slots, testedColumns, outputColumns);
-    if (lastRange != null || slotsAtOnce < chunkRows) {
-      lastRange = range;
-    }
-    chunk.moveTo(range);
+    int slots = Math.min(TableScan.CHUNK_ROWS, end - position);
+    chunk.moveTo(new BufferedRange(buffered, position, slots, testedColumns, outputColumns));
     position += slots;
   }
 

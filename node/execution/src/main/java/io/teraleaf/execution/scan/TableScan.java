@@ -254,7 +254,7 @@ public final class TableScan implements AutoCloseable {
     for (Morsel whole : unread()) {
       chunkRows = Math.clamp(whole.rows(), chunkRows, CHUNK_ROWS);
     }
-    return new ScanCursor(plan.table(), conditions, chunkRows, pool, context, recorder, stats);
+    return new ScanCursor(conditions, chunkRows, pool, context, recorder, stats);
   }
 
   /** Puts the joins' filters, if there are any, above the profile of the scan itself. */

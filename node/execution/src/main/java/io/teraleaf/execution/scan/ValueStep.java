@@ -76,13 +76,13 @@ sealed interface ValueStep extends FilterStep
 
     private final List<Integer> columns;
     private final Projection keys;
-    private final BloomFilter filter;
+    private final HashedKeys filter;
     private final int[] positions;
     private int tested;
     private int passed;
     private int chunksToWave;
 
-    Bloom(List<Integer> columns, Projection keys, BloomFilter filter, int[] positions) {
+    Bloom(List<Integer> columns, Projection keys, HashedKeys filter, int[] positions) {
       this.columns = columns;
       this.keys = keys;
       this.filter = filter;

@@ -8,21 +8,29 @@ import java.nio.ByteOrder;
  * A Bloom filter in which each key sets six bits of one word, so that a probe reads one cache line.
  * About one absent key in 250 passes.
  */
-record BloomFilter(MemorySegment words) {
+public record BloomFilter(MemorySegment words) {
   private static final int KEYS_PER_WORD = 4;
   private static final long SPREAD = 0x9E37_79B9_7F4A_7C15L;
   private static final ValueLayout.OfLong WORD =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   static long[] build(long[] hashes, int distinctKeys) {
-    long[] words = new long[distinctKeys / KEYS_PER_WORD + 1];
-    for (long hash : hashes) {
-      words[slot(hash, words.length)] |= bits(hash);
-    }
+    long[] words = new long[wordsFor(distinctKeys)];
+    addAll(words, hashes);
     return words;
   }
 
-  static boolean mayHold(long[] words, long hash) {
+  public static int wordsFor(int keys) {
+    return keys / KEYS_PER_WORD + 1;
+  }
+
+  public static void addAll(long[] words, long[] hashes) {
+    for (long hash : hashes) {
+      words[slot(hash, words.length)] |= bits(hash);
+    }
+  }
+
+  public static boolean mayHold(long[] words, long hash) {
     return (bits(hash) & ~words[slot(hash, words.length)]) == 0;
   }
 
