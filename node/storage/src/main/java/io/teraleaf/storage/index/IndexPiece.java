@@ -22,7 +22,7 @@ import java.util.zip.CRC32C;
  * <pre>
  * file    = header, length of the fields (4), fields, zeros up to a multiple of 64,
  *           Bloom filter, bucket ends, entries, CRC-32C of all before it
- * fields  = segment id (8), the segment's checksum (4), index id (8), list of columns, is-hash (1),
+ * fields  = segment id (8), the segment's checksum (4), index id (8), list of columns, kind (1),
  *           the condition that it covers (empty for all rows), filter words, buckets, entries,
  *           bits of an entry (1)
  * entries = ordered: packed positions in key order, without those whose first column is NULL
@@ -30,6 +30,14 @@ import java.util.zip.CRC32C;
  * </pre>
  */
 final class IndexPiece {
+  /** Stored by position, so new kinds go last. */
+  enum Kind {
+    ORDERED,
+    HASH,
+    /** No entries, because the segment's sort key serves the index. */
+    FILTER_ONLY
+  }
+
   static final FileFormat FORMAT = FileFormat.of("index piece", "TLIX", 1);
   static final int ALIGNMENT = 64;
   static final int POSITION_MASK = Segment.MAX_ROWS - 1;
@@ -38,7 +46,7 @@ final class IndexPiece {
 
   private final Disk.Mapping mapping;
   private final AtomicInteger users = new AtomicInteger(1);
-  private final boolean hash;
+  private final Kind kind;
   private final BloomFilter filter;
   private final PackedInts bucketEnds;
   private final PackedInts entries;
@@ -53,7 +61,7 @@ final class IndexPiece {
       throw SqlException.corruptFile(path, "it belongs to another segment or index");
     }
     fields.skip(identity.length);
-    hash = fields.readBoolean();
+    kind = fields.readEnum(Kind.class);
     if (fields.readBytes().length > 0) {
       throw SqlException.corruptFile(path, "it covers only some rows");
     }
@@ -109,8 +117,12 @@ final class IndexPiece {
     return new ByteReader(file.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE));
   }
 
+  boolean hasEntries() {
+    return kind != Kind.FILTER_ONLY;
+  }
+
   boolean isHash() {
-    return hash;
+    return kind == Kind.HASH;
   }
 
   BloomFilter filter() {

@@ -87,13 +87,13 @@ final class PieceFiles {
   }
 
   /** Only one thread at a time may build, and only a piece that is missing. */
-  void build(Segment segment, TableSchema table, IndexSchema index, Batch keys) {
+  void build(
+      Segment segment, TableSchema table, IndexSchema index, IndexPiece.Kind kind, Batch keys) {
     Path path = pathOfIndex.apply(index.id());
     byte[] identity = IndexPiece.identity(segment, index.id(), index.columns());
     try {
       long bytes =
-          PieceWriter.write(
-              disk, path, identity, index.hash(), table.typesOf(index.columns()), keys);
+          PieceWriter.write(disk, path, identity, kind, table.typesOf(index.columns()), keys);
       add(new Entry(index.id(), table.version(), bytes));
     } catch (RuntimeException | Error e) {
       delete(path);

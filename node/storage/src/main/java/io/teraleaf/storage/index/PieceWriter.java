@@ -22,14 +22,24 @@ final class PieceWriter {
 
   /** Gives the file's size. It is not synced: a piece that a crash tears is built again. */
   static long write(
-      Disk disk, Path path, byte[] identity, boolean hash, List<SqlType> types, Batch keys) {
+      Disk disk,
+      Path path,
+      byte[] identity,
+      IndexPiece.Kind kind,
+      List<SqlType> types,
+      Batch keys) {
     long[] hashes = RowHashes.of(keys, types);
-    Content content = hash ? byHash(keys, hashes) : inOrder(types, keys, hashes);
+    Content content =
+        switch (kind) {
+          case HASH -> byHash(keys, hashes);
+          case ORDERED -> inOrder(types, keys, hashes);
+          case FILTER_ONLY -> new Content(new int[0], new int[0], 0, keys.size());
+        };
     long[] filter = BloomFilter.build(hashes, content.distinctKeys);
 
     ByteWriter fields = new ByteWriter();
     fields.writeRaw(identity, 0, identity.length);
-    fields.writeBoolean(hash);
+    fields.writeEnum(kind);
     fields.writeBytes(new byte[0]);
     fields.writeCount(filter.length);
     fields.writeCount(content.bucketEnds.length);

@@ -12,6 +12,7 @@ import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,11 +23,17 @@ public final class SegmentIndexes {
   private static final System.Logger LOGGER = System.getLogger(SegmentIndexes.class.getName());
   private static final int[] NO_ROWS = {};
 
+  /** A search of the sort key costs about as much as adding this many rows to a Bloom filter. */
+  private static final int ROWS_PER_MISS = 16;
+
+  private static final int MIN_MISSES = 1024;
+
   /** That these pieces were found to be just the ones for this version of the table. */
   private record Verdict(int tableVersion, Object pieces) {}
 
   private final PieceFiles pieces;
   private final Semaphore builders;
+  private final AtomicInteger sortKeyMisses = new AtomicInteger();
   private volatile @Nullable Verdict complete;
 
   /**
@@ -49,7 +56,7 @@ public final class SegmentIndexes {
       return NO_ROWS;
     }
     boolean sorted = isSortedBy(table, columns);
-    IndexPiece piece = sorted ? null : pieces.acquire(segment, seek.indexId(), columns);
+    IndexPiece piece = pieces.acquire(segment, seek.indexId(), columns);
     if (!sorted && piece == null) {
       return null;
     }
@@ -87,11 +94,11 @@ public final class SegmentIndexes {
     if (!SegmentBounds.mayHold(segment, columns, keys)) {
       return;
     }
-    if (isSortedBy(table, columns)) {
-      new SegmentSearch(segment, columns, keys.types(), table.sortKey(), null).match(keys, matches);
+    IndexPiece piece = pieces.acquire(segment, index.id(), columns);
+    if (piece == null && isSortedBy(table, columns)) {
+      matchBySortKey(segment, table, index, keys, matches);
       return;
     }
-    IndexPiece piece = pieces.acquire(segment, index.id(), columns);
     if (piece == null) {
       tryTo(() -> ensure(segment, table, index));
       piece = pieces.acquire(segment, index.id(), columns);
@@ -106,6 +113,23 @@ public final class SegmentIndexes {
           .match(keys, matches);
     } finally {
       piece.release();
+    }
+  }
+
+  /**
+   * Keys that count up are ruled out by the bounds, and never pay for a filter. Scattered ones earn
+   * it once searching for them in vain has cost as much.
+   */
+  private void matchBySortKey(
+      Segment segment, TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
+    int misses =
+        new SegmentSearch(segment, index.columns(), keys.types(), table.sortKey(), null)
+            .match(keys, matches);
+    if (misses > 0
+        && sortKeyMisses.addAndGet(misses)
+            > Math.max(MIN_MISSES, segment.rowCount() / ROWS_PER_MISS)) {
+      sortKeyMisses.set(0);
+      tryTo(() -> ensure(segment, table, index));
     }
   }
 
@@ -128,7 +152,9 @@ public final class SegmentIndexes {
   public synchronized void buildFrom(Segment segment, TableSchema table, Batch rows) {
     needingPieces(table)
         .forEach(index ->
-            tryTo(() -> pieces.build(segment, table, index, rows.select(index.columns()))));
+            tryTo(() ->
+                pieces.build(
+                    segment, table, index, kindOf(table, index), rows.select(index.columns()))));
   }
 
   /** Deletes the pieces of dropped indexes, and builds those that are missing or damaged. */
@@ -153,7 +179,12 @@ public final class SegmentIndexes {
     }
     builders.acquireUninterruptibly();
     try {
-      pieces.build(segment, table, index, segment.read(index.columns(), 0, segment.rowCount()));
+      pieces.build(
+          segment,
+          table,
+          index,
+          kindOf(table, index),
+          segment.read(index.columns(), 0, segment.rowCount()));
     } finally {
       builders.release();
     }
@@ -166,6 +197,13 @@ public final class SegmentIndexes {
       LOGGER.log(
           Level.WARNING, "A segment goes without an index piece for now: {0}", e.getMessage());
     }
+  }
+
+  private static IndexPiece.Kind kindOf(TableSchema table, IndexSchema index) {
+    if (isSortedBy(table, index.columns())) {
+      return IndexPiece.Kind.FILTER_ONLY;
+    }
+    return index.hash() ? IndexPiece.Kind.HASH : IndexPiece.Kind.ORDERED;
   }
 
   private static Stream<IndexSchema> needingPieces(TableSchema table) {

@@ -5,6 +5,7 @@ import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.kernels.PackedInts;
+import io.teraleaf.storage.segment.ColumnData;
 import io.teraleaf.storage.segment.Segment;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
@@ -22,6 +23,10 @@ final class SegmentSearch extends SortedKeys {
   private final List<Integer> columns;
   private final List<SqlType> types;
   private final List<SortColumn> sortKey;
+  private final @Nullable ColumnData[] data;
+  private final @Nullable BloomFilter filter;
+
+  /** Null where the sort key gives the order. */
   private final @Nullable IndexPiece piece;
 
   SegmentSearch(
@@ -30,17 +35,25 @@ final class SegmentSearch extends SortedKeys {
       List<SqlType> types,
       List<SortColumn> sortKey,
       @Nullable IndexPiece piece) {
-    super(types, piece == null ? segment.rowCount() : piece.entries().count());
+    super(
+        types, piece == null || !piece.hasEntries() ? segment.rowCount() : piece.entries().count());
     this.segment = segment;
     this.columns = columns;
     this.types = types;
     this.sortKey = sortKey;
-    this.piece = piece;
+    this.piece = piece != null && piece.hasEntries() ? piece : null;
+    filter = piece == null ? null : piece.filter();
+    data = new ColumnData[columns.size()];
   }
 
   @Override
   Value valueAt(int part, int position) {
-    return segment.column(columns.get(part)).data().get(position);
+    ColumnData column = data[part];
+    if (column == null) {
+      column = segment.column(columns.get(part)).data();
+      data[part] = column;
+    }
+    return column.get(position);
   }
 
   @Override
@@ -68,8 +81,8 @@ final class SegmentSearch extends SortedKeys {
           && (piece.isHash() || (range.equal().isEmpty() && !range.isBounded()))) {
         return null;
       }
-      long hash = piece != null && whole ? RowHashes.ofRow(range.equal(), types) : 0;
-      if (piece != null && whole && !piece.filter().mayHold(hash)) {
+      long hash = filter != null && whole ? RowHashes.ofRow(range.equal(), types) : 0;
+      if (filter != null && whole && !filter.mayHold(hash)) {
         continue;
       }
       if (++searches > limit || !addRows(range, hash, limit, found)) {
@@ -109,7 +122,8 @@ final class SegmentSearch extends SortedKeys {
     return (piece.entries().get(place) & ~IndexPiece.POSITION_MASK) == tag;
   }
 
-  void match(Keys keys, Keys.Matches matches) {
+  /** Gives the searches that found nothing; a scan counts as the searches that cost as much. */
+  int match(Keys keys, Keys.Matches matches) {
     Span rows = new Span(0, segment.rowCount());
     if (piece == null && keys.size() > SCANNED_ROWS_PER_SEEK) {
       Keys.Extent extent = keys.extent(0);
@@ -124,35 +138,38 @@ final class SegmentSearch extends SortedKeys {
         SCANNED_ROWS_PER_SEEK
             + rows.size() / (piece != null && piece.isHash() ? 4 : SCANNED_ROWS_PER_SEEK);
     IntArrayList candidates =
-        piece == null
+        filter == null
             ? SegmentBounds.keysWithin(segment.column(columns.getFirst()), keys, limit)
-            : keysThatPass(piece.filter(), keys, limit);
+            : keysThatPass(filter, keys, limit);
     if (candidates == null) {
       matchByScan(segment, columns, rows, keys, matches);
-      return;
+      return rows.size() / SCANNED_ROWS_PER_SEEK;
     }
+    int misses = 0;
     IntArrayList found = new IntArrayList();
     for (int i = 0; i < candidates.size(); i++) {
       int key = candidates.getInt(i);
       if (!keys.hasNull(key)) {
         found.clear();
         addRows(keys.point(key), piece == null ? 0 : keys.hashes()[key], Integer.MAX_VALUE, found);
+        misses += found.isEmpty() ? 1 : 0;
         for (int row = 0; row < found.size(); row++) {
           matches.accept(key, found.getInt(row));
         }
       }
     }
+    return misses;
   }
 
   /** Null if they exceed the limit, or if probing for all would cost more than a scan. */
-  private @Nullable IntArrayList keysThatPass(BloomFilter filter, Keys keys, int limit) {
+  private @Nullable IntArrayList keysThatPass(BloomFilter bloom, Keys keys, int limit) {
     if (keys.size() / 8 > segment.rowCount()) {
       return null;
     }
     IntArrayList passed = new IntArrayList();
     long[] hashes = keys.hashes();
     for (int key = 0; key < hashes.length; key++) {
-      if (filter.mayHold(hashes[key])) {
+      if (bloom.mayHold(hashes[key])) {
         passed.add(key);
         if (passed.size() > limit) {
           return null;

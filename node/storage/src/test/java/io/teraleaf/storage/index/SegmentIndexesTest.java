@@ -122,6 +122,41 @@ class SegmentIndexesTest {
   }
 
   @Test
+  void aSortKeyGetsAFilterOnlyOnceManySearchesHaveFoundNothing() {
+    TableSchema table =
+        RandomKeys.table(TABLE.types(), List.of(new SortColumn(0, true)))
+            .withIndexes(List.of(HASHED));
+    LongVector even =
+        LongVector.of(LongStream.range(0, 5000).map(row -> 10_000 - 2 * row).toArray());
+    Batch rows = Batch.of(even, even);
+    SegmentFile file = folder.write(table, rows);
+    RandomKeys slow = new RandomKeys(new Random(1), table, HASHED.columns());
+    for (int first = 1; first <= 100; first++) {
+      if (first == 20) {
+        assertThat(pieces()).isEmpty();
+      }
+      LongVector scattered =
+          LongVector.of(LongStream.iterate(first, key -> key + 100).limit(100).toArray());
+      Keys keys = new Keys(Batch.of(scattered), List.of(SqlType.BIGINT));
+      assertThat(RandomKeys.pairs(matches -> file.match(table, HASHED, keys, matches)))
+          .hasSize(first % 2 == 0 ? 100 : 0);
+    }
+    assertThat(pieces()).hasSize(1);
+    for (int round = 0; round < 30; round++) {
+      List<KeyRange> ranges = slow.ranges(rows, false);
+      int[] expected = slow.rowsIn(rows, ranges);
+      if (expected.length < 40) {
+        assertThat(file.find(table, new Seek(HASHED.id(), HASHED.columns(), ranges)))
+            .isEqualTo(expected);
+      }
+      Keys keys = slow.keys(rows, 1 + round * round);
+      assertThat(RandomKeys.pairs(matches -> file.match(table, HASHED, keys, matches)))
+          .isEqualTo(slow.equalPairs(rows, keys));
+    }
+    assertThat(file.isIndexedFor(table)).isTrue();
+  }
+
+  @Test
   void aLargePartOfASegmentIsLeftToTheScan() {
     SegmentFile file = write(TABLE, 20_000);
     IntFunction<Seek> upTo =
