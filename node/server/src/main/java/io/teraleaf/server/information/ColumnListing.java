@@ -57,12 +57,7 @@ final class ColumnListing {
                 column.type().isTemporal() && column.type().kind() != TypeKind.DATE
                     ? column.type().scale()
                     : null)
-        .word(
-            "CHARACTER_SET_NAME",
-            column ->
-                column.described("Collation") instanceof String collation
-                    ? CharacterSets.characterSetOf(collation)
-                    : null)
+        .word("CHARACTER_SET_NAME", column -> characterSet(column.described("Collation")))
         .word("COLLATION_NAME", column -> column.described("Collation"))
         .word("COLUMN_TYPE", column -> column.described("Type"))
         .word("COLUMN_KEY", column -> column.described("Key"))
@@ -82,6 +77,10 @@ final class ColumnListing {
     TextTable description = new SchemaText(zone).describe(table, true);
     return IntStream.range(0, table.columns().size())
         .mapToObj(position -> new Column(table, position, description));
+  }
+
+  private static @Nullable String characterSet(@Nullable String collation) {
+    return collation == null ? null : CharacterSets.characterSetOf(collation);
   }
 
   private static @Nullable Long octetLength(SqlType type) {

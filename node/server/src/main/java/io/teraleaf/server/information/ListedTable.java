@@ -58,8 +58,10 @@ final class ListedTable<T> implements SystemTable {
     return column(
         column,
         SqlType.BIGINT,
-        thing ->
-            cell.apply(thing) instanceof Number number ? Value.of(number.longValue()) : Value.NULL);
+        thing -> {
+          Number number = cell.apply(thing);
+          return number == null ? Value.NULL : Value.of(number.longValue());
+        });
   }
 
   ListedTable<T> unsigned(String column, Function<T, OptionalLong> cell) {

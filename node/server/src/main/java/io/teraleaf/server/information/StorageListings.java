@@ -50,10 +50,12 @@ final class StorageListings {
     }
 
     @Nullable Long averageRowBytes() {
-      if (rows() instanceof Long rows && sum(Share::dataBytes) instanceof Long bytes) {
-        return rows == 0 ? 0 : bytes / rows;
+      Long rows = rows();
+      Long bytes = sum(Share::dataBytes);
+      if (rows == null || bytes == null) {
+        return null;
       }
-      return null;
+      return rows == 0 ? 0 : bytes / rows;
     }
   }
 

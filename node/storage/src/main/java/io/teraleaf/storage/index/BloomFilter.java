@@ -41,7 +41,7 @@ public record BloomFilter(MemorySegment words) {
 
   /** Uses the low half of a hash, because the rows of a partition share the highest bits. */
   static int slot(long hash, int slots) {
-    return (int) ((hash & 0xFFFF_FFFFL) * slots >>> Integer.SIZE);
+    return (int) (((hash & 0xFFFF_FFFFL) * slots) >>> Integer.SIZE);
   }
 
   private static long bits(long hash) {

@@ -113,7 +113,7 @@ final class PieceFiles {
     return entry.tableVersion <= table.version() && table.index(entry.indexId).isEmpty();
   }
 
-  /** Changes its identity whenever a piece comes or goes. */
+  /** Equals an earlier state only if no piece has come or gone. */
   Object state() {
     return entries;
   }

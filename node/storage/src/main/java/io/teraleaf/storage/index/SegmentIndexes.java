@@ -137,7 +137,7 @@ public final class SegmentIndexes {
   public boolean areCompleteFor(TableSchema table) {
     Verdict known = complete;
     Object state = pieces.state();
-    if (known != null && known.tableVersion == table.version() && known.pieces == state) {
+    if (known != null && known.tableVersion == table.version() && known.pieces.equals(state)) {
       return true;
     }
     if (pieces.hasDropped(table)

@@ -77,8 +77,8 @@ final class SymbolEncoder {
     int slot = slotOf(word);
     int match = byThreeBytes[slot];
     int length = match >>> Byte.SIZE;
-    // An empty slot has no length, so all 64 bits are compared and the last test fails.
-    if ((word ^ wordOfSlot[slot]) << (-length * Byte.SIZE) == 0
+
+    if (((word ^ wordOfSlot[slot]) << (Long.SIZE - length * Byte.SIZE)) == 0
         && length <= to - at
         && match != 0) {
       return match;
@@ -87,7 +87,7 @@ final class SymbolEncoder {
   }
 
   private static int slotOf(long word) {
-    return ((int) word & 0xFF_FFFF) * 0x9E37_79B1 >>> (Integer.SIZE - SLOT_BITS);
+    return (((int) word & 0xFF_FFFF) * 0x9E37_79B1) >>> (Integer.SIZE - SLOT_BITS);
   }
 
   /** Counts are kept by token: a symbol's code, or 256 plus a byte. */
