@@ -13,6 +13,7 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
+import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -122,7 +123,7 @@ final class RemoteResult implements ResultStream {
         .toProfile(
             PlanText.name(plan),
             PlanText.detail(plan, context.bindings().parameters()),
-            plan instanceof Plan.Unary unary ? List.of(unreadProfile(unary.input())) : List.of());
+            Plans.inputsOf(plan).stream().map(this::unreadProfile).toList());
   }
 
   @Override

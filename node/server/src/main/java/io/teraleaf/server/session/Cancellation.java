@@ -27,11 +27,14 @@ final class Cancellation {
     }
     cancelled = true;
     List<Runnable> current = List.copyOf(stops);
-    // Telling the leaves may block, which the caller must not.
+    // Telling the leaves may block, which the caller must not. A virtual thread would not do, since
+    // the work to be stopped may hold every carrier.
     stopping =
         CompletableFuture.allOf(
             current.stream()
-                .map(stop -> CompletableFuture.runAsync(stop, Thread::startVirtualThread))
+                .map(stop ->
+                    CompletableFuture.runAsync(
+                        stop, Thread.ofPlatform().name("cancel").daemon()::start))
                 .toArray(CompletableFuture<?>[]::new));
   }
 

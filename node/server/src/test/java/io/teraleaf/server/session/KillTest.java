@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The process list, and the ways in which a statement or a session is ended from outside. */
@@ -88,6 +90,24 @@ class KillTest extends SessionFixture {
     execute(first, "KILL QUERY " + id);
     assertThat(outcome.get()).isEqualTo(1317);
     assertThat(numbers(second)).isEmpty();
+  }
+
+  @Test
+  void killQueryEndsAJoinThatGivesNoRow() throws Exception {
+    execute(
+        first,
+        IntStream.range(0, 500)
+            .mapToObj(n -> "(" + n + ")")
+            .collect(Collectors.joining(",", "INSERT INTO t (n) VALUES ", "")));
+    String id = idOf(second);
+    String endless =
+        "SELECT a.n FROM t a, t b, t c, t d, t e WHERE a.n + b.n + c.n + d.n + e.n < 0";
+    for (String sql :
+        List.of(endless, "SELECT 1 FROM t JOIN (" + endless + " LIMIT 1) s USING (n)")) {
+      Future<Integer> outcome = start(sql, "executing");
+      execute(first, "KILL QUERY " + id);
+      assertThat(outcome.get()).isEqualTo(1317);
+    }
   }
 
   @Test
