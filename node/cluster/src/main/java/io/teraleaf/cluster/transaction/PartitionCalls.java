@@ -232,6 +232,11 @@ final class PartitionCalls {
     return shares;
   }
 
+  /** As {@link WriteStep#snapshot}. */
+  long snapshot() {
+    return transaction.snapshot();
+  }
+
   /** Without a snapshot, a conflict leaves the newest row locked for the statement's next try. */
   private long snapshotForRows() {
     return steps.canRetry() ? WriteStep.NO_SNAPSHOT : transaction.snapshot();
@@ -280,9 +285,9 @@ final class PartitionCalls {
 
   /** What a write now would meet: the newest rows, or the transaction's snapshot, and its own. */
   ReadView viewOfWrites() {
-    long snapshot = transaction.snapshot();
     // Keeps the addresses that are read good until the statement ends.
     transaction.readTimestamp();
+    long snapshot = transaction.snapshot();
     return new ReadView(
         snapshot == WriteStep.NO_SNAPSHOT ? coordinator.clock.next() : snapshot,
         waiter.transactionId,

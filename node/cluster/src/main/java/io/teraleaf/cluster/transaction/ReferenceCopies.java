@@ -20,7 +20,6 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.transaction.KeyMatches;
-import io.teraleaf.storage.transaction.WriteStep;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -77,9 +76,9 @@ final class ReferenceCopies {
   }
 
   private long[] findByKey(Route route, TableSchema table, int copy, IndexSchema key, Batch rows) {
+    // By the addresses that the snapshot knows, or it would go on showing the rows after a flush.
     KeyMatches found =
-        calls.lockKeysIn(
-            route, table, copy, key, rows.select(key.columns()), WriteStep.NO_SNAPSHOT);
+        calls.lockKeysIn(route, table, copy, key, rows.select(key.columns()), calls.snapshot());
     if (found.rows().size() != rows.size()) {
       // A key that is being dropped is no longer unique.
       throw calls.isNewest(table)
