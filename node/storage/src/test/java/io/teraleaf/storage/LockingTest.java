@@ -14,10 +14,12 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableStats;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
+import io.teraleaf.storage.transaction.WriteStep;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -90,6 +92,42 @@ class LockingTest {
       Future<?> last = insert.apply(begin(node));
       partition.close();
       assertThatThrownBy(last::get).hasCauseInstanceOf(SqlException.class);
+    }
+  }
+
+  /** Nobody could list that wait any more, so a deadlock through it would not be found. */
+  @Test
+  void waitEndsWhenItsTableIsDropped() {
+    KeyedTable table = KeyedTable.of(KeyedTable.Layout.SORTED_BY_KEY);
+    try (TestNode node = filled(table)) {
+      Partition partition = node.partition;
+      partition.append(step(begin(node), 1), table.schema(), KeyedTable.row(500, 0));
+      WriteStep second = step(begin(node), 1);
+      Future<?> waiter =
+          inBackground(() -> partition.append(second, table.schema(), KeyedTable.row(500, 1)));
+      await().until(() -> partition.waits().size() == 1);
+      partition.dropTable(table.schema().id());
+      assertThatThrownBy(waiter::get).hasMessageContaining("Table definition has changed");
+    }
+  }
+
+  @Test
+  void flushThatOutlastsItsTableKeepsNoMemory() {
+    KeyedTable table = KeyedTable.of(KeyedTable.Layout.SORTED_BY_KEY);
+    try (TestNode node = filled(table)) {
+      long id = begin(node);
+      node.partition.append(step(id, 1), table.schema(), KeyedTable.row(500, 0));
+      node.partition.commit(id);
+      AtomicBoolean dropped = new AtomicBoolean();
+      node.disk.beforeEachCall((_, path) -> {
+        if (path.toString().endsWith(".segment") && !dropped.getAndSet(true)) {
+          node.partition.dropTable(table.schema().id());
+        }
+      });
+      node.partition.optimize(table.schema().id(), OptimizeMode.FLUSH);
+      assertThat(dropped).isTrue();
+      assertThat(node.budget.usedBytes()).isZero();
+      assertThat(node.files(".segment")).isEmpty();
     }
   }
 

@@ -10,6 +10,7 @@ import io.teraleaf.storage.state.Write;
 import io.teraleaf.storage.table.Forwarding;
 import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.Run;
+import io.teraleaf.storage.table.TableStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -100,12 +101,17 @@ public final class Commits {
    * rows. The table's writers wait for one sync meanwhile; its readers do not.
    */
   public void replace(Cut cut, Run run, Forwarding forwarding) {
-    TableLocks locks = transactions.locksOf(cut.table().id());
+    long tableId = cut.table().id();
+    TableLocks locks = transactions.locksOf(tableId);
     gate.writeLock().lock();
     try {
       Change.Replace change = describe(cut, run, forwarding);
       locks.run(() -> {
         journal.record(change);
+        if (state.inspect(tableId, TableStore::schema).isEmpty()) {
+          transactions.forgetTable(tableId);
+          return;
+        }
         locks.writers().forEach(writer -> writer.forward(forwarding));
         locks.forwardings.add(forwarding, clock.next());
       });

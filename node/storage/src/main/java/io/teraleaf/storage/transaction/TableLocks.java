@@ -167,8 +167,12 @@ final class TableLocks {
         new Reclaimable(forwardings.chargedBytes(), () -> run(forwardings::forgetOldest)));
   }
 
+  /** Waiters try again, and so learn that the table is gone. */
   void close() {
-    run(() -> forwardings.releaseBefore(Long.MAX_VALUE));
+    run(() -> {
+      forwardings.releaseBefore(Long.MAX_VALUE);
+      waits.forEach(TableLocks::end);
+    });
   }
 
   /** In the order of their arrival, which is then that of their next attempts. */
