@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -240,6 +241,57 @@ class OnlineIndexTest {
       assertThat(indexes()).isZero();
       execute(main, "INSERT INTO t VALUES (-1, 5, 0)");
     }
+  }
+
+  @Test
+  void aKeyThatMayYetFailReplacesAndSkipsNoRow() throws Exception {
+    createTable("", "id", 200);
+    try (Connection holder = connect();
+        Connection builder = connect()) {
+      long id = number(builder, "SELECT CONNECTION_ID()");
+      execute(holder, "BEGIN");
+      execute(holder, "SELECT * FROM t WHERE id = 77 FOR UPDATE");
+      Future<Integer> created =
+          threads.submit(() -> attempt(builder, "CREATE UNIQUE INDEX code ON t (code)"));
+      await()
+          .until(() ->
+              cluster.aggregator().metrics().getSampleValue("teraleaf_lock_timeouts_total") > 0);
+      List<Integer> errors =
+          Stream.of(
+                  "REPLACE INTO t VALUES (-1, 5, 0)",
+                  "INSERT IGNORE INTO t VALUES (-2, 6, 0)",
+                  "INSERT INTO t VALUES (-3, 7, 0) ON DUPLICATE KEY UPDATE hits = 100",
+                  "UPDATE IGNORE t SET code = 8 WHERE id = 9",
+                  "REPLACE INTO t VALUES (10, 10, 1)",
+                  "INSERT INTO t VALUES (11, 12, 0) ON DUPLICATE KEY UPDATE hits = 2")
+              .map(sql -> attempt(main, sql))
+              .toList();
+      execute(main, "KILL QUERY " + id);
+
+      assertThat(created.get()).isEqualTo(1317);
+      assertThat(errors).containsExactly(DUPLICATE, DUPLICATE, DUPLICATE, DUPLICATE, 0, 0);
+      assertThat(number(main, "SELECT COUNT(*) FROM t WHERE id = code")).isEqualTo(200);
+      assertThat(number(main, "SELECT SUM(hits) FROM t")).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void aKeyThatIsWaitingToBeDroppedStillReplacesRowsAndOutlivesTruncate() throws Exception {
+    createTable("", "id", 10);
+    execute(main, "CREATE UNIQUE INDEX code ON t (code)");
+    try (Connection writer = connect();
+        Connection dropper = connect()) {
+      execute(writer, "BEGIN");
+      execute(writer, "INSERT INTO t VALUES (10, 10, 0)");
+      Future<Integer> dropped = threads.submit(() -> attempt(dropper, "DROP INDEX code ON t"));
+      await().until(() -> unfinishedIndexes() == 1);
+      execute(main, "REPLACE INTO t VALUES (-1, 5, 0)");
+      assertThat(number(main, "SELECT SUM(id) FROM t WHERE code = 5")).isEqualTo(-1);
+      execute(main, "TRUNCATE t");
+      execute(writer, "ROLLBACK");
+      assertThat(dropped.get()).isEqualTo(1412);
+    }
+    assertThat(attempt(main, "INSERT INTO t VALUES (1, 1, 0), (2, 1, 0)")).isEqualTo(DUPLICATE);
   }
 
   @Test

@@ -16,8 +16,8 @@ final class TableEdits {
     requireRoom(table.indexes().size());
     List<IndexSchema> indexes = new ArrayList<>();
     for (IndexSchema index : table.indexes()) {
-      if (index.state() == IndexSchema.State.READY) {
-        indexes.add(index.withId(firstId + 1 + indexes.size()));
+      if (index.state() == IndexSchema.State.READY || index.state() == IndexSchema.State.DROPPING) {
+        indexes.add(index.withId(firstId + 1 + indexes.size()).withState(IndexSchema.State.READY));
       }
     }
     return (table.indexes().isEmpty() ? table : table.withIndexes(indexes)).withId(firstId);

@@ -24,7 +24,7 @@ import java.util.function.Consumer;
  *
  * <pre>
  * create:  BUILDING -> CHECKING -> READY      a plain index skips CHECKING
- * drop:    READY -> CHECKING -> BUILDING      only a key with a key table needs both steps
+ * drop:    READY -> DROPPING -> BUILDING      only a key with a key table needs both steps
  * </pre>
  *
  * <p>Each step waits for the transactions that wrote under the one before, so that no two writers
@@ -113,10 +113,7 @@ public final class IndexBuilds implements AutoCloseable {
           if (current.state() != State.READY) {
             return;
           }
-          // In this state writes still keep the index whole, so there is a way back.
-          TableSchema version =
-              steps.setState(
-                  table, index.id(), current.isUnique() ? State.CHECKING : State.BUILDING);
+          TableSchema version = steps.setState(table, index.id(), State.DROPPING);
           try {
             awaitOlderWriters(version, patience);
           } catch (RuntimeException e) {

@@ -27,13 +27,15 @@ public record IndexSchema(
     PLAIN
   }
 
-  /** The steps of CREATE INDEX. Stored by position, so new states go last. */
+  /** The steps of CREATE INDEX and DROP INDEX. Stored by position, so new states go last. */
   public enum State {
     /** Segments are getting their pieces. Nothing is enforced. */
     BUILDING,
     /** Writes may not add duplicates, and the rows that were there before are being checked. */
     CHECKING,
-    READY
+    READY,
+    /** Still whole and enforced, while DROP INDEX waits for writers and may yet give up. */
+    DROPPING
   }
 
   /** Whether writes are refused that would repeat a key. */

@@ -63,8 +63,8 @@ final class KeyedRows {
     this.memory = memory;
     for (IndexSchema index : table.indexes()) {
       if (index.isEnforced()) {
-        keys.add(
-            index.kind() == IndexSchema.Kind.PRIMARY ? 0 : keys.size(), new KeySlots(table, index));
+        boolean leads = index.kind() == IndexSchema.Kind.PRIMARY && !mayYetFail(index);
+        keys.add(leads ? 0 : keys.size(), new KeySlots(table, index));
       }
     }
     builder = new BatchBuilder(table.types(), 0);
@@ -78,6 +78,11 @@ final class KeyedRows {
       }
     }
     return false;
+  }
+
+  /** Such a key is the table's last. */
+  private static boolean mayYetFail(IndexSchema key) {
+    return key.state() == IndexSchema.State.CHECKING;
   }
 
   int keyCount() {
@@ -136,17 +141,26 @@ final class KeyedRows {
     }
   }
 
-  /** The live row that has one key of a row which has been looked up, or NONE. */
-  int holder(int key, int row) {
+  /**
+   * The live row other than {@code except} that has one key of a row which has been looked up, or
+   * NONE. No row may be skipped or overwritten for a key that is still being made, so that gives
+   * error 1062 instead.
+   */
+  int holder(int key, int row, int except) {
     int holder = keys.get(key).get(row);
-    return holder != NONE && live.get(holder) ? holder : NONE;
+    if (holder == NONE || holder == except || !live.get(holder)) {
+      return NONE;
+    }
+    if (mayYetFail(keys.get(key).index())) {
+      throw duplicate(key, row);
+    }
+    return holder;
   }
 
   /** The first key of a row that a live row other than {@code except} has, or NONE. */
   int takenKey(int row, int except) {
     for (int key = 0; key < keys.size(); key++) {
-      int holder = holder(key, row);
-      if (holder != NONE && holder != except) {
+      if (holder(key, row, except) != NONE) {
         return key;
       }
     }

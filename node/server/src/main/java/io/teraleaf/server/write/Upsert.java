@@ -120,7 +120,7 @@ final class Upsert {
       countInserted(row);
       int first = KeyedRows.NONE;
       for (int key = 0; key < rows.keyCount(); key++) {
-        int holder = rows.holder(key, row);
+        int holder = rows.holder(key, row, KeyedRows.NONE);
         if (holder == KeyedRows.NONE) {
           continue;
         }
@@ -144,7 +144,7 @@ final class Upsert {
     private int insertOrFind(int row) {
       int key = rows.takenKey(row, KeyedRows.NONE);
       if (key != KeyedRows.NONE) {
-        return rows.holder(key, row);
+        return rows.holder(key, row, KeyedRows.NONE);
       }
       rows.insert(row);
       countInserted(row);
