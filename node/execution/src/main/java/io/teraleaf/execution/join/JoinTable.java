@@ -128,7 +128,7 @@ public final class JoinTable {
           int slot = slotOf(hashes[row]);
           link(from + row, (int) slots[slot + 1] - 1);
           slots[slot] = hashes[row];
-          slots[slot + 1] = from + row + 1;
+          slots[slot + 1] = 1L + from + row;
         }
       }
     }
