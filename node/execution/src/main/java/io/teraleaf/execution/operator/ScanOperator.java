@@ -2,7 +2,6 @@ package io.teraleaf.execution.operator;
 
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.RowIds;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.aggregate.FooterAnswers;
 import io.teraleaf.execution.profile.OperatorProfile;
@@ -111,26 +110,22 @@ final class ScanOperator extends Operator {
         column -> new ColumnRef(scanPlan.columns().get(column.index()), column.type()));
   }
 
-  /** Says that only the first rows in an order will be used. */
+  /**
+   * Says that only the first rows in an order will be used. Further keys may decide ties even after
+   * a unique one, since a snapshot from before that key was made can have duplicates.
+   */
   void wantFirst(List<SortColumn> keys, long count) {
     SortColumn key = keys.getFirst();
     OptionalInt column = tableColumnOf(key.column());
     if (column.isEmpty()
         || count > WantedEnds.MAX_ROWS
         || stages.stream().anyMatch(stage -> stage.plan() instanceof Plan.Filter)
-        || (keys.size() > 1 && !isUnique(column.getAsInt()))) {
+        || keys.size() > 1) {
       return;
     }
     Seek.Ends ends =
         key.descending() ? new Seek.Ends(0, (int) count) : new Seek.Ends((int) count, 0);
     scan.want(new WantedEnds(column.getAsInt(), ends, true));
-  }
-
-  private boolean isUnique(int column) {
-    TableSchema table = scanPlan.table();
-    return !table.columns().get(column).nullable()
-        && table.indexes().stream()
-            .anyMatch(index -> index.isUnique() && index.columns().equals(List.of(column)));
   }
 
   /** Leaves out of a later {@link #consume} the segments that these answer. */
