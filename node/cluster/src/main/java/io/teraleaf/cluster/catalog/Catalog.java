@@ -148,9 +148,12 @@ public record Catalog(
         }
         newDatabases.put(table.database(), withEmptyTable(table));
       }
-      case CatalogChange.TruncateTable(TableName name) ->
-          newDatabases.put(
-              name.database(), withEmptyTable(requireTable(name.database(), name.name())));
+      case CatalogChange.TruncateTable(TableName name) -> {
+        TableSchema table = requireTable(name.database(), name.name());
+        newDatabases.put(
+            name.database(),
+            withEmptyTable(table.withOptions(table.options().withFirstAutoIncrement(1))));
+      }
       case CatalogChange.DropTables(List<TableName> names) -> dropTables(names, newDatabases);
       case CatalogChange.IndexChange edit ->
           newDatabases.put(

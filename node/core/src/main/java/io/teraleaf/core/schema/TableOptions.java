@@ -10,4 +10,8 @@ package io.teraleaf.core.schema;
 public record TableOptions(
     boolean rowstore, boolean reference, boolean sparse, long firstAutoIncrement) {
   public static final TableOptions DEFAULT = new TableOptions(false, false, false, 1);
+
+  public TableOptions withFirstAutoIncrement(long first) {
+    return new TableOptions(rowstore, reference, sparse, first);
+  }
 }

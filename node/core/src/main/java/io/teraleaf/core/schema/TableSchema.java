@@ -118,6 +118,11 @@ public record TableSchema(
         newId, version, database, name, columns, shardKey, sortKey, indexes, options, comment);
   }
 
+  public TableSchema withOptions(TableOptions changed) {
+    return new TableSchema(
+        id, version, database, name, columns, shardKey, sortKey, indexes, changed, comment);
+  }
+
   /** The next version of the table. */
   public TableSchema withIndexes(List<IndexSchema> changed) {
     return new TableSchema(
