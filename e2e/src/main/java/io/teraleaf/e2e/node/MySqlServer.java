@@ -68,7 +68,9 @@ public record MySqlServer(Process process, int port) implements AutoCloseable {
 
   public Connection connect() throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:mysql://" + NodeCommand.LOOPBACK + ":" + port, "root", "");
+        "jdbc:mysql://" + NodeCommand.LOOPBACK + ":" + port + "/?allowLoadLocalInfile=true",
+        "root",
+        "");
   }
 
   @Override

@@ -1,8 +1,11 @@
 package io.teraleaf.e2e.bench.oltp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.MySqlServer;
 import io.teraleaf.e2e.node.NodeCommand;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,10 +16,12 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Runs sysbench's own scripts against Teraleaf and MySQL in turns. Both sync every commit. */
 final class Sysbench {
   private static final long ROWS = 1_000_000;
+  private static final int ROWS_AT_ONCE = 50_000;
   private static final int THREADS = 8;
   private static final int TURNS = 5;
 
@@ -35,6 +40,7 @@ final class Sysbench {
           "--innodb-redo-log-capacity=4G",
           "--innodb-flush-log-at-trx-commit=1",
           "--transaction-isolation=READ-COMMITTED",
+          "--local-infile=ON",
           "--tls-version=");
 
   private final Bench bench;
@@ -55,8 +61,9 @@ final class Sysbench {
       String peer = "MySQL " + Sql.value(theirs, "SELECT VERSION()");
       Sysbench sysbench = new Sysbench(bench, mysql.port());
       for (int port : new int[] {sysbench.ourPort, sysbench.theirPort}) {
-        sysbench.invoke("oltp_read_write", port, "--rand-seed=" + bench.seed(), "prepare");
+        sysbench.invoke("oltp_read_write", port, "prepare");
       }
+      copyRows(bench, theirs);
       Bench.require(
           bench.rows(CONTENT).equals(Sql.rows(theirs, CONTENT)), "The prepared tables differ");
       sysbench.compare("oltp_point_select", peer, 1.0);
@@ -66,6 +73,23 @@ final class Sysbench {
       Bench.require(
           bench.rows(ids).equals(Sql.rows(theirs, ids)), "The tables' ids differ after the run");
     }
+  }
+
+  /** sysbench makes other rows each time, whatever its seed. MySQL's copy is then rebuilt. */
+  private static void copyRows(Bench bench, Connection theirs) throws SQLException {
+    Sql.execute(theirs, "TRUNCATE bench.sbtest1");
+    for (long first = 1; first <= bench.scaled(ROWS); first += ROWS_AT_ONCE) {
+      String csv =
+          bench
+              .rows(
+                  "SELECT * FROM sbtest1 WHERE id BETWEEN %d AND %d ORDER BY id"
+                      .formatted(first, first + ROWS_AT_ONCE - 1))
+              .stream()
+              .map(row -> String.join(",", row) + "\n")
+              .collect(Collectors.joining());
+      Sql.loadCsv(theirs, "bench.sbtest1", new ByteArrayInputStream(csv.getBytes(UTF_8)));
+    }
+    Sql.execute(theirs, "OPTIMIZE TABLE bench.sbtest1");
   }
 
   private void compare(String script, String peer, double target)
