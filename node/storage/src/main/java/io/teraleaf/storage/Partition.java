@@ -121,7 +121,7 @@ public interface Partition extends AutoCloseable {
   /** Makes durable all that has been committed here. */
   void sync();
 
-  /** Discards an active or prepared transaction. Does nothing for any other. */
+  /** Discards an active transaction, or a prepared one, which a crash may bring back. */
   void abort(long transactionId);
 
   /** Aborts every transaction that has not begun to prepare or commit. */

@@ -191,7 +191,10 @@ final class CrashSimulation {
       throw e;
     }
     committed.addAll(rows);
-    versions.add(new Version(timestamp, committed.size()));
+    // A commit of nothing is not logged, so a restart may give out its timestamp again.
+    if (!rows.isEmpty()) {
+      versions.add(new Version(timestamp, committed.size()));
+    }
     if (touched.size() > 1) {
       partitions.get(OTHER).commitPrepared(transaction, timestamp);
       if (random.nextBoolean()) {

@@ -180,6 +180,24 @@ class DamageTest {
     assertThat(node.read(UNSORTED)).isEqualTo(range(0, 4));
   }
 
+  /** The disk that has refused the home's commit is often this one too. */
+  @ParameterizedTest
+  @ValueSource(ints = {4, 100})
+  void fullDiskDoesNotKeepAnAbortedTransactionInTheWayOfReaders(int end) {
+    node.insert(UNSORTED, 0, 2);
+    long transaction = node.write(UNSORTED, 2, end);
+    node.partition.prepare(transaction, 7);
+    node.disk.limitCapacity(0);
+    node.partition.abort(transaction);
+    assertThat(node.read(UNSORTED)).isEqualTo(range(0, 2));
+    assertThat(node.files(".segment")).isEmpty();
+
+    node.losePower();
+    assertThat(node.partition.inDoubt()).hasSize(1);
+    node.partition.abort(transaction);
+    assertThat(node.read(UNSORTED)).isEqualTo(range(0, 2));
+  }
+
   @Test
   void homeGivesNoAnswerWhileItsCommitMayBeInTheLog() {
     long transaction = node.write(UNSORTED, 0, 35);

@@ -91,7 +91,13 @@ class LockingTest {
 
       Future<?> last = insert.apply(begin(node));
       partition.close();
-      assertThatThrownBy(last::get).hasCauseInstanceOf(SqlException.class);
+      // It gets the key if the holder happens to be aborted first.
+      await().until(last::isDone);
+      if (last.state() == Future.State.FAILED) {
+        assertThat(last.exceptionNow()).hasMessageNotContaining("timeout");
+      }
+      node.restart(node.disk.afterPowerLoss());
+      assertThat(table.seekKey(node.partition, node.now(), 500)).isEmpty();
     }
   }
 

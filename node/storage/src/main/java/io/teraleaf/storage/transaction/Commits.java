@@ -1,5 +1,6 @@
 package io.teraleaf.storage.transaction;
 
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.storage.columnstore.Cut;
@@ -186,11 +187,11 @@ public final class Commits {
     }
     gate.readLock().lock();
     try {
-      // The home has the commit durably. But files that a lost record would still need may go.
-      if (outcome instanceof Change.CommitPrepared && prepare.newRuns().isEmpty()) {
+      // After a crash the home tells the outcome again. But files that it would need may go.
+      if (prepare.newRuns().isEmpty()) {
         journal.recordUnsynced(outcome);
       } else {
-        journal.record(outcome);
+        recordOutcomeOfFiles(outcome);
       }
     } finally {
       gate.readLock().unlock();
@@ -198,6 +199,18 @@ public final class Commits {
     Transaction transaction = transactions.find(id);
     if (transaction != null) {
       transactions.end(transaction);
+    }
+  }
+
+  /** An abort does without the sync on a full disk, since it frees readers and makes room. */
+  private void recordOutcomeOfFiles(Change outcome) {
+    try {
+      journal.record(outcome);
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.DISK_FULL || !(outcome instanceof Change.AbortPrepared)) {
+        throw e;
+      }
+      journal.recordUnsynced(outcome);
     }
   }
 
