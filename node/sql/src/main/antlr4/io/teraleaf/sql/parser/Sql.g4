@@ -26,7 +26,8 @@ statement
   | 'LOAD' 'DATA' ('LOW_PRIORITY' | 'CONCURRENT')? local='LOCAL'? 'INFILE' file=STRING
     (replace='REPLACE' | ignore='IGNORE')?
     'INTO' 'TABLE' tableName partitionSelection? loadOption*
-    ('(' (loadTarget (',' loadTarget)*)? ')' loadOption*)? ('SET' assignments)?       # loadData
+    ('(' (loadTarget (',' loadTarget)*)? ')' loadOption*)? ('SET' assignments)?
+    upsert?                                                                           # loadData
   | 'CREATE' databaseWord ifNotExists? identifier createOption*                       # createDatabase
   | 'CREATE' (rowstore='ROWSTORE' | 'COLUMNSTORE')? reference='REFERENCE'? 'TABLE'
     ifNotExists? tableName

@@ -44,7 +44,7 @@ public sealed interface StatementNode {
       LoadFormat format,
       List<ExpressionNode> fields,
       List<ColumnValue> assignments,
-      OnDuplicate onDuplicate)
+      DuplicateRule onDuplicate)
       implements StatementNode {}
 
   record ExplainNode(StatementNode statement) implements StatementNode {}

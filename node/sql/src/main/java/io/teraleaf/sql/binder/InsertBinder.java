@@ -85,8 +85,7 @@ final class InsertBinder {
         onDuplicate);
   }
 
-  private OnDuplicate onDuplicate(
-      TableSchema table, StatementNode.DuplicateRule rule, UpsertNames names) {
+  OnDuplicate onDuplicate(TableSchema table, StatementNode.DuplicateRule rule, UpsertNames names) {
     if (rule.assignments().isEmpty()) {
       return rule.keyword();
     }

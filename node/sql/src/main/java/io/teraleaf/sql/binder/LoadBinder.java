@@ -17,6 +17,7 @@ import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.LoadField;
+import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,6 +55,12 @@ final class LoadBinder implements Names {
         computed.add(assignment(column, load.assignments().get(computed.size()).value()));
       }
     }
+    OnDuplicate onDuplicate =
+        new InsertBinder(context)
+            .onDuplicate(
+                table,
+                load.onDuplicate(),
+                new UpsertNames(context, table, variableValues.keySet()));
     if (!context.subqueries().isEmpty()) {
       throw SqlException.notSupported("subqueries in LOAD DATA");
     }
@@ -63,7 +70,7 @@ final class LoadBinder implements Names {
         load.format(),
         List.copyOf(fields),
         List.copyOf(computed),
-        load.onDuplicate());
+        onDuplicate);
   }
 
   private void bindFields() {

@@ -15,11 +15,14 @@ import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.session.Variable;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * The names in ON DUPLICATE KEY UPDATE: those of the row that is in the way, and of the new row.
@@ -35,7 +38,15 @@ final class UpsertNames implements Names {
   /** The column of the new row that holds each of those, if one does. */
   private final Map<Scope.Field, Integer> storedIn;
 
+  /** The variables that stand for fields of a file, which the new row no longer has. */
+  private final Set<Variable> fileFields;
+
   UpsertNames(BindingContext context, TableSchema table) {
+    this(context, table, Set.of());
+  }
+
+  UpsertNames(BindingContext context, TableSchema table, Set<Variable> fileFields) {
+    this.fileFields = fileFields;
     this.context = context;
     this.table = table;
     existing = Relation.ofTable(context, table, table.name(), null).scope();
@@ -47,6 +58,7 @@ final class UpsertNames implements Names {
     context = base.context;
     table = base.table;
     existing = base.existing;
+    fileFields = base.fileFields;
     this.source = source;
     this.storedIn = storedIn;
   }
@@ -124,6 +136,15 @@ final class UpsertNames implements Names {
   @Override
   public Expression inserted(ColumnName name) {
     return newValue(InsertBinder.target(table, name));
+  }
+
+  @Override
+  public Optional<Expression> variable(Variable variable) {
+    if (fileFields.contains(variable)) {
+      throw SqlException.notSupported(
+          "reading field @" + variable.name() + " in ON DUPLICATE KEY UPDATE; use VALUES(column)");
+    }
+    return Optional.empty();
   }
 
   /** Whether a value that a column accepts can be read back from it as it was. */

@@ -44,14 +44,8 @@ final class WriteBuilder {
   }
 
   StatementNode insert(InsertContext insert) {
-    if (insert.replace != null && insert.upsert() != null) {
-      throw source.errorAt(insert.upsert().getStart());
-    }
     TableNode table = Source.table(insert.tableName());
-    DuplicateRule rule =
-        new DuplicateRule(
-            onDuplicate(insert.ignore, insert.replace),
-            insert.upsert() == null ? List.of() : assignments(insert.upsert().assignments()));
+    DuplicateRule rule = duplicateRule(insert.ignore, insert.replace, insert.upsert());
     RowAlias alias = insert.rowAlias() == null ? null : alias(insert.rowAlias());
     if (insert.assignments() != null) {
       return new InsertRows(
@@ -120,7 +114,7 @@ final class WriteBuilder {
         LoadFormatBuilder.format(source, load.loadOption()),
         List.copyOf(fields),
         load.assignments() == null ? List.of() : assignments(load.assignments()),
-        onDuplicate(load.ignore, load.replace));
+        duplicateRule(load.ignore, load.replace, load.upsert()));
   }
 
   private QueryNode.From from(SqlParser.RelationsContext relations) {
@@ -141,6 +135,16 @@ final class WriteBuilder {
     return IntStream.range(0, columns.size())
         .mapToObj(index -> new ColumnValue(columns.get(index), values.get(index)))
         .toList();
+  }
+
+  private DuplicateRule duplicateRule(
+      @Nullable Token ignore, @Nullable Token replace, SqlParser.@Nullable UpsertContext upsert) {
+    if (replace != null && upsert != null) {
+      throw source.errorAt(upsert.getStart());
+    }
+    return new DuplicateRule(
+        onDuplicate(ignore, replace),
+        upsert == null ? List.of() : assignments(upsert.assignments()));
   }
 
   private static OnDuplicate onDuplicate(@Nullable Token ignore, @Nullable Token replace) {
