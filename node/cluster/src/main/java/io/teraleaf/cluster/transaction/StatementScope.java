@@ -223,6 +223,7 @@ public final class StatementScope implements AutoCloseable {
     @Override
     public List<Target> holding(TableSchema table, long @Nullable [] shardHashes) {
       Route route = coordinator.directory.routeTo(table);
+      transaction.requireInSnapshot(table);
       return LeafTarget.holding(route, table, shardHashes, view());
     }
 

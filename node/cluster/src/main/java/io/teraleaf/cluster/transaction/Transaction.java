@@ -34,6 +34,10 @@ public final class Transaction implements AutoCloseable {
   private @Nullable StatementScope statement;
   private @Nullable RuntimeException rollbackCause;
   private long timestamp = NO_TIMESTAMP;
+
+  /** The tables as they were when a snapshot for the whole transaction was taken. */
+  private @Nullable Catalog snapshotCatalog;
+
   private int lastStep;
   private boolean ended;
 
@@ -188,8 +192,22 @@ public final class Transaction implements AutoCloseable {
     requireIntact();
     if (timestamp == NO_TIMESTAMP) {
       timestamp = coordinator.timestamps.acquire(id);
+      if (isolation == Isolation.REPEATABLE_READ) {
+        snapshotCatalog = coordinator.directory.catalog();
+      }
     }
     return timestamp;
+  }
+
+  /** A table that was truncated or made anew since the snapshot would wrongly seem empty. */
+  synchronized void requireInSnapshot(TableSchema table) {
+    if (snapshotCatalog != null
+        && snapshotCatalog
+            .table(table.database(), table.name())
+            .filter(seen -> seen.id() != table.id())
+            .isPresent()) {
+      throw Catalog.changed(table);
+    }
   }
 
   /** As {@link WriteStep#snapshot}. */
@@ -203,6 +221,7 @@ public final class Transaction implements AutoCloseable {
     if (timestamp != NO_TIMESTAMP) {
       coordinator.timestamps.release(id);
       timestamp = NO_TIMESTAMP;
+      snapshotCatalog = null;
     }
   }
 

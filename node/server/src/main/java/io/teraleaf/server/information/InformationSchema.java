@@ -34,6 +34,7 @@ public final class InformationSchema {
         ColumnListing.of(all, zone),
         KeyListings.keyColumnUsage(all),
         processList(),
+        KeyListings.referentialConstraints(),
         schemata(),
         KeyListings.statistics(all),
         storage.tables(all),

@@ -78,6 +78,22 @@ final class KeyListings {
         .unknownWord("REFERENCED_COLUMN_NAME");
   }
 
+  /** Empty, since no table has a foreign key; frameworks read it to find that out. */
+  static SystemTable referentialConstraints() {
+    return new ListedTable<Key>("REFERENTIAL_CONSTRAINTS", Stream::empty)
+        .name("CONSTRAINT_CATALOG", _ -> null)
+        .name("CONSTRAINT_SCHEMA", _ -> null)
+        .unknownWord("CONSTRAINT_NAME")
+        .name("UNIQUE_CONSTRAINT_CATALOG", _ -> null)
+        .name("UNIQUE_CONSTRAINT_SCHEMA", _ -> null)
+        .unknownWord("UNIQUE_CONSTRAINT_NAME")
+        .unknownWord("MATCH_OPTION")
+        .unknownWord("UPDATE_RULE")
+        .unknownWord("DELETE_RULE")
+        .name("TABLE_NAME", _ -> null)
+        .name("REFERENCED_TABLE_NAME", _ -> null);
+  }
+
   private static Stream<Key> keys(Supplier<Stream<TableSchema>> tables) {
     return tables
         .get()
