@@ -72,6 +72,15 @@ public record RowOrder(List<SqlType> types, List<SortColumn> keys) {
 
   /** The row numbers in the order that {@link #sort} gives. */
   public int[] permutation(Batch rows) {
+    if (keys.size() == 1
+        && !keys.getFirst().descending()
+        && rows.column(keys.getFirst().column()) instanceof LongVector longs
+        && longs.nulls() == null) {
+      int[] spread = SpreadSort.order(longs.values(), rows.size());
+      if (spread != null) {
+        return spread;
+      }
+    }
     int[] order = IntStream.range(0, rows.size()).toArray();
     for (SortColumn key : keys.reversed()) {
       Collation collation = types.get(key.column()).collation();

@@ -113,7 +113,21 @@ final class PrimaryWeights {
       hash = at == from ? 0 : Hashes.combine(hash, pending);
       pending = a << 48 | b << 32 | c << 16 | d;
     }
-    Cursor weights = new Cursor(data, at, to);
+    for (; at < to && data[at] >= 0 && ASCII[data[at]] != 0; at++) {
+      if (pending >>> 48 != 0) {
+        hash = Hashes.combine(hash, pending);
+        pending = 0;
+      }
+      pending = pending << 16 | ASCII[data[at]];
+    }
+    return at == to
+        ? Hashes.combine(hash, pending)
+        : hashRest(new Cursor(data, at, to), hash, pending);
+  }
+
+  private static long hashRest(Cursor weights, long hashSoFar, long pendingSoFar) {
+    long hash = hashSoFar;
+    long pending = pendingSoFar;
     for (int weight = weights.next(); weight != END; weight = weights.next()) {
       if (pending >>> 48 != 0) {
         hash = Hashes.combine(hash, pending);

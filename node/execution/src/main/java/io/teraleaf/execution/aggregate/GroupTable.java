@@ -14,6 +14,7 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class GroupTable {
   static final int MAX_GROUPS = 1 << 28;
+
+  /** Up to this length, a plain loop is done before the library's comparison has begun. */
+  private static final int SHORT_BYTES = 8;
 
   private final List<SqlType> types;
   private final List<VectorBuilder> keys = new ArrayList<>();
@@ -146,11 +150,42 @@ final class GroupTable {
       }
       return difference == 0;
     }
+    if (stored instanceof BytesVector storedStrings
+        && given instanceof BytesVector strings
+        && stored.nulls() == null
+        && given.nulls() == null
+        && haveSameBytes(storedStrings, groups, strings)) {
+      return true;
+    }
     Collation collation = types.get(column).collation();
     for (int row = 0; row < groups.length; row++) {
       // Equal bytes, the usual case, are told much faster than equal weights.
       if (RowOrder.compare(stored, groups[row], given, row, Collation.BINARY) != 0
           && RowOrder.compare(stored, groups[row], given, row, collation) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean haveSameBytes(BytesVector stored, int[] groups, BytesVector given) {
+    byte[] left = stored.data();
+    byte[] right = given.data();
+    for (int row = 0; row < groups.length; row++) {
+      int start = stored.starts()[groups[row]];
+      int from = given.starts()[row];
+      int length = given.ends()[row] - from;
+      if (length != stored.ends()[groups[row]] - start) {
+        return false;
+      }
+      int difference = 0;
+      if (length > SHORT_BYTES) {
+        difference = Arrays.compare(left, start, start + length, right, from, from + length);
+      }
+      for (int at = 0; length <= SHORT_BYTES && at < length; at++) {
+        difference |= left[start + at] ^ right[from + at];
+      }
+      if (difference != 0) {
         return false;
       }
     }

@@ -1,0 +1,117 @@
+package io.teraleaf.core.order;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stable sort of longs that are spread fairly evenly over a wide range, as hashes and random ids
+ * are. Each row number shares one long with its key's highest bits, so half as much is moved as by
+ * {@link KeySort}: once through memory, and then within the first-level cache.
+ */
+final class SpreadSort {
+  private static final int ROW_BITS = 20;
+  private static final int KEY_BITS = Long.SIZE - 1 - ROW_BITS;
+  private static final int ROW_MASK = (1 << ROW_BITS) - 1;
+  private static final int MIN_ROWS = 1 << 15;
+  private static final int MIN_RANGE_BITS = 24;
+  private static final int PART_BITS = 9;
+  private static final int SLOT_BITS = 13;
+  private static final int MAX_PART_ROWS = 1 << SLOT_BITS;
+
+  /** More rows in a slot would make the insertion sort slow. */
+  private static final int MAX_SLOT_ROWS = 32;
+
+  private final long[] values;
+  private final long[] part = new long[MAX_PART_ROWS];
+  private final char[] slots = new char[1 << SLOT_BITS];
+
+  private SpreadSort(long[] values) {
+    this.values = values;
+  }
+
+  /** The row numbers in order; null if the values are too few, too many or too crowded. */
+  static int @Nullable [] order(long[] values, int count) {
+    if (count < MIN_ROWS || count > ROW_MASK + 1) {
+      return null;
+    }
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int row = 0; row < count; row++) {
+      min = Math.min(min, values[row]);
+      max = Math.max(max, values[row]);
+    }
+    int unusedBits = Long.numberOfLeadingZeros(max - min);
+    return Long.SIZE - unusedBits < MIN_RANGE_BITS
+        ? null
+        : new SpreadSort(values).sort(count, min, unusedBits);
+  }
+
+  private int @Nullable [] sort(int count, long min, int unusedBits) {
+    int[] next = new int[1 << PART_BITS];
+    for (int row = 0; row < count; row++) {
+      next[(int) ((values[row] - min) << unusedBits >>> -PART_BITS)]++;
+    }
+    for (int digit = 0, start = 0; digit < next.length; digit++) {
+      int rows = next[digit];
+      if (rows > MAX_PART_ROWS) {
+        return null;
+      }
+      next[digit] = start;
+      start += rows;
+    }
+    long[] packed = new long[count];
+    for (int row = 0; row < count; row++) {
+      long key = (values[row] - min) << unusedBits;
+      packed[next[(int) (key >>> -PART_BITS)]++] = key << PART_BITS >>> -KEY_BITS << ROW_BITS | row;
+    }
+    int[] order = new int[count];
+    for (int digit = 0, start = 0; digit < next.length; start = next[digit++]) {
+      if (!distribute(packed, start, next[digit])) {
+        return null;
+      }
+      finish(next[digit] - start, order, start);
+    }
+    return order;
+  }
+
+  /** Copies a part, ordered by its next digit; false if too many rows share one. */
+  private boolean distribute(long[] packed, int from, int to) {
+    int shift = ROW_BITS + KEY_BITS - SLOT_BITS;
+    Arrays.fill(slots, (char) 0);
+    for (int place = from; place < to; place++) {
+      slots[(int) (packed[place] >>> shift)]++;
+    }
+    int crowding = 0;
+    for (int slot = 0, start = 0; slot < slots.length; slot++) {
+      int rows = slots[slot];
+      crowding |= rows;
+      slots[slot] = (char) start;
+      start += rows;
+    }
+    for (int place = from; place < to; place++) {
+      part[slots[(int) (packed[place] >>> shift)]++] = packed[place];
+    }
+    return crowding < MAX_SLOT_ROWS;
+  }
+
+  /** An insertion sort, which looks at the whole keys only where their highest bits are equal. */
+  private void finish(int rows, int[] order, int first) {
+    for (int next = 1; next < rows; next++) {
+      long entry = part[next];
+      int place = next;
+      for (; place > 0 && follows(part[place - 1], entry); place--) {
+        part[place] = part[place - 1];
+      }
+      part[place] = entry;
+    }
+    for (int place = 0; place < rows; place++) {
+      order[first + place] = (int) part[place] & ROW_MASK;
+    }
+  }
+
+  private boolean follows(long entry, long other) {
+    return (entry ^ other) >>> ROW_BITS != 0
+        ? entry > other
+        : values[(int) entry & ROW_MASK] > values[(int) other & ROW_MASK];
+  }
+}
