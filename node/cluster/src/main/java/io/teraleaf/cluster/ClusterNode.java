@@ -16,6 +16,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.execution.Executor;
+import io.teraleaf.execution.pruning.IndexConditions;
 import io.teraleaf.storage.StorageEngine;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -102,6 +103,7 @@ public final class ClusterNode implements AutoCloseable {
             clock,
             config.storageMemory(),
             config.rowstoreMemory(),
+            IndexConditions::compile,
             config.storage());
     shutdown.addFirst(engine::close);
     storage = engine;

@@ -11,6 +11,7 @@ import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.execution.pruning.IndexConditions;
 import io.teraleaf.storage.StorageEngine;
 import io.teraleaf.storage.StorageOptions;
 import io.teraleaf.storage.state.Decision;
@@ -210,6 +211,7 @@ class CommitCrashTest {
             new HybridClock(InstantSource.system()),
             MemoryBudget.root("storage", 256L << 20),
             MemoryBudget.root("rowstore tables", 1L << 30),
+            IndexConditions::compile,
             StorageOptions.DEFAULT.withoutBackground())) {
       return stopped.disk.list(SimulatedNode.FOLDER.resolve("partitions")).stream()
           .flatMap(folder -> engine.open(folder).decisions().stream())

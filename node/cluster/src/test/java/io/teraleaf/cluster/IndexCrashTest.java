@@ -41,7 +41,7 @@ class IndexCrashTest {
         }
         try (IndexBuilds builds = new IndexBuilds(cluster.aggregator());
             QueryContext context = cluster.newContext(false)) {
-          builds.create(table, KEY, context, LOCK_WAIT);
+          builds.create(table, KEY, context, LOCK_WAIT, 100);
           if (seed % 2 == 0) {
             builds.drop(
                 table,
@@ -67,7 +67,7 @@ class IndexCrashTest {
         QueryContext context = cluster.newContext(false)) {
       boolean survived = !cluster.aggregator().catalog().newest(table).indexes().isEmpty();
       if (!survived) {
-        builds.create(table, KEY, context, LOCK_WAIT);
+        builds.create(table, KEY, context, LOCK_WAIT, 100);
       }
       TableSchema keyed = cluster.aggregator().catalog().newest(table);
       assertThat(keyed.indexes()).singleElement().matches(IndexSchema::isUnique);

@@ -1,5 +1,6 @@
 package io.teraleaf.sql;
 
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
@@ -50,6 +51,7 @@ public final class PreparedStatement {
 
   private long catalogVersion;
   private String timeZone = "";
+  private DateOrder dateOrder = DateOrder.NONE;
 
   PreparedStatement(String sql, SessionView session, FunctionCatalog functions) {
     this.sql = sql;
@@ -111,10 +113,12 @@ public final class PreparedStatement {
     long version = session.catalogVersion();
     if (version != catalogVersion
         || !timeZone.equals(session.timeZone())
+        || dateOrder != session.dateOrder()
         || !sizes.stillHold(session)) {
       plans.clear();
       catalogVersion = version;
       timeZone = session.timeZone();
+      dateOrder = session.dateOrder();
     }
     for (int index = plans.size() - 1; index >= 0; index--) {
       PlannedStatement planned = plans.get(index).serve(arguments, session);

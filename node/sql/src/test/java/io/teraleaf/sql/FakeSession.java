@@ -1,5 +1,6 @@
 package io.teraleaf.sql;
 
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
@@ -77,7 +78,9 @@ public final class FakeSession implements SessionView {
     return String.join(
             "\n",
             PlanText.explain(
-                ((Statement.Select) planned.statement()).query(), planned.parameters()))
+                ((Statement.Select) planned.statement()).query(),
+                planned.parameters(),
+                _ -> Optional.empty()))
         + "\n";
   }
 
@@ -93,6 +96,11 @@ public final class FakeSession implements SessionView {
   @Override
   public String currentDatabase() {
     return database;
+  }
+
+  @Override
+  public DateOrder dateOrder() {
+    return DateOrder.NONE;
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,7 +109,8 @@ class LimitsTest {
           try {
             PlannedStatement planned = session.plan(sql);
             Query query = ((Statement.Select) planned.statement()).query();
-            assertThat(PlanText.explain(query, planned.parameters())).isNotEmpty();
+            assertThat(PlanText.explain(query, planned.parameters(), _ -> Optional.empty()))
+                .isNotEmpty();
             SentFragments.assertSurviveTheCodec(query.root());
             return "planned";
           } catch (SqlException refused) {

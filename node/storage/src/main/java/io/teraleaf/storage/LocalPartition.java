@@ -6,6 +6,7 @@ import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.columnstore.ColumnVersion;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.memory.Reclaimable;
 import io.teraleaf.storage.memory.WriteMemory;
@@ -14,7 +15,6 @@ import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Journal;
 import io.teraleaf.storage.state.PartitionState;
-import io.teraleaf.storage.state.Reading;
 import io.teraleaf.storage.state.TableFactory;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.SegmentDescription;
@@ -55,6 +55,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   private final Transactions transactions;
   private final Commits commits;
   private final Snapshots snapshots;
+  private final IndexWork indexes;
   private final Flusher flusher;
   private final Merger merger;
   private final Upkeep upkeep;
@@ -68,7 +69,9 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
     this.directory = directory;
     this.resources = resources;
     this.onGone = onGone;
-    folder = new SegmentFolder(resources.disk, directory, resources.segmentWriters);
+    folder =
+        new SegmentFolder(
+            resources.disk, directory, resources.conditions, resources.segmentWriters);
     state =
         new PartitionState(
             resources.clock,
@@ -94,6 +97,7 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
     transactions = new Transactions(staging, resources.clock, state, journal);
     commits = new Commits(resources.clock, state, journal, transactions);
     snapshots = new Snapshots(folder, state, transactions, resources.options.waitLimit());
+    indexes = new IndexWork(state);
     flusher = new Flusher(resources, folder, state, journal, commits);
     merger = new Merger(resources, folder, state, commits, gate);
     upkeep = new Upkeep(directory, resources, state, gate, flusher, merger);
@@ -142,6 +146,11 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   @Override
   public void interrupt(long transactionId, SqlException reason) {
     transactions.interrupt(transactionId, reason);
+  }
+
+  @Override
+  public void writeOut(long transactionId) {
+    gate.run(() -> commits.writeOut(transactionId));
   }
 
   @Override
@@ -244,15 +253,17 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
   }
 
   @Override
-  public void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
+  public void buildIndex(
+      TableSchema table, IndexSchema index, double coreShare, BooleanSupplier cancelled) {
     change(() -> {
       transactions.redefine(table);
-      try (Reading latest = state.read(table.id(), TableVersion.LATEST)) {
-        if (latest != null && latest.table().index(index.id()).isPresent()) {
-          latest.version().buildIndex(index, checkOf(table, cancelled));
-        }
-      }
+      indexes.build(table.id(), index.id(), new Pace(coreShare, checkOf(table, cancelled)));
     });
+  }
+
+  @Override
+  public IndexCoverage coverageOf(long tableId, long indexId) {
+    return gate.call(() -> indexes.coverage(tableId, indexId));
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
@@ -90,13 +91,23 @@ public interface Partition extends AutoCloseable {
   /** Takes a newer version of a table that has had an append here; ignores any other. */
   void redefine(TableSchema table);
 
-  /** Readies an index of the table for the rows committed so far, while writes go on. */
-  void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
+  /**
+   * Brings an index up to its target for the rows committed so far, while writes go on.
+   *
+   * @param coreShare the most of one core's time that it takes, up to 1
+   */
+  void buildIndex(
+      TableSchema table, IndexSchema index, double coreShare, BooleanSupplier cancelled);
+
+  IndexCoverage coverageOf(long tableId, long indexId);
 
   /** Fails with {@code DUPLICATE_KEY} if two committed rows here have one key. */
   void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
 
   List<SegmentDescription> segmentsOf(long tableId);
+
+  /** Writes the segments that a commit or prepare would have to, so that it will be quick. */
+  void writeOut(long transactionId);
 
   /** Commits durably in one phase, and gives the timestamp. */
   long commit(long transactionId);

@@ -3,6 +3,7 @@ package io.teraleaf.storage;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.table.TableLimits;
 import java.time.Duration;
@@ -22,6 +23,7 @@ final class Resources implements AutoCloseable {
 
   final Disk disk;
   final HybridClock clock;
+  final RowCondition.Compiler conditions;
   final StorageOptions options;
   final TableLimits limits;
   final WriteMemory memory;
@@ -44,7 +46,9 @@ final class Resources implements AutoCloseable {
       HybridClock clock,
       MemoryBudget budget,
       MemoryBudget rowstoreMemory,
+      RowCondition.Compiler conditions,
       StorageOptions options) {
+    this.conditions = conditions;
     this.disk = disk;
     this.clock = clock;
     this.options = options;

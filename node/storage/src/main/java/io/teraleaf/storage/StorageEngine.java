@@ -3,6 +3,7 @@ package io.teraleaf.storage;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.table.TableStats;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,8 +30,9 @@ public final class StorageEngine implements AutoCloseable {
       HybridClock clock,
       MemoryBudget budget,
       MemoryBudget rowstoreBudget,
+      RowCondition.Compiler conditions,
       StorageOptions options) {
-    resources = new Resources(disk, clock, budget, rowstoreBudget, options);
+    resources = new Resources(disk, clock, budget, rowstoreBudget, conditions, options);
   }
 
   /** Makes an empty partition, or opens the one that is in the folder already. */

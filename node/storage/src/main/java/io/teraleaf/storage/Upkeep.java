@@ -1,7 +1,9 @@
 package io.teraleaf.storage;
 
 import io.teraleaf.storage.columnstore.ColumnVersion;
+import io.teraleaf.storage.rowstore.RowTable;
 import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.table.TableStore;
 import io.teraleaf.storage.table.TableVersion;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,7 +58,7 @@ final class Upkeep {
     flusher.runDue();
     boolean merged;
     do {
-      merged = indexOneSegment() || merger.mergeSmallRuns() || merger.mergeLargeRuns();
+      merged = indexSomeRows() || merger.mergeSmallRuns() || merger.mergeLargeRuns();
     } while (merged);
   }
 
@@ -67,7 +69,7 @@ final class Upkeep {
   }
 
   private boolean mergeSmallRuns() {
-    boolean merged = indexOneSegment() || merger.mergeSmallRuns();
+    boolean merged = indexSomeRows() || merger.mergeSmallRuns();
     if (!merged && merger.hasLargeRunsToMerge()) {
       largeMerges.requestAfter(resources.untilQuiet());
     }
@@ -83,8 +85,13 @@ final class Upkeep {
     return merged;
   }
 
-  /** For segments written under an older schema, or whose pieces were lost; whether one was. */
-  private boolean indexOneSegment() {
+  /** Does a step of the index work that no statement is going to; whether there was any. */
+  private boolean indexSomeRows() {
+    for (TableStore table : state.inspectAll(table -> table)) {
+      if (table instanceof RowTable rowstore && rowstore.indexSomeRows()) {
+        return true;
+      }
+    }
     for (long tableId : state.inspectColumnstores(table -> table.schema().id())) {
       try (ColumnVersion version =
           state.inspectColumnstore(tableId, table -> table.at(TableVersion.LATEST)).orElse(null)) {

@@ -201,7 +201,7 @@ class ConcurrencyTest {
     AtomicLong nextId = new AtomicLong();
     AtomicLong acknowledged = new AtomicLong();
     try (StorageEngine engine =
-        new StorageEngine(new LocalDisk(), clock, budget, budget, options)) {
+        new StorageEngine(new LocalDisk(), clock, budget, budget, RangeCondition::of, options)) {
       Partition partition = engine.create(folder);
       Runnable writer =
           () -> {
@@ -233,7 +233,7 @@ class ConcurrencyTest {
       assertThat(engine.stats().backgroundFailures()).isZero();
     }
     try (StorageEngine engine =
-        new StorageEngine(new LocalDisk(), clock, budget, budget, options)) {
+        new StorageEngine(new LocalDisk(), clock, budget, budget, RangeCondition::of, options)) {
       assertThat(read(engine.open(folder), SORTED, ReadView.at(clock.next())))
           .isEqualTo(range(0, nextId.get()));
     }

@@ -196,7 +196,12 @@ final class TestNode implements AutoCloseable {
     budget = MemoryBudget.root("storage", memoryBytes);
     engine =
         new StorageEngine(
-            disk, clock, budget, MemoryBudget.root("rowstore tables", 1L << 30), options);
+            disk,
+            clock,
+            budget,
+            MemoryBudget.root("rowstore tables", 1L << 30),
+            RangeCondition::of,
+            options);
   }
 
   /** Ends the old process, whose disk must have crashed unless it is to stop cleanly. */

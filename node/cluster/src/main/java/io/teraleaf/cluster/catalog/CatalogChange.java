@@ -1,11 +1,13 @@
 package io.teraleaf.cluster.catalog;
 
+import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A command that makes the next version of a catalog. */
 public sealed interface CatalogChange {
@@ -40,6 +42,10 @@ public sealed interface CatalogChange {
   record AddIndex(TableSchema table, IndexSchema index) implements IndexChange {}
 
   record SetIndexState(TableSchema table, long indexId, IndexSchema.State state)
+      implements IndexChange {}
+
+  record SetIndexTarget(
+      TableSchema table, long indexId, @Nullable IndexCondition target, IndexSchema.Builder builder)
       implements IndexChange {}
 
   record DropIndex(TableSchema table, long indexId) implements IndexChange {}

@@ -17,7 +17,11 @@ final class TableEdits {
     List<IndexSchema> indexes = new ArrayList<>();
     for (IndexSchema index : table.indexes()) {
       if (index.state() == IndexSchema.State.READY || index.state() == IndexSchema.State.DROPPING) {
-        indexes.add(index.withId(firstId + 1 + indexes.size()).withState(IndexSchema.State.READY));
+        indexes.add(
+            index
+                .withId(firstId + 1 + indexes.size())
+                .withState(IndexSchema.State.READY)
+                .withTarget(index.condition(), IndexSchema.Builder.BACKGROUND));
       }
     }
     return (table.indexes().isEmpty() ? table : table.withIndexes(indexes)).withId(firstId);
@@ -33,6 +37,10 @@ final class TableEdits {
       case CatalogChange.SetIndexState(_, long id, IndexSchema.State state) -> {
         IndexSchema index = require(table, id);
         indexes.set(indexes.indexOf(index), index.withState(state));
+      }
+      case CatalogChange.SetIndexTarget set -> {
+        IndexSchema index = require(table, set.indexId());
+        indexes.set(indexes.indexOf(index), index.withTarget(set.target(), set.builder()));
       }
       case CatalogChange.DropIndex(_, long id) -> indexes.remove(require(table, id));
     }

@@ -42,6 +42,7 @@ public final class IndexBuilds implements AutoCloseable {
   private final Aggregator aggregator;
   private final Indexes steps;
   private final TableTurns turns = new TableTurns();
+  private final IndexTargets targets;
   private final ExecutorService removers = Executors.newVirtualThreadPerTaskExecutor();
 
   /** The indexes that are back in BUILDING, but whose key tables may still have writers. */
@@ -53,9 +54,14 @@ public final class IndexBuilds implements AutoCloseable {
   public IndexBuilds(Aggregator aggregator) {
     this.aggregator = aggregator;
     steps = aggregator.indexes();
+    targets = new IndexTargets(aggregator, turns);
     for (Database database : aggregator.catalog().databases().values()) {
       database.tables().values().forEach(table -> quietly(() -> dropLeftovers(table)));
     }
+  }
+
+  public IndexTargets targets() {
+    return targets;
   }
 
   /**
@@ -63,9 +69,14 @@ public final class IndexBuilds implements AutoCloseable {
    *
    * @param context cancels the work, and pays for its memory
    * @param lockWait how long each wait for another transaction may take
+   * @param cpuPercent the most of each leaf's cores that the building of pieces takes
    */
   public void create(
-      TableSchema table, IndexSchema index, QueryContext context, Duration lockWait) {
+      TableSchema table,
+      IndexSchema index,
+      QueryContext context,
+      Duration lockWait,
+      int cpuPercent) {
     inTurn(
         table,
         new Patience(context, lockWait),
@@ -74,7 +85,7 @@ public final class IndexBuilds implements AutoCloseable {
           TableSchema version = steps.add(table, index.withState(State.BUILDING));
           IndexSchema added = version.indexes().getLast();
           awaitOlderWriters(version, patience);
-          steps.build(version, added, patience::isCancelled);
+          steps.build(version, added, cpuPercent, patience::isCancelled);
           if (added.kind() != IndexSchema.Kind.PLAIN) {
             makeUnique(table, added.id(), patience);
           }

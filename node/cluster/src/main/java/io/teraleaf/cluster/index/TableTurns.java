@@ -20,7 +20,7 @@ final class TableTurns {
       if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience.lockWait()) >= 0) {
         throw new SqlException(
             ErrorCode.LOCK_WAIT_TIMEOUT,
-            "Lock wait timeout exceeded: another index of '%s.%s' is being created or dropped"
+            "Lock wait timeout exceeded: another index of '%s.%s' is being changed"
                 .formatted(table.database(), table.name()));
       }
       try {
@@ -30,6 +30,10 @@ final class TableTurns {
         throw SqlException.interrupted();
       }
     }
+  }
+
+  synchronized boolean tryTake(TableSchema table) {
+    return taken.add(table.id());
   }
 
   synchronized void give(TableSchema table) {

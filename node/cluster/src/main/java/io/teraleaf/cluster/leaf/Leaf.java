@@ -13,6 +13,7 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
@@ -67,8 +68,16 @@ public interface Leaf {
 
   void optimize(TableSchema table, OptimizeMode mode);
 
-  /** Has each partition take this version of the table, and ready one of its indexes. */
-  void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
+  /**
+   * Has each partition take this version of the table, and bring one of its indexes up to its
+   * target.
+   *
+   * @param cpuPercent the most of the leaf's cores that it takes
+   */
+  void buildIndex(TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled);
+
+  /** The sum over the leaf's partitions. */
+  IndexCoverage coverage(TableSchema table, long indexId);
 
   /** Fails with error 1062 if one partition has a key twice. */
   void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
@@ -96,6 +105,9 @@ public interface Leaf {
 
   /** Ends a transaction's waits for locks, if it has any here, with an error. */
   void interrupt(long transaction, SqlException reason);
+
+  /** Writes the segments that the transaction's commit would have to. */
+  void writeOut(PartitionId partition, long transaction);
 
   /** Durably promises to commit on demand, at a timestamp above the one that it gives. */
   long prepare(PartitionId partition, long transaction, PartitionId home);

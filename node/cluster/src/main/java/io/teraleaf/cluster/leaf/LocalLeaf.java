@@ -19,6 +19,7 @@ import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.storage.OptimizeMode;
 import io.teraleaf.storage.Partition;
 import io.teraleaf.storage.StorageEngine;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.table.ReadView;
@@ -113,13 +114,19 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
-  public void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
-    inEachPartition(
-        table,
-        partition -> {
-          partition.redefine(table);
-          partition.buildIndex(table, index, cancelled);
-        });
+  public void buildIndex(
+      TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled) {
+    double cores = Runtime.getRuntime().availableProcessors() * cpuPercent / 100.0;
+    double share =
+        cpuPercent == 100 ? 1 : Math.min(1, cores / partitions.holding(table, null).size());
+    inEachPartition(table, partition -> partition.buildIndex(table, index, share, cancelled));
+  }
+
+  @Override
+  public IndexCoverage coverage(TableSchema table, long indexId) {
+    return partitions.holding(table, null).stream()
+        .map(id -> partitions.get(id).coverageOf(table.id(), indexId))
+        .reduce(IndexCoverage.EMPTY, IndexCoverage::plus);
   }
 
   @Override
@@ -202,6 +209,11 @@ public final class LocalLeaf implements Leaf {
   @Override
   public void interrupt(long transaction, SqlException reason) {
     partitions.all().forEach(partition -> partition.interrupt(transaction, reason));
+  }
+
+  @Override
+  public void writeOut(PartitionId partition, long transaction) {
+    partitions.get(partition).writeOut(transaction);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.teraleaf.cluster.remote;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.sql.plan.Plan;
@@ -27,6 +28,7 @@ record FragmentRequest(
     out.writeList(bindings.subqueries(), VectorCodec::writeVector);
     out.writeLong(bindings.statementMicros());
     out.writeString(bindings.timeZone());
+    out.writeEnum(bindings.dateOrder());
     options.write(out);
   }
 
@@ -39,7 +41,9 @@ record FragmentRequest(
             in.readList(VectorCodec::readValue),
             in.readList(VectorCodec::readVector),
             in.readLong(),
-            in.readString()),
+            in.readString(),
+            in.readEnum(DateOrder.class),
+            null),
         ExecutionOptions.read(in));
   }
 }

@@ -13,6 +13,7 @@ import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.segment.Encoding;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableStats;
@@ -150,6 +151,19 @@ final class LeafCodec {
             in.readLong(),
             in.readLong(),
             in.readLong()));
+  }
+
+  static void writeCoverage(ByteWriter out, IndexCoverage coverage) {
+    out.writeLong(coverage.coveredRows());
+    out.writeLong(coverage.settledRows());
+    out.writeLong(coverage.pendingRows());
+    out.writeLong(coverage.bytes());
+    out.writeBoolean(coverage.building());
+  }
+
+  static IndexCoverage readCoverage(ByteReader in) {
+    return new IndexCoverage(
+        in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readBoolean());
   }
 
   static void writeSegment(ByteWriter out, PartitionSegment each) {

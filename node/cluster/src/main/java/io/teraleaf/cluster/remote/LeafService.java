@@ -88,6 +88,9 @@ public final class LeafService implements Connection.Handler {
       case EXCHANGE_CLOCKS -> reply.writeLong(leaf.exchangeClocks(in.readLong()));
       case RELEASE_BEFORE -> leaf.releaseBefore(in.readLong());
       case STATS -> reply.writeList(leaf.stats(SchemaCodec.readTable(in)), LeafCodec::writeStats);
+      case COVERAGE ->
+          LeafCodec.writeCoverage(
+              reply, leaf.coverage(SchemaCodec.readTable(in), in.readLongCount()));
       case SEGMENTS ->
           reply.writeList(leaf.segments(SchemaCodec.readTable(in)), LeafCodec::writeSegment);
       case UNDO_FROM -> leaf.undoFrom(PartitionId.read(in), in.readLong(), in.readCount());
@@ -95,6 +98,7 @@ public final class LeafService implements Connection.Handler {
       case INTERRUPT ->
           leaf.interrupt(
               in.readLong(), new SqlException(ErrorCode.ofNumber(in.readCount()), in.readString()));
+      case WRITE_OUT -> leaf.writeOut(PartitionId.read(in), in.readLong());
       case PREPARE ->
           reply.writeLong(leaf.prepare(PartitionId.read(in), in.readLong(), PartitionId.read(in)));
       case COMMIT ->
@@ -137,7 +141,7 @@ public final class LeafService implements Connection.Handler {
     AtomicBoolean cancelled = new AtomicBoolean();
     channel.onEnd(() -> cancelled.set(true));
     if (request == Request.BUILD_INDEX) {
-      leaf.buildIndex(table, index, cancelled::get);
+      leaf.buildIndex(table, index, Math.clamp(in.readCount(), 1, 100), cancelled::get);
     } else {
       leaf.verifyUnique(table, index, cancelled::get);
     }

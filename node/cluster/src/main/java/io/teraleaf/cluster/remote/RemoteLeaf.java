@@ -26,6 +26,7 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.table.ReadView;
@@ -114,19 +115,36 @@ public final class RemoteLeaf implements Leaf {
   }
 
   @Override
-  public void buildIndex(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
-    workOnIndex(Request.BUILD_INDEX, table, index, cancelled);
+  public void buildIndex(
+      TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled) {
+    ByteWriter request = about(Request.BUILD_INDEX, table, index);
+    request.writeCount(cpuPercent);
+    workOnIndex(request, cancelled);
   }
 
   @Override
   public void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
-    workOnIndex(Request.VERIFY_UNIQUE, table, index, cancelled);
+    workOnIndex(about(Request.VERIFY_UNIQUE, table, index), cancelled);
   }
 
-  private void workOnIndex(
-      Request work, TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
+  @Override
+  public IndexCoverage coverage(TableSchema table, long indexId) {
+    return LeafCodec.readCoverage(
+        call(
+            Request.COVERAGE,
+            out -> {
+              SchemaCodec.writeTable(out, table);
+              out.writeLongCount(indexId);
+            }));
+  }
+
+  private static ByteWriter about(Request work, TableSchema table, IndexSchema index) {
     ByteWriter request = work.with(out -> SchemaCodec.writeTable(out, table));
     request.writeLongCount(index.id());
+    return request;
+  }
+
+  private void workOnIndex(ByteWriter request, BooleanSupplier cancelled) {
     try (Channel channel = connection.open(request)) {
       while (!channel.awaitReadable(CANCEL_POLL_MILLIS)) {
         if (cancelled.getAsBoolean()) {
@@ -215,6 +233,11 @@ public final class RemoteLeaf implements Leaf {
           out.writeCount(reason.code().number());
           out.writeString(reason.getMessage());
         });
+  }
+
+  @Override
+  public void writeOut(PartitionId partition, long transaction) {
+    connection.call(about(Request.WRITE_OUT, partition, transaction));
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.transaction.WriteStep;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Transaction implements AutoCloseable {
   private static final Duration DEFAULT_LOCK_WAIT = Duration.ofSeconds(50);
   private static final long NO_TIMESTAMP = -1;
+
+  /** Fewer rows seldom become segments at their commit. */
+  private static final int MIN_ROWS_TO_WRITE_OUT = 16_384;
 
   private final Coordinator coordinator;
   private final long id;
@@ -143,7 +147,12 @@ public final class Transaction implements AutoCloseable {
     try {
       Catalog catalog = coordinator.directory.catalog();
       tables.forEach(written -> catalog.databaseOf(written.table()));
-    } catch (SqlException e) {
+      if (tables.stream().mapToLong(written -> written.rows().get()).sum()
+          >= MIN_ROWS_TO_WRITE_OUT) {
+        // Else the home would write its segments after the others, while readers wait for those.
+        Parallel.forEach(touched.changed(), each -> each.leaf().writeOut(each.partition(), id));
+      }
+    } catch (RuntimeException e) {
       abandon(e);
       throw Leaf.rolledBack(e);
     }

@@ -1,8 +1,10 @@
 package io.teraleaf.core.codec;
 
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
@@ -79,6 +81,15 @@ public final class SchemaCodec {
     out.writeList(index.columns(), ByteWriter::writeCount);
     out.writeEnum(index.state());
     out.writeString(index.comment());
+    IndexCondition condition = index.condition();
+    out.writeBoolean(condition != null);
+    if (condition != null) {
+      out.writeString(condition.text());
+      out.writeBytes(condition.expression().value());
+      out.writeString(condition.timeZone());
+      out.writeEnum(condition.dateOrder());
+    }
+    out.writeEnum(index.builder());
   }
 
   private static IndexSchema readIndex(ByteReader in) {
@@ -89,7 +100,15 @@ public final class SchemaCodec {
         in.readBoolean(),
         in.readList(ByteReader::readCount),
         in.readEnum(IndexSchema.State.class),
-        in.readString());
+        in.readString(),
+        in.readBoolean()
+            ? new IndexCondition(
+                in.readString(),
+                new Value.OfBytes(in.readBytes()),
+                in.readString(),
+                in.readEnum(DateOrder.class))
+            : null,
+        in.readEnum(IndexSchema.Builder.class));
   }
 
   private static void writeColumn(ByteWriter out, ColumnSchema column) {

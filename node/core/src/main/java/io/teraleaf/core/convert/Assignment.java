@@ -31,13 +31,13 @@ public final class Assignment {
    *
    * @param statementMicros the present instant, whose date a bare TIME gets
    */
-  public Assignment(ColumnSchema column, ZoneId zone, long statementMicros) {
+  public Assignment(ColumnSchema column, ZoneId zone, DateOrder dateOrder, long statementMicros) {
     this.column = column;
     SqlType type = column.type();
     if (type.isString()) {
       conversion = new StringConversion(column);
     } else if (type.isTemporal()) {
-      conversion = new TemporalConversion(column, zone, statementMicros);
+      conversion = new TemporalConversion(column, zone, dateOrder, statementMicros);
     } else {
       conversion = type.isFloating() ? new FloatingConversion(column) : new ExactConversion(column);
     }

@@ -31,12 +31,12 @@ final class TemporalConversion implements Assignment.Conversion {
   private final long minimum;
   private final long maximum;
 
-  TemporalConversion(ColumnSchema column, ZoneId zone, long statementMicros) {
+  TemporalConversion(ColumnSchema column, ZoneId zone, DateOrder dateOrder, long statementMicros) {
     this.column = column;
     this.zone = zone;
     this.statementMicros = statementMicros;
     kind = column.type().kind();
-    parser = new TemporalParser(zone);
+    parser = new TemporalParser(zone, dateOrder);
     isUnshifted =
         kind != TypeKind.TIME && (kind != TypeKind.TIMESTAMP || zone.equals(ZoneOffset.UTC));
     minimum =

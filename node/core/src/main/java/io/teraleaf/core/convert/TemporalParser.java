@@ -1,13 +1,18 @@
 package io.teraleaf.core.convert;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Arrays;
 
 /**
- * Reads dates and times in MySQL's spellings, and with a closing {@code Z}. Results are in
- * microseconds, or {@link #INVALID}; a seventh digit of a second rounds. For one thread.
+ * Reads dates and times in MySQL's spellings, with a closing {@code Z}, and with the year last.
+ * Results are in microseconds, or {@link #INVALID}; a seventh digit of a second rounds. For one
+ * thread.
  */
 public final class TemporalParser {
   public static final long INVALID = IsoDateTimes.INVALID;
@@ -22,7 +27,10 @@ public final class TemporalParser {
   private static final int OFFSET_LENGTH = 6;
   private static final long NO_OFFSET = Long.MIN_VALUE;
 
+  private static final int MONTHS = 12;
+
   private final ZoneId zone;
+  private final DateOrder dateOrder;
   private final IsoDateTimes isoDateTimes = new IsoDateTimes();
   private final int[] parts = new int[PARTS];
   private byte[] text = {};
@@ -34,7 +42,8 @@ public final class TemporalParser {
   private int fractionDigits;
 
   /** Text with an offset of its own is converted to this zone. */
-  public TemporalParser(ZoneId zone) {
+  public TemporalParser(ZoneId zone, DateOrder dateOrder) {
+    this.dateOrder = dateOrder;
     this.zone = zone;
   }
 
@@ -121,12 +130,17 @@ public final class TemporalParser {
 
   private int readDelimitedParts() {
     int count = 0;
+    int first = at;
     int next = at;
     while (count < PARTS && isDigitAt(next)) {
       at = next;
       int number = readNumber(Integer.MAX_VALUE);
       parts[count] = count == 0 && at - next == 2 ? fullYear(number) : number;
       boolean beforeTime = ++count == DATE_PARTS;
+      int firstDigits = Digits.skipDigits(text, first, end) - first;
+      if (beforeTime && at - next == 4 && number >= 1000 && firstDigits <= 2) {
+        putYearFirst((int) Digits.parse(text, first, first + firstDigits), first);
+      }
       next = at;
       if (beforeTime && isAt('T')) {
         next++;
@@ -138,6 +152,23 @@ public final class TemporalParser {
       }
     }
     return count;
+  }
+
+  /** For a date whose third part is its year. MySQL reads no such date, so none changes meaning. */
+  private void putYearFirst(int first, int from) {
+    int second = parts[1];
+    boolean ambiguous =
+        first != second && Math.min(first, second) >= 1 && Math.max(first, second) <= MONTHS;
+    if (ambiguous && dateOrder == DateOrder.NONE) {
+      throw new SqlException(
+          ErrorCode.TRUNCATED_WRONG_VALUE,
+          "Ambiguous date '%s': the day or the month may come first. Write the year first, or SET date_order = 'DMY' or 'MDY'"
+              .formatted(new String(text, from, Math.min(at - from, 40), US_ASCII)));
+    }
+    boolean dayFirst = ambiguous ? dateOrder == DateOrder.DMY : first > MONTHS;
+    parts[0] = parts[2];
+    parts[1] = dayFirst ? second : first;
+    parts[2] = dayFirst ? first : second;
   }
 
   private void readOffset() {

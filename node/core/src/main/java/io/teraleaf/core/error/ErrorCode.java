@@ -140,6 +140,7 @@ public enum ErrorCode {
   UNKNOWN_TABLE_TO_LOCK(3568, "HY000"),
   TABLE_LOCKED_TWICE(3569, "HY000"),
   LOCK_NOWAIT(3572, "HY000"),
+  BAD_INDEX_CONDITION(3758, "HY000"),
   LOCAL_FILES_DISABLED(3948, "42000"),
   /** A row changed after it was read. The statement is tried again, or the client gets 1213. */
   WRITE_CONFLICT(9007, "40001");

@@ -1,12 +1,14 @@
 package io.teraleaf.core.schema;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A key of a table.
  *
  * @param id given by the catalog from the same numbers as table ids; 0 until then
  * @param hash whether it serves only equality on all of its columns
+ * @param condition the target of a partial index; what is built may still be an earlier one's
  */
 public record IndexSchema(
     long id,
@@ -15,7 +17,9 @@ public record IndexSchema(
     boolean hash,
     List<Integer> columns,
     State state,
-    String comment) {
+    String comment,
+    @Nullable IndexCondition condition,
+    Builder builder) {
   public static final String PRIMARY_NAME = "PRIMARY";
   public static final int MAX_COLUMNS = 16;
   public static final int MAX_PER_TABLE = 64;
@@ -38,6 +42,33 @@ public record IndexSchema(
     DROPPING
   }
 
+  /** Who brings the rows that are stored up to the target. Stored by position. */
+  public enum Builder {
+    /** Each partition, by itself. */
+    BACKGROUND,
+    /** An ALTER INDEX that is under way. */
+    STATEMENT,
+    /** Nobody, until BUILD INDEX. */
+    DEFERRED
+  }
+
+  /** An index of all rows. */
+  public IndexSchema(
+      long id,
+      String name,
+      Kind kind,
+      boolean hash,
+      List<Integer> columns,
+      State state,
+      String comment) {
+    this(id, name, kind, hash, columns, state, comment, null, Builder.BACKGROUND);
+  }
+
+  /** Whether partitions build what it lacks without being asked. */
+  public boolean isBuiltInBackground() {
+    return builder == Builder.BACKGROUND && state != State.BUILDING;
+  }
+
   /** Whether writes are refused that would repeat a key. */
   public boolean isEnforced() {
     return kind != Kind.PLAIN && state != State.BUILDING;
@@ -49,10 +80,14 @@ public record IndexSchema(
   }
 
   public IndexSchema withId(long newId) {
-    return new IndexSchema(newId, name, kind, hash, columns, state, comment);
+    return new IndexSchema(newId, name, kind, hash, columns, state, comment, condition, builder);
   }
 
   public IndexSchema withState(State newState) {
-    return new IndexSchema(id, name, kind, hash, columns, newState, comment);
+    return new IndexSchema(id, name, kind, hash, columns, newState, comment, condition, builder);
+  }
+
+  public IndexSchema withTarget(@Nullable IndexCondition target, Builder newBuilder) {
+    return new IndexSchema(id, name, kind, hash, columns, state, comment, target, newBuilder);
   }
 }

@@ -46,7 +46,7 @@ class AssignmentTest {
   private final Random random = new Random(4);
 
   private static Assignment to(SqlType type) {
-    return new Assignment(ColumnSchema.of("c", type), ZoneOffset.UTC, 0);
+    return new Assignment(ColumnSchema.of("c", type), ZoneOffset.UTC, DateOrder.NONE, 0);
   }
 
   private Value randomValue(SqlType type) {
@@ -138,7 +138,8 @@ class AssignmentTest {
     ColumnVector values =
         ColumnVector.of(Layout.BYTES, List.of(Value.of("1"), Value.of("x"), Value.NULL));
 
-    assertThatThrownBy(() -> new Assignment(column, ZoneOffset.UTC, 0).apply(TEXT, values))
+    assertThatThrownBy(
+            () -> new Assignment(column, ZoneOffset.UTC, DateOrder.NONE, 0).apply(TEXT, values))
         .isInstanceOfSatisfying(RejectedValue.class, bad -> assertThat(bad.row()).isEqualTo(1));
   }
 

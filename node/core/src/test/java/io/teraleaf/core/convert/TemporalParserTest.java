@@ -22,7 +22,7 @@ class TemporalParserTest {
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
 
   private final Random random = new Random(2);
-  private final TemporalParser parser = new TemporalParser(ZoneOffset.UTC);
+  private final TemporalParser parser = new TemporalParser(ZoneOffset.UTC, DateOrder.NONE);
 
   @Test
   void calendarAgreesWithJavaTime() {

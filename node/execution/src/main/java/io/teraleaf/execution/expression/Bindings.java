@@ -1,5 +1,6 @@
 package io.teraleaf.execution.expression;
 
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import java.util.List;
@@ -18,13 +19,14 @@ public record Bindings(
     List<ColumnVector> subqueries,
     long statementMicros,
     String timeZone,
+    DateOrder dateOrder,
     @Nullable SessionLink session) {
-  /** For work that is done away from the connection. */
+  /** For work that is done away from the connection, and reads no date with its year last. */
   public Bindings(
       List<Value> parameters,
       List<ColumnVector> subqueries,
       long statementMicros,
       String timeZone) {
-    this(parameters, subqueries, statementMicros, timeZone, null);
+    this(parameters, subqueries, statementMicros, timeZone, DateOrder.NONE, null);
   }
 }

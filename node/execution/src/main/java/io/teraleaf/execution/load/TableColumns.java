@@ -1,6 +1,7 @@
 package io.teraleaf.execution.load;
 
 import io.teraleaf.core.convert.Assignment;
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.convert.RejectedValue;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
@@ -33,6 +34,7 @@ public final class TableColumns {
   private final TableSchema table;
   private final boolean newRows;
   private final ZoneId zone;
+  private final DateOrder dateOrder;
   private final long statementMicros;
   private final @Nullable Assignment[] assignments;
 
@@ -49,6 +51,7 @@ public final class TableColumns {
     this.table = table;
     this.newRows = newRows;
     zone = Temporals.zone(bindings.timeZone());
+    dateOrder = bindings.dateOrder();
     statementMicros = bindings.statementMicros();
     assignments = new Assignment[table.columns().size()];
   }
@@ -89,6 +92,7 @@ public final class TableColumns {
           new Assignment(
               getsIds ? ColumnSchema.of(schema.name(), schema.type()) : schema,
               zone,
+              dateOrder,
               statementMicros);
       assignments[column] = assignment;
     }

@@ -176,6 +176,12 @@ public final class Comparisons {
         column.index(), column.type().collation(), low, lowIncluded, high, highIncluded);
   }
 
+  /** The column that an operand is, or is a cast of that loses nothing. Tests of it are exact. */
+  static @Nullable ColumnRef columnUnder(Expression operand) {
+    Scaled scaled = scaled(operand);
+    return scaled == null ? null : scaled.column;
+  }
+
   /** Sees through a cast that loses nothing. */
   private static @Nullable Scaled scaled(Expression operand) {
     if (operand instanceof ColumnRef column) {

@@ -53,10 +53,11 @@ public record WantedEnds(int column, Seek.Ends ends, boolean nullsCount) {
     for (IndexSchema index : table.indexes()) {
       if (ranges.size() == 1
           && !index.hash()
+          && index.condition() == null
           && index.state() != IndexSchema.State.BUILDING
           && index.columns().getFirst() == column) {
         return new IndexChoice(
-            index.name(), new Seek(index.id(), index.columns(), ranges, ends), 0);
+            index.name(), new Seek(index.id(), index.columns(), ranges, ends, null), 0);
       }
     }
     return null;

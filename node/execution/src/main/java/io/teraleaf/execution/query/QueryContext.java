@@ -56,7 +56,12 @@ public final class QueryContext implements AutoCloseable {
         Stream.concat(old.subqueries().stream(), Stream.of(result)).toList();
     return with(
         new Bindings(
-            old.parameters(), results, old.statementMicros(), old.timeZone(), old.session()),
+            old.parameters(),
+            results,
+            old.statementMicros(),
+            old.timeZone(),
+            old.dateOrder(),
+            old.session()),
         warnings());
   }
 

@@ -1,11 +1,13 @@
 package io.teraleaf.execution.scan;
 
+import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.pruning.ColumnTest;
 import io.teraleaf.execution.pruning.ColumnTests;
+import io.teraleaf.execution.pruning.Implication;
 import io.teraleaf.execution.pruning.IndexChoice;
 import io.teraleaf.execution.pruning.ShardPruning;
 import io.teraleaf.execution.pruning.WantedEnds;
@@ -13,6 +15,7 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.kernels.PackedInts;
 import io.teraleaf.kernels.Selections;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.segment.Segment;
 import io.teraleaf.storage.table.MemoryRows;
@@ -39,6 +42,10 @@ public final class TableScan implements AutoCloseable {
   private final OperatorStats stats;
   private final List<JoinFilter> joinFilters = new ArrayList<>();
   private final List<ScanCondition> conditions = new ArrayList<>();
+
+  /** For the rows that a partial index vouches for: without the conditions that its own implies. */
+  private List<ScanCondition> beyondIndex = conditions;
+
   private List<TableSource.PartitionRows> partitions = List.of();
   private @Nullable IndexChoice joinChoice;
   private @Nullable WantedEnds wanted;
@@ -160,10 +167,24 @@ public final class TableScan implements AutoCloseable {
       wanted = null;
     }
     IndexChoice choice = wanted == null ? null : wanted.inIndex(table, own);
-    choice = choice == null ? IndexChoice.of(table, tests) : choice;
+    Implication implication = new Implication(table, plan.conditions(), context);
+    choice = choice == null ? IndexChoice.of(table, tests, implication) : choice;
+    IndexCondition implied = choice == null ? null : choice.seek().implied();
+    if (implied != null) {
+      List<Expression> met = implication.metInside(implied);
+      beyondIndex = new ArrayList<>(conditions);
+      for (int i = own.size() - 1; i >= 0; i--) {
+        if (met.contains(plan.conditions().get(i))) {
+          beyondIndex.remove(i);
+        }
+      }
+    }
     if (choice != null && context.options().profile()) {
       stats.label("index", choice.name());
-      joinChoice = choice.equals(IndexChoice.of(table, own)) ? null : choice;
+      if (implied != null || choice.leavesRowsToScan(table)) {
+        stats.label("index_condition", implied != null ? "implied" : "not implied");
+      }
+      joinChoice = choice.equals(IndexChoice.of(table, own, implication)) ? null : choice;
     }
     if (choice == null || !choice.seek().ranges().isEmpty()) {
       partitions =
@@ -186,7 +207,13 @@ public final class TableScan implements AutoCloseable {
         }
       }
       for (MemoryRows rows : partition.rows().memoryRows()) {
-        wholes.add(new Morsel.Buffered(rows, partition.partition(), 0, rows.slots(), conditions));
+        wholes.add(
+            new Morsel.Buffered(
+                rows,
+                partition.partition(),
+                0,
+                rows.slots(),
+                rows.isVouched() ? beyondIndex : conditions));
       }
     }
     if (context.options().profile() && !plan.table().options().rowstore()) {
@@ -200,8 +227,8 @@ public final class TableScan implements AutoCloseable {
   private @Nullable Morsel toMorsel(SegmentRows rows, int partition) {
     Segment segment = rows.segment();
     int[] picked = rows.picked();
-    List<ScanCondition> open =
-        picked != null && picked.length == 1 ? conditions : unsettledConditions(segment);
+    List<ScanCondition> due = rows.vouched() ? beyondIndex : conditions;
+    List<ScanCondition> open = picked != null && picked.length == 1 ? due : unsettled(due, segment);
     if (open == null || rows.visibleCount() == 0) {
       return null;
     }
@@ -234,7 +261,8 @@ public final class TableScan implements AutoCloseable {
         rows.segment(), rows.firstAddress(), hidden, rowCount - picked.length, null);
   }
 
-  private @Nullable List<ScanCondition> unsettledConditions(Segment segment) {
+  private static @Nullable List<ScanCondition> unsettled(
+      List<ScanCondition> conditions, Segment segment) {
     List<ScanCondition> open = new ArrayList<>();
     for (ScanCondition condition : conditions) {
       ColumnTest.Verdict verdict = condition.test.judge(segment);

@@ -32,6 +32,7 @@ public final class InformationSchema {
     return List.of(
         storage.columnarSegments(),
         ColumnListing.of(all, zone),
+        CoverageListing.table(aggregator),
         KeyListings.keyColumnUsage(all),
         processList(),
         KeyListings.referentialConstraints(),

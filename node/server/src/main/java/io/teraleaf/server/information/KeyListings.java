@@ -43,7 +43,7 @@ final class KeyListings {
         .unknownWord("PACKED")
         .word("NULLABLE", part -> part.column().nullable() ? "YES" : "")
         .word("INDEX_TYPE", part -> part.index.hash() ? "HASH" : "BTREE")
-        .word("COMMENT", part -> part.index.state() == IndexSchema.State.READY ? "" : "being built")
+        .word("COMMENT", part -> TableKeys.activity(part.index))
         .text("INDEX_COMMENT", part -> part.index.comment())
         .word("IS_VISIBLE", _ -> "YES")
         .unknownWord("EXPRESSION");

@@ -44,6 +44,14 @@ public final class Readings {
     families.add(family);
   }
 
+  /** A gauge with several labels, whose values are the keys. */
+  public void gauges(
+      String name, List<String> labels, Map<List<String>, Double> values, String help) {
+    GaugeMetricFamily family = new GaugeMetricFamily(PREFIX + name, help, labels);
+    values.forEach(family::addMetric);
+    families.add(family);
+  }
+
   /** A counter with one label. */
   public void counters(String name, String label, Map<String, Long> values, String help) {
     CounterMetricFamily family = new CounterMetricFamily(PREFIX + name, help, List.of(label));

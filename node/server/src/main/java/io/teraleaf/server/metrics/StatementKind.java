@@ -31,6 +31,8 @@ public enum StatementKind {
           Statement.CreateTable _,
           Statement.DropTables _,
           Statement.CreateIndex _,
+          Statement.AlterIndex _,
+          Statement.BuildIndex _,
           Statement.DropIndex _,
           Statement.Truncate _ ->
           DDL;

@@ -16,6 +16,7 @@ import io.teraleaf.mysql.MySqlListener;
 import io.teraleaf.server.config.HostName;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
+import io.teraleaf.server.information.CoverageListing;
 import io.teraleaf.server.information.InformationSchema;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.server.metrics.StatementMetrics;
@@ -103,6 +104,8 @@ final class SqlEndpoint implements AutoCloseable {
         "state",
         Map.of("online", online, "offline", leaves.size() - online),
         "Leaves that have joined.");
+
+    CoverageListing.read(aggregator, out);
 
     CommitCounts commits = aggregator.commitCounts();
     out.counters(

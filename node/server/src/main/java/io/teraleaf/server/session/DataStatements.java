@@ -9,6 +9,7 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.SessionLink;
+import io.teraleaf.execution.pruning.IndexChoice;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.mysql.handler.Completion;
@@ -16,6 +17,7 @@ import io.teraleaf.server.write.WriteContext;
 import io.teraleaf.server.write.Written;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Instant;
@@ -54,6 +56,17 @@ final class DataStatements {
             profile,
             stream -> request.exchange().sendRows(select.columns(), stream));
     services.metrics().returned(rows);
+  }
+
+  /** Describes a plan, with the indexes that these parameters lead its scans to. */
+  List<String> explain(Query query, Request request) {
+    return transaction.runOutside(
+        new Attempts<>(
+            request,
+            false,
+            (_, context) ->
+                PlanText.explain(
+                    query, request.parameters(), scan -> IndexChoice.explain(scan, context))));
   }
 
   /** The values of a query that gives one row. */
@@ -192,7 +205,13 @@ final class DataStatements {
       latest = link;
       long nowMicros = ChronoUnit.MICROS.between(Instant.EPOCH, services.wallClock().instant());
       Bindings bindings =
-          new Bindings(request.parameters(), List.of(), nowMicros, state.timeZone(), link);
+          new Bindings(
+              request.parameters(),
+              List.of(),
+              nowMicros,
+              state.timeZone(),
+              state.dateOrder(),
+              link);
       try (QueryContext context =
           services
               .executor()

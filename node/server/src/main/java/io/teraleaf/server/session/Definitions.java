@@ -3,14 +3,17 @@ package io.teraleaf.server.session;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.execution.expression.Bindings;
+import io.teraleaf.execution.pruning.IndexConditions;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The statements that change the catalog. Each first commits the open transaction. */
 final class Definitions {
@@ -60,6 +63,7 @@ final class Definitions {
   }
 
   Completion createTable(Statement.CreateTable create, Warnings warnings) {
+    create.table().indexes().forEach(index -> check(index.condition()));
     transaction.commitBeforeDefinition();
     if (!aggregator.createTable(create.table(), create.ifNotExists())) {
       warnings.note(ErrorCode.TABLE_EXISTS, "Table '" + create.table().name() + "' already exists");
@@ -78,10 +82,38 @@ final class Definitions {
   }
 
   Completion createIndex(Statement.CreateIndex create, Warnings warnings) {
+    check(create.index().condition());
     return changeIndexes(
         warnings,
         (context, lockWait) ->
-            services.indexBuilds().create(create.table(), create.index(), context, lockWait));
+            services
+                .indexBuilds()
+                .create(create.table(), create.index(), context, lockWait, cpuPercent()));
+  }
+
+  Completion alterIndex(Statement.AlterIndex alter, Warnings warnings) {
+    check(alter.target());
+    return changeIndexes(
+        warnings,
+        (context, lockWait) ->
+            services.indexBuilds().targets().alter(alter, context, lockWait, cpuPercent()));
+  }
+
+  Completion buildIndex(Statement.BuildIndex build, Warnings warnings) {
+    return changeIndexes(
+        warnings,
+        (context, lockWait) ->
+            services.indexBuilds().targets().build(build, context, lockWait, cpuPercent()));
+  }
+
+  private static void check(@Nullable IndexCondition condition) {
+    if (condition != null) {
+      IndexConditions.check(condition);
+    }
+  }
+
+  private int cpuPercent() {
+    return state.variables.indexBuildCpuPercent();
   }
 
   Completion dropIndex(Statement.DropIndex drop, Warnings warnings) {

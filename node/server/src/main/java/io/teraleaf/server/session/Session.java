@@ -23,7 +23,6 @@ import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.PreparedStatement;
 import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
@@ -149,6 +148,8 @@ final class Session implements SessionHandler {
       case Statement.CreateTable create -> definitions.createTable(create, warnings);
       case Statement.DropTables drop -> definitions.dropTables(drop, warnings);
       case Statement.CreateIndex create -> definitions.createIndex(create, warnings);
+      case Statement.AlterIndex alter -> definitions.alterIndex(alter, warnings);
+      case Statement.BuildIndex build -> definitions.buildIndex(build, warnings);
       case Statement.DropIndex drop -> definitions.dropIndex(drop, warnings);
       case Statement.Truncate(TableSchema table) -> definitions.truncate(table);
       case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
@@ -161,7 +162,7 @@ final class Session implements SessionHandler {
       case Statement.Commit _ -> done(transaction::commit);
       case Statement.Rollback _ -> done(transaction::rollback);
       case Statement.Explain(Query query) ->
-          send(Report.lines("EXPLAIN", PlanText.explain(query, request.parameters())), request);
+          send(Report.lines("EXPLAIN", data.explain(query, request)), request);
       case Statement.ShowProfile(boolean json) ->
           send(Report.lines("PROFILE", profileLines(json)), request);
       case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);

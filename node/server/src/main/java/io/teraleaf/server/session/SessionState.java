@@ -1,6 +1,7 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.schema.TableSchema;
@@ -69,6 +70,11 @@ final class SessionState implements SessionView {
   @Override
   public @Nullable String currentDatabase() {
     return database;
+  }
+
+  @Override
+  public DateOrder dateOrder() {
+    return variables.dateOrder();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.teraleaf.server.variable;
 
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -37,6 +38,7 @@ public final class SessionVariables {
   private final boolean readOnly;
   private final boolean generatesIdForZero;
   private final String timeZone;
+  private final DateOrder dateOrder;
   private final long selectLimit;
   private final Duration lockWait;
   private final ExecutionOptions options;
@@ -55,6 +57,7 @@ public final class SessionVariables {
     repeatable = text(ofNextTransaction(SystemVariables.ISOLATION)).equals("REPEATABLE-READ");
     readOnly = ofNextTransaction(SystemVariables.READ_ONLY).equals(ON);
     generatesIdForZero = !text(value("sql_mode")).contains("NO_AUTO_VALUE_ON_ZERO");
+    dateOrder = DateOrder.valueOf(text(value(SystemVariables.DATE_ORDER)));
     timeZone = text(value(SystemVariables.TIME_ZONE));
     selectLimit = number(SystemVariables.SELECT_LIMIT);
     // In SingleStore the second is the limit for row locks.
@@ -145,6 +148,15 @@ public final class SessionVariables {
   /** Whether a zero given to an AUTO_INCREMENT column asks for an id, as NULL does. */
   public boolean generatesIdForZero() {
     return generatesIdForZero;
+  }
+
+  public DateOrder dateOrder() {
+    return dateOrder;
+  }
+
+  /** The share of each leaf's cores that this connection's index builds may take. */
+  public int indexBuildCpuPercent() {
+    return (int) number(SystemVariables.INDEX_BUILD_CPU);
   }
 
   public String timeZone() {

@@ -5,6 +5,7 @@ import static io.teraleaf.server.variable.SystemVariable.flag;
 import static io.teraleaf.server.variable.SystemVariable.number;
 import static io.teraleaf.server.variable.SystemVariable.text;
 
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -31,6 +32,8 @@ public final class SystemVariables {
   static final String COMPILE = "teraleaf_compile";
   static final String MEMORY_LIMIT = "query_memory_limit";
   static final String SELECT_LIMIT = "sql_select_limit";
+  static final String DATE_ORDER = "date_order";
+  static final String INDEX_BUILD_CPU = "index_build_cpu_percent";
   static final String NOTES = "sql_notes";
   static final String LOCK_WAIT_TIMEOUT = "innodb_lock_wait_timeout";
   static final String DEFINITION_WAIT_TIMEOUT = "lock_wait_timeout";
@@ -98,6 +101,11 @@ public final class SystemVariables {
         number(MEMORY_LIMIT, queryMemoryBytes, MIN_MEMORY_LIMIT_BYTES, Long.MAX_VALUE),
         number(SELECT_LIMIT, Long.MAX_VALUE, 0, Long.MAX_VALUE),
         flag(NOTES, true),
+        text(
+            DATE_ORDER,
+            DateOrder.NONE.name(),
+            Rules.oneOf(Arrays.stream(DateOrder.values()).map(Enum::name).toList())),
+        number(INDEX_BUILD_CPU, 100, 1, 100),
         number(LOCK_WAIT_TIMEOUT, 50, 1, 1 << 30),
         number(DEFINITION_WAIT_TIMEOUT, MAX_TIMEOUT_SECONDS, 1, MAX_TIMEOUT_SECONDS),
         timeout(IDLE_TIMEOUT, Timeouts.DEFAULT.idle()),

@@ -37,8 +37,10 @@ statement
     )?                                                                                # createTable
   | 'CREATE' store=('ROWSTORE' | 'COLUMNSTORE')? 'TABLE' ifNotExists? name=tableName
     ('LIKE' model=tableName | '(' 'LIKE' model=tableName ')')                         # createTableLike
-  | 'CREATE' unique='UNIQUE'? 'INDEX' identifier indexType? 'ON' tableName
-    keyParts indexOption* alterOption*                                                # createIndex
+  | 'CREATE' unique='UNIQUE'? 'INDEX' identifier indexType? 'ON' tableName indexType?
+    keyParts indexOption* alterOption* indexCondition?                                # createIndex
+  | 'ALTER' 'INDEX' identifier ('ON' tableName)? indexCondition deferred='DEFERRED'?  # alterIndex
+  | 'BUILD' 'INDEX' identifier ('ON' tableName)? ('LEAF' leaf=STRING)?                # buildIndex
   | 'DROP' 'INDEX' identifier 'ON' tableName alterOption*                             # dropIndex
   | 'ALTER' 'TABLE' tableName (alterOption ',')* alteration (',' alterOption)*        # alterTable
   | 'DROP' databaseWord ifExists? identifier                                          # dropDatabase
@@ -124,7 +126,7 @@ tableElement
 key
   : ( ('CONSTRAINT' symbol=identifier?)? (primary='PRIMARY' 'KEY' | unique='UNIQUE' keyWord?)
     | keyWord
-    ) name=identifier? indexType? keyParts indexOption*
+    ) name=identifier? indexType? keyParts indexOption* indexCondition?
   | ('CONSTRAINT' identifier?)? otherConstraint
   | 'FULLTEXT' {refuse("FULLTEXT indexes");}
   | 'SPATIAL' {refuse("SPATIAL indexes");}
@@ -144,6 +146,7 @@ keyPart
   ;
 
 indexType: 'USING' (IDENTIFIER | clustered='CLUSTERED' 'COLUMNSTORE');
+indexCondition: 'WHERE' expression;
 indexOption: indexType | 'COMMENT' STRING | 'VISIBLE' | 'INVISIBLE' {refuse("invisible indexes");};
 
 alteration
@@ -176,6 +179,11 @@ dataType
   : 'NATIONAL'? name=typeWord second=(IDENTIFIER | 'PRECISION' | 'VARYING')?
     ('(' (length=INTEGER (',' scale=INTEGER)? ')' | STRING {refuse("ENUM and SET");}))?
     typeOption*
+  ;
+
+// As in PostgreSQL. A word after the type's own is an alias, so it takes none of MySQL's attributes.
+postfixType
+  : typeWord 'PRECISION'? ('(' length=INTEGER (',' scale=INTEGER)? ')')? ('WITHOUT' 'TIME' 'ZONE')?
   ;
 
 typeWord
@@ -269,6 +277,7 @@ operand
   | 'INTERVAL' expression unit=identifier                                 # interval
   | 'DEFAULT' ('(' {refuse("DEFAULT()");})?                               # defaultWord
   | ('ROW' '(' {refuse("row values");} | 'MATCH' {refuse("full-text search");}) # unsupportedOperand
+  | operand '::' postfixType                                              # postfixCast
   | operand 'COLLATE' characterSetName                                    # collate
   | operator=('-' | '+' | '~' | '!' | 'BINARY') operand                   # unary
   | left=operand operator='^' right=operand                               # binary
@@ -326,5 +335,6 @@ nonReserved
   | 'SAVEPOINT' | 'SERIALIZABLE' | 'SESSION' | 'SHARD' | 'SIGNED' | 'SNAPSHOT' | 'SORT' | 'SPARSE'
   | 'START' | 'STATUS' | 'TABLES' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
+  | 'BUILD' | 'DEFERRED' | 'LEAF' | 'WITHOUT' | 'ZONE'
   | queryWord
   ;

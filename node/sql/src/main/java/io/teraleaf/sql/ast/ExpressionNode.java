@@ -90,6 +90,9 @@ public sealed interface ExpressionNode {
 
   record Conversion(ExpressionNode operand, TypeNode type) implements ExpressionNode {}
 
+  /** {@code operand::type}, which refuses a constant that is no date where CAST gives NULL. */
+  record PostfixCast(ExpressionNode operand, TypeNode type) implements ExpressionNode {}
+
   record Collate(ExpressionNode operand, Collation collation) implements ExpressionNode {}
 
   enum AggregateFunction {

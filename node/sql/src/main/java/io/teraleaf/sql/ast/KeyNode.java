@@ -5,7 +5,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A key as written. */
 public record KeyNode(
-    Kind kind, @Nullable String name, List<Part> parts, boolean hash, String comment) {
+    Kind kind,
+    @Nullable String name,
+    List<Part> parts,
+    boolean hash,
+    String comment,
+    @Nullable Condition condition) {
+  /** The WHERE of a partial index, with its text. */
+  public record Condition(ExpressionNode expression, String text) {}
+
   public enum Kind {
     PRIMARY,
     UNIQUE,
@@ -19,6 +27,6 @@ public record KeyNode(
 
   /** The key that an attribute of a column asks for. */
   public static KeyNode ofColumn(Kind kind, String column) {
-    return new KeyNode(kind, null, List.of(new Part(column, false, false)), false, "");
+    return new KeyNode(kind, null, List.of(new Part(column, false, false)), false, "", null);
   }
 }

@@ -82,6 +82,14 @@ public sealed interface StatementNode {
 
   record CreateIndexNode(TableNode table, KeyNode key) implements Definition {}
 
+  /** Without a table, the index is looked for in the current database. */
+  record AlterIndexNode(
+      @Nullable TableNode table, String name, KeyNode.Condition condition, boolean deferred)
+      implements Definition {}
+
+  record BuildIndexNode(@Nullable TableNode table, String name, @Nullable String leaf)
+      implements Definition {}
+
   record DropIndexNode(TableNode table, String name) implements Definition {}
 
   /** DISABLE KEYS or ENABLE KEYS, which do nothing, as in InnoDB. */

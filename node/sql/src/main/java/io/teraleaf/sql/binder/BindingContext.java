@@ -67,7 +67,7 @@ final class BindingContext {
   }
 
   Literal literal(ExpressionNode.Constant constant) {
-    return constant.reading().apply(constant.written(), session.timeZone());
+    return constant.reading().apply(constant.written(), session);
   }
 
   Expression call(String function, List<Expression> arguments) {

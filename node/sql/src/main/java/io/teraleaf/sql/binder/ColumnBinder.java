@@ -134,7 +134,8 @@ final class ColumnBinder {
     }
     try {
       Value value =
-          new Assignment(column, context.zone(), 0).apply(literal.type(), literal.value());
+          new Assignment(column, context.zone(), context.session().dateOrder(), 0)
+              .apply(literal.type(), literal.value());
       return value.isNull() ? new ColumnDefault.None() : new ColumnDefault.Constant(value);
     } catch (SqlException rejected) {
       throw invalidDefault(column, rejected);

@@ -3,6 +3,7 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -51,11 +52,15 @@ final class DefinitionBinder {
       case CreateTableLike create -> new Statement.CreateTable(copy(create), create.ifNotExists());
       case StatementNode.CreateIndexNode create -> {
         TableSchema table = context.writableTable(create.table());
-        yield new Statement.CreateIndex(table, new KeyBinder(table).newIndex(create.key()));
+        yield new Statement.CreateIndex(
+            table, new KeyBinder(context, table).newIndex(create.key()));
       }
+      case StatementNode.AlterIndexNode alter -> new PartialIndexBinder(context).bind(alter);
+      case StatementNode.BuildIndexNode build -> new PartialIndexBinder(context).bind(build);
       case StatementNode.DropIndexNode drop -> {
         TableSchema table = context.writableTable(drop.table());
-        yield new Statement.DropIndex(table, new KeyBinder(table).droppedIndex(drop.name()));
+        yield new Statement.DropIndex(
+            table, new KeyBinder(context, table).droppedIndex(drop.name()));
       }
       case StatementNode.SwitchKeysNode(TableNode table) -> {
         TableSchema _ = context.writableTable(table);
@@ -105,7 +110,10 @@ final class DefinitionBinder {
         model.columns(),
         model.shardKey(),
         model.sortKey(),
-        TableKeys.ready(model).stream().map(index -> index.withId(0)).toList(),
+        TableKeys.ready(model).stream()
+            .map(index ->
+                index.withId(0).withTarget(index.condition(), IndexSchema.Builder.BACKGROUND))
+            .toList(),
         new TableOptions(
             Objects.requireNonNullElse(create.rowstore(), options.rowstore()),
             options.reference(),
@@ -144,6 +152,6 @@ final class DefinitionBinder {
             List.of(),
             create.options(),
             create.comment());
-    return new KeyBinder(unkeyed).withKeys(create.keys());
+    return new KeyBinder(context, unkeyed).withKeys(create.keys());
   }
 }

@@ -156,6 +156,10 @@ final class ExpressionBinder {
             Expression operand = meeting(conversion.operand(), wanted);
             yield Coercions.cast(operand, Types.ofCast(conversion.type(), operand.type()));
           }
+          case ExpressionNode.PostfixCast cast -> {
+            Expression operand = meeting(cast.operand(), Types.ofCast(cast.type(), SqlType.NULL));
+            yield Coercions.checkedCast(operand, Types.ofCast(cast.type(), operand.type()));
+          }
           case Collate collate -> Coercions.collate(part(collate.operand()), collate.collation());
         });
   }

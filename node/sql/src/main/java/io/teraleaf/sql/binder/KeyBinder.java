@@ -22,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class KeyBinder {
   private static final int MAX_COMMENT_LENGTH = 1024;
 
+  private final BindingContext context;
   private final TableSchema table;
   private final List<IndexSchema> indexes;
 
   /** The names that an unnamed key avoids: those of the indexes so far, and the shard key's. */
   private final Set<String> takenNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-  KeyBinder(TableSchema table) {
+  KeyBinder(BindingContext context, TableSchema table) {
+    this.context = context;
     this.table = table;
     indexes = new ArrayList<>(table.indexes());
     takenNames.add(IndexSchema.PRIMARY_NAME);
@@ -114,15 +116,20 @@ final class KeyBinder {
         MAX_COMMENT_LENGTH,
         ErrorCode.INDEX_COMMENT_TOO_LONG,
         "index '" + name + "'");
+    IndexSchema.Kind kind = IndexSchema.Kind.valueOf(key.kind().name());
     IndexSchema index =
         new IndexSchema(
             0,
             name,
-            IndexSchema.Kind.valueOf(key.kind().name()),
+            kind,
             key.hash(),
             columns,
             IndexSchema.State.READY,
-            key.comment());
+            key.comment(),
+            key.condition() == null
+                ? null
+                : new PartialIndexBinder(context).condition(table, kind, key.condition()),
+            IndexSchema.Builder.BACKGROUND);
     indexes.add(index);
     takenNames.add(name);
     return index;

@@ -2,6 +2,7 @@ package io.teraleaf.sql.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.Parameters;
@@ -30,12 +31,17 @@ public final class PlanCache {
 
   /** A shape with all of the connection that gives it meaning. */
   public record Key(
-      String skeleton, @Nullable String database, String timeZone, long catalogVersion) {
+      String skeleton,
+      @Nullable String database,
+      String timeZone,
+      DateOrder dateOrder,
+      long catalogVersion) {
     public static Key of(StatementShape shape, SessionView session) {
       return new Key(
           shape.skeleton(),
           session.currentDatabase(),
           session.timeZone(),
+          session.dateOrder(),
           session.catalogVersion());
     }
   }

@@ -86,7 +86,8 @@ public final class SchemaText {
     return opening
         + keyParts(table, ascending(index.columns()))
         + (index.hash() ? " USING HASH" : "")
-        + (index.comment().isEmpty() ? "" : " COMMENT " + SqlText.quoteString(index.comment()));
+        + (index.comment().isEmpty() ? "" : " COMMENT " + SqlText.quoteString(index.comment()))
+        + (index.condition() == null ? "" : " WHERE " + index.condition().text());
   }
 
   private static List<SortColumn> ascending(List<Integer> columns) {

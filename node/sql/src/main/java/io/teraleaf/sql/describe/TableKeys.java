@@ -56,6 +56,20 @@ public final class TableKeys {
     return List.of(roles);
   }
 
+  /** What SHOW INDEX says under Comment. */
+  public static String activity(IndexSchema index) {
+    return switch (index.state()) {
+      case BUILDING, CHECKING -> "being built";
+      case DROPPING -> "being dropped";
+      case READY ->
+          switch (index.builder()) {
+            case BACKGROUND -> "";
+            case STATEMENT -> "being altered";
+            case DEFERRED -> "deferred";
+          };
+    };
+  }
+
   /** The rows of SHOW INDEX. */
   public static TextTable describe(TableSchema table) {
     List<List<Value>> rows = new ArrayList<>();
@@ -75,10 +89,11 @@ public final class TableKeys {
                 Value.NULL,
                 Value.of(column.nullable() ? "YES" : ""),
                 Value.of(index.hash() ? "HASH" : "BTREE"),
-                Value.of(index.state() == IndexSchema.State.READY ? "" : "being built"),
+                Value.of(activity(index)),
                 Value.of(index.comment()),
                 Value.of("YES"),
-                Value.NULL));
+                Value.NULL,
+                index.condition() == null ? Value.NULL : Value.of(index.condition().text())));
       }
     }
     return new TextTable(
@@ -97,7 +112,8 @@ public final class TableKeys {
             "Comment",
             "Index_comment",
             "Visible",
-            "Expression"),
+            "Expression",
+            "Condition"),
         rows);
   }
 }

@@ -40,6 +40,16 @@ public final class Coercions {
     return new Cast(operand, type);
   }
 
+  /** As {@link #cast}, but a constant text that should be a date fails if it is none. */
+  public static Expression checkedCast(Expression operand, SqlType type) {
+    boolean toDate = type.isTemporal() && type.kind() != TypeKind.TIME;
+    return cast(
+        toDate && operand.type().isString()
+            ? comparand(operand, SqlType.datetime(SqlType.MAX_TIME_SCALE))
+            : operand,
+        type);
+  }
+
   /**
    * The operand in the layout, scale and collation of a type that holds all of its values. No cast
    * is added where the representation is already right.

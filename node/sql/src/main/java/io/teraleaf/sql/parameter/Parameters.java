@@ -62,8 +62,7 @@ public final class Parameters {
   private Parameter add(ParameterSource source) {
     Literal value =
         switch (source) {
-          case ParameterSource.FromText text ->
-              requireNonNull(shape).read(text, session.timeZone());
+          case ParameterSource.FromText text -> requireNonNull(shape).read(text, session);
           case ParameterSource.FromArgument argument -> arguments.read(argument);
           case ParameterSource.FromVariable(Variable variable) -> session.variable(variable);
           case ParameterSource.FromFunction(SessionFunction function) -> session.function(function);

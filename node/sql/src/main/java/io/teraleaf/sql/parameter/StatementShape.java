@@ -1,6 +1,7 @@
 package io.teraleaf.sql.parameter;
 
 import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.TokenKind;
@@ -59,12 +60,12 @@ public final class StatementShape {
   }
 
   /** A literal's value, in a type that many others share, so that they can share a plan. */
-  Literal read(ParameterSource.FromText source, String timeZone) {
+  Literal read(ParameterSource.FromText source, SessionView session) {
     String token = literals.get(source.ordinal());
     Literal written =
         kinds.get(source.ordinal()).isNumber()
             ? Literals.number(token)
             : Literals.of(SqlText.unquote(token));
-    return ParameterTypes.shared(source.reading().apply(written, timeZone), source.use());
+    return ParameterTypes.shared(source.reading().apply(written, session), source.use());
   }
 }

@@ -83,7 +83,7 @@ final class DefinitionBuilder {
             keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SHARD, key.identifier(), key.keyParts()));
         case SortKeyContext key ->
             keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SORT, key.identifier(), key.keyParts()));
-        case TableKeyContext key -> keys.add(new KeyBuilder(source).key(key.key()));
+        case TableKeyContext key -> keys.add(new KeyBuilder(source, expressions).key(key.key()));
         default -> throw new AssertionError(element.getClass());
       }
     }

@@ -230,6 +230,9 @@ final class ExpressionBuilder {
               cast.dataType() == null
                   ? TypeNode.string(Source.name(cast.characterSetName()))
                   : TypeBuilder.castType(source, cast.dataType()));
+      case SqlParser.PostfixCastContext cast ->
+          new ExpressionNode.PostfixCast(
+              operand(cast.operand()), TypeBuilder.postfixType(source, cast.postfixType()));
       case InsertedValueContext value ->
           new ExpressionNode.InsertedValue(Source.column(value.columnName()));
       case DefaultWordContext _ -> new DefaultWord();

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class KeyBuilder {
   private final Source source;
 
-  KeyBuilder(Source source) {
+  private final ExpressionBuilder expressions;
+
+  KeyBuilder(Source source, ExpressionBuilder expressions) {
+    this.expressions = expressions;
     this.source = source;
   }
 
@@ -35,9 +38,30 @@ final class KeyBuilder {
         index(
             context.unique == null ? Kind.PLAIN : Kind.UNIQUE,
             context.identifier(),
-            context.indexType(),
+            context.indexType().isEmpty() ? null : context.indexType().getLast(),
             context.keyParts(),
-            context.indexOption()));
+            context.indexOption(),
+            context.indexCondition()));
+  }
+
+  StatementNode alterIndex(SqlParser.AlterIndexContext context) {
+    return new StatementNode.AlterIndexNode(
+        context.tableName() == null ? null : Source.table(context.tableName()),
+        Source.name(context.identifier()),
+        condition(context.indexCondition()),
+        context.deferred != null);
+  }
+
+  static StatementNode buildIndex(SqlParser.BuildIndexContext context) {
+    return new StatementNode.BuildIndexNode(
+        context.tableName() == null ? null : Source.table(context.tableName()),
+        Source.name(context.identifier()),
+        context.leaf == null ? null : SqlText.unquote(context.leaf.getText()));
+  }
+
+  private KeyNode.Condition condition(SqlParser.IndexConditionContext context) {
+    return new KeyNode.Condition(
+        expressions.expression(context.expression()), Source.tokensOf(context.expression()));
   }
 
   StatementNode dropIndex(DropIndexContext context) {
@@ -82,12 +106,14 @@ final class KeyBuilder {
         context.name == null ? context.symbol : context.name,
         context.indexType(),
         context.keyParts(),
-        context.indexOption());
+        context.indexOption(),
+        context.indexCondition());
   }
 
   /** A shard key or a sort key, which may be empty. */
   static KeyNode layoutKey(Kind kind, @Nullable IdentifierContext name, KeyPartsContext parts) {
-    return new KeyNode(kind, name == null ? null : Source.name(name), parts(parts), false, "");
+    return new KeyNode(
+        kind, name == null ? null : Source.name(name), parts(parts), false, "", null);
   }
 
   private KeyNode index(
@@ -95,7 +121,8 @@ final class KeyBuilder {
       @Nullable IdentifierContext name,
       @Nullable IndexTypeContext firstType,
       KeyPartsContext parts,
-      List<IndexOptionContext> options) {
+      List<IndexOptionContext> options,
+      SqlParser.@Nullable IndexConditionContext condition) {
     IndexTypeContext type = firstType;
     String comment = "";
     for (IndexOptionContext option : options) {
@@ -105,7 +132,7 @@ final class KeyBuilder {
         comment = SqlText.unquote(option.STRING().getText());
       }
     }
-    if (type != null && type.clustered != null && kind == Kind.PLAIN) {
+    if (type != null && type.clustered != null && kind == Kind.PLAIN && condition == null) {
       return layoutKey(Kind.SORT, name, parts);
     }
     if (parts.keyPart().isEmpty()) {
@@ -116,7 +143,8 @@ final class KeyBuilder {
         name == null ? null : Source.name(name),
         parts(parts),
         type != null && isHash(type),
-        comment);
+        comment,
+        condition == null ? null : condition(condition));
   }
 
   private boolean isHash(IndexTypeContext type) {

@@ -14,11 +14,15 @@ import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.Tokenizer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a statement, and readers for the small parts of its parse tree. */
@@ -35,6 +39,25 @@ record Source(String sql, Arguments arguments) {
   String textOf(ParserRuleContext part, int maxLength) {
     return SqlText.excerpt(
         sql, part.getStart().getStartIndex(), part.getStop().getStopIndex() + 1, maxLength);
+  }
+
+  /** A part's text, with one space for whatever lay between two tokens, comments included. */
+  static String tokensOf(ParserRuleContext part) {
+    StringBuilder text = new StringBuilder();
+    Deque<ParseTree> pending = new ArrayDeque<>(List.of(part));
+    int end = part.getStart().getStartIndex();
+    while (!pending.isEmpty()) {
+      ParseTree next = pending.pop();
+      if (next instanceof TerminalNode terminal) {
+        Token token = terminal.getSymbol();
+        text.append(token.getStartIndex() > end ? " " : "").append(token.getText());
+        end = token.getStopIndex() + 1;
+      }
+      for (int child = next.getChildCount() - 1; child >= 0; child--) {
+        pending.push(next.getChild(child));
+      }
+    }
+    return text.toString();
   }
 
   /** An unsigned 64-bit number or a question mark, cut to the greatest long. */

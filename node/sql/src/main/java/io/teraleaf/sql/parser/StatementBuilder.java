@@ -95,9 +95,12 @@ final class StatementBuilder {
               create.ifNotExists() != null,
               Source.table(create.model),
               create.store == null ? null : Source.upperCase(create.store).equals("ROWSTORE"));
-      case CreateIndexContext create -> new KeyBuilder(source).createIndex(create);
-      case DropIndexContext drop -> new KeyBuilder(source).dropIndex(drop);
-      case AlterTableContext alter -> new KeyBuilder(source).alterTable(alter);
+      case CreateIndexContext create -> new KeyBuilder(source, expressions).createIndex(create);
+      case SqlParser.AlterIndexContext alter ->
+          new KeyBuilder(source, expressions).alterIndex(alter);
+      case SqlParser.BuildIndexContext build -> KeyBuilder.buildIndex(build);
+      case DropIndexContext drop -> new KeyBuilder(source, expressions).dropIndex(drop);
+      case AlterTableContext alter -> new KeyBuilder(source, expressions).alterTable(alter);
       case DropDatabaseContext drop ->
           new StatementNode.DropDatabaseNode(
               Source.name(drop.identifier()), drop.ifExists() != null);

@@ -1,11 +1,14 @@
 package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.TypeNode;
 import io.teraleaf.sql.parser.SqlParser.DataTypeContext;
 import io.teraleaf.sql.parser.SqlParser.TypeOptionContext;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import org.antlr.v4.runtime.Token;
 
 /** Builds types from the parse tree, and gives each its one name among MySQL's synonyms. */
 final class TypeBuilder {
@@ -38,6 +41,34 @@ final class TypeBuilder {
       throw source.errorAt(context.getStart());
     }
     return type;
+  }
+
+  /** The cast that PostgreSQL's {@code ::type} stands for. Its times keep their fractions. */
+  static TypeNode postfixType(Source source, SqlParser.PostfixTypeContext context) {
+    Token word = context.typeWord().getStart();
+    String name =
+        switch (canonicalName(Source.upperCase(word)).orElse("")) {
+          case "TIMESTAMP", "DATETIME" -> "DATETIME";
+          case "SMALLINT", "INT", "BIGINT", "SIGNED" -> "SIGNED";
+          case "TEXT", "VARCHAR", "CHAR" -> "CHAR";
+          case "FLOAT", "DOUBLE" -> "DOUBLE";
+          case String other when CAST_TYPES.contains(other) -> other;
+          default -> throw SqlException.notSupported("a cast to " + word.getText());
+        };
+    OptionalLong length = source.optionalCount(context.length);
+    OptionalLong scale = source.optionalCount(context.scale);
+    if ((length.isPresent() && name.matches("DATE|DOUBLE|(UN)?SIGNED"))
+        || (scale.isPresent() && !name.equals("DECIMAL"))) {
+      throw source.errorAt(context.length);
+    }
+    if (length.isEmpty() && name.equals("DECIMAL")) {
+      // PostgreSQL would keep all digits, and MySQL none after the point.
+      throw SqlException.notSupported("a cast to " + word.getText() + " without a precision");
+    }
+    if (length.isEmpty() && name.endsWith("TIME")) {
+      length = OptionalLong.of(SqlType.MAX_TIME_SCALE);
+    }
+    return new TypeNode(name, length, scale, false, false, null);
   }
 
   private static TypeNode type(Source source, DataTypeContext context) {

@@ -4,6 +4,8 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.schema.RowIds;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Exchange;
 import io.teraleaf.sql.plan.Plan.Filter;
@@ -106,6 +108,17 @@ public final class PlanCodec {
     ExpressionCodec.writeAll(out, call.arguments());
     out.writeBoolean(call.distinct());
     SchemaCodec.writeType(out, call.type());
+  }
+
+  /** For the condition of an index. The catalog stores these bytes, so their layout is kept. */
+  public static Value.OfBytes encode(Expression expression) {
+    ByteWriter out = new ByteWriter();
+    ExpressionCodec.write(out, expression);
+    return new Value.OfBytes(out.toByteArray());
+  }
+
+  public static Expression decode(Value.OfBytes expression) {
+    return ExpressionCodec.read(new ByteReader(expression.value()));
   }
 
   public static Plan read(ByteReader in) {

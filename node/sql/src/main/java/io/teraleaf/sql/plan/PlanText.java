@@ -5,6 +5,7 @@ import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Exchange;
 import io.teraleaf.sql.plan.Plan.Filter;
@@ -24,11 +25,21 @@ import io.teraleaf.sql.plan.Plan.Unary;
 import io.teraleaf.sql.plan.Plan.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Describes plans for EXPLAIN and for profiles. Very long descriptions are cut short. */
 public final class PlanText {
+  /**
+   * How a scan goes through an index.
+   *
+   * @param partly whether the index lacks some of the rows that the scan may want
+   * @param implied the conditions that all of the index's rows meet, so that they are not tested
+   */
+  public record Access(String index, boolean partly, List<Expression> implied) {}
+
   private final List<Value> parameters;
 
   /** Whether columns go by the names of their tables too, as they do from a join upwards. */
@@ -40,22 +51,46 @@ public final class PlanText {
   }
 
   /** A line for each operator, indented below the one that reads it; then the subqueries. */
-  public static List<String> explain(Query query, List<Value> parameters) {
+  public static List<String> explain(
+      Query query, List<Value> parameters, Function<Scan, Optional<Access>> indexes) {
     List<String> lines = new ArrayList<>();
-    addLines(lines, query.root(), parameters, "");
+    addLines(lines, query.root(), parameters, indexes, "");
     for (int index = 0; index < query.subqueries().size(); index++) {
       lines.add("Subquery " + (index + 1));
-      addLines(lines, query.subqueries().get(index).plan(), parameters, "  ");
+      addLines(lines, query.subqueries().get(index).plan(), parameters, indexes, "  ");
     }
     return lines;
   }
 
   private static void addLines(
-      List<String> lines, Plan plan, List<Value> parameters, String indent) {
-    lines.add(indent + (name(plan) + " " + detail(plan, parameters)).strip());
+      List<String> lines,
+      Plan plan,
+      List<Value> parameters,
+      Function<Scan, Optional<Access>> indexes,
+      String indent) {
+    String detail =
+        plan instanceof Scan scan
+            ? indexes
+                .apply(scan)
+                .map(access -> detail(scan, access, parameters))
+                .orElseGet(() -> detail(scan, parameters))
+            : detail(plan, parameters);
+    lines.add(indent + (name(plan) + " " + detail).strip());
     for (Plan input : Plans.inputsOf(plan)) {
-      addLines(lines, input, parameters, indent + "  ");
+      addLines(lines, input, parameters, indexes, indent + "  ");
     }
+  }
+
+  private static String detail(Scan scan, Access access, List<Value> parameters) {
+    List<Expression> tested = new ArrayList<>(scan.conditions());
+    tested.removeAll(access.implied());
+    return detail(new Scan(scan.table(), scan.columns(), tested), parameters)
+        + " index="
+        + access.index()
+        + (access.partly() ? " (rows outside it are scanned)" : "")
+        + listed(
+            " implied",
+            new ExpressionText(tableColumnNames(scan), parameters).ofEach(access.implied()));
   }
 
   public static String name(Plan plan) {

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.session;
 
+import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.expression.Expression.Literal;
 import java.util.List;
@@ -13,6 +14,8 @@ public interface SessionView {
 
   /** The value of {@code time_zone}, such as {@code SYSTEM} or {@code +02:00}. */
   String timeZone();
+
+  DateOrder dateOrder();
 
   /** Changes whenever a database or table does. Read before anything is looked up. */
   long catalogVersion();

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.statement;
 
+import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
@@ -8,6 +9,7 @@ import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
 import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a statement asks for, with names resolved and types checked. Whether the subject of a CREATE
@@ -70,6 +72,15 @@ public sealed interface Statement {
 
   /** The index's id is 0, and its name is new to this version of the table. */
   record CreateIndex(TableSchema table, IndexSchema index) implements Statement {}
+
+  /** Gives an index a new target, which is null for all rows. */
+  record AlterIndex(
+      TableSchema table, IndexSchema index, @Nullable IndexCondition target, boolean deferred)
+      implements Statement {}
+
+  /** Without the name of a leaf, on all of them. */
+  record BuildIndex(TableSchema table, IndexSchema index, @Nullable String leaf)
+      implements Statement {}
 
   record DropIndex(TableSchema table, IndexSchema index) implements Statement {}
 

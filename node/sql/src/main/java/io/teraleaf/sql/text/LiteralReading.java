@@ -7,6 +7,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.session.SessionView;
 
 /** What the word or sign before a literal token makes of it. */
 public enum LiteralReading {
@@ -19,20 +20,22 @@ public enum LiteralReading {
   /**
    * Reads a literal.
    *
-   * @param timeZone the connection's, to which a time with an offset is shifted
+   * @param session gives the time zone to which a time with an offset is shifted, and the date
+   *     order
    */
-  public Literal apply(Literal written, String timeZone) {
+  public Literal apply(Literal written, SessionView session) {
     return switch (this) {
       case PLAIN -> written;
       case NEGATED -> Literals.negated(written);
-      case DATE, TIME, TIMESTAMP -> temporal((Value.OfBytes) written.value(), timeZone);
+      case DATE, TIME, TIMESTAMP -> temporal((Value.OfBytes) written.value(), session);
     };
   }
 
-  private Literal temporal(Value.OfBytes written, String timeZone) {
+  private Literal temporal(Value.OfBytes written, SessionView session) {
     byte[] bytes = written.value();
     String text = written.text().strip();
-    TemporalParser parser = new TemporalParser(Temporals.zone(timeZone));
+    TemporalParser parser =
+        new TemporalParser(Temporals.zone(session.timeZone()), session.dateOrder());
     long micros =
         this == TIME
             ? parser.parseTime(bytes, 0, bytes.length)

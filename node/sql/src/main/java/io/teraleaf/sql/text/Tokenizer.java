@@ -11,7 +11,7 @@ public final class Tokenizer {
 
   private static final String SINGLE_SYMBOLS = "(),;.+-*/%^&|~!=<>";
   private static final String[] LONG_SYMBOLS = {
-    "<=>", "->>", "<=", ">=", "<>", "!=", "<<", ">>", "&&", "||", ":=", "->", "@@"
+    "<=>", "->>", "<=", ">=", "<>", "!=", "<<", ">>", "&&", "||", ":=", "::", "->", "@@"
   };
 
   private final String sql;

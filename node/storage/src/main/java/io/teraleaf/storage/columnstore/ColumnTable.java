@@ -9,6 +9,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.table.Addresses;
 import io.teraleaf.storage.table.Bits;
@@ -49,6 +50,7 @@ public final class ColumnTable implements TableStore {
   private static final long IDLE_MICROS = 2_000_000;
 
   private final List<SqlType> types;
+  private final RowCondition.Compiler conditions;
   private final WriteMemory memory;
   private final TableLimits limits;
   private final Pieces pieces = new Pieces();
@@ -70,7 +72,9 @@ public final class ColumnTable implements TableStore {
   private long oldestReader = Long.MIN_VALUE;
   private boolean upkeepDue;
 
-  public ColumnTable(TableSchema schema, WriteMemory memory, TableLimits limits) {
+  public ColumnTable(
+      TableSchema schema, SegmentFolder folder, WriteMemory memory, TableLimits limits) {
+    conditions = folder.conditions();
     this.schema = schema;
     this.types = schema.types();
     this.memory = memory;
@@ -85,7 +89,6 @@ public final class ColumnTable implements TableStore {
   @Override
   public void redefine(TableSchema changed) {
     schema = changed;
-    upkeepDue = true;
   }
 
   /** Buffers make room by being flushed. */
@@ -153,6 +156,7 @@ public final class ColumnTable implements TableStore {
   private void insertRun(int index, Run run, long runId, RowSet dead, long timestamp) {
     int place = index;
     for (SegmentFile file : run.files()) {
+      file.noteCommitted(schema);
       Positions unseen = dead.in(Addresses.ofSegment(file));
       long[] deleted = Bits.with(null, unseen == null ? 0 : file.description().rows(), unseen);
       // Without a sort key, segments gain nothing by staying together.
@@ -214,6 +218,10 @@ public final class ColumnTable implements TableStore {
       }
     }
     return new ColumnVersion(this, timestamp, new SegmentSet(segments), buffers);
+  }
+
+  RowCondition.Compiler conditions() {
+    return conditions;
   }
 
   /** Safe from any thread. */
@@ -377,7 +385,7 @@ public final class ColumnTable implements TableStore {
       SegmentFolder folder,
       WriteMemory memory,
       TableLimits limits) {
-    ColumnTable table = new ColumnTable(schema, memory, limits);
+    ColumnTable table = new ColumnTable(schema, folder, memory, limits);
     long timestamp = in.readLong();
     table.oldestReadable = timestamp;
     table.newestChange = timestamp;

@@ -7,7 +7,9 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.index.Keys;
+import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.table.Addresses;
 import io.teraleaf.storage.table.Container;
@@ -15,6 +17,7 @@ import io.teraleaf.storage.table.RowSet;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableVersion;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces that one timestamp reads. */
@@ -91,11 +94,35 @@ public final class ColumnVersion implements TableVersion {
   }
 
   @Override
-  public void buildIndex(IndexSchema index, Runnable checkAlive) {
+  public void buildIndex(IndexSchema index, Runnable betweenSteps) {
     for (StoredSegment segment : stored.segments) {
-      checkAlive.run();
-      segment.file.indexFor(table);
+      betweenSteps.run();
+      segment.file.buildIndex(table, index);
     }
+  }
+
+  /** Buffered rows are never pending, as they are indexed in memory when they are sought. */
+  @Override
+  public IndexCoverage coverage(IndexSchema index) {
+    IndexCoverage total = IndexCoverage.EMPTY;
+    for (StoredSegment segment : stored.segments) {
+      total =
+          total.plus(
+              segment.file.coverage(table, index, segment.deletions.at(timestamp, segment.size())));
+    }
+    RowCondition condition =
+        index.condition() == null ? null : owner.conditions().compile(index.condition());
+    for (PieceView buffer : buffers) {
+      Batch rows = ((Container.InMemory) buffer.rows()).rows();
+      IntStream wanted =
+          condition == null
+              ? IntStream.range(0, rows.size())
+              : condition.test(rows.select(condition.columns())).stream();
+      total =
+          total.plus(
+              IndexCoverage.settled(wanted.filter(row -> buffer.shows(row, timestamp)).count(), 0));
+    }
+    return total;
   }
 
   /** Gives one segment the index pieces that it lacks; false if none lacks any. */

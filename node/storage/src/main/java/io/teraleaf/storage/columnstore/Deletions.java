@@ -99,6 +99,16 @@ final class Deletions {
     }
   }
 
+  /** Counting the newest bitmap's bits would take longer than the fastest scans of the piece do. */
+  int countOf(long[] bitmap) {
+    synchronized (this) {
+      if (bitmap == words) {
+        return count;
+      }
+    }
+    return Bits.count(bitmap);
+  }
+
   synchronized Latest latest() {
     shared = true;
     return new Latest(words, newest);

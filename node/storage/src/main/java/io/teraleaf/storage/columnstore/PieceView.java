@@ -42,6 +42,11 @@ record PieceView(
           public long @Nullable [] hiddenBits() {
             return hiddenAt(timestamp, hidden);
           }
+
+          @Override
+          public int count(long[] bits) {
+            return deletions.countOf(bits);
+          }
         },
         sink);
   }

@@ -16,14 +16,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32C;
 
 /**
- * One index over one segment, in a mapped file. It holds positions and no keys: those are read from
- * the segment.
+ * One index over some or all rows of one segment, in a mapped file. It holds positions and no keys:
+ * those are read from the segment.
  *
  * <pre>
  * file    = header, length of the fields (4), fields, zeros up to a multiple of 64,
  *           Bloom filter, bucket ends, entries, CRC-32C of all before it
  * fields  = segment id (8), the segment's checksum (4), index id (8), list of columns, kind (1),
- *           the condition that it covers (empty for all rows), filter words, buckets, entries,
+ *           the rows that it covers (empty for all rows), filter words, buckets, entries,
  *           bits of an entry (1)
  * entries = ordered: packed positions in key order, without those whose first column is NULL
  *           hash: bucket by bucket, 12 bits of the hash above each position, without NULL keys
@@ -47,11 +47,12 @@ final class IndexPiece {
   private final Disk.Mapping mapping;
   private final AtomicInteger users = new AtomicInteger(1);
   private final Kind kind;
+  private final Cover cover;
   private final BloomFilter filter;
   private final PackedInts bucketEnds;
   private final PackedInts entries;
 
-  private IndexPiece(Path path, Disk.Mapping mapping, byte[] identity) {
+  private IndexPiece(Path path, Disk.Mapping mapping, byte[] identity, int rows) {
     this.mapping = mapping;
     MemorySegment file = checked(path, mapping.memory());
     int length = copy(file, FileFormat.HEADER_BYTES, Integer.BYTES).readInt();
@@ -62,9 +63,7 @@ final class IndexPiece {
     }
     fields.skip(identity.length);
     kind = fields.readEnum(Kind.class);
-    if (fields.readBytes().length > 0) {
-      throw SqlException.corruptFile(path, "it covers only some rows");
-    }
+    cover = Cover.fromBytes(rows, fields.readBytes());
     long offset = (FIELDS_START + length + ALIGNMENT - 1L) & -ALIGNMENT;
     filter = new BloomFilter(file.asSlice(offset, (long) fields.readCount() * Long.BYTES));
     offset += filter.words().byteSize();
@@ -75,10 +74,10 @@ final class IndexPiece {
   }
 
   /** Checks the whole file, since a crash may have torn it anywhere. */
-  static IndexPiece open(Disk disk, Path path, byte[] identity) {
+  static IndexPiece open(Disk disk, Path path, byte[] identity, int rows) {
     Disk.Mapping mapping = disk.map(path);
     try {
-      return new IndexPiece(path, mapping, identity);
+      return new IndexPiece(path, mapping, identity, rows);
     } catch (RuntimeException e) {
       mapping.close();
       throw e;
@@ -115,6 +114,10 @@ final class IndexPiece {
 
   private static ByteReader copy(MemorySegment file, long offset, long length) {
     return new ByteReader(file.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE));
+  }
+
+  Cover cover() {
+    return cover;
   }
 
   boolean hasEntries() {

@@ -8,21 +8,26 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.segment.Segment;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The index pieces of one segment, from their building to their deletion. A piece is mapped and
  * checked when it is first used; one that fails the check counts as missing.
+ *
+ * <p>An index has a piece of all rows, which is layer 0, or any number with some rows each.
  */
 final class PieceFiles {
   private static final System.Logger LOGGER = System.getLogger(PieceFiles.class.getName());
   private static final int FOUND_ON_DISK = -1;
+  private static final int WHOLE = 0;
 
   private static final class Entry {
     final long indexId;
+    final int layer;
 
     /** The table's version when it was built, so that an older version does not delete it. */
     final int tableVersion;
@@ -31,74 +36,99 @@ final class PieceFiles {
     volatile @Nullable IndexPiece piece;
     boolean closed;
 
-    Entry(long indexId, int tableVersion, long bytes) {
+    Entry(long indexId, int layer, int tableVersion, long bytes) {
       this.indexId = indexId;
+      this.layer = layer;
       this.tableVersion = tableVersion;
       this.bytes = bytes;
     }
   }
 
   private final Disk disk;
-  private final LongFunction<Path> pathOfIndex;
+  private final SegmentIndexes.Paths paths;
 
   /** Changed under this object's lock, which readers take only to remove a damaged piece. */
   private volatile List<Entry> entries = List.of();
 
-  PieceFiles(Disk disk, LongFunction<Path> pathOfIndex) {
+  PieceFiles(Disk disk, SegmentIndexes.Paths paths) {
     this.disk = disk;
-    this.pathOfIndex = pathOfIndex;
+    this.paths = paths;
   }
 
-  synchronized void adopt(long indexId) {
-    if (!has(indexId)) {
-      add(new Entry(indexId, FOUND_ON_DISK, -1));
+  synchronized void adopt(long indexId, int layer) {
+    if (!has(indexId, layer)) {
+      add(new Entry(indexId, layer, FOUND_ON_DISK, -1));
     }
   }
 
-  boolean has(long indexId) {
-    return entry(indexId) != null;
+  /** Tells without reading it. */
+  boolean hasWhole(long indexId) {
+    return has(indexId, WHOLE);
   }
 
-  /** The piece, which the caller releases, or null if there is no sound one. */
-  @Nullable IndexPiece acquire(Segment segment, long indexId, List<Integer> columns) {
-    Entry entry = entry(indexId);
-    if (entry == null) {
+  Layers acquire(Segment segment, long indexId, List<Integer> columns) {
+    List<IndexPiece> found = List.of();
+    List<Entry> known = entries;
+    for (int i = 0; i < known.size(); i++) {
+      IndexPiece piece =
+          known.get(i).indexId == indexId ? open(known.get(i), segment, columns) : null;
+      if (piece != null && piece.retain()) {
+        found = found.isEmpty() ? new ArrayList<>(1) : found;
+        found.add(piece);
+      }
+    }
+    return new Layers(segment, found);
+  }
+
+  private @Nullable IndexPiece open(Entry entry, Segment segment, List<Integer> columns) {
+    IndexPiece piece = entry.piece;
+    if (piece != null) {
+      return piece;
+    }
+    try {
+      synchronized (entry) {
+        if (entry.piece == null && !entry.closed) {
+          byte[] identity = IndexPiece.identity(segment, entry.indexId, columns);
+          entry.piece = IndexPiece.open(disk, pathOf(entry), identity, segment.rowCount());
+        }
+        return entry.piece;
+      }
+    } catch (SqlException e) {
+      LOGGER.log(Level.WARNING, "An index piece will be built again: {0}", e.getMessage());
+      remove(entry, true);
       return null;
     }
-    IndexPiece piece = entry.piece;
-    if (piece == null) {
-      try {
-        piece = open(entry, IndexPiece.identity(segment, indexId, columns));
-      } catch (SqlException e) {
-        LOGGER.log(Level.WARNING, "An index piece will be built again: {0}", e.getMessage());
-        remove(entry, true);
-      }
-    }
-    return piece != null && piece.retain() ? piece : null;
   }
 
-  private @Nullable IndexPiece open(Entry entry, byte[] identity) {
-    synchronized (entry) {
-      if (entry.piece == null && !entry.closed) {
-        entry.piece = IndexPiece.open(disk, pathOfIndex.apply(entry.indexId), identity);
-      }
-      return entry.piece;
-    }
-  }
-
-  /** Only one thread at a time may build, and only a piece that is missing. */
+  /** Only one thread at a time may build, and a whole piece only if that is missing. */
   void build(
-      Segment segment, TableSchema table, IndexSchema index, IndexPiece.Kind kind, Batch keys) {
-    Path path = pathOfIndex.apply(index.id());
+      Segment segment,
+      TableSchema table,
+      IndexSchema index,
+      IndexPiece.Kind kind,
+      Cover cover,
+      Batch keys) {
+    int layer = cover.isAll() ? WHOLE : WHOLE + 1;
+    while (layer != WHOLE && has(index.id(), layer)) {
+      layer++;
+    }
+    Path path = paths.of(index.id(), layer);
     byte[] identity = IndexPiece.identity(segment, index.id(), index.columns());
     try {
       long bytes =
-          PieceWriter.write(disk, path, identity, kind, table.typesOf(index.columns()), keys);
-      add(new Entry(index.id(), table.version(), bytes));
+          PieceWriter.write(
+              disk, path, identity, kind, table.typesOf(index.columns()), cover, keys);
+      add(new Entry(index.id(), layer, table.version(), bytes));
     } catch (RuntimeException | Error e) {
       delete(path);
       throw e;
     }
+  }
+
+  void delete(IndexPiece piece) {
+    entries.stream()
+        .filter(entry -> piece.equals(entry.piece))
+        .forEach(entry -> remove(entry, true));
   }
 
   boolean hasDropped(TableSchema table) {
@@ -118,13 +148,16 @@ final class PieceFiles {
     return entries;
   }
 
-  long sizeBytes() {
-    return entries.stream().mapToLong(this::sizeBytes).sum();
+  long sizeBytes(LongPredicate indexIds) {
+    return entries.stream()
+        .filter(entry -> indexIds.test(entry.indexId))
+        .mapToLong(this::sizeBytes)
+        .sum();
   }
 
   private long sizeBytes(Entry entry) {
     if (entry.bytes < 0) {
-      try (Disk.Mapping mapping = disk.map(pathOfIndex.apply(entry.indexId))) {
+      try (Disk.Mapping mapping = disk.map(pathOf(entry))) {
         entry.bytes = mapping.memory().byteSize();
       } catch (SqlException _) {
         return 0;
@@ -137,14 +170,12 @@ final class PieceFiles {
     entries.forEach(entry -> remove(entry, delete));
   }
 
-  private @Nullable Entry entry(long indexId) {
-    List<Entry> known = entries;
-    for (int i = 0; i < known.size(); i++) {
-      if (known.get(i).indexId == indexId) {
-        return known.get(i);
-      }
-    }
-    return null;
+  private boolean has(long indexId, int layer) {
+    return entries.stream().anyMatch(entry -> entry.indexId == indexId && entry.layer == layer);
+  }
+
+  private Path pathOf(Entry entry) {
+    return paths.of(entry.indexId, entry.layer);
   }
 
   private synchronized void add(Entry entry) {
@@ -164,7 +195,7 @@ final class PieceFiles {
       }
     }
     if (delete) {
-      delete(pathOfIndex.apply(entry.indexId));
+      delete(pathOf(entry));
     }
     entries = entries.stream().filter(other -> other != entry).toList();
   }

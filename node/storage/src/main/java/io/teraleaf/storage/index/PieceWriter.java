@@ -20,13 +20,18 @@ final class PieceWriter {
 
   private PieceWriter() {}
 
-  /** Gives the file's size. It is not synced: a piece that a crash tears is built again. */
+  /**
+   * Gives the file's size. It is not synced: a piece that a crash tears is built again.
+   *
+   * @param keys those of the covered rows
+   */
   static long write(
       Disk disk,
       Path path,
       byte[] identity,
       IndexPiece.Kind kind,
       List<SqlType> types,
+      Cover cover,
       Batch keys) {
     long[] hashes = RowHashes.of(keys, types);
     Content content =
@@ -35,12 +40,15 @@ final class PieceWriter {
           case ORDERED -> inOrder(types, keys, hashes);
           case FILTER_ONLY -> new Content(new int[0], new int[0], 0, keys.size());
         };
+    if (!cover.isAll()) {
+      content = placed(content, cover);
+    }
     long[] filter = BloomFilter.build(hashes, content.distinctKeys);
 
     ByteWriter fields = new ByteWriter();
     fields.writeRaw(identity, 0, identity.length);
     fields.writeEnum(kind);
-    fields.writeBytes(new byte[0]);
+    fields.writeBytes(cover.toBytes());
     fields.writeCount(filter.length);
     fields.writeCount(content.bucketEnds.length);
     fields.writeCount(content.entries.length);
@@ -66,6 +74,19 @@ final class PieceWriter {
       file.append(out.array(), 0, out.size());
     }
     return out.size();
+  }
+
+  /** Turns places among the covered rows into positions in the segment. */
+  private static Content placed(Content content, Cover cover) {
+    int[] positions = cover.positions();
+    int[] entries = content.entries;
+    for (int place = 0; place < entries.length; place++) {
+      int entry = entries[place];
+      entries[place] =
+          (entry & ~IndexPiece.POSITION_MASK) | positions[entry & IndexPiece.POSITION_MASK];
+    }
+    int bits = Math.max(content.entryBits, PackedInts.widthOf(cover.size() - 1L));
+    return new Content(content.bucketEnds, entries, bits, content.distinctKeys);
   }
 
   /** A counting sort by bucket, which leaves the positions of each ascending. */

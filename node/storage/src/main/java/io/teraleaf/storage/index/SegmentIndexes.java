@@ -3,17 +3,17 @@ package io.teraleaf.storage.index;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.segment.Segment;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,52 +21,73 @@ import org.jspecify.annotations.Nullable;
 /** The indexes of one segment. Safe for many threads, for as long as the segment is open. */
 public final class SegmentIndexes {
   private static final System.Logger LOGGER = System.getLogger(SegmentIndexes.class.getName());
-  private static final int[] NO_ROWS = {};
 
   /** A search of the sort key costs about as much as adding this many rows to a Bloom filter. */
   private static final int ROWS_PER_MISS = 16;
 
   private static final int MIN_MISSES = 1024;
 
+  /** Names the files of the pieces. */
+  public interface Paths {
+    Path of(long indexId, int layer);
+  }
+
   /** That these pieces were found to be just the ones for this version of the table. */
   private record Verdict(int tableVersion, Object pieces) {}
 
   private final PieceFiles pieces;
-  private final Semaphore builders;
+  private final Targets targets;
+  private final PieceBuilder builder;
   private final AtomicInteger sortKeyMisses = new AtomicInteger();
   private volatile @Nullable Verdict complete;
+  private volatile int writtenForVersion = Integer.MAX_VALUE;
 
-  /**
-   * @param builders bounds the scratch memory of building from a segment
-   */
-  public SegmentIndexes(Disk disk, LongFunction<Path> pathOfIndex, Semaphore builders) {
-    this.pieces = new PieceFiles(disk, pathOfIndex);
-    this.builders = builders;
+  /** Whether it was committed too late for the statements that have changed its indexes. */
+  private volatile boolean overdue;
+
+  /** {@code builders} bounds the scratch memory of building from a segment. */
+  public SegmentIndexes(
+      Disk disk, Paths paths, RowCondition.Compiler conditions, Semaphore builders) {
+    pieces = new PieceFiles(disk, paths);
+    targets = new Targets(conditions);
+    builder = new PieceBuilder(pieces, targets, builders);
   }
 
   /** Takes on a piece that was there at the start. */
-  public void adopt(long indexId) {
-    pieces.adopt(indexId);
+  public void adopt(long indexId, int layer) {
+    pieces.adopt(indexId, layer);
   }
 
-  /** The positions in range, ascending; null where a scan is the better way or the only one. */
-  public int @Nullable [] find(Segment segment, TableSchema table, Seek seek) {
-    List<Integer> columns = seek.columns();
+  /** Uses the pieces for the rows that they have, whichever condition they were built for. */
+  public Candidates find(Segment segment, TableSchema table, Seek seek) {
     if (!mayHoldAny(segment, seek)) {
-      return NO_ROWS;
+      return Candidates.NONE;
     }
-    boolean sorted = isSortedBy(table, columns);
-    IndexPiece piece = pieces.acquire(segment, seek.indexId(), columns);
-    if (!sorted && piece == null) {
-      return null;
-    }
-    try {
-      return new SegmentSearch(segment, columns, typesOf(segment, columns), table.sortKey(), piece)
-          .find(seek.ranges());
-    } finally {
-      if (piece != null) {
-        piece.release();
+    try (Layers layers = pieces.acquire(segment, seek.indexId(), seek.columns())) {
+      if (isSortedBy(table, seek.columns())) {
+        return seek.isForAllKeys()
+            ? Candidates.ALL
+            : Candidates.of(layers.find(table, seek, layers.whole()), false);
       }
+      IndexCondition implied = seek.implied();
+      Cover wanted = targets.of(segment, seek.indexId(), implied);
+      if (wanted.isEmpty()) {
+        return Candidates.NONE;
+      }
+      if (layers.pieces().isEmpty()) {
+        return Candidates.ALL;
+      }
+      boolean exact = implied != null && targets.isMet(layers, seek.indexId(), implied);
+      if (seek.isForAllKeys()) {
+        boolean few = wanted.count() <= SegmentSearch.limitFor(wanted.size());
+        return exact && few ? Candidates.of(wanted.positions(), true) : Candidates.ALL;
+      }
+      int[] found = layers.find(table, seek);
+      if (found == null || exact) {
+        return Candidates.of(found, exact);
+      }
+      Cover unindexed = wanted.minus(layers.cover());
+      return unindexed.isEmpty() ? Candidates.of(found, false) : Candidates.of(found, unindexed);
     }
   }
 
@@ -79,40 +100,34 @@ public final class SegmentIndexes {
     return false;
   }
 
-  private static List<SqlType> typesOf(Segment segment, List<Integer> columns) {
-    SqlType[] types = new SqlType[columns.size()];
-    for (int part = 0; part < types.length; part++) {
-      types[part] = segment.column(columns.get(part)).type();
-    }
-    return List.of(types);
-  }
-
   /** Reports every row that equals a key. Builds a missing piece, or scans if it cannot. */
   public void match(
       Segment segment, TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
     List<Integer> columns = index.columns();
-    if (!SegmentBounds.mayHold(segment, columns, keys)) {
+    if (!SegmentBounds.mayHold(segment, columns, keys)
+        || matchByPiece(segment, table, index, keys, matches)) {
       return;
     }
-    IndexPiece piece = pieces.acquire(segment, index.id(), columns);
-    if (piece == null && isSortedBy(table, columns)) {
+    if (isSortedBy(table, columns)) {
       matchBySortKey(segment, table, index, keys, matches);
       return;
     }
-    if (piece == null) {
-      tryTo(() -> ensure(segment, table, index));
-      piece = pieces.acquire(segment, index.id(), columns);
-    }
-    if (piece == null) {
+    tryTo(() -> builder.bringUp(segment, table, index));
+    if (!matchByPiece(segment, table, index, keys, matches)) {
       SegmentSearch.matchByScan(
           segment, columns, new SortedKeys.Span(0, segment.rowCount()), keys, matches);
-      return;
     }
-    try {
-      new SegmentSearch(segment, columns, keys.types(), table.sortKey(), piece)
-          .match(keys, matches);
-    } finally {
-      piece.release();
+  }
+
+  private boolean matchByPiece(
+      Segment segment, TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
+    try (Layers layers = pieces.acquire(segment, index.id(), index.columns())) {
+      IndexPiece piece = layers.whole();
+      if (piece != null) {
+        new SegmentSearch(segment, index.columns(), keys.types(), table.sortKey(), piece)
+            .match(keys, matches);
+      }
+      return piece != null;
     }
   }
 
@@ -129,65 +144,99 @@ public final class SegmentIndexes {
         && sortKeyMisses.addAndGet(misses)
             > Math.max(MIN_MISSES, segment.rowCount() / ROWS_PER_MISS)) {
       sortKeyMisses.set(0);
-      tryTo(() -> ensure(segment, table, index));
+      tryTo(() -> builder.bringUp(segment, table, index));
     }
   }
 
-  /** Whether it has a piece of each index that needs one, and none of a dropped index. */
-  public boolean areCompleteFor(TableSchema table) {
+  /** Whether {@link #complete} would have nothing to do. */
+  public boolean areCompleteFor(Supplier<Segment> segment, TableSchema table) {
     Verdict known = complete;
     Object state = pieces.state();
-    if (known != null && known.tableVersion == table.version() && known.pieces.equals(state)) {
+    if (!overdue
+        && known != null
+        && known.tableVersion == table.version()
+        && known.pieces.equals(state)) {
       return true;
     }
-    if (pieces.hasDropped(table)
-        || !needingPieces(table).allMatch(index -> pieces.has(index.id()))) {
+    if (overdue
+        || pieces.hasDropped(table)
+        || !dueIndexes(table, false).allMatch(index -> isOnTarget(segment, index))) {
       return false;
     }
     complete = new Verdict(table.version(), state);
     return true;
   }
 
-  /** Builds the pieces of a new segment from its rows. What the disk refuses is left for later. */
-  public synchronized void buildFrom(Segment segment, TableSchema table, Batch rows) {
-    needingPieces(table)
-        .forEach(index ->
-            tryTo(() ->
-                pieces.build(
-                    segment, table, index, kindOf(table, index), rows.select(index.columns()))));
+  private boolean isOnTarget(Supplier<Segment> segment, IndexSchema index) {
+    if (index.condition() == null && pieces.hasWhole(index.id())) {
+      return true;
+    }
+    Cover wanted = targets.of(segment.get(), index.id(), index.condition());
+    return wanted.equals(covered(segment.get(), index));
   }
 
-  /** Deletes the pieces of dropped indexes, and builds those that are missing or damaged. */
+  private Cover covered(Segment segment, IndexSchema index) {
+    if (pieces.hasWhole(index.id())) {
+      return Cover.all(segment.rowCount());
+    }
+    try (Layers layers = pieces.acquire(segment, index.id(), index.columns())) {
+      return layers.cover();
+    }
+  }
+
+  /** Builds the pieces of a new segment from its rows. What the disk refuses is left for later. */
+  public void buildFrom(Segment segment, TableSchema table, Batch rows) {
+    writtenForVersion = table.version();
+    dueIndexes(table, true)
+        .forEach(index -> tryTo(() -> builder.buildFrom(segment, table, index, rows)));
+  }
+
+  /** Notes the table's version when the segment became a part of it. */
+  public void noteCommitted(TableSchema table) {
+    overdue = writtenForVersion < table.version();
+  }
+
+  /** Deletes the pieces of dropped indexes, and builds what no statement is going to. */
   public void complete(Supplier<Segment> segment, TableSchema table) {
     pieces.deleteDropped(table);
-    needingPieces(table).forEach(index -> ensure(segment.get(), table, index));
+    targets.keepOnly(table);
+    dueIndexes(table, overdue).forEach(index -> bringUp(segment, table, index));
+    overdue = false;
+  }
+
+  /** Gives one index exactly the rows of its target. */
+  public void bringUp(Supplier<Segment> segment, TableSchema table, IndexSchema index) {
+    if (!isSortedBy(table, index.columns()) && !isOnTarget(segment, index)) {
+      builder.bringUp(segment.get(), table, index);
+    }
+  }
+
+  /** {@code deleted} has a bit for each row that does not count. */
+  public IndexCoverage coverage(
+      Segment segment, TableSchema table, IndexSchema index, long @Nullable [] deleted) {
+    Cover wanted = targets.of(segment, index.id(), index.condition());
+    Cover covered = isSortedBy(table, index.columns()) ? wanted : covered(segment, index);
+    Cover gone =
+        deleted == null
+            ? Cover.none(wanted.size())
+            : Cover.of(wanted.size(), BitSet.valueOf(deleted));
+    int have = covered.minus(gone).count();
+    int surplus = covered.minus(wanted).minus(gone).count();
+    int missing = wanted.minus(covered).minus(gone).count();
+    return new IndexCoverage(
+        have,
+        have - surplus,
+        (long) surplus + missing,
+        pieces.sizeBytes(id -> id == index.id()),
+        false);
   }
 
   public long sizeBytes() {
-    return pieces.sizeBytes();
+    return pieces.sizeBytes(_ -> true);
   }
 
   public void close(boolean delete) {
     pieces.close(delete);
-  }
-
-  private synchronized void ensure(Segment segment, TableSchema table, IndexSchema index) {
-    IndexPiece piece = pieces.acquire(segment, index.id(), index.columns());
-    if (piece != null) {
-      piece.release();
-      return;
-    }
-    builders.acquireUninterruptibly();
-    try {
-      pieces.build(
-          segment,
-          table,
-          index,
-          kindOf(table, index),
-          segment.read(index.columns(), 0, segment.rowCount()));
-    } finally {
-      builders.release();
-    }
   }
 
   private static void tryTo(Runnable build) {
@@ -199,18 +248,14 @@ public final class SegmentIndexes {
     }
   }
 
-  private static IndexPiece.Kind kindOf(TableSchema table, IndexSchema index) {
-    if (isSortedBy(table, index.columns())) {
-      return IndexPiece.Kind.FILTER_ONLY;
-    }
-    return index.hash() ? IndexPiece.Kind.HASH : IndexPiece.Kind.ORDERED;
+  /** The indexes that need pieces; unless {@code all}, only those built in the background. */
+  private static Stream<IndexSchema> dueIndexes(TableSchema table, boolean all) {
+    return table.indexes().stream()
+        .filter(
+            index -> (all || index.isBuiltInBackground()) && !isSortedBy(table, index.columns()));
   }
 
-  private static Stream<IndexSchema> needingPieces(TableSchema table) {
-    return table.indexes().stream().filter(index -> !isSortedBy(table, index.columns()));
-  }
-
-  private static boolean isSortedBy(TableSchema table, List<Integer> columns) {
+  static boolean isSortedBy(TableSchema table, List<Integer> columns) {
     List<SortColumn> sortKey = table.sortKey();
     for (int part = 0; part < columns.size(); part++) {
       if (part == sortKey.size() || sortKey.get(part).column() != columns.get(part)) {

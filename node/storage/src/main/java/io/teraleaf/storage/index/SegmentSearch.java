@@ -66,9 +66,14 @@ final class SegmentSearch extends SortedKeys {
     return piece == null && sortKey.get(part).descending();
   }
 
+  /** The most rows of a segment that are worth seeking. */
+  static int limitFor(int rows) {
+    return Math.max(FEW_ROWS, rows / SCANNED_ROWS_PER_SEEK);
+  }
+
   /** The positions in ascending order, or null where a scan is better. */
   int @Nullable [] find(List<KeyRange> ranges) {
-    int limit = Math.max(FEW_ROWS, segment.rowCount() / SCANNED_ROWS_PER_SEEK);
+    int limit = limitFor(segment.rowCount());
     IntArrayList found = new IntArrayList();
     int searches = 0;
     for (KeyRange range : ranges) {

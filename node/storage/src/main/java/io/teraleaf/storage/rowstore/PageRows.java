@@ -29,6 +29,17 @@ final class PageRows implements MemoryRows {
     }
   }
 
+  /** Leaves out some slots; only before the first read. */
+  void hide(BitSet others) {
+    hidden = hidden == null ? new BitSet() : hidden;
+    hidden.or(others);
+  }
+
+  /** Whether no row is left to read, visible or not. */
+  boolean hidesAll() {
+    return hidden != null && hidden.nextClearBit(0) >= slots;
+  }
+
   @Override
   public int slots() {
     return slots;

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** A list of rows in any pages, which keeps their bytes alive. One thread fills it. */
 final class RowRefs implements MemoryRows {
@@ -17,6 +18,7 @@ final class RowRefs implements MemoryRows {
   private int[] starts;
   private long[] serials;
   private int size;
+  private boolean vouched;
 
   RowRefs(RowFormat format, int expectedRows) {
     this.format = format;
@@ -43,6 +45,29 @@ final class RowRefs implements MemoryRows {
       slot = slots.nextSetBit(end);
     }
     Arrays.fill(arrays, first, size, page.data());
+  }
+
+  /** Those of its rows that pass a test, by their places here. */
+  RowRefs only(IntPredicate wanted) {
+    RowRefs some = new RowRefs(format, 0);
+    for (int row = 0; row < size; row++) {
+      if (wanted.test(row)) {
+        some.reserve(1);
+        some.arrays[some.size] = arrays[row];
+        some.starts[some.size] = starts[row];
+        some.serials[some.size++] = serials[row];
+      }
+    }
+    return some;
+  }
+
+  void markVouched() {
+    vouched = true;
+  }
+
+  @Override
+  public boolean isVouched() {
+    return vouched;
   }
 
   byte[][] arrays() {

@@ -8,6 +8,7 @@ import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.table.Addresses;
 import io.teraleaf.storage.table.Positions;
 import io.teraleaf.storage.table.RowSet;
@@ -110,9 +111,17 @@ public final class RowTable implements TableStore {
       for (IndexSchema definition : changed.indexes()) {
         RowIndex known = indexOf(definition.id());
         RowIndex index =
-            known != null ? known : new RowIndex(changed, definition, format, nextSerial);
+            known != null
+                ? known
+                : new RowIndex(changed, definition, format, conditions(), nextSerial);
+        boolean wasBuilt =
+            known != null
+                && schema.index(known.id()).orElseThrow().state() != IndexSchema.State.BUILDING;
+        index.retarget(definition.condition(), nextSerial);
         // A replay does not repeat the call that built it.
-        while (definition.state() != IndexSchema.State.BUILDING && !index.isComplete()) {
+        while (!wasBuilt
+            && definition.state() != IndexSchema.State.BUILDING
+            && !index.isComplete()) {
           index.fill(heap.pages());
         }
         if (definition.isUnique() && changed.isLocal(definition)) {
@@ -263,7 +272,34 @@ public final class RowTable implements TableStore {
     });
   }
 
-  /** Gives an index its missing rows, a few at a time; null if the table has no such index. */
+  /** Does a step of the index work that no statement is going to; whether there was any. */
+  public boolean indexSomeRows() {
+    for (IndexSchema definition : schema.indexes()) {
+      RowIndex index = locked(() -> Optional.ofNullable(indexOf(definition.id()))).orElse(null);
+      if (index != null && !index.isComplete() && definition.isBuiltInBackground()) {
+        fill(definition.id());
+        return true;
+      }
+    }
+    return false;
+  }
+
+  RowCondition.Compiler conditions() {
+    return folder.conditions();
+  }
+
+  long indexBytes() {
+    return locked(() -> bytes() - heap.bytes());
+  }
+
+  private void fill(long indexId) {
+    change(
+        () -> Optional.ofNullable(indexOf(indexId)).ifPresent(index -> index.fill(heap.pages())));
+  }
+
+  /**
+   * Brings an index up to its target, a few rows at a time; null if the table has no such index.
+   */
   @Nullable RowIndex build(long indexId, Runnable beforeEachStep) {
     while (true) {
       Optional<RowIndex> found = locked(() -> Optional.ofNullable(indexOf(indexId)));
@@ -271,8 +307,7 @@ public final class RowTable implements TableStore {
         return found.orElse(null);
       }
       beforeEachStep.run();
-      change(
-          () -> Optional.ofNullable(indexOf(indexId)).ifPresent(index -> index.fill(heap.pages())));
+      fill(indexId);
     }
   }
 
@@ -331,7 +366,7 @@ public final class RowTable implements TableStore {
   private long bytes() {
     long bytes = heap.bytes();
     for (RowIndex index : indexes) {
-      bytes += index.tree().bytes();
+      bytes += index.bytes();
     }
     return bytes;
   }

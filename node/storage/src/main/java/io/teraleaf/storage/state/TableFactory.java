@@ -22,7 +22,7 @@ public record TableFactory(
   TableStore create(TableSchema schema) {
     return schema.options().rowstore()
         ? new RowTable(schema, folder, rowstoreMemory, limits)
-        : new ColumnTable(schema, memory, limits);
+        : new ColumnTable(schema, folder, memory, limits);
   }
 
   /** Reads a schema and an image. */

@@ -62,7 +62,7 @@ final class Tables {
       stores.put(schema.id(), factory.create(schema));
     } else if (table != null && table.schema().version() < schema.version()) {
       table.redefine(schema);
-      noteChange(table);
+      upkeepDue = true;
     }
   }
 

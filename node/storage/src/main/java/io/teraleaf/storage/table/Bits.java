@@ -43,6 +43,18 @@ public final class Bits {
     return count == positions.length ? positions : Arrays.copyOf(positions, count);
   }
 
+  /** The first set itself if there is no second. */
+  static long @Nullable [] union(long @Nullable [] first, long @Nullable [] second, int size) {
+    if (second == null) {
+      return first;
+    }
+    long[] both = with(first, size, null);
+    for (int word = 0; word < second.length; word++) {
+      both[word] |= second[word];
+    }
+    return both;
+  }
+
   /** A copy with room for {@code size} positions, in which some more are set. */
   public static long[] with(long @Nullable [] words, int size, @Nullable Positions more) {
     long[] copy = words == null ? new long[wordsFor(size)] : Arrays.copyOf(words, wordsFor(size));

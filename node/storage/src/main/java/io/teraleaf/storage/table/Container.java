@@ -4,6 +4,7 @@ import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.storage.index.Candidates;
 import io.teraleaf.storage.index.Keys;
 import io.teraleaf.storage.index.Seek;
 import java.util.Arrays;
@@ -18,6 +19,10 @@ public sealed interface Container {
 
     /** A word for every 64 rows, with a bit for each hidden one; null if none is. */
     long @Nullable [] hiddenBits();
+
+    default int count(long[] hidden) {
+      return Bits.count(hidden);
+    }
   }
 
   /** See {@link Addresses#container}. */
@@ -49,10 +54,11 @@ public sealed interface Container {
     public void collect(
         TableSchema table, @Nullable Seek seek, Visibility visible, TableVersion.Sink sink) {
       long first = Addresses.of(id(), 0);
-      int[] found = seek == null ? null : file.find(table, seek);
+      Candidates candidates = seek == null ? Candidates.ALL : file.find(table, seek);
+      int[] found = candidates.picked();
       if (found == null) {
-        long[] hidden = visible.hiddenBits();
-        int count = hidden == null ? 0 : Bits.count(hidden);
+        long[] hidden = Bits.union(visible.hiddenBits(), candidates.ruledOut(), size());
+        int count = hidden == null ? 0 : visible.count(hidden);
         if (count < size()) {
           sink.add(
               new SegmentRows(file.openFor(table), first, count == 0 ? null : hidden, count, null));
@@ -63,7 +69,8 @@ public sealed interface Container {
       if (picked.length == 0) {
         sink.skipSegment();
       } else {
-        sink.add(new SegmentRows(file.openFor(table), first, null, 0, picked));
+        sink.add(
+            new SegmentRows(file.openFor(table), first, null, 0, picked, candidates.vouched()));
       }
     }
 
@@ -89,7 +96,7 @@ public sealed interface Container {
     public void collect(
         TableSchema table, @Nullable Seek seek, Visibility visible, TableVersion.Sink sink) {
       int[] shown;
-      if (seek != null) {
+      if (seek != null && !seek.isForAllKeys()) {
         shown = keepShown(indexes.on(table, seek.columns()).find(rows, seek.ranges()), visible);
       } else {
         long[] hidden = visible.hiddenBits();

@@ -8,6 +8,11 @@ public interface MemoryRows {
   /** The number of slots, each of which holds a row or nothing. Never 0. */
   int slots();
 
+  /** Whether all are known to meet the seek's implied condition. */
+  default boolean isVouched() {
+    return false;
+  }
+
   /**
    * The rows in a range of slots, which may be none. The same range gives the same rows each time.
    *

@@ -3,6 +3,8 @@ package io.teraleaf.storage.table;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.storage.index.Candidates;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.index.Keys;
 import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.index.SegmentIndexes;
@@ -69,11 +71,8 @@ public final class SegmentFile {
     return known;
   }
 
-  /**
-   * The positions of the rows in range, ascending and each once; null where a scan is the better
-   * way or the only one. It builds no index. The caller must hold a reference.
-   */
-  public int @Nullable [] find(TableSchema table, Seek seek) {
+  /** It builds no index. The caller must hold a reference. */
+  public Candidates find(TableSchema table, Seek seek) {
     return indexes.find(openFor(table), table, seek);
   }
 
@@ -84,12 +83,26 @@ public final class SegmentFile {
 
   /** Whether it has a piece of each index that needs one, and no others. Quick once it is true. */
   public boolean isIndexedFor(TableSchema table) {
-    return indexes.areCompleteFor(table);
+    return indexes.areCompleteFor(() -> openFor(table), table);
   }
 
   /** Builds the pieces that are missing, and deletes those of indexes that have been dropped. */
   public void indexFor(TableSchema table) {
     indexes.complete(() -> openFor(table), table);
+  }
+
+  /** Gives one index exactly the rows of its target. */
+  public void buildIndex(TableSchema table, IndexSchema index) {
+    indexes.bringUp(() -> openFor(table), table, index);
+  }
+
+  public IndexCoverage coverage(TableSchema table, IndexSchema index, long @Nullable [] deleted) {
+    return indexes.coverage(openFor(table), table, index, deleted);
+  }
+
+  /** See {@link SegmentIndexes#noteCommitted}. */
+  public void noteCommitted(TableSchema table) {
+    indexes.noteCommitted(table);
   }
 
   /** The caller must hold a reference. */

@@ -6,6 +6,7 @@ import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.index.SegmentIndexes;
 import io.teraleaf.storage.segment.Segment;
 import io.teraleaf.storage.segment.SegmentWriter;
@@ -35,10 +36,11 @@ public final class SegmentFolder {
   private static final Pattern NAME = Pattern.compile("\\d+-(\\d{10,18})\\.segment");
 
   private static final Pattern PIECE_NAME =
-      Pattern.compile("(\\d+-\\d{10,18})\\.(\\d{1,18})\\.index");
+      Pattern.compile("(\\d+-\\d{10,18})\\.(\\d{1,18})(?:-(\\d{1,4}))?\\.index");
 
   private final Disk disk;
   private final Path directory;
+  private final RowCondition.Compiler conditions;
   private final Semaphore writers;
   private final AtomicLong lastId = new AtomicLong();
   private final Set<SegmentFile> files = ConcurrentHashMap.newKeySet();
@@ -48,10 +50,17 @@ public final class SegmentFolder {
   /**
    * @param writers bounds the scratch memory of sorting and encoding, over all partitions
    */
-  public SegmentFolder(Disk disk, Path directory, Semaphore writers) {
+  public SegmentFolder(
+      Disk disk, Path directory, RowCondition.Compiler conditions, Semaphore writers) {
+    this.conditions = conditions;
     this.disk = disk;
     this.directory = directory;
     this.writers = writers;
+  }
+
+  /** Readies the conditions of partial indexes. */
+  public RowCondition.Compiler conditions() {
+    return conditions;
   }
 
   /** Sorts rows by the table's key and writes them as segments of at most the given size. */
@@ -162,7 +171,11 @@ public final class SegmentFolder {
         if (owner == null) {
           delete(path);
         } else {
-          owner.indexes().adopt(Long.parseLong(piece.group(2)));
+          owner
+              .indexes()
+              .adopt(
+                  Long.parseLong(piece.group(2)),
+                  piece.group(3) == null ? 0 : Integer.parseInt(piece.group(3)));
         }
       }
     }
@@ -204,10 +217,16 @@ public final class SegmentFolder {
   SegmentIndexes newIndexes(SegmentFile.Description segment) {
     return new SegmentIndexes(
         disk,
-        indexId ->
+        (indexId, layer) ->
             directory.resolve(
                 String.format(
-                    Locale.ROOT, "%d-%010d.%d.index", segment.tableId(), segment.id(), indexId)),
+                    Locale.ROOT,
+                    "%d-%010d.%d%s.index",
+                    segment.tableId(),
+                    segment.id(),
+                    indexId,
+                    layer == 0 ? "" : "-" + layer)),
+        conditions,
         writers);
   }
 

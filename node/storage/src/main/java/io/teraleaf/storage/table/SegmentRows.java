@@ -11,13 +11,25 @@ import org.jspecify.annotations.Nullable;
  * @param deleted bit {@code r % 64} of word {@code r / 64} is set if row {@code r} is hidden; there
  *     is a word for every 64 rows
  * @param picked the only rows that are shown, in ascending order; never empty
+ * @param vouched whether all are known to meet the seek's implied condition
  */
 public record SegmentRows(
     Segment segment,
     long firstAddress,
     long @Nullable [] deleted,
     int deletedCount,
-    int @Nullable [] picked) {
+    int @Nullable [] picked,
+    boolean vouched) {
+
+  public SegmentRows(
+      Segment segment,
+      long firstAddress,
+      long @Nullable [] deleted,
+      int deletedCount,
+      int @Nullable [] picked) {
+    this(segment, firstAddress, deleted, deletedCount, picked, false);
+  }
+
   public static SegmentRows all(Segment segment, long firstAddress) {
     return new SegmentRows(segment, firstAddress, null, 0, null);
   }

@@ -2,6 +2,7 @@ package io.teraleaf.storage.table;
 
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.index.Keys;
 import io.teraleaf.storage.index.Seek;
 import java.util.List;
@@ -49,8 +50,15 @@ public interface TableVersion extends AutoCloseable {
    */
   @Nullable Batch readEvenIfDeleted(long address, List<Integer> columns);
 
-  /** Readies an index for all rows, while changes go on; {@code checkAlive} throws to give up. */
-  void buildIndex(IndexSchema index, Runnable checkAlive);
+  /**
+   * Brings an index up to its target, while changes go on.
+   *
+   * @param betweenSteps may pause, or throw to give up
+   */
+  void buildIndex(IndexSchema index, Runnable betweenSteps);
+
+  /** The index is one of the table's. */
+  IndexCoverage coverage(IndexSchema index);
 
   @Override
   void close();

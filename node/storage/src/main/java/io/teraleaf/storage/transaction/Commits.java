@@ -38,6 +38,10 @@ public final class Commits {
     this.transactions = transactions;
   }
 
+  public void writeOut(long id) {
+    transactions.require(id).spillForCommit();
+  }
+
   public long commit(long id, long aboveTimestamp, boolean decides) {
     Transaction transaction = startFinishing(id);
     try {

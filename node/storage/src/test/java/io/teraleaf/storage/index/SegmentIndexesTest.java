@@ -12,6 +12,7 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.RandomColumns;
+import io.teraleaf.storage.RangeCondition;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFile;
 import io.teraleaf.storage.table.SegmentFolder;
@@ -37,7 +38,7 @@ class SegmentIndexesTest {
 
   private SegmentFolder newFolder() {
     disk.createDirectories(DIRECTORY);
-    return new SegmentFolder(disk, DIRECTORY, new Semaphore(1));
+    return new SegmentFolder(disk, DIRECTORY, RangeCondition::of, new Semaphore(1));
   }
 
   /** Both columns count down from {@code first} to 1. */
@@ -62,8 +63,9 @@ class SegmentIndexesTest {
 
   private static int @Nullable [] find(SegmentFile file, IndexSchema index, long key) {
     return file.find(
-        TABLE,
-        new Seek(index.id(), index.columns(), List.of(KeyRange.point(List.of(Value.of(key))))));
+            TABLE,
+            new Seek(index.id(), index.columns(), List.of(KeyRange.point(List.of(Value.of(key))))))
+        .picked();
   }
 
   private static long[] match(SegmentFile file, IndexSchema index, long key) {
@@ -103,7 +105,8 @@ class SegmentIndexesTest {
         List<KeyRange> ranges = dice.ranges(rows, index.hash() && !sorted);
         int[] expected = dice.rowsIn(rows, ranges);
         int[] found =
-            file.find(table, new Seek(sorted ? Seek.SORT_KEY : index.id(), columns, ranges));
+            file.find(table, new Seek(sorted ? Seek.SORT_KEY : index.id(), columns, ranges))
+                .picked();
         if (found == null) {
           declined++;
         } else {
@@ -146,7 +149,7 @@ class SegmentIndexesTest {
       List<KeyRange> ranges = slow.ranges(rows, false);
       int[] expected = slow.rowsIn(rows, ranges);
       if (expected.length < 40) {
-        assertThat(file.find(table, new Seek(HASHED.id(), HASHED.columns(), ranges)))
+        assertThat(file.find(table, new Seek(HASHED.id(), HASHED.columns(), ranges)).picked())
             .isEqualTo(expected);
       }
       Keys keys = slow.keys(rows, 1 + round * round);
@@ -165,8 +168,8 @@ class SegmentIndexesTest {
                 ORDERED.id(),
                 ORDERED.columns(),
                 List.of(new KeyRange(List.of(), null, new KeyRange.Bound(Value.of(high), true))));
-    assertThat(file.find(TABLE, upTo.apply(500))).hasSize(500);
-    assertThat(file.find(TABLE, upTo.apply(5000))).isNull();
+    assertThat(file.find(TABLE, upTo.apply(500)).picked()).hasSize(500);
+    assertThat(file.find(TABLE, upTo.apply(5000)).picked()).isNull();
   }
 
   @Test

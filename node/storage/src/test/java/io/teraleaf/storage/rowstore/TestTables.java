@@ -16,6 +16,7 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.storage.RangeCondition;
 import io.teraleaf.storage.index.Keys;
 import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.table.MemoryRows;
@@ -77,7 +78,7 @@ final class TestTables {
 
   static SegmentFolder folder(SimulatedDisk disk) {
     disk.createDirectories(DIRECTORY);
-    return new SegmentFolder(disk, DIRECTORY, new Semaphore(1));
+    return new SegmentFolder(disk, DIRECTORY, RangeCondition::of, new Semaphore(1));
   }
 
   /** Rows of a BIGINT that counts up and a BIGINT that stays the same. */

@@ -1,5 +1,6 @@
 package io.teraleaf.execution.function.call;
 
+import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
@@ -44,6 +45,10 @@ public final class Workspace {
       zone = Temporals.zone(context.bindings().timeZone());
     }
     return zone;
+  }
+
+  public TemporalParser newTemporalParser() {
+    return new TemporalParser(zone(), context.bindings().dateOrder());
   }
 
   /** When the statement began, in the connection's time zone. */

@@ -92,7 +92,7 @@ public final class TemporalCasts {
         default -> row -> given[row];
       };
     }
-    TemporalParser parser = new TemporalParser(rows.workspace().zone());
+    TemporalParser parser = rows.workspace().newTemporalParser();
     if (values instanceof BytesVector strings) {
       return row -> parseDateTime(parser, strings, rows, row);
     }
@@ -113,7 +113,7 @@ public final class TemporalCasts {
         default -> row -> Temporals.timeOfDay(given[row]);
       };
     }
-    TemporalParser parser = new TemporalParser(rows.workspace().zone());
+    TemporalParser parser = rows.workspace().newTemporalParser();
     if (values instanceof BytesVector strings) {
       return row -> parseTime(parser, strings, rows, row);
     }

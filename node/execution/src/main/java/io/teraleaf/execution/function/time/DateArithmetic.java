@@ -119,7 +119,7 @@ public final class DateArithmetic {
 
   /** Text gives text: a date unless a time is involved, and a fraction only if there is one. */
   private static BytesVector addToText(Arguments in, Interval interval) {
-    TemporalParser parser = new TemporalParser(in.workspace().zone());
+    TemporalParser parser = in.workspace().newTemporalParser();
     SqlType whole = SqlType.datetime(0);
     SqlType fractional = SqlType.datetime(SqlType.MAX_TIME_SCALE);
     LongVector cell = LongVector.of(0);
@@ -157,7 +157,7 @@ public final class DateArithmetic {
   }
 
   private static LongVector checkedDateTime(Arguments in) {
-    TemporalParser parser = new TemporalParser(in.workspace().zone());
+    TemporalParser parser = in.workspace().newTemporalParser();
     return in.mapToLongs(row -> {
       long micros = TemporalCasts.parseDateTime(parser, in.strings(0), in, row);
       if (in.isNull(row)) {

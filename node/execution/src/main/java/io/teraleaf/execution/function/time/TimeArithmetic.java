@@ -115,7 +115,7 @@ public final class TimeArithmetic {
     Operand(Arguments in, int argument) {
       this.in = in;
       values = in.vector(argument);
-      parser = new TemporalParser(in.workspace().zone());
+      parser = in.workspace().newTemporalParser();
       hasDate = in.type(argument).kind() != TypeKind.TIME;
     }
 

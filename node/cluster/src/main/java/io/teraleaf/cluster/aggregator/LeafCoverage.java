@@ -1,0 +1,19 @@
+package io.teraleaf.cluster.aggregator;
+
+import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.index.IndexCoverage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far one leaf has an index.
+ *
+ * @param coverage null if the leaf cannot tell
+ */
+public record LeafCoverage(
+    TableSchema table, IndexSchema index, LeafEntry leaf, @Nullable IndexCoverage coverage) {
+  public boolean isComplete() {
+    return coverage != null && coverage.pendingRows() == 0;
+  }
+}

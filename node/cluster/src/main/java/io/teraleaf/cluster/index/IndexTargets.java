@@ -1,0 +1,116 @@
+package io.teraleaf.cluster.index;
+
+import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.aggregator.Indexes;
+import io.teraleaf.cluster.aggregator.LeafCoverage;
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.sql.statement.Statement;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+
+/**
+ * Moves the conditions of indexes. No step waits for a transaction, as readers go by the rows that
+ * an index really has, and partitions bring up by themselves what older writers commit later.
+ */
+public final class IndexTargets {
+  private static final System.Logger LOGGER = System.getLogger(IndexTargets.class.getName());
+
+  private final Aggregator aggregator;
+  private final Indexes steps;
+  private final TableTurns turns;
+
+  /** Leaves it to the partitions to finish what a crash has cut short. */
+  IndexTargets(Aggregator aggregator, TableTurns turns) {
+    this.aggregator = aggregator;
+    this.turns = turns;
+    steps = aggregator.indexes();
+    for (Database database : aggregator.catalog().databases().values()) {
+      for (TableSchema table : database.tables().values()) {
+        table.indexes().stream()
+            .filter(index -> index.builder() == IndexSchema.Builder.STATEMENT)
+            .forEach(index ->
+                trySet(table, index.withTarget(index.condition(), IndexSchema.Builder.BACKGROUND)));
+      }
+    }
+  }
+
+  /** After a failure the index has its old target, and what was built for the new one is undone. */
+  public void alter(
+      Statement.AlterIndex alter, QueryContext context, Duration lockWait, int cpuPercent) {
+    TableSchema table = alter.table();
+    Patience patience = new Patience(context, lockWait);
+    turns.take(table, patience);
+    try {
+      IndexSchema old = current(table, alter.index());
+      if (alter.deferred()) {
+        steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.DEFERRED);
+        return;
+      }
+      TableSchema version =
+          steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.STATEMENT);
+      try {
+        steps.build(
+            version, version.index(old.id()).orElseThrow(), cpuPercent, patience::isCancelled);
+        steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.BACKGROUND);
+      } catch (RuntimeException | Error e) {
+        trySet(table, old);
+        throw e;
+      }
+    } finally {
+      turns.give(table);
+    }
+  }
+
+  /** Takes no turn while it builds, so that several leaves can be at work at once. */
+  public void build(
+      Statement.BuildIndex build, QueryContext context, Duration lockWait, int cpuPercent) {
+    TableSchema table = aggregator.catalog().newest(build.table());
+    IndexSchema index = current(table, build.index());
+    Patience patience = new Patience(context, lockWait);
+    if (build.leaf() == null) {
+      steps.build(table, index, cpuPercent, patience::isCancelled);
+    } else {
+      steps.buildOn(build.leaf(), table, index, cpuPercent, patience::isCancelled);
+    }
+    if (index.builder() == IndexSchema.Builder.DEFERRED
+        && steps.coverage(table, index).stream().allMatch(LeafCoverage::isComplete)
+        && turns.tryTake(table)) {
+      try {
+        if (current(table, index).equals(index)) {
+          steps.setTarget(table, index.id(), index.condition(), IndexSchema.Builder.BACKGROUND);
+        }
+      } finally {
+        turns.give(table);
+      }
+    }
+  }
+
+  private IndexSchema current(TableSchema table, IndexSchema index) {
+    return aggregator
+        .catalog()
+        .newest(table)
+        .index(index.id())
+        .filter(found -> found.state() == IndexSchema.State.READY)
+        .orElseThrow(() -> Catalog.changed(table));
+  }
+
+  private void trySet(TableSchema table, IndexSchema index) {
+    try {
+      steps.setTarget(table, index.id(), index.condition(), index.builder());
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.NO_SUCH_TABLE && e.code() != ErrorCode.TABLE_CHANGED) {
+        LOGGER.log(
+            Level.WARNING,
+            "Index {0} stays half altered for now: {1}",
+            index.name(),
+            e.getMessage());
+      }
+    }
+  }
+}
