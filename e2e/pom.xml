@@ -77,6 +77,11 @@
           <artifactId>duckdb_jdbc</artifactId>
           <scope>runtime</scope>
         </dependency>
+        <dependency>
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+          <scope>runtime</scope>
+        </dependency>
       </dependencies>
     </profile>
     <profile>

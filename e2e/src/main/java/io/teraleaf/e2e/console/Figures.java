@@ -1,6 +1,7 @@
 package io.teraleaf.e2e.console;
 
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** Numbers as people read them. */
@@ -23,6 +24,11 @@ public final class Figures {
 
   public static String bytes(long bytes) {
     return bytes >= 1e9 ? threeDigits(bytes / 1e9) + " GB" : threeDigits(bytes / 1e6) + " MB";
+  }
+
+  /** The middle one of an odd number of figures. */
+  public static double median(double[] figures) {
+    return Arrays.stream(figures).sorted().toArray()[figures.length / 2];
   }
 
   public static String percent(double share) {

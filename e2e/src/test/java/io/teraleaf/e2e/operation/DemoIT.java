@@ -67,6 +67,17 @@ class DemoIT {
     assertThat(folder.resolve("bench")).isEmptyDirectory();
   }
 
+  @Test
+  void ingestBenchmarkReportsEveryCaseAndCleansUp() throws Exception {
+    String output =
+        dev("bench", "ingest", "--rows=20k", "--statements=100", "--folder=bench", "--no-peer")
+            .succeed();
+    assertThat(output.lines())
+        .filteredOn(line -> line.matches(".*(met|short\\*\\*) \\|"))
+        .hasSize(7);
+    assertThat(folder.resolve("bench")).isEmptyDirectory();
+  }
+
   private Program dev(String... arguments) {
     return Program.of(Checkout.root().resolve("dev").toString()).with(arguments).in(folder);
   }

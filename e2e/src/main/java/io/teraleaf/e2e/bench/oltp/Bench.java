@@ -2,6 +2,7 @@ package io.teraleaf.e2e.bench.oltp;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.console.ProgressBar;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.jdbc.Timing;

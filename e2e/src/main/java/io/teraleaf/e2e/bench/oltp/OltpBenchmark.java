@@ -1,6 +1,8 @@
 package io.teraleaf.e2e.bench.oltp;
 
+import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
+import io.teraleaf.e2e.bench.Programs;
 import io.teraleaf.e2e.console.Commands;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;

@@ -1,5 +1,6 @@
 package io.teraleaf.e2e.bench.oltp;
 
+import io.teraleaf.e2e.bench.Programs;
 import io.teraleaf.e2e.node.Checkout;
 import java.io.IOException;
 import java.sql.SQLException;

@@ -2,6 +2,8 @@ package io.teraleaf.e2e.bench.oltp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.teraleaf.e2e.bench.Programs;
+import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.MySqlServer;
 import io.teraleaf.e2e.node.NodeCommand;
@@ -12,7 +14,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -106,7 +107,12 @@ final class Sysbench {
     }
     bench
         .findings()
-        .addRate("sysbench `" + script + "`", median(ours), peer, median(theirs), target);
+        .addRate(
+            "sysbench `" + script + "`",
+            Figures.median(ours),
+            peer,
+            Figures.median(theirs),
+            target);
   }
 
   private double rate(String script, int port, Duration time)
@@ -133,9 +139,5 @@ final class Sysbench {
         "--table-size=" + bench.scaled(ROWS));
     Collections.addAll(command, arguments);
     return Programs.outputOf(command);
-  }
-
-  private static double median(double[] rates) {
-    return Arrays.stream(rates).sorted().toArray()[rates.length / 2];
   }
 }

@@ -1,4 +1,4 @@
-package io.teraleaf.e2e.bench.oltp;
+package io.teraleaf.e2e.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,11 +8,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Runs outside programs. */
-final class Programs {
+public final class Programs {
   private Programs() {}
 
   /** Fails with the output unless the program succeeds. */
-  static String outputOf(List<String> command) throws IOException, InterruptedException {
+  public static String outputOf(List<String> command) throws IOException, InterruptedException {
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.waitFor() != 0) {
@@ -22,7 +22,7 @@ final class Programs {
   }
 
   /** The first group of a pattern that the output must contain. */
-  static String find(Pattern pattern, String output) throws IOException {
+  public static String find(Pattern pattern, String output) throws IOException {
     Matcher matcher = pattern.matcher(output);
     if (!matcher.find()) {
       throw new IOException("Expected " + pattern + " in:\n" + output);

@@ -1,11 +1,11 @@
-package io.teraleaf.e2e.bench.oltp;
+package io.teraleaf.e2e.bench;
 
 import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.jdbc.Timing;
 import java.math.BigDecimal;
 
 /** The measurements beside their targets, as a Markdown table. */
-final class Findings {
+public final class Findings {
   private final StringBuilder table =
       new StringBuilder(
           """
@@ -14,19 +14,20 @@ final class Findings {
           """);
 
   /** A rate that should be at least a multiple of another. */
-  void addRate(String work, double rate, String other, double otherRate, double least) {
+  public void addRate(String work, double rate, String other, double otherRate, double least) {
     double ratio = rate / otherRate;
     add(
         work,
         perSecond(rate),
         other + " " + perSecond(otherRate),
         times(ratio),
-        least + "x",
+        plain(least) + "x",
         verdict(ratio >= least));
   }
 
   /** A time that should be within a multiple of another. */
-  void addTime(String work, Timing<?> timing, String other, Timing<?> otherTiming, double most) {
+  public void addTime(
+      String work, Timing<?> timing, String other, Timing<?> otherTiming, double most) {
     double ratio = timing.seconds() / otherTiming.seconds();
     add(
         work,
@@ -38,7 +39,7 @@ final class Findings {
   }
 
   /** A time that has no target. */
-  void addTime(String work, Timing<?> timing, String other, Timing<?> otherTiming) {
+  public void addTime(String work, Timing<?> timing, String other, Timing<?> otherTiming) {
     add(
         work,
         time(timing),
@@ -48,7 +49,25 @@ final class Findings {
         "");
   }
 
-  void addSize(String work, long bytes, String other, long otherBytes, double most) {
+  /** A rate that has no target. */
+  public void addRate(String work, double rate, String other, double otherRate) {
+    add(work, perSecond(rate), other + " " + perSecond(otherRate), times(rate / otherRate), "", "");
+  }
+
+  /** A time that should be at most a share of another. */
+  public void addShare(
+      String work, double seconds, String other, double otherSeconds, double most) {
+    double share = seconds / otherSeconds;
+    add(
+        work,
+        Figures.duration(seconds),
+        other + " " + Figures.duration(otherSeconds),
+        Figures.percent(share),
+        "at most " + plain(most * 100) + "%",
+        verdict(share <= most));
+  }
+
+  public void addSize(String work, long bytes, String other, long otherBytes, double most) {
     double share = (double) bytes / otherBytes;
     add(
         work,
@@ -59,7 +78,7 @@ final class Findings {
         verdict(share <= most));
   }
 
-  String markdown() {
+  public String markdown() {
     return table.toString();
   }
 
