@@ -100,6 +100,7 @@ final class Deletions {
   }
 
   /** Counting the newest bitmap's bits would take longer than the fastest scans of the piece do. */
+  @SuppressWarnings("ReferenceEquality") // Only that very array is known to have the count.
   int countOf(long[] bitmap) {
     synchronized (this) {
       if (bitmap == words) {
