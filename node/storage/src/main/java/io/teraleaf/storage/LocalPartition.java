@@ -257,7 +257,12 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
       TableSchema table, IndexSchema index, double coreShare, BooleanSupplier cancelled) {
     change(() -> {
       transactions.redefine(table);
-      indexes.build(table.id(), index.id(), new Pace(coreShare, checkOf(table, cancelled)));
+      try {
+        indexes.build(table.id(), index.id(), new Pace(coreShare, checkOf(table, cancelled)));
+      } finally {
+        // The target may have moved meanwhile, to one that is left to the background.
+        upkeep.request();
+      }
     });
   }
 

@@ -1,6 +1,7 @@
 package io.teraleaf.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -39,7 +40,11 @@ class PartialIndexTest {
   private TableSchema table;
 
   private void start(KeyedTable.Layout layout, long seed) {
-    node = new TestNode(TestNode.SMALL.withRows(1000, 50), 64 << 20, seed);
+    start(layout, TestNode.SMALL, seed);
+  }
+
+  private void start(KeyedTable.Layout layout, StorageOptions options, long seed) {
+    node = new TestNode(options.withRows(1000, 50), 64 << 20, seed);
     table = KeyedTable.of(layout).schema();
     retarget(new RangeCondition(0, 0), IndexSchema.Builder.DEFERRED);
     insert(0, ROWS);
@@ -107,6 +112,42 @@ class PartialIndexTest {
     assertThat(coverage().pendingRows()).isEqualTo(1000);
     node.partition.maintain();
     assertThat(coverage().pendingRows()).isZero();
+  }
+
+  @Test
+  void buildFinishesThoughThatOfAnotherIndexOvertakesIt() {
+    start(KeyedTable.Layout.SORTED_BY_KEY, 1);
+    IndexSchema other =
+        new IndexSchema(
+            INDEX + 1,
+            "other",
+            IndexSchema.Kind.PLAIN,
+            false,
+            List.of(1),
+            IndexSchema.State.READY,
+            "");
+    buildOvertakenBy(() -> {
+      table = table.withIndexes(List.of(table.indexes().getFirst(), index(), other));
+      node.partition.buildIndex(table, other, 1, () -> false);
+    });
+    assertThat(coverage().coveredRows()).isEqualTo(ROWS);
+  }
+
+  @Test
+  void buildDoesNotUndoThatOfANewerTarget() {
+    start(KeyedTable.Layout.SORTED_BY_KEY, 1);
+    buildOvertakenBy(() -> build(new RangeCondition(0, 10)));
+    assertThat(coverage().coveredRows()).isEqualTo(10);
+  }
+
+  @Test
+  void buildForAnAbandonedTargetIsUndoneInTheBackground() {
+    start(KeyedTable.Layout.SORTED_BY_KEY, StorageOptions.DEFAULT, 1);
+    buildOvertakenBy(() -> {
+      retarget(new RangeCondition(0, 10), IndexSchema.Builder.BACKGROUND);
+      await().until(() -> coverage().coveredRows() == 10);
+    });
+    await().until(() -> coverage().coveredRows() == 10);
   }
 
   @ParameterizedTest(name = "-Dseed={0}")
@@ -195,6 +236,22 @@ class PartialIndexTest {
   private void build(RangeCondition target) {
     retarget(target, IndexSchema.Builder.DEFERRED);
     node.partition.buildIndex(table, index(), 1, () -> false);
+  }
+
+  /** Builds the index for all rows, with other work before the first step. */
+  private void buildOvertakenBy(Runnable work) {
+    retarget(new RangeCondition(0, ROWS), IndexSchema.Builder.DEFERRED);
+    AtomicInteger steps = new AtomicInteger();
+    node.partition.buildIndex(
+        table,
+        index(),
+        1,
+        () -> {
+          if (steps.getAndIncrement() == 0) {
+            work.run();
+          }
+          return false;
+        });
   }
 
   private void retarget(RangeCondition target, IndexSchema.Builder builder) {

@@ -7,7 +7,9 @@ import io.teraleaf.storage.segment.Segment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 
 /** Brings the pieces of one segment up to their indexes' targets, one index at a time. */
@@ -22,8 +24,8 @@ final class PieceBuilder {
   private final Targets targets;
   private final Semaphore builders;
 
-  /** Work for an older version of the table must not undo that for a newer. */
-  private int newestVersion;
+  /** By index: work for an older version of the table must not undo that for a newer. */
+  private final Map<Long, Integer> newestVersions = new HashMap<>();
 
   PieceBuilder(PieceFiles pieces, Targets targets, Semaphore builders) {
     this.pieces = pieces;
@@ -46,12 +48,24 @@ final class PieceBuilder {
     }
   }
 
+  /** Shuts out work on the index for older versions; false if this is such work itself. */
+  synchronized boolean claim(TableSchema table, IndexSchema index) {
+    return index.kind() != IndexSchema.Kind.PLAIN
+        || newestVersions.merge(index.id(), table.version(), Math::max) == table.version();
+  }
+
+  synchronized void forgetDropped(TableSchema table) {
+    newestVersions
+        .entrySet()
+        .removeIf(
+            claim -> claim.getValue() <= table.version() && table.index(claim.getKey()).isEmpty());
+  }
+
   /** Keeps the layers that have only wanted rows, and adds one of the rows that those lack. */
   synchronized void bringUp(Segment segment, TableSchema table, IndexSchema index) {
-    if (table.version() < newestVersion && index.kind() == IndexSchema.Kind.PLAIN) {
+    if (!claim(table, index)) {
       return;
     }
-    newestVersion = Math.max(newestVersion, table.version());
     Cover wanted = targets.of(segment, index.id(), index.condition());
     try (Layers layers = pieces.acquire(segment, index.id(), index.columns())) {
       List<IndexPiece> kept = new ArrayList<>(layers.pieces());

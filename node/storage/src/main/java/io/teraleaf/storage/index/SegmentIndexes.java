@@ -200,13 +200,17 @@ public final class SegmentIndexes {
   public void complete(Supplier<Segment> segment, TableSchema table) {
     pieces.deleteDropped(table);
     targets.keepOnly(table);
+    builder.forgetDropped(table);
     dueIndexes(table, overdue).forEach(index -> bringUp(segment, table, index));
     overdue = false;
   }
 
   /** Gives one index exactly the rows of its target. */
   public void bringUp(Supplier<Segment> segment, TableSchema table, IndexSchema index) {
-    if (!isSortedBy(table, index.columns()) && !isOnTarget(segment, index)) {
+    // Claimed even if it is on target, or a slower build for an older one would take it off.
+    if (!isSortedBy(table, index.columns())
+        && builder.claim(table, index)
+        && !isOnTarget(segment, index)) {
       builder.bringUp(segment.get(), table, index);
     }
   }
