@@ -1,9 +1,9 @@
 package io.teraleaf.sql;
 
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.binder.StatementBinder;
 import io.teraleaf.sql.cache.PreparedPlan;

@@ -1,10 +1,10 @@
 package io.teraleaf.sql;
 
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression.Literal;

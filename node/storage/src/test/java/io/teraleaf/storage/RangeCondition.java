@@ -1,7 +1,7 @@
 package io.teraleaf.storage;
 
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.schema.IndexCondition;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.index.RowCondition;

@@ -3,7 +3,7 @@ package io.teraleaf.cluster.remote;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
-import io.teraleaf.core.convert.DateOrder;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.sql.plan.Plan;

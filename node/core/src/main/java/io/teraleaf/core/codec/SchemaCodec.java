@@ -1,6 +1,5 @@
 package io.teraleaf.core.codec;
 
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
@@ -9,6 +8,7 @@ import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;

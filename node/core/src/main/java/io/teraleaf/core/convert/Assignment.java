@@ -2,6 +2,7 @@ package io.teraleaf.core.convert;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;

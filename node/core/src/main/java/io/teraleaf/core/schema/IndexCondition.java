@@ -1,6 +1,6 @@
 package io.teraleaf.core.schema;
 
-import io.teraleaf.core.convert.DateOrder;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Value;
 
 /**

@@ -8,6 +8,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;

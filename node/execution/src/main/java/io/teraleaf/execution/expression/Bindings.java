@@ -1,6 +1,6 @@
 package io.teraleaf.execution.expression;
 
-import io.teraleaf.core.convert.DateOrder;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import java.util.List;

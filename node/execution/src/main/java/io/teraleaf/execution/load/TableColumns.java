@@ -1,7 +1,6 @@
 package io.teraleaf.execution.load;
 
 import io.teraleaf.core.convert.Assignment;
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.convert.RejectedValue;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
@@ -10,6 +9,7 @@ import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;

@@ -2,13 +2,13 @@ package io.teraleaf.execution.pruning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;

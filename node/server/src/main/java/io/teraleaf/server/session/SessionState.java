@@ -1,11 +1,11 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.profile.OperatorProfile;

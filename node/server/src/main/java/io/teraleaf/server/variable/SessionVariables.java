@@ -1,9 +1,9 @@
 package io.teraleaf.server.variable;
 
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.expression.CompileMode;

@@ -5,11 +5,11 @@ import static io.teraleaf.server.variable.SystemVariable.flag;
 import static io.teraleaf.server.variable.SystemVariable.number;
 import static io.teraleaf.server.variable.SystemVariable.text;
 
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.handler.ServerVersion;

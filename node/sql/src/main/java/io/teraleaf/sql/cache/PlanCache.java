@@ -2,7 +2,7 @@ package io.teraleaf.sql.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.teraleaf.core.convert.DateOrder;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.Parameters;

@@ -1,7 +1,7 @@
 package io.teraleaf.sql.session;
 
-import io.teraleaf.core.convert.DateOrder;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.sql.expression.Expression.Literal;
 import java.util.List;
 import java.util.Map;
