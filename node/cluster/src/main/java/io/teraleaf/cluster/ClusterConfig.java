@@ -1,6 +1,6 @@
 package io.teraleaf.cluster;
 
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;

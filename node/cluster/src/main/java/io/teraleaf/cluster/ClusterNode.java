@@ -1,7 +1,7 @@
 package io.teraleaf.cluster;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
-import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.identity.NodeFolder;
 import io.teraleaf.cluster.leaf.LocalLeaf;
 import io.teraleaf.cluster.membership.Directory;
@@ -110,8 +110,9 @@ public final class ClusterNode implements AutoCloseable {
     return new LocalLeaf(folder, engine, clock, executor);
   }
 
-  private LeafEntry entryOf(LocalLeaf leaf) {
-    return new LeafEntry(leaf.id(), address, config.cores());
+  private NodeEntry entryOf(LocalLeaf leaf) {
+    return new NodeEntry(
+        leaf.id(), config.role(), 0, address, "", "", config.cores(), true, NodeEntry.Duty.SERVING);
   }
 
   /** Where the node listens for other nodes, with the actual port. */

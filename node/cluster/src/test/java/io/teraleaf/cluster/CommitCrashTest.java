@@ -3,7 +3,7 @@ package io.teraleaf.cluster;
 import static io.teraleaf.cluster.SimulatedCluster.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;

@@ -2,7 +2,7 @@ package io.teraleaf.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.index.IndexBuilds;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;

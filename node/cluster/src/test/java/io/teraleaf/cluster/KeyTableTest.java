@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.aggregator.Indexes;
 import io.teraleaf.cluster.aggregator.TableSizes;
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.cluster.leaf.PartitionStats;
 import io.teraleaf.cluster.transaction.CommitCounts;

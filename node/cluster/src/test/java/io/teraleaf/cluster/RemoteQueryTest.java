@@ -7,7 +7,7 @@ import static io.teraleaf.cluster.SimulatedCluster.scan;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;

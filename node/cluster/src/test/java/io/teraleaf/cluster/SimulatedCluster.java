@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.membership.LeafStatus;
 import io.teraleaf.cluster.transaction.Isolation;
 import io.teraleaf.cluster.transaction.StatementScope;

@@ -2,7 +2,7 @@ package io.teraleaf.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.memory.MemoryBudget;

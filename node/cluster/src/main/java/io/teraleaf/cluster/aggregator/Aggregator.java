@@ -3,7 +3,9 @@ package io.teraleaf.cluster.aggregator;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.catalog.Dealing;
 import io.teraleaf.cluster.catalog.Placement;
+import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.cluster.membership.Directory;
@@ -25,7 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.Predicate;
 
 /**
@@ -85,15 +86,19 @@ public final class Aggregator {
       }
       catalog.requireNoDatabase(name);
       List<Member> online = directory.online();
-      List<UUID> placement =
-          Placement.choose(catalog, online.stream().map(Member::entry).toList(), partitions);
+      List<Placement> placement =
+          Dealing.choose(catalog, online.stream().map(Member::entry).toList(), partitions).stream()
+              .map(leaf -> Placement.planned(List.of(leaf)))
+              .toList();
       Database planned =
-          new Database(catalog.nextId(), name, collation, placement, new TreeMap<>());
+          new Database(
+              catalog.nextId(), name, collation, Redundancy.NONE, placement, new TreeMap<>());
       // Partitions come first, so that one which the catalog names but is missing is damage.
       Parallel.forEach(
           online,
           member -> member.leaf().createPartitions(planned.partitionsOn(member.entry().id())));
-      directory.change(new CatalogChange.CreateDatabase(name, collation, placement));
+      directory.change(
+          new CatalogChange.CreateDatabase(name, collation, Redundancy.NONE, placement));
       return true;
     });
   }

@@ -3,7 +3,7 @@ package io.teraleaf.cluster.aggregator;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.transaction.Coordinator;
@@ -87,7 +87,7 @@ public final class Indexes {
       IndexSchema index,
       int cpuPercent,
       BooleanSupplier cancelled) {
-    LeafEntry leaf = leafNamed(leafName);
+    NodeEntry leaf = leafNamed(leafName);
     if (leavesOf(table).contains(leaf)) {
       directory
           .online(leaf.id())
@@ -101,9 +101,9 @@ public final class Indexes {
   }
 
   /** By its address or its id, or by its host if no other leaf has that. */
-  private LeafEntry leafNamed(String name) {
-    List<LeafEntry> all = directory.catalog().leaves();
-    List<LeafEntry> found =
+  private NodeEntry leafNamed(String name) {
+    List<NodeEntry> all = directory.catalog().leaves();
+    List<NodeEntry> found =
         all.stream()
             .filter(leaf ->
                 Stream.of(leaf.address().toString(), leaf.id().toString(), leaf.address().host())
@@ -116,7 +116,7 @@ public final class Indexes {
               .formatted(
                   found.isEmpty() ? "No" : "More than one",
                   name,
-                  all.stream().map(LeafEntry::address).toList()));
+                  all.stream().map(NodeEntry::address).toList()));
     }
     return found.getFirst();
   }
@@ -128,7 +128,7 @@ public final class Indexes {
         .toList();
   }
 
-  private @Nullable IndexCoverage ask(LeafEntry leaf, TableSchema table, IndexSchema index) {
+  private @Nullable IndexCoverage ask(NodeEntry leaf, TableSchema table, IndexSchema index) {
     try {
       return directory
           .online(leaf.id())
@@ -140,10 +140,10 @@ public final class Indexes {
   }
 
   /** None if the database has just been dropped. */
-  private List<LeafEntry> leavesOf(TableSchema table) {
+  private List<NodeEntry> leavesOf(TableSchema table) {
     Catalog catalog = directory.catalog();
     List<UUID> placement =
-        catalog.database(table.database()).map(Database::placement).orElse(List.of());
+        catalog.database(table.database()).map(Database::primaries).orElse(List.of());
     return catalog.leaves().stream().filter(leaf -> placement.contains(leaf.id())).toList();
   }
 

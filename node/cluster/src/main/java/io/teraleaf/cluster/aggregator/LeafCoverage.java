@@ -1,6 +1,6 @@
 package io.teraleaf.cluster.aggregator;
 
-import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.index.IndexCoverage;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param coverage null if the leaf cannot tell
  */
 public record LeafCoverage(
-    TableSchema table, IndexSchema index, LeafEntry leaf, @Nullable IndexCoverage coverage) {
+    TableSchema table, IndexSchema index, NodeEntry leaf, @Nullable IndexCoverage coverage) {
   public boolean isComplete() {
     return coverage != null && coverage.pendingRows() == 0;
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,18 +21,18 @@ import java.util.stream.Collectors;
  *
  * @param history the last revision of each term that changed the catalog, oldest first
  * @param nextId the id of the next database, table or index
- * @param leaves in the order in which they first joined
+ * @param nodes in the order in which they first joined
  * @param databases in name order
  */
 public record Catalog(
     UUID clusterId,
     List<Revision> history,
     long nextId,
-    List<LeafEntry> leaves,
+    List<NodeEntry> nodes,
     SortedMap<String, Database> databases) {
   public Catalog {
     history = List.copyOf(history);
-    leaves = List.copyOf(leaves);
+    nodes = List.copyOf(nodes);
     databases = Collections.unmodifiableSortedMap(new TreeMap<>(databases));
   }
 
@@ -56,8 +55,25 @@ public record Catalog(
         .anyMatch(last -> last.term() == other.term() && last.version() >= other.version());
   }
 
-  public Optional<LeafEntry> leaf(UUID id) {
-    return leaves.stream().filter(leaf -> leaf.id().equals(id)).findAny();
+  public Optional<NodeEntry> node(UUID id) {
+    return nodes.stream().filter(node -> node.id().equals(id)).findAny();
+  }
+
+  public List<NodeEntry> leaves() {
+    return nodes.stream().filter(node -> node.role().isLeaf()).toList();
+  }
+
+  public List<NodeEntry> aggregators() {
+    return nodes.stream().filter(node -> node.role().isAggregator()).toList();
+  }
+
+  public Optional<Database> database(long id) {
+    return databases.values().stream().filter(database -> database.id() == id).findAny();
+  }
+
+  /** Empty once its database is dropped. */
+  public Optional<Placement> placementOf(PartitionId partition) {
+    return database(partition.databaseId()).map(found -> found.partitions().get(partition.index()));
   }
 
   public Optional<Database> database(String name) {
@@ -122,18 +138,35 @@ public record Catalog(
 
   /** The next version. The same change to the same catalog always gives the same result. */
   public Catalog after(CatalogChange change, long term) {
-    List<LeafEntry> newLeaves = new ArrayList<>(leaves);
+    List<NodeEntry> newNodes = new ArrayList<>(nodes);
     SortedMap<String, Database> newDatabases = new TreeMap<>(databases);
     switch (change) {
-      case CatalogChange.PutLeaf(LeafEntry leaf) ->
-          leaf(leaf.id())
+      case CatalogChange.PutNode(NodeEntry node) ->
+          node(node.id())
               .ifPresentOrElse(
-                  known -> newLeaves.set(leaves.indexOf(known), leaf), () -> newLeaves.add(leaf));
-      case CatalogChange.RemoveLeaf(UUID id) -> newLeaves.removeIf(leaf -> leaf.id().equals(id));
-      case CatalogChange.CreateDatabase(String name, Collation collation, List<UUID> placement) -> {
-        requireNoDatabase(name);
-        newDatabases.put(name, new Database(nextId, name, collation, placement, new TreeMap<>()));
+                  known -> newNodes.set(nodes.indexOf(known), node), () -> newNodes.add(node));
+      case CatalogChange.RemoveNode(UUID id) -> newNodes.removeIf(node -> node.id().equals(id));
+      case CatalogChange.CreateDatabase create -> {
+        requireNoDatabase(create.name());
+        newDatabases.put(
+            create.name(),
+            new Database(
+                nextId,
+                create.name(),
+                create.collation(),
+                create.redundancy(),
+                create.partitions(),
+                new TreeMap<>()));
       }
+      case CatalogChange.SetRedundancy(String name, Redundancy redundancy) ->
+          newDatabases.put(name, requireDatabase(name).withRedundancy(redundancy));
+      case CatalogChange.Place(Map<PartitionId, Placement> placements) ->
+          placements.forEach((id, placement) ->
+              database(id.databaseId())
+                  .ifPresent(found ->
+                      newDatabases.computeIfPresent(
+                          found.name(),
+                          (_, edited) -> edited.withPlacement(id.index(), placement))));
       case CatalogChange.DropDatabase(String name) -> {
         if (newDatabases.remove(name) == null) {
           throw new SqlException(
@@ -164,7 +197,7 @@ public record Catalog(
       newHistory.removeLast();
     }
     newHistory.add(new Revision(term, version() + 1));
-    return new Catalog(clusterId, newHistory, nextId + idsTakenBy(change), newLeaves, newDatabases);
+    return new Catalog(clusterId, newHistory, nextId + idsTakenBy(change), newNodes, newDatabases);
   }
 
   private int idsTakenBy(CatalogChange change) {

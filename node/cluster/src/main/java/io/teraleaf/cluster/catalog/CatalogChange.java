@@ -6,18 +6,25 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A command that makes the next version of a catalog. */
 public sealed interface CatalogChange {
-  /** Adds a leaf, or records its new address and cores. */
-  record PutLeaf(LeafEntry leaf) implements CatalogChange {}
+  /** Adds a node, or replaces its entry. */
+  record PutNode(NodeEntry node) implements CatalogChange {}
 
-  record RemoveLeaf(UUID id) implements CatalogChange {}
+  record RemoveNode(UUID id) implements CatalogChange {}
 
-  record CreateDatabase(String name, Collation collation, List<UUID> placement)
+  record CreateDatabase(
+      String name, Collation collation, Redundancy redundancy, List<Placement> partitions)
       implements CatalogChange {}
+
+  record SetRedundancy(String database, Redundancy redundancy) implements CatalogChange {}
+
+  /** Ignores the partitions of databases that are gone. */
+  record Place(Map<PartitionId, Placement> placements) implements CatalogChange {}
 
   record DropDatabase(String name) implements CatalogChange {}
 

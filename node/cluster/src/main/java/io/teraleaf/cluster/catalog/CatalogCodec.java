@@ -31,7 +31,7 @@ public final class CatalogCodec {
     Ids.write(out, catalog.clusterId());
     out.writeList(catalog.history(), (_, revision) -> revision.write(out));
     out.writeLongCount(catalog.nextId());
-    out.writeList(catalog.leaves(), (_, leaf) -> leaf.write(out));
+    out.writeList(catalog.nodes(), (_, node) -> node.write(out));
     out.writeList(catalog.databases().values(), CatalogCodec::writeDatabase);
   }
 
@@ -40,7 +40,7 @@ public final class CatalogCodec {
         Ids.read(in),
         in.readList(Revision::read),
         in.readLongCount(),
-        in.readList(LeafEntry::read),
+        in.readList(NodeEntry::read),
         byName(in.readList(CatalogCodec::readDatabase), Database::name));
   }
 
@@ -48,7 +48,9 @@ public final class CatalogCodec {
     out.writeLongCount(database.id());
     out.writeString(database.name());
     out.writeCount(database.collation().id());
-    out.writeList(database.placement(), Ids::write);
+    out.writeCount(database.redundancy().replicas());
+    out.writeCount(database.redundancy().minInSync());
+    out.writeList(database.partitions(), (_, placement) -> placement.write(out));
     out.writeList(database.tables().values(), SchemaCodec::writeTable);
   }
 
@@ -57,7 +59,8 @@ public final class CatalogCodec {
         in.readLongCount(),
         in.readString(),
         Collation.ofId(in.readCount()),
-        in.readList(Ids::read),
+        new Redundancy(in.readCount(), in.readCount()),
+        in.readList(Placement::read),
         byName(in.readList(SchemaCodec::readTable), TableSchema::name));
   }
 

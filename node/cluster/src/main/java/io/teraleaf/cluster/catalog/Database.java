@@ -5,66 +5,74 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * A database and its tables, in name order.
  *
  * @param collation the default for text columns of new tables
- * @param placement for each partition, the leaf that holds it
+ * @param partitions by index
  */
 public record Database(
     long id,
     String name,
     Collation collation,
-    List<UUID> placement,
+    Redundancy redundancy,
+    List<Placement> partitions,
     SortedMap<String, TableSchema> tables) {
   public static final int MAX_PARTITIONS = 256;
 
   public Database {
-    placement = List.copyOf(placement);
+    partitions = List.copyOf(partitions);
     tables = Collections.unmodifiableSortedMap(new TreeMap<>(tables));
   }
 
   public int partitionCount() {
-    return placement.size();
+    return partitions.size();
   }
 
-  /** The leaves that hold its partitions, each once. */
-  public Set<UUID> leaves() {
-    return new LinkedHashSet<>(placement);
+  /** For each partition, the leaf that leads it. */
+  public List<UUID> primaries() {
+    return partitions.stream().map(Placement::primary).toList();
   }
 
+  /** The partitions of which a leaf has a copy. */
   public List<PartitionId> partitionsOn(UUID leaf) {
-    List<PartitionId> partitions = new ArrayList<>();
-    for (int index = 0; index < placement.size(); index++) {
-      if (placement.get(index).equals(leaf)) {
-        partitions.add(new PartitionId(id, index));
-      }
-    }
-    return partitions;
+    return IntStream.range(0, partitions.size())
+        .filter(index -> partitions.get(index).copies().contains(leaf))
+        .mapToObj(index -> new PartitionId(id, index))
+        .toList();
   }
 
   /** The partition of a row whose shard key has this hash. */
   public int partitionOf(long shardHash) {
-    return RowHashes.bucket(shardHash, placement.size());
+    return RowHashes.bucket(shardHash, partitions.size());
   }
 
   /** Whether a partition has a copy of each reference table, as the first on each leaf does. */
   public boolean holdsCopies(int partition) {
-    return placement.indexOf(placement.get(partition)) == partition;
+    return primaries().indexOf(partitions.get(partition).primary()) == partition;
+  }
+
+  public Database withRedundancy(Redundancy changed) {
+    return new Database(id, name, collation, changed, partitions, tables);
+  }
+
+  public Database withPlacement(int partition, Placement placement) {
+    List<Placement> edited = new ArrayList<>(partitions);
+    edited.set(partition, placement);
+    return new Database(id, name, collation, redundancy, edited, tables);
   }
 
   Database withTables(Consumer<Map<String, TableSchema>> edit) {
     SortedMap<String, TableSchema> edited = new TreeMap<>(tables);
     edit.accept(edited);
-    return new Database(id, name, collation, placement, edited);
+    return new Database(id, name, collation, redundancy, partitions, edited);
   }
 }

@@ -1,43 +1,89 @@
 package io.teraleaf.cluster.catalog;
 
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import java.util.Comparator;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Chooses the leaves for a new database's partitions. */
-public final class Placement {
-  private Placement() {}
+/**
+ * Where one partition's copies are, and which of them leads. Every change raises the revision.
+ *
+ * @param epoch rises with each start of a primary; 0 while the empty copies are being made
+ * @param primaryLife the one life of the primary in which it may serve this epoch
+ * @param copies the leaves that are to hold a copy; any other deletes its own
+ * @param inSync those of them that have every acknowledged write; never empty after epoch 0
+ * @param successor the in-sync copy to which the primary is asked to hand over
+ */
+public record Placement(
+    long revision,
+    long epoch,
+    UUID primary,
+    long primaryLife,
+    List<UUID> copies,
+    List<UUID> inSync,
+    @Nullable UUID successor) {
 
-  /**
-   * Deals partitions out to the leaves in turn, starting with those that hold the fewest.
-   *
-   * @param requested the number of partitions; by default one for each core of the leaves
-   */
-  public static List<UUID> choose(Catalog catalog, List<LeafEntry> online, OptionalInt requested) {
-    int cores = online.stream().mapToInt(LeafEntry::cores).sum();
-    int count = requested.orElse(Math.clamp(cores, 1, Database.MAX_PARTITIONS));
-    if (count < 1 || count > Database.MAX_PARTITIONS) {
-      throw new SqlException(
-          count < 1 ? ErrorCode.WRONG_VALUE : ErrorCode.TOO_MANY_PARTITIONS,
-          "A database has from 1 to %d partitions, not %d"
-              .formatted(Database.MAX_PARTITIONS, count));
-    }
-    if (online.isEmpty()) {
-      throw new SqlException(
-          ErrorCode.NODE_UNAVAILABLE,
-          "No leaf is online to hold the database; start one with --role leaf and --join");
-    }
-    List<UUID> emptiestFirst =
-        online.stream()
-            .map(LeafEntry::id)
-            .sorted(Comparator.comparingInt(leaf -> catalog.partitionsOn(leaf).size()))
-            .toList();
-    return IntStream.range(0, count)
-        .mapToObj(index -> emptiestFirst.get(index % emptiestFirst.size()))
-        .toList();
+  public Placement {
+    copies = List.copyOf(copies);
+    inSync = List.copyOf(inSync);
+  }
+
+  /** A partition that is yet to be made. Its first copy is to be the primary. */
+  public static Placement planned(List<UUID> copies) {
+    return new Placement(0, 0, copies.getFirst(), 0, copies, List.of(), null);
+  }
+
+  public boolean isPlanned() {
+    return epoch == 0;
+  }
+
+  /** Whether this life of a node is the primary. */
+  public boolean isLedBy(UUID node, long life) {
+    return !isPlanned() && primary.equals(node) && primaryLife == life;
+  }
+
+  public Placement nextEpoch(NodeEntry leaf, List<UUID> stillInSync) {
+    return new Placement(
+        revision + 1, epoch + 1, leaf.id(), leaf.life(), copies, stillInSync, null);
+  }
+
+  /** Leaves out of the in-sync set whatever is no longer a copy. */
+  public Placement withCopies(List<UUID> changed) {
+    return new Placement(revision, epoch, primary, primaryLife, changed, inSync, successor)
+        .withInSync(inSync);
+  }
+
+  /** Ignores leaves that are no copies, and calls off a handover to one that has left. */
+  public Placement withInSync(List<UUID> changed) {
+    List<UUID> kept = changed.stream().filter(copies::contains).toList();
+    UUID next = successor != null && kept.contains(successor) ? successor : null;
+    return new Placement(revision + 1, epoch, primary, primaryLife, copies, kept, next);
+  }
+
+  public Placement withSuccessor(@Nullable UUID next) {
+    return new Placement(revision + 1, epoch, primary, primaryLife, copies, inSync, next);
+  }
+
+  public void write(ByteWriter out) {
+    out.writeLongCount(revision);
+    out.writeLongCount(epoch);
+    Ids.write(out, primary);
+    out.writeLong(primaryLife);
+    out.writeList(copies, Ids::write);
+    out.writeList(inSync, Ids::write);
+    out.writeList(Stream.ofNullable(successor).toList(), Ids::write);
+  }
+
+  public static Placement read(ByteReader in) {
+    return new Placement(
+        in.readLongCount(),
+        in.readLongCount(),
+        Ids.read(in),
+        in.readLong(),
+        in.readList(Ids::read),
+        in.readList(Ids::read),
+        in.readList(Ids::read).stream().findAny().orElse(null));
   }
 }

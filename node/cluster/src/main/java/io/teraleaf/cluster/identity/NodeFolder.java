@@ -3,6 +3,7 @@ package io.teraleaf.cluster.identity;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogCodec;
 import io.teraleaf.cluster.catalog.Ids;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;

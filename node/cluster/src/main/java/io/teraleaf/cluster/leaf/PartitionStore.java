@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.identity.NodeFolder;
-import io.teraleaf.cluster.identity.Role;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
@@ -199,7 +199,7 @@ final class PartitionStore {
   List<PartitionId> holding(TableSchema table, long @Nullable [] shardHashes) {
     Database database = databaseOf(table);
     if (table.options().reference()) {
-      int copy = database.placement().indexOf(folder.nodeId());
+      int copy = database.primaries().indexOf(folder.nodeId());
       if (copy < 0) {
         throw new IllegalArgumentException("this leaf has no copy of " + table.name());
       }
@@ -214,7 +214,7 @@ final class PartitionStore {
     }
     List<PartitionId> owners = new ArrayList<>(2);
     for (int index = 0; index < wanted.length; index++) {
-      if (wanted[index] && database.placement().get(index).equals(folder.nodeId())) {
+      if (wanted[index] && database.primaries().get(index).equals(folder.nodeId())) {
         owners.add(new PartitionId(database.id(), index));
       }
     }

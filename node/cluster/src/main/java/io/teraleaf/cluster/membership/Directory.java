@@ -3,7 +3,7 @@ package io.teraleaf.cluster.membership;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.identity.NodeFolder;
 import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.Parallel;
@@ -66,7 +66,7 @@ public final class Directory {
     Route route = routes.get(database.id());
     if (route == null || !route.isIntact()) {
       List<Member> byPartition =
-          database.placement().stream()
+          database.primaries().stream()
               .map(id -> online(id).orElseThrow(() -> offline(id, database)))
               .toList();
       route = new Route(database, byPartition, byPartition.stream().distinct().toList());
@@ -80,7 +80,7 @@ public final class Directory {
         ErrorCode.NODE_UNAVAILABLE,
         "Leaf %s is unavailable: it is offline and holds partitions of database '%s'"
             .formatted(
-                catalog.leaf(id).map(leaf -> leaf.address().toString()).orElse(id.toString()),
+                catalog.node(id).map(leaf -> leaf.address().toString()).orElse(id.toString()),
                 database.name()));
   }
 
@@ -163,18 +163,18 @@ public final class Directory {
   /** Brings a leaf up to date and online, or refuses it. */
   public Member admit(JoinRequest request, Leaf leaf) {
     return exclusively(() -> {
-      LeafEntry entry = request.leaf();
+      NodeEntry entry = request.leaf();
       request.checkAgainst(catalog);
       if (online(entry.id()).isPresent()) {
         throw new SqlException(
             ErrorCode.NODE_UNAVAILABLE,
             "A leaf with the identity " + entry.id() + " is still online");
       }
-      if (catalog.leaf(entry.id()).isEmpty()) {
+      if (catalog.node(entry.id()).isEmpty()) {
         replacePredecessor(request);
       }
       if (!catalog.leaves().contains(entry)) {
-        change(new CatalogChange.PutLeaf(entry));
+        change(new CatalogChange.PutNode(entry));
       }
       leaf.apply(catalog);
       clock.observe(leaf.exchangeClocks(clock.next()));
@@ -186,7 +186,7 @@ public final class Directory {
 
   /** A new leaf at the address of an offline one is most likely that leaf with a wiped folder. */
   private void replacePredecessor(JoinRequest request) {
-    for (LeafEntry old : catalog.leaves()) {
+    for (NodeEntry old : catalog.leaves()) {
       if (old.address().equals(request.leaf().address())) {
         if (online(old.id()).isPresent()) {
           throw new SqlException(
@@ -194,7 +194,7 @@ public final class Directory {
         }
         List<String> databases =
             catalog.databases().values().stream()
-                .filter(database -> database.placement().contains(old.id()))
+                .filter(database -> database.primaries().contains(old.id()))
                 .map(Database::name)
                 .toList();
         if (!databases.isEmpty()) {
@@ -204,7 +204,7 @@ public final class Directory {
                   + databases
                   + "; restore the folder, drop those databases, or use another node port");
         }
-        change(new CatalogChange.RemoveLeaf(old.id()));
+        change(new CatalogChange.RemoveNode(old.id()));
         members.remove(old.id());
       }
     }

@@ -2,7 +2,7 @@ package io.teraleaf.cluster.membership;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Ids;
-import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.catalog.Revision;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param known the last catalog that it was sent; null if it has never joined
  */
-public record JoinRequest(LeafEntry leaf, @Nullable KnownCatalog known) {
+public record JoinRequest(NodeEntry leaf, @Nullable KnownCatalog known) {
   public record KnownCatalog(UUID clusterId, Revision revision) {}
 
-  public static JoinRequest of(LeafEntry leaf, Optional<Catalog> stored) {
+  public static JoinRequest of(NodeEntry leaf, Optional<Catalog> stored) {
     return new JoinRequest(
         leaf,
         stored
@@ -38,9 +38,9 @@ public record JoinRequest(LeafEntry leaf, @Nullable KnownCatalog known) {
   }
 
   static JoinRequest read(ByteReader in, String callingHost) {
-    LeafEntry leaf = LeafEntry.read(in);
+    NodeEntry leaf = NodeEntry.read(in);
     return new JoinRequest(
-        new LeafEntry(leaf.id(), leaf.address().seenFrom(callingHost), leaf.cores()),
+        leaf.withAddress(leaf.address().seenFrom(callingHost)),
         in.readBoolean() ? new KnownCatalog(Ids.read(in), Revision.read(in)) : null);
   }
 

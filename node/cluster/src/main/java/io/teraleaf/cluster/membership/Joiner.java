@@ -1,10 +1,10 @@
 package io.teraleaf.cluster.membership;
 
 import io.teraleaf.cluster.catalog.Ids;
-import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.leaf.LocalLeaf;
+import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.remote.LeafService;
-import io.teraleaf.cluster.remote.Request;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.cluster.transport.Connection;
@@ -49,7 +49,7 @@ public final class Joiner implements AutoCloseable {
     this.joinList = joinList;
   }
 
-  public void start(LeafEntry self) {
+  public void start(NodeEntry self) {
     worker.start(() -> {
       tryEachAddress(self);
       return true;
@@ -83,7 +83,7 @@ public final class Joiner implements AutoCloseable {
     channel.send(new ByteWriter(0));
   }
 
-  private void tryEachAddress(LeafEntry self) {
+  private void tryEachAddress(NodeEntry self) {
     SqlException refusal = null;
     for (Address address :
         Stream.concat(Stream.ofNullable(invitedTo), joinList.stream()).distinct().toList()) {
@@ -105,7 +105,7 @@ public final class Joiner implements AutoCloseable {
     }
   }
 
-  private void serveUntilLost(Address address, LeafEntry self) {
+  private void serveUntilLost(Address address, NodeEntry self) {
     LeafService service = new LeafService(leaf, executor);
     try (Connection connection = transport.dial(address, service)) {
       connection.name("Aggregator " + address);

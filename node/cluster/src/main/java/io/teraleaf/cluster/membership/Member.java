@@ -1,6 +1,6 @@
 package io.teraleaf.cluster.membership;
 
-import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.leaf.Leaf;
 
 /**
@@ -8,4 +8,4 @@ import io.teraleaf.cluster.leaf.Leaf;
  *
  * @param joinedAt the leaf keeps the versions of rows that are needed to read from here on
  */
-public record Member(LeafEntry entry, Leaf leaf, long joinedAt) {}
+public record Member(NodeEntry entry, Leaf leaf, long joinedAt) {}

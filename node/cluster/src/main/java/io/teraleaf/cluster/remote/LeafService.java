@@ -5,6 +5,7 @@ import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.RowWriter;
 import io.teraleaf.cluster.leaf.WriteTarget;
+import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.cluster.transport.Connection;
 import io.teraleaf.core.codec.ByteReader;

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.remote;
 
+import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.cluster.transport.Connection;
 import io.teraleaf.core.error.SqlException;

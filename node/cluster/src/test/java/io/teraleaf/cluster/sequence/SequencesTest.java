@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
-import io.teraleaf.cluster.catalog.LeafEntry;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
@@ -30,7 +30,7 @@ class SequencesTest {
   private final UUID leaf = UUID.randomUUID();
   private Catalog catalog =
       Catalog.empty(UUID.randomUUID())
-          .after(new CatalogChange.PutLeaf(new LeafEntry(leaf, new Address("127.0.0.1", 1), 1)), 1)
+          .after(new CatalogChange.PutLeaf(new NodeEntry(leaf, new Address("127.0.0.1", 1), 1)), 1)
           .after(new CatalogChange.CreateDatabase("d", Collation.DEFAULT, List.of(leaf)), 1);
 
   @ParameterizedTest

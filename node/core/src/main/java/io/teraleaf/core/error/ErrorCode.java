@@ -143,7 +143,13 @@ public enum ErrorCode {
   BAD_INDEX_CONDITION(3758, "HY000"),
   LOCAL_FILES_DISABLED(3948, "42000"),
   /** A row changed after it was read. The statement is tried again, or the client gets 1213. */
-  WRITE_CONFLICT(9007, "40001");
+  WRITE_CONFLICT(9007, "40001"),
+
+  /**
+   * The leaf does not serve the partition at present, and the call has changed nothing. The
+   * statement is tried again, or the client gets 1429.
+   */
+  NOT_PRIMARY(9008, "HY000");
 
   private final int number;
   private final String sqlState;

@@ -1,6 +1,6 @@
 package io.teraleaf.server.command;
 
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.server.config.DataFolderLock;
 import io.teraleaf.server.config.NodeConfig;

@@ -1,6 +1,6 @@
 package io.teraleaf.server.config;
 
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;

@@ -158,11 +158,11 @@ final class StorageListings {
   }
 
   private Stream<Placed> placedShares(Catalog catalog, TableSchema table) {
-    List<UUID> placement = catalog.databaseOf(table).placement();
+    List<UUID> placement = catalog.databaseOf(table).primaries();
     return Share.of(aggregator.sizes(), table).stream()
         .map(share ->
             new Placed(
-                share, catalog.leaf(placement.get(share.partition())).orElseThrow().address()));
+                share, catalog.node(placement.get(share.partition())).orElseThrow().address()));
   }
 
   SystemTable columnarSegments() {

@@ -2,7 +2,7 @@ package io.teraleaf.server.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.cluster.identity.Role;
+import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;

@@ -1,4 +1,4 @@
-package io.teraleaf.cluster.remote;
+package io.teraleaf.cluster.peers;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The first byte of a channel between nodes. The arguments of the {@link Leaf} method of the same
+ * The first byte of a channel between nodes. The arguments of the {@code Leaf} method of the same
  * name follow. Changing this order changes the protocol.
  */
 public enum Request {
@@ -47,7 +47,12 @@ public enum Request {
   SYNC,
   FORGET,
   IN_DOUBT,
-  DECISIONS;
+  DECISIONS,
+
+  /** From a primary to a follower: a stream of log records, or of a whole copy. */
+  FOLLOW,
+  /** From a primary to a follower: one segment. */
+  SEGMENT_FILE;
 
   private static final List<Request> ALL = List.of(values());
 

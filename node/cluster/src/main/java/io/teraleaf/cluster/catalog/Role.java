@@ -1,4 +1,4 @@
-package io.teraleaf.cluster.identity;
+package io.teraleaf.cluster.catalog;
 
 import java.util.Locale;
 
