@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.peers;
 
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.cluster.transport.Connection;
 import io.teraleaf.core.codec.ByteReader;
@@ -38,9 +39,15 @@ public interface Peers {
   /** Takes the nodes' addresses. One that a node has given itself since is preferred. */
   void learn(Catalog catalog);
 
+  /** The other aggregators that have been met or heard of, whether or not they can be reached. */
+  List<UUID> aggregators();
+
+  /** Where a node was last known to be. */
+  Optional<Address> addressOf(UUID node);
+
   /**
-   * Dials the addresses of {@code --join}, learns those that they know, and gives every aggregator
-   * that is now known.
+   * Dials the addresses of {@code --join}, learns those that they know, and gives {@link
+   * #aggregators}. It waits for the first answer, for a second at most.
    *
    * @throws SqlException {@code ACCESS_DENIED} or {@code BAD_HANDSHAKE} if it was only refused
    */

@@ -12,6 +12,8 @@ import java.util.function.Consumer;
  * name follow. Changing this order changes the protocol.
  */
 public enum Request {
+  /** The first on each connection, from its dialer: who the two ends are, and whom they know. */
+  INTRODUCE,
   /** From a leaf to an aggregator, which then sends its requests over the same connection. */
   JOIN,
   /** From an aggregator to a leaf that it misses, with the address at which to join. */
@@ -66,7 +68,7 @@ public enum Request {
 
   public ByteWriter with(Consumer<ByteWriter> arguments) {
     ByteWriter out = new ByteWriter();
-    out.writeByte(ALL.indexOf(this));
+    out.writeEnum(this);
     arguments.accept(out);
     return out;
   }

@@ -23,9 +23,14 @@ public record Address(String host, int port) {
         "'" + text + "' is not HOST:NODE_PORT with a port from 1 to " + MAX_PORT);
   }
 
+  /** Whether it names every interface, as only a listener's may. */
+  public boolean isWildcard() {
+    return host.chars().allMatch(c -> c == '0' || c == '.' || c == ':');
+  }
+
   /** This address, or if it names every interface, its port on the host that was seen to call. */
   public Address seenFrom(String callingHost) {
-    return host.matches("[0.:]+") ? new Address(callingHost, port) : this;
+    return isWildcard() ? new Address(callingHost, port) : this;
   }
 
   public void write(ByteWriter out) {

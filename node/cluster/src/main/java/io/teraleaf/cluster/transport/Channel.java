@@ -58,12 +58,22 @@ public final class Channel implements AutoCloseable {
 
   /** Sends a message, waiting for credit. Fails once the channel has ended. */
   public void send(ByteWriter message) {
+    send(message, FrameType.MESSAGE);
+  }
+
+  /** Sends a last message and closes the channel, which spares both ends a frame for that. */
+  public void answer(ByteWriter message) {
+    send(message, FrameType.ANSWER);
+    end(null);
+  }
+
+  private void send(ByteWriter message, FrameType lastType) {
     checkSize(message.size());
     sending.lock();
     try {
       int from = 0;
       do {
-        from += sendPart(message.array(), from, message.size() - from);
+        from += sendPart(message.array(), from, message.size() - from, lastType);
       } while (from < message.size());
     } finally {
       sending.unlock();
@@ -71,7 +81,7 @@ public final class Channel implements AutoCloseable {
   }
 
   /** Gives how many of the remaining bytes it sent. */
-  private int sendPart(byte[] bytes, int from, int remaining) {
+  private int sendPart(byte[] bytes, int from, int remaining, FrameType lastType) {
     FrameType type;
     int length;
     lock.lock();
@@ -86,7 +96,7 @@ public final class Channel implements AutoCloseable {
       boolean last = length == remaining;
       sendCredit -= length + FRAME_COST_BYTES;
       if (opened) {
-        type = last ? FrameType.MESSAGE : FrameType.PART;
+        type = last ? lastType : FrameType.PART;
       } else {
         type = last ? FrameType.OPEN : FrameType.OPEN_PART;
       }
@@ -204,8 +214,13 @@ public final class Channel implements AutoCloseable {
 
   void onFrame(FrameType type, ByteReader content) {
     switch (type) {
-      case OPEN, MESSAGE -> onPart(new Part(content, true));
-      case OPEN_PART, PART -> onPart(new Part(content, false));
+      case OPEN, MESSAGE -> onPart(new Part(content, true), true);
+      case OPEN_PART, PART -> onPart(new Part(content, false), true);
+      case ANSWER -> {
+        // The end wakes the receiver, which then has nothing left to close.
+        onPart(new Part(content, true), false);
+        end(null);
+      }
       case CREDIT -> onCredit(content.readCount());
       case CLOSE -> end(null);
       case FAILURE ->
@@ -214,7 +229,7 @@ public final class Channel implements AutoCloseable {
     }
   }
 
-  private void onPart(Part part) {
+  private void onPart(Part part, boolean wake) {
     lock.lock();
     try {
       receiveCredit -= part.bytes().remaining() + FRAME_COST_BYTES;
@@ -222,7 +237,9 @@ public final class Channel implements AutoCloseable {
         throw new IllegalArgumentException("more bytes than it had credit for");
       }
       inbox.add(part);
-      changed.signalAll();
+      if (wake) {
+        changed.signalAll();
+      }
     } finally {
       lock.unlock();
     }

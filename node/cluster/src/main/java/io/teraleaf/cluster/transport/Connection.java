@@ -47,18 +47,13 @@ public final class Connection implements AutoCloseable {
   private volatile String peerName;
 
   Connection(
-      Network.Link link,
-      String peerName,
-      String secret,
-      boolean dialer,
-      Handler handler,
-      Traffic traffic) {
+      Network.Link link, String peerName, Handshake handshake, Handler handler, Traffic traffic) {
     this.link = link;
     this.peerName = peerName;
-    this.handshake = new Handshake(link, secret, dialer);
+    this.handshake = handshake;
     this.handler = handler;
     this.traffic = traffic;
-    this.lastNumber = new AtomicLong(dialer ? 1 : 0);
+    this.lastNumber = new AtomicLong(handshake.isDialer() ? 1 : 0);
   }
 
   Network.Receiver start() {
@@ -68,6 +63,11 @@ public final class Connection implements AutoCloseable {
 
   public String remoteHost() {
     return link.remoteHost();
+  }
+
+  /** The highest version that both ends speak, which decides how messages are written. */
+  public int protocolVersion() {
+    return handshake.agreedVersion();
   }
 
   /** Sets what errors call the peer. */
@@ -215,7 +215,7 @@ public final class Connection implements AutoCloseable {
           authenticated.complete(true);
         }
       } catch (SqlException e) {
-        end(e.code(), e.getMessage());
+        onRefused(e);
       } catch (IllegalArgumentException e) {
         onClosed("it does not speak the node protocol (" + e.getMessage() + ")");
       }
@@ -238,6 +238,11 @@ public final class Connection implements AutoCloseable {
     @Override
     public void onClosed(String reason) {
       end(ErrorCode.NODE_UNAVAILABLE, reason);
+    }
+
+    @Override
+    public void onRefused(SqlException refusal) {
+      end(refusal.code(), refusal.getMessage());
     }
   }
 }

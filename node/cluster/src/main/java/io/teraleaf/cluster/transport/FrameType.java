@@ -16,6 +16,8 @@ enum FrameType {
   OPEN_PART,
   /** A whole message, or the end of one. */
   MESSAGE,
+  /** As {@link #MESSAGE}, and the sender has left the channel. */
+  ANSWER,
   /** Bytes of a message that goes on. */
   PART,
   /** A count of further bytes that the peer may send. */
@@ -38,7 +40,7 @@ enum FrameType {
 
   byte[] header(long channel) {
     ByteWriter out = new ByteWriter(HEADER_BYTES);
-    out.writeByte(ALL.indexOf(this));
+    out.writeEnum(this);
     out.writeLong(channel);
     return out.array();
   }

@@ -16,21 +16,21 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proves to each end of a link that the other knows the cluster secret, without sending it.
+ * Agrees on a protocol version, and proves to each end of a link that the other knows the cluster
+ * secret, without sending it. These frames are the same in every version.
  *
  * <pre>
- * dialer:   HELLO magic, protocol version, nonce
- * acceptor: HELLO magic, protocol version, nonce
- * dialer:   PROOF HMAC-SHA256(secret; "dialer", both nonces)
- * acceptor: PROOF HMAC-SHA256(secret; "acceptor", both nonces), or REFUSED
+ * dialer:   HELLO oldest and newest version, nonce
+ * acceptor: HELLO oldest and newest version, nonce
+ * dialer:   PROOF HMAC-SHA256(secret; "dialer", the version, both nonces)
+ * acceptor: PROOF HMAC-SHA256(secret; "acceptor", the version, both nonces), or REFUSED
  * </pre>
  *
  * The acceptor proves nothing to a stranger, and the labels keep a proof from being reflected.
  */
 final class Handshake {
   static final int MAX_FRAME_BYTES = 64;
-  static final int PROTOCOL_VERSION = 1;
-  static final int MAGIC = 0x444E_4C54;
+
   static final int HELLO = 'H';
   static final int PROOF = 'P';
   static final int REFUSED = 'R';
@@ -41,15 +41,26 @@ final class Handshake {
 
   private final Network.Link link;
   private final String secret;
+  private final ProtocolVersions versions;
   private final boolean dialer;
   private final byte[] nonce = new byte[NONCE_BYTES];
   private byte @Nullable [] peerNonce;
+  private volatile int agreedVersion;
 
-  Handshake(Network.Link link, String secret, boolean dialer) {
+  Handshake(Network.Link link, String secret, ProtocolVersions versions, boolean dialer) {
     this.link = link;
     this.secret = secret;
+    this.versions = versions;
     this.dialer = dialer;
     RANDOM.nextBytes(nonce);
+  }
+
+  boolean isDialer() {
+    return dialer;
+  }
+
+  int agreedVersion() {
+    return agreedVersion;
   }
 
   void start() {
@@ -78,19 +89,13 @@ final class Handshake {
   }
 
   private void onHello(int type, ByteReader frame) {
-    if (type != HELLO || frame.readInt() != MAGIC) {
+    if (type != HELLO) {
       throw new IllegalArgumentException("no greeting");
     }
     if (!dialer) {
       sendHello();
     }
-    int version = frame.readInt();
-    if (version != PROTOCOL_VERSION) {
-      throw new SqlException(
-          ErrorCode.BAD_HANDSHAKE,
-          "it speaks node protocol %d, and this release speaks %d"
-              .formatted(version, PROTOCOL_VERSION));
-    }
+    agreedVersion = versions.agreeWith(ProtocolVersions.read(frame));
     peerNonce = frame.readBytes();
     if (peerNonce.length != NONCE_BYTES) {
       throw new IllegalArgumentException("a nonce of " + peerNonce.length + " bytes");
@@ -104,8 +109,7 @@ final class Handshake {
     send(
         HELLO,
         out -> {
-          out.writeInt(MAGIC);
-          out.writeInt(PROTOCOL_VERSION);
+          versions.write(out);
           out.writeBytes(nonce);
         });
   }
@@ -126,7 +130,7 @@ final class Handshake {
       byte[] key = MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8));
       Mac mac = Mac.getInstance(ALGORITHM);
       mac.init(new SecretKeySpec(key, ALGORITHM));
-      mac.update((ofDialer ? "dialer" : "acceptor").getBytes(UTF_8));
+      mac.update(((ofDialer ? "dialer" : "acceptor") + agreedVersion).getBytes(UTF_8));
       mac.update(dialer ? nonce : requireNonNull(peerNonce));
       return mac.doFinal(dialer ? requireNonNull(peerNonce) : nonce);
     } catch (GeneralSecurityException e) {

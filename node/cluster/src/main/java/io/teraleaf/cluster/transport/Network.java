@@ -1,5 +1,7 @@
 package io.teraleaf.cluster.transport;
 
+import io.teraleaf.core.error.SqlException;
+import java.util.List;
 import java.util.function.Function;
 
 /** Ordered links that carry frames between nodes. Failures are {@link SqlException}s. */
@@ -26,10 +28,20 @@ public interface Network extends AutoCloseable {
     void onTick();
 
     void onClosed(String reason);
+
+    /** The link is closed for a reason that trying again will not cure. */
+    default void onRefused(SqlException refusal) {
+      onClosed(refusal.getMessage());
+    }
   }
 
   /** Accepts links until the network is closed, and gives the address with its actual port. */
   Address listen(Address address, Function<Link, Receiver> accept);
+
+  /** The addresses that a host name stands for at present: at least one. */
+  default List<Address> resolve(Address address) {
+    return List.of(address);
+  }
 
   /** Blocks until the link is made and has its receiver. */
   void connect(Address address, Function<Link, Receiver> connected);

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.transport;
 
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,12 +13,18 @@ public final class Transport implements AutoCloseable {
 
   private final Network network;
   private final String secret;
+  private final ProtocolVersions versions;
   private final Traffic traffic = new Traffic();
   private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicInteger pendingHandshakes = new AtomicInteger();
   private volatile boolean closed;
 
   public Transport(Network network, String secret) {
+    this(network, secret, ProtocolVersions.CURRENT);
+  }
+
+  public Transport(Network network, String secret, ProtocolVersions versions) {
+    this.versions = versions;
     this.network = network;
     this.secret = secret;
   }
@@ -32,8 +39,7 @@ public final class Transport implements AutoCloseable {
   }
 
   private Network.Receiver accept(Network.Link link, Connection.Handler handler) {
-    Connection connection =
-        track(new Connection(link, "Node " + link.remoteHost(), secret, false, handler, traffic));
+    Connection connection = connectionOn(link, link.remoteHost(), false, handler);
     if (pendingHandshakes.incrementAndGet() > MAX_PENDING_HANDSHAKES) {
       connection.close();
     }
@@ -50,8 +56,7 @@ public final class Transport implements AutoCloseable {
     network.connect(
         address,
         link -> {
-          Connection connection =
-              track(new Connection(link, "Node " + address, secret, true, handler, traffic));
+          Connection connection = connectionOn(link, address.toString(), true, handler);
           made.complete(connection);
           return connection.start();
         });
@@ -62,7 +67,15 @@ public final class Transport implements AutoCloseable {
     return connection;
   }
 
-  private Connection track(Connection connection) {
+  /** The addresses that a host name stands for at present: at least one. */
+  public List<Address> resolve(Address address) {
+    return network.resolve(address);
+  }
+
+  private Connection connectionOn(
+      Network.Link link, String place, boolean dialer, Connection.Handler handler) {
+    Handshake handshake = new Handshake(link, secret, versions, dialer);
+    Connection connection = new Connection(link, "Node " + place, handshake, handler, traffic);
     connections.add(connection);
     connection.onEnd(() -> connections.remove(connection));
     if (closed) {

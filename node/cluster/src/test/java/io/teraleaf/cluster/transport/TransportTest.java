@@ -5,12 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.cluster.leaf.Parallel;
-import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -23,7 +20,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,8 +33,7 @@ class TransportTest {
   private static final Duration NEVER = Duration.ofHours(1);
   private static final Duration OFTEN = Duration.ofMillis(40);
   private static final Connection.Handler ECHO =
-      (_, channel) -> channel.send(message(channel.receive().readBytes()));
-  private static final Vertx VERTX = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+      (_, channel) -> channel.answer(message(channel.receive().readBytes()));
 
   private final List<Transport> transports = new ArrayList<>();
 
@@ -47,13 +42,8 @@ class TransportTest {
     transports.forEach(Transport::close);
   }
 
-  @AfterAll
-  static void closeVertx() {
-    VERTX.close().toCompletionStage().toCompletableFuture().join();
-  }
-
   private Transport transport(String secret, Duration heartbeat) {
-    transports.add(new Transport(new VertxNetwork(VERTX, heartbeat), secret));
+    transports.add(new Transport(new TcpNetwork(Optional.empty(), heartbeat), secret));
     return transports.getLast();
   }
 
@@ -75,19 +65,25 @@ class TransportTest {
     return new Socket(InetAddress.getByName(address.host()), address.port());
   }
 
-  private static void writeFrame(Socket socket, int number, ByteWriter frame) throws IOException {
+  private static Socket greetedSocket(Address address) throws IOException {
+    Socket socket = plainSocket(address);
+    byte[] greeting = Greeting.PLAIN.getBytes(StandardCharsets.US_ASCII);
+    socket.getOutputStream().write(greeting);
+    assertThat(socket.getInputStream().readNBytes(greeting.length)).isEqualTo(greeting);
+    return socket;
+  }
+
+  private static void writeFrame(Socket socket, ByteWriter frame) throws IOException {
     ByteWriter out = new ByteWriter();
     out.writeInt(frame.size());
-    out.writeInt(number);
     out.writeRaw(frame.array(), 0, frame.size());
     socket.getOutputStream().write(out.toByteArray());
   }
 
-  private static ByteWriter hello(int version) {
+  private static ByteWriter hello() {
     ByteWriter out = new ByteWriter();
     out.writeByte(Handshake.HELLO);
-    out.writeInt(Handshake.MAGIC);
-    out.writeInt(version);
+    ProtocolVersions.CURRENT.write(out);
     out.writeBytes(new byte[Handshake.NONCE_BYTES]);
     return out;
   }
@@ -148,30 +144,78 @@ class TransportTest {
   @Test
   void aRequestInPlaceOfTheProofIsNotServed() throws IOException {
     AtomicBoolean served = new AtomicBoolean();
-    try (Socket socket = plainSocket(serve(NEVER, (_, _) -> served.set(true)))) {
-      writeFrame(socket, 0, hello(Handshake.PROTOCOL_VERSION));
+    try (Socket socket = greetedSocket(serve(NEVER, (_, _) -> served.set(true)))) {
+      writeFrame(socket, hello());
       ByteWriter request = new ByteWriter();
       request.writeRaw(FrameType.OPEN.header(1), 0, FrameType.HEADER_BYTES);
-      writeFrame(socket, 1, request);
+      writeFrame(socket, request);
       assertThat(socket.getInputStream().readAllBytes()).endsWith(Handshake.REFUSED);
     }
     assertThat(served).isFalse();
   }
 
+  /** A release speaks its own version and the one before. */
+  private Transport release(int version) {
+    ProtocolVersions versions = new ProtocolVersions(version - 1, version);
+    transports.add(new Transport(new TcpNetwork(Optional.empty(), NEVER), SECRET, versions));
+    return transports.getLast();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, 5, 5", "5, 6, 5", "6, 5, 5"})
+  void consecutiveReleasesAgreeOnTheHighestCommonVersion(int dialer, int acceptor, int agreed) {
+    Address address =
+        release(acceptor)
+            .listen(
+                new Address("127.0.0.1", 0),
+                (peer, channel) -> channel.answer(message(new byte[peer.protocolVersion()])));
+    Connection connection = release(dialer).dial(address, ECHO);
+    assertThat(connection.protocolVersion()).isEqualTo(agreed);
+    assertThat(connection.call(message(new byte[0])).readBytes()).hasSize(agreed);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "5, 7, 'protocol 6 to 7, and this node speaks 4 to 5'",
+    "7, 5, 'protocol 4 to 5, and this node speaks 6 to 7'"
+  })
+  void releasesFurtherApartAreRefusedClearly(int dialer, int acceptor, String reason) {
+    Address address = release(acceptor).listen(new Address("127.0.0.1", 0), ECHO);
+    assertThatThrownBy(() -> release(dialer).dial(address, ECHO))
+        .hasFieldOrPropertyWithValue("code", ErrorCode.BAD_HANDSHAKE)
+        .hasMessageContaining(reason);
+  }
+
   @Test
-  void anotherProtocolVersionLearnsOursAndIsDisconnected() throws IOException {
-    try (Socket socket = plainSocket(serve(NEVER, ECHO))) {
-      writeFrame(socket, 0, hello(Handshake.PROTOCOL_VERSION + 1));
-      ByteReader answer = new ByteReader(socket.getInputStream().readAllBytes());
-      answer.skip(2 * Integer.BYTES + 1 + Integer.BYTES);
-      assertThat(answer.readInt()).isEqualTo(Handshake.PROTOCOL_VERSION);
-    }
+  void anAnswerEndsItsChannelAtBothEndsInOneFrame() {
+    CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    Transport dialer = transport(SECRET, NEVER);
+    Address address =
+        serve(
+            NEVER,
+            (_, channel) -> {
+              channel.onEnd(() -> ended.complete(true));
+              channel.answer(new ByteWriter());
+            });
+    dialer.dial(address, ECHO).call(new ByteWriter());
+    assertThat(ended.join()).isTrue();
+    assertThat(dialer.traffic().sentBytes()).isEqualTo(FrameType.HEADER_BYTES);
+    assertThat(transports.getLast().traffic().sentBytes()).isEqualTo(FrameType.HEADER_BYTES);
+  }
+
+  @Test
+  void anInterruptedSenderDoesNotBreakTheConnection() {
+    Connection connection = connect(ECHO);
+    Thread.currentThread().interrupt();
+    assertThat(connection.call(message(new byte[] {1})).readBytes()).containsExactly(1);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(connection.isOpen()).isTrue();
   }
 
   @ParameterizedTest
   @ValueSource(ints = {Handshake.MAX_FRAME_BYTES + 1, 0, -1})
   void aFrameOfAWrongSizeEndsTheHandshake(int length) throws IOException {
-    try (Socket socket = plainSocket(serve(NEVER, ECHO))) {
+    try (Socket socket = greetedSocket(serve(NEVER, ECHO))) {
       ByteWriter out = new ByteWriter();
       out.writeInt(length);
       socket.getOutputStream().write(out.toByteArray());
@@ -180,9 +224,9 @@ class TransportTest {
   }
 
   @Test
-  void aGapInTheFramesEndsTheConnection() throws IOException {
+  void anotherProtocolIsDisconnected() throws IOException {
     try (Socket socket = plainSocket(serve(NEVER, ECHO))) {
-      writeFrame(socket, 1, hello(Handshake.PROTOCOL_VERSION));
+      socket.getOutputStream().write("GET / HTTP/1.0\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
       assertThat(socket.getInputStream().read()).isEqualTo(-1);
     }
   }
@@ -221,7 +265,7 @@ class TransportTest {
     List<Socket> waiting = new ArrayList<>();
     try {
       for (int i = 0; i < Transport.MAX_PENDING_HANDSHAKES; i++) {
-        waiting.add(plainSocket(address));
+        waiting.add(greetedSocket(address));
       }
       try (Socket oneTooMany = plainSocket(address)) {
         assertThat(oneTooMany.getInputStream().read()).isEqualTo(-1);
@@ -339,13 +383,8 @@ class TransportTest {
   @Test
   void aPortInUseIsNamed() {
     Address taken = serve(NEVER, ECHO);
-    Vertx other = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
-    try (Transport second = new Transport(new VertxNetwork(other), SECRET)) {
-      assertThatThrownBy(() -> second.listen(taken, ECHO))
-          .hasMessageStartingWith("Cannot listen for nodes on " + taken);
-    } finally {
-      other.close().toCompletionStage().toCompletableFuture().join();
-    }
+    assertThatThrownBy(() -> transport(SECRET, NEVER).listen(taken, ECHO))
+        .hasMessageStartingWith("Cannot listen for nodes on " + taken);
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.teraleaf.server.command;
 
 import io.teraleaf.cluster.catalog.Role;
-import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.server.config.DataFolderLock;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
@@ -10,9 +9,6 @@ import io.teraleaf.server.config.StartRefused;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
@@ -29,7 +25,8 @@ import picocli.CommandLine.Option;
       "",
       "Each flag is also an environment variable: --http-port is TERALEAF_HTTP_PORT.",
       "TERALEAF_ROOT_PASSWORD and TERALEAF_CLUSTER_SECRET, or their _FILE forms, hold",
-      "the secrets. Both are required unless --bind is a loopback address."
+      "the secrets. Both are required unless --bind is a loopback address.",
+      "TERALEAF_S3_ACCESS_KEY and TERALEAF_S3_SECRET_KEY are read in the same way."
     })
 final class StartCommand implements Runnable {
   private static final String VECTOR_MODULE = "jdk.incubator.vector";
@@ -49,13 +46,6 @@ final class StartCommand implements Runnable {
       paramLabel = "ROLE",
       description = "all (the default), aggregator or leaf.")
   Role role = Role.ALL;
-
-  @Option(
-      names = "--join",
-      split = ",",
-      paramLabel = "HOST:NODE_PORT",
-      description = "The aggregator whose cluster a leaf joins.")
-  List<Address> join = new ArrayList<>();
 
   @Option(
       names = "--bind",
@@ -105,6 +95,8 @@ final class StartCommand implements Runnable {
       description = "The share of query memory that rowstores may take (default: 60).")
   int rowstorePercent = NodeConfig.DEFAULT_ROWSTORE_PERCENT;
 
+  @Mixin ClusterFlags clusterFlags = new ClusterFlags();
+  @Mixin BackupFlags backupFlags = new BackupFlags();
   @Mixin HelpOptions helpOptions = new HelpOptions();
 
   StartCommand(Map<String, String> environment, Consumer<NodeConfig> runNode) {
@@ -120,11 +112,12 @@ final class StartCommand implements Runnable {
     }
     NodeConfig config =
         new NodeConfig(
-            dataFolder(),
+            Values.folder("--data", data),
             role,
             bindAddress(),
             new Ports(role.isAggregator() ? port : 0, httpPort, nodePort),
-            join,
+            clusterFlags.toOptions(),
+            backupFlags.toSettings(environment),
             Secrets.from(environment),
             storageOptions(),
             scanThreads,
@@ -133,13 +126,6 @@ final class StartCommand implements Runnable {
     try (var _ = DataFolderLock.acquire(config.data())) {
       runNode.accept(config);
     }
-  }
-
-  private Path dataFolder() {
-    if (data.isBlank()) {
-      throw new StartRefused("--data must name a folder");
-    }
-    return Path.of(data).toAbsolutePath();
   }
 
   private InetAddress bindAddress() {

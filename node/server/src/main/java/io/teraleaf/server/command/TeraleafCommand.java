@@ -6,6 +6,7 @@ import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
 import io.teraleaf.server.config.StartRefused;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -39,18 +40,11 @@ final class TeraleafCommand {
     return top.setExpandAtFiles(false)
         .setInterpolateVariables(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(Address.class, TeraleafCommand::parseAddress)
+        .registerConverter(Address.class, Values::address)
+        .registerConverter(Duration.class, Values::duration)
         .setDefaultValueProvider(argument -> fromEnvironment(argument, environment))
         .setParameterExceptionHandler((failure, _) -> reportUsage(failure))
         .setExecutionExceptionHandler((failure, command, _) -> reportRefusal(failure, command));
-  }
-
-  private static Address parseAddress(String text) {
-    try {
-      return Address.parse(text.strip());
-    } catch (SqlException e) {
-      throw new CommandLine.TypeConversionException(e.getMessage());
-    }
   }
 
   /** {@code --http-port} is also {@code TERALEAF_HTTP_PORT}; an empty variable is not set. */

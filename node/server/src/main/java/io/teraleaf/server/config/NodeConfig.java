@@ -1,16 +1,14 @@
 package io.teraleaf.server.config;
 
+import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
-import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * All that a node is told. One that others can reach without a secret cannot be constructed.
  *
- * @param join the aggregators of the cluster that a leaf joins
  * @param memoryBytes the share of the heap that queries, writes and storage may be charged for
  * @param rowstorePercent how much of the queries' memory rowstore tables may take
  */
@@ -19,7 +17,8 @@ public record NodeConfig(
     Role role,
     InetAddress bind,
     Ports ports,
-    List<Address> join,
+    ClusterOptions cluster,
+    BackupSettings backup,
     Secrets secrets,
     StorageOptions storage,
     int scanThreads,
@@ -30,7 +29,7 @@ public record NodeConfig(
   private static final int MAX_ROWSTORE_PERCENT = 90;
 
   public NodeConfig {
-    join = List.copyOf(join);
+
     if (!bind.isLoopbackAddress() && !secrets.missing().isEmpty()) {
       throw new StartRefused(
           "%s is not a loopback address, so %s must be set, directly or in the _FILE form"

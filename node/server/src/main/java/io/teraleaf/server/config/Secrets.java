@@ -36,7 +36,8 @@ public record Secrets(String rootPassword, String clusterSecret) {
     return names;
   }
 
-  private static String read(Map<String, String> environment, String name) {
+  /** The variable, or else what the file in its {@code _FILE} form holds. */
+  public static String read(Map<String, String> environment, String name) {
     String value = environment.getOrDefault(name, "");
     String fileVariable = name + "_FILE";
     String file = environment.getOrDefault(fileVariable, "");

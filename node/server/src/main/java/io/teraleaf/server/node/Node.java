@@ -9,7 +9,7 @@ import io.teraleaf.cluster.ClusterStats;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.transaction.LockCounts;
 import io.teraleaf.cluster.transport.Address;
-import io.teraleaf.cluster.transport.VertxNetwork;
+import io.teraleaf.cluster.transport.TcpNetwork;
 import io.teraleaf.core.io.LocalDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.execution.Executor;
@@ -51,7 +51,7 @@ public final class Node implements AutoCloseable {
             config.data(),
             config.role(),
             new Address(config.host(), config.ports().node()),
-            config.join(),
+            config.cluster().join(),
             config.secrets().clusterSecret(),
             config.scanThreads(),
             config.storage(),
@@ -64,7 +64,7 @@ public final class Node implements AutoCloseable {
               clusterConfig,
               new LocalDisk(),
               InstantSource.system(),
-              new VertxNetwork(vertx),
+              new TcpNetwork(Optional.empty()),
               executor);
       Node node = new Node(config, memory, executor, cluster);
       cluster.aggregator().ifPresent(node::serveClients);

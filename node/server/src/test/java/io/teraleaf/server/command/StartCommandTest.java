@@ -78,7 +78,8 @@ class StartCommandTest {
     NodeConfig config = started.getFirst();
     assertThat(config.data()).isEqualTo(folder.resolve("${new}")).isDirectory();
     assertThat(config.role()).isEqualTo(Role.LEAF);
-    assertThat(config.join()).containsExactly(new Address("127.0.0.1", 1), new Address("::1", 2));
+    assertThat(config.cluster().join())
+        .containsExactly(new Address("127.0.0.1", 1), new Address("::1", 2));
     assertThat(config.ports()).isEqualTo(new Ports(0, 3, 5));
     assertThat(config.storage().segmentRows()).isEqualTo(6);
   }
@@ -91,6 +92,15 @@ class StartCommandTest {
     "--port 3307, --port and --node-port are both 3307",
     "--role master, --role",
     "--join nowhere, HOST:NODE_PORT",
+    "--advertise 0.0.0.0, an address that other nodes can dial",
+    "--advertise ::, an address that other nodes can dial",
+    "--advertise leaf-1:0, is not HOST or HOST:PORT",
+    "--advertise leaf-1:, is not HOST or HOST:PORT",
+    "--zone zöne, --zone must be",
+    "--redundancy-delay 5, such as 500ms",
+    "--redundancy-delay 999999999h, up to a year",
+    "--node-tls-cert a --node-tls-key b, Set all of",
+    "--s3-endpoint ^, --s3-endpoint must be like",
     "--scan-threads 0, --scan-threads",
     "--rowstore-percent 91, --rowstore-percent must be from 0 to 90",
     "--segment-rows 0, --segment-rows",
@@ -98,6 +108,52 @@ class StartCommandTest {
   })
   void refusesBadFlags(String flags, String reason) {
     assertRefused(flags, reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "leaf-1, leaf-1, 0",
+    "leaf-1:7, leaf-1, 7",
+    "fd00::5, fd00::5, 0",
+    "[fd00::5], fd00::5, 0",
+    "[fd00::5]:7, fd00::5, 7"
+  })
+  void theAdvertisedPortIsOptional(String text, String host, int port) {
+    assertThat(start("--advertise " + text)).isZero();
+    assertThat(started.getFirst().cluster().advertise()).contains(new Address(host, port));
+  }
+
+  @Test
+  void clusterAndBackupSettingsComeFromTheEnvironmentToo() {
+    environment.putAll(
+        Map.of(
+            "TERALEAF_HOST_NAME", "rack-1",
+            "TERALEAF_ZONE", "north",
+            "TERALEAF_REDUNDANCY_DELAY", "90s",
+            "TERALEAF_NODE_TLS_CERT", "tls.crt",
+            "TERALEAF_NODE_TLS_KEY", "tls.key",
+            "TERALEAF_NODE_TLS_CA", "ca.crt",
+            "TERALEAF_BACKUP_ROOT", folder.toString(),
+            "TERALEAF_S3_REGION", "local",
+            "TERALEAF_S3_ACCESS_KEY", "first",
+            "TERALEAF_S3_SECRET_KEY", "second"));
+    assertThat(start("--role aggregator --join 127.0.0.1:1")).isZero();
+    NodeConfig config = started.getFirst();
+    assertThat(config.cluster())
+        .isEqualTo(
+            new ClusterOptions(
+                List.of(new Address("127.0.0.1", 1)),
+                Optional.empty(),
+                "rack-1",
+                "north",
+                Duration.ofSeconds(90),
+                Optional.of(
+                    new TlsFiles(Path.of("tls.crt"), Path.of("tls.key"), Path.of("ca.crt")))));
+    assertThat(config.backup())
+        .isEqualTo(
+            new BackupSettings(
+                Optional.of(folder), Optional.empty(), Optional.of("local"), "first", "second"));
+    assertThat(config.toString()).doesNotContain("first", "second");
   }
 
   @Test
