@@ -3,8 +3,6 @@ package io.teraleaf.storage;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.columnstore.ColumnTable;
 import io.teraleaf.storage.columnstore.Cut;
-import io.teraleaf.storage.memory.Reclaimable;
-import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.state.Change;
 import io.teraleaf.storage.state.Journal;
 import io.teraleaf.storage.state.PartitionState;
@@ -20,19 +18,15 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a partition's buffers into segments and takes its checkpoints, while writes go on. */
+/** Turns a primary's buffers into segments, while writes go on. */
 final class Flusher {
   /** A checkpoint copies buffered rows up to this fraction of the log's limit. */
   private static final int CHECKPOINT_SHARE = 16;
 
-  /** Retired buffers are safe from eviction for this fraction of the wait limit. */
-  private static final int GRACE_SHARE = 10;
-
-  private record BufferSize(long tableId, long liveBytes, long retiredBytes) {}
+  private record BufferSize(long tableId, long liveBytes) {}
 
   private final Resources resources;
   private final SegmentFolder folder;
@@ -54,20 +48,13 @@ final class Flusher {
     this.journal = journal;
   }
 
-  /** Flushes the buffers that have reached their limits, and takes a checkpoint if one is due. */
+  /** Flushes the buffers that have reached their limits. */
   void runDue() {
     for (long tableId : state.inspectColumnstores(table -> table.schema().id())) {
       if (state.inspectColumnstore(tableId, ColumnTable::isFlushDue).orElse(false)) {
         flush(tableId, ColumnTable::isOpenBufferFull);
       }
     }
-    if (isCheckpointDue()) {
-      checkpoint();
-    }
-  }
-
-  boolean isCheckpointDue() {
-    return journal.logBytes() >= resources.options.logBytes() || journal.hasNewLogFile();
   }
 
   /** Flushes every row of the table that has been committed so far. */
@@ -75,9 +62,12 @@ final class Flusher {
     flush(tableId, ColumnTable::hasOpenBuffer);
   }
 
-  /** Small buffers are copied into the checkpoint, so that they do not become tiny segments. */
-  void checkpoint() {
-    List<BufferSize> sizes = new ArrayList<>(bufferSizes());
+  /** Leaves the small buffers for the checkpoint to copy, so that they become no tiny segments. */
+  void flushForCheckpoint() {
+    List<BufferSize> sizes =
+        new ArrayList<>(
+            state.inspectColumnstores(
+                table -> new BufferSize(table.schema().id(), table.bufferMemory())));
     sizes.sort(Comparator.comparingLong(BufferSize::liveBytes));
     long kept = 0;
     for (BufferSize size : sizes) {
@@ -86,27 +76,6 @@ final class Flusher {
         flush(size.tableId());
       }
     }
-    journal.checkpoint();
-    resources.checkpointCount.increment();
-  }
-
-  void offer(Consumer<Reclaimable> offers) {
-    for (BufferSize size : bufferSizes()) {
-      offers.accept(new Reclaimable(size.liveBytes(), () -> flush(size.tableId())));
-      offers.accept(new Reclaimable(size.retiredBytes(), () -> evict(size.tableId())));
-    }
-  }
-
-  /** Readers usually move on within moments, and the memory then comes back at no cost to them. */
-  private void evict(long tableId) {
-    if (!state.evictRetiredBuffer(tableId, resources.options.waitLimit().dividedBy(GRACE_SHARE))) {
-      WriteMemory.pause();
-    }
-  }
-
-  private List<BufferSize> bufferSizes() {
-    return state.inspectColumnstores(
-        table -> new BufferSize(table.schema().id(), table.bufferMemory(), table.retiredMemory()));
   }
 
   private void flush(long tableId, Function<ColumnTable, Boolean> shouldSeal) {

@@ -2,9 +2,11 @@ package io.teraleaf.storage;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.storage.state.PartitionState;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Counts the calls that are inside a partition, so that closing it can wait for them. */
@@ -13,6 +15,7 @@ final class Gate {
   private final Condition emptied = lock.newCondition();
   private int inside;
   private volatile boolean closed;
+  private volatile Supplier<SqlException> refusal = Gate::closedError;
 
   /** Runs the work unless the gate is closed; whether it did. */
   boolean runIfOpen(Runnable work) {
@@ -29,7 +32,7 @@ final class Gate {
 
   <T> T call(Supplier<T> work) {
     if (!enter()) {
-      throw closedError();
+      throw refusal.get();
     }
     try {
       return work.get();
@@ -40,7 +43,7 @@ final class Gate {
 
   void run(Runnable work) {
     if (!runIfOpen(work)) {
-      throw closedError();
+      throw refusal.get();
     }
   }
 
@@ -51,8 +54,25 @@ final class Gate {
   /** Lets long work stop early. */
   void requireOpen() {
     if (closed) {
-      throw closedError();
+      throw refusal.get();
     }
+  }
+
+  /** Gives what throws once long work on a table should stop. */
+  Runnable checkOf(PartitionState state, long tableId, BooleanSupplier cancelled) {
+    return () -> {
+      requireOpen();
+      state.requireNotDropped(tableId);
+      if (cancelled.getAsBoolean()) {
+        throw SqlException.interrupted();
+      }
+    };
+  }
+
+  /** Refuses new calls with this error, and does not wait. */
+  void shut(Supplier<SqlException> error) {
+    refusal = error;
+    closed = true;
   }
 
   /** Refuses new calls and waits for those inside. */
@@ -89,7 +109,7 @@ final class Gate {
     }
   }
 
-  private static SqlException closedError() {
+  static SqlException closedError() {
     return new SqlException(ErrorCode.SHUTTING_DOWN, "The partition has been closed or dropped");
   }
 }

@@ -1,5 +1,6 @@
 package io.teraleaf.storage;
 
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
@@ -8,224 +9,191 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.columnstore.ColumnVersion;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.index.Seek;
-import io.teraleaf.storage.memory.Reclaimable;
 import io.teraleaf.storage.memory.WriteMemory;
+import io.teraleaf.storage.replica.Replica;
 import io.teraleaf.storage.state.Change;
 import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
-import io.teraleaf.storage.state.Journal;
+import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.state.PartitionState;
-import io.teraleaf.storage.state.TableFactory;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.SegmentDescription;
-import io.teraleaf.storage.table.SegmentFolder;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
 import io.teraleaf.storage.table.TableStore;
 import io.teraleaf.storage.table.TableVersion;
-import io.teraleaf.storage.transaction.Commits;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
-import io.teraleaf.storage.transaction.Snapshots;
-import io.teraleaf.storage.transaction.Staging;
-import io.teraleaf.storage.transaction.Transactions;
 import io.teraleaf.storage.transaction.WriteStep;
-import java.lang.System.Logger.Level;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the parts of a partition together, and sees to its opening and closing. */
-final class LocalPartition implements Partition, WriteMemory.Holder {
-  private static final System.Logger LOGGER = System.getLogger(LocalPartition.class.getName());
+/** Passes a partition's calls to its copy on this node, or to that copy's role as the primary. */
+final class LocalPartition implements Partition {
+  private static final Duration SCHEMA_WAIT = Duration.ofSeconds(10);
 
-  private final Path directory;
-  private final Resources resources;
-  private final Runnable onGone;
-  private final Gate gate = new Gate();
-  private final SegmentFolder folder;
+  private final LocalReplica copy;
   private final PartitionState state;
-  private final Journal journal;
-  private final Transactions transactions;
-  private final Commits commits;
-  private final Snapshots snapshots;
   private final IndexWork indexes;
-  private final Flusher flusher;
-  private final Merger merger;
-  private final Upkeep upkeep;
 
-  /**
-   * Recovers the partition.
-   *
-   * @param onGone runs once the folder may be opened again
-   */
-  LocalPartition(Path directory, Resources resources, boolean create, Runnable onGone) {
-    this.directory = directory;
-    this.resources = resources;
-    this.onGone = onGone;
-    folder =
-        new SegmentFolder(
-            resources.disk, directory, resources.conditions, resources.segmentWriters);
-    state =
-        new PartitionState(
-            resources.clock,
-            new TableFactory(folder, resources.memory, resources.rowstoreMemory, resources.limits));
-    try {
-      if (create) {
-        Journal.initialize(resources.disk, directory, state);
-      }
-      journal =
-          new Journal(resources.disk, directory, folder, state, resources.logSyncCount::increment);
-    } catch (RuntimeException e) {
-      state.close();
-      folder.abandon();
-      throw e;
-    }
-    Staging staging =
-        new Staging(
-            folder,
-            resources.memory,
-            resources.limits,
-            gate::requireOpen,
-            resources::noteBulkWrite);
-    transactions = new Transactions(staging, resources.clock, state, journal);
-    commits = new Commits(resources.clock, state, journal, transactions);
-    snapshots = new Snapshots(folder, state, transactions, resources.options.waitLimit());
+  LocalPartition(LocalReplica copy) {
+    this.copy = copy;
+    state = copy.state;
     indexes = new IndexWork(state);
-    flusher = new Flusher(resources, folder, state, journal, commits);
-    merger = new Merger(resources, folder, state, commits, gate);
-    upkeep = new Upkeep(directory, resources, state, gate, flusher, merger);
   }
 
-  void start() {
-    resources.memory.register(this);
-    upkeep.request();
+  @Override
+  public Replica replica() {
+    return copy;
+  }
+
+  @Override
+  public List<Long> active() {
+    Primary primary = copy.primary();
+    return primary == null ? List.of() : List.copyOf(primary.transactions.openIds());
   }
 
   @Override
   public void begin(long transactionId) {
-    gate.run(() -> transactions.begin(transactionId));
+    run(primary -> primary.begin(transactionId));
   }
 
   @Override
   public void append(WriteStep step, TableSchema table, Batch rows) {
-    gate.run(() -> transactions.append(step, table, rows));
+    run(primary -> primary.transactions.append(step, table, rows));
   }
 
   @Override
   public boolean[] lock(WriteStep step, TableSchema table, long[] addresses, LockPolicy policy) {
-    return gate.call(() -> transactions.lock(step, table, addresses, policy));
+    return copy.requirePrimary()
+        .read(primary -> primary.transactions.lock(step, table, addresses, policy));
   }
 
   @Override
   public void delete(WriteStep step, TableSchema table, long[] addresses) {
-    gate.run(() -> transactions.delete(step, table, addresses));
+    run(primary -> primary.transactions.delete(step, table, addresses));
   }
 
   @Override
   public KeyMatches lockKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
-    return gate.call(() -> transactions.lockKeys(step, table, index, keys));
+    return copy.requirePrimary()
+        .read(primary -> primary.transactions.lockKeys(step, table, index, keys));
   }
 
   @Override
   public void undoFrom(long transactionId, int step) {
-    changeIfOpen(() -> transactions.undoFrom(transactionId, step));
+    changeIfPrimary(primary -> primary.transactions.undoFrom(transactionId, step));
   }
 
   @Override
   public List<LockWait> waits() {
-    return transactions.waits();
+    Primary primary = copy.primary();
+    return primary == null ? List.of() : primary.transactions.waits();
   }
 
   @Override
   public void interrupt(long transactionId, SqlException reason) {
-    transactions.interrupt(transactionId, reason);
+    Primary primary = copy.primary();
+    if (primary != null) {
+      primary.transactions.interrupt(transactionId, reason);
+    }
   }
 
   @Override
   public void writeOut(long transactionId) {
-    gate.run(() -> commits.writeOut(transactionId));
+    run(primary -> primary.commits.writeOut(transactionId));
   }
 
   @Override
   public long commit(long transactionId) {
-    return change(() -> commits.commit(transactionId, 0, /* decides= */ false));
+    return finish(primary -> primary.commit(transactionId, 0, /* decides= */ false));
   }
 
   @Override
   public long prepare(long transactionId, int home) {
-    return change(() -> commits.prepare(transactionId, home));
+    return finish(primary -> primary.prepare(transactionId, home));
   }
 
   @Override
   public long commitAsHome(long transactionId, long aboveTimestamp) {
-    return change(() -> commits.commit(transactionId, aboveTimestamp, /* decides= */ true));
+    return finish(primary -> primary.commit(transactionId, aboveTimestamp, /* decides= */ true));
   }
 
   @Override
   public void commitPrepared(long transactionId, long timestamp) {
-    change(() -> commits.commitPrepared(transactionId, timestamp));
+    change(primary -> primary.commits.commitPrepared(transactionId, timestamp));
   }
 
   @Override
   public void sync() {
-    gate.run(journal::sync);
+    run(primary -> {
+      copy.journal.sync();
+      primary.followers.requireCurrent();
+    });
   }
 
   @Override
   public void abort(long transactionId) {
-    changeIfOpen(() -> commits.abort(transactionId));
+    changeIfPrimary(primary -> primary.commits.abort(transactionId));
+  }
+
+  @Override
+  public void abortIfActive(long transactionId) {
+    changeIfPrimary(primary -> primary.transactions.abortIfActive(transactionId));
   }
 
   @Override
   public void abortActive() {
-    changeIfOpen(transactions::abortActive);
+    changeIfPrimary(primary -> primary.transactions.abortActive());
   }
 
   @Override
   public OptionalLong resolve(long transactionId) {
-    return change(() -> commits.resolve(transactionId));
+    return finish(role -> role.read(primary -> primary.commits.resolve(transactionId)));
+  }
+
+  @Override
+  public Outcome outcome(long transactionId, long floor) {
+    return copy.requirePrimary().outcome(transactionId, floor);
   }
 
   @Override
   public void forget(long transactionId) {
-    gate.runIfOpen(() -> commits.forget(transactionId));
+    changeIfPrimary(primary -> primary.commits.forget(transactionId));
   }
 
   @Override
   public List<InDoubt> inDoubt() {
-    return state.prepared().stream()
+    return copy.requirePrimary().read(_ -> state.prepared()).stream()
         .map(prepare -> new InDoubt(prepare.transactionId(), prepare.timestamp(), prepare.home()))
         .toList();
   }
 
   @Override
   public List<Decision> decisions() {
-    return state.decisions();
+    return copy.requirePrimary().read(_ -> state.decisions());
   }
 
   @Override
   public TableSnapshot snapshot(long tableId, ReadView view, @Nullable Seek seek) {
-    TableSnapshot snapshot = snapshots.take(tableId, view, seek);
-    // Closing aborts transactions, whose own rows would then be missing.
-    if (!gate.isOpen()) {
-      snapshot.close();
-      gate.requireOpen();
-    }
-    return snapshot;
+    return copy.requirePrimary().snapshot(tableId, view, seek);
   }
 
   @Override
   public void releaseBefore(long timestamp) {
     state.releaseBefore(timestamp);
-    transactions.releaseBefore(timestamp);
-    afterChange();
+    Primary primary = copy.primary();
+    if (primary != null) {
+      primary.transactions.releaseBefore(timestamp);
+    }
+    copy.afterChange();
   }
 
   @Override
@@ -249,174 +217,136 @@ final class LocalPartition implements Partition, WriteMemory.Holder {
 
   @Override
   public void redefine(TableSchema table) {
-    change(() -> transactions.redefine(table));
+    change(primary -> primary.transactions.redefine(table));
   }
 
   @Override
   public void buildIndex(
       TableSchema table, IndexSchema index, double coreShare, BooleanSupplier cancelled) {
-    change(() -> {
-      transactions.redefine(table);
-      try {
-        indexes.build(table.id(), index.id(), new Pace(coreShare, checkOf(table, cancelled)));
-      } finally {
-        // The target may have moved meanwhile, to one that is left to the background.
-        upkeep.request();
+    Runnable checkAlive = copy.gate.checkOf(state, table.id(), cancelled);
+    try {
+      copy.gate.run(() -> {
+        awaitVersion(table, checkAlive);
+        indexes.build(table.id(), index.id(), new Pace(coreShare, checkAlive));
+      });
+    } finally {
+      copy.afterChange();
+    }
+  }
+
+  /** A follower has a table's new version only once the primary has logged it. */
+  private void awaitVersion(TableSchema table, Runnable checkAlive) {
+    long start = System.nanoTime();
+    for (TableSchema known = state.schemaOf(table.id());
+        known != null && known.version() < table.version();
+        known = state.schemaOf(table.id())) {
+      checkAlive.run();
+      if (copy.primary() != null) {
+        redefine(table);
+      } else if (System.nanoTime() - start > SCHEMA_WAIT.toNanos()) {
+        throw new SqlException(
+            ErrorCode.NOT_PRIMARY, "This copy has yet to get the table's new definition");
+      } else {
+        WriteMemory.pause();
       }
-    });
+    }
   }
 
   @Override
   public IndexCoverage coverageOf(long tableId, long indexId) {
-    return gate.call(() -> indexes.coverage(tableId, indexId));
+    return copy.gate.call(() -> indexes.coverage(tableId, indexId));
   }
 
   @Override
   public void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
-    change(() -> {
-      transactions.redefine(table);
-      snapshots.verifyUnique(table.id(), index, checkOf(table, cancelled));
+    change(primary -> {
+      primary.transactions.redefine(table);
+      primary.snapshots.verifyUnique(
+          table.id(), index, primary.gate.checkOf(state, table.id(), cancelled));
+      primary.followers.requireCurrent();
     });
-  }
-
-  private Runnable checkOf(TableSchema table, BooleanSupplier cancelled) {
-    return merger.checkOf(table.id(), cancelled);
   }
 
   @Override
   public void dropTable(long tableId) {
-    change(() -> {
+    change(primary -> {
       if (!state.dropIfAbsent(tableId)) {
-        journal.record(new Change.DropTable(tableId));
+        copy.journal.record(new Change.DropTable(tableId));
       }
-      transactions.forgetTable(tableId);
+      primary.transactions.forgetTable(tableId);
     });
   }
 
   @Override
   public void optimize(long tableId, OptimizeMode mode, BooleanSupplier cancelled) {
     try {
-      gate.run(() -> {
-        flusher.flush(tableId);
+      run(primary -> {
+        primary.flusher.flush(tableId);
         if (mode != OptimizeMode.FLUSH) {
-          merger.optimize(tableId, mode == OptimizeMode.FULL, cancelled);
+          primary.merger.optimize(tableId, mode == OptimizeMode.FULL, cancelled);
         }
       });
     } finally {
-      upkeep.request();
+      copy.upkeep.request();
     }
   }
 
   @Override
   public void checkpoint() {
-    change(flusher::checkpoint);
+    try {
+      copy.gate.run(copy.upkeep::checkpoint);
+    } finally {
+      copy.afterChange();
+    }
   }
 
   @Override
   public void maintain() {
-    gate.run(upkeep::runNow);
+    copy.gate.run(copy.upkeep::runNow);
   }
 
   @Override
-  public void offer(Consumer<Reclaimable> offers) {
-    if (gate.isOpen()) {
-      Consumer<Reclaimable> gated =
-          offer ->
-              offers.accept(new Reclaimable(offer.bytes(), () -> changeIfOpen(offer.reclaim())));
-      transactions.offer(gated);
-      flusher.offer(gated);
-    }
-  }
-
-  boolean isOpen() {
-    return gate.isOpen();
-  }
-
-  TableStats stats() {
-    return state.inspectAll(TableStore::stats).stream().reduce(TableStats.EMPTY, TableStats::plus);
-  }
-
-  long logBytes() {
-    return journal.logBytes();
+  public void drop() {
+    copy.drop();
   }
 
   @Override
-  public synchronized void drop() {
-    gate.run(() -> DroppedFolders.mark(resources.disk, directory));
-    stopWrites();
-    release();
-    folder.whenUnused(() -> {
-      tolerate("deleted", () -> DroppedFolders.delete(resources.disk, directory));
-      onGone.run();
-    });
+  public void close() {
+    copy.close();
   }
 
-  @Override
-  public synchronized void close() {
-    if (!gate.isOpen()) {
-      return;
-    }
-    stopWrites();
+  private void run(Consumer<Primary> work) {
+    copy.requirePrimary()
+        .call(primary -> {
+          work.accept(primary);
+          return true;
+        });
+  }
+
+  private <T> T finish(Function<Primary, T> work) {
     try {
-      if (journal.hasChanges()) {
-        tolerate("checkpointed", flusher::checkpoint);
+      return work.apply(copy.requirePrimary());
+    } finally {
+      copy.afterChange();
+    }
+  }
+
+  private void change(Consumer<Primary> work) {
+    try {
+      run(work);
+    } finally {
+      copy.afterChange();
+    }
+  }
+
+  private void changeIfPrimary(Consumer<Primary> work) {
+    Primary primary = copy.primary();
+    try {
+      if (primary != null) {
+        primary.gate.runIfOpen(() -> work.accept(primary));
       }
     } finally {
-      release();
-      onGone.run();
+      copy.afterChange();
     }
-  }
-
-  private void stopWrites() {
-    // This ends lock waits, which the gate would otherwise wait for.
-    transactions.abortActive();
-    gate.close();
-    resources.memory.unregister(this);
-    transactions.abortActive();
-  }
-
-  private void release() {
-    journal.close();
-    transactions.close();
-    state.close();
-    folder.sweep();
-  }
-
-  /** For work whose failure loses nothing. */
-  private void tolerate(String what, Runnable work) {
-    try {
-      work.run();
-    } catch (SqlException e) {
-      LOGGER.log(Level.WARNING, "{0} could not be {1}: {2}", directory, what, e.getMessage());
-    }
-  }
-
-  private <T> T change(Supplier<T> work) {
-    try {
-      return gate.call(work);
-    } finally {
-      afterChange();
-    }
-  }
-
-  private void change(Runnable work) {
-    try {
-      gate.run(work);
-    } finally {
-      afterChange();
-    }
-  }
-
-  private void changeIfOpen(Runnable work) {
-    try {
-      gate.runIfOpen(work);
-    } finally {
-      afterChange();
-    }
-  }
-
-  private void afterChange() {
-    folder.sweep();
-    upkeep.requestIfDue();
   }
 }

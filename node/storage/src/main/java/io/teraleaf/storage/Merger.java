@@ -77,7 +77,7 @@ final class Merger {
   }
 
   void optimize(long tableId, boolean full, BooleanSupplier cancelled) {
-    Runnable checkAlive = checkOf(tableId, cancelled);
+    Runnable checkAlive = gate.checkOf(state, tableId, cancelled);
     optimizing.incrementAndGet();
     try {
       await(merging::tryLock, checkAlive);
@@ -113,7 +113,7 @@ final class Merger {
       for (long tableId : state.inspectColumnstores(table -> table.schema().id())) {
         List<Run> picked = state.inspectColumnstore(tableId, pick).orElse(List.of());
         if (!picked.isEmpty()) {
-          merge(tableId, picked, checkOf(tableId, cancelled));
+          merge(tableId, picked, gate.checkOf(state, tableId, cancelled));
           return true;
         }
       }
@@ -121,7 +121,7 @@ final class Merger {
     } catch (SqlException e) {
       return switch (e.code()) {
         case TABLE_CHANGED -> true;
-        case INTERRUPTED, SHUTTING_DOWN -> false;
+        case INTERRUPTED, SHUTTING_DOWN, NOT_PRIMARY -> false;
         default -> throw e;
       };
     } finally {
@@ -171,17 +171,6 @@ final class Merger {
     } finally {
       resources.merges.release();
     }
-  }
-
-  /** Throws once long work on a table should stop. */
-  Runnable checkOf(long tableId, BooleanSupplier cancelled) {
-    return () -> {
-      gate.requireOpen();
-      state.requireNotDropped(tableId);
-      if (cancelled.getAsBoolean()) {
-        throw SqlException.interrupted();
-      }
-    };
   }
 
   private static void await(Attempt attempt, Runnable checkAlive) {

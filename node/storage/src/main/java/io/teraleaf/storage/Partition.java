@@ -7,8 +7,10 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.replica.Replica;
 import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
+import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableSnapshot;
@@ -36,9 +38,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call that needs an active transaction and finds none fails with {@code
  * TRANSACTION_ROLLED_BACK}. A commit or prepare that fails has aborted the transaction, unless the
- * code is {@code COMMIT_OUTCOME_UNKNOWN}: then a restart may still find it in the log.
+ * code is {@code COMMIT_OUTCOME_UNKNOWN}: then a restart or the next primary may still find it in
+ * the log. On a copy that is not the primary, whatever reads rows or changes anything fails with
+ * {@code NOT_PRIMARY}.
  */
 public interface Partition extends AutoCloseable {
+  Replica replica();
+
+  /** The transactions that have begun and not ended, prepared ones too. */
+  List<Long> active();
+
   /**
    * Starts a transaction, unless it is active already. Call it only ahead of the transaction's
    * first append here, so that one which a restart has lost cannot go on with half of its rows.
@@ -135,11 +144,22 @@ public interface Partition extends AutoCloseable {
   /** Discards an active transaction, or a prepared one, which a crash may bring back. */
   void abort(long transactionId);
 
+  /** Discards a transaction unless it has begun to prepare or commit. */
+  void abortIfActive(long transactionId);
+
   /** Aborts every transaction that has not begun to prepare or commit. */
   void abortActive();
 
   /** As the home: gives the commit timestamp, or aborts the transaction for good and gives none. */
   OptionalLong resolve(long transactionId);
+
+  /**
+   * What became of a transaction that was to commit or be decided here. It aborts nothing.
+   *
+   * @param floor a timestamp that the commit had to be above, or {@code Long.MAX_VALUE} for one
+   *     that is in doubt elsewhere, whose decision is therefore kept
+   */
+  Outcome outcome(long transactionId, long floor);
 
   /** Drops a decision that every participant has durably. A crash may bring it back. */
   void forget(long transactionId);

@@ -5,6 +5,7 @@ import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.table.TableStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class StorageEngine implements AutoCloseable {
   private final Resources resources;
   private final Set<Path> foldersInUse = ConcurrentHashMap.newKeySet();
-  private final Map<Path, LocalPartition> partitions = new ConcurrentHashMap<>();
+  private final Map<Path, LocalReplica> partitions = new ConcurrentHashMap<>();
   private final Gate gate = new Gate();
 
   /**
@@ -35,13 +36,13 @@ public final class StorageEngine implements AutoCloseable {
     resources = new Resources(disk, clock, budget, rowstoreBudget, conditions, options);
   }
 
-  /** Makes an empty partition, or opens the one that is in the folder already. */
+  /** Makes an empty partition, or opens the one that is in the folder already, as a follower. */
   public Partition create(Path directory) {
     return gate.call(() -> start(directory, /* create= */ true));
   }
 
   /**
-   * Recovers a partition, and moves the clock past its commits.
+   * Recovers a partition as a follower, and moves the clock past its commits.
    *
    * @throws SqlException naming the file, if its checkpoint or log is missing or damaged
    */
@@ -51,8 +52,8 @@ public final class StorageEngine implements AutoCloseable {
 
   /** Deletes a partition in any condition: open, closed, damaged, half deleted or absent. */
   public void delete(Path directory) {
-    LocalPartition partition = partitions.get(directory);
-    if (partition != null && partition.isOpen()) {
+    LocalReplica partition = partitions.get(directory);
+    if (partition != null && partition.gate.isOpen()) {
       partition.drop();
     } else if (foldersInUse.add(directory)) {
       try {
@@ -65,13 +66,20 @@ public final class StorageEngine implements AutoCloseable {
     }
   }
 
+  /** Whether a partition is open in the folder, or is dropped there but still has readers. */
+  public boolean isInUse(Path directory) {
+    return foldersInUse.contains(directory);
+  }
+
   public StorageStats stats() {
-    List<LocalPartition> open =
-        partitions.values().stream().filter(LocalPartition::isOpen).toList();
+    List<LocalReplica> open =
+        partitions.values().stream().filter(copy -> copy.gate.isOpen()).toList();
     return new StorageStats(
         open.size(),
-        open.stream().map(LocalPartition::stats).reduce(TableStats.EMPTY, TableStats::plus),
-        open.stream().mapToLong(LocalPartition::logBytes).sum(),
+        open.stream()
+            .flatMap(copy -> copy.state.inspectAll(TableStore::stats).stream())
+            .reduce(TableStats.EMPTY, TableStats::plus),
+        open.stream().mapToLong(copy -> copy.journal.logBytes()).sum(),
         resources.memory.usedBytes(),
         resources.logSyncCount.sum(),
         resources.flushCount.sum(),
@@ -84,7 +92,7 @@ public final class StorageEngine implements AutoCloseable {
   @Override
   public void close() {
     gate.close();
-    partitions.values().forEach(LocalPartition::close);
+    partitions.values().forEach(LocalReplica::close);
     resources.close();
   }
 
@@ -101,10 +109,10 @@ public final class StorageEngine implements AutoCloseable {
       if (DroppedFolders.isMarked(resources.disk, directory)) {
         DroppedFolders.delete(resources.disk, directory);
       }
-      LocalPartition partition = new LocalPartition(directory, resources, create, onGone);
-      partitions.put(directory, partition);
-      partition.start();
-      return partition;
+      LocalReplica copy = new LocalReplica(directory, resources, create, onGone);
+      partitions.put(directory, copy);
+      copy.start();
+      return new LocalPartition(copy);
     } catch (RuntimeException e) {
       onGone.run();
       throw e;

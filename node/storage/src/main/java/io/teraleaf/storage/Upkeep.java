@@ -1,7 +1,10 @@
 package io.teraleaf.storage;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.storage.columnstore.ColumnVersion;
 import io.teraleaf.storage.rowstore.RowTable;
+import io.teraleaf.storage.state.Journal;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.table.TableStore;
 import io.teraleaf.storage.table.TableVersion;
@@ -10,14 +13,20 @@ import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Starts a partition's background work when its writes call for it; nothing polls. */
+/**
+ * Starts a partition's background work when its writes call for it; nothing polls. Every copy takes
+ * checkpoints and builds index pieces, and the primary alone flushes and merges.
+ */
 final class Upkeep {
   private final Resources resources;
   private final PartitionState state;
   private final Gate gate;
-  private final Flusher flusher;
-  private final Merger merger;
+  private final Journal journal;
+  private final Supplier<@Nullable Primary> primary;
   private final BackgroundTask flushes;
   private final BackgroundTask smallMerges;
   private final BackgroundTask largeMerges;
@@ -27,13 +36,13 @@ final class Upkeep {
       Resources resources,
       PartitionState state,
       Gate gate,
-      Flusher flusher,
-      Merger merger) {
+      Journal journal,
+      Supplier<@Nullable Primary> primary) {
     this.resources = resources;
     this.state = state;
     this.gate = gate;
-    this.flusher = flusher;
-    this.merger = merger;
+    this.journal = journal;
+    this.primary = primary;
     flushes = task("A flush or checkpoint in " + directory, resources.flushThread, this::flush);
     smallMerges = task("A merge in " + directory, resources.mergeThread, this::mergeSmallRuns);
     largeMerges = task("A merge in " + directory, resources.mergeThread, this::mergeLargeRuns);
@@ -41,7 +50,7 @@ final class Upkeep {
 
   /** Call after anything that may have changed the state. Cheap when nothing is due. */
   void requestIfDue() {
-    if (state.takeUpkeepDue() || flusher.isCheckpointDue()) {
+    if (state.takeUpkeepDue() || isCheckpointDue()) {
       request();
     }
   }
@@ -55,34 +64,76 @@ final class Upkeep {
 
   /** Does all that is due on this thread. */
   void runNow() {
-    flusher.runDue();
+    flushAndCheckpoint();
     boolean merged;
     do {
-      merged = indexSomeRows() || merger.mergeSmallRuns() || merger.mergeLargeRuns();
+      merged =
+          indexSomeRows()
+              || ifPrimary(role -> role.merger.mergeSmallRuns() || role.merger.mergeLargeRuns());
     } while (merged);
   }
 
+  void checkpoint() {
+    ifPrimary(role -> {
+      role.flusher.flushForCheckpoint();
+      return true;
+    });
+    journal.checkpoint();
+    resources.checkpointCount.increment();
+  }
+
+  private boolean isCheckpointDue() {
+    return journal.logBytes() >= resources.options.logBytes() || journal.hasNewLogFile();
+  }
+
+  private void flushAndCheckpoint() {
+    ifPrimary(role -> {
+      role.flusher.runDue();
+      return true;
+    });
+    if (isCheckpointDue()) {
+      checkpoint();
+    }
+  }
+
   private boolean flush() {
-    flusher.runDue();
+    flushAndCheckpoint();
     smallMerges.request();
     return false;
   }
 
   private boolean mergeSmallRuns() {
-    boolean merged = indexSomeRows() || merger.mergeSmallRuns();
-    if (!merged && merger.hasLargeRunsToMerge()) {
+    boolean merged = indexSomeRows() || ifPrimary(role -> role.merger.mergeSmallRuns());
+    if (!merged && hasLargeRunsToMerge()) {
       largeMerges.requestAfter(resources.untilQuiet());
     }
     return merged;
   }
 
   private boolean mergeLargeRuns() {
-    boolean merged = merger.mergeLargeRuns();
+    boolean merged = ifPrimary(role -> role.merger.mergeLargeRuns());
     Duration wait = resources.untilQuiet();
-    if (!merged && wait.isPositive() && merger.hasLargeRunsToMerge()) {
+    if (!merged && wait.isPositive() && hasLargeRunsToMerge()) {
       largeMerges.requestAfter(wait);
     }
     return merged;
+  }
+
+  private boolean hasLargeRunsToMerge() {
+    return ifPrimary(role -> role.merger.hasLargeRunsToMerge());
+  }
+
+  /** False on a follower, and if the primary stops meanwhile. */
+  private boolean ifPrimary(Function<Primary, Boolean> work) {
+    Primary role = primary.get();
+    try {
+      return role != null && role.call(work);
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.NOT_PRIMARY && e.code() != ErrorCode.SHUTTING_DOWN) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   /** Does a step of the index work that no statement is going to; whether there was any. */

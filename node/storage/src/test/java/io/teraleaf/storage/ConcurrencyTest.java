@@ -202,7 +202,7 @@ class ConcurrencyTest {
     AtomicLong acknowledged = new AtomicLong();
     try (StorageEngine engine =
         new StorageEngine(new LocalDisk(), clock, budget, budget, RangeCondition::of, options)) {
-      Partition partition = engine.create(folder);
+      Partition partition = FakeFollowers.alone(engine.create(folder));
       Runnable writer =
           () -> {
             for (int round = 0; round < 60; round++) {
@@ -234,7 +234,7 @@ class ConcurrencyTest {
     }
     try (StorageEngine engine =
         new StorageEngine(new LocalDisk(), clock, budget, budget, RangeCondition::of, options)) {
-      assertThat(read(engine.open(folder), SORTED, ReadView.at(clock.next())))
+      assertThat(read(FakeFollowers.alone(engine.open(folder)), SORTED, ReadView.at(clock.next())))
           .isEqualTo(range(0, nextId.get()));
     }
     assertThat(budget.usedBytes()).isZero();

@@ -80,7 +80,7 @@ final class CrashSimulation {
     long logBytes = random.nextBoolean() ? 1500 : 200_000;
     node = new TestNode(TestNode.SMALL.withBytes(1 << 20, 1 << 20, logBytes), 64 << 20, seed);
     partitions.add(node.partition);
-    partitions.add(node.engine.create(folder(OTHER)));
+    partitions.add(FakeFollowers.alone(node.engine.create(folder(OTHER))));
   }
 
   void run(int failures) {
@@ -251,8 +251,8 @@ final class CrashSimulation {
         next.crashAfter(random.nextInt(30));
       }
       try {
-        partitions.set(HOME, node.engine.open(folder(HOME)));
-        partitions.set(OTHER, node.engine.open(folder(OTHER)));
+        partitions.set(HOME, FakeFollowers.alone(node.engine.open(folder(HOME))));
+        partitions.set(OTHER, FakeFollowers.alone(node.engine.open(folder(OTHER))));
         resolveInDoubt();
       } catch (SqlException e) {
         assertThat(e).hasMessageContaining("crashed");

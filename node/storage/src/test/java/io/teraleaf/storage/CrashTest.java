@@ -88,7 +88,7 @@ class CrashTest {
         SimulatedDisk next = node.disk.afterPowerLoss();
         node.engine.close();
         node.boot(next);
-        node.partition = node.engine.create(FOLDER);
+        node.partition = FakeFollowers.alone(node.engine.create(FOLDER));
         assertThat(node.read(SORTED))
             .isIn(acknowledged ? List.of(List.of()) : List.of(List.of(), range(0, 35)));
       }
@@ -103,13 +103,13 @@ class CrashTest {
       try (TestNode node = new TestNode(SMALL, 64 << 20, calls)) {
         node.disk.crashAfter(calls);
         try {
-          node.engine.create(other);
+          FakeFollowers.alone(node.engine.create(other));
         } catch (SqlException e) {
           assertThat(e).hasMessageContaining("crashed");
         }
         crashed = node.disk.hasCrashed();
         node.losePower();
-        node.partition = node.engine.create(other);
+        node.partition = FakeFollowers.alone(node.engine.create(other));
         node.insert(SORTED, 0, 3);
         assertThat(node.read(SORTED)).isEqualTo(range(0, 3));
       }

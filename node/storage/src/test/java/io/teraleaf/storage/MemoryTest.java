@@ -36,7 +36,8 @@ class MemoryTest {
   void statementFarLargerThanTheBudgetSpillsAcrossManyPartitions() {
     List<Partition> partitions =
         range(1, 13).stream()
-            .map(index -> node.engine.create(FOLDER.resolveSibling("" + index)))
+            .map(
+                index -> FakeFollowers.alone(node.engine.create(FOLDER.resolveSibling("" + index))))
             .toList();
     partitions.forEach(partition -> partition.begin(1));
     for (long id = 0; id < 4000; id += 100) {

@@ -77,7 +77,7 @@ final class TestNode implements AutoCloseable {
     this.options = options;
     this.memoryBytes = memoryBytes;
     boot(new SimulatedDisk(seed));
-    partition = engine.create(FOLDER);
+    partition = FakeFollowers.alone(engine.create(FOLDER));
   }
 
   static TableSchema table(long id, List<SortColumn> sortKey) {
@@ -208,7 +208,7 @@ final class TestNode implements AutoCloseable {
   void restart(SimulatedDisk next) {
     engine.close();
     boot(next);
-    partition = engine.open(FOLDER);
+    partition = FakeFollowers.alone(engine.open(FOLDER));
   }
 
   void losePower() {

@@ -54,7 +54,11 @@ public enum Request {
   /** From a primary to a follower: a stream of log records, or of a whole copy. */
   FOLLOW,
   /** From a primary to a follower: one segment. */
-  SEGMENT_FILE;
+  SEGMENT_FILE,
+  /** From a primary to a follower: segments that it sent and no record will name. */
+  WITHDRAW_SEGMENTS,
+  /** From a follower that is short of memory to its primary. */
+  FLUSH_BUFFER;
 
   private static final List<Request> ALL = List.of(values());
 

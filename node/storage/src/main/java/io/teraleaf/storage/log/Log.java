@@ -1,5 +1,7 @@
 package io.teraleaf.storage.log;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
@@ -10,7 +12,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -20,17 +21,15 @@ import org.jspecify.annotations.Nullable;
  * Numbered records in numbered files, with group commit and no thread of its own.
  *
  * <p>An appender that finds nobody writing takes the turn: it writes and syncs all waiting records,
- * then applies them in order. So what has been applied is a prefix of what is durable, but for
- * records that need no sync: those are kept in memory, and are the start of the next write.
- *
- * <p>A file whose write or sync fails is never written again. It is cut back to its last synced
- * record, and until that has succeeded the log takes nothing more.
+ * waits for the other copies to have them, and then applies them in order. So what has been applied
+ * is a prefix of what is durable, but for records that need no sync: those are kept in memory, and
+ * are the start of the next write.
  */
 public final class Log implements AutoCloseable {
   private static final int MAX_GROUP_BYTES = 16 << 20;
 
   /** The start of a new file, and what {@link #writtenBytes()} was there. */
-  public record Cut(LogPosition position, long writtenBytes) {}
+  public record Cut(LogPosition position, LogHistory history, long writtenBytes) {}
 
   private static final class Entry {
     final ByteWriter payload;
@@ -46,10 +45,7 @@ public final class Log implements AutoCloseable {
     }
   }
 
-  private final Disk disk;
-  private final Path directory;
-  private final Runnable onSync;
-
+  private final LogFiles files;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition turnEnded = lock.newCondition();
   private final Queue<Entry> waiting = new ArrayDeque<>();
@@ -57,40 +53,87 @@ public final class Log implements AutoCloseable {
   private int waitingForTurn;
 
   // Changed only by whoever has the turn.
-  private @Nullable LogFile file;
-  private @Nullable LogFile failedFile;
-  private final List<ByteWriter> unwritten = new ArrayList<>();
-  private volatile boolean hasUnwritten;
-  private long nextSequence;
-  private boolean closed;
-  private volatile long fileNumber;
-  private final AtomicLong writtenBytes = new AtomicLong();
+  private final List<LogRecord> unwritten = new ArrayList<>();
 
-  private Log(Disk disk, Path directory, LogReader recovered, Runnable onSync) {
-    this.disk = disk;
-    this.directory = directory;
-    this.onSync = onSync;
-    nextSequence = recovered.nextSequence();
-    fileNumber = recovered.fileNumber();
-    writtenBytes.set(recovered.replayedBytes());
+  private long epoch;
+
+  /** Null unless this copy is the primary. */
+  private @Nullable LogShipping shipping;
+
+  private Log(LogFiles files) {
+    this.files = files;
   }
 
-  /** Replays every record from a position on. It needs no free space on the disk. */
+  /**
+   * Replays every record from a position on. It needs no free space on the disk.
+   *
+   * @param before the history up to that position
+   */
   public static Log open(
-      Disk disk, Path directory, LogPosition start, Consumer<ByteReader> replay, Runnable onSync) {
-    LogReader reader = new LogReader(disk, directory, replay);
+      Disk disk,
+      Path directory,
+      LogPosition start,
+      LogHistory before,
+      Consumer<ByteReader> replay,
+      Runnable onSync) {
+    LogReader reader = new LogReader(disk, directory, before, replay);
     reader.read(start);
-    return new Log(disk, directory, reader, onSync);
+    return new Log(new LogFiles(disk, directory, reader, onSync));
+  }
+
+  /** Makes the empty file that a checkpoint from another copy expects. */
+  public static void startAt(Disk disk, Path directory, LogPosition position) {
+    LogFile.create(disk, directory, position).close();
   }
 
   /** The number of the newest file. */
   public long fileNumber() {
-    return fileNumber;
+    return files.fileNumber();
   }
 
   /** The size of all records that were replayed or written since opening. */
   public long writtenBytes() {
-    return writtenBytes.get();
+    return files.writtenBytes();
+  }
+
+  /** Of the durable records. */
+  public LogHistory history() {
+    return files.history();
+  }
+
+  /** From now on the log takes appends, and stamps them with this epoch. */
+  public void lead(long newEpoch, LogShipping newShipping) {
+    pausing(() -> {
+      epoch = newEpoch;
+      shipping = newShipping;
+    });
+  }
+
+  /** From now on it takes only {@link #appendCopies}. */
+  public void stopLeading() {
+    pausing(() -> shipping = null);
+  }
+
+  /** Runs work during which no record is written. */
+  public void pausing(Runnable work) {
+    awaitTurn();
+    useTurn(List.of(), work);
+  }
+
+  /** Writes and syncs the primary's next records, and then runs {@code apply}. */
+  public void appendCopies(List<LogRecord> records, Runnable apply) {
+    pausing(() -> {
+      if (shipping != null
+          || !unwritten.isEmpty()
+          || records.getFirst().sequence() != files.nextSequence()) {
+        throw new IllegalStateException("record " + records.getFirst().sequence() + " is not due");
+      }
+      SqlException refusal = files.write(records, null);
+      if (refusal != null) {
+        throw refusal;
+      }
+      apply.run();
+    });
   }
 
   /**
@@ -108,10 +151,7 @@ public final class Log implements AutoCloseable {
 
   /** Makes all that has been applied durable. */
   public void sync() {
-    if (hasUnwritten) {
-      awaitTurn();
-      useTurn(List.of(), this::writeUnwritten);
-    }
+    pausing(this::writeUnwritten);
   }
 
   private void append(Entry entry) {
@@ -133,43 +173,28 @@ public final class Log implements AutoCloseable {
 
   /** Makes sure that no record whose append failed can come back after a restart. */
   public void settle() {
-    awaitTurn();
-    useTurn(List.of(), this::cutFailedFile);
+    pausing(files::cutFailedFile);
   }
 
   /** Starts a new file, and runs an action while exactly the records before it are applied. */
   public Cut roll(Runnable action) {
     List<Cut> cut = new ArrayList<>();
-    awaitTurn();
-    useTurn(
-        List.of(),
-        () -> {
-          writeUnwritten();
-          closeFile();
-          openFile();
-          action.run();
-          cut.add(new Cut(new LogPosition(fileNumber, nextSequence), writtenBytes()));
-        });
+    pausing(() -> {
+      writeUnwritten();
+      LogPosition position = files.startNewFile();
+      action.run();
+      cut.add(new Cut(position, history(), writtenBytes()));
+    });
     return cut.getFirst();
   }
 
   public void deleteBefore(LogPosition position) {
-    for (Path path : disk.list(directory)) {
-      if (LogFormat.numberOf(path).orElse(Long.MAX_VALUE) < position.fileNumber()) {
-        disk.delete(path);
-      }
-    }
+    files.deleteBefore(position);
   }
 
   @Override
   public void close() {
-    awaitTurn();
-    useTurn(
-        List.of(),
-        () -> {
-          closed = true;
-          closeFile();
-        });
+    pausing(files::close);
   }
 
   private void enqueue(Entry entry) {
@@ -239,99 +264,84 @@ public final class Log implements AutoCloseable {
   }
 
   private void writeAndApply(List<Entry> group) {
-    int applied = 0;
     try {
-      List<ByteWriter> payloads = new ArrayList<>(group.size());
-      boolean needsSync = closed || failedFile != null;
-      for (Entry entry : group) {
-        payloads.add(entry.payload);
-        needsSync |= entry.needsSync;
-      }
-      SqlException refusal = null;
-      if (needsSync) {
-        refusal = write(payloads);
-      } else {
-        unwritten.addAll(payloads);
-        hasUnwritten = true;
-      }
+      SqlException refusal = take(group);
       if (refusal != null) {
-        for (Entry entry : group) {
-          entry.failure = refusal;
-        }
+        fail(group, refusal);
         return;
       }
+    } catch (RuntimeException | Error e) {
+      fail(group, unknown(e));
+      return;
+    }
+    if (unwritten.isEmpty()) {
+      try {
+        requireNonNull(shipping).awaitSynced();
+      } catch (RuntimeException | Error e) {
+        // They are applied all the same, so that this copy can go on as a follower.
+        fail(group, unknown(e));
+      }
+    }
+    int applied = 0;
+    try {
       for (; applied < group.size(); applied++) {
         group.get(applied).apply.run();
       }
     } catch (RuntimeException | Error e) {
-      SqlException unknown =
-          new SqlException(
-              ErrorCode.COMMIT_OUTCOME_UNKNOWN,
-              "The write may or may not have been kept: " + e.getMessage(),
-              e);
-      group.subList(applied, group.size()).forEach(entry -> entry.failure = unknown);
-    }
-  }
-
-  private void writeUnwritten() {
-    SqlException refusal = unwritten.isEmpty() ? null : write(List.of());
-    if (refusal != null) {
-      throw refusal;
+      fail(group.subList(applied, group.size()), unknown(e));
     }
   }
 
   /** Gives the reason if the records are certainly not in the log, and throws if they may be. */
-  private @Nullable SqlException write(List<ByteWriter> payloads) {
-    List<ByteWriter> group = new ArrayList<>(unwritten);
-    group.addAll(payloads);
-    LogFile target;
+  private @Nullable SqlException take(List<Entry> group) {
+    if (shipping == null) {
+      return new SqlException(ErrorCode.NOT_PRIMARY, "This copy is not the partition's primary");
+    }
     try {
-      target = openFile();
+      shipping.requireOpen();
     } catch (SqlException e) {
       return e;
     }
+    int earlier = unwritten.size();
+    boolean needsSync = files.isInTrouble();
     try {
-      writtenBytes.addAndGet(target.write(nextSequence, group));
-    } catch (RuntimeException | Error e) {
-      failedFile = target;
-      closeFile();
-      cutFailedFile();
-      if (e instanceof SqlException refusal) {
-        return refusal;
+      for (Entry entry : group) {
+        long sequence = files.nextSequence() + unwritten.size();
+        unwritten.add(new LogRecord(epoch, sequence, entry.payload.toByteArray()));
+        needsSync |= entry.needsSync;
       }
-      throw e;
+      SqlException refusal = needsSync ? files.write(unwritten, shipping) : null;
+      earlier = refusal != null ? earlier : needsSync ? 0 : unwritten.size();
+      return refusal;
+    } finally {
+      unwritten.subList(earlier, unwritten.size()).clear();
     }
-    nextSequence += group.size();
+  }
+
+  private void writeUnwritten() {
+    if (unwritten.isEmpty()) {
+      return;
+    }
+    SqlException refusal = files.write(unwritten, shipping);
+    if (refusal != null) {
+      throw refusal;
+    }
     unwritten.clear();
-    hasUnwritten = false;
-    onSync.run();
-    return null;
-  }
-
-  private LogFile openFile() {
-    if (file == null) {
-      cutFailedFile();
-      long number = fileNumber + 1;
-      file = LogFile.create(disk, directory, new LogPosition(number, nextSequence));
-      fileNumber = number;
-    }
-    return file;
-  }
-
-  private void cutFailedFile() {
-    if (closed) {
-      throw new SqlException(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
-    }
-    if (failedFile != null) {
-      disk.truncate(failedFile.path(), failedFile.syncedBytes());
-      failedFile = null;
+    if (shipping != null) {
+      shipping.awaitSynced();
     }
   }
 
-  private void closeFile() {
-    if (file != null) {
-      file.close();
-      file = null;
+  private static void fail(List<Entry> entries, SqlException failure) {
+    for (Entry entry : entries) {
+      entry.failure = failure;
     }
+  }
+
+  private static SqlException unknown(Throwable cause) {
+    return new SqlException(
+        ErrorCode.COMMIT_OUTCOME_UNKNOWN,
+        "The write may or may not have been kept: " + cause.getMessage(),
+        cause);
   }
 }

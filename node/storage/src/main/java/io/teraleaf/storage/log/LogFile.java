@@ -59,21 +59,24 @@ final class LogFile implements AutoCloseable {
     return syncedBytes;
   }
 
-  /** Writes and syncs a group of records, and gives their size. */
-  int write(long firstSequence, List<ByteWriter> payloads) {
+  /** Writes a group of records, and gives their size. The next call must be {@link #sync}. */
+  int write(List<LogRecord> group) {
     int size = 0;
-    for (ByteWriter payload : payloads) {
-      size += LogFormat.RECORD_HEADER_BYTES + payload.size();
+    for (LogRecord record : group) {
+      size += LogFormat.RECORD_HEADER_BYTES + record.payload().length;
     }
-    ByteWriter group = new ByteWriter(size);
-    for (int place = 0; place < payloads.size(); place++) {
-      LogFormat.writeRecord(group, salt, firstSequence + place, place, payloads.get(place));
+    ByteWriter bytes = new ByteWriter(size);
+    for (int place = 0; place < group.size(); place++) {
+      LogFormat.writeRecord(bytes, salt, place, group.get(place));
     }
-    append(records, group);
-    records.sync();
-    syncedBytes += size;
-    mark(firstSequence + payloads.size() - 1);
+    append(records, bytes);
     return size;
+  }
+
+  void sync(int writtenBytes, long lastSequence) {
+    records.sync();
+    syncedBytes += writtenBytes;
+    mark(lastSequence);
   }
 
   /** Marks only help to notice damage, so they are not synced and may fail. */

@@ -10,7 +10,6 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Replays a log and cuts off its torn tail.
@@ -25,8 +24,6 @@ final class LogReader {
   private static final String DRAFT_NAME = "log.new";
   private static final int COPY_BYTES = 1 << 20;
 
-  private record RecordHeader(int length, long sequence, int place, int checksum) {}
-
   private final Disk disk;
   private final Path directory;
   private final Consumer<ByteReader> replay;
@@ -34,8 +31,10 @@ final class LogReader {
   private long nextSequence;
   private long replayedBytes;
   private int salt;
+  private LogHistory history;
 
-  LogReader(Disk disk, Path directory, Consumer<ByteReader> replay) {
+  LogReader(Disk disk, Path directory, LogHistory before, Consumer<ByteReader> replay) {
+    history = before;
     this.disk = disk;
     this.directory = directory;
     this.replay = replay;
@@ -46,8 +45,8 @@ final class LogReader {
     return fileNumber;
   }
 
-  long nextSequence() {
-    return nextSequence;
+  LogHistory history() {
+    return history;
   }
 
   long replayedBytes() {
@@ -132,7 +131,8 @@ final class LogReader {
     try (Disk.Mapping source = disk.map(path);
         Disk.Output copy = disk.create(draft)) {
       for (long offset = 0; offset < length; offset += COPY_BYTES) {
-        byte[] piece = copy(source.memory(), offset, (int) Math.min(COPY_BYTES, length - offset));
+        byte[] piece =
+            LogFormat.copy(source.memory(), offset, (int) Math.min(COPY_BYTES, length - offset));
         copy.append(piece, 0, piece.length);
       }
       copy.sync();
@@ -152,7 +152,7 @@ final class LogReader {
     if (file.byteSize() < LogFormat.FILE_HEADER_BYTES) {
       throw SqlException.corruptFile(path, "it is too short to be a log file");
     }
-    byte[] bytes = copy(file, 0, LogFormat.FILE_HEADER_BYTES);
+    byte[] bytes = LogFormat.copy(file, 0, LogFormat.FILE_HEADER_BYTES);
     ByteReader in = new ByteReader(bytes);
     LogFormat.LOG.checkHeader(path, in);
     long foundNumber = in.readLong();
@@ -176,25 +176,19 @@ final class LogReader {
   private long replayRecords(Path path, MemorySegment file) {
     long offset = LogFormat.FILE_HEADER_BYTES;
     while (true) {
-      RecordHeader header = recordHeader(file, offset);
-      long start = offset + LogFormat.RECORD_HEADER_BYTES;
-      if (header == null
-          || header.sequence() != nextSequence
-          || header.length() > file.byteSize() - start) {
-        return offset;
-      }
-      byte[] payload = copy(file, start, header.length());
-      if (FileFormat.checksum(payload, 0, payload.length) != header.checksum()) {
+      LogRecord record = LogFormat.readRecord(file, offset, salt, nextSequence);
+      if (record == null) {
         return offset;
       }
       try {
-        replay.accept(new ByteReader(payload));
+        replay.accept(new ByteReader(record.payload()));
       } catch (IllegalArgumentException e) {
         throw SqlException.corruptFile(
             path, "record " + nextSequence + " makes no sense: " + e.getMessage());
       }
       nextSequence++;
-      offset = start + payload.length;
+      history = history.plus(record);
+      offset += LogFormat.RECORD_HEADER_BYTES + record.payload().length;
     }
   }
 
@@ -204,27 +198,12 @@ final class LogReader {
     for (long offset = from; offset <= size - LogFormat.RECORD_HEADER_BYTES; offset++) {
       long sequence = file.get(SEQUENCE, offset + Integer.BYTES);
       if (sequence > nextSequence && sequence - nextSequence < size) {
-        RecordHeader header = recordHeader(file, offset);
+        LogFormat.RecordHeader header = LogFormat.readRecordHeader(file, offset, salt);
         if (header != null && sequence - header.place() > nextSequence) {
           return true;
         }
       }
     }
     return false;
-  }
-
-  private @Nullable RecordHeader recordHeader(MemorySegment file, long offset) {
-    if (file.byteSize() - offset < LogFormat.RECORD_HEADER_BYTES) {
-      return null;
-    }
-    byte[] bytes = copy(file, offset, LogFormat.RECORD_HEADER_BYTES);
-    ByteReader in = new ByteReader(bytes);
-    RecordHeader header = new RecordHeader(in.readInt(), in.readLong(), in.readInt(), in.readInt());
-    int checksum = FileFormat.checksum(bytes, 0, bytes.length - Integer.BYTES) ^ salt;
-    return in.readInt() == checksum && header.length() >= 0 ? header : null;
-  }
-
-  private static byte[] copy(MemorySegment file, long offset, int length) {
-    return file.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE);
   }
 }

@@ -42,7 +42,8 @@ record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions d
     if (gaps) {
       columns.add(new LongVector(rows.serials(), null, rows.slots()));
     }
-    SegmentFile file = folder.write(storedSchema(table, gaps), new Batch(columns, rows.slots()));
+    SegmentFile file =
+        folder.writeUnshared(storedSchema(table, gaps), new Batch(columns, rows.slots()));
     return new SavedFile(file, first, end, new Positions());
   }
 

@@ -41,7 +41,7 @@ public final class Segment implements AutoCloseable {
     sizeBytes = file.byteSize();
     ByteReader footer = readFooter(path, file);
     this.id = id;
-    checksum = Chunks.copy(file, sizeBytes - Integer.BYTES, Integer.BYTES).readInt();
+    checksum = checksumIn(file);
     long foundId = footer.readLong();
     if (foundId != id) {
       throw SqlException.corruptFile(
@@ -59,13 +59,46 @@ public final class Segment implements AutoCloseable {
 
   /** Checks the footer; each column is checked when it is first read. */
   public static Segment open(Disk disk, Path path, long id, List<SqlType> types) {
-    Disk.Mapping mapping = disk.map(path);
+    Disk.Mapping mapping = mapExisting(disk, path);
     try {
       return new Segment(path, mapping, id, types);
     } catch (RuntimeException e) {
       mapping.close();
       throw e;
     }
+  }
+
+  /** The {@link #checksum()} of a file, after checking only its footer. */
+  public static int checksumOf(Disk disk, Path path) {
+    try (Disk.Mapping mapping = mapExisting(disk, path)) {
+      readFooter(path, mapping.memory());
+      return checksumIn(mapping.memory());
+    }
+  }
+
+  /** As {@link #checksumOf}, after checking every column as well. */
+  public static int verify(Disk disk, Path path) {
+    try (Disk.Mapping mapping = mapExisting(disk, path)) {
+      MemorySegment file = mapping.memory();
+      ByteReader footer = readFooter(path, file);
+      footer.skip(Long.BYTES);
+      int rows = footer.readCount();
+      footer
+          .readList(in -> new SegmentColumn(path, file, rows, ColumnSummary.read(in)))
+          .forEach(SegmentColumn::verifiedChunk);
+      return checksumIn(file);
+    }
+  }
+
+  private static Disk.Mapping mapExisting(Disk disk, Path path) {
+    if (!disk.exists(path)) {
+      throw SqlException.corruptFile(path, "it is missing");
+    }
+    return disk.map(path);
+  }
+
+  private static int checksumIn(MemorySegment file) {
+    return Chunks.copy(file, file.byteSize() - Integer.BYTES, Integer.BYTES).readInt();
   }
 
   private static ByteReader readFooter(Path path, MemorySegment file) {

@@ -62,19 +62,20 @@ public final class SegmentColumn {
     return known != null ? known : load();
   }
 
+  MemorySegment verifiedChunk() {
+    if (summary.offset() + summary.length() > file.byteSize()) {
+      throw SqlException.corruptFile(path, "a column lies beyond its end");
+    }
+    MemorySegment chunk = file.asSlice(summary.offset(), summary.length());
+    FileFormat.verify(
+        path, "the column at byte " + summary.offset(), summary.checksum(), Chunks.checksum(chunk));
+    return chunk;
+  }
+
   private synchronized ColumnData load() {
     ColumnData known = data;
     if (known == null) {
-      if (summary.offset() + summary.length() > file.byteSize()) {
-        throw SqlException.corruptFile(path, "a column lies beyond its end");
-      }
-      MemorySegment chunk = file.asSlice(summary.offset(), summary.length());
-      FileFormat.verify(
-          path,
-          "the column at byte " + summary.offset(),
-          summary.checksum(),
-          Chunks.checksum(chunk));
-      Chunks.Reader in = new Chunks.Reader(chunk);
+      Chunks.Reader in = new Chunks.Reader(verifiedChunk());
       boolean hasNulls = nullCount() > 0;
       int tag = in.fields().readByte();
       known =

@@ -5,26 +5,23 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
-import io.teraleaf.core.io.FileFormat;
 import io.teraleaf.storage.log.Log;
+import io.teraleaf.storage.log.LogHistory;
 import io.teraleaf.storage.log.LogPosition;
+import io.teraleaf.storage.log.LogRecord;
 import io.teraleaf.storage.table.Run;
+import io.teraleaf.storage.table.SegmentFile;
 import io.teraleaf.storage.table.SegmentFolder;
+import io.teraleaf.storage.table.SegmentName;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.Consumer;
 
-/**
- * Makes a {@link PartitionState} durable, as a checkpoint and the log of the changes since.
- *
- * <pre>
- * checkpoint = header, log file number, first sequence, the state, CRC-32C
- * </pre>
- */
+/** Makes a {@link PartitionState} durable, as a checkpoint and the log of the changes since. */
 public final class Journal implements AutoCloseable {
-  private static final FileFormat CHECKPOINT = FileFormat.of("checkpoint", "TLCP", 1);
-  private static final String CHECKPOINT_NAME = "checkpoint";
-
   private final Disk disk;
   private final Path directory;
   private final SegmentFolder folder;
@@ -33,6 +30,8 @@ public final class Journal implements AutoCloseable {
   private volatile LogPosition checkpointed;
   private volatile long checkpointedBytes;
   private volatile boolean changedLazily;
+  private volatile List<SegmentFile> awaited = List.of();
+  private int holds;
 
   /** Recovers into an empty state. Nothing in use is deleted unless all of it could be read. */
   public Journal(
@@ -41,20 +40,17 @@ public final class Journal implements AutoCloseable {
     this.directory = directory;
     this.folder = folder;
     this.state = state;
-    Path file = directory.resolve(CHECKPOINT_NAME);
-    if (!disk.exists(file)) {
-      throw SqlException.corruptFile(file, "it is missing");
-    }
+    Checkpoint checkpoint = Checkpoint.read(disk, directory);
     // A killed process may have left names that are only in the page cache.
     disk.syncDirectory(directory);
-    ByteReader in = CHECKPOINT.readWhole(disk, file);
-    checkpointed = new LogPosition(in.readLongCount(), in.readLongCount());
-    state.restore(in);
+    checkpointed = checkpoint.position();
+    state.restore(checkpoint.state());
     log =
         Log.open(
             disk,
             directory,
             checkpointed,
+            checkpoint.history(),
             payload -> state.replay(ChangeCodec.read(payload, folder)),
             onSync);
     log.deleteBefore(checkpointed);
@@ -64,11 +60,11 @@ public final class Journal implements AutoCloseable {
   /** Gives an empty state its first checkpoint, unless the folder has ever had one. */
   public static void initialize(Disk disk, Path directory, PartitionState empty) {
     disk.createDirectories(directory);
-    Path draft = directory.resolve(CHECKPOINT_NAME + ".new");
+    Path draft = directory.resolve(Checkpoint.pathIn(directory).getFileName() + ".new");
     if (disk.list(directory).stream().allMatch(draft::equals)) {
       StateImage image = new StateImage();
       empty.capture(image);
-      writeCheckpoint(disk, directory, LogPosition.START, image::write);
+      Checkpoint.store(disk, directory, LogPosition.START, LogHistory.EMPTY, image::write);
     }
   }
 
@@ -77,18 +73,88 @@ public final class Journal implements AutoCloseable {
    * may have been kept; then they are left for recovery to judge.
    */
   public void record(Change change) {
-    List<Run> newRuns = change.newRuns();
+    List<Run> newRuns = new ArrayList<>(change.newRuns());
     try {
       if (!newRuns.isEmpty()) {
         folder.syncNames();
       }
-      log.append(encode(change), () -> state.apply(change));
+      log.append(
+          encode(change),
+          () -> {
+            state.apply(change);
+            newRuns.clear();
+          });
     } catch (SqlException e) {
       newRuns.forEach(e.code() == ErrorCode.COMMIT_OUTCOME_UNKNOWN ? Run::release : Run::discard);
       throw e;
     } finally {
       folder.sweep();
     }
+  }
+
+  /**
+   * Logs and applies the primary's records.
+   *
+   * @param fetch gets the segments that they name into the folder
+   * @param onDurable runs before they are applied
+   */
+  public void recordCopies(
+      List<LogRecord> records, Consumer<List<SegmentFile>> fetch, Runnable onDurable) {
+    Queue<Change> changes = new ArrayDeque<>(records.size());
+    List<SegmentFile> files = new ArrayList<>(0);
+    try {
+      for (LogRecord record : records) {
+        Change change = ChangeCodec.read(new ByteReader(record.payload()), folder);
+        changes.add(change);
+        change.newRuns().forEach(run -> files.addAll(run.files()));
+      }
+      if (!files.isEmpty()) {
+        awaited = files;
+        fetch.accept(files);
+        folder.syncNames();
+      }
+      log.appendCopies(
+          records,
+          () -> {
+            try {
+              onDurable.run();
+            } finally {
+              while (!changes.isEmpty()) {
+                state.apply(changes.remove());
+              }
+            }
+          });
+    } finally {
+      changes.forEach(change -> change.newRuns().forEach(Run::release));
+      awaited = List.of();
+      folder.sweep();
+    }
+  }
+
+  /** Whether {@link #recordCopies} knows of a segment that may still be on its way. */
+  public boolean isAwaiting(SegmentName name) {
+    return awaited.stream().anyMatch(file -> file.name().equals(name));
+  }
+
+  public Log log() {
+    return log;
+  }
+
+  /** Keeps the log from the last checkpoint on, whose position it gives, until {@link #release}. */
+  public synchronized LogPosition hold() {
+    holds++;
+    return checkpointed;
+  }
+
+  /** What was kept goes with the next checkpoint. */
+  public synchronized void release() {
+    holds--;
+  }
+
+  /** Takes a checkpoint, and gives it. */
+  public synchronized Checkpoint export() {
+    checkpoint();
+    return Checkpoint.read(disk, directory);
   }
 
   /** Applies a change in its place in the log. It is durable with the next record or sync. */
@@ -135,10 +201,11 @@ public final class Journal implements AutoCloseable {
     boolean durable = false;
     try {
       Log.Cut cut = log.roll(() -> state.capture(image));
-      writeCheckpoint(
+      Checkpoint.store(
           disk,
           directory,
           cut.position(),
+          cut.history(),
           out -> {
             image.write(out);
             folder.syncNames();
@@ -150,24 +217,14 @@ public final class Journal implements AutoCloseable {
       image.finish(durable);
       folder.sweep();
     }
-    log.deleteBefore(checkpointed);
+    if (holds == 0) {
+      log.deleteBefore(checkpointed);
+    }
   }
 
   @Override
   public void close() {
     log.close();
-  }
-
-  private static void writeCheckpoint(
-      Disk disk, Path directory, LogPosition position, Consumer<ByteWriter> state) {
-    CHECKPOINT.writeWhole(
-        disk,
-        directory.resolve(CHECKPOINT_NAME),
-        out -> {
-          out.writeLongCount(position.fileNumber());
-          out.writeLongCount(position.sequence());
-          state.accept(out);
-        });
   }
 
   private static ByteWriter encode(Change change) {

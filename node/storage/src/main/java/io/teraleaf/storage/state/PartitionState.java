@@ -39,6 +39,7 @@ public final class PartitionState {
   private final Tables tables;
   private final Map<Long, Change.Prepare> prepared = new LinkedHashMap<>();
   private final Map<Long, Long> decisions = new LinkedHashMap<>();
+  private final RecentCommits recent = new RecentCommits();
   private final Map<Long, Undecided> undecided = new LinkedHashMap<>();
 
   /** The timestamps of the partition's own readers. */
@@ -93,6 +94,14 @@ public final class PartitionState {
           "The partition is behind its log until the node is restarted: " + applyFailure,
           applyFailure);
     }
+  }
+
+  public synchronized boolean isUsable() {
+    return !closed && applyFailure == null;
+  }
+
+  public synchronized long newestTimestamp() {
+    return newestTimestamp;
   }
 
   /** A table at a timestamp, without waiting; null if it has had no write here. */
@@ -199,6 +208,14 @@ public final class PartitionState {
     return timestamp == null ? OptionalLong.empty() : OptionalLong.of(timestamp);
   }
 
+  /** Of a transaction that has ended here, and could only commit above {@code floor}. */
+  public synchronized Outcome outcomeOf(long transactionId, long floor) {
+    OptionalLong decision = decisionOf(transactionId);
+    return decision.isPresent()
+        ? new Outcome.Committed(decision.getAsLong())
+        : recent.outcomeOf(transactionId, floor);
+  }
+
   public synchronized List<Decision> decisions() {
     requireUsable();
     return decisions.entrySet().stream()
@@ -299,6 +316,7 @@ public final class PartitionState {
   synchronized void restore(ByteReader in) {
     tables.read(in);
     observe(in.readLong());
+    recent.noteForgotten(newestTimestamp);
     in.readList(_ -> ChangeCodec.read(in, factory.folder())).forEach(this::apply);
     in.readList(_ -> new Decision(in.readLongCount(), in.readLong()))
         .forEach(decision -> decisions.put(decision.transactionId(), decision.timestamp()));
@@ -315,6 +333,7 @@ public final class PartitionState {
 
   private void commit(Change.Commit commit) {
     add(commit.writes(), commit.timestamp());
+    recent.add(commit.transactionId(), commit.timestamp());
     if (commit.decides()) {
       decisions.put(commit.transactionId(), commit.timestamp());
     }

@@ -39,15 +39,19 @@ public final class SegmentFile {
     this.folder = folder;
     this.description = description;
     this.segment = segment;
-    indexes = folder.newIndexes(description);
+    indexes = folder.newIndexes(name());
   }
 
   public Description description() {
     return description;
   }
 
+  public SegmentName name() {
+    return new SegmentName(description.tableId(), description.id());
+  }
+
   public Path path() {
-    return folder.pathOf(description.tableId(), description.id());
+    return folder.pathOf(name());
   }
 
   /** The caller must hold a reference for as long as it uses the segment. */
@@ -153,13 +157,16 @@ public final class SegmentFile {
     release();
   }
 
+  boolean isReferenced() {
+    return references.get() > 0;
+  }
+
   boolean isDiscarded() {
     return discarded;
   }
 
-  /** Also deletes the index pieces if it was discarded. */
-  void unmap() {
-    indexes.close(discarded);
+  void unmap(boolean deletePieces) {
+    indexes.close(deletePieces);
     Segment known = segment;
     if (known != null) {
       known.close();

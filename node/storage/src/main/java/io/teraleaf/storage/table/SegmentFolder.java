@@ -13,36 +13,48 @@ import io.teraleaf.storage.segment.SegmentWriter;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The segment files of one partition, from their writing to their deletion. */
 public final class SegmentFolder {
   private static final System.Logger LOGGER = System.getLogger(SegmentFolder.class.getName());
-  private static final Pattern NAME = Pattern.compile("\\d+-(\\d{10,18})\\.segment");
 
-  private static final Pattern PIECE_NAME =
-      Pattern.compile("(\\d+-\\d{10,18})\\.(\\d{1,18})(?:-(\\d{1,4}))?\\.index");
+  /** From here on, ids are each copy's own. */
+  private static final long FIRST_UNSHARED_ID = 1L << 39;
+
+  /** Hears of the segments that a record of the log may come to name. Neither method throws. */
+  public interface Listener {
+    void onWritten(SegmentName segment);
+
+    /** Must not block. */
+    void onDeleted(SegmentName segment);
+  }
 
   private final Disk disk;
   private final Path directory;
   private final RowCondition.Compiler conditions;
   private final Semaphore writers;
   private final AtomicLong lastId = new AtomicLong();
+  private final AtomicLong lastUnsharedId = new AtomicLong(FIRST_UNSHARED_ID);
+  private final AtomicInteger holds = new AtomicInteger();
+  private volatile @Nullable Listener listener;
+  private volatile boolean abandoned;
   private final Set<SegmentFile> files = ConcurrentHashMap.newKeySet();
   private final Queue<SegmentFile> unreferenced = new ConcurrentLinkedQueue<>();
   private final AtomicReference<@Nullable Runnable> whenUnused = new AtomicReference<>();
@@ -61,6 +73,10 @@ public final class SegmentFolder {
   /** Readies the conditions of partial indexes. */
   public RowCondition.Compiler conditions() {
     return conditions;
+  }
+
+  public void setListener(@Nullable Listener changed) {
+    listener = changed;
   }
 
   /** Sorts rows by the table's key and writes them as segments of at most the given size. */
@@ -113,8 +129,9 @@ public final class SegmentFolder {
    * #syncNames()}.
    */
   public SegmentFile write(TableSchema table, Batch rows) {
-    SegmentFile file = writeSegment(table, rows);
+    SegmentFile file = writeSegment(table, rows, lastId.incrementAndGet());
     try {
+      Optional.ofNullable(listener).ifPresent(told -> told.onWritten(file.name()));
       file.indexes().buildFrom(file.openFor(table), table, rows);
       return file;
     } catch (RuntimeException | Error e) {
@@ -124,9 +141,13 @@ public final class SegmentFolder {
     }
   }
 
-  private SegmentFile writeSegment(TableSchema table, Batch rows) {
-    long id = lastId.incrementAndGet();
-    Path path = pathOf(table.id(), id);
+  /** Writes a segment without pieces that only this copy's checkpoints will name. */
+  public SegmentFile writeUnshared(TableSchema table, Batch rows) {
+    return writeSegment(table, rows, lastUnsharedId.incrementAndGet());
+  }
+
+  private SegmentFile writeSegment(TableSchema table, Batch rows, long id) {
+    Path path = pathOf(new SegmentName(table.id(), id));
     try {
       List<SqlType> types = table.types();
       SegmentWriter.write(disk, path, id, types, rows);
@@ -145,10 +166,43 @@ public final class SegmentFolder {
     disk.syncDirectory(directory);
   }
 
-  /** Takes on a file that recovery has read of. */
+  /** Takes on a file that a checkpoint or a record names. */
   public SegmentFile adopt(SegmentFile.Description description) {
-    lastId.accumulateAndGet(description.id(), Math::max);
+    noteUsed(description.id());
     return track(description, null);
+  }
+
+  private void noteUsed(long id) {
+    (id < FIRST_UNSHARED_ID ? lastId : lastUnsharedId).accumulateAndGet(id, Math::max);
+  }
+
+  /** The segments that something refers to. */
+  public List<SegmentName> inUse() {
+    return files.stream()
+        .filter(SegmentFile::isReferenced)
+        .map(SegmentFile::name)
+        .sorted(Comparator.comparingLong(SegmentName::id))
+        .toList();
+  }
+
+  /** The segments that have been written or adopted, and not swept. */
+  public Set<SegmentName> known() {
+    return files.stream().map(SegmentFile::name).collect(Collectors.toSet());
+  }
+
+  /** Whether a file of that name is going to be deleted after its last reader. */
+  public boolean isDoomed(SegmentName name) {
+    return files.stream().anyMatch(file -> file.isDiscarded() && file.name().equals(name));
+  }
+
+  /** No file is deleted until {@link #release}. */
+  public void hold() {
+    holds.incrementAndGet();
+  }
+
+  public void release() {
+    holds.decrementAndGet();
+    sweep();
   }
 
   /**
@@ -157,37 +211,45 @@ public final class SegmentFolder {
    */
   public void deleteOrphans() {
     sweep();
-    Map<Path, SegmentFile> known = new HashMap<>();
-    files.forEach(file -> known.put(file.path(), file));
-    Set<Path> expected = new HashSet<>(known.keySet());
+    Map<SegmentName, SegmentFile> known = new HashMap<>();
+    files.forEach(file -> known.put(file.name(), file));
+    Set<SegmentName> expected = new HashSet<>(known.keySet());
     for (Path path : disk.list(directory)) {
-      Matcher name = NAME.matcher(String.valueOf(path.getFileName()));
-      Matcher piece = PIECE_NAME.matcher(String.valueOf(path.getFileName()));
-      if (name.matches() && !expected.remove(path)) {
-        lastId.accumulateAndGet(Long.parseLong(name.group(1)), Math::max);
+      SegmentName name = SegmentName.of(path).orElse(null);
+      SegmentName.Piece piece = SegmentName.Piece.of(path).orElse(null);
+      if (name != null && !expected.remove(name)) {
+        noteUsed(name.id());
         delete(path);
-      } else if (piece.matches()) {
-        SegmentFile owner = known.get(directory.resolve(piece.group(1) + ".segment"));
+      } else if (piece != null) {
+        SegmentFile owner = known.get(piece.segment());
         if (owner == null) {
           delete(path);
         } else {
-          owner
-              .indexes()
-              .adopt(
-                  Long.parseLong(piece.group(2)),
-                  piece.group(3) == null ? 0 : Integer.parseInt(piece.group(3)));
+          owner.indexes().adopt(piece.indexId(), piece.layer());
         }
       }
     }
-    expected.forEach(path -> LOGGER.log(Level.ERROR, "Segment {0} is missing", path));
+    expected.forEach(name -> LOGGER.log(Level.ERROR, "Segment {0} is missing", pathOf(name)));
   }
 
   /** Unmaps and deletes what has been released. This is slow, so call it with no lock held. */
   public void sweep() {
     for (SegmentFile file = unreferenced.poll(); file != null; file = unreferenced.poll()) {
-      file.unmap();
-      if (file.isDiscarded()) {
+      if (holds.get() > 0) {
+        unreferenced.add(file);
+        if (holds.get() > 0) {
+          return;
+        }
+        continue;
+      }
+      boolean deleting = file.isDiscarded() && !abandoned;
+      file.unmap(deleting);
+      if (deleting) {
         delete(file.path());
+        Listener told = listener;
+        if (told != null) {
+          told.onDeleted(file.name());
+        }
       }
       files.remove(file);
     }
@@ -200,8 +262,13 @@ public final class SegmentFolder {
   }
 
   /** Ends a recovery that has failed: unmaps what it opened, and deletes nothing. */
+  public void unmapAll() {
+    files.forEach(file -> file.unmap(false));
+  }
+
+  /** The folder may be opened again from now on, so what readers let go of is left in it. */
   public void abandon() {
-    files.forEach(SegmentFile::unmap);
+    abandoned = true;
   }
 
   /** Runs an action once every file has been released and swept, which may be at once. */
@@ -210,31 +277,20 @@ public final class SegmentFolder {
     sweep();
   }
 
-  Path pathOf(long tableId, long id) {
-    return directory.resolve(String.format(Locale.ROOT, "%d-%010d.segment", tableId, id));
+  Path pathOf(SegmentName name) {
+    return name.in(directory);
   }
 
-  SegmentIndexes newIndexes(SegmentFile.Description segment) {
+  SegmentIndexes newIndexes(SegmentName segment) {
     return new SegmentIndexes(
         disk,
-        (indexId, layer) ->
-            directory.resolve(
-                String.format(
-                    Locale.ROOT,
-                    "%d-%010d.%d%s.index",
-                    segment.tableId(),
-                    segment.id(),
-                    indexId,
-                    layer == 0 ? "" : "-" + layer)),
+        (indexId, layer) -> new SegmentName.Piece(segment, indexId, layer).in(directory),
         conditions,
         writers);
   }
 
   Segment open(SegmentFile.Description description, List<SqlType> types) {
-    Path path = pathOf(description.tableId(), description.id());
-    if (!disk.exists(path)) {
-      throw SqlException.corruptFile(path, "it is missing");
-    }
+    Path path = pathOf(new SegmentName(description.tableId(), description.id()));
     Segment segment = Segment.open(disk, path, description.id(), types);
     int rows = segment.rowCount();
     long bytes = segment.sizeBytes();

@@ -6,6 +6,7 @@ import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.storage.columnstore.Cut;
 import io.teraleaf.storage.state.Change;
 import io.teraleaf.storage.state.Journal;
+import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.state.Write;
 import io.teraleaf.storage.table.Forwarding;
@@ -93,6 +94,17 @@ public final class Commits {
       journal.settle();
     }
     return decision;
+  }
+
+  public Outcome outcome(long id, long floor) {
+    if (transactions.find(id) != null) {
+      return new Outcome.Pending();
+    }
+    Outcome outcome = state.outcomeOf(id, floor);
+    if (outcome instanceof Outcome.RolledBack) {
+      journal.settle();
+    }
+    return outcome;
   }
 
   public void forget(long id) {

@@ -15,9 +15,11 @@ import io.teraleaf.storage.state.Write;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.TableStore;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,11 @@ public final class Transactions {
       throw new IllegalArgumentException("transaction " + id + " cannot begin");
     }
     open.computeIfAbsent(id, _ -> new Transaction(id, staging));
+  }
+
+  /** Those that have not ended, prepared ones too. A view. */
+  public Set<Long> openIds() {
+    return Collections.unmodifiableSet(open.keySet());
   }
 
   public void append(WriteStep step, TableSchema table, Batch rows) {
@@ -106,6 +113,13 @@ public final class Transactions {
     Transaction transaction = open.get(id);
     if (transaction != null) {
       transaction.tables().forEach(writes -> writes.locks.interrupt(id, reason));
+    }
+  }
+
+  public void abortIfActive(long id) {
+    Transaction transaction = open.get(id);
+    if (transaction != null && transaction.abortIfActive()) {
+      open.remove(id, transaction);
     }
   }
 

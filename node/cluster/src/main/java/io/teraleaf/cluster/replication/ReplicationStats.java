@@ -1,0 +1,18 @@
+package io.teraleaf.cluster.replication;
+
+/**
+ * A leaf's copies now, and what its primaries have done since it started.
+ *
+ * @param shippedBytes of records and segments
+ * @param catchUps followers brought level from the log alone
+ * @param rebuilds followers brought level from a checkpoint and segments
+ * @param lostFollowers followers that were level and then failed or fell silent
+ */
+public record ReplicationStats(
+    int primaries,
+    int followers,
+    int damaged,
+    long shippedBytes,
+    long catchUps,
+    long rebuilds,
+    long lostFollowers) {}

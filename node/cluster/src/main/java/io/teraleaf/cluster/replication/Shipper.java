@@ -1,0 +1,219 @@
+package io.teraleaf.cluster.replication;
+
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.storage.log.LogEnd;
+import io.teraleaf.storage.log.LogRecord;
+import io.teraleaf.storage.replica.CopyImage;
+import io.teraleaf.storage.replica.CopySource;
+import io.teraleaf.storage.replica.Replica;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one follower level with the primary, on a thread of its own.
+ *
+ * <pre>
+ * dial -> catch up, from the log or from an image -> level: writers send to it -> in sync
+ * any failure -> out of the in-sync set -> pause -> dial
+ * </pre>
+ */
+final class Shipper {
+  private static final System.Logger LOG = System.getLogger(Shipper.class.getName());
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(4);
+
+  /** Once a batch has fewer records, the rest is sent while writers wait. */
+  private static final int FEW_RECORDS = 64;
+
+  private final Site site;
+  private final PartitionId partition;
+  private final Replica replica;
+  private final Reign reign;
+  private final UUID follower;
+  private final Semaphore wakeups = new Semaphore(0);
+  private volatile @Nullable Link link;
+  private volatile boolean online = true;
+  private volatile boolean stopped;
+  private boolean logLacksSegments;
+  private String lastTrouble = "";
+
+  Shipper(Site site, PartitionId partition, Replica replica, Reign reign, UUID follower) {
+    this.site = site;
+    this.partition = partition;
+    this.replica = replica;
+    this.reign = reign;
+    this.follower = follower;
+  }
+
+  void start() {
+    Thread.ofVirtual().name("shipper").start(this::run);
+  }
+
+  boolean isOnline() {
+    return online;
+  }
+
+  /** With each catalog, any of which may have given the follower what it lacked. */
+  void noteOnline(boolean now) {
+    online = now;
+    if (now) {
+      wakeups.release();
+    } else {
+      closeLink("it is offline");
+    }
+  }
+
+  void tick() {
+    Optional.ofNullable(link).ifPresent(Link::tick);
+  }
+
+  void stop() {
+    stopped = true;
+    closeLink("it is no longer wanted");
+    wakeups.release();
+  }
+
+  private void closeLink(String reason) {
+    Optional.ofNullable(link).ifPresent(open -> open.close(reason));
+  }
+
+  private void run() {
+    Duration pause = FIRST_PAUSE;
+    while (!stopped) {
+      long start = System.nanoTime();
+      attempt(this::serve);
+      if (!stopped && reign.isServing()) {
+        attempt(() -> reign.inSync.exclude(follower::equals));
+      }
+      boolean lasted = System.nanoTime() - start > LONGEST_PAUSE.toNanos();
+      pause = lasted ? FIRST_PAUSE : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+      try {
+        Thread.sleep(FIRST_PAUSE);
+        if (wakeups.tryAcquire(pause.minus(FIRST_PAUSE).toNanos(), TimeUnit.NANOSECONDS)) {
+          wakeups.drainPermits();
+        }
+      } catch (InterruptedException _) {
+        return;
+      }
+    }
+  }
+
+  private void attempt(Runnable work) {
+    try {
+      work.run();
+    } catch (SqlException e) {
+      boolean passing = e.code() == ErrorCode.NOT_PRIMARY || e.code() == ErrorCode.INTERRUPTED;
+      if (!passing && !stopped && online && !e.getMessage().equals(lastTrouble)) {
+        lastTrouble = e.getMessage();
+        log(Level.WARNING, "is behind: " + lastTrouble);
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.log(Level.ERROR, "Partition " + Site.nameOf(partition) + " failed to ship its log", e);
+    }
+  }
+
+  private void serve() {
+    if (!online) {
+      return;
+    }
+    Link opened = new Link(site, partition, reign.epoch, follower);
+    link = opened;
+    try {
+      if (stopped || !online) {
+        return;
+      }
+      catchUp(opened);
+      lastTrouble = "";
+      while (opened.isOpen() && !reign.inSync.placement().inSync().contains(follower)) {
+        attempt(() -> reign.inSync.include(opened));
+        Site.pause(FIRST_PAUSE);
+      }
+      String reason = opened.awaitEnd();
+      if (!stopped) {
+        site.lostFollowers.increment();
+        log(Level.INFO, "is out of sync: " + reason);
+      }
+    } finally {
+      opened.close("it could not catch up");
+      reign.dismiss(opened);
+    }
+  }
+
+  private void catchUp(Link to) {
+    Optional<LogEnd> end = to.followersEnd();
+    try (CopySource source = replica.openSource()) {
+      boolean continues = end.filter(source::canContinue).isPresent() && !logLacksSegments;
+      long first = continues ? end.orElseThrow().sequence() : rebuild(to, source);
+      logLacksSegments = false;
+      try {
+        long sent = sendLog(to, source, first, FEW_RECORDS);
+        to.startHoldingUpWriters();
+        source.pausing(() -> {
+          sendLog(to, source, sent, 1);
+          reign.admit(to);
+        });
+      } catch (SqlException e) {
+        // Merges have deleted segments that the records name, or the log is damaged.
+        logLacksSegments = e.code() == ErrorCode.CORRUPT_FILE;
+        throw e;
+      }
+      if (continues && replica.history().end().sequence() > first) {
+        site.catchUps.increment();
+      }
+    }
+  }
+
+  /** Gives the last record that the image includes. */
+  private long rebuild(Link to, CopySource source) {
+    reign.inSync.exclude(follower::equals);
+    if (!site.authority.holdsLease()) {
+      throw Site.notPrimary(partition, "the leaf has no lease");
+    }
+    CopyImage image = source.image();
+    ByteWriter message = StreamMessage.IMAGE.start(image.checkpoint().state().remaining());
+    image.write(message);
+    to.send(message);
+    to.awaitSynced();
+    site.rebuilds.increment();
+    log(Level.INFO, "has been rebuilt");
+    return image.checkpoint().history().end().sequence();
+  }
+
+  /**
+   * Goes on while batches have at least so many records, or large ones. Gives the last one sent.
+   */
+  private static long sendLog(Link to, CopySource source, long after, int fewestRecords) {
+    long sent = after;
+    for (List<LogRecord> batch = source.after(sent); !batch.isEmpty(); batch = source.after(sent)) {
+      ByteWriter message = StreamMessage.of(batch);
+      to.send(message);
+      to.awaitSynced();
+      sent = batch.getLast().sequence();
+      if (batch.size() < fewestRecords && message.size() < CopySource.BATCH_BYTES) {
+        break;
+      }
+    }
+    return sent;
+  }
+
+  private void log(Level level, String news) {
+    LOG.log(
+        level,
+        "The copy of partition %s on %s %s"
+            .formatted(
+                Site.nameOf(partition),
+                site.peers.addressOf(follower).map(Address::toString).orElse(follower.toString()),
+                news));
+  }
+}
