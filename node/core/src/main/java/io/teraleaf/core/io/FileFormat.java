@@ -53,16 +53,25 @@ public record FileFormat(String name, int magic, int version) {
   }
 
   public void writeWhole(Disk disk, Path file, Consumer<ByteWriter> content) {
+    disk.replace(file, encode(content));
+  }
+
+  /** The bytes that {@link #writeWhole} stores. */
+  public byte[] encode(Consumer<ByteWriter> content) {
     ByteWriter out = new ByteWriter();
     writeHeader(out);
     content.accept(out);
     out.writeInt(checksum(out.array(), 0, out.size()));
-    disk.replace(file, out.toByteArray());
+    return out.toByteArray();
   }
 
   /** The checked content of a file from {@link #writeWhole}. */
   public ByteReader readWhole(Disk disk, Path file) {
-    byte[] bytes = disk.readAll(file);
+    return decode(file, disk.readAll(file));
+  }
+
+  /** As {@link #readWhole}, for a file whose bytes are at hand. */
+  public ByteReader decode(Path file, byte[] bytes) {
     int end = Math.max(0, bytes.length - Integer.BYTES);
     ByteReader in = new ByteReader(bytes, 0, end);
     checkHeader(file, in);

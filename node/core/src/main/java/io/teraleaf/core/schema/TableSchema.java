@@ -118,6 +118,11 @@ public record TableSchema(
         newId, version, database, name, columns, shardKey, sortKey, indexes, options, comment);
   }
 
+  public TableSchema withDatabase(String other) {
+    return new TableSchema(
+        id, version, other, name, columns, shardKey, sortKey, indexes, options, comment);
+  }
+
   public TableSchema withOptions(TableOptions changed) {
     return new TableSchema(
         id, version, database, name, columns, shardKey, sortKey, indexes, changed, comment);

@@ -131,8 +131,12 @@ public final class QueryContext implements AutoCloseable {
     var _ = cancelled.thenRun(action);
   }
 
+  public boolean isCancelled() {
+    return cancelled.isDone();
+  }
+
   public void checkCancelled() {
-    if (cancelled.isDone()) {
+    if (isCancelled()) {
       throw SqlException.interrupted();
     }
   }
