@@ -2,6 +2,8 @@ package io.teraleaf.cluster.consensus;
 
 import io.teraleaf.cluster.identity.NodeFolder;
 import io.teraleaf.cluster.peers.Peers;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -11,7 +13,22 @@ import java.util.UUID;
  * it, and tells the other nodes itself. Any thread may call any method.
  */
 public interface Consensus extends AutoCloseable {
-  /** Opens a node's seat. */
+  int MAX_VALUE_BYTES = 64 << 20;
+
+  /** Fails with error 1153 for a value that no term would take. */
+  static void requireFits(String name, byte[] value) {
+    if (value.length > MAX_VALUE_BYTES) {
+      throw new SqlException(
+          ErrorCode.PACKET_TOO_LARGE,
+          "The cluster's %s would take %d bytes, and the limit is %d"
+              .formatted(name, value.length, MAX_VALUE_BYTES));
+    }
+  }
+
+  /**
+   * Opens a node's seat. A folder that has a cluster id and no seat is damaged, so the id must be
+   * stored only afterwards. The only voter of a group has its term on return.
+   */
   interface Factory {
     /**
      * @param founding whether to start a group of this node alone, unless the folder has a group.
@@ -29,10 +46,13 @@ public interface Consensus extends AutoCloseable {
     /** Rises from one term to the next. */
     long number();
 
-    /** The value that this or an earlier term has last written. */
+    /** The value that this or an earlier term has last written. It must not be changed. */
     Optional<byte[]> read(String name);
 
-    /** Returns once a majority has it. A failure ends the term, as it may yet take effect. */
+    /**
+     * Returns once a majority has it. Error 1429 ends the term, as the write may yet take effect.
+     * Any other, for a value that is too large or a sole voter's full disk, has changed nothing.
+     */
     void write(String name, byte[] value);
 
     /** Returns only if no later term had begun when it was called. Writes nothing. */
@@ -45,7 +65,7 @@ public interface Consensus extends AutoCloseable {
      */
     void setVoters(List<UUID> voters);
 
-    /** Ends the term in favour of another voter. */
+    /** Ends the term in favour of another voter. After a failure it may go on. */
     void handOver(UUID voter);
 
     boolean isOver();

@@ -90,6 +90,15 @@ public final class NodeFolder {
     return path.resolve(PARTITIONS);
   }
 
+  public Path consensus() {
+    return path.resolve("consensus");
+  }
+
+  /** Empty until the node has stored a catalog. */
+  public Optional<UUID> clusterId() {
+    return Optional.ofNullable(clusterId);
+  }
+
   /** The aggregator's catalog; a node that has no cluster yet founds one. */
   public Catalog loadOrFoundCatalog() {
     Optional<Catalog> stored = load(CATALOG, clusterId != null);

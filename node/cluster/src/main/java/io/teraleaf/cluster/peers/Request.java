@@ -58,7 +58,13 @@ public enum Request {
   /** From a primary to a follower: segments that it sent and no record will name. */
   WITHDRAW_SEGMENTS,
   /** From a follower that is short of memory to its primary. */
-  FLUSH_BUFFER;
+  FLUSH_BUFFER,
+  /** Between the seats of aggregators. */
+  CONSENSUS,
+  /** To the leader, about an AUTO_INCREMENT counter. */
+  SEQUENCE,
+  /** Between aggregators: waits for those who wrote to an earlier version of a table. */
+  OLDER_WRITERS;
 
   private static final List<Request> ALL = List.of(values());
 

@@ -1,0 +1,215 @@
+package io.teraleaf.cluster.consensus;
+
+import io.teraleaf.cluster.identity.NodeFolder;
+import io.teraleaf.cluster.membership.Worker;
+import io.teraleaf.cluster.peers.Peers;
+import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A seat in an Apache Ratis group, in a folder on the local disk. Whenever Ratis has closed itself,
+ * failed to write its log or outlived a term, it is started again from its files.
+ */
+public final class RatisConsensus implements Consensus {
+  public static final Factory FACTORY = RatisConsensus::open;
+
+  private static final System.Logger LOG = System.getLogger(RatisConsensus.class.getName());
+  private static final Duration RESTART_PAUSE = Duration.ofSeconds(1);
+  private static final Duration FIRST_TERM_TIMEOUT = Duration.ofSeconds(30);
+
+  private final Worker keeper = new Worker("consensus-keeper", RESTART_PAUSE);
+  private final Semaphore changes = new Semaphore(0);
+  private final RatisTerm.Seat seat;
+  private final Runnable onChange;
+  private volatile @Nullable RatisServer server;
+  private volatile @Nullable RatisTerm latest;
+  private long restartedAt = System.nanoTime() - RESTART_PAUSE.toNanos();
+  private String lastComplaint = "";
+
+  private RatisConsensus(NodeFolder node, Peers peers, boolean founding, Runnable onChange) {
+    this.onChange = onChange;
+    SeatFolder folder = new SeatFolder(node, founding);
+    seat =
+        new RatisTerm.Seat(
+            node.nodeId(),
+            folder,
+            new Reserve(node.disk(), folder.path()),
+            new PeerRpc(peers, folder),
+            keeper::wake);
+  }
+
+  private static Consensus open(NodeFolder node, Peers peers, boolean founding, Runnable onChange) {
+    try {
+      RatisConsensus consensus = new RatisConsensus(node, peers, founding, onChange);
+      consensus.begin(peers);
+      return consensus;
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.CORRUPT_FILE) {
+        throw e;
+      }
+      throw new SqlException(
+          e.code(),
+          e.getMessage()
+              + ". Restore the folder or, if other aggregators are running, start this one with an"
+              + " empty folder and --join");
+    }
+  }
+
+  private void begin(Peers peers) {
+    RatisServer first = start();
+    try {
+      seat.folder().markReached(null);
+      if (first.isSoleVoter()) {
+        awaitFirstTerm(first);
+      }
+    } catch (RuntimeException e) {
+      first.close();
+      throw e;
+    }
+    peers.serve(Request.CONSENSUS, new SeatService(() -> server, seat.folder()));
+    keeper.start(this::keep);
+  }
+
+  private RatisServer start() {
+    seat.reserve().makeRoom(0);
+    try {
+      RatisServer started = new RatisServer(seat.id(), seat.folder(), seat.rpc(), this::changed);
+      server = started;
+      return started;
+    } catch (IOException e) {
+      throw cannotStart(rootCauseOf(e));
+    }
+  }
+
+  private void awaitFirstTerm(RatisServer first) {
+    long deadline = System.nanoTime() + FIRST_TERM_TIMEOUT.toNanos();
+    try {
+      while (term().isEmpty()) {
+        if (!first.isWorking() || System.nanoTime() - deadline > 0) {
+          throw cannotStart(
+              first
+                  .values()
+                  .logFailure()
+                  .map(RatisConsensus::rootCauseOf)
+                  .orElse("it could not record its election"));
+        }
+        var _ = changes.tryAcquire(RatisSettings.HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw SqlException.interrupted();
+    }
+  }
+
+  private SqlException cannotStart(String reason) {
+    return new SqlException(
+        ErrorCode.NODE_UNAVAILABLE,
+        "The voter in '%s' cannot start: %s".formatted(seat.folder().path(), reason));
+  }
+
+  static String rootCauseOf(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause != null
+        ? rootCauseOf(cause)
+        : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+  }
+
+  private void changed() {
+    changes.release();
+    keeper.wake();
+    onChange.run();
+  }
+
+  @Override
+  public Optional<Term> term() {
+    RatisTerm known = latest;
+    return known != null && !known.isOver() ? Optional.of(known) : newTerm();
+  }
+
+  private synchronized Optional<Term> newTerm() {
+    RatisServer running = server;
+    if (running == null) {
+      return Optional.empty();
+    }
+    long number = running.division().getInfo().getCurrentTerm();
+    if (running.leadsIn(number) && (latest == null || latest.number() < number)) {
+      latest = new RatisTerm(seat, running, number);
+    }
+    return Optional.<Term>ofNullable(latest).filter(term -> !term.isOver());
+  }
+
+  @Override
+  public Optional<UUID> leader() {
+    return Optional.ofNullable(server)
+        .map(running -> running.division().getInfo().getLeaderId())
+        .map(RatisSettings::nodeId);
+  }
+
+  private boolean keep() {
+    try {
+      RatisServer running = server;
+      RatisTerm term = latest;
+      if (running != null && running.isWorking() && (term == null || !term.isStuck())) {
+        tidy(running);
+      } else if (System.nanoTime() - restartedAt >= RESTART_PAUSE.toNanos()) {
+        restart(running);
+      }
+    } catch (IOException | SqlException e) {
+      complain(rootCauseOf(e));
+    }
+    return true;
+  }
+
+  private void tidy(RatisServer running) throws IOException {
+    seat.folder().markReached(running.values().getLastAppliedTermIndex());
+    if (running.values().isSnapshotDue()) {
+      running.takeSnapshot();
+    }
+    seat.reserve().replenish();
+  }
+
+  private void restart(@Nullable RatisServer stopped) {
+    restartedAt = System.nanoTime();
+    if (stopped != null) {
+      stopped.values().logFailure().map(RatisConsensus::rootCauseOf).ifPresent(this::complain);
+      server = null;
+      stopped.close();
+      onChange.run();
+    }
+    start();
+    // It may have been elected before term() could see it.
+    onChange.run();
+  }
+
+  private void complain(String reason) {
+    if (!reason.equals(lastComplaint)) {
+      lastComplaint = reason;
+      LOG.log(
+          System.Logger.Level.WARNING, "The catalog cannot be stored here for now: {0}", reason);
+    }
+  }
+
+  @Override
+  public void close() {
+    keeper.close();
+    RatisServer running = server;
+    server = null;
+    if (running != null) {
+      running.close();
+      try {
+        seat.folder().markReached(running.values().getLastAppliedTermIndex());
+      } catch (SqlException e) {
+        complain(e.getMessage());
+      }
+    }
+  }
+}
