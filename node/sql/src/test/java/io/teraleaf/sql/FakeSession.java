@@ -117,7 +117,7 @@ public final class FakeSession implements SessionView {
   public Optional<DatabaseView> database(String name) {
     Collation collation = name.equals("exact") ? Collation.UTF8MB4_BIN : Collation.DEFAULT;
     return databaseNames().contains(name)
-        ? Optional.of(new DatabaseView(name, 2, collation))
+        ? Optional.of(new DatabaseView(name, 2, 3, 2, collation))
         : Optional.empty();
   }
 

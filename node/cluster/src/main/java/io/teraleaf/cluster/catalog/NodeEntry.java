@@ -30,7 +30,9 @@ public record NodeEntry(
     /** It keeps its copies, but leads nothing that another node could. Ends with its life. */
     HANDING_OVER,
     /** Its copies move to other leaves. */
-    DRAINING
+    DRAINING,
+    /** As DRAINING, but copies without room elsewhere go too, and then the node is removed. */
+    LEAVING
   }
 
   public NodeEntry withOnline(boolean changed) {

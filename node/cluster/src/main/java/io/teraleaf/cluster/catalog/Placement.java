@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param copies the leaves that are to hold a copy; any other deletes its own
  * @param inSync those of them that have every acknowledged write; never empty after epoch 0
  * @param successor the in-sync copy to which the primary is asked to hand over
+ * @param target the leaves on which the planner wants the copies to end up; never empty
  */
 public record Placement(
     long revision,
@@ -23,16 +24,23 @@ public record Placement(
     long primaryLife,
     List<UUID> copies,
     List<UUID> inSync,
-    @Nullable UUID successor) {
+    @Nullable UUID successor,
+    List<UUID> target) {
 
   public Placement {
     copies = List.copyOf(copies);
     inSync = List.copyOf(inSync);
+    target = List.copyOf(target);
   }
 
   /** A partition that is yet to be made. Its first copy is to be the primary. */
   public static Placement planned(List<UUID> copies) {
-    return new Placement(0, 0, copies.getFirst(), 0, copies, List.of(), null);
+    return new Placement(0, 0, copies.getFirst(), 0, copies, List.of(), null, copies);
+  }
+
+  /** For a partition that is yet to be made: makes it on the target's leaves instead. */
+  public Placement replanned() {
+    return new Placement(revision + 1, 0, target.getFirst(), 0, target, List.of(), null, target);
   }
 
   public boolean isPlanned() {
@@ -46,12 +54,12 @@ public record Placement(
 
   public Placement nextEpoch(NodeEntry leaf, List<UUID> stillInSync) {
     return new Placement(
-        revision + 1, epoch + 1, leaf.id(), leaf.life(), copies, stillInSync, null);
+        revision + 1, epoch + 1, leaf.id(), leaf.life(), copies, stillInSync, null, target);
   }
 
   /** Leaves out of the in-sync set whatever is no longer a copy. */
   public Placement withCopies(List<UUID> changed) {
-    return new Placement(revision, epoch, primary, primaryLife, changed, inSync, successor)
+    return new Placement(revision, epoch, primary, primaryLife, changed, inSync, successor, target)
         .withInSync(inSync);
   }
 
@@ -59,11 +67,16 @@ public record Placement(
   public Placement withInSync(List<UUID> changed) {
     List<UUID> kept = changed.stream().filter(copies::contains).toList();
     UUID next = successor != null && kept.contains(successor) ? successor : null;
-    return new Placement(revision + 1, epoch, primary, primaryLife, copies, kept, next);
+    return new Placement(revision + 1, epoch, primary, primaryLife, copies, kept, next, target);
   }
 
   public Placement withSuccessor(@Nullable UUID next) {
-    return new Placement(revision + 1, epoch, primary, primaryLife, copies, inSync, next);
+    return new Placement(revision + 1, epoch, primary, primaryLife, copies, inSync, next, target);
+  }
+
+  public Placement withTarget(List<UUID> changed) {
+    return new Placement(
+        revision + 1, epoch, primary, primaryLife, copies, inSync, successor, changed);
   }
 
   public void write(ByteWriter out) {
@@ -74,6 +87,7 @@ public record Placement(
     out.writeList(copies, Ids::write);
     out.writeList(inSync, Ids::write);
     out.writeList(Stream.ofNullable(successor).toList(), Ids::write);
+    out.writeList(target, Ids::write);
   }
 
   public static Placement read(ByteReader in) {
@@ -84,6 +98,7 @@ public record Placement(
         in.readLong(),
         in.readList(Ids::read),
         in.readList(Ids::read),
-        in.readList(Ids::read).stream().findAny().orElse(null));
+        in.readList(Ids::read).stream().findAny().orElse(null),
+        in.readList(Ids::read));
   }
 }

@@ -144,6 +144,10 @@ public enum ErrorCode {
   LOCK_NOWAIT(3572, "HY000"),
   BAD_INDEX_CONDITION(3758, "HY000"),
   LOCAL_FILES_DISABLED(3948, "42000"),
+  /** An administrative statement has changed nothing, since the cluster could not carry it out. */
+  OPERATION_REFUSED(9020, "HY000"),
+  /** An administrative statement has stopped waiting. Its work goes on once it can. */
+  OPERATION_STALLED(9021, "HY000"),
   /** A row changed after it was read. The statement is tried again, or the client gets 1213. */
   WRITE_CONFLICT(9007, "40001"),
 

@@ -27,6 +27,7 @@ public enum StatementKind {
       case Statement.Delete _ -> DELETE;
       case Statement.LoadData _ -> LOAD;
       case Statement.CreateDatabase _,
+          Statement.AlterDatabase _,
           Statement.DropDatabase _,
           Statement.CreateTable _,
           Statement.DropTables _,

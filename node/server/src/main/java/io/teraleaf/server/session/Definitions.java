@@ -39,7 +39,7 @@ final class Definitions {
     transaction.commitBeforeDefinition();
     String name = create.name();
     if (!aggregator.createDatabase(
-        name, create.partitions(), create.collation(), create.ifNotExists())) {
+        name, create.layout().partitions(), create.collation(), create.ifNotExists())) {
       warnings.note(
           ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists");
     }

@@ -1,6 +1,5 @@
 package io.teraleaf.server.session;
 
-import io.teraleaf.cluster.membership.LeafStatus;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
@@ -43,27 +42,6 @@ record Report(List<ResultColumn> columns, List<List<Value>> rows) {
                     Value.of(levelName(entry.level())),
                     Value.of(entry.code().number()),
                     Value.of(entry.message())))
-            .toList());
-  }
-
-  static Report leaves(List<LeafStatus> leaves) {
-    return new Report(
-        List.of(
-            text("Host"),
-            number("Port"),
-            text("State"),
-            number("Cores"),
-            number("Partitions"),
-            text("Id")),
-        leaves.stream()
-            .map(leaf ->
-                List.of(
-                    Value.of(leaf.address().host()),
-                    Value.of(leaf.address().port()),
-                    Value.of(leaf.online() ? "online" : "offline"),
-                    Value.of(leaf.cores()),
-                    Value.of(leaf.partitions()),
-                    Value.of(leaf.id().toString())))
             .toList());
   }
 

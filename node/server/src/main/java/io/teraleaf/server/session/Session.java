@@ -45,6 +45,7 @@ final class Session implements SessionHandler {
   private final Cancellation cancellation = new Cancellation();
   private final SessionTransaction transaction;
   private final Definitions definitions;
+
   private final DataStatements data;
   private final SessionProcess process;
 
@@ -57,6 +58,7 @@ final class Session implements SessionHandler {
 
     transaction = new SessionTransaction(services.aggregator(), state);
     definitions = new Definitions(services, state, transaction, cancellation);
+
     data = new DataStatements(services, state, transaction, cancellation);
     process =
         new SessionProcess(state.client(), state, cancellation, transaction::isWaitingForLock);
@@ -166,7 +168,12 @@ final class Session implements SessionHandler {
       case Statement.ShowProfile(boolean json) ->
           send(Report.lines("PROFILE", profileLines(json)), request);
       case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);
-      case Statement.ShowLeaves _ -> send(Report.leaves(services.aggregator().leaves()), request);
+      case Statement.Administer _ -> throw SqlException.notSupported("cluster administration");
+      case Statement.Backup _,
+          Statement.Restore _,
+          Statement.ShowBackups _,
+          Statement.DropBackup _ ->
+          throw SqlException.notSupported("backups");
       case Statement.ShowProcessList(boolean full) ->
           send(Report.processes(services.processes().entries(), full), request);
       case Statement.Kill kill -> done(() -> kill(kill, request));

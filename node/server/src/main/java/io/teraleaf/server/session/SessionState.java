@@ -92,7 +92,13 @@ final class SessionState implements SessionView {
     return aggregator
         .catalog()
         .database(name)
-        .map(found -> new DatabaseView(name, found.partitionCount(), found.collation()));
+        .map(found ->
+            new DatabaseView(
+                name,
+                found.partitionCount(),
+                found.redundancy().replicas(),
+                found.redundancy().minInSync(),
+                found.collation()));
   }
 
   @Override

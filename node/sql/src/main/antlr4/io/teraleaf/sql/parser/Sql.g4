@@ -57,6 +57,7 @@ statement
   | release='RELEASE'? 'SAVEPOINT' identifier                                         # savepoint
   | 'KILL' ('CONNECTION' | queryOnly='QUERY')? expression                             # kill
   | 'SHOW' showSubject                                                                # show
+  | clusterStatement                                                                  # cluster
   ;
 
 rowStatement: queryExpression | insert | update | delete;
@@ -202,6 +203,24 @@ createOption
   | 'DEFAULT'? name=identifier '='? (value=nameOrString | number=INTEGER | 'DEFAULT')
   ;
 
+// The cluster
+
+clusterStatement
+  : 'ALTER' databaseWord identifier?
+    (createOption | 'READ' {refuse("ALTER DATABASE ... READ ONLY");})+
+    noWait='NOWAIT'?                                                                  # alterDatabase
+  | 'REBALANCE' 'PARTITIONS' ('ON' identifier)? noWait='NOWAIT'?                      # rebalance
+  | ( (action='HAND' 'OVER' | action='REMOVE') kind=('LEAF' | 'AGGREGATOR')
+    | action='DRAIN' kind='LEAF'
+    ) node=STRING noWait='NOWAIT'?                                                    # retireNode
+  | 'RESUME' kind=('LEAF' | 'AGGREGATOR') node=STRING                                 # resumeNode
+  | 'BACKUP' databaseWord identifier 'TO' location=STRING                             # backup
+  | 'RESTORE' databaseWord name=identifier ('AS' target=identifier)?
+    'FROM' location=STRING ('BACKUP' id=STRING)? createOption*                        # restore
+  | 'SHOW' 'BACKUPS' fromWord location=STRING                                         # showBackups
+  | 'DROP' 'BACKUP' ifExists? id=STRING 'FROM' location=STRING                        # dropBackup
+  ;
+
 // The connection
 
 setItem
@@ -229,7 +248,8 @@ showSubject
   | scope? ('VARIABLES' | status='STATUS') showFilter?                    # showVariables
   | ('WARNINGS' | errors='ERRORS') limit?                                 # showWarnings
   | 'PROFILE' json='JSON'?                                                # showProfile
-  | 'LEAVES'                                                              # showLeaves
+  | nodes=('LEAVES' | 'AGGREGATORS') showFilter?                          # showNodes
+  | 'PARTITIONS' ('ON' identifier)? showFilter?                           # showPartitions
   ;
 
 fromWord: 'FROM' | 'IN';
@@ -336,5 +356,7 @@ nonReserved
   | 'START' | 'STATUS' | 'TABLES' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
   | 'BUILD' | 'DEFERRED' | 'LEAF' | 'WITHOUT' | 'ZONE'
+  | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
+  | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | queryWord
   ;

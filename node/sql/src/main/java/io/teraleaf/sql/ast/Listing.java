@@ -16,6 +16,12 @@ public sealed interface Listing {
 
   record DatabaseDefinition(String database, boolean ifNotExists) implements Listing {}
 
+  /** The leaves or the aggregators, by the name of their system table. */
+  record Nodes(String table) implements Listing {}
+
+  /** Without a database, those of all. */
+  record Partitions(@Nullable String database) implements Listing {}
+
   record Variables(boolean global) implements Listing {}
 
   record Status(boolean global) implements Listing {}

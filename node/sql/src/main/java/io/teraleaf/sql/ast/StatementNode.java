@@ -4,11 +4,11 @@ import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.DatabaseLayout;
 import io.teraleaf.sql.statement.LoadFormat;
 import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A statement as written. */
@@ -59,8 +59,14 @@ public sealed interface StatementNode {
   sealed interface Definition extends StatementNode {}
 
   record CreateDatabaseNode(
-      String name, boolean ifNotExists, OptionalLong partitions, Collation collation)
+      String name, boolean ifNotExists, DatabaseLayout layout, Collation collation)
       implements Definition {}
+
+  /** Without a name, the current database. */
+  record AlterDatabaseNode(@Nullable String name, DatabaseLayout layout, boolean noWait)
+      implements Definition {}
+
+  record RestoreNode(Statement.Restore restore) implements Definition {}
 
   record DropDatabaseNode(String name, boolean ifExists) implements Definition {}
 

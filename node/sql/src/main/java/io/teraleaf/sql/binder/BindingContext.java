@@ -157,7 +157,7 @@ final class BindingContext {
   DatabaseView database(@Nullable String given) {
     String name = databaseName(given);
     if (SystemTable.isDatabase(name)) {
-      return new DatabaseView(SystemTable.DATABASE, 1, Collation.DEFAULT);
+      return new DatabaseView(SystemTable.DATABASE, 1, 1, 1, Collation.DEFAULT);
     }
     return session
         .database(name)
@@ -204,7 +204,7 @@ final class BindingContext {
             .toList());
   }
 
-  private SystemTable systemTable(String name) {
+  SystemTable systemTable(String name) {
     return session.systemTables().stream()
         .filter(table -> table.schema().name().equalsIgnoreCase(name))
         .findAny()

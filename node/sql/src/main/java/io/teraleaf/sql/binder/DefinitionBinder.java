@@ -23,8 +23,6 @@ import io.teraleaf.sql.statement.Statement;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Set;
 
 /** Binds the statements that make, change or remove databases and tables. */
@@ -46,8 +44,18 @@ final class DefinitionBinder {
           new Statement.CreateDatabase(
               Identifiers.checkDatabase(context.writableDatabaseName(create.name())),
               create.ifNotExists(),
-              partitions(create.partitions()),
+              create.layout(),
               create.collation());
+      case StatementNode.AlterDatabaseNode alter ->
+          new Statement.AlterDatabase(
+              context.writableDatabaseName(alter.name()),
+              alter.layout().replicas(),
+              alter.layout().minInSync(),
+              alter.noWait());
+      case StatementNode.RestoreNode(Statement.Restore restore) -> {
+        String _ = Identifiers.checkDatabase(context.writableDatabaseName(restore.target()));
+        yield restore;
+      }
       case CreateTableNode create -> new Statement.CreateTable(table(create), create.ifNotExists());
       case CreateTableLike create -> new Statement.CreateTable(copy(create), create.ifNotExists());
       case StatementNode.CreateIndexNode create -> {
@@ -73,17 +81,6 @@ final class DefinitionBinder {
           new Statement.Optimize(
               optimize.tables().stream().map(context::writableTable).toList(), optimize.mode());
     };
-  }
-
-  private static OptionalInt partitions(OptionalLong written) {
-    if (written.isEmpty()) {
-      return OptionalInt.empty();
-    }
-    if (written.getAsLong() == 0) {
-      throw new SqlException(
-          ErrorCode.NO_PARTITIONS, "Number of partitions = 0 is not an allowed value");
-    }
-    return OptionalInt.of(Math.clamp(written.getAsLong(), 1, Integer.MAX_VALUE));
   }
 
   private List<Statement.TableName> tableNames(List<TableNode> tables) {

@@ -4,6 +4,7 @@ import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Collate;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
@@ -20,12 +21,41 @@ import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.text.Literals;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds a SHOW as a query over the rows that it lists. */
 final class ShowBinder {
+  private record Listed(List<ResultColumn> columns, List<List<Value>> rows) {
+    static Listed of(TextTable table) {
+      return new Listed(
+          IntStream.range(0, table.headings().size())
+              .mapToObj(index -> ResultColumn.of(table.headings().get(index), table.type(index)))
+              .toList(),
+          table.rows());
+    }
+
+    static Listed of(List<String> headings, Stream<List<String>> rows) {
+      return of(TextTable.of(headings, rows));
+    }
+
+    /** SHOW writes the heading of a column such as IN_SYNC as In_sync. */
+    static Listed of(SystemTable table, Predicate<List<Value>> wanted) {
+      return new Listed(
+          table.schema().columns().stream()
+              .map(column ->
+                  ResultColumn.of(
+                      column.name().charAt(0) + column.name().substring(1).toLowerCase(Locale.ROOT),
+                      column.type()))
+              .toList(),
+          table.rows().stream().filter(wanted).toList());
+    }
+  }
+
   private final BindingContext context;
 
   ShowBinder(BindingContext context) {
@@ -34,17 +64,12 @@ final class ShowBinder {
 
   QueryBinder.Bound bind(StatementNode.ShowNode show) {
     context.serveOnce();
-    TextTable table = list(show.listing(), show.like() == null ? "" : " (" + show.like() + ")");
-    List<SqlType> types =
-        IntStream.range(0, table.headings().size()).mapToObj(table::type).toList();
-    List<ResultColumn> columns =
-        IntStream.range(0, types.size())
-            .mapToObj(index -> ResultColumn.of(table.headings().get(index), types.get(index)))
-            .toList();
+    Listed listed = list(show.listing(), show.like() == null ? "" : " (" + show.like() + ")");
+    List<SqlType> types = listed.columns().stream().map(ResultColumn::type).toList();
     ExpressionNode filter =
         show.like() == null
             ? show.where()
-            : like(show.listing(), table.headings().getFirst(), show.like());
+            : like(show.listing(), listed.columns().getFirst().name(), show.like());
     QueryNode query =
         new QueryNode(
             false,
@@ -59,7 +84,8 @@ final class ShowBinder {
     return new QueryBinder(context, null, false)
         .bind(
             query,
-            Relation.ofResult(BindingContext.constantRows(types, table.rows()), columns, "", null));
+            Relation.ofResult(
+                BindingContext.constantRows(types, listed.rows()), listed.columns(), "", null));
   }
 
   private static ExpressionNode like(Listing listing, String heading, String pattern) {
@@ -72,11 +98,11 @@ final class ShowBinder {
             Constant.fixed(Literals.of(pattern))));
   }
 
-  private TextTable list(Listing listing, String patternNote) {
+  private Listed list(Listing listing, String patternNote) {
     SessionView session = context.session();
     return switch (listing) {
       case Listing.Databases _ ->
-          TextTable.of(
+          Listed.of(
               List.of("Database" + patternNote),
               Stream.concat(Stream.of(SystemTable.DATABASE), session.databaseNames().stream())
                   .sorted()
@@ -91,20 +117,24 @@ final class ShowBinder {
                 : session.tableNames(database).stream().sorted();
         String type = system ? "SYSTEM VIEW" : "BASE TABLE";
         yield tables.full()
-            ? TextTable.of(List.of(heading, "Table_type"), names.map(name -> List.of(name, type)))
-            : TextTable.of(List.of(heading), names.map(List::of));
+            ? Listed.of(List.of(heading, "Table_type"), names.map(name -> List.of(name, type)))
+            : Listed.of(List.of(heading), names.map(List::of));
       }
       case Listing.Columns columns ->
-          new SchemaText(context.zone()).describe(context.table(columns.table()), columns.full());
-      case Listing.Indexes(TableNode name) -> TableKeys.describe(context.table(name));
+          Listed.of(
+              new SchemaText(context.zone())
+                  .describe(context.table(columns.table()), columns.full()));
+      case Listing.Indexes(TableNode name) -> Listed.of(TableKeys.describe(context.table(name)));
+      case Listing.Nodes(String table) -> Listed.of(context.systemTable(table), _ -> true);
+      case Listing.Partitions(String database) -> partitions(database);
       case Listing.TableDefinition(TableNode name) -> {
         TableSchema table = context.table(name);
-        yield TextTable.of(
+        yield Listed.of(
             List.of("Table", "Create Table"),
             Stream.of(List.of(table.name(), new SchemaText(context.zone()).createTable(table))));
       }
       case Listing.DatabaseDefinition(String name, boolean ifNotExists) ->
-          TextTable.of(
+          Listed.of(
               List.of("Database", "Create Database"),
               Stream.of(
                   List.of(name, SchemaText.createDatabase(context.database(name), ifNotExists))));
@@ -113,8 +143,15 @@ final class ShowBinder {
     };
   }
 
-  private static TextTable variables(Map<String, String> values) {
-    return TextTable.of(
+  private Listed partitions(@Nullable String database) {
+    Value wanted = database == null ? null : Value.of(context.database(database).name());
+    return Listed.of(
+        context.systemTable(SystemTable.PARTITIONS),
+        row -> wanted == null || row.getFirst().equals(wanted));
+  }
+
+  private static Listed variables(Map<String, String> values) {
+    return Listed.of(
         List.of("Variable_name", "Value"),
         values.entrySet().stream()
             .sorted(Map.Entry.comparingByKey())

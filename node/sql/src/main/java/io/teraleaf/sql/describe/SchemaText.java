@@ -37,12 +37,14 @@ public final class SchemaText {
   }
 
   public static String createDatabase(DatabaseView database, boolean ifNotExists) {
-    return "CREATE DATABASE %s%s /*!40100 DEFAULT%s */ PARTITIONS %s"
+    return "CREATE DATABASE %s%s /*!40100 DEFAULT%s */ PARTITIONS %s REPLICAS %s%s"
         .formatted(
             ifNotExists ? "/*!32312 IF NOT EXISTS*/ " : "",
             SqlText.quoteName(database.name()),
             collationClause(database.collation()),
-            database.partitions());
+            database.partitions(),
+            database.replicas(),
+            database.minInSync() == 1 ? "" : " MIN_IN_SYNC " + database.minInSync());
   }
 
   public String createTable(TableSchema table) {

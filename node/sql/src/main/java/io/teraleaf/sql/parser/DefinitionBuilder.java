@@ -1,5 +1,6 @@
 package io.teraleaf.sql.parser;
 
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.type.Collation;
@@ -29,18 +30,21 @@ import io.teraleaf.sql.parser.SqlParser.SortKeyContext;
 import io.teraleaf.sql.parser.SqlParser.SparseContext;
 import io.teraleaf.sql.parser.SqlParser.TableElementContext;
 import io.teraleaf.sql.parser.SqlParser.TableKeyContext;
+import io.teraleaf.sql.statement.DatabaseLayout;
 import io.teraleaf.sql.text.CharacterSets;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalLong;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Builds one CREATE DATABASE or CREATE TABLE from the parse tree. */
+/**
+ * Builds one CREATE DATABASE or CREATE TABLE, or the options of a database, from the parse tree.
+ */
 final class DefinitionBuilder {
   /** Engines that only keep rows, so that naming one changes nothing. */
   private static final Set<String> PLAIN_ENGINES =
@@ -58,19 +62,47 @@ final class DefinitionBuilder {
   }
 
   StatementNode database(CreateDatabaseContext context) {
-    OptionalLong partitions = OptionalLong.empty();
-    for (CreateOptionContext option : namedOptions(context.createOption())) {
-      if (optionName(option).equals("PARTITIONS") && option.number != null) {
-        partitions = source.optionalCount(option.number);
-      } else {
-        checkEncryption(option);
-      }
-    }
+    DatabaseLayout layout = layout(context.createOption());
     return new CreateDatabaseNode(
         Source.name(context.identifier()),
         context.ifNotExists() != null,
-        partitions,
+        layout,
         CharacterSets.choose(characterSet, collation, Collation.DEFAULT));
+  }
+
+  /** The options of a statement that keeps the collation which a database has. */
+  DatabaseLayout layoutAlone(List<CreateOptionContext> options, String statement) {
+    DatabaseLayout layout = layout(options);
+    if (characterSet != null || collation != null) {
+      throw SqlException.notSupported(statement + " with CHARACTER SET or COLLATE");
+    }
+    return layout;
+  }
+
+  private DatabaseLayout layout(List<CreateOptionContext> options) {
+    OptionalInt partitions = OptionalInt.empty();
+    OptionalInt replicas = OptionalInt.empty();
+    OptionalInt minInSync = OptionalInt.empty();
+    for (CreateOptionContext option : namedOptions(options)) {
+      switch (optionName(option)) {
+        case "PARTITIONS" -> partitions = number(option);
+        case "REPLICAS" -> replicas = number(option);
+        case "MIN_IN_SYNC" -> minInSync = number(option);
+        default -> checkEncryption(option);
+      }
+    }
+    if (partitions.equals(OptionalInt.of(0))) {
+      throw new SqlException(
+          ErrorCode.NO_PARTITIONS, "Number of partitions = 0 is not an allowed value");
+    }
+    return new DatabaseLayout(partitions, replicas, minInSync);
+  }
+
+  private OptionalInt number(CreateOptionContext option) {
+    if (option.number == null) {
+      throw source.errorAt(option.getStart());
+    }
+    return OptionalInt.of(Math.clamp(source.count(option.number), 0, Integer.MAX_VALUE));
   }
 
   StatementNode table(CreateTableContext context) {

@@ -82,6 +82,10 @@ record Source(String sql, Arguments arguments) {
     return SqlText.unquote(part.getStart().getText());
   }
 
+  static @Nullable String optionalName(@Nullable ParserRuleContext part) {
+    return part == null ? null : name(part);
+  }
+
   static String upperCase(Token word) {
     return word.getText().toUpperCase(Locale.ROOT);
   }

@@ -46,7 +46,6 @@ import io.teraleaf.sql.parser.SqlParser.ShowCreateTableContext;
 import io.teraleaf.sql.parser.SqlParser.ShowDatabasesContext;
 import io.teraleaf.sql.parser.SqlParser.ShowFilterContext;
 import io.teraleaf.sql.parser.SqlParser.ShowIndexesContext;
-import io.teraleaf.sql.parser.SqlParser.ShowLeavesContext;
 import io.teraleaf.sql.parser.SqlParser.ShowProcessListContext;
 import io.teraleaf.sql.parser.SqlParser.ShowProfileContext;
 import io.teraleaf.sql.parser.SqlParser.ShowSubjectContext;
@@ -128,6 +127,8 @@ final class StatementBuilder {
           new StatementNode.KillNode(
               expressions.expression(kill.expression()), kill.queryOnly != null);
       case ShowContext show -> show(show.showSubject());
+      case SqlParser.ClusterContext cluster ->
+          new ClusterBuilder(source, expressions).statement(cluster.clusterStatement());
       default -> throw new AssertionError(context.getClass());
     };
   }
@@ -184,9 +185,7 @@ final class StatementBuilder {
       case ShowDatabasesContext show -> listing(new Listing.Databases(), show.showFilter());
       case ShowTablesContext show ->
           listing(
-              new Listing.Tables(
-                  show.identifier() == null ? null : Source.name(show.identifier()),
-                  show.full != null),
+              new Listing.Tables(Source.optionalName(show.identifier()), show.full != null),
               show.showFilter());
       case ShowColumnsContext show ->
           listing(
@@ -221,7 +220,11 @@ final class StatementBuilder {
             new Statement.ShowWarnings(show.errors != null, range.offset(), range.count()));
       }
       case ShowProfileContext show -> new Complete(new Statement.ShowProfile(show.json != null));
-      case ShowLeavesContext _ -> new Complete(new Statement.ShowLeaves());
+      case SqlParser.ShowNodesContext show ->
+          listing(new Listing.Nodes(Source.upperCase(show.nodes)), show.showFilter());
+      case SqlParser.ShowPartitionsContext show ->
+          listing(
+              new Listing.Partitions(Source.optionalName(show.identifier())), show.showFilter());
       default -> throw new AssertionError(subject.getClass());
     };
   }

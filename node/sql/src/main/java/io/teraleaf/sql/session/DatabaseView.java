@@ -7,4 +7,5 @@ import io.teraleaf.core.type.Collation;
  *
  * @param collation of text columns that name none, in tables that name none
  */
-public record DatabaseView(String name, int partitions, Collation collation) {}
+public record DatabaseView(
+    String name, int partitions, int replicas, int minInSync, Collation collation) {}

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public interface SystemTable {
   String DATABASE = "information_schema";
 
+  /** The table that SHOW PARTITIONS lists. Its first column is the database's name. */
+  String PARTITIONS = "DATABASE_PARTITIONS";
+
   /** The names of this database and of its tables are matched without regard to case. */
   static boolean isDatabase(@Nullable String name) {
     return DATABASE.equalsIgnoreCase(name);

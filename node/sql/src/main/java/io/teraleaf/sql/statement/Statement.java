@@ -8,6 +8,7 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +97,7 @@ public sealed interface Statement {
   record Kill(Query connection, boolean queryOnly) implements Statement {}
 
   record CreateDatabase(
-      String name, boolean ifNotExists, OptionalInt partitions, Collation collation)
+      String name, boolean ifNotExists, DatabaseLayout layout, Collation collation)
       implements Statement {}
 
   record DropDatabase(String name, boolean ifExists) implements Statement {}
@@ -138,7 +139,37 @@ public sealed interface Statement {
   /** SHOW WARNINGS or SHOW ERRORS, with its LIMIT. */
   record ShowWarnings(boolean errorsOnly, long offset, long count) implements Statement {}
 
-  record ShowLeaves() implements Statement {}
+  /** Gives the cluster work to do, which goes on whether or not the statement waits for it. */
+  sealed interface Administer extends Statement {
+    boolean noWait();
+  }
+
+  record AlterDatabase(String name, OptionalInt replicas, OptionalInt minInSync, boolean noWait)
+      implements Administer {}
+
+  /** Without a database, all of them. */
+  record Rebalance(@Nullable String database, boolean noWait) implements Administer {}
+
+  /** {@code leaf} tells whether the node is named as a leaf or as an aggregator. */
+  record ChangeDuty(NodeAction action, boolean leaf, String node, boolean noWait)
+      implements Administer {}
+
+  record Backup(String database, String location) implements Statement {}
+
+  /** Without an id, from the newest backup. */
+  record Restore(
+      String database,
+      String target,
+      String location,
+      Optional<String> id,
+      OptionalInt partitions,
+      OptionalInt replicas,
+      OptionalInt minInSync)
+      implements Statement {}
+
+  record ShowBackups(String location) implements Statement {}
+
+  record DropBackup(String id, String location, boolean ifExists) implements Statement {}
 
   record TableName(String database, String name) {}
 
@@ -149,6 +180,13 @@ public sealed interface Statement {
     DEFAULT,
     READ_ONLY,
     READ_WRITE
+  }
+
+  enum NodeAction {
+    HAND_OVER,
+    DRAIN,
+    REMOVE,
+    RESUME
   }
 
   enum OptimizeMode {

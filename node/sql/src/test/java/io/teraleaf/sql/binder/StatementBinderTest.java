@@ -81,7 +81,11 @@ class StatementBinderTest {
             session.statement(
                 "CREATE SCHEMA IF NOT EXISTS d DEFAULT COLLATE utf8_bin PARTITIONS 4"))
         .isEqualTo(
-            new Statement.CreateDatabase("d", true, OptionalInt.of(4), Collation.UTF8MB4_BIN));
+            new Statement.CreateDatabase(
+                "d",
+                true,
+                new DatabaseLayout(OptionalInt.of(4), OptionalInt.empty(), OptionalInt.empty()),
+                Collation.UTF8MB4_BIN));
   }
 
   @Test
@@ -127,7 +131,11 @@ class StatementBinderTest {
     assertThat(
             session.statement(text(session.select("SHOW CREATE DATABASE IF NOT EXISTS exact"), 1)))
         .isEqualTo(
-            new Statement.CreateDatabase("exact", true, OptionalInt.of(2), Collation.UTF8MB4_BIN));
+            new Statement.CreateDatabase(
+                "exact",
+                true,
+                new DatabaseLayout(OptionalInt.of(2), OptionalInt.of(3), OptionalInt.of(2)),
+                Collation.UTF8MB4_BIN));
   }
 
   private static String text(Statement.Select listing, int column) {
