@@ -3,6 +3,7 @@ package io.teraleaf.e2e.bench;
 import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.jdbc.Timing;
 import java.math.BigDecimal;
+import java.util.Arrays;
 
 /** The measurements beside their targets, as a Markdown table. */
 public final class Findings {
@@ -76,6 +77,29 @@ public final class Findings {
         Figures.percent(share),
         "at most " + plain(most * 100) + "%",
         verdict(share <= most));
+  }
+
+  /** Times of which even the longest should be within a limit. */
+  public void addWorstTime(String work, double[] seconds, String beside, double most) {
+    double worst = Arrays.stream(seconds).max().orElseThrow();
+    add(
+        work,
+        "median " + Figures.duration(Figures.median(seconds)),
+        beside,
+        "worst of " + seconds.length + ": " + Figures.duration(worst),
+        plain(most) + " s",
+        verdict(worst <= most));
+  }
+
+  /** Statements of which none should fail. */
+  public void addFailures(String work, long failed, long statements, String beside) {
+    add(
+        work,
+        Figures.count((double) statements) + " statements",
+        beside,
+        failed + " failed",
+        "none",
+        verdict(failed == 0));
   }
 
   public String markdown() {

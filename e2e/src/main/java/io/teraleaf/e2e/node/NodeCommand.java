@@ -9,7 +9,11 @@ import java.util.TreeMap;
 
 /** One {@code teraleaf start} command. */
 public record NodeCommand(
-    Path launcher, Path data, Map<String, String> flags, Map<String, String> environment) {
+    Path launcher,
+    Path data,
+    Host host,
+    Map<String, String> flags,
+    Map<String, String> environment) {
   public static final String LOOPBACK = "127.0.0.1";
 
   private static final String JAVA_OPTIONS = "TERALEAF_JAVA_OPTS";
@@ -17,15 +21,24 @@ public record NodeCommand(
   /** A node on free loopback ports. */
   public static NodeCommand of(Path launcher, Path data) {
     return new NodeCommand(
-        launcher, data, Map.of("--port", "0", "--http-port", "0", "--node-port", "0"), Map.of());
+        launcher,
+        data,
+        Host.LOCAL,
+        Map.of("--port", "0", "--http-port", "0", "--node-port", "0"),
+        Map.of());
   }
 
   public NodeCommand withFlag(String flag, Object value) {
-    return new NodeCommand(launcher, data, with(flags, flag, value.toString()), environment);
+    return new NodeCommand(launcher, data, host, with(flags, flag, value.toString()), environment);
   }
 
   public NodeCommand withVariable(String name, String value) {
-    return new NodeCommand(launcher, data, flags, with(environment, name, value));
+    return new NodeCommand(launcher, data, host, flags, with(environment, name, value));
+  }
+
+  public NodeCommand on(Host other) {
+    return new NodeCommand(launcher, data, other, flags, environment)
+        .withFlag("--bind", other.address());
   }
 
   /** Takes the node's output. It lies beside the data folder. */
@@ -34,7 +47,7 @@ public record NodeCommand(
   }
 
   ProcessBuilder toProcessBuilder() {
-    List<String> words = new ArrayList<>();
+    List<String> words = new ArrayList<>(host.entry());
     Collections.addAll(words, launcher.toString(), "start", "--data", data.toString());
     flags.forEach((flag, value) -> Collections.addAll(words, flag, value));
     ProcessBuilder builder = new ProcessBuilder(words);

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -32,6 +33,7 @@ public final class NodeProcess implements AutoCloseable {
   private final NodeCommand command;
   private final Process process;
   private final long logStart;
+  private volatile boolean stopped;
 
   private NodeProcess(NodeCommand command, Process process, long logStart) {
     this.command = command;
@@ -99,11 +101,24 @@ public final class NodeProcess implements AutoCloseable {
 
   /** Connects as root through Connector/J, with {@code LOAD DATA LOCAL} allowed. */
   public Connection connect() throws SQLException {
-    return DriverManager.getConnection(
-        "jdbc:mysql://%s:%d/?allowLoadLocalInfile=true"
-            .formatted(NodeCommand.LOOPBACK, port("mysql")),
-        "root",
-        command.environment().getOrDefault("TERALEAF_ROOT_PASSWORD", ""));
+    // Once it has exited, its port may be another program's.
+    if (!process.isAlive() || !READY_LINE.matcher(output()).find()) {
+      throw new SQLException("The node is not running", "08001");
+    }
+    String url = "jdbc:mysql://%s:%d/?allowLoadLocalInfile=true".formatted(bind(), port("mysql"));
+    String password = command.environment().getOrDefault("TERALEAF_ROOT_PASSWORD", "");
+    try {
+      return command.host().reach(() -> DriverManager.getConnection(url, "root", password));
+    } catch (SQLException | RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new SQLException(e);
+    }
+  }
+
+  /** The address of all its ports. */
+  public String bind() {
+    return command.flags().getOrDefault("--bind", NodeCommand.LOOPBACK);
   }
 
   /** All that this process has printed so far. */
@@ -116,8 +131,19 @@ public final class NodeProcess implements AutoCloseable {
     }
   }
 
+  /** Sends a signal such as {@code STOP} or {@code CONT}. */
+  public void signal(String name) throws IOException, InterruptedException {
+    Programs.outputOf(List.of("sh", "-c", "kill -s \"$0\" \"$1\"", name, "" + process.pid()));
+  }
+
+  /** Whether it was told to end. */
+  public boolean wasStopped() {
+    return stopped;
+  }
+
   /** Sends SIGKILL and waits for the exit. */
   public void kill() {
+    stopped = true;
     process.destroyForcibly().onExit().join();
     RUNNING.remove(this);
   }

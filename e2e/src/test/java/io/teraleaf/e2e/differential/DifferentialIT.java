@@ -3,6 +3,7 @@ package io.teraleaf.e2e.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.e2e.harness.Deployment;
+import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.MySqlServer;
@@ -61,7 +62,8 @@ class DifferentialIT {
   @Test
   @Timeout(value = 2, unit = TimeUnit.HOURS)
   void everyModeAgreesWithMySql(@TempDir Path folder) throws Exception {
-    UnaryOperator<NodeCommand> settings = node -> node.withFlag("--segment-rows", 10_000);
+    UnaryOperator<NodeCommand> settings =
+        node -> Installation.asShipped(node).withFlag("--segment-rows", 10_000);
     try (MySqlServer mysql = ReferenceServer.start(folder);
         Deployment one = Deployment.start(Deployment.Shape.ONE_PROCESS, folder, settings);
         Deployment two = Deployment.start(Deployment.Shape.TWO_LEAVES, folder, settings);

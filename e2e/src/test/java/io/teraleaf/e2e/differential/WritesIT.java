@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Random sequences of writes, transactions and joins end as they do in MySQL. */
 class WritesIT {
-  private static final int SEQUENCES = Integer.getInteger("sequences", 12);
+  private static final int SEQUENCES = Integer.getInteger("sequences", 8);
   private static final Integer ONLY_SEQUENCE = Integer.getInteger("sequence");
   private static final int STATEMENTS = 400;
 

@@ -2,6 +2,7 @@ package io.teraleaf.e2e.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.e2e.jdbc.Failure;
 import io.teraleaf.e2e.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -34,6 +36,8 @@ final class Bank {
   private final AtomicLong incrementsKept = new AtomicLong();
   private final AtomicInteger contestedName = new AtomicInteger();
   private final Map<Integer, Long> winners = new ConcurrentHashMap<>();
+
+  private final Set<Long> losers = ConcurrentHashMap.newKeySet();
 
   private record Account(String table, int number) {
     String where() {
@@ -128,15 +132,22 @@ final class Bank {
   void increment(Connection connection, Random random) throws SQLException {
     String table = "counters_" + someType(random);
     incrementsSent.incrementAndGet();
-    Sql.execute(
-        connection,
-        random.nextBoolean()
-            ? "UPDATE " + table + " SET n = n + 1 WHERE id = 0"
-            : "INSERT INTO "
-                + table
-                + " VALUES ("
-                + incrementsSent.get() / 20
-                + ", 1) ON DUPLICATE KEY UPDATE n = n + 1");
+    try {
+      Sql.execute(
+          connection,
+          random.nextBoolean()
+              ? "UPDATE " + table + " SET n = n + 1 WHERE id = 0"
+              : "INSERT INTO "
+                  + table
+                  + " VALUES ("
+                  + incrementsSent.get() / 20
+                  + ", 1) ON DUPLICATE KEY UPDATE n = n + 1");
+    } catch (SQLException e) {
+      if (Failure.of(e) == Failure.ROLLED_BACK) {
+        incrementsSent.decrementAndGet();
+      }
+      throw e;
+    }
     incrementsKept.incrementAndGet();
   }
 
@@ -150,6 +161,9 @@ final class Bank {
           "INSERT INTO claims_" + TYPES.get(name % 2) + " VALUES (" + id + ", " + name + ")");
       assertThat(winners.put(name, id)).as("the earlier winner of name %d", name).isNull();
     } catch (SQLException e) {
+      if (Failure.of(e) == Failure.ROLLED_BACK) {
+        losers.add(id);
+      }
       tolerate(e, DUPLICATE);
       contestedName.compareAndSet(name, name + 1);
     }
@@ -207,6 +221,7 @@ final class Bank {
       }
     }
     assertThat(stored).containsAllEntriesOf(winners);
+    assertThat(stored.values()).as("claims that were refused").noneMatch(losers::contains);
     assertThat(IntStream.range(0, contestedName.get()))
         .as("names refused as taken")
         .allMatch(stored::containsKey);

@@ -2,6 +2,7 @@ package io.teraleaf.e2e.durability;
 
 import io.teraleaf.e2e.harness.Deployment;
 import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.jdbc.Step;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
@@ -16,7 +17,7 @@ class CrashIT {
 
   private final Ledger ledger = new Ledger();
 
-  private final List<Crashes.Step> steps =
+  private final List<Step> steps =
       List.of(
           (connection, random) ->
               ledger.insert(connection, random.nextBoolean() ? 1 : random.nextInt(2, 300)),

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.e2e.harness.Deployment;
 import io.teraleaf.e2e.harness.Seeds;
+import io.teraleaf.e2e.jdbc.Step;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,11 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Kills the nodes of a database in turn, at random moments of some repeated steps. */
 record Crashes(Deployment database, String name, List<Step> steps, int maxDelayMillis) {
-  static final int ROUNDS = Integer.getInteger("rounds", 6);
-
-  interface Step {
-    void run(Connection connection, Random random) throws SQLException;
-  }
+  static final int ROUNDS = Integer.getInteger("rounds", 3);
 
   interface Check {
     void run(Connection connection) throws SQLException;

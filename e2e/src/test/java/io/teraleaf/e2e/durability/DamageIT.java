@@ -8,17 +8,13 @@ import io.teraleaf.e2e.harness.Program;
 import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Folders;
-import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -31,28 +27,6 @@ class DamageIT {
   private final Ledger ledger = new Ledger();
 
   @TempDir Path folder;
-
-  private enum Damage {
-    FLIPPED_BIT,
-    CUT_IN_HALF,
-    DELETED;
-
-    void apply(Path file, Random random) throws IOException {
-      byte[] bytes = Files.readAllBytes(file);
-      int used = bytes.length;
-      while (used > 1 && bytes[used - 1] == 0) {
-        used--;
-      }
-      switch (this) {
-        case FLIPPED_BIT -> {
-          bytes[random.nextInt(used)] ^= (byte) (1 << random.nextInt(8));
-          Files.write(file, bytes);
-        }
-        case CUT_IN_HALF -> Files.write(file, Arrays.copyOf(bytes, used / 2));
-        case DELETED -> Files.delete(file);
-      }
-    }
-  }
 
   @TestFactory
   Stream<DynamicTest> afterACrash() throws Exception {
@@ -115,10 +89,7 @@ class DamageIT {
   }
 
   private void assertNamedOrHarmless(Path data, Path file) throws Exception {
-    NodeCommand shortLived =
-        Installation.node(data)
-            .withVariable("TERALEAF_JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1");
-    try (NodeProcess node = NodeProcess.launch(shortLived)) {
+    try (NodeProcess node = NodeProcess.launch(Installation.node(data))) {
       if (!node.awaitReady()) {
         assertThat(node.output()).contains(data.resolve(file).toString());
         return;

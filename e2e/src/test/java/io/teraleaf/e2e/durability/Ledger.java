@@ -3,6 +3,7 @@ package io.teraleaf.e2e.durability;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.e2e.jdbc.Failure;
 import io.teraleaf.e2e.jdbc.Sql;
 import java.io.ByteArrayInputStream;
 import java.sql.Connection;
@@ -20,16 +21,19 @@ import java.util.stream.IntStream;
 
 /**
  * A table whose every row follows from its write's number and its position in that write, and a
- * record of which writes were sent and which acknowledged. Threads may share it.
+ * record of which writes were sent, acknowledged and refused. Threads may share it.
  */
 final class Ledger {
-  private static final String TOTALS =
-      "SELECT write_id, COUNT(*), SUM(line), SUM(amount), SUM(LENGTH(note)), MAX(note)"
-          + " FROM ledger GROUP BY write_id";
 
   private final AtomicInteger lastWrite = new AtomicInteger();
   private final Map<Integer, List<String>> totalsOfSent = new ConcurrentHashMap<>();
   private final Set<Integer> committed = ConcurrentHashMap.newKeySet();
+
+  private final Map<Integer, String> refusals = new ConcurrentHashMap<>();
+
+  private interface Write {
+    void run() throws SQLException;
+  }
 
   private record Row(int write, int line) {
     long amount() {
@@ -50,22 +54,29 @@ final class Ledger {
             + " SHARD KEY (write_id, line), SORT KEY (amount))");
   }
 
+  static String totalsOf(String table) {
+    return "SELECT write_id, COUNT(*), SUM(line), SUM(amount), SUM(LENGTH(note)), MAX(note) FROM "
+        + table
+        + " GROUP BY write_id";
+  }
+
   void insert(Connection connection, int rowCount) throws SQLException {
     List<Row> rows = newWrite(rowCount);
-    Sql.execute(connection, insertStatement(rows));
-    committed.add(rows.getFirst().write());
+    send(rows, () -> Sql.execute(connection, insertStatement(rows)));
   }
 
   /** One write made of two statements. */
   void insertInTransaction(Connection connection, int rowsEach) throws SQLException {
     List<Row> rows = newWrite(2 * rowsEach);
-    Sql.execute(
-        connection,
-        "BEGIN",
-        insertStatement(rows.subList(0, rowsEach)),
-        insertStatement(rows.subList(rowsEach, rows.size())),
-        "COMMIT");
-    committed.add(rows.getFirst().write());
+    send(
+        rows,
+        () ->
+            Sql.execute(
+                connection,
+                "BEGIN",
+                insertStatement(rows.subList(0, rowsEach)),
+                insertStatement(rows.subList(rowsEach, rows.size())),
+                "COMMIT"));
   }
 
   void load(Connection connection, int rowCount) throws SQLException {
@@ -75,17 +86,32 @@ final class Ledger {
             .map(row ->
                 row.write() + "," + row.line() + "," + row.amount() + "," + row.note() + "\n")
             .collect(Collectors.joining());
-    Sql.loadCsv(connection, "ledger", new ByteArrayInputStream(csv.getBytes(UTF_8)));
-    committed.add(rows.getFirst().write());
+    send(
+        rows,
+        () -> Sql.loadCsv(connection, "ledger", new ByteArrayInputStream(csv.getBytes(UTF_8))));
   }
 
-  /** Asserts that the table holds whole writes only, and all that were acknowledged or seen. */
+  private void send(List<Row> rows, Write write) throws SQLException {
+    int number = rows.getFirst().write();
+    try {
+      write.run();
+    } catch (SQLException e) {
+      if (Failure.of(e) == Failure.ROLLED_BACK) {
+        refusals.put(number, e.getErrorCode() + " " + e.getMessage());
+      }
+      throw e;
+    }
+    committed.add(number);
+  }
+
+  /** The table holds whole writes only: all that were acknowledged or seen, and none refused. */
   Set<Integer> verify(Connection connection) throws SQLException {
     Set<Integer> lost = new TreeSet<>(committed);
     Set<Integer> present = new HashSet<>();
-    for (List<String> totals : Sql.rows(connection, TOTALS)) {
+    for (List<String> totals : Sql.rows(connection, totalsOf("ledger"))) {
       int write = Integer.parseInt(totals.getFirst());
       assertThat(totals).as("totals of write %d", write).isEqualTo(totalsOfSent.get(write));
+      assertThat(refusals.get(write)).as("the refusal of stored write %d", write).isNull();
       present.add(write);
     }
     lost.removeAll(present);

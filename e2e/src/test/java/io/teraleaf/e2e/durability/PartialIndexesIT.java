@@ -3,6 +3,7 @@ package io.teraleaf.e2e.durability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.e2e.harness.Deployment;
+import io.teraleaf.e2e.jdbc.Step;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
@@ -20,7 +21,7 @@ class PartialIndexesIT {
   @EnumSource
   void everyQueryEqualsThatOnAnUnindexedTwin(Deployment.Shape shape, @TempDir Path folder)
       throws Exception {
-    List<Crashes.Step> steps =
+    List<Step> steps =
         List.of(
             twins::write,
             twins::write,

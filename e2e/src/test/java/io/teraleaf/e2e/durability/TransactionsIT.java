@@ -1,6 +1,7 @@
 package io.teraleaf.e2e.durability;
 
 import io.teraleaf.e2e.harness.Deployment;
+import io.teraleaf.e2e.jdbc.Step;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ class TransactionsIT {
   @EnumSource
   void totalsHoldNoUpdateIsLostAndEachKeyHasOneWinner(Deployment.Shape shape, @TempDir Path folder)
       throws Exception {
-    List<Crashes.Step> steps = new ArrayList<>();
+    List<Step> steps = new ArrayList<>();
     for (int twin = 0; twin < 3; twin++) {
       Collections.addAll(
           steps, bank::transfer, bank::increment, (connection, _) -> bank.claim(connection));

@@ -1,6 +1,5 @@
 package io.teraleaf.e2e.harness;
 
-import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
 import java.io.IOException;
 import java.net.URI;
@@ -13,9 +12,12 @@ import java.time.Duration;
 public final class Http {
   private Http() {}
 
-  public static HttpResponse<String> get(NodeProcess node, String path)
-      throws IOException, InterruptedException {
-    URI address = URI.create("http://" + NodeCommand.LOOPBACK + ":" + node.port("http") + path);
+  public static HttpResponse<String> get(NodeProcess node, String path) throws Exception {
+    URI address = URI.create("http://" + node.bind() + ":" + node.port("http") + path);
+    return node.command().host().reach(() -> get(address));
+  }
+
+  private static HttpResponse<String> get(URI address) throws IOException, InterruptedException {
     try (HttpClient client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build()) {
       return client.send(
           HttpRequest.newBuilder(address).timeout(Duration.ofSeconds(30)).build(),

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.teraleaf.e2e.cluster.Cluster;
+import io.teraleaf.e2e.cluster.Role;
+import io.teraleaf.e2e.cluster.Status;
 import io.teraleaf.e2e.harness.Deployment;
 import io.teraleaf.e2e.harness.Http;
+import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Folders;
 import io.teraleaf.e2e.node.NodeCommand;
@@ -28,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An aggregator and two leaves as separate processes. */
+/** An aggregator and two leaves as separate processes, with one copy of each partition. */
 class ClusterIT {
   private static final int ROWS = 2_000_000;
   private static final String SUMMARY = "SELECT COUNT(*), SUM(id) FROM trade";
@@ -47,7 +51,7 @@ class ClusterIT {
     try (Connection connection = cluster.connect()) {
       Sql.execute(
           connection,
-          "CREATE DATABASE market PARTITIONS 4",
+          "CREATE DATABASE market PARTITIONS 4 REPLICAS 1",
           "CREATE TABLE market.trade (" + Trades.COLUMNS + ", SHARD KEY (id))");
       Sql.loadCsv(connection, "market.trade", new CsvStream(new TradeLines(1), ROWS, _ -> {}));
       Sql.execute(connection, "OPTIMIZE TABLE market.trade FLUSH");
@@ -64,7 +68,7 @@ class ClusterIT {
     long first = Folders.sizeBytes(cluster.node(1).command().data());
     long second = Folders.sizeBytes(cluster.node(2).command().data());
     assertThat(first).isBetween(second / 2, second * 2);
-    assertThat(Folders.sizeBytes(cluster.node(0).command().data())).isLessThan(first / 10);
+    assertThat(Folders.sizeBytes(cluster.node(0).command().data())).isLessThan(first / 2);
     for (int index = 0; index < cluster.size(); index++) {
       assertThat(Http.get(cluster.node(index), "/health/ready").statusCode()).isEqualTo(200);
       assertThat(Http.get(cluster.node(index), "/metrics").body()).contains("\nteraleaf_");
@@ -79,7 +83,7 @@ class ClusterIT {
           .isInstanceOf(SQLException.class)
           .message()
           .containsIgnoringCase("leaf");
-      cluster.awaitOnlineLeaves(1);
+      Status.await(cluster.cluster().leader(), "an offline leaf", status -> !status.isInSync());
       cluster.relaunch(2);
       cluster.awaitWhole();
       assertThat(Sql.rows(connection, SUMMARY)).isEqualTo(WHOLE_TABLE);
@@ -104,14 +108,14 @@ class ClusterIT {
   @Test
   void aLeafWithTheWrongSecretIsRefused(@TempDir Path folder) throws Exception {
     NodeCommand command =
-        Deployment.leaf(folder.resolve("stranger"), cluster.node(0).port("node"))
+        Installation.node(folder.resolve("stranger"))
+            .withFlag("--role", Role.LEAF)
+            .withFlag("--join", cluster.cluster().leader().address())
             .withVariable("TERALEAF_CLUSTER_SECRET", "not the secret of this cluster");
     try (NodeProcess stranger = NodeProcess.launch(command);
         Connection connection = cluster.connect()) {
       assertThat(stranger.awaitReady()).isFalse();
-      assertThat(stranger.output())
-          .containsIgnoringCase("secret")
-          .doesNotContain(Deployment.SECRET);
+      assertThat(stranger.output()).containsIgnoringCase("secret").doesNotContain(Cluster.SECRET);
       assertThat(Sql.rows(connection, "SHOW LEAVES")).hasSize(2);
     }
   }

@@ -78,8 +78,25 @@ class DemoIT {
     assertThat(folder.resolve("bench")).isEmptyDirectory();
   }
 
+  /** Its other cases strike as {@code FaultsIT} does, and would take as long. */
+  @Test
+  void clusterBenchmarkReportsItsQuickCasesAndCleansUp() throws Exception {
+    String output =
+        dev("bench", "cluster", "--cases=kill,writes,scan", "--rows=" + ROWS, "--rounds=1")
+            .with("--folder=bench", "--warm-up=0", "--measure=0")
+            .succeed();
+
+    assertThat(output.lines())
+        .filteredOn(line -> line.matches(".*(met|short\\*\\*) \\|"))
+        .hasSize(output.contains("SCAN was not measured") ? 5 : 8);
+    assertThat(folder.resolve("bench")).isEmptyDirectory();
+  }
+
   private Program dev(String... arguments) {
-    return Program.of(Checkout.root().resolve("dev").toString()).with(arguments).in(folder);
+    return Program.of(Checkout.root().resolve("dev").toString())
+        .with(arguments)
+        .withVariable("TERALEAF_JAVA_OPTS", Installation.JAVA_OPTIONS)
+        .in(folder);
   }
 
   private static List<String> topTenLines() {

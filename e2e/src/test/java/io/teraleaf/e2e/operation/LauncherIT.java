@@ -42,6 +42,7 @@ class LauncherIT {
           "INSERT INTO d.t VALUES (7)");
       node.process().destroy();
       assertThat(node.process().waitFor(Duration.ofSeconds(30))).as(node::output).isTrue();
+      assertThat(node.process().exitValue()).isZero();
       assertThat(node.output()).doesNotContain("Exception", "ERROR");
     }
     try (NodeProcess node = NodeProcess.start(command);

@@ -1,8 +1,8 @@
 package io.teraleaf.e2e.bench.ingest;
 
-import io.teraleaf.e2e.bench.Programs;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.Ports;
+import io.teraleaf.e2e.node.Programs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,13 +2,13 @@ package io.teraleaf.e2e.bench.oltp;
 
 import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
-import io.teraleaf.e2e.bench.Programs;
 import io.teraleaf.e2e.console.Commands;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.Folders;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
+import io.teraleaf.e2e.node.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

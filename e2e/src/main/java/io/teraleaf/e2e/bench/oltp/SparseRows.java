@@ -1,7 +1,7 @@
 package io.teraleaf.e2e.bench.oltp;
 
-import io.teraleaf.e2e.bench.Programs;
 import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.Programs;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

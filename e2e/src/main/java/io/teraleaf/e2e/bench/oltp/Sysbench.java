@@ -2,11 +2,11 @@ package io.teraleaf.e2e.bench.oltp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.teraleaf.e2e.bench.Programs;
 import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.MySqlServer;
 import io.teraleaf.e2e.node.NodeCommand;
+import io.teraleaf.e2e.node.Programs;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;

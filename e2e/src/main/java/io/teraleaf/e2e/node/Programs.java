@@ -1,4 +1,4 @@
-package io.teraleaf.e2e.bench;
+package io.teraleaf.e2e.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,0 +1,87 @@
+package io.teraleaf.e2e.bench.cluster;
+
+import io.teraleaf.e2e.bench.Case;
+import io.teraleaf.e2e.cluster.Cluster;
+import io.teraleaf.e2e.cluster.Role;
+import io.teraleaf.e2e.cluster.Status;
+import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.jdbc.Timing;
+import io.teraleaf.e2e.node.Host;
+import io.teraleaf.e2e.node.Programs;
+import io.teraleaf.e2e.trades.Trades;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Scans the same rows on two leaves, each bound to one processor, and on one of these leaves. */
+final class Scaling {
+  private static final double TARGET = 1.7;
+  private static final Pattern ALLOWED_PROCESSORS = Pattern.compile("Cpus_allowed:\\s*(\\S+)");
+
+  private Scaling() {}
+
+  static void run(Bench bench) throws IOException, InterruptedException, SQLException {
+    List<Integer> processors = allowedProcessors();
+    if (processors.size() < 2) {
+      throw new IOException("The scan needs two processors");
+    }
+    try (Cluster cluster = bench.newCluster()) {
+      cluster.add(Role.AGGREGATOR, Host.LOCAL);
+      cluster.add(Role.LEAF, Host.onProcessor(processors.getFirst()));
+      cluster.start();
+      try (Connection one = cluster.connect();
+          Connection two = cluster.connect()) {
+        Sql.execute(one, "CREATE DATABASE one_leaf", "USE one_leaf");
+        cluster.add(Role.LEAF, Host.onProcessor(processors.get(1))).launch();
+        cluster.awaitWhole();
+        Sql.execute(two, "CREATE DATABASE two_leaves", "USE two_leaves");
+        bench.loadTrades(one, "one_leaf", bench.rows());
+        bench.loadTrades(two, "two_leaves", bench.rows());
+        BigDecimal medianPrice = Trades.medianPrice(bench.seed(), bench.rows());
+        for (Case work : List.of(Case.COUNT, Case.SUM, Case.FILTERED_SUM)) {
+          compare(bench, work.title, work.query(medianPrice).orElseThrow(), one, two);
+        }
+        Status status = cluster.status();
+        Bench.require(
+            cluster.leaves().stream()
+                .map(leaf -> status.primariesOn(leaf.address()))
+                .toList()
+                .equals(List.of(2L, 1L)),
+            "The partitions are not one to a leaf: " + status.primaries());
+      }
+    }
+  }
+
+  private static void compare(
+      Bench bench, String title, String query, Connection one, Connection two)
+      throws InterruptedException, SQLException {
+    // A leaf compiles on the processor that it scans with, so it takes longer to warm up.
+    Duration warmUp = bench.warmUp().multipliedBy(2);
+    var onOne = new Timing<>(warmUp, () -> Sql.rows(one, query));
+    var onTwo = new Timing<>(warmUp, () -> Sql.rows(two, query));
+    Bench.require(onOne.answer().equals(onTwo.answer()), "Answers differ for " + query);
+    Timing.measure(bench.measured(), List.of(onTwo, onOne));
+    bench
+        .findings()
+        .addRate(
+            "Two one-core leaves: " + title,
+            bench.rows() / onTwo.seconds(),
+            "one leaf",
+            bench.rows() / onOne.seconds(),
+            TARGET);
+  }
+
+  private static List<Integer> allowedProcessors() throws IOException {
+    String mask = Programs.find(ALLOWED_PROCESSORS, Files.readString(Path.of("/proc/self/status")));
+    BigInteger allowed = new BigInteger(mask.replace(",", ""), 16);
+    return IntStream.range(0, allowed.bitLength()).filter(allowed::testBit).boxed().toList();
+  }
+}
