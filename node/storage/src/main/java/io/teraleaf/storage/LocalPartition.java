@@ -230,6 +230,8 @@ final class LocalPartition implements Partition {
         indexes.build(table.id(), index.id(), new Pace(coreShare, checkAlive));
       });
     } finally {
+      // The target may have moved meanwhile, to one that is left to the background.
+      copy.upkeep.request();
       copy.afterChange();
     }
   }
