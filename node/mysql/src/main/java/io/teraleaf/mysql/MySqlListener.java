@@ -15,6 +15,8 @@ import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -179,6 +181,35 @@ public final class MySqlListener implements AutoCloseable {
     }
   }
 
+  /**
+   * Stops accepting, and disconnects each client once it is between statements and outside a
+   * transaction. Returns when all are gone or the time is up.
+   */
+  public void drain(Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    try {
+      server.close();
+      acceptor.join();
+      connections.keySet().forEach(Connection::dismiss);
+      awaitConnections(deadline);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Gives the threads of those that are still there at the deadline. */
+  private List<Thread> awaitConnections(long deadlineNanos) throws InterruptedException {
+    List<Thread> late = new ArrayList<>();
+    for (Thread thread : connections.values()) {
+      if (!thread.join(Duration.ofNanos(deadlineNanos - System.nanoTime()))) {
+        late.add(thread);
+      }
+    }
+    return late;
+  }
+
   /** Disconnects all clients, which cancels their statements, and waits for their sessions. */
   @Override
   public void close() {
@@ -186,11 +217,8 @@ public final class MySqlListener implements AutoCloseable {
       server.close();
       acceptor.join();
       connections.keySet().forEach(Connection::disconnect);
-      long deadline = System.nanoTime() + CLOSE_TIMEOUT.toNanos();
-      for (Thread thread : connections.values()) {
-        if (!thread.join(Duration.ofNanos(deadline - System.nanoTime()))) {
-          LOG.log(Level.WARNING, "The statement of " + thread.getName() + " did not stop in time");
-        }
+      for (Thread thread : awaitConnections(System.nanoTime() + CLOSE_TIMEOUT.toNanos())) {
+        LOG.log(Level.WARNING, "The statement of " + thread.getName() + " did not stop in time");
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -53,6 +53,7 @@ final class FakeBackend implements Backend {
   final AtomicLong producedBatches = new AtomicLong();
   final CountDownLatch blocked = new CountDownLatch(1);
   final CompletableFuture<String> loadOutcome = new CompletableFuture<>();
+  final CompletableFuture<Completion> slowOutcome = new CompletableFuture<>();
   volatile Timeouts timeouts = Timeouts.DEFAULT;
 
   @Override
@@ -180,6 +181,14 @@ final class FakeBackend implements Backend {
         case "begin" -> {
           inTransaction = true;
           yield new Completion(300, "Records: 300");
+        }
+        case "commit" -> {
+          inTransaction = false;
+          yield Completion.NONE;
+        }
+        case "slow" -> {
+          blocked.countDown();
+          yield slowOutcome.join();
         }
         case "block" -> {
           blocked.countDown();

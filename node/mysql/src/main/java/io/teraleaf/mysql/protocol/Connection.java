@@ -37,6 +37,11 @@ public final class Connection {
 
   private volatile @Nullable Commands commands;
   private volatile boolean loggedIn;
+  private volatile boolean dismissed;
+
+  /** Set from a command's arrival until it has been answered and no transaction is open. */
+  private volatile boolean busy;
+
   private String user = "";
   private int lastStatementId;
 
@@ -77,6 +82,11 @@ public final class Connection {
       while (!pipe.isClosed()) {
         reply(command);
         output.shrink();
+        Commands current = commands;
+        busy = current != null && current.session().status().inTransaction();
+        if (dismissed && !busy) {
+          disconnect();
+        }
       }
     } catch (SqlException _) {
       // Only a write to a client that is gone ends here, so there is nobody to tell.
@@ -92,6 +102,14 @@ public final class Connection {
       disconnect();
     } else {
       pipe.check(nowNanos);
+    }
+  }
+
+  /** Disconnects as soon as that interrupts nothing. For any thread, and does not block. */
+  public void dismiss() {
+    dismissed = true;
+    if (!busy) {
+      disconnect();
     }
   }
 
@@ -122,6 +140,14 @@ public final class Connection {
   private void runCommand() {
     Commands current = requireNonNull(commands);
     PayloadReader command = readCommand(current.session().timeouts());
+    if (!busy) {
+      busy = true;
+      if (dismissed) {
+        // The other thread may have seen no command yet, and be closing the socket.
+        failureIsFatal = true;
+        throw new SqlException(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
+      }
+    }
     int code = (int) command.fixed(1);
     switch (code) {
       case QUIT -> pipe.close();

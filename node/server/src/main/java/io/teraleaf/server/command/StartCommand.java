@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "start",
     sortOptions = false,
-    sortSynopsis = false,
+    abbreviateSynopsis = true,
     description = "Starts a node, which runs until it is sent SIGTERM or Ctrl-C.",
     footer = {
       "",

@@ -34,8 +34,10 @@ final class TeraleafCommand {
    */
   static CommandLine commandLine(Map<String, String> environment, Consumer<NodeConfig> runNode) {
     CommandLine start = new CommandLine(new StartCommand(environment, runNode));
-    CommandLine top = new CommandLine(new TeraleafCommand()).addSubcommand(start);
-    Stream.of(top, start)
+    CommandLine cluster = new CommandLine(new ClusterCommand(environment));
+    CommandLine top =
+        new CommandLine(new TeraleafCommand()).addSubcommand(start).addSubcommand(cluster);
+    Stream.of(top, start, cluster)
         .forEach(command -> command.getCommandSpec().version("Teraleaf " + Release.VERSION));
     return top.setExpandAtFiles(false)
         .setInterpolateVariables(false)

@@ -1,4 +1,4 @@
-/** The connections of a node, as SHOW PROCESSLIST and KILL see them. */
+/** The node as a process of the operating system, and a local cluster of such processes. */
 @NullMarked
 package io.teraleaf.server.process;
 

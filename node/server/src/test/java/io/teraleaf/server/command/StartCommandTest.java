@@ -2,21 +2,26 @@ package io.teraleaf.server.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.server.config.ClusterOptions;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;
+import io.teraleaf.server.config.TlsFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
