@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.apache.ratis.server.protocol.TermIndex;
 
 /**
  * What the log adds up to at one of its entries, as a snapshot holds it.
@@ -20,7 +19,7 @@ import org.apache.ratis.server.protocol.TermIndex;
  *
  * @param draft the value whose parts are arriving, or no bytes
  */
-record Image(TermIndex last, List<UUID> voters, Map<String, byte[]> values, byte[] draft) {
+record Image(Position last, List<UUID> voters, Map<String, byte[]> values, byte[] draft) {
   private static final FileFormat FORMAT = FileFormat.of("consensus snapshot", "TLCS", 1);
 
   void store(Disk disk, Path file) {
@@ -28,8 +27,7 @@ record Image(TermIndex last, List<UUID> voters, Map<String, byte[]> values, byte
         disk,
         file,
         out -> {
-          out.writeLongCount(last.getTerm());
-          out.writeLongCount(last.getIndex());
+          last.write(out);
           out.writeList(voters, Ids::write);
           out.writeCount(values.size());
           values.forEach((name, value) -> {
@@ -42,7 +40,7 @@ record Image(TermIndex last, List<UUID> voters, Map<String, byte[]> values, byte
 
   static Image load(Disk disk, Path file) {
     ByteReader in = FORMAT.readWhole(disk, file);
-    TermIndex last = TermIndex.valueOf(in.readLongCount(), in.readLongCount());
+    Position last = Position.read(in);
     List<UUID> voters = in.readList(Ids::read);
     Map<String, byte[]> values = new HashMap<>();
     for (int left = in.readCount(); left > 0; left--) {

@@ -1,5 +1,7 @@
 package io.teraleaf.cluster.consensus;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.identity.NodeFolder;
 import io.teraleaf.cluster.membership.Worker;
 import io.teraleaf.cluster.peers.Peers;
@@ -17,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A seat in an Apache Ratis group, in a folder on the local disk. Whenever Ratis has closed itself,
- * failed to write its log or outlived a term, it is started again from its files.
+ * failed to write its log or outlived a term, it is started again from its files. A group that has
+ * never had a second voter is a {@link LoneSeat}.
  */
 public final class RatisConsensus implements Consensus {
   public static final Factory FACTORY = RatisConsensus::open;
@@ -28,30 +31,28 @@ public final class RatisConsensus implements Consensus {
 
   private final Worker keeper = new Worker("consensus-keeper", RESTART_PAUSE);
   private final Semaphore changes = new Semaphore(0);
-  private final RatisTerm.Seat seat;
-  private final Runnable onChange;
+  private final Seat seat;
   private volatile @Nullable RatisServer server;
   private volatile @Nullable RatisTerm latest;
   private long restartedAt = System.nanoTime() - RESTART_PAUSE.toNanos();
   private String lastComplaint = "";
 
-  private RatisConsensus(NodeFolder node, Peers peers, boolean founding, Runnable onChange) {
-    this.onChange = onChange;
-    SeatFolder folder = new SeatFolder(node, founding);
-    seat =
-        new RatisTerm.Seat(
-            node.nodeId(),
-            folder,
-            new Reserve(node.disk(), folder.path()),
-            new PeerRpc(peers, folder),
-            keeper::wake);
+  private RatisConsensus(Seat seat) {
+    this.seat = seat;
   }
 
   private static Consensus open(NodeFolder node, Peers peers, boolean founding, Runnable onChange) {
     try {
-      RatisConsensus consensus = new RatisConsensus(node, peers, founding, onChange);
-      consensus.begin(peers);
-      return consensus;
+      SeatFolder folder = new SeatFolder(node, founding);
+      Seat seat =
+          new Seat(node.nodeId(), folder, new Reserve(node.disk(), folder.path()), peers, onChange);
+      if (folder.isAlone()) {
+        return new LoneSeat(seat);
+      }
+      if (folder.isNew()) {
+        folder.prepareForRatis(0);
+      }
+      return start(seat);
     } catch (SqlException e) {
       if (e.code() != ErrorCode.CORRUPT_FILE) {
         throw e;
@@ -64,25 +65,34 @@ public final class RatisConsensus implements Consensus {
     }
   }
 
-  private void begin(Peers peers) {
-    RatisServer first = start();
+  static RatisConsensus start(Seat seat) {
+    RatisConsensus consensus = new RatisConsensus(seat);
+    RatisServer first = consensus.startServer();
     try {
-      seat.folder().markReached(null);
       if (first.isSoleVoter()) {
-        awaitFirstTerm(first);
+        consensus.awaitFirstTerm(first);
       }
+      seat.folder().markReached(first.values().lastApplied());
     } catch (RuntimeException e) {
       first.close();
       throw e;
     }
-    peers.serve(Request.CONSENSUS, new SeatService(() -> server, seat.folder()));
-    keeper.start(this::keep);
+    seat.peers().serve(Request.CONSENSUS, new SeatService(() -> consensus.server, seat.folder()));
+    consensus.keeper.start(consensus::keep);
+    return consensus;
   }
 
-  private RatisServer start() {
+  /**
+   * That which a sole voter had at the start, even if it is over. Must be asked before any other.
+   */
+  Term firstTerm() {
+    return requireNonNull(latest);
+  }
+
+  private RatisServer startServer() {
     seat.reserve().makeRoom(0);
     try {
-      RatisServer started = new RatisServer(seat.id(), seat.folder(), seat.rpc(), this::changed);
+      RatisServer started = new RatisServer(seat, this::changed);
       server = started;
       return started;
     } catch (IOException e) {
@@ -126,7 +136,7 @@ public final class RatisConsensus implements Consensus {
   private void changed() {
     changes.release();
     keeper.wake();
-    onChange.run();
+    seat.onChange().run();
   }
 
   @Override
@@ -142,7 +152,7 @@ public final class RatisConsensus implements Consensus {
     }
     long number = running.division().getInfo().getCurrentTerm();
     if (running.leadsIn(number) && (latest == null || latest.number() < number)) {
-      latest = new RatisTerm(seat, running, number);
+      latest = new RatisTerm(seat, running, number, keeper::wake);
     }
     return Optional.<Term>ofNullable(latest).filter(term -> !term.isOver());
   }
@@ -170,7 +180,7 @@ public final class RatisConsensus implements Consensus {
   }
 
   private void tidy(RatisServer running) throws IOException {
-    seat.folder().markReached(running.values().getLastAppliedTermIndex());
+    seat.folder().markReached(running.values().lastApplied());
     if (running.values().isSnapshotDue()) {
       running.takeSnapshot();
     }
@@ -183,11 +193,11 @@ public final class RatisConsensus implements Consensus {
       stopped.values().logFailure().map(RatisConsensus::rootCauseOf).ifPresent(this::complain);
       server = null;
       stopped.close();
-      onChange.run();
+      seat.onChange().run();
     }
-    start();
+    startServer();
     // It may have been elected before term() could see it.
-    onChange.run();
+    seat.onChange().run();
   }
 
   private void complain(String reason) {
@@ -206,7 +216,7 @@ public final class RatisConsensus implements Consensus {
     if (running != null) {
       running.close();
       try {
-        seat.folder().markReached(running.values().getLastAppliedTermIndex());
+        seat.folder().markReached(running.values().lastApplied());
       } catch (SqlException e) {
         complain(e.getMessage());
       }

@@ -24,7 +24,6 @@ import org.apache.ratis.rpc.CallId;
 import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.util.JavaUtils;
 import org.apache.ratis.util.function.CheckedSupplier;
@@ -40,29 +39,25 @@ final class RatisServer implements AutoCloseable {
 
   private final ClientId client = ClientId.randomId();
   private final RaftPeerId id;
+  private final PeerRpc rpc;
   private final Values values;
   private final RaftServer server;
   private final RaftServer.Division division;
 
-  /** Fails with error 1877 if the files are damaged. */
-  RatisServer(UUID self, SeatFolder folder, PeerRpc rpc, Runnable onChange) throws IOException {
-    id = RatisSettings.peerId(self);
+  /** Fails with error 1034 if the files are damaged. */
+  RatisServer(Seat seat, Runnable onChange) throws IOException {
+    id = RatisSettings.peerId(seat.id());
+    SeatFolder folder = seat.folder();
+    rpc = new PeerRpc(seat.peers(), folder);
     SnapshotFolder snapshots = folder.snapshots();
     Optional<Image> image = snapshots.load();
-    if (!folder.isNew()) {
-      folder.recover(image.map(found -> found.last().getIndex()).orElse(RaftLog.INVALID_LOG_INDEX));
-    }
+    folder.recover(image);
     values = new Values(snapshots, image, onChange);
-    List<UUID> voters =
-        image.map(Image::voters).orElse(folder.isFounder() ? List.of(self) : List.of());
     server =
         RaftServer.newBuilder()
             .setServerId(id)
-            .setGroup(RaftGroup.valueOf(RatisSettings.GROUP, RatisSettings.peers(voters)))
-            .setOption(
-                folder.isNew()
-                    ? RaftStorage.StartupOption.FORMAT
-                    : RaftStorage.StartupOption.RECOVER)
+            .setGroup(RaftGroup.valueOf(RatisSettings.GROUP))
+            .setOption(RaftStorage.StartupOption.RECOVER)
             .setStateMachine(values)
             .setProperties(RatisSettings.of(folder.path()))
             .setParameters(PeerRpcType.parametersFor(rpc))
@@ -74,6 +69,10 @@ final class RatisServer implements AutoCloseable {
       server.close();
       throw new IOException(JavaUtils.unwrapCompletionException(e));
     }
+  }
+
+  PeerRpc rpc() {
+    return rpc;
   }
 
   Values values() {

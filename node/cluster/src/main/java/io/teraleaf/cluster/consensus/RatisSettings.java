@@ -8,17 +8,19 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.util.ProtoUtils;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 
 /** Where we depart from Ratis's defaults, which suit many busy groups on a large server. */
 final class RatisSettings {
-  /** A node is in one group only, and the transport keeps clusters apart. */
-  static final RaftGroupId GROUP = RaftGroupId.valueOf(new UUID(0, 1));
+  static final RaftGroupId GROUP = RaftGroupId.valueOf(SeatFolder.GROUP);
 
   static final Duration HEARTBEAT = Duration.ofMillis(150);
 
@@ -101,6 +103,18 @@ final class RatisSettings {
   /** They have no addresses, since the transport finds a node by its id. */
   static List<RaftPeer> peers(List<UUID> nodes) {
     return nodes.stream().map(node -> RaftPeer.newBuilder().setId(peerId(node)).build()).toList();
+  }
+
+  /** A snapshot's voters as the log entry in which Ratis would note them. */
+  static byte[] votersEntry(Image snapshot) {
+    return LogEntryProto.newBuilder()
+        .setTerm(snapshot.last().term())
+        .setIndex(snapshot.last().index())
+        .setConfigurationEntry(
+            RaftConfigurationProto.newBuilder()
+                .addAllPeers(ProtoUtils.toRaftPeerProtos(peers(snapshot.voters()))))
+        .build()
+        .toByteArray();
   }
 
   static List<UUID> nodeIds(Collection<RaftPeer> peers) {

@@ -15,18 +15,17 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** A term in which this node's Ratis leads. */
 final class RatisTerm implements Consensus.Term {
-  /** What the terms of one seat share. {@code wake} has the seat looked after soon. */
-  record Seat(UUID id, SeatFolder folder, Reserve reserve, PeerRpc rpc, Runnable wake) {}
-
   private static final Duration CONFIRM_TIMEOUT = RatisSettings.MAX_ELECTION_TIMEOUT;
 
   private final Seat seat;
   private final RatisServer server;
   private final long number;
+  private final Runnable afterWrite;
   private final ReentrantLock writing = new ReentrantLock();
   private volatile boolean abandoned;
 
-  RatisTerm(Seat seat, RatisServer server, long number) {
+  RatisTerm(Seat seat, RatisServer server, long number, Runnable afterWrite) {
+    this.afterWrite = afterWrite;
     this.seat = seat;
     this.server = server;
     this.number = number;
@@ -72,7 +71,7 @@ final class RatisTerm implements Consensus.Term {
       abandoned = true;
       throw unavailable("the " + name + " could not be written", e);
     } finally {
-      seat.wake().run();
+      afterWrite.run();
     }
   }
 
@@ -95,7 +94,8 @@ final class RatisTerm implements Consensus.Term {
     Semaphore answers = new Semaphore(0);
     for (UUID node : others) {
       var _ =
-          seat.rpc()
+          server
+              .rpc()
               .termOf(node)
               .whenComplete((term, failure) -> {
                 if (failure == null && term <= number) {
@@ -177,7 +177,7 @@ final class RatisTerm implements Consensus.Term {
     return unavailable(reason + " (" + RatisConsensus.rootCauseOf(cause) + ")");
   }
 
-  private static SqlException unavailable(String reason) {
+  static SqlException unavailable(String reason) {
     return new SqlException(ErrorCode.NODE_UNAVAILABLE, "The leader is unavailable: " + reason);
   }
 }

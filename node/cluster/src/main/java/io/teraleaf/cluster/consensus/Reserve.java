@@ -29,8 +29,12 @@ final class Reserve {
 
   /** Makes the file again once there is room. */
   synchronized void replenish() {
-    if (!disk.exists(file) && freeBytes() > AMPLE_BYTES) {
-      fill(file, BYTES);
+    try {
+      if (!disk.exists(file) && freeBytes() > AMPLE_BYTES) {
+        fill(file, BYTES);
+      }
+    } catch (SqlException _) {
+      // What was written of it is still a reserve.
     }
   }
 

@@ -1,31 +1,37 @@
 package io.teraleaf.cluster.consensus;
 
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.apache.ratis.server.storage.FileInfo;
-import org.apache.ratis.server.storage.RaftStorage;
-import org.apache.ratis.statemachine.SnapshotInfo;
-import org.apache.ratis.statemachine.SnapshotRetentionPolicy;
-import org.apache.ratis.statemachine.StateMachineStorage;
-import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.jspecify.annotations.Nullable;
 
 /** The folder of snapshots, each named by the index of its last entry. Only the newest counts. */
-final class SnapshotFolder implements StateMachineStorage {
+final class SnapshotFolder {
+  /** The snapshot that was last loaded or stored. */
+  record Latest(Path file, Position last) {}
+
   private static final Pattern NAME = Pattern.compile("snapshot-\\d{19}");
 
   private final Disk disk;
   private final Path folder;
-  private volatile @Nullable SnapshotInfo latest;
+  private volatile @Nullable Latest latest;
 
   SnapshotFolder(Disk disk, Path folder) {
     this.disk = disk;
     this.folder = folder;
+  }
+
+  Path path() {
+    return folder;
+  }
+
+  Optional<Latest> latest() {
+    return Optional.ofNullable(latest);
   }
 
   Optional<Path> newestFile() {
@@ -39,41 +45,37 @@ final class SnapshotFolder implements StateMachineStorage {
     return newestFile()
         .map(file -> {
           Image image = Image.load(disk, file);
-          note(file, image);
+          latest = new Latest(file, image.last());
           return image;
         });
   }
 
+  Image require() {
+    return load().orElseThrow(() -> SqlException.corruptFile(folder, "its snapshot is missing"));
+  }
+
   void store(Image image) {
-    Path file =
-        folder.resolve(String.format(Locale.ROOT, "snapshot-%019d", image.last().getIndex()));
-    image.store(disk, file);
-    note(file, image);
-    disk.list(folder).stream().filter(other -> other.compareTo(file) < 0).forEach(disk::delete);
+    Path file = folder.resolve(String.format(Locale.ROOT, "snapshot-%019d", image.last().index()));
+    Latest stored = new Latest(file, image.last());
+    if (stored.equals(latest)) {
+      return;
+    }
+    try {
+      image.store(disk, file);
+    } catch (SqlException e) {
+      // The failure may have come after the rename, and a refused change must not surface later.
+      deleteQuietly(other -> other.toString().startsWith(file.toString()));
+      throw e;
+    }
+    latest = stored;
+    deleteQuietly(other -> other.compareTo(file) < 0);
   }
 
-  private void note(Path file, Image image) {
-    latest = new SingleFileSnapshotInfo(new FileInfo(file, null), image.last());
+  private void deleteQuietly(Predicate<Path> unwanted) {
+    try {
+      disk.list(folder).stream().filter(unwanted).forEach(disk::delete);
+    } catch (SqlException _) {
+      // The next snapshot deletes or replaces them.
+    }
   }
-
-  @Override
-  public @Nullable SnapshotInfo getLatestSnapshot() {
-    return latest;
-  }
-
-  @Override
-  public File getSnapshotDir() {
-    return folder.toFile();
-  }
-
-  // The snapshot is loaded before Ratis starts, and storing one deletes those before it.
-
-  @Override
-  public void init(RaftStorage storage) {}
-
-  @Override
-  public void format() {}
-
-  @Override
-  public void cleanupOldSnapshots(SnapshotRetentionPolicy policy) {}
 }

@@ -78,7 +78,12 @@ final class Values extends BaseStateMachine {
     draft = image.draft();
     voters = image.voters();
     loggedBytes.set(0);
-    setLastAppliedTermIndex(image.last());
+    setLastAppliedTermIndex(TermIndex.valueOf(image.last().term(), image.last().index()));
+  }
+
+  Position lastApplied() {
+    TermIndex last = getLastAppliedTermIndex();
+    return last == null ? Position.NONE : new Position(last.getTerm(), last.getIndex());
   }
 
   @Override
@@ -106,7 +111,7 @@ final class Values extends BaseStateMachine {
 
   @Override
   public StateMachineStorage getStateMachineStorage() {
-    return snapshots;
+    return new SnapshotStorage(snapshots);
   }
 
   @Override
@@ -139,14 +144,14 @@ final class Values extends BaseStateMachine {
     if (voters.isEmpty()) {
       return RaftLog.INVALID_LOG_INDEX;
     }
-    TermIndex last = getLastAppliedTermIndex();
+    Position last = lastApplied();
     try {
       snapshots.store(new Image(last, voters, values, draft));
     } catch (SqlException e) {
       throw new IOException(e);
     }
     loggedBytes.set(0);
-    return last.getIndex();
+    return last.index();
   }
 
   @Override
