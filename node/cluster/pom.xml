@@ -14,6 +14,11 @@
   <artifactId>teraleaf-cluster</artifactId>
   <description>Catalog, placement, transport and distributed commit.</description>
 
+  <properties>
+    <!-- The simulation schedules virtual threads itself. -->
+    <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/jdk.internal.vm=ALL-UNNAMED</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.teraleaf</groupId>

@@ -1,0 +1,35 @@
+package io.teraleaf.cluster.simulation.runtime;
+
+import java.time.Duration;
+
+/**
+ * How often a thread is held up just before it takes a lock.
+ *
+ * @param yieldChance that it lets the other ready threads go first
+ * @param stallChance that time passes meanwhile, mostly far less than {@code longestStall}
+ */
+public record Preemption(double yieldChance, double stallChance, Duration longestStall) {
+  public static final Preemption NONE = new Preemption(0, 0, Duration.ZERO);
+
+  private static final long SHORTEST_STALL_NANOS = 100_000;
+  private static final long NOTEWORTHY_NANOS = 100_000_000;
+
+  /** Called by rewritten code. */
+  public static void point() {
+    Scheduler.get().preemption().holdUp();
+  }
+
+  private void holdUp() {
+    double chance = Scheduler.random().nextDouble();
+    if (chance < stallChance) {
+      double range = (double) longestStall.toNanos() / SHORTEST_STALL_NANOS;
+      long nanos = (long) (SHORTEST_STALL_NANOS * StrictMath.pow(range, chance / stallChance));
+      if (nanos >= NOTEWORTHY_NANOS) {
+        Scheduler.note("thread " + Strand.current() + " stalls for " + nanos / 1_000_000 + " ms");
+      }
+      Waits.pause(nanos);
+    } else if (chance < stallChance + yieldChance) {
+      Thread.yield();
+    }
+  }
+}

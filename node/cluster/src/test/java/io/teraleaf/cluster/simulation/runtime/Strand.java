@@ -1,0 +1,61 @@
+package io.teraleaf.cluster.simulation.runtime;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/** A virtual thread of a simulated process. The JDK hands it here whenever it can go on. */
+final class Strand implements java.util.concurrent.Executor {
+  private static final int FRAMES_SHOWN = 8;
+
+  final SimulatedProcess process;
+  final Thread thread;
+  final long number;
+  private Runnable continuation;
+
+  Strand(SimulatedProcess process, String name, Runnable task) {
+    this.process = process;
+    number = process.scheduler.nextNumber();
+    thread = VirtualThreads.create(this, name, task);
+    thread.setUncaughtExceptionHandler((_, failure) -> process.scheduler.fail(failure));
+  }
+
+  static Strand current() {
+    return Scheduler.get().current();
+  }
+
+  @Override
+  public void execute(Runnable next) {
+    continuation = next;
+    process.scheduler.makeReady(this);
+  }
+
+  /** Returns when the thread waits or has ended. */
+  void resume() {
+    continuation.run();
+    switch (thread.getState()) {
+      case TERMINATED -> process.forget(this);
+      case BLOCKED, TIMED_WAITING ->
+          process.scheduler.fail(
+              new IllegalStateException("A wait that was not rewritten: " + describe()));
+      default -> {}
+    }
+  }
+
+  void abandon() {
+    VirtualThreads.untrack(thread);
+  }
+
+  String describe() {
+    return Arrays.stream(thread.getStackTrace())
+        .filter(frame -> frame.getClassName().startsWith("io.teraleaf."))
+        .filter(frame -> !frame.getClassName().startsWith(Strand.class.getPackageName()))
+        .limit(FRAMES_SHOWN)
+        .map(frame -> frame.getFileName().replace(".java", ":") + frame.getLineNumber())
+        .collect(Collectors.joining(" < ", "thread " + this + " is at ", ""));
+  }
+
+  @Override
+  public String toString() {
+    return thread.getName() + "#" + number;
+  }
+}
