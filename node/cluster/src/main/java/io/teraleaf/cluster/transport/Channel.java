@@ -5,6 +5,8 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
@@ -114,16 +116,21 @@ public final class Channel implements AutoCloseable {
     if (part.last()) {
       return part.bytes();
     }
-    ByteWriter whole = new ByteWriter(2 * part.bytes().remaining());
-    while (true) {
-      int length = part.bytes().remaining();
-      checkSize(whole.size() + length);
-      whole.writeRaw(part.bytes().array(), part.bytes().skip(length), length);
-      if (part.last()) {
-        return new ByteReader(whole.array(), 0, whole.size());
-      }
+    // Joined only at the end, so that each byte is copied once.
+    List<ByteReader> parts = new ArrayList<>(List.of(part.bytes()));
+    int size = part.bytes().remaining();
+    while (!part.last()) {
       part = take();
+      parts.add(part.bytes());
+      size += part.bytes().remaining();
+      checkSize(size);
     }
+    ByteWriter whole = new ByteWriter(size);
+    for (ByteReader bytes : parts) {
+      int length = bytes.remaining();
+      whole.writeRaw(bytes.array(), bytes.skip(length), length);
+    }
+    return new ByteReader(whole.array(), 0, size);
   }
 
   /** Waits for a limited time, and tells whether a message has begun or the channel has ended. */
