@@ -1,7 +1,10 @@
 package io.teraleaf.cluster.aggregator;
+import java.util.function.BiFunction;
+import io.teraleaf.cluster.leaf.Primary;
+import java.util.concurrent.TimeUnit;
 
 import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.leaf.PartitionSegment;
 import io.teraleaf.cluster.leaf.PartitionStats;
 import io.teraleaf.cluster.membership.Directory;
@@ -24,7 +27,11 @@ public final class TableSizes {
   /** A count is fetched again once as many rows as one in this many have been written. */
   private static final int STALE_AFTER_ONE_IN = 8;
 
-  private record Count(long rows, long writtenBefore) {}
+  /** Or after this long, if there are other aggregators, whose writes are not counted here. */
+  private static final long STALE_AFTER_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  /** {@code guessed} if the leaves could not tell. */
+  private record Count(long rows, long writtenBefore, long fetchedNanos, boolean guessed) {}
 
   private final Directory directory;
   private final Coordinator coordinator;
@@ -37,22 +44,28 @@ public final class TableSizes {
 
   /** In the order of the partitions. */
   public List<PartitionStats> stats(TableSchema table) {
-    return collect(table, leaf -> leaf.stats(table))
+    return stats(table, true);
+  }
+
+  private List<PartitionStats> stats(TableSchema table, boolean patient) {
+    return collect(table, patient, (leaf, primaries) -> leaf.stats(primaries, table))
         .sorted(Comparator.comparingInt(PartitionStats::partition))
         .toList();
   }
 
   /** In the order of the partitions. */
   public List<PartitionSegment> segments(TableSchema table) {
-    return collect(table, leaf -> leaf.segments(table))
+    return collect(table, true, (leaf, primaries) -> leaf.segments(primaries, table))
         .sorted(Comparator.comparingInt(PartitionSegment::partition))
         .toList();
   }
 
-  private <T> Stream<T> collect(TableSchema table, Function<Leaf, List<T>> call) {
+  private <T> Stream<T> collect(TableSchema table, boolean patient, BiFunction<Leaf, List<Primary>, List<T>> call) {
     Queue<T> all = new ConcurrentLinkedQueue<>();
-    Parallel.forEach(
-        directory.routeTo(table).leaves(), member -> all.addAll(call.apply(member.leaf())));
+    coordinator.routes().onPrimaries(
+        directory.catalog().databaseOf(table).id(),
+        () -> !patient,
+        (member, primaries) -> all.addAll(call.apply(member.leaf(), primaries)));
     return all.stream();
   }
 
@@ -63,23 +76,34 @@ public final class TableSizes {
   public long approximateRows(TableSchema table) {
     long written = coordinator.rowsWritten(table);
     Count known = counts.get(table.id());
-    if (known != null && written - known.writtenBefore() <= known.rows() / STALE_AFTER_ONE_IN) {
+    if (known != null && isFresh(known, written)) {
       return known.rows();
     }
+    Count count;
     try {
       long rows =
-          stats(table).stream()
+          stats(table, false).stream()
               .filter(each -> each.partition() == 0 || !table.options().reference())
               .mapToLong(each -> each.stats().rows())
               .sum();
-      if (counts.size() >= MAX_CACHED_COUNTS) {
-        counts.clear();
-      }
-      counts.put(table.id(), new Count(rows, written));
-      return rows;
-    } catch (SqlException e) {
-      // The statement that is being planned meets the same failure when it runs.
-      return known == null ? 0 : known.rows();
+      count = new Count(rows, written, System.nanoTime(), false);
+    } catch (SqlException _) {
+      // The statement that is being planned waits for the partitions that it needs.
+      count = new Count(known == null ? 0 : known.rows(), written, System.nanoTime(), true);
     }
+    if (counts.size() >= MAX_CACHED_COUNTS) {
+      counts.clear();
+    }
+    counts.put(table.id(), count);
+    return count.rows();
+  }
+
+  private boolean isFresh(Count count, long written) {
+    boolean recent = System.nanoTime() - count.fetchedNanos() < STALE_AFTER_NANOS;
+    if (count.guessed()) {
+      return recent;
+    }
+    return written - count.writtenBefore() <= count.rows() / STALE_AFTER_ONE_IN
+        && (recent || directory.otherAggregators().isEmpty());
   }
 }

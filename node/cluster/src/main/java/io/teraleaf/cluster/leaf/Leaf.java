@@ -1,39 +1,34 @@
 package io.teraleaf.cluster.leaf;
-
-import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
+import java.util.function.BooleanSupplier;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.storage.index.IndexCoverage;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.storage.transaction.KeyMatches;
+import java.util.List;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.storage.transaction.LockWait;
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
-import io.teraleaf.storage.index.IndexCoverage;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.transaction.KeyMatches;
-import io.teraleaf.storage.transaction.LockWait;
-import java.util.List;
-import java.util.OptionalLong;
-import java.util.function.BooleanSupplier;
+import io.teraleaf.storage.state.Outcome;
 
 /**
- * A leaf as its aggregator sees it, in the same process or across the network. Every call blocks,
- * and any thread may make it.
+ * A leaf as another node sees it, or its own aggregator. Every call blocks, and any thread may make
+ * it. One that names a {@link Primary} fails with {@code NOT_PRIMARY} unless the leaf serves it.
  *
  * <p>An instance stands for one unbroken contact. When that ends the leaf aborts the transactions
- * that it has not prepared, and the instance fails every call with error 1429 from then on.
+ * that began through it and are not prepared, and the instance fails every call with error 1429.
  */
 public interface Leaf {
-  /** A prepared transaction whose outcome only its home partition knows. */
-  record InDoubt(PartitionId partition, long transaction, PartitionId home) {}
-
-  /** A commit that a home partition remembers for the transaction's other partitions. */
-  record Decision(PartitionId home, long transaction) {}
+  /** The transactions that a partition has prepared and not settled. */
+  record Doubts(PartitionId partition, List<Long> transactions) {}
 
   /** Error 1402, which promises that none of a transaction's rows is stored. */
   static SqlException rolledBack(RuntimeException cause) {
@@ -51,46 +46,35 @@ public interface Leaf {
   /** Whether calls run on the caller's thread, with no round trip to overlap. */
   boolean isInProcess();
 
-  /** Durably makes empty partitions, before a catalog names them. */
-  void createPartitions(List<PartitionId> partitions);
+  /** Starts a fragment. Closing the result closes the inputs. */
+  ResultStream run(Plan fragment, List<BatchStream> inputs, ReadTarget target, QueryContext context);
 
-  /** Stores a catalog, opens the partitions that it places here and deletes what it lacks. */
-  void apply(Catalog catalog);
-
-  /** Has the leaf observe a timestamp, and gives one above all that the leaf has seen. */
-  long exchangeClocks(long timestamp);
-
-  /** Promises that no statement reads below this timestamp any more. */
-  void releaseBefore(long timestamp);
-
-  /** Starts a fragment over the leaf's partitions. Closing the result closes the inputs. */
-  ResultStream run(Plan fragment, List<BatchStream> inputs, ReadView view, QueryContext context);
-
-  void optimize(TableSchema table, OptimizeMode mode);
+  void optimize(List<Primary> primaries, TableSchema table, OptimizeMode mode);
 
   /**
-   * Has each partition take this version of the table, and bring one of its indexes up to its
-   * target.
+   * Has each copy on the leaf take this version of the table, and bring one of its indexes up to
+   * its target.
    *
    * @param cpuPercent the most of the leaf's cores that it takes
    */
   void buildIndex(TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled);
 
-  /** The sum over the leaf's partitions. */
+  /** The sum over the leaf's copies. */
   IndexCoverage coverage(TableSchema table, long indexId);
 
   /** Fails with error 1062 if one partition has a key twice. */
-  void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled);
+  void verifyUnique(
+      List<Primary> primaries, TableSchema table, IndexSchema index, BooleanSupplier cancelled);
 
-  List<PartitionStats> stats(TableSchema table);
+  List<PartitionStats> stats(List<Primary> primaries, TableSchema table);
 
-  List<PartitionSegment> segments(TableSchema table);
+  List<PartitionSegment> segments(List<Primary> primaries, TableSchema table);
 
   /**
-   * Opens the way for one step's rows. This and the next three calls do what those of {@link
-   * Partition} do. However they end, the aggregator's clock is then past what they waited for.
+   * This and the next three calls do what those of {@link Partition} do. However they end, the
+   * aggregator's clock is then past what they waited for.
    */
-  RowWriter openWriter(WriteTarget target);
+  void append(WriteTarget target, Batch rows);
 
   boolean[] lock(WriteTarget target, long[] addresses, LockPolicy policy);
 
@@ -98,7 +82,10 @@ public interface Leaf {
 
   KeyMatches lockKeys(WriteTarget target, IndexSchema index, Batch keys);
 
-  void undoFrom(PartitionId partition, long transaction, int step);
+  /** Opens the way for many appends, which need not wait for one another. */
+  RowWriter openWriter(WriteTarget target);
+
+  void undoFrom(Primary primary, long transaction, int step);
 
   /** The waits for locks in all of the leaf's partitions. */
   List<LockWait> waits();
@@ -107,38 +94,38 @@ public interface Leaf {
   void interrupt(long transaction, SqlException reason);
 
   /** Writes the segments that the transaction's commit would have to. */
-  void writeOut(PartitionId partition, long transaction);
+  void writeOut(List<Primary> primaries, long transaction);
 
-  /** Durably promises to commit on demand, at a timestamp above the one that it gives. */
-  long prepare(PartitionId partition, long transaction, PartitionId home);
+  /**
+   * Has each durably promise to commit on demand, at a timestamp above the one that this gives.
+   *
+   * @param home the index of the partition that decides
+   */
+  long prepare(List<Primary> primaries, long transaction, int home);
 
   /**
    * Durably commits in one phase, at a timestamp above {@code floor}, which it gives. After any
-   * failure but error 1402 the outcome is unknown.
+   * failure but {@code NOT_PRIMARY} and error 1402 the outcome is unknown.
    *
-   * @param asHome whether to remember the decision until {@link #forget}
+   * @param prepared the indexes of the partitions for which the decision is to be remembered
    */
-  long commit(PartitionId partition, long transaction, long floor, boolean asHome);
+  long commit(Primary home, long transaction, long floor, List<Integer> prepared);
 
   /**
-   * Commits a prepared transaction; does nothing if that has been done. Until {@link #sync}, a
-   * crash may leave it prepared again.
+   * Commits a prepared transaction; does nothing if that has been done. Until {@link
+   * #syncOutcomes}, a crash may leave it prepared again.
    */
-  void commitPrepared(PartitionId partition, long transaction, long timestamp);
+  void commitPrepared(List<Primary> primaries, long transaction, long timestamp);
 
-  /** Discards an open or prepared transaction; does nothing to any other. */
-  void abort(PartitionId partition, long transaction);
+  /** Discards an open or prepared transaction, in those of the partitions that the leaf serves. */
+  void abort(List<Primary> primaries, long transaction);
 
-  /** The timestamp at which the home committed; if it has not, it never will from now on. */
-  OptionalLong outcome(PartitionId home, long transaction);
+  /** See {@link Partition#outcome}. */
+  Outcome outcome(Primary home, long transaction, long floor);
 
-  /** Makes durable all that the leaf's partitions of a database have committed. */
-  void sync(long databaseId);
-
-  void forget(List<Decision> decisions);
-
-  /** Complete for the leaf's partitions of a database, or else a failure. */
-  List<InDoubt> inDoubt(long databaseId);
-
-  List<Decision> decisions(long databaseId);
+  /**
+   * Makes durable, on all in-sync copies, the outcomes of the transactions that it does not list. A
+   * partition that cannot is left out of the answer.
+   */
+  List<Doubts> syncOutcomes(List<Primary> primaries);
 }

@@ -1,31 +1,53 @@
 package io.teraleaf.cluster.leaf;
-
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.execution.query.TableSource;
-import io.teraleaf.storage.index.Seek;
-import io.teraleaf.storage.table.ReadView;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import io.teraleaf.core.order.RowHashes;
+import io.teraleaf.storage.index.Seek;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.storage.table.TableSnapshot;
+import io.teraleaf.execution.query.TableSource;
 
-/** A leaf's tables at one statement's view. */
-record LeafTables(PartitionStore partitions, ReadView view) implements TableSource {
+/** A leaf's tables as one fragment sees them. */
+record LeafTables(LocalLeaf leaf, ReadTarget target) implements TableSource {
   @Override
   public List<PartitionRows> open(
       TableSchema table, @Nullable Seek seek, long @Nullable [] shardHashes) {
     List<PartitionRows> opened = new ArrayList<>(2);
     try {
-      for (PartitionId id : partitions.holding(table, shardHashes)) {
-        opened.add(
-            new PartitionRows(id.index(), partitions.get(id).snapshot(table.id(), view, seek)));
+      leaf.requireNotDropped(table);
+      for (Primary primary : holding(table, shardHashes)) {
+        TableSnapshot rows = leaf.partition(primary).snapshot(table.id(), target.view(), seek);
+        opened.add(new PartitionRows(primary.index(), rows));
       }
       // Checked again, since a partition that dropped the table meanwhile may look merely empty.
-      partitions.databaseOf(table);
+      leaf.requireNotDropped(table);
       return opened;
     } catch (RuntimeException e) {
       opened.forEach(each -> each.rows().close());
       throw e;
     }
+  }
+
+  private List<Primary> holding(TableSchema table, long @Nullable [] shardHashes) {
+    List<Primary> all = target.primaries();
+    if (table.options().reference()) {
+      return List.of(all.getFirst());
+    }
+    if (shardHashes == null) {
+      return all;
+    }
+    BitSet wanted = new BitSet(target.partitionCount());
+    for (long hash : shardHashes) {
+      wanted.set(RowHashes.bucket(hash, target.partitionCount()));
+    }
+    List<Primary> owners = new ArrayList<>(2);
+    for (Primary primary : all) {
+      if (wanted.get(primary.index())) {
+        owners.add(primary);
+      }
+    }
+    return owners;
   }
 }

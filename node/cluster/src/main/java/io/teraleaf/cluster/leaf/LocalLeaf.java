@@ -1,66 +1,94 @@
 package io.teraleaf.cluster.leaf;
-
-import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.cluster.identity.NodeFolder;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.time.HybridClock;
+import java.util.concurrent.atomic.AtomicLong;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
+import java.util.function.BooleanSupplier;
+import io.teraleaf.cluster.catalog.Catalog;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import io.teraleaf.cluster.replication.Copies;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.execution.Executor;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.state.InDoubt;
+import io.teraleaf.storage.index.IndexCoverage;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.storage.transaction.KeyMatches;
+import java.util.List;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.storage.transaction.LockWait;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.storage.Partition;
+import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.execution.query.QueryContext;
+import java.util.Queue;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.core.error.SqlException;
+import java.util.function.Supplier;
+import io.teraleaf.core.schema.TableSchema;
+import java.util.UUID;
+
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.storage.OptimizeMode;
-import io.teraleaf.storage.Partition;
-import io.teraleaf.storage.StorageEngine;
-import io.teraleaf.storage.index.IndexCoverage;
-import io.teraleaf.storage.state.Decision;
-import io.teraleaf.storage.state.InDoubt;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.transaction.KeyMatches;
-import io.teraleaf.storage.transaction.LockWait;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.UUID;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import io.teraleaf.storage.state.Outcome;
 
 /** The leaf in this process. Every call runs on the caller's thread. */
 public final class LocalLeaf implements Leaf {
+  /** A decision that a home has made, and the partitions that were prepared for it. */
+  public record Decided(PartitionId home, long transaction, List<Integer> prepared) {}
+
   private final UUID id;
-  private final PartitionStore partitions;
+  private final Copies copies;
   private final HybridClock clock;
   private final Executor executor;
+  private final LongAdder fragments = new LongAdder();
+  private final Queue<Decided> decided = new ConcurrentLinkedQueue<>();
 
-  /** Recovers the partitions in the folder. */
-  public LocalLeaf(NodeFolder folder, StorageEngine engine, HybridClock clock, Executor executor) {
-    this.id = folder.nodeId();
-    this.partitions = new PartitionStore(folder, engine);
+  public LocalLeaf(UUID id, Copies copies, HybridClock clock, Executor executor) {
+    this.id = id;
+    this.copies = copies;
     this.clock = clock;
     this.executor = executor;
-    partitions.recover();
   }
 
   public UUID id() {
     return id;
   }
 
-  /** The last catalog that the leaf was sent. */
-  public Optional<Catalog> catalog() {
-    return partitions.catalog();
+  public Copies copies() {
+    return copies;
   }
 
-  /** For when the aggregator is lost. Prepared transactions wait for it to return. */
+  /** At least the timestamp of all that has been committed here. */
+  public long latestTimestamp() {
+    return clock.latest();
+  }
+
+  /** Those whose results are not closed. They would fail if the leaf stopped now. */
+  public int runningFragments() {
+    return fragments.intValue();
+  }
+
   public void abortOpenTransactions() {
-    partitions.all().forEach(Partition::abortActive);
+    for (Partition partition : copies.primaries()) {
+      partition.active().forEach(partition::abortIfActive);
+    }
+  }
+
+  /** For when its aggregator is lost. A transaction that has begun to prepare or commit stays. */
+  public void abortIfActive(Primary primary, long transaction) {
+    ifServed(primary, partition -> partition.abortIfActive(transaction));
+  }
+
+  /** Hands over the decisions that were made since the last call. For one caller. */
+  public void takeDecided(Consumer<Decided> taker) {
+    for (Decided next = decided.poll(); next != null; next = decided.poll()) {
+      taker.accept(next);
+    }
   }
 
   @Override
@@ -74,122 +102,113 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
-  public void createPartitions(List<PartitionId> ids) {
-    partitions.create(ids);
-  }
-
-  @Override
-  public void apply(Catalog catalog) {
-    partitions.apply(catalog);
-  }
-
-  @Override
-  public long exchangeClocks(long timestamp) {
-    clock.observe(timestamp);
-    return clock.next();
-  }
-
-  @Override
-  public void releaseBefore(long timestamp) {
-    clock.observe(timestamp);
-    partitions.all().forEach(partition -> partition.releaseBefore(timestamp));
-  }
-
-  @Override
   public ResultStream run(
-      Plan fragment, List<BatchStream> inputs, ReadView view, QueryContext context) {
-    clock.observe(view.timestamp());
-    return executor.runFragment(fragment, inputs, context, new LeafTables(partitions, view));
+      Plan fragment, List<BatchStream> inputs, ReadTarget target, QueryContext context) {
+    clock.observe(target.view().timestamp());
+    Primary first = target.primaries().getFirst();
+    LeafTables tables = new LeafTables(this, target);
+    return new Fragment(
+        first, watching(first, () -> executor.runFragment(fragment, inputs, context, tables)));
   }
 
   @Override
-  public void optimize(TableSchema table, Statement.OptimizeMode mode) {
+  public void optimize(List<Primary> primaries, TableSchema table, Statement.OptimizeMode mode) {
     OptimizeMode depth =
         switch (mode) {
           case FLUSH -> OptimizeMode.FLUSH;
           case MERGE -> OptimizeMode.MERGE;
           case FULL -> OptimizeMode.FULL;
         };
-    inEachPartition(table, partition -> partition.optimize(table.id(), depth));
+    requireNotDropped(table);
+    inEach(primaries, partition -> partition.optimize(table.id(), depth));
   }
 
   @Override
   public void buildIndex(
       TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled) {
+    List<PartitionId> held = copiesOf(table);
     double cores = Runtime.getRuntime().availableProcessors() * cpuPercent / 100.0;
-    double share =
-        cpuPercent == 100 ? 1 : Math.min(1, cores / partitions.holding(table, null).size());
-    inEachPartition(table, partition -> partition.buildIndex(table, index, share, cancelled));
+    double share = cpuPercent == 100 ? 1 : Math.min(1, cores / held.size());
+    Parallel.forEach(held, each -> copies.copy(each).buildIndex(table, index, share, cancelled));
   }
 
   @Override
   public IndexCoverage coverage(TableSchema table, long indexId) {
-    return partitions.holding(table, null).stream()
-        .map(id -> partitions.get(id).coverageOf(table.id(), indexId))
+    return copiesOf(table).stream()
+        .map(each -> copies.copy(each).coverageOf(table.id(), indexId))
         .reduce(IndexCoverage.EMPTY, IndexCoverage::plus);
   }
 
-  @Override
-  public void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
-    inEachPartition(table, partition -> partition.verifyUnique(table, index, cancelled));
-  }
-
-  private void inEachPartition(TableSchema table, Consumer<Partition> work) {
-    Parallel.forEach(partitions.holding(table, null), id -> work.accept(partitions.get(id)));
+  private List<PartitionId> copiesOf(TableSchema table) {
+    return copies.catalog().map(known -> known.databaseOf(table).partitionsOn(id)).orElse(List.of());
   }
 
   @Override
-  public List<PartitionStats> stats(TableSchema table) {
-    return partitions.holding(table, null).stream()
-        .map(id -> new PartitionStats(id.index(), partitions.get(id).tableStats(table.id())))
+  public void verifyUnique(
+      List<Primary> primaries, TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
+    requireNotDropped(table);
+    inEach(primaries, partition -> partition.verifyUnique(table, index, cancelled));
+  }
+
+  @Override
+  public List<PartitionStats> stats(List<Primary> primaries, TableSchema table) {
+    requireNotDropped(table);
+    return primaries.stream()
+        .map(each -> new PartitionStats(each.index(), partition(each).tableStats(table.id())))
         .toList();
   }
 
   @Override
-  public List<PartitionSegment> segments(TableSchema table) {
-    return partitions.holding(table, null).stream()
-        .flatMap(id ->
-            partitions.get(id).segmentsOf(table.id()).stream()
-                .map(segment -> new PartitionSegment(id.index(), segment)))
+  public List<PartitionSegment> segments(List<Primary> primaries, TableSchema table) {
+    requireNotDropped(table);
+    return primaries.stream()
+        .flatMap(each ->
+            partition(each).segmentsOf(table.id()).stream()
+                .map(segment -> new PartitionSegment(each.index(), segment)))
         .toList();
   }
 
   @Override
-  public RowWriter openWriter(WriteTarget target) {
-    Partition partition = enter(target);
-    TableSchema table = target.table();
-    return new RowWriter() {
-      @Override
-      public void append(Batch rows) {
-        partitions.databaseOf(table);
-        partition.append(target.step(), table, rows);
-      }
-
-      @Override
-      public void finish() {
-        partitions.databaseOf(table);
-      }
-    };
+  public void append(WriteTarget target, Batch rows) {
+    watching(target.primary(), () -> enter(target).append(target.step(), target.table(), rows));
+    requireNotDropped(target.table());
   }
 
   @Override
   public boolean[] lock(WriteTarget target, long[] addresses, LockPolicy policy) {
-    return enter(target).lock(target.step(), target.table(), addresses, policy);
+    return watching(
+        target.primary(),
+        () -> enter(target).lock(target.step(), target.table(), addresses, policy));
   }
 
   @Override
   public void delete(WriteTarget target, long[] addresses) {
-    enter(target).delete(target.step(), target.table(), addresses);
+    watching(
+        target.primary(), () -> enter(target).delete(target.step(), target.table(), addresses));
   }
 
   @Override
   public KeyMatches lockKeys(WriteTarget target, IndexSchema index, Batch keys) {
-    return enter(target).lockKeys(target.step(), target.table(), index, keys);
+    return watching(
+        target.primary(), () -> enter(target).lockKeys(target.step(), target.table(), index, keys));
+  }
+
+  @Override
+  public RowWriter openWriter(WriteTarget target) {
+    return new RowWriter() {
+      @Override
+      public void append(Batch rows) {
+        LocalLeaf.this.append(target, rows);
+      }
+
+      @Override
+      public void finish() {}
+    };
   }
 
   private Partition enter(WriteTarget target) {
-    partitions.databaseOf(target.table());
-    Partition partition = partitions.get(target.partition());
+    requireNotDropped(target.table());
+    Partition partition = partition(target.primary());
     if (target.begins()) {
       partition.begin(target.step().transactionId());
     }
@@ -197,87 +216,180 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
-  public void undoFrom(PartitionId partition, long transaction, int step) {
-    partitions.get(partition).undoFrom(transaction, step);
+  public void undoFrom(Primary primary, long transaction, int step) {
+    partition(primary).undoFrom(transaction, step);
   }
 
   @Override
   public List<LockWait> waits() {
-    return partitions.all().stream().flatMap(partition -> partition.waits().stream()).toList();
+    return copies.primaries().stream().flatMap(partition -> partition.waits().stream()).toList();
   }
 
   @Override
   public void interrupt(long transaction, SqlException reason) {
-    partitions.all().forEach(partition -> partition.interrupt(transaction, reason));
+    copies.primaries().forEach(partition -> partition.interrupt(transaction, reason));
   }
 
   @Override
-  public void writeOut(PartitionId partition, long transaction) {
-    partitions.get(partition).writeOut(transaction);
+  public void writeOut(List<Primary> primaries, long transaction) {
+    inEach(primaries, partition -> partition.writeOut(transaction));
   }
 
   @Override
-  public long prepare(PartitionId partition, long transaction, PartitionId home) {
-    return partitions.get(partition).prepare(transaction, home.index());
+  public long prepare(List<Primary> primaries, long transaction, int home) {
+    AtomicLong highest = new AtomicLong();
+    inEach(
+        primaries,
+        partition -> highest.accumulateAndGet(partition.prepare(transaction, home), Math::max));
+    return highest.get();
   }
 
   @Override
-  public long commit(PartitionId target, long transaction, long floor, boolean asHome) {
+  public long commit(Primary home, long transaction, long floor, List<Integer> prepared) {
     clock.observe(floor);
     try {
-      Partition partition = partitions.get(target);
-      return asHome ? partition.commitAsHome(transaction, floor) : partition.commit(transaction);
+      if (prepared.isEmpty()) {
+        return partition(home).commit(transaction);
+      }
+      long timestamp = partition(home).commitAsHome(transaction, floor);
+      decided.add(new Decided(home.partition(), transaction, prepared));
+      return timestamp;
     } catch (SqlException e) {
-      throw e.code() == ErrorCode.COMMIT_OUTCOME_UNKNOWN ? e : Leaf.rolledBack(e);
+      throw switch (e.code()) {
+        case COMMIT_OUTCOME_UNKNOWN, NOT_PRIMARY -> e;
+        default -> Leaf.rolledBack(e);
+      };
     }
   }
 
   @Override
-  public void commitPrepared(PartitionId partition, long transaction, long timestamp) {
+  public void commitPrepared(List<Primary> primaries, long transaction, long timestamp) {
     clock.observe(timestamp);
-    partitions.get(partition).commitPrepared(transaction, timestamp);
+    throwFirst(
+        Parallel.attemptInTurn(
+            primaries, each -> partition(each).commitPrepared(transaction, timestamp)));
   }
 
   @Override
-  public void abort(PartitionId partition, long transaction) {
-    partitions.find(partition).ifPresent(found -> found.abort(transaction));
+  public void abort(List<Primary> primaries, long transaction) {
+    throwFirst(
+        Parallel.attemptInTurn(
+            primaries, each -> ifServed(each, partition -> partition.abort(transaction))));
   }
 
   @Override
-  public OptionalLong outcome(PartitionId home, long transaction) {
-    return partitions.get(home).resolve(transaction);
+  public Outcome outcome(Primary home, long transaction, long floor) {
+    return partition(home).outcome(transaction, floor);
   }
 
   @Override
-  public void sync(long databaseId) {
-    partitions.idsOf(databaseId).forEach(partition -> partitions.get(partition).sync());
+  public List<Doubts> syncOutcomes(List<Primary> primaries) {
+    Queue<Doubts> synced = new ConcurrentLinkedQueue<>();
+    Parallel.attemptEach(
+        primaries,
+        each -> {
+          Partition partition = partition(each);
+          List<Long> open = partition.inDoubt().stream().map(InDoubt::transactionId).toList();
+          partition.sync();
+          synced.add(new Doubts(each.partition(), open));
+        });
+    return List.copyOf(synced);
   }
 
-  @Override
-  public void forget(List<Decision> decisions) {
-    decisions.forEach(decision -> partitions.get(decision.home()).forget(decision.transaction()));
+  Partition partition(Primary primary) {
+    return copies.primary(primary.partition(), primary.epoch());
   }
 
-  @Override
-  public List<InDoubt> inDoubt(long databaseId) {
-    List<InDoubt> found = new ArrayList<>();
-    for (PartitionId partition : partitions.idsOf(databaseId)) {
-      for (var doubt : partitions.get(partition).inDoubt()) {
-        PartitionId home = new PartitionId(databaseId, doubt.home());
-        found.add(new InDoubt(partition, doubt.transactionId(), home));
+  /** Fails if the table has been dropped or truncated. One that is too new to be known has not. */
+  void requireNotDropped(TableSchema table) {
+    Catalog known = copies.catalog().orElse(null);
+    if (known != null && table.id() < known.nextId()) {
+      known.databaseOf(table);
+    }
+  }
+
+  private void inEach(List<Primary> primaries, Consumer<Partition> work) {
+    Parallel.forEach(primaries, each -> watching(each, () -> work.accept(partition(each))));
+  }
+
+  private void ifServed(Primary primary, Consumer<Partition> work) {
+    Partition partition;
+    try {
+      partition = partition(primary);
+    } catch (SqlException _) {
+      return;
+    }
+    try {
+      work.accept(partition);
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.NOT_PRIMARY) {
+        throw e;
       }
     }
-    return found;
   }
 
-  @Override
-  public List<Decision> decisions(long databaseId) {
-    List<Decision> found = new ArrayList<>();
-    for (PartitionId home : partitions.idsOf(databaseId)) {
-      for (var decision : partitions.get(home).decisions()) {
-        found.add(new Decision(home, decision.transactionId()));
+  private static void throwFirst(List<RuntimeException> failures) {
+    if (!failures.isEmpty()) {
+      throw failures.getFirst();
+    }
+  }
+
+  private void watching(Primary primary, Runnable work) {
+    try {
+      work.run();
+    } catch (SqlException e) {
+      throw noted(primary, e);
+    }
+  }
+
+  private <T> T watching(Primary primary, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (SqlException e) {
+      throw noted(primary, e);
+    }
+  }
+
+  /** Has a damaged copy found and rebuilt. */
+  private SqlException noted(Primary primary, SqlException failure) {
+    if (failure.code() == ErrorCode.CORRUPT_FILE) {
+      copies.suspect(primary.partition().databaseId());
+    }
+    return failure;
+  }
+
+  private final class Fragment implements ResultStream {
+    private final Primary first;
+    private final ResultStream rows;
+    private boolean closed;
+
+    Fragment(Primary first, ResultStream rows) {
+      this.first = first;
+      this.rows = rows;
+      fragments.increment();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      try {
+        return rows.next();
+      } catch (SqlException e) {
+        throw noted(first, e);
       }
     }
-    return found;
+
+    @Override
+    public OperatorProfile profile() {
+      return rows.profile();
+    }
+
+    @Override
+    public void close() {
+      if (!closed) {
+        closed = true;
+        fragments.decrement();
+      }
+      rows.close();
+    }
   }
 }

@@ -1,6 +1,4 @@
 package io.teraleaf.cluster.leaf;
-
-import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.transaction.WriteStep;
 
@@ -10,5 +8,4 @@ import io.teraleaf.storage.transaction.WriteStep;
  * @param begins whether the partition may not know the transaction yet; if it should and does not,
  *     the call fails
  */
-public record WriteTarget(
-    PartitionId partition, TableSchema table, WriteStep step, boolean begins) {}
+public record WriteTarget(Primary primary, TableSchema table, WriteStep step, boolean begins) {}

@@ -22,10 +22,7 @@ public enum Request {
   WAITING,
   /** From a leaf, with the number of an input that one of its fragments wants to read. */
   INPUT,
-  CREATE_PARTITIONS,
-  APPLY,
-  EXCHANGE_CLOCKS,
-  RELEASE_BEFORE,
+  
   RUN,
   OPTIMIZE,
   BUILD_INDEX,
@@ -33,6 +30,7 @@ public enum Request {
   COVERAGE,
   STATS,
   SEGMENTS,
+  APPEND,
   WRITE,
   LOCK,
   DELETE,
@@ -46,10 +44,11 @@ public enum Request {
   COMMIT_PREPARED,
   ABORT,
   OUTCOME,
-  SYNC,
-  FORGET,
-  IN_DOUBT,
-  DECISIONS,
+  SYNC_OUTCOMES,
+  /** Between aggregators: for whom one of the receiver's transactions waits. */
+  READ_WAIT,
+  /** Between aggregators: names one of the receiver's transactions as a deadlock's victim. */
+  BREAK_WAIT,
 
   /** From a primary to a follower: a stream of log records, or of a whole copy. */
   FOLLOW,

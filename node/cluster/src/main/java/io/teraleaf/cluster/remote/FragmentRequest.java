@@ -1,4 +1,6 @@
 package io.teraleaf.cluster.remote;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.cluster.leaf.ReadTarget;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
@@ -17,13 +19,15 @@ import java.util.List;
  * @param inputs the numbers under which the leaf may ask for them
  */
 record FragmentRequest(
-    Plan fragment, List<Long> inputs, ReadView view, Bindings bindings, ExecutionOptions options) {
+    Plan fragment, List<Long> inputs, ReadTarget target, Bindings bindings, ExecutionOptions options) {
   void write(ByteWriter out) {
     PlanCodec.write(out, fragment);
     out.writeList(inputs, ByteWriter::writeLongCount);
-    out.writeLong(view.timestamp());
-    out.writeLong(view.transactionId());
-    out.writeInt(view.statement());
+    LeafCodec.writePrimaries(out, target.primaries());
+out.writeCount(target.partitionCount());
+out.writeLong(target.view().timestamp());
+out.writeLong(target.view().transactionId());
+out.writeInt(target.view().statement());
     out.writeList(bindings.parameters(), VectorCodec::writeValue);
     out.writeList(bindings.subqueries(), VectorCodec::writeVector);
     out.writeLong(bindings.statementMicros());
@@ -36,7 +40,7 @@ record FragmentRequest(
     return new FragmentRequest(
         PlanCodec.read(in),
         in.readList(ByteReader::readLongCount),
-        new ReadView(in.readLong(), in.readLong(), in.readInt()),
+        new ReadTarget(in.readList(Primary::read), in.readCount(), new ReadView(in.readLong(), in.readLong(), in.readInt())),
         new Bindings(
             in.readList(VectorCodec::readValue),
             in.readList(VectorCodec::readVector),

@@ -1,8 +1,13 @@
 package io.teraleaf.cluster.remote;
+import io.teraleaf.core.error.ErrorCode;
+import java.util.List;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.core.error.SqlException;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.cluster.leaf.PartitionSegment;
 import io.teraleaf.cluster.leaf.PartitionStats;
 import io.teraleaf.cluster.leaf.WriteTarget;
@@ -26,11 +31,13 @@ import java.util.function.LongConsumer;
 
 /** The arguments and results of {@link Leaf} calls as bytes, field by field. */
 final class LeafCodec {
+  private enum OutcomeKind { COMMITTED, PENDING, ROLLED_BACK, UNKNOWN }
+
   private LeafCodec() {}
 
   static void writeTarget(ByteWriter out, WriteTarget target) {
     WriteStep step = target.step();
-    target.partition().write(out);
+    target.primary().write(out);
     SchemaCodec.writeTable(out, target.table());
     out.writeLong(step.transactionId());
     out.writeCount(step.statement());
@@ -42,7 +49,7 @@ final class LeafCodec {
 
   /** {@code onWait} is given the id of the transaction. */
   static WriteTarget readTarget(ByteReader in, LongConsumer onWait) {
-    PartitionId partition = PartitionId.read(in);
+    Primary primary = Primary.read(in);
     TableSchema table = SchemaCodec.readTable(in);
     long transaction = in.readLong();
     WriteStep step =
@@ -53,7 +60,7 @@ final class LeafCodec {
             in.readLong(),
             Duration.ofMillis(in.readLongCount()),
             () -> onWait.accept(transaction));
-    return new WriteTarget(partition, table, step, in.readBoolean());
+    return new WriteTarget(primary, table, step, in.readBoolean());
   }
 
   static IndexSchema readIndexOf(ByteReader in, TableSchema table) {
@@ -107,104 +114,46 @@ final class LeafCodec {
     return new LockWait(in.readLong(), in.readLong());
   }
 
-  static void writeInDoubt(ByteWriter out, Leaf.InDoubt doubt) {
-    doubt.partition().write(out);
-    out.writeLong(doubt.transaction());
-    doubt.home().write(out);
+  static void writePrimaries(ByteWriter out, List<Primary> primaries) {
+    out.writeList(primaries, (_, primary) -> primary.write(out));
   }
 
-  static Leaf.InDoubt readInDoubt(ByteReader in) {
-    return new Leaf.InDoubt(PartitionId.read(in), in.readLong(), PartitionId.read(in));
+  static void writeError(ByteWriter out, SqlException error) {
+    out.writeCount(error.code().number());
+    out.writeString(error.getMessage());
   }
 
-  static void writeDecision(ByteWriter out, Leaf.Decision decision) {
-    decision.home().write(out);
-    out.writeLong(decision.transaction());
+  static SqlException readError(ByteReader in) {
+    return new SqlException(ErrorCode.ofNumber(in.readCount()), in.readString());
   }
 
-  static Leaf.Decision readDecision(ByteReader in) {
-    return new Leaf.Decision(PartitionId.read(in), in.readLong());
+  static void writeDoubts(ByteWriter out, Leaf.Doubts doubts) {
+    doubts.partition().write(out);
+    out.writeList(doubts.transactions(), ByteWriter::writeLong);
   }
 
-  static void writeStats(ByteWriter out, PartitionStats each) {
-    TableStats stats = each.stats();
-    out.writeCount(each.partition());
-    out.writeLong(stats.runs());
-    out.writeLong(stats.segments());
-    out.writeLong(stats.segmentRows());
-    out.writeLong(stats.segmentBytes());
-    out.writeLong(stats.bufferedRows());
-    out.writeLong(stats.bufferedBytes());
-    out.writeLong(stats.deadRows());
-    out.writeLong(stats.indexBytes());
+  static Leaf.Doubts readDoubts(ByteReader in) {
+    return new Leaf.Doubts(PartitionId.read(in), in.readList(ByteReader::readLong));
   }
 
-  static PartitionStats readStats(ByteReader in) {
-    return new PartitionStats(
-        in.readCount(),
-        new TableStats(
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong()));
+  static void writeOutcome(ByteWriter out, Outcome outcome) {
+    switch (outcome) {
+      case Outcome.Committed(long timestamp) -> {
+        out.writeEnum(OutcomeKind.COMMITTED);
+        out.writeLong(timestamp);
+      }
+      case Outcome.Pending _ -> out.writeEnum(OutcomeKind.PENDING);
+      case Outcome.RolledBack _ -> out.writeEnum(OutcomeKind.ROLLED_BACK);
+      case Outcome.Unknown _ -> out.writeEnum(OutcomeKind.UNKNOWN);
+    }
   }
 
-  static void writeCoverage(ByteWriter out, IndexCoverage coverage) {
-    out.writeLong(coverage.coveredRows());
-    out.writeLong(coverage.settledRows());
-    out.writeLong(coverage.pendingRows());
-    out.writeLong(coverage.bytes());
-    out.writeBoolean(coverage.building());
-  }
-
-  static IndexCoverage readCoverage(ByteReader in) {
-    return new IndexCoverage(
-        in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readBoolean());
-  }
-
-  static void writeSegment(ByteWriter out, PartitionSegment each) {
-    SegmentDescription segment = each.segment();
-    out.writeCount(each.partition());
-    out.writeLong(segment.id());
-    out.writeLong(segment.run());
-    out.writeCount(segment.rows());
-    out.writeCount(segment.deletedRows());
-    out.writeLong(segment.fileBytes());
-    out.writeLong(segment.indexBytes());
-    out.writeList(segment.columns(), LeafCodec::writeColumn);
-  }
-
-  static PartitionSegment readSegment(ByteReader in) {
-    return new PartitionSegment(
-        in.readCount(),
-        new SegmentDescription(
-            in.readLong(),
-            in.readLong(),
-            in.readCount(),
-            in.readCount(),
-            in.readLong(),
-            in.readLong(),
-            in.readList(LeafCodec::readColumn)));
-  }
-
-  private static void writeColumn(ByteWriter out, SegmentDescription.Column column) {
-    out.writeEnum(column.encoding());
-    out.writeLong(column.bytes());
-    out.writeCount(column.nullCount());
-    VectorCodec.writeValue(out, column.min());
-    VectorCodec.writeValue(out, column.max());
-  }
-
-  private static SegmentDescription.Column readColumn(ByteReader in) {
-    return new SegmentDescription.Column(
-        in.readEnum(Encoding.class),
-        in.readLong(),
-        in.readCount(),
-        VectorCodec.readValue(in),
-        VectorCodec.readValue(in));
+  static Outcome readOutcome(ByteReader in) {
+    return switch (in.readEnum(OutcomeKind.class)) {
+      case COMMITTED -> new Outcome.Committed(in.readLong());
+      case PENDING -> new Outcome.Pending();
+      case ROLLED_BACK -> new Outcome.RolledBack();
+      case UNKNOWN -> new Outcome.Unknown();
+    };
   }
 }

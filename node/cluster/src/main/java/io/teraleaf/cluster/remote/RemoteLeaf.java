@@ -1,62 +1,53 @@
 package io.teraleaf.cluster.remote;
-
-import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.cluster.catalog.CatalogCodec;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.PartitionSegment;
-import io.teraleaf.cluster.leaf.PartitionStats;
-import io.teraleaf.cluster.leaf.RowWriter;
-import io.teraleaf.cluster.leaf.WriteTarget;
-import io.teraleaf.cluster.peers.Request;
-import io.teraleaf.cluster.transport.Channel;
-import io.teraleaf.cluster.transport.Connection;
-import io.teraleaf.core.codec.ByteReader;
-import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.codec.SchemaCodec;
-import io.teraleaf.core.codec.VectorCodec;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
-import io.teraleaf.storage.index.IndexCoverage;
-import io.teraleaf.storage.state.Decision;
-import io.teraleaf.storage.state.InDoubt;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.transaction.KeyMatches;
-import io.teraleaf.storage.transaction.LockWait;
-import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.cluster.transport.Channel;
+import io.teraleaf.cluster.transport.Connection;
+import io.teraleaf.core.error.ErrorCode;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.index.IndexCoverage;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.cluster.leaf.Leaf;
+import java.util.List;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.storage.transaction.LockWait;
+import org.jspecify.annotations.Nullable;
+import io.teraleaf.cluster.leaf.PartitionSegment;
+import io.teraleaf.cluster.leaf.PartitionStats;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.cluster.leaf.ReadTarget;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.cluster.leaf.RowWriter;
+import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.cluster.leaf.WriteTarget;
 
-/** A leaf at the other end of a connection, where a {@link LeafService} answers. */
-public final class RemoteLeaf implements Leaf {
+import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.storage.state.Outcome;
+
+/** A leaf at the other end of a connection, where a {@link LeafServer} answers. */
+final class RemoteLeaf implements Leaf {
   private static final long CANCEL_POLL_MILLIS = 50;
 
   private final Connection connection;
   private final HybridClock clock;
-  private final OfferedInputs inputs = new OfferedInputs();
+  private final OfferedInputs inputs;
 
-  /** {@code clock} is the aggregator's. */
-  public RemoteLeaf(Connection connection, HybridClock clock) {
+  /** {@code clock} is this node's. */
+  RemoteLeaf(Connection connection, HybridClock clock, OfferedInputs inputs) {
     this.connection = connection;
     this.clock = clock;
-  }
-
-  /** Answers the leaf's {@link Request#INPUT}. */
-  public void sendInput(long number, Channel channel) {
-    inputs.serve(number, channel);
+    this.inputs = inputs;
   }
 
   @Override
@@ -70,33 +61,13 @@ public final class RemoteLeaf implements Leaf {
   }
 
   @Override
-  public void createPartitions(List<PartitionId> partitions) {
-    call(Request.CREATE_PARTITIONS, out -> out.writeList(partitions, (_, id) -> id.write(out)));
-  }
-
-  @Override
-  public void apply(Catalog catalog) {
-    call(Request.APPLY, out -> CatalogCodec.write(out, catalog));
-  }
-
-  @Override
-  public long exchangeClocks(long timestamp) {
-    return call(Request.EXCHANGE_CLOCKS, out -> out.writeLong(timestamp)).readLong();
-  }
-
-  @Override
-  public void releaseBefore(long timestamp) {
-    call(Request.RELEASE_BEFORE, out -> out.writeLong(timestamp));
-  }
-
-  @Override
   public ResultStream run(
-      Plan fragment, List<BatchStream> rows, ReadView view, QueryContext context) {
+      Plan fragment, List<BatchStream> rows, ReadTarget target, QueryContext context) {
     List<Long> numbers = rows.stream().map(inputs::offer).toList();
     Runnable withdraw = () -> numbers.forEach(inputs::withdraw);
     try {
       FragmentRequest request =
-          new FragmentRequest(fragment, numbers, view, context.bindings(), context.options());
+          new FragmentRequest(fragment, numbers, target, context.bindings(), context.options());
       Channel channel = connection.open(Request.RUN.with(request::write));
       return new RemoteResult(channel, fragment, withdraw, context);
     } catch (RuntimeException e) {
@@ -106,43 +77,26 @@ public final class RemoteLeaf implements Leaf {
   }
 
   @Override
-  public void optimize(TableSchema table, OptimizeMode mode) {
-    call(
-        Request.OPTIMIZE,
-        out -> {
-          SchemaCodec.writeTable(out, table);
-          out.writeString(mode.name());
-        });
+  public void optimize(List<Primary> primaries, TableSchema table, OptimizeMode mode) {
+    ByteWriter request = about(Request.OPTIMIZE, table, primaries);
+    request.writeEnum(mode);
+    connection.call(request);
   }
 
   @Override
   public void buildIndex(
       TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled) {
-    ByteWriter request = about(Request.BUILD_INDEX, table, index);
+    ByteWriter request = about(Request.BUILD_INDEX, table, index.id());
     request.writeCount(cpuPercent);
     workOnIndex(request, cancelled);
   }
 
   @Override
-  public void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
-    workOnIndex(about(Request.VERIFY_UNIQUE, table, index), cancelled);
-  }
-
-  @Override
-  public IndexCoverage coverage(TableSchema table, long indexId) {
-    return LeafCodec.readCoverage(
-        call(
-            Request.COVERAGE,
-            out -> {
-              SchemaCodec.writeTable(out, table);
-              out.writeLongCount(indexId);
-            }));
-  }
-
-  private static ByteWriter about(Request work, TableSchema table, IndexSchema index) {
-    ByteWriter request = work.with(out -> SchemaCodec.writeTable(out, table));
-    request.writeLongCount(index.id());
-    return request;
+  public void verifyUnique(
+      List<Primary> primaries, TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
+    ByteWriter request = about(Request.VERIFY_UNIQUE, table, index.id());
+    LeafCodec.writePrimaries(request, primaries);
+    workOnIndex(request, cancelled);
   }
 
   private void workOnIndex(ByteWriter request, BooleanSupplier cancelled) {
@@ -157,15 +111,33 @@ public final class RemoteLeaf implements Leaf {
   }
 
   @Override
-  public List<PartitionStats> stats(TableSchema table) {
-    return call(Request.STATS, out -> SchemaCodec.writeTable(out, table))
-        .readList(LeafCodec::readStats);
+  public IndexCoverage coverage(TableSchema table, long indexId) {
+    return StatsCodec.readCoverage(connection.call(about(Request.COVERAGE, table, indexId)));
   }
 
   @Override
-  public List<PartitionSegment> segments(TableSchema table) {
-    return call(Request.SEGMENTS, out -> SchemaCodec.writeTable(out, table))
-        .readList(LeafCodec::readSegment);
+  public List<PartitionStats> stats(List<Primary> primaries, TableSchema table) {
+    return connection.call(about(Request.STATS, table, primaries)).readList(StatsCodec::readStats);
+  }
+
+  @Override
+  public List<PartitionSegment> segments(List<Primary> primaries, TableSchema table) {
+    return connection
+        .call(about(Request.SEGMENTS, table, primaries))
+        .readList(StatsCodec::readSegment);
+  }
+
+  @Override
+  public void append(WriteTarget target, Batch rows) {
+    if (rows.sizeBytes() > BatchMessages.MAX_BATCH_BYTES) {
+      RowWriter writer = openWriter(target);
+      writer.append(rows);
+      writer.finish();
+    } else {
+      ByteWriter request = about(Request.APPEND, target);
+      VectorCodec.writeBatch(request, rows);
+      observingClock(connection.call(request), _ -> true);
+    }
   }
 
   @Override
@@ -179,14 +151,14 @@ public final class RemoteLeaf implements Leaf {
     LeafCodec.writeAddresses(request, addresses);
     request.writeEnum(policy);
     return observingClock(
-        () -> connection.call(request), reply -> LeafCodec.readFlags(reply, addresses.length));
+        connection.call(request), reply -> LeafCodec.readFlags(reply, addresses.length));
   }
 
   @Override
   public void delete(WriteTarget target, long[] addresses) {
     ByteWriter request = about(Request.DELETE, target);
     LeafCodec.writeAddresses(request, addresses);
-    observingClock(() -> connection.call(request), _ -> true);
+    observingClock(connection.call(request), _ -> true);
   }
 
   @Override
@@ -194,19 +166,14 @@ public final class RemoteLeaf implements Leaf {
     ByteWriter request = about(Request.LOCK_KEYS, target);
     request.writeLongCount(index.id());
     VectorCodec.writeBatch(request, keys);
-    return observingClock(() -> connection.call(request), LeafCodec::readMatches);
+    return observingClock(connection.call(request), LeafCodec::readMatches);
   }
 
-  /** A reply ends with the leaf's clock. A failure has none, so it is fetched. */
-  private <T> T observingClock(Supplier<ByteReader> call, Function<ByteReader, T> readResult) {
-    ByteReader reply;
-    try {
-      reply = call.get();
-    } catch (SqlException e) {
-      if (isReachable()) {
-        clock.observe(exchangeClocks(clock.next()));
-      }
-      throw e;
+  private <T> T observingClock(ByteReader reply, Function<ByteReader, T> readResult) {
+    if (reply.readBoolean()) {
+      SqlException failure = LeafCodec.readError(reply);
+      clock.observe(reply.readLong());
+      throw failure;
     }
     T result = readResult.apply(reply);
     clock.observe(reply.readLong());
@@ -214,59 +181,56 @@ public final class RemoteLeaf implements Leaf {
   }
 
   @Override
-  public void undoFrom(PartitionId partition, long transaction, int step) {
-    ByteWriter request = about(Request.UNDO_FROM, partition, transaction);
+  public void undoFrom(Primary primary, long transaction, int step) {
+    ByteWriter request = Request.UNDO_FROM.with(primary::write);
+    request.writeLong(transaction);
     request.writeCount(step);
     connection.call(request);
   }
 
   @Override
   public List<LockWait> waits() {
-    return call(Request.WAITS, _ -> {}).readList(LeafCodec::readWait);
+    return connection.call(Request.WAITS.with(_ -> {})).readList(LeafCodec::readWait);
   }
 
   @Override
   public void interrupt(long transaction, SqlException reason) {
-    call(
-        Request.INTERRUPT,
-        out -> {
-          out.writeLong(transaction);
-          out.writeCount(reason.code().number());
-          out.writeString(reason.getMessage());
-        });
+    ByteWriter request = Request.INTERRUPT.with(out -> out.writeLong(transaction));
+    LeafCodec.writeError(request, reason);
+    connection.call(request);
   }
 
   @Override
-  public void writeOut(PartitionId partition, long transaction) {
-    connection.call(about(Request.WRITE_OUT, partition, transaction));
+  public void writeOut(List<Primary> primaries, long transaction) {
+    connection.call(about(Request.WRITE_OUT, primaries, transaction));
   }
 
   @Override
-  public long prepare(PartitionId partition, long transaction, PartitionId home) {
-    ByteWriter request = about(Request.PREPARE, partition, transaction);
-    home.write(request);
+  public long prepare(List<Primary> primaries, long transaction, int home) {
+    ByteWriter request = about(Request.PREPARE, primaries, transaction);
+    request.writeCount(home);
     return connection.call(request).readLong();
   }
 
   @Override
-  public long commit(PartitionId partition, long transaction, long floor, boolean asHome) {
-    ByteWriter request = about(Request.COMMIT, partition, transaction);
+  public long commit(Primary home, long transaction, long floor, List<Integer> prepared) {
+    ByteWriter request = about(Request.COMMIT, List.of(home), transaction);
     request.writeLong(floor);
-    request.writeBoolean(asHome);
+    request.writeList(prepared, ByteWriter::writeCount);
     return connection.call(request).readLong();
   }
 
   @Override
-  public void commitPrepared(PartitionId partition, long transaction, long timestamp) {
-    ByteWriter request = about(Request.COMMIT_PREPARED, partition, transaction);
+  public void commitPrepared(List<Primary> primaries, long transaction, long timestamp) {
+    ByteWriter request = about(Request.COMMIT_PREPARED, primaries, transaction);
     request.writeLong(timestamp);
     connection.call(request);
   }
 
   @Override
-  public void abort(PartitionId partition, long transaction) {
+  public void abort(List<Primary> primaries, long transaction) {
     try {
-      connection.call(about(Request.ABORT, partition, transaction));
+      connection.call(about(Request.ABORT, primaries, transaction));
     } catch (SqlException e) {
       if (e.code() == ErrorCode.TOO_MANY_CONNECTIONS) {
         // Ending the contact is the one way left to make the leaf drop the rows.
@@ -277,39 +241,34 @@ public final class RemoteLeaf implements Leaf {
   }
 
   @Override
-  public OptionalLong outcome(PartitionId home, long transaction) {
-    ByteReader reply = connection.call(about(Request.OUTCOME, home, transaction));
-    return reply.readBoolean() ? OptionalLong.of(reply.readLong()) : OptionalLong.empty();
+  public Outcome outcome(Primary home, long transaction, long floor) {
+    ByteWriter request = Request.OUTCOME.with(home::write);
+    request.writeLong(transaction);
+    request.writeLong(floor);
+    return LeafCodec.readOutcome(connection.call(request));
   }
 
   @Override
-  public void sync(long databaseId) {
-    call(Request.SYNC, out -> out.writeLong(databaseId));
+  public List<Doubts> syncOutcomes(List<Primary> primaries) {
+    return connection
+        .call(Request.SYNC_OUTCOMES.with(out -> LeafCodec.writePrimaries(out, primaries)))
+        .readList(LeafCodec::readDoubts);
   }
 
-  @Override
-  public void forget(List<Decision> decisions) {
-    call(Request.FORGET, out -> out.writeList(decisions, LeafCodec::writeDecision));
+  private static ByteWriter about(Request request, TableSchema table, List<Primary> primaries) {
+    ByteWriter out = request.with(arguments -> SchemaCodec.writeTable(arguments, table));
+    LeafCodec.writePrimaries(out, primaries);
+    return out;
   }
 
-  @Override
-  public List<InDoubt> inDoubt(long databaseId) {
-    return call(Request.IN_DOUBT, out -> out.writeLong(databaseId))
-        .readList(LeafCodec::readInDoubt);
+  private static ByteWriter about(Request request, TableSchema table, long indexId) {
+    ByteWriter out = request.with(arguments -> SchemaCodec.writeTable(arguments, table));
+    out.writeLongCount(indexId);
+    return out;
   }
 
-  @Override
-  public List<Decision> decisions(long databaseId) {
-    return call(Request.DECISIONS, out -> out.writeLong(databaseId))
-        .readList(LeafCodec::readDecision);
-  }
-
-  private ByteReader call(Request request, Consumer<ByteWriter> arguments) {
-    return connection.call(request.with(arguments));
-  }
-
-  private static ByteWriter about(Request request, PartitionId partition, long transaction) {
-    ByteWriter out = request.with(partition::write);
+  private static ByteWriter about(Request request, List<Primary> primaries, long transaction) {
+    ByteWriter out = request.with(arguments -> LeafCodec.writePrimaries(arguments, primaries));
     out.writeLong(transaction);
     return out;
   }
@@ -318,10 +277,12 @@ public final class RemoteLeaf implements Leaf {
     return request.with(out -> LeafCodec.writeTarget(out, target));
   }
 
-  /** The leaf answers once, after the last batch. */
+  /** The leaf answers once, after the last batch or at its first failure. */
   private final class RemoteWriter implements RowWriter {
     private final Channel channel;
     private boolean finishing;
+    private boolean finished;
+    private @Nullable SqlException failure;
 
     RemoteWriter(Channel channel) {
       this.channel = channel;
@@ -329,26 +290,40 @@ public final class RemoteLeaf implements Leaf {
 
     @Override
     public void append(Batch rows) {
-      BatchMessages.send(channel, rows);
+      try {
+        BatchMessages.send(channel, rows);
+      } catch (SqlException e) {
+        // If the leaf has ended the channel, its answer has the reason.
+        finish();
+        throw e;
+      }
     }
 
     @Override
-    public void startFinishing() {
+    public synchronized void startFinishing() {
       if (!finishing) {
         finishing = true;
         try {
           BatchMessages.sendEnd(channel);
         } catch (SqlException _) {
-          // The channel has ended, and gives the same failure to finish().
+          // The channel has ended, and tells finish() why.
         }
       }
     }
 
     @Override
-    public void finish() {
-      try (channel) {
-        startFinishing();
-        observingClock(channel::receive, _ -> true);
+    public synchronized void finish() {
+      if (!finished) {
+        finished = true;
+        try (channel) {
+          startFinishing();
+          observingClock(channel.receive(), _ -> true);
+        } catch (SqlException e) {
+          failure = e;
+        }
+      }
+      if (failure != null) {
+        throw failure;
       }
     }
   }

@@ -65,9 +65,10 @@ final class RemoteResult implements ResultStream {
       message.writeBoolean(batch != null);
       if (batch != null) {
         VectorCodec.writeBatch(message, batch);
+        channel.send(message);
       }
-      channel.send(message);
     } while (batch != null);
+    channel.answer(message);
   }
 
   private static long writeWarnings(ByteWriter out, Warnings warnings, long alreadySent) {

@@ -1,14 +1,18 @@
 package io.teraleaf.cluster.transaction;
-
-import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.Parallel;
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.cluster.leaf.Leaf;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.core.error.SqlException;
 import java.util.stream.Stream;
+
+import io.teraleaf.storage.state.Outcome;
 
 /**
  * Commits a transaction on all of its partitions or on none.
@@ -20,105 +24,154 @@ import java.util.stream.Stream;
  * </ol>
  *
  * A partition that holds only locks takes no part, and frees them once the outcome is known. The
- * aggregator stores nothing. The {@link Resolver} finishes whatever a failure leaves undone, and
- * has the homes forget.
+ * aggregator stores nothing: the leaves finish whatever a failure leaves undone.
  */
 final class CommitProtocol {
   private final HybridClock clock;
-  private final Resolver resolver;
+  private final Routes routes;
+  private final Directory directory;
   private final LongAdder onePhase = new LongAdder();
   private final LongAdder twoPhase = new LongAdder();
   private final LongAdder rolledBack = new LongAdder();
   private final LongAdder unknown = new LongAdder();
 
-  CommitProtocol(HybridClock clock, Resolver resolver) {
+  CommitProtocol(HybridClock clock, Routes routes, Directory directory) {
     this.clock = clock;
-    this.resolver = resolver;
+    this.routes = routes;
+    this.directory = directory;
   }
 
-  void commit(long transaction, List<Participant> changed, List<Participant> onlyLocked) {
+  /**
+   * Fails with 1402 or 1180.
+   *
+   * @param large whether the partitions have segments to write
+   */
+  void commit(Transaction transaction, Footprint footprint, boolean large) {
+    List<Participant> changed = footprint.changed();
     try {
       if (!changed.isEmpty()) {
-        commit(transaction, changed);
+        commit(transaction, changed, large);
       }
     } finally {
-      discard(transaction, onlyLocked);
+      discard(transaction.id(), footprint.onlyLocked());
     }
   }
 
-  private void commit(long transaction, List<Participant> participants) {
-    Participant home = participants.getFirst();
-    if (participants.size() == 1) {
-      commitAlone(transaction, home);
-      onePhase.increment();
-      return;
+  private void commit(Transaction transaction, List<Participant> changed, boolean large) {
+    long id = transaction.id();
+    Participant home = changed.getFirst();
+    List<Participant> others = changed.subList(1, changed.size());
+    if (large) {
+      // Else the home would write its segments after the others, while readers wait for those.
+      requireAll(transaction, changed, changed, (leaf, led) -> leaf.writeOut(led, id));
     }
-    boolean settled = false;
-    resolver.leaveAlone(transaction);
-    try {
-      List<Participant> others = participants.subList(1, participants.size());
-      long timestamp = decide(transaction, home, others);
-      twoPhase.increment();
-      settled = announce(transaction, others, timestamp);
-    } finally {
-      resolver.takeBack(transaction, home.partition().databaseId(), settled);
-    }
-  }
-
-  private void commitAlone(long transaction, Participant only) {
-    try {
-      clock.observe(only.leaf().commit(only.partition(), transaction, clock.next(), false));
-    } catch (RuntimeException e) {
-      discard(transaction, List.of(only));
-      if (e instanceof SqlException error && error.code() == ErrorCode.TRANSACTION_ROLLED_BACK) {
-        rolledBack.increment();
-        throw error;
+    if (!others.isEmpty()) {
+      int homeIndex = home.primary().index();
+      requireAll(
+          transaction, changed, others, (leaf, led) -> clock.observe(leaf.prepare(led, id, homeIndex)));
+      if (!home.leaf().isReachable()) {
+        Outage loss = home.lost();
+        transaction.noteOutage(loss);
+        throw rollBack(id, changed, loss.error());
       }
-      throw outcomeUnknown(e);
     }
-  }
-
-  private long decide(long transaction, Participant home, List<Participant> others) {
-    try {
-      Parallel.forEach(
-          others,
-          other ->
-              clock.observe(
-                  other.leaf().prepare(other.partition(), transaction, home.partition())));
-      home.requireReachable();
-    } catch (RuntimeException e) {
-      abort(transaction, others, List.of(home));
-      throw Leaf.rolledBack(e);
-    }
-    long timestamp;
-    try {
-      timestamp = home.leaf().commit(home.partition(), transaction, clock.next(), true);
-    } catch (RuntimeException e) {
-      OptionalLong outcome = askAfterFailure(transaction, home, e);
-      if (outcome.isEmpty()) {
-        abort(transaction, others, List.of());
-        throw Leaf.rolledBack(e);
-      }
-      timestamp = outcome.getAsLong();
-    }
+    long timestamp = decide(transaction, changed);
     clock.observe(timestamp);
-    return timestamp;
+    (others.isEmpty() ? onePhase : twoPhase).increment();
+    // The transaction is committed whether or not these hear of it.
+    Participant.tellLeaves(others, (leaf, led) -> leaf.commitPrepared(led, id, timestamp));
+    publish(timestamp);
   }
 
-  private OptionalLong askAfterFailure(long transaction, Participant home, RuntimeException cause) {
+  /** Makes a call to some of the participants, and rolls back if it fails anywhere. */
+  private void requireAll(
+      Transaction transaction,
+      List<Participant> all,
+      List<Participant> called,
+      BiConsumer<Leaf, List<Primary>> call) {
+    List<RuntimeException> failures =
+        Participant.tellLeaves(
+            called,
+            (leaf, led) -> {
+              try {
+                call.accept(leaf, led);
+              } catch (SqlException e) {
+                noteIfOutage(transaction, led, e);
+                throw e;
+              }
+            });
+    if (!failures.isEmpty()) {
+      throw rollBack(transaction.id(), all, failures.getFirst());
+    }
+  }
+
+  private long decide(Transaction transaction, List<Participant> changed) {
+    long id = transaction.id();
+    Participant home = changed.getFirst();
+    List<Integer> prepared = new ArrayList<>(changed.size() - 1);
+    changed.subList(1, changed.size()).forEach(each -> prepared.add(each.primary().index()));
+    long floor = clock.next();
     try {
-      return home.leaf().outcome(home.partition(), transaction);
+      return home.leaf().commit(home.primary(), id, floor, prepared);
+    } catch (RuntimeException e) {
+      boolean refused =
+          e instanceof SqlException error
+              && (error.code() == ErrorCode.TRANSACTION_ROLLED_BACK
+                  || error.code() == ErrorCode.NOT_PRIMARY);
+      switch (refused ? new Outcome.RolledBack() : ask(home.primary().partition(), id, floor, e)) {
+        case Outcome.Committed(long timestamp) -> {
+          return timestamp;
+        }
+        case Outcome.RolledBack _ -> {
+          if (e instanceof SqlException error) {
+            noteIfOutage(transaction, List.of(home.primary()), error);
+          }
+          throw rollBack(id, changed, e);
+        }
+        case Outcome.Pending _, Outcome.Unknown _ -> throw outcomeUnknown(e);
+      }
+    }
+  }
+
+  /** Asks whichever copy leads the home now. The abort ends a commit that has not arrived. */
+  private Outcome ask(PartitionId home, long transaction, long floor, RuntimeException cause) {
+    try {
+      return routes.onPrimary(
+          home,
+          () -> false,
+          (member, primary) -> {
+            member.leaf().abort(List.of(primary), transaction);
+            Outcome outcome = member.leaf().outcome(primary, transaction, floor);
+            if (outcome instanceof Outcome.Pending) {
+              throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "the commit has not ended");
+            }
+            return outcome;
+          });
     } catch (RuntimeException e) {
       cause.addSuppressed(new IllegalStateException("the home cannot tell the outcome", e));
-      throw outcomeUnknown(cause);
+      return new Outcome.Unknown();
     }
   }
 
-  /** Tells whether all were told. The transaction is committed either way. */
-  private static boolean announce(long transaction, List<Participant> others, long timestamp) {
-    return Participant.tellEach(
-            others, other -> other.leaf().commitPrepared(other.partition(), transaction, timestamp))
-        .isEmpty();
+  /** For a transaction that is certain to be rolled back. */
+  private void noteIfOutage(Transaction transaction, List<Primary> primaries, SqlException cause) {
+    if (Outage.isLoss(cause) || cause.code() == ErrorCode.COMMIT_OUTCOME_UNKNOWN) {
+      transaction.noteOutage(
+          Outage.unavailable(Outage.Kind.PASSING, cause, primaries, routes.catalog()));
+    }
+  }
+
+  private void publish(long timestamp) {
+    try {
+      directory.oracle().publish(timestamp);
+    } catch (SqlException _) {
+      // The commit stands. After so long, any leader has its timestamp from the leaves' heartbeats.
+    }
+  }
+
+  private SqlException rollBack(long transaction, List<Participant> all, RuntimeException cause) {
+    abort(transaction, all, List.of());
+    return Leaf.rolledBack(cause);
   }
 
   void abort(long transaction, List<Participant> changed, List<Participant> more) {
@@ -128,9 +181,9 @@ final class CommitProtocol {
     discard(transaction, Stream.concat(changed.stream(), more.stream()).toList());
   }
 
-  /** Never fails: a leaf that cannot be told aborts by itself, or is told by the resolver. */
+  /** Never fails: a leaf that cannot be told aborts by itself, or asks the home. */
   private static void discard(long transaction, List<Participant> participants) {
-    Participant.tellEach(participants, each -> each.leaf().abort(each.partition(), transaction));
+    Participant.tellLeaves(participants, (leaf, led) -> leaf.abort(led, transaction));
   }
 
   private SqlException outcomeUnknown(RuntimeException cause) {
@@ -144,12 +197,6 @@ final class CommitProtocol {
   }
 
   CommitCounts counts() {
-    return new CommitCounts(
-        onePhase.sum(),
-        twoPhase.sum(),
-        rolledBack.sum(),
-        unknown.sum(),
-        resolver.resolvedCount(),
-        resolver.forgottenCount());
+    return new CommitCounts(onePhase.sum(), twoPhase.sum(), rolledBack.sum(), unknown.sum());
   }
 }

@@ -1,8 +1,13 @@
 package io.teraleaf.cluster.transaction;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.cluster.transport.Channel;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.cluster.threads.Worker;
 
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.membership.Directory;
-import io.teraleaf.cluster.membership.LeafEvents;
+import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
@@ -20,24 +25,25 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the transactions of one aggregator share. */
-public final class Coordinator implements LeafEvents, AutoCloseable {
+public final class Coordinator implements AutoCloseable {
   private static final int TABLE_COUNTERS = 1024;
   private static final Duration CANCEL_POLL = Duration.ofMillis(50);
+  private static final Duration WATCH_PAUSE = Duration.ofSeconds(1);
 
   final Directory directory;
   final HybridClock clock;
   final Executor executor;
   final ReadTimestamps timestamps;
   final CommitProtocol protocol;
-  final DeadlockDetector deadlocks = new DeadlockDetector(this::waiterOf);
-  private final Resolver resolver;
+  final DeadlockDetector deadlocks;
+  private final Routes routes;
+  private final TransactionIds ids;
+  private final Worker watcher = new Worker("transaction-watcher", WATCH_PAUSE);
 
   /** The transactions that have changed or locked rows, until they have ended on the leaves. */
   private final Map<Long, Transaction> writers = new ConcurrentHashMap<>();
 
-  /** Starts at random, so that ids differ from those that earlier runs left on the leaves. */
-  private final AtomicLong lastTransactionId =
-      new AtomicLong(UUID.randomUUID().getLeastSignificantBits() & Long.MAX_VALUE >> 1);
+  
 
   // By table id. Tables that share a counter merely share their turns, or are counted more often.
   private final AtomicIntegerArray turns = new AtomicIntegerArray(TABLE_COUNTERS);
@@ -47,39 +53,63 @@ public final class Coordinator implements LeafEvents, AutoCloseable {
     this.directory = directory;
     this.clock = clock;
     this.executor = executor;
-    timestamps = new ReadTimestamps(clock);
-    resolver = new Resolver(directory, clock);
-    protocol = new CommitProtocol(clock, resolver);
-    resolver.start();
+    routes = new Routes(directory);
+    ids = new TransactionIds(directory.claim().node());
+    timestamps = new ReadTimestamps(clock, directory);
+    protocol = new CommitProtocol(clock, routes, directory);
+    deadlocks = new DeadlockDetector(this::waiterOf, clock, directory);
+    deadlocks.serveOtherAggregators();
+    directory.peers().serve(Request.WAITING, (_, in, channel) -> onWait(in.readLong(), channel));
+    directory.onChange(watcher::wake);
+    watcher.start(this::watch);
   }
 
   public Transaction begin(Isolation isolation, boolean readOnly) {
-    return new Transaction(this, lastTransactionId.incrementAndGet(), isolation, readOnly);
+    return new Transaction(this, ids.next(), isolation, readOnly);
   }
 
-  @Override
+  public Routes routes() {
+    return routes;
+  }
+
+  /** No statement of this aggregator reads below this, now or later. */
   public long oldestTimestampInUse() {
     return timestamps.oldest();
   }
 
-  @Override
-  public void leafJoined() {
-    resolver.visitAll();
+  /** Flushes or merges a table and its key tables, on the primaries. */
+  public void optimize(TableSchema table, OptimizeMode mode) {
+    routes.onPrimaries(
+        directory.catalog().databaseOf(table).id(),
+        () -> false,
+        (member, primaries) -> {
+          member.leaf().optimize(primaries, table, mode);
+          for (IndexSchema key : KeyTables.keysOf(table)) {
+            member.leaf().optimize(primaries, table.keyTable(key), mode);
+          }
+        });
   }
 
   /** A transaction that can no longer commit must not keep its locks on the other leaves. */
-  @Override
-  public void leafLost() {
-    Parallel.attemptEach(List.copyOf(writers.values()), Transaction::checkContacts);
+  private boolean watch() {
+    routes.cutOffLostLeaves();
+    for (Transaction writer : writers.values()) {
+      if (writer.hasLoss()) {
+        // Telling its leaves may take until the next of them is cut off.
+        Thread.startVirtualThread(writer::checkContacts);
+      }
+    }
+    return true;
   }
 
-  @Override
-  public void waiting(long transaction) {
+  /** Told by a leaf as {@link WriteStep#onWait} is. A failure ends the wait. */
+  private void onWait(long transaction, Channel channel) {
     Waiter waiter = waiterOf(transaction);
     if (waiter == null) {
       throw SqlException.interrupted();
     }
     deadlocks.onWait(waiter);
+    channel.answer(new ByteWriter(0));
   }
 
   private @Nullable Waiter waiterOf(long transaction) {
@@ -141,6 +171,7 @@ public final class Coordinator implements LeafEvents, AutoCloseable {
 
   @Override
   public void close() {
-    resolver.close();
+    routes.close();
+    watcher.close();
   }
 }

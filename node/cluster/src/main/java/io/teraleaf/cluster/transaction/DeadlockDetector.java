@@ -1,118 +1,140 @@
 package io.teraleaf.cluster.transaction;
-
-import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.storage.transaction.LockWait;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
+import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.core.error.ErrorCode;
 import java.util.HashMap;
 import java.util.HashSet;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.cluster.leaf.Leaf;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Queue;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
+import io.teraleaf.storage.transaction.LockWait;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongFunction;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.teraleaf.cluster.threads.Parallel;
+import java.util.Queue;
+import java.util.Set;
+import io.teraleaf.core.error.SqlException;
+
+import io.teraleaf.cluster.transaction.ForeignWaits.Wait;
 
 /**
  * Looks for a cycle through each transaction that begins to wait, and breaks it.
  *
- * <p>Every wait is reported here once its leaf lists it, so the last to join a cycle finds all the
- * others waiting. A wait for a transaction that is not itself waiting costs one look at the
- * waiter's leaves. The leaves are not all read at one instant, so a cycle counts only if a second
- * reading shows it again, with the same statements and no undo between.
+ * <p>Every wait is reported to the waiter's aggregator once its leaf lists it, so the last to join a
+ * cycle finds all the others waiting. A wait for a transaction that is not itself waiting costs one
+ * look at the waiter's leaves, and one question if the holder is another aggregator's. The leaves
+ * are not all read at one instant, so a cycle counts only if a second reading shows it again, with
+ * the same statements and no undo between. Aggregators that find one cycle choose the same victim.
  */
 final class DeadlockDetector {
-  /** A waiter as it was when its waits were read. */
-  private record Seen(Waiter waiter, int undoCount) {}
-
   private final LongFunction<@Nullable Waiter> waiters;
-  private final AtomicLong lastTicket = new AtomicLong();
+  private final HybridClock clock;
+  private final ForeignWaits foreign;
   private final LongAdder waits = new LongAdder();
   private final LongAdder timeouts = new LongAdder();
   private final LongAdder deadlocks = new LongAdder();
 
-  /** {@code waiters} gives the running statement of a transaction. */
-  DeadlockDetector(LongFunction<@Nullable Waiter> waiters) {
+  /** {@code waiters} gives the running statement of one of this aggregator's transactions. */
+  DeadlockDetector(LongFunction<@Nullable Waiter> waiters, HybridClock clock, Directory directory) {
     this.waiters = waiters;
+    this.clock = clock;
+    foreign = new ForeignWaits(directory);
+  }
+
+  void serveOtherAggregators() {
+    foreign.serve(
+        transaction -> new Reading().ofOwn(transaction),
+        victim -> stop(victim, List.of(victim)).ifPresent(Waiter::wake));
   }
 
   /** Throws if the wait is to end. */
   void onWait(Waiter waiter) {
-    if (waiter.noteWait(lastTicket::incrementAndGet)) {
+    if (waiter.noteWait(clock::next)) {
       waits.increment();
     }
     // One waiter may close several cycles.
-    for (List<Seen> cycle = findCycle(waiter); isReal(cycle); cycle = findCycle(waiter)) {
-      chooseVictim(cycle).ifPresent(Waiter::wake);
+    List<WaitState> cycle = findCycle(waiter.transactionId);
+    while (isReal(cycle) && tryToBreak(cycle)) {
+      cycle = findCycle(waiter.transactionId);
     }
     waiter.check();
   }
 
   /** Each of the result waits for the next, and the last for the first. Empty if there is none. */
-  private List<Seen> findCycle(Waiter start) {
-    WaitGraph graph = new WaitGraph();
-    Map<Long, Seen> reachedFrom = new HashMap<>();
-    Queue<Seen> unexplored = new ArrayDeque<>(List.of(new Seen(start, start.undoCount())));
-    while (!start.isStopped() && !unexplored.isEmpty()) {
-      Seen seen = unexplored.remove();
-      for (long holder : graph.holdersAwaitedBy(seen.waiter())) {
-        if (holder == start.transactionId) {
-          List<Seen> cycle = new ArrayList<>();
-          for (Seen at = seen; at != null; at = reachedFrom.get(at.waiter().transactionId)) {
+  private List<WaitState> findCycle(long start) {
+    Reading reading = new Reading();
+    Map<Long, WaitState> reachedFrom = new HashMap<>();
+    Queue<Wait> unexplored = new ArrayDeque<>();
+    reading.ofOwn(start).ifPresent(unexplored::add);
+    while (!unexplored.isEmpty()) {
+      Wait wait = unexplored.remove();
+      for (long holder : wait.holders()) {
+        if (holder == start) {
+          List<WaitState> cycle = new ArrayList<>();
+          for (WaitState at = wait.state(); at != null; at = reachedFrom.get(at.transaction())) {
             cycle.add(at);
           }
           return cycle.reversed();
         }
-        Waiter next = waiters.apply(holder);
-        if (next != null
-            && next.isWaiting()
-            && !next.isStopped()
-            && reachedFrom.putIfAbsent(holder, seen) == null) {
-          unexplored.add(new Seen(next, next.undoCount()));
+        if (reachedFrom.putIfAbsent(holder, wait.state()) == null) {
+          reading.of(holder).ifPresent(unexplored::add);
         }
       }
     }
     return List.of();
   }
 
-  private static boolean isReal(List<Seen> cycle) {
-    WaitGraph graph = new WaitGraph();
+  private boolean isReal(List<WaitState> cycle) {
+    Reading reading = new Reading();
     for (int index = 0; index < cycle.size(); index++) {
-      long holder = cycle.get((index + 1) % cycle.size()).waiter().transactionId;
-      if (!graph.holdersAwaitedBy(cycle.get(index).waiter()).contains(holder)) {
+      WaitState seen = cycle.get(index);
+      long holder = cycle.get((index + 1) % cycle.size()).transaction();
+      if (reading
+          .of(seen.transaction())
+          .filter(wait -> wait.state().equals(seen) && wait.holders().contains(holder))
+          .isEmpty()) {
         return false;
       }
     }
     return cycle.size() > 1;
   }
 
-  /** The one with the fewest changes, and of those the last to wait; none if the cycle is gone. */
-  private synchronized Optional<Waiter> chooseVictim(List<Seen> cycle) {
-    for (Seen seen : cycle) {
-      Waiter waiter = seen.waiter();
-      if (!waiter.isWaiting() || waiter.isStopped() || waiter.undoCount() != seen.undoCount()) {
-        return Optional.empty();
-      }
+  /** Tells whether it is worth looking again. */
+  private boolean tryToBreak(List<WaitState> cycle) {
+    WaitState victim = Collections.min(cycle, WaitState.CHEAPEST_FIRST);
+    if (waiters.apply(victim.transaction()) == null) {
+      return isAsSeen(cycle.getFirst()) && foreign.breakWait(victim);
     }
-    Optional<Waiter> victim =
-        cycle.stream()
-            .map(Seen::waiter)
-            .min(
-                Comparator.comparingLong((Waiter waiter) -> waiter.footprint.rowsWritten())
-                    .thenComparingLong(waiter -> -waiter.ticket()))
-            .filter(waiter ->
-                waiter.stop(
-                    new SqlException(
-                        ErrorCode.DEADLOCK,
-                        "Deadlock found when trying to get lock; try restarting transaction")));
-    victim.ifPresent(_ -> deadlocks.increment());
-    return victim;
+    List<WaitState> own =
+        cycle.stream().filter(each -> waiters.apply(each.transaction()) != null).toList();
+    stop(victim, own).ifPresent(Waiter::wake);
+    return true;
+  }
+
+  /** Gives the victim, unless one of this aggregator's part of the cycle has moved on. */
+  private synchronized Optional<Waiter> stop(WaitState victim, List<WaitState> own) {
+    Waiter waiter = waiters.apply(victim.transaction());
+    if (waiter == null
+        || !own.stream().allMatch(this::isAsSeen)
+        || !waiter.stop(
+            new SqlException(
+                ErrorCode.DEADLOCK,
+                "Deadlock found when trying to get lock; try restarting transaction"))) {
+      return Optional.empty();
+    }
+    deadlocks.increment();
+    return Optional.of(waiter);
+  }
+
+  private boolean isAsSeen(WaitState seen) {
+    Waiter waiter = waiters.apply(seen.transaction());
+    return waiter != null && seen.equals(waiter.state());
   }
 
   void noteTimeout() {
@@ -124,29 +146,32 @@ final class DeadlockDetector {
   }
 
   /** One reading of the waits. It asks a leaf once, and only if a waiter has been there. */
-  private static final class WaitGraph {
+  private final class Reading {
     private final Set<Leaf> asked = new HashSet<>();
     private final Map<Long, Set<Long>> holders = new HashMap<>();
 
-    Set<Long> holdersAwaitedBy(Waiter waiter) {
-      for (Leaf leaf : waiter.footprint.leaves()) {
-        if (asked.add(leaf)) {
-          for (LockWait wait : waitsOn(leaf)) {
-            if (wait.waiter() != wait.holder()) {
-              holders.computeIfAbsent(wait.waiter(), _ -> new HashSet<>()).add(wait.holder());
-            }
-          }
-        }
-      }
-      return holders.getOrDefault(waiter.transactionId, Set.of());
+    Optional<Wait> of(long transaction) {
+      return waiters.apply(transaction) != null ? ofOwn(transaction) : foreign.read(transaction);
     }
 
-    private static List<LockWait> waitsOn(Leaf leaf) {
-      try {
-        return leaf.waits();
-      } catch (SqlException e) {
-        // The waits on a lost leaf end with it, and any other is reported again.
-        return List.of();
+    Optional<Wait> ofOwn(long transaction) {
+      Waiter waiter = waiters.apply(transaction);
+      WaitState state = waiter == null ? null : waiter.state();
+      if (waiter == null || state == null) {
+        return Optional.empty();
+      }
+      // The waits on a lost leaf end with it, and any other is reported again.
+      Parallel.attemptInTurn(waiter.footprint.leaves(), this::ask);
+      return Optional.of(new Wait(state, List.copyOf(holders.getOrDefault(transaction, Set.of()))));
+    }
+
+    private void ask(Leaf leaf) {
+      if (asked.add(leaf)) {
+        for (LockWait wait : leaf.waits()) {
+          if (wait.waiter() != wait.holder()) {
+            holders.computeIfAbsent(wait.waiter(), _ -> new LinkedHashSet<>()).add(wait.holder());
+          }
+        }
       }
     }
   }

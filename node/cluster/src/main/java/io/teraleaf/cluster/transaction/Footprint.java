@@ -1,4 +1,6 @@
 package io.teraleaf.cluster.transaction;
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.leaf.Primary;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,27 +26,47 @@ import org.jspecify.annotations.Nullable;
 final class Footprint {
   private static final int NEVER = Integer.MAX_VALUE;
 
-  private static final class Visit {
-    final Participant participant;
-    final int firstStep;
-    int firstChange = NEVER;
-    int lastChange;
+  /**
+   * A transaction's use of one partition. Until a call has succeeded there, the partition has
+   * nothing that the transaction needs, and another primary will do as well.
+   */
+  static final class Visit {
+    private final int firstStep;
+    private int firstChange = NEVER;
+    private int lastChange;
+    private @Nullable Participant participant;
+    private volatile boolean begun;
+    private boolean lost;
 
-    Visit(Participant participant, int firstStep) {
-      this.participant = participant;
+    /** The last version of the catalog that was found to have the participant's epoch. */
+    private long checkedVersion;
+
+    private Visit(int firstStep) {
       this.firstStep = firstStep;
+    }
+
+    /** Null until a call has succeeded, and the same from then on. */
+    @Nullable Participant begunAt() {
+      return begun ? participant : null;
     }
   }
 
   /** A table as the transaction first wrote to it, and about how many rows it has written. */
   record Written(TableSchema table, int firstStep, RowRouter router, AtomicLong rows) {}
 
-  record Loss(int firstStep, SqlException error) {}
+  record Loss(int firstStep, Outage outage) {}
 
   /** In the order of first use, so the first with changes is the home. */
   private final Map<PartitionId, Visit> visits = new LinkedHashMap<>();
 
   private final Map<Long, Written> tables = new HashMap<>();
+
+  /** How often the aggregator had lost its lease before the first write. */
+  final long leaseLapses;
+
+  Footprint(long leaseLapses) {
+    this.leaseLapses = leaseLapses;
+  }
 
   /**
    * Gives the newest version of a table and notes its use, in one go, so that whoever publishes a
@@ -72,43 +94,70 @@ final class Footprint {
     return written != null && written.table().version() < table.version();
   }
 
-  long rowsWritten() {
-    return tables().stream().mapToLong(written -> written.rows().get()).sum();
+  synchronized long rowsWritten() {
+    long rows = 0;
+    for (Written written : tables.values()) {
+      rows += written.rows().get();
+    }
+    return rows;
   }
 
-  /** Notes a call that is about to be made, and gives the step of the partition's first. */
-  synchronized int visit(Participant participant, int step, boolean changes) {
-    Visit visit = visits.get(participant.partition());
+  /** Notes a call that is about to be made. */
+  synchronized Visit visit(PartitionId partition, int step, boolean changes) {
+    Visit visit = visits.get(partition);
     if (changes && (visit == null || visit.firstChange == NEVER)) {
-      requireOneDatabase(participant.partition().databaseId());
+      requireOneDatabase(partition.databaseId());
     }
     if (visit == null) {
-      visit = new Visit(participant, step);
-      visits.put(participant.partition(), visit);
+      visit = new Visit(step);
+      visits.put(partition, visit);
     }
-    // Fails if the leaf has since come back without what the transaction had there.
-    visit.participant.requireReachable();
     if (changes) {
       visit.firstChange = Math.min(visit.firstChange, step);
       visit.lastChange = step;
     }
-    return visit.firstStep;
+    return visit;
+  }
+
+  /** Notes where a first call goes, by this version of the catalog or a later one. */
+  synchronized void place(Visit visit, Participant participant, long catalogVersion) {
+    visit.participant = participant;
+    visit.checkedVersion = catalogVersion;
+  }
+
+  synchronized void markBegun(Visit visit) {
+    visit.begun = true;
+  }
+
+  /** For a partition that has answered that it no longer has the transaction. */
+  synchronized void markLost(Primary primary) {
+    Visit visit = visits.get(primary.partition());
+    if (visit != null && visit.begun) {
+      visit.lost = true;
+    }
   }
 
   /** Dropping one database would take another's commit decisions with it. */
   private void requireOneDatabase(long databaseId) {
-    for (Visit other : visits.values()) {
-      if (other.firstChange != NEVER && other.participant.partition().databaseId() != databaseId) {
+    for (Map.Entry<PartitionId, Visit> other : visits.entrySet()) {
+      if (other.getValue().firstChange != NEVER && other.getKey().databaseId() != databaseId) {
         throw SqlException.notSupported("writing to several databases in one transaction");
       }
     }
   }
 
-  /** Of the partitions whose leaf has been lost, the first that was used. */
-  synchronized @Nullable Loss firstLoss() {
+  /** Of the partitions that have lost the transaction with a contact or an epoch, the first used. */
+  synchronized @Nullable Loss firstLoss(Catalog catalog) {
     for (Visit visit : visits.values()) {
-      if (!visit.participant.leaf().isReachable()) {
-        return new Loss(visit.firstStep, visit.participant.lost());
+      Participant participant = visit.begunAt();
+      if (participant != null) {
+        if (visit.checkedVersion < catalog.version()) {
+          visit.checkedVersion = catalog.version();
+          visit.lost |= participant.primary().isSupersededIn(catalog);
+        }
+        if (visit.lost || !participant.leaf().isReachable()) {
+          return new Loss(visit.firstStep, participant.lost());
+        }
       }
     }
     return null;
@@ -131,7 +180,9 @@ final class Footprint {
     List<Participant> changed = new ArrayList<>();
     for (Visit visit : visits.values()) {
       if (visit.lastChange >= step) {
-        changed.add(visit.participant);
+        if (visit.participant != null) {
+          changed.add(visit.participant);
+        }
         boolean whole = visit.firstChange >= step;
         visit.firstChange = whole ? NEVER : visit.firstChange;
         visit.lastChange = whole ? 0 : step - 1;
@@ -143,7 +194,7 @@ final class Footprint {
   /** Gives and forgets the partitions that were first used from a step on. */
   synchronized List<Participant> takeVisitsFrom(int step) {
     List<Participant> taken = select(visit -> visit.firstStep >= step);
-    taken.forEach(participant -> visits.remove(participant.partition()));
+    visits.values().removeIf(visit -> visit.firstStep >= step);
     return taken;
   }
 
@@ -154,7 +205,7 @@ final class Footprint {
   private synchronized List<Participant> select(Predicate<Visit> wanted) {
     List<Participant> selected = new ArrayList<>(visits.size());
     for (Visit visit : visits.values()) {
-      if (wanted.test(visit)) {
+      if (visit.participant != null && wanted.test(visit)) {
         selected.add(visit.participant);
       }
     }

@@ -1,64 +1,88 @@
 package io.teraleaf.cluster.transaction;
-
-import io.teraleaf.cluster.membership.Member;
-import io.teraleaf.cluster.membership.Route;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.vector.BatchStream;
-import io.teraleaf.execution.query.Leaves;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.storage.table.ReadView;
 import java.util.ArrayList;
+import java.util.Arrays;
+import io.teraleaf.core.vector.BatchStream;
+import java.util.Collection;
+import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.execution.query.Leaves;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.cluster.leaf.ReadTarget;
+import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.core.schema.TableSchema;
+import java.util.UUID;
 
-/** A leaf that is to run a fragment at a statement's view. */
-record LeafTarget(Route route, Member member, ReadView view) implements Leaves.Target {
+/**
+ * Some partitions that one leaf leads, which are to run a fragment at a statement's view.
+ *
+ * @param database with the placement that named the leaf
+ * @param whole whether the fragment counts on finding all of the database there
+ */
+record LeafTarget(
+    Transaction transaction,
+    ReadView view,
+    Database database,
+    UUID leaf,
+    List<Primary> primaries,
+    boolean whole)
+    implements Leaves.Target {
   /** See {@link Leaves#holding}. */
-  static List<Leaves.Target> holding(
-      Route route, TableSchema table, long @Nullable [] shardHashes, ReadView view) {
-    List<Leaves.Target> targets = new ArrayList<>(route.leaves().size());
-    for (Member member : route.leaves()) {
-      LeafTarget target = new LeafTarget(route, member, view);
-      if (table.options().reference() ? targets.isEmpty() : target.ownsAny(shardHashes)) {
-        target.requireSnapshot();
-        targets.add(target);
-      }
+  static List<LeafTarget> holding(
+      Transaction transaction, ReadView view, TableSchema table, long @Nullable [] shardHashes) {
+    Database database = transaction.routes().catalog().databaseOf(table);
+    Collection<Integer> partitions;
+    if (table.options().reference()) {
+      partitions = List.of(0);
+    } else if (shardHashes == null) {
+      partitions = Routes.allOf(database);
+    } else if (shardHashes.length == 1) {
+      partitions = List.of(database.partitionOf(shardHashes[0]));
+    } else {
+      partitions = Arrays.stream(shardHashes).mapToInt(database::partitionOf).distinct().sorted().boxed().toList();
     }
+    return of(transaction, view, database, partitions, false);
+  }
+
+  static List<LeafTarget> of(
+      Transaction transaction,
+      ReadView view,
+      Database database,
+      Collection<Integer> partitions,
+      boolean whole) {
+    if (partitions.size() == 1) {
+      int index = partitions.iterator().next();
+      UUID leaf = database.partitions().get(index).primary();
+      List<Primary> only = List.of(Primary.of(database, index));
+      return List.of(new LeafTarget(transaction, view, database, leaf, only, whole));
+    }
+    List<LeafTarget> targets = new ArrayList<>();
+    Primary.byLeaf(database, partitions)
+        .forEach((leaf, led) ->
+            targets.add(new LeafTarget(transaction, view, database, leaf, led, whole)));
     return targets;
   }
 
-  private boolean ownsAny(long @Nullable [] shardHashes) {
-    if (shardHashes == null) {
-      return true;
-    }
-    for (long hash : shardHashes) {
-      if (owns(hash)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private void requireSnapshot() {
-    if (view.timestamp() < member.joinedAt()) {
-      throw new SqlException(
-          ErrorCode.NODE_UNAVAILABLE,
-          "Leaf %s joined after the snapshot was taken, please retry transaction"
-              .formatted(member.entry().address()));
-    }
+  /** The same partitions, where they are led now. */
+  List<LeafTarget> again() {
+    Database now = transaction.routes().database(database.id());
+    return of(transaction, view, now, primaries.stream().map(Primary::index).toList(), whole);
   }
 
   @Override
   public boolean owns(long shardHash) {
-    return route.ownerOf(shardHash).leaf().equals(member.leaf());
+    return database.partitions().get(database.partitionOf(shardHash)).primary().equals(leaf);
   }
 
   @Override
   public ResultStream start(Plan fragment, List<BatchStream> inputs, QueryContext context) {
-    return member.leaf().run(fragment, inputs, view, context);
+    return new FragmentRun(this, fragment, inputs, context);
+  }
+
+  ReadTarget read() {
+    return new ReadTarget(primaries, database.partitionCount(), view);
   }
 }

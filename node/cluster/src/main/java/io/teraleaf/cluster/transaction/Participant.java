@@ -1,39 +1,41 @@
 package io.teraleaf.cluster.transaction;
-
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.Parallel;
-import io.teraleaf.cluster.membership.Member;
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
 import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
+import io.teraleaf.cluster.leaf.Leaf;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import io.teraleaf.cluster.membership.Member;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.core.error.SqlException;
 
 /** A partition that holds a transaction's changes or locks, with the contact that made them. */
-record Participant(PartitionId partition, Member member) {
+record Participant(Primary primary, Member member) {
   Leaf leaf() {
     return member.leaf();
   }
 
-  void requireReachable() {
-    if (!leaf().isReachable()) {
-      throw lost();
+  Outage lost() {
+    String message =
+        "Leaf %s went offline or gave up a partition, with uncommitted rows or locks"
+            .formatted(member.entry().address());
+    return new Outage(
+        Outage.Kind.PASSING, List.of(primary), new SqlException(ErrorCode.NODE_UNAVAILABLE, message));
+  }
+
+  /** Makes one call for each leaf, side by side, and gives the failures. */
+  static List<RuntimeException> tellLeaves(
+      List<Participant> all, BiConsumer<Leaf, List<Primary>> call) {
+    if (all.isEmpty()) {
+      return List.of();
     }
-  }
-
-  SqlException lost() {
-    return new SqlException(
-        ErrorCode.NODE_UNAVAILABLE,
-        "Leaf " + member.entry().address() + " went offline with uncommitted rows or locks");
-  }
-
-  /** Makes a call that waits for no disk on each, and gives the failures. */
-  static List<RuntimeException> tellEach(List<Participant> all, Consumer<Participant> call) {
+    Map<Leaf, List<Primary>> byLeaf = new LinkedHashMap<>();
     for (Participant each : all) {
-      if (!each.leaf().isInProcess()) {
-        return Parallel.attemptEach(all, call);
-      }
+      byLeaf.computeIfAbsent(each.leaf(), _ -> new ArrayList<>(2)).add(each.primary);
     }
-    return Parallel.attemptInTurn(all, call);
+    return Parallel.attemptEach(
+        byLeaf.entrySet(), entry -> call.accept(entry.getKey(), entry.getValue()));
   }
 }

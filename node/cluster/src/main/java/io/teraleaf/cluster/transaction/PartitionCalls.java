@@ -1,50 +1,47 @@
 package io.teraleaf.cluster.transaction;
-
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.Parallel;
-import io.teraleaf.cluster.leaf.RowWriter;
-import io.teraleaf.cluster.leaf.WriteTarget;
-import io.teraleaf.cluster.membership.Route;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.transaction.KeyMatches;
-import io.teraleaf.storage.transaction.WriteStep;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import io.teraleaf.cluster.catalog.Database;
+import java.time.Duration;
+import io.teraleaf.core.error.ErrorCode;
+import java.util.HashMap;
+import io.teraleaf.core.schema.IndexSchema;
 import java.util.stream.IntStream;
+import io.teraleaf.storage.transaction.KeyMatches;
+import java.util.List;
+import io.teraleaf.core.schema.LockPolicy;
+import java.util.Map;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.execution.query.QueryContext;
+import java.util.Queue;
+import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import java.util.function.ToIntFunction;
+import io.teraleaf.storage.transaction.WriteStep;
+
+import io.teraleaf.cluster.transaction.Shares.Share;
 
 /**
- * One statement's calls to the partitions, for the stored table that each names. Only the two ways
- * to append may be used by several threads at once.
+ * One statement's calls to the partitions, for the stored table that each names. Only the ways to
+ * append may be used by several threads at once, and calls that name different partitions.
  *
  * <p>Partitions are locked in order, so that statements which want the same rows queue up instead
  * of deadlocking.
  */
 final class PartitionCalls {
-  private record Outlet(long tableId, int partition) {}
-
   private final Coordinator coordinator;
+  private final Routes routes;
   private final Transaction transaction;
   private final Steps steps;
   private final Waiter waiter;
-  private final Duration lockWait;
-  private final Runnable onWait;
+  private final PartitionAccess access;
+  private final Outlets outlets;
   private final Map<Long, TableSchema> pinned = new HashMap<>();
-  private final Map<Outlet, RowWriter> writers = new LinkedHashMap<>();
 
   PartitionCalls(
       Coordinator coordinator,
@@ -53,11 +50,12 @@ final class PartitionCalls {
       Waiter waiter,
       Duration lockWait) {
     this.coordinator = coordinator;
+    this.routes = coordinator.routes();
     this.transaction = transaction;
     this.steps = steps;
     this.waiter = waiter;
-    this.lockWait = lockWait;
-    onWait = () -> coordinator.deadlocks.onWait(waiter);
+    access = new PartitionAccess(coordinator, transaction, steps, waiter, lockWait);
+    outlets = new Outlets(access);
   }
 
   /** The version of a table that the statement writes: the newest when it is first asked for. */
@@ -73,97 +71,72 @@ final class PartitionCalls {
   }
 
   boolean isNewest(TableSchema table) {
-    return coordinator.directory.catalog().newest(table).version() == table.version();
+    return routes.catalog().newest(table).version() == table.version();
   }
 
-  Route routeTo(TableSchema table) {
-    Route route = coordinator.directory.routeTo(table);
+  Database databaseOf(TableSchema table) {
+    Database database = routes.catalog().databaseOf(table);
     transaction.requireIntact();
-    return route;
+    return database;
   }
 
   /** May return before a leaf across the network has the rows; see {@link #flush}. */
   void append(TableSchema table, Batch rows) {
-    Route route = routeTo(table);
-    route(
-        route, table, rows, (partition, share) -> writerOf(route, table, partition).append(share));
-  }
-
-  private synchronized RowWriter writerOf(Route route, TableSchema table, int partition) {
-    return writers.computeIfAbsent(
-        new Outlet(table.id(), partition), _ -> openWriter(route, table, partition));
+    route(table, rows, outlets);
   }
 
   /** Returns once the partitions have the rows, and so have checked their keys. */
   void appendNow(TableSchema table, Batch rows) {
-    Route route = routeTo(table);
-    List<RowWriter> opened = new ArrayList<>();
-    List<RuntimeException> failures = new ArrayList<>();
-    try {
-      route(
-          route,
-          table,
-          rows,
-          (partition, share) -> {
-            opened.add(openWriter(route, table, partition));
-            opened.getLast().append(share);
-          });
-    } finally {
-      failures.addAll(Parallel.attemptInTurn(opened, RowWriter::finish));
-    }
-    if (!failures.isEmpty()) {
-      throw failures.getFirst();
-    }
+    Outlets own = new Outlets(access);
+    // Each partition gets one batch, so a failure leaves nothing on its way.
+    route(table, rows, own);
+    own.flush();
   }
 
   /** Appends to one copy of a reference table, as {@link #append} does. */
-  void appendToCopy(TableSchema table, int partition, Batch rows) {
-    writerOf(routeTo(table), table, partition).append(rows);
+  void appendToCopy(Database database, TableSchema table, int partition, Batch rows) {
+    append(database, table, partition, rows, outlets);
   }
 
-  private void route(Route route, TableSchema table, Batch rows, RowRouter.Destination to) {
+  private void route(TableSchema table, Batch rows, Outlets through) {
+    Database database = databaseOf(table);
     Footprint.Written written = waiter.footprint.written(table);
     written.rows().addAndGet(rows.size());
-    written.router().route(rows, route.byPartition().size(), to);
+    written
+        .router()
+        .route(
+            rows,
+            database.partitionCount(),
+            (partition, share) -> append(database, table, partition, share, through));
   }
 
-  private RowWriter openWriter(Route route, TableSchema table, int partition) {
-    return leafOf(route, partition)
-        .openWriter(target(route, table, partition, transaction.snapshot(), true));
-  }
-
-  /** Waits until no row is on its way, and gives the failures. */
-  List<RuntimeException> drain() {
-    List<RowWriter> open;
-    synchronized (this) {
-      if (writers.isEmpty()) {
-        return List.of();
-      }
-      open = new ArrayList<>(writers.values());
-      writers.clear();
+  private void append(
+      Database database, TableSchema table, int partition, Batch rows, Outlets through) {
+    if (routes.isInProcess(database, partition)) {
+      access.append(table, partition, transaction.snapshot(), rows);
+    } else {
+      through.append(table, partition, transaction.snapshot(), rows);
     }
-    open.forEach(RowWriter::startFinishing);
-    return Parallel.attemptInTurn(open, RowWriter::finish);
+  }
+
+  /** Waits until no row is on its way, for a step that has failed or is to be undone. */
+  void drain() {
+    outlets.abandon();
   }
 
   void flush() {
-    List<RuntimeException> failures = drain();
-    if (!failures.isEmpty()) {
-      throw failures.getFirst();
-    }
+    outlets.flush();
   }
 
   boolean[] lock(TableSchema table, ColumnVector rowIds, LockPolicy policy) {
-    Route route = routeTo(table);
     boolean[] locked = new boolean[rowIds.size()];
     lockEach(
-        route,
         table,
         rowIds,
-        sharesOf(route, table, rowIds, rowIds.size()),
+        sharesOf(table, rowIds, rowIds.size()),
         policy,
         share -> {
-          boolean[] got = lockShare(route, table, rowIds, share, policy);
+          boolean[] got = lockShare(table, rowIds, share, policy);
           for (int row = 0; row < share.positions().length; row++) {
             locked[share.positions()[row]] = got[row];
           }
@@ -172,32 +145,29 @@ final class PartitionCalls {
   }
 
   void delete(TableSchema table, ColumnVector rowIds, int count) {
-    Route route = routeTo(table);
     lockEach(
-        route,
         table,
         rowIds,
-        sharesOf(route, table, rowIds, count),
+        sharesOf(table, rowIds, count),
         LockPolicy.WAIT,
-        share -> deleteIn(route, table, share.partition(), share.addresses(rowIds)));
+        share -> deleteIn(table, share.partition(), share.addresses(rowIds)));
     waiter.footprint.written(table).rows().addAndGet(count);
   }
 
   /** After a conflict it locks the other shares, so that the statement's next try has them all. */
   private void lockEach(
-      Route route,
       TableSchema table,
       ColumnVector rowIds,
-      List<Shares.Share> shares,
+      List<Share> shares,
       LockPolicy policy,
-      Consumer<Shares.Share> call) {
+      Consumer<Share> call) {
     SqlException conflict = null;
-    for (Shares.Share share : shares) {
+    for (Share share : shares) {
       try {
         if (conflict == null) {
           call.accept(share);
         } else {
-          lockShare(route, table, rowIds, share, policy);
+          lockShare(table, rowIds, share, policy);
         }
       } catch (SqlException e) {
         if (e.code() != ErrorCode.WRITE_CONFLICT || !steps.canRetry()) {
@@ -212,19 +182,30 @@ final class PartitionCalls {
   }
 
   private boolean[] lockShare(
-      Route route, TableSchema table, ColumnVector rowIds, Shares.Share share, LockPolicy policy) {
-    WriteTarget target = target(route, table, share.partition(), snapshotForRows(), false);
-    return leafOf(route, share.partition()).lock(target, share.addresses(rowIds), policy);
+      TableSchema table, ColumnVector rowIds, Share share, LockPolicy policy) {
+    long[] addresses = share.addresses(rowIds);
+    return access.call(
+        table,
+        share.partition(),
+        snapshotForRows(),
+        false,
+        (leaf, target) -> leaf.lock(target, addresses, policy));
   }
 
-  void deleteIn(Route route, TableSchema table, int partition, long[] addresses) {
-    leafOf(route, partition)
-        .delete(target(route, table, partition, snapshotForRows(), true), addresses);
+  void deleteIn(TableSchema table, int partition, long[] addresses) {
+    access.call(
+        table,
+        partition,
+        snapshotForRows(),
+        true,
+        (leaf, target) -> {
+          leaf.delete(target, addresses);
+          return true;
+        });
   }
 
-  private static List<Shares.Share> sharesOf(
-      Route route, TableSchema table, ColumnVector rowIds, int count) {
-    List<Shares.Share> shares = Shares.byRowId(rowIds, count, route.byPartition().size());
+  private List<Share> sharesOf(TableSchema table, ColumnVector rowIds, int count) {
+    List<Share> shares = Shares.byRowId(rowIds, count, databaseOf(table).partitionCount());
     if (table.options().reference() && shares.stream().anyMatch(share -> share.partition() != 0)) {
       // Two transactions would not exclude each other by locking different copies.
       throw SqlException.notSupported("locking rows of a reference table through a join");
@@ -244,34 +225,45 @@ final class PartitionCalls {
 
   /** {@code snapshot} is as in {@link WriteStep}. */
   LockedRows lockKeys(TableSchema table, IndexSchema index, Batch keys, long snapshot) {
-    Route route = routeTo(table);
-    List<Shares.Share> shares = keys.size() == 0 ? List.of() : sharesOf(route, table, index, keys);
+    Database database = databaseOf(table);
+    List<Share> shares =
+        keys.size() == 0 ? List.of() : sharesOf(table, index, keys, database.partitionCount());
     Queue<LockedRows.Part> parts = new ConcurrentLinkedQueue<>();
-    Consumer<Shares.Share> lockShare =
+    Consumer<Share> lockShare =
         share ->
             parts.add(
                 new LockedRows.Part(
                     share.partition(),
                     share.positions(),
-                    lockKeysIn(route, table, share.partition(), index, share.of(keys), snapshot)));
-    boolean oneRow = keys.size() == 1 && index.isUnique();
-    if (oneRow && !route.leaves().stream().allMatch(member -> member.leaf().isInProcess())) {
-      Parallel.forEach(shares, lockShare);
+                    lockKeysIn(table, share.partition(), index, share.of(keys), snapshot)));
+    if (keys.size() == 1 && index.isUnique()) {
+      inAnyOrder(database, shares, Share::partition, lockShare);
     } else {
       shares.forEach(lockShare);
     }
     return LockedRows.of(table, parts);
   }
 
-  KeyMatches lockKeysIn(
-      Route route, TableSchema table, int partition, IndexSchema index, Batch keys, long snapshot) {
-    return leafOf(route, partition)
-        .lockKeys(target(route, table, partition, snapshot, false), index, keys);
+  /** Makes calls to different partitions, side by side if there are round trips to overlap. */
+  <T> void inAnyOrder(
+      Database database, List<T> items, ToIntFunction<T> partitionOf, Consumer<T> call) {
+    for (T item : items) {
+      if (!routes.isInProcess(database, partitionOf.applyAsInt(item))) {
+        Parallel.forEach(items, call);
+        return;
+      }
+    }
+    items.forEach(call);
   }
 
-  private static List<Shares.Share> sharesOf(
-      Route route, TableSchema table, IndexSchema index, Batch keys) {
-    int partitions = route.byPartition().size();
+  KeyMatches lockKeysIn(
+      TableSchema table, int partition, IndexSchema index, Batch keys, long snapshot) {
+    return access.call(
+        table, partition, snapshot, false, (leaf, target) -> leaf.lockKeys(target, index, keys));
+  }
+
+  private static List<Share> sharesOf(
+      TableSchema table, IndexSchema index, Batch keys, int partitions) {
     if (table.options().reference() || partitions == 1) {
       return List.of(Shares.whole(0, keys.size()));
     }
@@ -280,36 +272,24 @@ final class PartitionCalls {
       return Shares.byKey(keys.select(places), table.typesOf(table.shardKey()), partitions);
     }
     int[] all = Shares.whole(0, keys.size()).positions();
-    return IntStream.range(0, partitions).mapToObj(each -> new Shares.Share(each, all)).toList();
+    return IntStream.range(0, partitions).mapToObj(each -> new Share(each, all)).toList();
   }
 
-  /** What a write now would meet: the newest rows, or the transaction's snapshot, and its own. */
-  ReadView viewOfWrites() {
+  /**
+   * Reads what a write to a partition would meet now: the newest rows, or the transaction's
+   * snapshot, and its own.
+   */
+  ResultStream scanForWrites(Database database, int partition, Plan scan, QueryContext context) {
     // Keeps the addresses that are read good until the statement ends.
     transaction.readTimestamp();
     long snapshot = transaction.snapshot();
-    return new ReadView(
-        snapshot == WriteStep.NO_SNAPSHOT ? coordinator.clock.next() : snapshot,
-        waiter.transactionId,
-        steps.current() + 1);
-  }
-
-  private WriteTarget target(
-      Route route, TableSchema table, int partition, long snapshot, boolean changes) {
-    waiter.check();
-    PartitionId id = new PartitionId(route.database().id(), partition);
-    int step = steps.current();
-    int firstVisit =
-        waiter.footprint.visit(
-            new Participant(id, route.byPartition().get(partition)), step, changes);
-    return new WriteTarget(
-        id,
-        table,
-        new WriteStep(waiter.transactionId, steps.statement(), step, snapshot, lockWait, onWait),
-        firstVisit >= steps.first());
-  }
-
-  private static Leaf leafOf(Route route, int partition) {
-    return route.byPartition().get(partition).leaf();
+    ReadView view =
+        new ReadView(
+            snapshot == WriteStep.NO_SNAPSHOT ? coordinator.clock.next() : snapshot,
+            waiter.transactionId,
+            steps.current() + 1);
+    return LeafTarget.of(transaction, view, database, List.of(partition), false)
+        .getFirst()
+        .start(scan, List.of(), context);
   }
 }

@@ -1,8 +1,8 @@
 package io.teraleaf.cluster.transaction;
+import io.teraleaf.cluster.catalog.Database;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.membership.Route;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -30,7 +30,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Repeats the changes to a reference table's master in its other copies. The master is changed
+ * Repeats the changes to a reference table's master in its copies, of which every other partition has one. The master is changed
  * first, so its locks and keys decide between transactions.
  */
 final class ReferenceCopies {
@@ -46,25 +46,30 @@ final class ReferenceCopies {
   }
 
   void append(TableSchema table, Batch rows) {
-    copiesOf(calls.routeTo(table)).forEach(copy -> calls.appendToCopy(table, copy, rows));
+    Database database = calls.databaseOf(table);
+    copiesIn(database).forEach(copy -> calls.appendToCopy(database, table, copy, rows));
   }
 
   /** {@code rows} has all of the table's columns. */
   void delete(TableSchema table, Batch rows) {
-    Route route = calls.routeTo(table);
+    Database database = calls.databaseOf(table);
     Optional<IndexSchema> key = identifyingKey(table);
-    copiesOf(route)
-        .forEach(copy -> {
-          long[] addresses =
-              key.isPresent()
-                  ? findByKey(route, table, copy, key.get(), rows)
-                  : findEqualRows(route, table, copy, rows);
-          calls.deleteIn(route, table, copy, addresses);
-        });
+    if (key.isPresent()) {
+      calls.inAnyOrder(
+          database,
+          copiesIn(database),
+          copy -> copy,
+          copy -> calls.deleteIn(table, copy, findByKey(table, copy, key.get(), rows)));
+    } else {
+      // In order, since two transactions may want the same one of two equal rows.
+      for (int copy : copiesIn(database)) {
+        calls.deleteIn(table, copy, findEqualRows(database, table, copy, rows));
+      }
+    }
   }
 
-  private static IntStream copiesOf(Route route) {
-    return IntStream.range(1, route.byPartition().size()).filter(route.database()::holdsCopies);
+  private static List<Integer> copiesIn(Database database) {
+    return IntStream.range(1, database.partitionCount()).boxed().toList();
   }
 
   private static Optional<IndexSchema> identifyingKey(TableSchema table) {
@@ -75,10 +80,10 @@ final class ReferenceCopies {
         .findFirst();
   }
 
-  private long[] findByKey(Route route, TableSchema table, int copy, IndexSchema key, Batch rows) {
+  private long[] findByKey(TableSchema table, int copy, IndexSchema key, Batch rows) {
     // By the addresses that the snapshot knows, or it would go on showing the rows after a flush.
     KeyMatches found =
-        calls.lockKeysIn(route, table, copy, key, rows.select(key.columns()), calls.snapshot());
+        calls.lockKeysIn(table, copy, key, rows.select(key.columns()), calls.snapshot());
     if (found.rows().size() != rows.size()) {
       // A key that is being dropped is no longer unique.
       throw calls.isNewest(table)
@@ -89,7 +94,7 @@ final class ReferenceCopies {
   }
 
   /** Scans the copy. Rows that are equal to the last byte stand for one another. */
-  private long[] findEqualRows(Route route, TableSchema table, int copy, Batch rows) {
+  private long[] findEqualRows(Database database, TableSchema table, int copy, Batch rows) {
     Map<List<Value>, Integer> wanted = new HashMap<>();
     for (int row = 0; row < rows.size(); row++) {
       wanted.merge(rows.row(row), 1, Integer::sum);
@@ -99,12 +104,12 @@ final class ReferenceCopies {
     List<Integer> stored = IntStream.range(0, table.columns().size()).boxed().toList();
     List<Integer> scanned = Stream.concat(stored.stream(), Stream.of(RowIds.COLUMN)).toList();
     Plan scan = new Plan.Scan(table, scanned, List.of());
-    Leaf leaf = route.byPartition().get(copy).leaf();
+    
     LongStream.Builder addresses = LongStream.builder();
     try (QueryContext context =
             executor.newContext(
                 new Bindings(List.of(), List.of(), 0, "UTC"), SCAN_OPTIONS, new Warnings());
-        ResultStream result = leaf.run(scan, List.of(), calls.viewOfWrites(), context)) {
+        ResultStream result = calls.scanForWrites(database, copy, scan, context)) {
       for (Batch batch = result.next(); batch != null; batch = result.next()) {
         Batch values = batch.select(stored);
         long[] hashes = RowHashes.of(values, table.types());

@@ -1,7 +1,8 @@
 package io.teraleaf.cluster.transaction;
+import io.teraleaf.cluster.catalog.Database;
+import java.util.Optional;
 
 import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.cluster.membership.Route;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
@@ -222,13 +223,20 @@ public final class StatementScope implements AutoCloseable {
   private final class StatementLeaves implements Leaves {
     @Override
     public List<Target> holding(TableSchema table, long @Nullable [] shardHashes) {
-      Route route = coordinator.directory.routeTo(table);
-      transaction.requireInSnapshot(table);
-      return LeafTarget.holding(route, table, shardHashes, view());
+      return List.copyOf(LeafTarget.holding(transaction, viewOf(table), table, shardHashes));
+    }
+
+    @Override
+    public Optional<Target> holdingDatabaseOf(TableSchema table) {
+      ReadView view = viewOf(table);
+      Database database = coordinator.directory.catalog().databaseOf(table);
+      List<LeafTarget> all = LeafTarget.of(transaction, view, database, Routes.allOf(database), true);
+      return all.size() == 1 ? Optional.of(all.getFirst()) : Optional.empty();
     }
 
     /** Under the statement's lock, so that a late reader takes no snapshot that none releases. */
-    private ReadView view() {
+    private ReadView viewOf(TableSchema table) {
+      transaction.requireInSnapshot(table);
       synchronized (StatementScope.this) {
         requireRunning();
         return new ReadView(transaction.readTimestamp(), transaction.id(), steps.statement());

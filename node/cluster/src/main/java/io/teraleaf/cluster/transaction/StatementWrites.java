@@ -124,7 +124,7 @@ final class StatementWrites {
   void complete() {
     exclusively(() -> {
       flush();
-      if (waiter.end() != null) {
+      if (!waiter.complete()) {
         waiter.check();
       }
       ended = true;

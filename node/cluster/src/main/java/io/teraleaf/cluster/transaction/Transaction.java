@@ -1,8 +1,10 @@
 package io.teraleaf.cluster.transaction;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.transaction.WriteStep;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A session's transaction: statements one after another, and then a commit or a rollback. One that
  * only reads costs nothing on the leaves.
  *
- * <p>It is rolled back if it is a deadlock's victim, or if a leaf is lost with some of its changes
+ * <p>It is rolled back if it is a deadlock's victim, or if a primary is lost with some of its changes
  * or locks. Whatever is asked of it afterwards, but for {@link #rollback}, fails with error 1402.
  */
 public final class Transaction implements AutoCloseable {
@@ -33,6 +35,10 @@ public final class Transaction implements AutoCloseable {
   // Other transactions read these two without waiting for a commit or an undo.
   private volatile @Nullable Footprint footprint;
   private volatile @Nullable Waiter waiter;
+
+  private final AtomicReference<@Nullable Outage> outage = new AtomicReference<>();
+  private volatile boolean outageLasts;
+  private volatile boolean statementTookSnapshot;
 
   private @Nullable Savepoints savepoints;
   private @Nullable StatementScope statement;
@@ -78,7 +84,11 @@ public final class Transaction implements AutoCloseable {
    */
   public synchronized StatementScope startStatement(Duration lockWait) {
     requireIdle();
-    Steps steps = new Steps(this, timestamp == NO_TIMESTAMP);
+    outage.set(null);
+    outageLasts = false;
+    coordinator.directory.awaitLease();
+    statementTookSnapshot = timestamp == NO_TIMESTAMP;
+    Steps steps = new Steps(this, statementTookSnapshot);
     statement = new StatementScope(coordinator, this, steps, lockWait);
     return statement;
   }
@@ -129,10 +139,11 @@ public final class Transaction implements AutoCloseable {
       }
       ended = true;
       try {
-        requireIntact();
         Footprint touched = footprint;
         if (touched != null) {
           commit(touched);
+        } else {
+          requireIntact();
         }
       } finally {
         dropSnapshot();
@@ -145,18 +156,21 @@ public final class Transaction implements AutoCloseable {
     List<Footprint.Written> tables = touched.tables();
     tables.removeIf(written -> written.rows().get() == 0);
     try {
+      coordinator.directory.awaitLease();
       Catalog catalog = coordinator.directory.catalog();
-      tables.forEach(written -> catalog.databaseOf(written.table()));
-      if (tables.stream().mapToLong(written -> written.rows().get()).sum()
-          >= MIN_ROWS_TO_WRITE_OUT) {
-        // Else the home would write its segments after the others, while readers wait for those.
-        Parallel.forEach(touched.changed(), each -> each.leaf().writeOut(each.partition(), id));
+      boolean lapsed = coordinator.directory.leaseLapses() != touched.leaseLapses;
+      for (Footprint.Written written : tables) {
+        // CREATE INDEX does not wait for the writers of an aggregator that is offline.
+        if (catalog.newest(written.table()).version() != written.table().version() && lapsed) {
+          throw Catalog.changed(written.table());
+        }
       }
     } catch (RuntimeException e) {
       abandon(e);
       throw Leaf.rolledBack(e);
     }
-    coordinator.protocol.commit(id, touched.changed(), touched.onlyLocked());
+    requireIntact();
+    coordinator.protocol.commit(this, touched, touched.rowsWritten() >= MIN_ROWS_TO_WRITE_OUT);
     tables.forEach(written -> coordinator.countWritten(written.table(), written.rows().get()));
   }
 
@@ -191,13 +205,45 @@ public final class Transaction implements AutoCloseable {
     return id;
   }
 
+  Routes routes() {
+    return coordinator.routes();
+  }
+
+  /** What made the last statement or the commit fail, if another try may get past it. */
+  @Nullable Outage outage() {
+    return outageLasts ? null : outage.get();
+  }
+
+  /** The first is kept, since the others follow from it. */
+  void noteOutage(Outage cause) {
+    outage.compareAndSet(null, cause);
+  }
+
+  /** For an outage that the statement has waited for in vain. */
+  void noteLastingOutage() {
+    outageLasts = true;
+  }
+
+  /** A new primary may lack old versions. That passes only if the snapshot can be replaced. */
+  void noteSnapshotTooOld(Outage cause) {
+    if (statementTookSnapshot) {
+      noteOutage(cause);
+    }
+  }
+
+  void dropSnapshotOfLastStatement() {
+    if (statementTookSnapshot) {
+      dropSnapshot();
+    }
+  }
+
   synchronized int nextStep() {
     lastStep = Math.incrementExact(lastStep);
     return lastStep;
   }
 
-  /** Call after looking up the leaves: if our own contacts still stand, those hold our rows. */
-  synchronized long readTimestamp() {
+  /** The timestamp of its snapshot, which is taken if it has none. The leaves keep it readable. */
+  public synchronized long readTimestamp() {
     requireIntact();
     if (timestamp == NO_TIMESTAMP) {
       timestamp = coordinator.timestamps.acquire(id);
@@ -239,7 +285,7 @@ public final class Transaction implements AutoCloseable {
     requireIntact();
     Footprint touched = footprint;
     if (touched == null) {
-      touched = new Footprint();
+      touched = new Footprint(coordinator.directory.leaseLapses());
       footprint = touched;
       coordinator.addWriter(id, this);
     }
@@ -274,10 +320,23 @@ public final class Transaction implements AutoCloseable {
   synchronized void undoFrom(int step) {
     Footprint touched = footprint;
     if (touched != null) {
+      List<Participant> changed = touched.takeChangesFrom(step);
+      Consumer<Participant> undo = each -> undoIn(touched, each, step);
       abandonOnFailure(
-          Participant.tellEach(
-              touched.takeChangesFrom(step),
-              each -> each.leaf().undoFrom(each.partition(), id, step)));
+          changed.stream().allMatch(each -> each.leaf().isInProcess())
+              ? Parallel.attemptInTurn(changed, undo)
+              : Parallel.attemptEach(changed, undo));
+    }
+  }
+
+  private void undoIn(Footprint touched, Participant participant, int step) {
+    try {
+      participant.leaf().undoFrom(participant.primary(), id, step);
+    } catch (SqlException e) {
+      if (!Outage.isLoss(e)) {
+        throw e;
+      }
+      touched.markLost(participant.primary());
     }
   }
 
@@ -288,12 +347,14 @@ public final class Transaction implements AutoCloseable {
   synchronized void discardFrom(int step) {
     Footprint touched = footprint;
     if (touched != null) {
-      List<Participant> unused = touched.takeVisitsFrom(step);
-      unused.removeIf(each -> !each.leaf().isReachable());
       abandonOnFailure(
-          Participant.tellEach(unused, each -> each.leaf().abort(each.partition(), id)));
+          Participant.tellLeaves(touched.takeVisitsFrom(step), (leaf, led) -> leaf.abort(led, id))
+              .stream()
+              .filter(failure -> !Outage.isLoss(failure))
+              .toList());
       undoFrom(step);
       forgetTablesFrom(step);
+      checkContacts();
     }
   }
 
@@ -315,18 +376,28 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  /** From any thread, without waiting for a commit. */
+  boolean hasLoss() {
+    Footprint touched = footprint;
+    return touched != null && touched.firstLoss(coordinator.directory.catalog()) != null;
+  }
+
   /**
-   * Rolls back if a leaf has been lost, or fails the running statement if only that has used it.
+   * Rolls back if a primary has been lost, or fails the running statement if only that has used it.
    */
   synchronized void checkContacts() {
     Footprint touched = footprint;
-    Footprint.Loss loss = touched == null || rollbackCause != null ? null : touched.firstLoss();
+    Footprint.Loss loss =
+        touched == null || rollbackCause != null
+            ? null
+            : touched.firstLoss(coordinator.directory.catalog());
     if (loss == null) {
       return;
     }
+    noteOutage(loss.outage());
     Waiter writing = waiter;
-    SqlException error = loss.error();
-    if (writing == null || loss.firstStep() < writing.firstStep || writing.hasEnded()) {
+    SqlException error = loss.outage().error();
+    if (writing == null || loss.firstStep() < writing.firstStep || writing.hasCompleted()) {
       abandon(error);
       error = Leaf.rolledBack(error);
     }
@@ -339,6 +410,13 @@ public final class Transaction implements AutoCloseable {
     checkContacts();
     if (rollbackCause != null) {
       throw Leaf.rolledBack(rollbackCause);
+    }
+  }
+
+  /** As {@link #requireIntact}, but it costs a transaction that only reads nothing. */
+  void requireIntactIfWriting() {
+    if (footprint != null) {
+      requireIntact();
     }
   }
 

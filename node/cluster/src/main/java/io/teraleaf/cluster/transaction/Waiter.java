@@ -1,6 +1,6 @@
 package io.teraleaf.cluster.transaction;
 
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.core.error.SqlException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,15 +16,17 @@ final class Waiter {
   final int firstStep;
   final Footprint footprint;
 
-  /** Orders the waiters by when they began to wait; 0 until then. */
+  /** The timestamp of the statement's first wait; 0 until then. */
   private final AtomicLong ticket = new AtomicLong();
 
   private volatile boolean waiting;
   private volatile long reportedAtNanos;
+  private volatile long rowsAtWait;
   private volatile int undoCount;
   private volatile @Nullable SqlException passingStop;
   private volatile @Nullable SqlException stop;
   private boolean ended;
+  private boolean completed;
 
   Waiter(long transactionId, int firstStep, Footprint footprint) {
     this.firstStep = firstStep;
@@ -36,6 +38,9 @@ final class Waiter {
   boolean noteWait(LongSupplier tickets) {
 
     boolean first = ticket.get() == 0 && ticket.compareAndSet(0, tickets.getAsLong());
+    if (!hasJustWaited()) {
+      rowsAtWait = footprint.rowsWritten();
+    }
     reportedAtNanos = System.nanoTime();
     // Set before the check: whoever stops the statement does the two in the other order.
     waiting = true;
@@ -48,23 +53,21 @@ final class Waiter {
     waiting = false;
   }
 
-  /** May stay true for a while after a wait, but is never false during one that was reported. */
-  boolean isWaiting() {
-    return waiting;
+  /**
+   * Null if the statement does not wait or is stopped. It may seem to for a while after a wait, and
+   * always does during one that was reported.
+   */
+  @Nullable WaitState state() {
+    return waiting && stop == null
+        ? new WaitState(transactionId, firstStep, undoCount, rowsAtWait, ticket.get())
+        : null;
   }
 
   boolean hasJustWaited() {
     return waiting && System.nanoTime() - reportedAtNanos < REPORT_GAP_NANOS;
   }
 
-  long ticket() {
-    return ticket.get();
-  }
-
-  /** Changes whenever others may have stopped waiting for this transaction. */
-  int undoCount() {
-    return undoCount;
-  }
+  
 
   void check() {
     SqlException reason = stop != null ? stop : passingStop;
@@ -73,8 +76,9 @@ final class Waiter {
     }
   }
 
-  boolean isStopped() {
-    return stop != null;
+  /** Whether {@link #check} fails. */
+  boolean mustGiveUp() {
+    return stop != null || passingStop != null;
   }
 
   /** Fails the statement, unless it has ended or failed; {@link #wake} then ends its waits. */
@@ -108,8 +112,15 @@ final class Waiter {
     }
   }
 
-  synchronized boolean hasEnded() {
-    return ended;
+  /** Whether its changes have become the transaction's. */
+  synchronized boolean hasCompleted() {
+    return completed;
+  }
+
+  /** Ends the statement, and tells whether it may keep its changes. */
+  synchronized boolean complete() {
+    completed = end() == null;
+    return completed;
   }
 
   /** Gives the reason if the statement was stopped. From now on it cannot be. */

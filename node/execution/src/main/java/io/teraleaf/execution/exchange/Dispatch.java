@@ -1,4 +1,5 @@
 package io.teraleaf.execution.exchange;
+import java.util.Optional;
 
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.BatchStream;
@@ -34,13 +35,12 @@ public final class Dispatch implements AutoCloseable {
   /** Starts the fragment, and gives the rows of each leaf. */
   public List<ResultStream> start(Plan fragment) {
     TableSchema home = Placements.home(fragment);
-    long[] hashes = shardHashes(fragment);
-    List<Leaves.Target> targets = leaves.holding(home, hashes);
-    Plan sent = fragment;
-    if (Plans.contains(fragment, Plan.Exchange.class::isInstance)) {
-      boolean oneLeaf = (hashes == null ? targets : leaves.holding(home, null)).size() == 1;
-      sent = cut(fragment, oneLeaf ? home.database() : null, targets);
-    }
+    boolean exchanges = Plans.contains(fragment, Plan.Exchange.class::isInstance);
+    Optional<Leaves.Target> whole = exchanges ? leaves.holdingDatabaseOf(home) : Optional.empty();
+    List<Leaves.Target> targets =
+        whole.isPresent() ? List.of(whole.get()) : leaves.holding(home, shardHashes(fragment));
+    Plan sent =
+        exchanges ? cut(fragment, whole.isPresent() ? home.database() : null, targets) : fragment;
     for (int target = 0; target < targets.size(); target++) {
       List<BatchStream> inputs = new ArrayList<>(feeds.size());
       for (Feed feed : feeds) {
@@ -49,6 +49,11 @@ public final class Dispatch implements AutoCloseable {
       streams.add(targets.get(target).start(sent, inputs, context));
     }
     return streams;
+  }
+
+  /** Whether the fragment reads rows that are sent to it, and so cannot be started again. */
+  public boolean hasInputs() {
+    return !feeds.isEmpty();
   }
 
   /** A leaf that owns none of these hashes gives no rows; null if any leaf may. */

@@ -23,6 +23,7 @@ final class GatherOperator extends Operator {
   private static final int MAX_SENT_KEYS = 2048;
 
   private final Dispatch dispatch;
+  private final Deque<Batch> firstBatches = new ArrayDeque<>(0);
   private Plan fragment;
   private @Nullable Deque<ResultStream> unfinished;
 
@@ -56,6 +57,12 @@ final class GatherOperator extends Operator {
     if (unfinished == null) {
       unfinished = new ArrayDeque<>(dispatch.start(fragment));
       recorder.count(stats, "leaves", unfinished.size());
+      if (dispatch.hasInputs()) {
+        pullFirstBatches(unfinished);
+      }
+    }
+    if (!firstBatches.isEmpty()) {
+      return firstBatches.removeFirst();
     }
     while (!unfinished.isEmpty()) {
       ResultStream stream = unfinished.removeFirst();
@@ -66,6 +73,21 @@ final class GatherOperator extends Operator {
       }
     }
     return null;
+  }
+
+  /**
+   * A leaf that has given a batch has opened its partitions, and reads on if they move. Until all
+   * have, no row must reach the client, or the statement could not be tried again.
+   */
+  private void pullFirstBatches(Deque<ResultStream> streams) {
+    for (int left = streams.size(); left > 0; left--) {
+      ResultStream stream = streams.removeFirst();
+      Batch batch = pull(stream);
+      if (batch != null) {
+        firstBatches.addLast(batch);
+        streams.addLast(stream);
+      }
+    }
   }
 
   @Override

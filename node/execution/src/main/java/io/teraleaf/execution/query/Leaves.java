@@ -1,4 +1,5 @@
 package io.teraleaf.execution.query;
+import java.util.Optional;
 
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
@@ -10,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The leaves, as one statement on an aggregator sees them. */
 public interface Leaves {
-  /** A leaf that is to run a fragment. */
+  /** Some partitions of one leaf, which are to run a fragment. */
   interface Target {
-    /** Whether it holds the partition of the database to which a shard hash leads. */
+    /** Whether its leaf holds the partition of the database to which a shard hash leads. */
     boolean owns(long shardHash);
 
     /**
@@ -27,9 +28,12 @@ public interface Leaves {
   /**
    * The leaves that between them hold each row of a table once; for a reference table, one.
    *
-   * @param shardHashes if given, only those that own one of these hashes of the shard key
+   * @param shardHashes if given, only the partitions that own one of these hashes of the shard key
    */
   List<Target> holding(TableSchema table, long @Nullable [] shardHashes);
+
+  /** All partitions of a table's database, if one leaf has them. */
+  Optional<Target> holdingDatabaseOf(TableSchema table);
 
   /**
    * Locks rows for the statement's transaction, and tells for each whether it did.

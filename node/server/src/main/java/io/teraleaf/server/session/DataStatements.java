@@ -148,8 +148,7 @@ final class DataStatements {
               BatchStream started = start(query, scope, context);
               try (BatchStream rows =
                   locks ? services.writes().readAhead(started, context.memory()) : started) {
-                unread.setPlain(false);
-                return reader.apply(rows);
+                return reader.apply(noting(rows, unread));
               }
             });
     T result =
@@ -158,6 +157,25 @@ final class DataStatements {
             : transaction.runOutside(attempts);
     attempts.keepInsertId();
     return result;
+  }
+
+  /** Clears the flag at the first row, before which the client is sent nothing. */
+  private static BatchStream noting(BatchStream rows, AtomicBoolean unread) {
+    return new BatchStream() {
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = rows.next();
+        if (batch == null || batch.size() > 0) {
+          unread.setPlain(false);
+        }
+        return batch;
+      }
+
+      @Override
+      public void close() {
+        rows.close();
+      }
+    };
   }
 
   /** Starts a query. One that is profiled leaves its profile in the session when it ends. */

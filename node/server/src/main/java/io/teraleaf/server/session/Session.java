@@ -56,7 +56,7 @@ final class Session implements SessionHandler {
     this.services = services;
     this.state = state;
 
-    transaction = new SessionTransaction(services.aggregator(), state);
+    transaction = new SessionTransaction(services.aggregator(), state, cancellation::isCancelled);
     definitions = new Definitions(services, state, transaction, cancellation);
 
     data = new DataStatements(services, state, transaction, cancellation);
@@ -87,6 +87,7 @@ final class Session implements SessionHandler {
   @Override
   public PreparedHandler prepare(String sql) {
     try {
+      services.aggregator().directory().awaitLease();
       PreparedStatement statement = services.planner().prepare(sql, state);
       services.prepared().acquire(sql);
       return new Prepared(statement);
@@ -105,7 +106,7 @@ final class Session implements SessionHandler {
     repliedWarnings = 0;
     process.began(command, sql, startNanos);
     try {
-      PlannedStatement planned = plan.get();
+      PlannedStatement planned = planUnderLease(plan);
       kind = StatementKind.of(planned.statement());
       cancellation.check();
       Completion completion =
@@ -127,6 +128,31 @@ final class Session implements SessionHandler {
       process.ended(endNanos);
       services.metrics().statementEnded(kind, succeeded, endNanos - startNanos);
     }
+  }
+
+  /** Without a lease the catalog may be out of date, which only a few statements can do with. */
+  private PlannedStatement planUnderLease(Supplier<PlannedStatement> plan) {
+    Directory directory = services.aggregator().directory();
+    if (!directory.holdsLease()) {
+      try {
+        PlannedStatement planned = plan.get();
+        if (needsNoCatalog(planned.statement())) {
+          return planned;
+        }
+      } catch (SqlException _) {
+        // It fails again below, unless a newer catalog has what it names.
+      }
+      directory.awaitLease();
+    }
+    return plan.get();
+  }
+
+  /** A commit waits for the lease by itself, so that its failure ends the transaction. */
+  private static boolean needsNoCatalog(Statement statement) {
+    return statement instanceof Statement.Commit
+        || statement instanceof Statement.Rollback
+        || statement instanceof Statement.ShowWarnings
+        || statement instanceof Statement.ShowProcessList;
   }
 
   private Diagnostics diagnose(Warnings warnings, long rowCount) {

@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class SessionTransaction {
   private final Aggregator aggregator;
   private final SessionState state;
+  private final BooleanSupplier cancelled;
   private @Nullable Transaction open;
 
   /** Of the running statement, for other threads to look at. */
   private volatile @Nullable Transaction running;
 
-  SessionTransaction(Aggregator aggregator, SessionState state) {
+  SessionTransaction(Aggregator aggregator, SessionState state, BooleanSupplier cancelled) {
+    this.cancelled = cancelled;
     this.aggregator = aggregator;
     this.state = state;
   }
@@ -111,22 +113,31 @@ final class SessionTransaction {
 
   /**
    * Runs a statement that uses tables. If it fails, it alone is undone; but error 1213 ends the
-   * transaction.
+   * transaction. It is run again after a failover that has cost the transaction nothing else.
    *
    * @param repeatable asked after a failure: whether the statement can be run once more
    */
   <T> T run(Function<StatementScope, T> statement, BooleanSupplier repeatable) {
     beginUnlessAutocommit();
-    if (open == null) {
+    Transaction transaction = open;
+    if (transaction == null) {
       return runAlone(statement, repeatable);
     }
-    try {
-      return runIn(open, statement, repeatable);
-    } catch (SqlException e) {
-      if (e.code() == ErrorCode.DEADLOCK) {
-        rollback();
+    Recovery recovery = new Recovery(cancelled);
+    while (true) {
+      try {
+        return runIn(transaction, statement, repeatable);
+      } catch (SqlException e) {
+        if (e.code() == ErrorCode.DEADLOCK) {
+          rollback();
+          throw e;
+        }
+        if (transaction.isRolledBack()
+            || !repeatable.getAsBoolean()
+            || !recovery.allowsRetry(transaction, e)) {
+          throw e;
+        }
       }
-      throw e;
     }
   }
 
@@ -137,21 +148,26 @@ final class SessionTransaction {
     }
   }
 
-  /** A deadlock's victim that is its whole transaction has shown nothing, and so can start over. */
+  /** A statement that is its whole transaction can start over after a deadlock or a failover. */
   private <T> T runAlone(Function<StatementScope, T> statement, BooleanSupplier repeatable) {
     SessionVariables chosen = state.variables;
+    Recovery recovery = new Recovery(cancelled);
     Retries retries = null;
     while (true) {
       state.variables = chosen;
-      try (Transaction transaction = start(Statement.Access.DEFAULT)) {
+      Transaction transaction = start(Statement.Access.DEFAULT);
+      try (transaction) {
         T result = runIn(transaction, statement, repeatable);
         transaction.commit();
         return result;
       } catch (SqlException e) {
         retries = retries == null ? new Retries(chosen.lockWait()) : retries;
-        if (e.code() != ErrorCode.DEADLOCK
-            || !repeatable.getAsBoolean()
-            || !retries.allowAnother()) {
+        boolean again =
+            repeatable.getAsBoolean()
+                && (e.code() == ErrorCode.DEADLOCK
+                    ? retries.allowAnother()
+                    : recovery.allowsRetry(transaction, e));
+        if (!again) {
           throw e;
         }
       }

@@ -1,0 +1,116 @@
+package io.teraleaf.cluster.remote;
+import java.util.concurrent.atomic.AtomicBoolean;
+import io.teraleaf.core.vector.BatchStream;
+import java.util.function.BooleanSupplier;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.cluster.transport.Channel;
+import io.teraleaf.execution.Executor;
+import io.teraleaf.core.schema.IndexSchema;
+import java.util.List;
+import io.teraleaf.cluster.leaf.LocalLeaf;
+import io.teraleaf.cluster.peers.Peers;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.error.Warnings;
+
+import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.cluster.peers.Peers.Peer;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
+
+/** Answers the requests of every other node's {@link RemoteLeaf}. */
+public final class LeafServer {
+  private final Peers peers;
+  private final LocalLeaf leaf;
+  private final Executor executor;
+
+  public LeafServer(Peers peers, LocalLeaf leaf, Executor executor) {
+    this.peers = peers;
+    this.leaf = leaf;
+    this.executor = executor;
+    peers.serve(Request.RUN, this::run);
+    serveTables();
+    serveIndexes();
+    new TransactionServer(peers, leaf).start();
+  }
+
+  private void run(Peer caller, ByteReader in, Channel channel) {
+    FragmentRequest request = FragmentRequest.read(in);
+    List<BatchStream> inputs =
+        request.inputs().stream()
+            .<BatchStream>map(number -> new RemoteInput(caller.connection(), number))
+            .toList();
+    try (QueryContext context =
+        executor.newContext(request.bindings(), request.options(), new Warnings())) {
+      context.onCancel(() -> inputs.forEach(BatchStream::close));
+      channel.onEnd(context::cancel);
+      try (ResultStream result = leaf.run(request.fragment(), inputs, request.target(), context)) {
+        RemoteResult.send(result, context, channel);
+      }
+    }
+  }
+
+  private void serveTables() {
+    serveOnTable(
+        Request.OPTIMIZE,
+        (table, in, _) ->
+            leaf.optimize(in.readList(Primary::read), table, in.readEnum(OptimizeMode.class)));
+    serveOnTable(
+        Request.STATS,
+        (table, in, reply) ->
+            reply.writeList(leaf.stats(in.readList(Primary::read), table), StatsCodec::writeStats));
+    serveOnTable(
+        Request.SEGMENTS,
+        (table, in, reply) ->
+            reply.writeList(
+                leaf.segments(in.readList(Primary::read), table), StatsCodec::writeSegment));
+    serveOnTable(
+        Request.COVERAGE,
+        (table, in, reply) ->
+            StatsCodec.writeCoverage(reply, leaf.coverage(table, in.readLongCount())));
+  }
+
+  private void serveIndexes() {
+    serveOnIndex(
+        Request.BUILD_INDEX,
+        (table, index, in, cancelled) ->
+            leaf.buildIndex(table, index, Math.clamp(in.readCount(), 1, 100), cancelled));
+    serveOnIndex(
+        Request.VERIFY_UNIQUE,
+        (table, index, in, cancelled) ->
+            leaf.verifyUnique(in.readList(Primary::read), table, index, cancelled));
+  }
+
+  private interface TableCall {
+    void answer(TableSchema table, ByteReader in, ByteWriter reply);
+  }
+
+  private void serveOnTable(Request request, TableCall call) {
+    peers.serve(
+        request,
+        (_, in, channel) -> {
+          ByteWriter reply = new ByteWriter();
+          call.answer(SchemaCodec.readTable(in), in, reply);
+          channel.answer(reply);
+        });
+  }
+
+  private interface IndexWork {
+    void run(TableSchema table, IndexSchema index, ByteReader in, BooleanSupplier cancelled);
+  }
+
+  private void serveOnIndex(Request request, IndexWork work) {
+    peers.serve(
+        request,
+        (_, in, channel) -> {
+          TableSchema table = SchemaCodec.readTable(in);
+          AtomicBoolean ended = new AtomicBoolean();
+          channel.onEnd(() -> ended.set(true));
+          work.run(table, LeafCodec.readIndexOf(in, table), in, ended::get);
+          channel.answer(new ByteWriter(0));
+        });
+  }
+}

@@ -1,0 +1,97 @@
+package io.teraleaf.cluster.remote;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.storage.index.IndexCoverage;
+import io.teraleaf.cluster.leaf.PartitionSegment;
+import io.teraleaf.cluster.leaf.PartitionStats;
+import io.teraleaf.storage.table.SegmentDescription;
+import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.core.codec.VectorCodec;
+
+import io.teraleaf.storage.segment.Encoding;
+/** What a leaf tells of its tables and indexes as bytes, field by field. */
+final class StatsCodec {
+  private StatsCodec() {}
+
+  static void writeStats(ByteWriter out, PartitionStats each) {
+    TableStats stats = each.stats();
+    out.writeCount(each.partition());
+    out.writeLong(stats.runs());
+    out.writeLong(stats.segments());
+    out.writeLong(stats.segmentRows());
+    out.writeLong(stats.segmentBytes());
+    out.writeLong(stats.bufferedRows());
+    out.writeLong(stats.bufferedBytes());
+    out.writeLong(stats.deadRows());
+    out.writeLong(stats.indexBytes());
+  }
+
+  static PartitionStats readStats(ByteReader in) {
+    return new PartitionStats(
+        in.readCount(),
+        new TableStats(
+            in.readLong(),
+            in.readLong(),
+            in.readLong(),
+            in.readLong(),
+            in.readLong(),
+            in.readLong(),
+            in.readLong(),
+            in.readLong()));
+  }
+
+  static void writeCoverage(ByteWriter out, IndexCoverage coverage) {
+    out.writeLong(coverage.coveredRows());
+    out.writeLong(coverage.settledRows());
+    out.writeLong(coverage.pendingRows());
+    out.writeLong(coverage.bytes());
+    out.writeBoolean(coverage.building());
+  }
+
+  static IndexCoverage readCoverage(ByteReader in) {
+    return new IndexCoverage(
+        in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readBoolean());
+  }
+
+  static void writeSegment(ByteWriter out, PartitionSegment each) {
+    SegmentDescription segment = each.segment();
+    out.writeCount(each.partition());
+    out.writeLong(segment.id());
+    out.writeLong(segment.run());
+    out.writeCount(segment.rows());
+    out.writeCount(segment.deletedRows());
+    out.writeLong(segment.fileBytes());
+    out.writeLong(segment.indexBytes());
+    out.writeList(segment.columns(), StatsCodec::writeColumn);
+  }
+
+  static PartitionSegment readSegment(ByteReader in) {
+    return new PartitionSegment(
+        in.readCount(),
+        new SegmentDescription(
+            in.readLong(),
+            in.readLong(),
+            in.readCount(),
+            in.readCount(),
+            in.readLong(),
+            in.readLong(),
+            in.readList(StatsCodec::readColumn)));
+  }
+
+  private static void writeColumn(ByteWriter out, SegmentDescription.Column column) {
+    out.writeEnum(column.encoding());
+    out.writeLong(column.bytes());
+    out.writeCount(column.nullCount());
+    VectorCodec.writeValue(out, column.min());
+    VectorCodec.writeValue(out, column.max());
+  }
+
+  private static SegmentDescription.Column readColumn(ByteReader in) {
+    return new SegmentDescription.Column(
+        in.readEnum(Encoding.class),
+        in.readLong(),
+        in.readCount(),
+        VectorCodec.readValue(in),
+        VectorCodec.readValue(in));
+  }
+}

@@ -1,0 +1,124 @@
+package io.teraleaf.cluster.transaction;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
+import java.util.Deque;
+import io.teraleaf.core.error.ErrorCode;
+import java.util.List;
+import io.teraleaf.cluster.membership.Member;
+import org.jspecify.annotations.Nullable;
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.core.error.SqlException;
+
+/**
+ * The rows of a fragment over some partitions. If their leaf fails before it has given a row, the
+ * fragment goes to whichever leaves lead them next. Where it cannot, because it has inputs or needs
+ * a whole database, the outage is left with the transaction for the statement to be tried again.
+ */
+final class FragmentRun implements ResultStream {
+  private record Part(LeafTarget target, Member member, ResultStream rows) {}
+
+  private final Transaction transaction;
+  private final Routes routes;
+  private final Plan fragment;
+  private final List<BatchStream> inputs;
+  private final QueryContext context;
+
+  /** Read one after another; there are several only after a failover. */
+  private final List<Part> parts = new ArrayList<>(1);
+
+  private int reading;
+  private boolean hasGivenRows;
+  private @Nullable OutageWait wait;
+
+  FragmentRun(LeafTarget target, Plan fragment, List<BatchStream> inputs, QueryContext context) {
+    this.transaction = target.transaction();
+    this.routes = transaction.routes();
+    this.fragment = fragment;
+    this.inputs = inputs;
+    this.context = context;
+    try {
+      start(List.of(target));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  private void start(List<LeafTarget> targets) {
+    Deque<LeafTarget> left = new ArrayDeque<>(targets);
+    for (LeafTarget target = left.poll(); target != null; target = left.poll()) {
+      Member member = null;
+      try {
+        member = routes.contact(target.leaf());
+        // Only now is it certain that this epoch and this contact have the transaction's own rows.
+        transaction.requireIntactIfWriting();
+        parts.add(
+            new Part(target, member, member.leaf().run(fragment, inputs, target.read(), context)));
+      } catch (SqlException e) {
+        successorsOf(target, member, e).reversed().forEach(left::addFirst);
+      }
+    }
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (reading < parts.size()) {
+      Part part = parts.get(reading);
+      try {
+        Batch batch = part.rows().next();
+        if (batch != null) {
+          hasGivenRows |= batch.size() > 0;
+          return batch;
+        }
+        reading++;
+        hasGivenRows = false;
+      } catch (SqlException e) {
+        start(successorsOf(part.target(), part.member(), e));
+        parts.remove(reading).rows().close();
+      }
+    }
+    return null;
+  }
+
+  /** Waits for where to go instead, or throws. */
+  private List<LeafTarget> successorsOf(
+      LeafTarget target, @Nullable Member member, SqlException failure) {
+    if (failure.code() == ErrorCode.SNAPSHOT_TOO_OLD) {
+      transaction.noteSnapshotTooOld(new Outage(Outage.Kind.PASSING, target.primaries(), failure));
+    }
+    Outage outage = routes.requireOutage(failure, member, target.primaries());
+    if (inputs.isEmpty() && !hasGivenRows) {
+      wait = wait == null ? new OutageWait(routes, context::isCancelled) : wait;
+      if (!wait.awaitNextTry(outage)) {
+        transaction.noteLastingOutage();
+        throw outage.error();
+      }
+      List<LeafTarget> successors = target.again();
+      if (!target.whole() || successors.size() == 1) {
+        return successors;
+      }
+    }
+    transaction.noteOutage(outage);
+    throw outage.error();
+  }
+
+  @Override
+  public OperatorProfile profile() {
+    return parts.stream()
+        .map(part -> part.rows().profile())
+        .reduce(OperatorProfile::plus)
+        .orElseThrow();
+  }
+
+  @Override
+  public void close() {
+    for (Part part : parts) {
+      part.rows().close();
+    }
+  }
+}
