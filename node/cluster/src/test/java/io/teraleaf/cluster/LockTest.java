@@ -4,7 +4,7 @@ import static io.teraleaf.cluster.SimulatedCluster.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.cluster.catalog.Role;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Isolation;
 import io.teraleaf.cluster.transaction.LockCounts;
 import io.teraleaf.cluster.transaction.StatementScope;

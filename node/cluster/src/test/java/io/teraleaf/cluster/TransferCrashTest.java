@@ -3,7 +3,7 @@ package io.teraleaf.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.cluster.catalog.Role;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Isolation;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;

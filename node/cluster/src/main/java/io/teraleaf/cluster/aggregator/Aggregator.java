@@ -3,49 +3,50 @@ package io.teraleaf.cluster.aggregator;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.cluster.catalog.Dealing;
-import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.catalog.Redundancy;
-import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.cluster.membership.Directory;
-import io.teraleaf.cluster.membership.LeafStatus;
-import io.teraleaf.cluster.membership.Member;
+import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.cluster.transaction.CommitCounts;
 import io.teraleaf.cluster.transaction.Coordinator;
 import io.teraleaf.cluster.transaction.Isolation;
-import io.teraleaf.cluster.transaction.KeyTables;
 import io.teraleaf.cluster.transaction.LockCounts;
 import io.teraleaf.cluster.transaction.Transaction;
-import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
  * The cluster as sessions see it. Any thread may call any method. A change to the catalog is
- * durable when its method returns, and is no part of any transaction.
+ * durable and known to every aggregator when its method returns, and is no part of any transaction.
  */
 public final class Aggregator {
   private final Directory directory;
   private final Coordinator coordinator;
-  private final HybridClock clock;
   private final Indexes indexes;
   private final TableSizes sizes;
+  private final Sequences sequences;
 
-  public Aggregator(Directory directory, Coordinator coordinator, HybridClock clock) {
+  public Aggregator(Directory directory, Coordinator coordinator) {
     this.directory = directory;
     this.coordinator = coordinator;
-    this.clock = clock;
     indexes = new Indexes(directory, coordinator);
     sizes = new TableSizes(directory, coordinator);
+    sequences = new Sequences(directory.leader(), directory::catalog);
+  }
+
+  public Directory directory() {
+    return directory;
+  }
+
+  public Coordinator coordinator() {
+    return coordinator;
   }
 
   public Indexes indexes() {
@@ -56,16 +57,22 @@ public final class Aggregator {
     return sizes;
   }
 
+  public Sequences sequences() {
+    return sequences;
+  }
+
   public LockCounts lockCounts() {
     return coordinator.lockCounts();
   }
 
-  public Catalog catalog() {
-    return directory.catalog();
+  /** Comes before a statement looks at the catalog, which may be out of date without a lease. */
+  public void awaitLease() {
+    directory.awaitLease();
   }
 
-  public List<LeafStatus> leaves() {
-    return directory.status();
+  /** Without the hidden databases. */
+  public Catalog catalog() {
+    return directory.visibleCatalog();
   }
 
   public CommitCounts commitCounts() {
@@ -78,29 +85,25 @@ public final class Aggregator {
 
   /** Tells whether the database was created; false only with {@code ifNotExists}. */
   public boolean createDatabase(
-      String name, OptionalInt partitions, Collation collation, boolean ifNotExists) {
-    return directory.exclusively(() -> {
-      Catalog catalog = catalog();
-      if (ifNotExists && catalog.database(name).isPresent()) {
-        return false;
-      }
-      catalog.requireNoDatabase(name);
-      List<Member> online = directory.online();
-      List<Placement> placement =
-          Dealing.choose(catalog, online.stream().map(Member::entry).toList(), partitions).stream()
-              .map(leaf -> Placement.planned(List.of(leaf)))
-              .toList();
-      Database planned =
-          new Database(
-              catalog.nextId(), name, collation, Redundancy.NONE, placement, new TreeMap<>());
-      // Partitions come first, so that one which the catalog names but is missing is damage.
-      Parallel.forEach(
-          online,
-          member -> member.leaf().createPartitions(planned.partitionsOn(member.entry().id())));
-      directory.change(
-          new CatalogChange.CreateDatabase(name, collation, Redundancy.NONE, placement));
-      return true;
-    });
+      String name,
+      OptionalInt partitions,
+      Function<Catalog, Redundancy> redundancy,
+      Collation collation,
+      boolean ifNotExists) {
+    return new NewDatabase(name, partitions, redundancy, collation)
+        .create(directory, ifNotExists, false)
+        .isPresent();
+  }
+
+  /** A database that this aggregator has claimed, so that users do not see it yet. */
+  public Database createHidden(
+      String name,
+      OptionalInt partitions,
+      Function<Catalog, Redundancy> redundancy,
+      Collation collation) {
+    return new NewDatabase(name, partitions, redundancy, collation)
+        .create(directory, false, true)
+        .orElseThrow();
   }
 
   /** Tells whether the database was dropped; false only with {@code ifExists}. */
@@ -119,52 +122,46 @@ public final class Aggregator {
 
   /** Gives the tables that did not exist. Without {@code ifExists}, one of those stops it all. */
   public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
-    return directory.exclusively(() -> {
-      List<TableName> missing =
-          names.stream()
-              .filter(name -> catalog().table(name.database(), name.name()).isEmpty())
-              .toList();
-      List<TableName> dropped = new ArrayList<>(names);
-      if (ifExists) {
-        dropped.removeAll(missing);
-      }
-      if (!dropped.isEmpty()) {
-        directory.change(new CatalogChange.DropTables(dropped));
-      }
-      return missing;
+    List<TableName> missing = new ArrayList<>();
+    change(catalog -> {
+      missing.clear();
+      names.stream()
+          .filter(name -> catalog.table(name.database(), name.name()).isEmpty())
+          .forEach(missing::add);
+      List<TableName> dropped =
+          names.stream().filter(name -> !ifExists || !missing.contains(name)).toList();
+      return dropped.isEmpty() ? List.of() : List.of(new CatalogChange.DropTables(dropped));
     });
+    return missing;
   }
 
   public void truncate(TableName name) {
-    directory.change(new CatalogChange.TruncateTable(name));
+    change(_ -> List.of(new CatalogChange.TruncateTable(name)));
   }
 
   /** The files that this replaces are gone on return, unless a statement may still read them. */
   public void optimize(TableSchema table, OptimizeMode mode) {
-    Parallel.forEach(
-        directory.routeTo(table).leaves(),
-        member -> {
-          release(member.leaf());
-          member.leaf().optimize(table, mode);
-          for (IndexSchema key : KeyTables.keysOf(table)) {
-            member.leaf().optimize(table.keyTable(key), mode);
-          }
-          release(member.leaf());
-        });
-  }
-
-  private void release(Leaf leaf) {
-    clock.observe(leaf.exchangeClocks(clock.next()));
-    leaf.releaseBefore(coordinator.oldestTimestampInUse());
+    directory.oracle().releaseNow();
+    coordinator.optimize(table, mode);
+    directory.oracle().releaseNow();
   }
 
   private boolean changeUnless(Predicate<Catalog> needless, CatalogChange change) {
-    return directory.exclusively(() -> {
-      if (needless.test(catalog())) {
-        return false;
-      }
-      directory.change(change);
-      return true;
+    AtomicBoolean needed = new AtomicBoolean();
+    change(catalog -> {
+      needed.set(!needless.test(catalog));
+      return needed.get() ? List.of(change) : List.of();
+    });
+    return needed.get();
+  }
+
+  /** A user's change fails just as if the hidden databases did not exist. */
+  private void change(Function<Catalog, List<CatalogChange>> changes) {
+    directory.change(catalog -> {
+      Catalog visible = catalog.visible();
+      List<CatalogChange> made = changes.apply(visible);
+      var _ = visible.after(made);
+      return made;
     });
   }
 }

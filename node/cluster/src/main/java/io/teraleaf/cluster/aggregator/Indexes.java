@@ -2,10 +2,13 @@ package io.teraleaf.cluster.aggregator;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.cluster.catalog.Claim;
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.NodeEntry;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Coordinator;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -15,8 +18,12 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.index.IndexCoverage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +34,48 @@ import org.jspecify.annotations.Nullable;
 public final class Indexes {
   private final Directory directory;
   private final Coordinator coordinator;
+  private final OlderWriters olderWriters;
+
+  /** The tables whose claims this aggregator relies on. */
+  private final Set<Long> claimed = ConcurrentHashMap.newKeySet();
 
   Indexes(Directory directory, Coordinator coordinator) {
     this.directory = directory;
     this.coordinator = coordinator;
+    olderWriters = new OlderWriters(directory, coordinator);
+  }
+
+  /**
+   * Keeps other aggregators from the table's indexes, unless one of them has the claim. If this one
+   * goes offline it loses the claim, and its changes fail with 1429 until it claims again.
+   */
+  public boolean tryClaim(TableSchema table) {
+    Claim own = directory.claim();
+    boolean won =
+        isClaimedHere(
+            directory.change(catalog -> {
+              catalog.databaseOf(table);
+              return catalog.holderOf(table.id()).isPresent()
+                  ? List.of()
+                  : List.of(new CatalogChange.SetClaim(table.id(), own));
+            }),
+            table);
+    if (won) {
+      claimed.add(table.id());
+    }
+    return won;
+  }
+
+  public void release(TableSchema table) {
+    claimed.remove(table.id());
+    directory.change(catalog ->
+        isClaimedHere(catalog, table)
+            ? List.of(new CatalogChange.SetClaim(table.id(), null))
+            : List.of());
+  }
+
+  public boolean isClaimedHere(Catalog catalog, TableSchema table) {
+    return catalog.holderOf(table.id()).filter(directory.claim()::equals).isPresent();
   }
 
   /** The index, with its new id, is the last of the result's. */
@@ -56,28 +101,58 @@ public final class Indexes {
   }
 
   private TableSchema change(CatalogChange.IndexChange change) {
-    return directory.exclusively(() -> {
-      directory.change(change);
-      return directory.catalog().newest(change.table());
-    });
+    TableSchema table = change.table();
+    return directory
+        .change(catalog -> {
+          catalog.databaseOf(table);
+          if (claimed.contains(table.id()) && !isClaimedHere(catalog, table)) {
+            throw new SqlException(
+                ErrorCode.NODE_UNAVAILABLE,
+                "This aggregator was offline while it changed an index of '%s.%s'"
+                    .formatted(table.database(), table.name()));
+          }
+          return List.of(change);
+        })
+        .newest(table);
   }
 
   /**
-   * Waits for the end of every transaction that has written to an earlier version of the table. No
-   * later one does so.
+   * Waits for the end of every transaction, on any aggregator, that has written to an earlier
+   * version of the table. No later one does so.
    *
    * @throws SqlException {@code LOCK_WAIT_TIMEOUT} after the limit, or {@code INTERRUPTED}
    */
   public void awaitOlderWriters(TableSchema table, Duration limit, BooleanSupplier cancelled) {
-    coordinator.awaitOlderWriters(table, limit, cancelled);
+    olderWriters.await(table, limit, cancelled);
   }
 
-  /** See {@link Leaf#buildIndex}; on every leaf of the table. */
+  /**
+   * See {@link Leaf#buildIndex}; on every online leaf with a copy. A lost leaf fails it only if a
+   * partition is left without a primary.
+   */
   public void build(
       TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled) {
+    Database database = directory.catalog().databaseOf(table);
+    Map<UUID, List<PartitionId>> built = new ConcurrentHashMap<>();
     Parallel.forEach(
-        directory.routeTo(table).leaves(),
-        member -> member.leaf().buildIndex(table, index, cpuPercent, cancelled));
+        leavesOf(table),
+        leaf -> {
+          if (buildWhileOnline(leaf, table, index, cpuPercent, cancelled)) {
+            built.put(leaf.id(), database.partitionsOn(leaf.id()));
+          }
+        });
+    // Partitions may have moved meanwhile.
+    coordinator
+        .routes()
+        .onPrimaries(
+            database.id(),
+            cancelled,
+            (member, primaries) -> {
+              List<PartitionId> done = built.getOrDefault(member.entry().id(), List.of());
+              if (!primaries.stream().map(Primary::partition).allMatch(done::contains)) {
+                member.leaf().buildIndex(table, index, cpuPercent, cancelled);
+              }
+            });
   }
 
   /** As {@link #build}, on one leaf, whether or not the others are online. */
@@ -88,16 +163,24 @@ public final class Indexes {
       int cpuPercent,
       BooleanSupplier cancelled) {
     NodeEntry leaf = leafNamed(leafName);
-    if (leavesOf(table).contains(leaf)) {
-      directory
-          .online(leaf.id())
-          .orElseThrow(() ->
-              new SqlException(
-                  ErrorCode.NODE_UNAVAILABLE,
-                  "Leaf " + leaf.address() + " is unavailable: it is offline"))
-          .leaf()
-          .buildIndex(table, index, cpuPercent, cancelled);
+    if (leavesOf(table).stream().anyMatch(holder -> holder.id().equals(leaf.id()))
+        && !buildWhileOnline(leaf, table, index, cpuPercent, cancelled)) {
+      throw new SqlException(
+          ErrorCode.NODE_UNAVAILABLE, "Leaf " + leaf.address() + " is unavailable: it is offline");
     }
+  }
+
+  private boolean buildWhileOnline(
+      NodeEntry leaf,
+      TableSchema table,
+      IndexSchema index,
+      int cpuPercent,
+      BooleanSupplier cancelled) {
+    return Retries.whileOnline(
+        directory,
+        leaf.id(),
+        cancelled,
+        () -> directory.contact(leaf.id()).leaf().buildIndex(table, index, cpuPercent, cancelled));
   }
 
   /** By its address or its id, or by its host if no other leaf has that. */
@@ -121,7 +204,7 @@ public final class Indexes {
     return found.getFirst();
   }
 
-  /** For each leaf of the table's database. */
+  /** For each leaf with a copy of a partition of the table's database. */
   public List<LeafCoverage> coverage(TableSchema table, IndexSchema index) {
     return leavesOf(table).stream()
         .map(leaf -> new LeafCoverage(table, index, leaf, ask(leaf, table, index)))
@@ -142,15 +225,21 @@ public final class Indexes {
   /** None if the database has just been dropped. */
   private List<NodeEntry> leavesOf(TableSchema table) {
     Catalog catalog = directory.catalog();
-    List<UUID> placement =
-        catalog.database(table.database()).map(Database::primaries).orElse(List.of());
-    return catalog.leaves().stream().filter(leaf -> placement.contains(leaf.id())).toList();
+    Set<UUID> holders =
+        catalog.database(table.database()).stream()
+            .flatMap(database -> database.partitions().stream())
+            .flatMap(placement -> placement.copies().stream())
+            .collect(Collectors.toSet());
+    return catalog.leaves().stream().filter(leaf -> holders.contains(leaf.id())).toList();
   }
 
   /** Fails with error 1062 if two committed rows of one partition have the same key. */
   public void verifyUnique(TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
-    Parallel.forEach(
-        directory.routeTo(table).leaves(),
-        member -> member.leaf().verifyUnique(table, index, cancelled));
+    coordinator
+        .routes()
+        .onPrimaries(
+            directory.catalog().databaseOf(table).id(),
+            cancelled,
+            (member, primaries) -> member.leaf().verifyUnique(primaries, table, index, cancelled));
   }
 }

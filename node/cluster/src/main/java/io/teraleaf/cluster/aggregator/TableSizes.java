@@ -1,12 +1,9 @@
 package io.teraleaf.cluster.aggregator;
-import java.util.function.BiFunction;
-import io.teraleaf.cluster.leaf.Primary;
-import java.util.concurrent.TimeUnit;
 
 import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.leaf.PartitionSegment;
 import io.teraleaf.cluster.leaf.PartitionStats;
+import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.transaction.Coordinator;
 import io.teraleaf.core.error.SqlException;
@@ -17,7 +14,8 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Function;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** What the leaves say of the size of tables. A reference table is listed once for each copy. */
@@ -60,12 +58,15 @@ public final class TableSizes {
         .toList();
   }
 
-  private <T> Stream<T> collect(TableSchema table, boolean patient, BiFunction<Leaf, List<Primary>, List<T>> call) {
+  private <T> Stream<T> collect(
+      TableSchema table, boolean patient, BiFunction<Leaf, List<Primary>, List<T>> call) {
     Queue<T> all = new ConcurrentLinkedQueue<>();
-    coordinator.routes().onPrimaries(
-        directory.catalog().databaseOf(table).id(),
-        () -> !patient,
-        (member, primaries) -> all.addAll(call.apply(member.leaf(), primaries)));
+    coordinator
+        .routes()
+        .onPrimaries(
+            directory.catalog().databaseOf(table).id(),
+            () -> !patient,
+            (member, primaries) -> all.addAll(call.apply(member.leaf(), primaries)));
     return all.stream();
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,30 +13,49 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /**
  * One immutable version of the catalog.
  *
- * @param history the last revision of each term that changed the catalog, oldest first
+ * @param history the last revision of each recent term that changed the catalog, oldest first
  * @param nextId the id of the next database, table or index
  * @param nodes in the order in which they first joined
  * @param databases in name order
+ * @param removed the nodes that were removed last, oldest first
+ * @param claims by the id of a table or a database
+ * @param marks by aggregator
  */
 public record Catalog(
     UUID clusterId,
     List<Revision> history,
     long nextId,
     List<NodeEntry> nodes,
-    SortedMap<String, Database> databases) {
+    SortedMap<String, Database> databases,
+    List<UUID> removed,
+    Map<Long, Claim> claims,
+    Map<UUID, Long> marks) {
+  /** How many terms, and how many removed nodes, are remembered. */
+  static final int MAX_REMEMBERED = 1024;
+
   public Catalog {
     history = List.copyOf(history);
     nodes = List.copyOf(nodes);
     databases = Collections.unmodifiableSortedMap(new TreeMap<>(databases));
+    removed = List.copyOf(removed);
+    claims = Collections.unmodifiableMap(new TreeMap<>(claims));
+    marks = Collections.unmodifiableMap(new TreeMap<>(marks));
   }
 
   public static Catalog empty(UUID clusterId) {
-    return new Catalog(clusterId, List.of(new Revision(0, 0)), 1, List.of(), new TreeMap<>());
+    return new Catalog(
+        clusterId,
+        List.of(new Revision(0, 0)),
+        1,
+        List.of(),
+        new TreeMap<>(),
+        List.of(),
+        Map.of(),
+        Map.of());
   }
 
   public Revision revision() {
@@ -49,10 +67,31 @@ public record Catalog(
     return revision().version();
   }
 
-  /** Whether this catalog is that revision or grew out of it. */
+  /** Whether this catalog is that revision or grew out of it, as far as it remembers. */
   public boolean includes(Revision other) {
-    return history.stream()
-        .anyMatch(last -> last.term() == other.term() && last.version() >= other.version());
+    return (history.size() == MAX_REMEMBERED && other.version() < history.getFirst().version())
+        || history.stream()
+            .anyMatch(last -> last.term() == other.term() && last.version() >= other.version());
+  }
+
+  /** Whether this life of a node is online. */
+  public boolean isOnline(UUID id, long life) {
+    return node(id).filter(node -> node.online() && node.life() == life).isPresent();
+  }
+
+  /** Who is working on a table or a database. */
+  public Optional<Claim> holderOf(long id) {
+    return Optional.ofNullable(claims.get(id));
+  }
+
+  /** The catalog as users see it: without the databases that are still being filled. */
+  public Catalog visible() {
+    if (claims.isEmpty()) {
+      return this;
+    }
+    SortedMap<String, Database> shown = new TreeMap<>(databases);
+    shown.values().removeIf(database -> claims.containsKey(database.id()));
+    return new Catalog(clusterId, history, nextId, nodes, shown, removed, claims, marks);
   }
 
   public Optional<NodeEntry> node(UUID id) {
@@ -137,106 +176,34 @@ public record Catalog(
   }
 
   /** The next version. The same change to the same catalog always gives the same result. */
-  public Catalog after(CatalogChange change, long term) {
-    List<NodeEntry> newNodes = new ArrayList<>(nodes);
-    SortedMap<String, Database> newDatabases = new TreeMap<>(databases);
-    switch (change) {
-      case CatalogChange.PutNode(NodeEntry node) ->
-          node(node.id())
-              .ifPresentOrElse(
-                  known -> newNodes.set(nodes.indexOf(known), node), () -> newNodes.add(node));
-      case CatalogChange.RemoveNode(UUID id) -> newNodes.removeIf(node -> node.id().equals(id));
-      case CatalogChange.CreateDatabase create -> {
-        requireNoDatabase(create.name());
-        newDatabases.put(
-            create.name(),
-            new Database(
-                nextId,
-                create.name(),
-                create.collation(),
-                create.redundancy(),
-                create.partitions(),
-                new TreeMap<>()));
-      }
-      case CatalogChange.SetRedundancy(String name, Redundancy redundancy) ->
-          newDatabases.put(name, requireDatabase(name).withRedundancy(redundancy));
-      case CatalogChange.Place(Map<PartitionId, Placement> placements) ->
-          placements.forEach((id, placement) ->
-              database(id.databaseId())
-                  .ifPresent(found ->
-                      newDatabases.computeIfPresent(
-                          found.name(),
-                          (_, edited) -> edited.withPlacement(id.index(), placement))));
-      case CatalogChange.DropDatabase(String name) -> {
-        if (newDatabases.remove(name) == null) {
-          throw new SqlException(
-              ErrorCode.DROP_MISSING_DATABASE,
-              "Can't drop database '" + name + "'; database doesn't exist");
-        }
-      }
-      case CatalogChange.CreateTable(TableSchema table) -> {
-        if (table(table.database(), table.name()).isPresent()) {
-          throw new SqlException(
-              ErrorCode.TABLE_EXISTS, "Table '" + table.name() + "' already exists");
-        }
-        newDatabases.put(table.database(), withEmptyTable(table));
-      }
-      case CatalogChange.TruncateTable(TableName name) -> {
-        TableSchema table = requireTable(name.database(), name.name());
-        newDatabases.put(
-            name.database(),
-            withEmptyTable(table.withOptions(table.options().withFirstAutoIncrement(1))));
-      }
-      case CatalogChange.DropTables(List<TableName> names) -> dropTables(names, newDatabases);
-      case CatalogChange.IndexChange edit ->
-          newDatabases.put(
-              edit.table().database(), with(TableEdits.after(edit, newest(edit.table()), nextId)));
-    }
-    List<Revision> newHistory = new ArrayList<>(history);
-    if (revision().term() == term) {
-      newHistory.removeLast();
-    }
-    newHistory.add(new Revision(term, version() + 1));
-    return new Catalog(clusterId, newHistory, nextId + idsTakenBy(change), newNodes, newDatabases);
+  public Catalog after(CatalogChange change) {
+    return new CatalogDraft(this).after(change);
   }
 
-  private int idsTakenBy(CatalogChange change) {
-    return switch (change) {
-      case CatalogChange.CreateTable(TableSchema table) -> 1 + table.indexes().size();
-      case CatalogChange.TruncateTable(TableName name) ->
-          1 + requireTable(name.database(), name.name()).indexes().size();
-      default -> 1;
-    };
+  public Catalog after(List<CatalogChange> changes) {
+    Catalog next = this;
+    for (CatalogChange change : changes) {
+      next = next.after(change);
+    }
+    return next;
+  }
+
+  /** This catalog, which grew out of the previous one, as the work of a leader's term. */
+  public Catalog madeIn(long term, Catalog previous) {
+    List<Revision> revisions = new ArrayList<>(previous.history);
+    if (previous.revision().term() == term) {
+      revisions.removeLast();
+    } else if (revisions.size() == MAX_REMEMBERED) {
+      revisions.removeFirst();
+    }
+    revisions.add(new Revision(term, version()));
+    return new Catalog(clusterId, revisions, nextId, nodes, databases, removed, claims, marks);
   }
 
   public void requireNoDatabase(String name) {
     if (databases.containsKey(name)) {
       throw new SqlException(
           ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists");
-    }
-  }
-
-  private Database withEmptyTable(TableSchema table) {
-    return with(TableEdits.emptied(table, nextId));
-  }
-
-  private Database with(TableSchema table) {
-    return requireDatabase(table.database()).withTables(tables -> tables.put(table.name(), table));
-  }
-
-  private void dropTables(List<TableName> names, Map<String, Database> from) {
-    String missing =
-        names.stream()
-            .filter(name -> table(name.database(), name.name()).isEmpty())
-            .map(name -> name.database() + "." + name.name())
-            .collect(Collectors.joining(","));
-    if (!missing.isEmpty()) {
-      throw new SqlException(ErrorCode.UNKNOWN_TABLE, "Unknown table '" + missing + "'");
-    }
-    for (TableName name : names) {
-      from.computeIfPresent(
-          name.database(),
-          (_, database) -> database.withTables(tables -> tables.remove(name.name())));
     }
   }
 }

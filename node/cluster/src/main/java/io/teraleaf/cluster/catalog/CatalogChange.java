@@ -15,7 +15,20 @@ public sealed interface CatalogChange {
   /** Adds a node, or replaces its entry. */
   record PutNode(NodeEntry node) implements CatalogChange {}
 
+  /** Takes a node out of the cluster for good: it is refused if it returns. */
   record RemoveNode(UUID id) implements CatalogChange {}
+
+  /** Takes out a node that seems to have been wiped. If it returns, it joins as a new one. */
+  record ForgetNode(UUID id) implements CatalogChange {}
+
+  /**
+   * Claims a table or a database, or gives it back. A claim ends by itself once its life is not
+   * online. A claimed database is hidden from users, and is dropped if its claim ends that way.
+   */
+  record SetClaim(long id, @Nullable Claim claim) implements CatalogChange {}
+
+  /** Names an aggregator's latest change, so that it can tell whether that was made. */
+  record Mark(UUID aggregator, long mark) implements CatalogChange {}
 
   record CreateDatabase(
       String name, Collation collation, Redundancy redundancy, List<Placement> partitions)

@@ -33,6 +33,9 @@ public final class CatalogCodec {
     out.writeLongCount(catalog.nextId());
     out.writeList(catalog.nodes(), (_, node) -> node.write(out));
     out.writeList(catalog.databases().values(), CatalogCodec::writeDatabase);
+    out.writeList(catalog.removed(), Ids::write);
+    Maps.write(out, catalog.claims(), ByteWriter::writeLongCount, (_, claim) -> claim.write(out));
+    Maps.write(out, catalog.marks(), Ids::write, ByteWriter::writeLong);
   }
 
   public static Catalog read(ByteReader in) {
@@ -41,7 +44,10 @@ public final class CatalogCodec {
         in.readList(Revision::read),
         in.readLongCount(),
         in.readList(NodeEntry::read),
-        byName(in.readList(CatalogCodec::readDatabase), Database::name));
+        byName(in.readList(CatalogCodec::readDatabase), Database::name),
+        in.readList(Ids::read),
+        Maps.read(in, ByteReader::readLongCount, Claim::read),
+        Maps.read(in, Ids::read, ByteReader::readLong));
   }
 
   private static void writeDatabase(ByteWriter out, Database database) {

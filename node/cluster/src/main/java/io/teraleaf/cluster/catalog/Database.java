@@ -26,7 +26,7 @@ public record Database(
     Redundancy redundancy,
     List<Placement> partitions,
     SortedMap<String, TableSchema> tables) {
-  public static final int MAX_PARTITIONS = 256;
+  public static final int MAX_PARTITIONS = 1024;
 
   public Database {
     partitions = List.copyOf(partitions);

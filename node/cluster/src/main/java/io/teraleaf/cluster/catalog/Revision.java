@@ -6,7 +6,7 @@ import io.teraleaf.core.codec.ByteWriter;
 /**
  * A point in a catalog's history.
  *
- * @param term a random number for each run of the aggregator, which tells apart the histories of a
+ * @param term a random number for each term of a leader, which tells apart the histories of a
  *     catalog and of an old copy of it that was started again
  */
 public record Revision(long term, long version) {

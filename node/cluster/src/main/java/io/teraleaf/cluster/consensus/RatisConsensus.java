@@ -3,9 +3,9 @@ package io.teraleaf.cluster.consensus;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.identity.NodeFolder;
-import io.teraleaf.cluster.membership.Worker;
 import io.teraleaf.cluster.peers.Peers;
 import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.cluster.threads.Worker;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import java.io.IOException;

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  * A node's data folder.
  *
  * <pre>
- * identity      node id, role, and the cluster id once the node has one
- * catalog       on an aggregator
- * leaf-catalog  on a leaf: the last catalog that it was sent
- * partitions/   on a leaf: a folder for each partition
+ * identity     node id, role, and the cluster id once the node has one
+ * catalog      the last that the node was sent; an aggregator keeps it for the nodes' addresses
+ * consensus/   on an aggregator: its seat, with the original of the catalog
+ * partitions/  on a leaf: a folder for each copy
  * </pre>
  *
  * The cluster id is stored only after a catalog, so from then on a missing catalog is damage.
@@ -31,7 +31,7 @@ public final class NodeFolder {
   private static final FileFormat FORMAT = FileFormat.of("node identity", "TLID", 1);
   private static final String IDENTITY = "identity";
   private static final String CATALOG = "catalog";
-  private static final String LEAF_CATALOG = "leaf-catalog";
+  private static final String CONSENSUS = "consensus";
   private static final String PARTITIONS = "partitions";
 
   private final Disk disk;
@@ -52,7 +52,7 @@ public final class NodeFolder {
   public static NodeFolder open(Disk disk, Path path, Role role) {
     Path file = path.resolve(IDENTITY);
     if (!disk.exists(file)) {
-      if (Stream.of(CATALOG, LEAF_CATALOG, PARTITIONS).map(path::resolve).anyMatch(disk::exists)) {
+      if (Stream.of(CATALOG, CONSENSUS, PARTITIONS).map(path::resolve).anyMatch(disk::exists)) {
         throw SqlException.corruptFile(file, "it is missing from a folder that holds data");
       }
       disk.createDirectories(path);
@@ -91,7 +91,7 @@ public final class NodeFolder {
   }
 
   public Path consensus() {
-    return path.resolve("consensus");
+    return path.resolve(CONSENSUS);
   }
 
   /** Empty until the node has stored a catalog. */
@@ -99,34 +99,11 @@ public final class NodeFolder {
     return Optional.ofNullable(clusterId);
   }
 
-  /** The aggregator's catalog; a node that has no cluster yet founds one. */
-  public Catalog loadOrFoundCatalog() {
-    Optional<Catalog> stored = load(CATALOG, clusterId != null);
-    Catalog catalog = stored.orElseGet(() -> Catalog.empty(UUID.randomUUID()));
-    if (clusterId == null) {
-      storeCatalog(catalog);
-    }
-    return catalog;
-  }
-
-  public void storeCatalog(Catalog catalog) {
-    store(CATALOG, catalog);
-  }
-
-  /** Empty until the leaf has joined for the first time. */
-  public Optional<Catalog> loadLeafCatalog() {
-    // Beside an aggregator, the leaf's copy is made again from the original.
-    return load(LEAF_CATALOG, role == Role.LEAF && clusterId != null);
-  }
-
-  public void storeLeafCatalog(Catalog catalog) {
-    store(LEAF_CATALOG, catalog);
-  }
-
-  private Optional<Catalog> load(String name, boolean required) {
-    Path file = path.resolve(name);
+  /** Empty until the node has joined for the first time. */
+  public Optional<Catalog> loadCatalog() {
+    Path file = path.resolve(CATALOG);
     if (!disk.exists(file)) {
-      if (required) {
+      if (clusterId != null) {
         throw SqlException.corruptFile(file, "it is missing");
       }
       return Optional.empty();
@@ -141,8 +118,8 @@ public final class NodeFolder {
     return Optional.of(catalog);
   }
 
-  private void store(String name, Catalog catalog) {
-    CatalogCodec.store(disk, path.resolve(name), catalog);
+  public void storeCatalog(Catalog catalog) {
+    CatalogCodec.store(disk, path.resolve(CATALOG), catalog);
     if (clusterId == null) {
       storeIdentity(catalog.clusterId());
     }

@@ -2,21 +2,13 @@ package io.teraleaf.cluster.index;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.aggregator.Indexes;
-import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.IndexSchema.State;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.execution.query.QueryContext;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -28,36 +20,23 @@ import java.util.function.Consumer;
  * </pre>
  *
  * <p>Each step waits for the transactions that wrote under the one before, so that no two writers
- * are more than a step apart. An index that is not READY and that nobody works on is a leftover of
- * a crash or a failure, and is removed.
+ * are more than a step apart. {@link Leftovers} removes an index that gets no further.
  */
 public final class IndexBuilds implements AutoCloseable {
-  private static final System.Logger LOGGER = System.getLogger(IndexBuilds.class.getName());
-
-  /** How long a statement waits for the last writers of a key table, before a thread takes over. */
-  private static final Duration GRACE = Duration.ofSeconds(1);
-
-  private static final Duration UNLIMITED = Duration.ofNanos(Long.MAX_VALUE);
-
   private final Aggregator aggregator;
   private final Indexes steps;
-  private final TableTurns turns = new TableTurns();
+  private final TableTurns turns;
+  private final Leftovers leftovers;
   private final IndexTargets targets;
-  private final ExecutorService removers = Executors.newVirtualThreadPerTaskExecutor();
 
-  /** The indexes that are back in BUILDING, but whose key tables may still have writers. */
-  private final Set<Long> withKeyTables = ConcurrentHashMap.newKeySet();
-
-  private volatile boolean closed;
-
-  /** Removes what a crash has left, so it must come before the aggregator's first statement. */
+  /** An aggregator has only one at a time, made before its first statement. */
   public IndexBuilds(Aggregator aggregator) {
     this.aggregator = aggregator;
     steps = aggregator.indexes();
+    turns = new TableTurns(aggregator);
     targets = new IndexTargets(aggregator, turns);
-    for (Database database : aggregator.catalog().databases().values()) {
-      database.tables().values().forEach(table -> quietly(() -> dropLeftovers(table)));
-    }
+    leftovers = new Leftovers(aggregator, turns);
+    leftovers.start();
   }
 
   public IndexTargets targets() {
@@ -81,11 +60,13 @@ public final class IndexBuilds implements AutoCloseable {
         table,
         new Patience(context, lockWait),
         patience -> {
-          retireLeftovers(table, lockWait, patience::isCancelled);
+          leftovers.clear(table, lockWait, patience::isCancelled);
           TableSchema version = steps.add(table, index.withState(State.BUILDING));
           IndexSchema added = version.indexes().getLast();
+          leftovers.noteAdded(added.id());
           awaitOlderWriters(version, patience);
           steps.build(version, added, cpuPercent, patience::isCancelled);
+          leftovers.noteAdvancing(added.id());
           if (added.kind() != IndexSchema.Kind.PLAIN) {
             makeUnique(table, added.id(), patience);
           }
@@ -128,7 +109,7 @@ public final class IndexBuilds implements AutoCloseable {
           try {
             awaitOlderWriters(version, patience);
           } catch (RuntimeException e) {
-            quietly(() -> steps.setState(table, index.id(), State.READY));
+            Leftovers.quietly(() -> steps.setState(table, index.id(), State.READY));
             throw e;
           }
         });
@@ -144,72 +125,14 @@ public final class IndexBuilds implements AutoCloseable {
     try {
       work.accept(patience);
     } catch (RuntimeException | Error e) {
-      quietly(() -> endTurn(table));
+      Leftovers.quietly(() -> leftovers.endTurn(table));
       throw e;
     }
-    endTurn(table);
-  }
-
-  private void endTurn(TableSchema table) {
-    boolean handedOn = false;
-    try {
-      retireLeftovers(table, GRACE, () -> closed);
-    } catch (SqlException e) {
-      if (e.code() != ErrorCode.LOCK_WAIT_TIMEOUT) {
-        throw e;
-      }
-      removers.execute(() -> {
-        try {
-          quietly(() -> retireLeftovers(table, UNLIMITED, () -> closed));
-        } finally {
-          turns.give(table);
-        }
-      });
-      handedOn = true;
-    } finally {
-      if (!handedOn) {
-        turns.give(table);
-      }
-    }
-  }
-
-  /** A key table outlives the transactions that have written to it, or they could not commit. */
-  private void retireLeftovers(TableSchema table, Duration limit, BooleanSupplier cancelled) {
-    TableSchema version = aggregator.catalog().newest(table);
-    for (IndexSchema index : leftovers(version)) {
-      if (index.isEnforced() && !table.isLocal(index)) {
-        version = steps.setState(table, index.id(), State.BUILDING);
-        withKeyTables.add(index.id());
-      }
-      if (withKeyTables.contains(index.id())) {
-        steps.awaitOlderWriters(version, limit, cancelled);
-      }
-      version = steps.drop(table, index.id());
-      withKeyTables.remove(index.id());
-    }
-  }
-
-  private void dropLeftovers(TableSchema table) {
-    leftovers(table).forEach(index -> steps.drop(table, index.id()));
-  }
-
-  private static List<IndexSchema> leftovers(TableSchema table) {
-    return table.indexes().stream().filter(index -> index.state() != State.READY).toList();
-  }
-
-  private static void quietly(Runnable cleaning) {
-    try {
-      cleaning.run();
-    } catch (SqlException e) {
-      if (e.code() != ErrorCode.NO_SUCH_TABLE && e.code() != ErrorCode.TABLE_CHANGED) {
-        LOGGER.log(Level.WARNING, "An unfinished index stays for now: {0}", e.getMessage());
-      }
-    }
+    leftovers.endTurn(table);
   }
 
   @Override
   public void close() {
-    closed = true;
-    removers.close();
+    leftovers.close();
   }
 }

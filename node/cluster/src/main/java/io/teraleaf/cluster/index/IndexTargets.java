@@ -4,14 +4,10 @@ import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.aggregator.Indexes;
 import io.teraleaf.cluster.aggregator.LeafCoverage;
 import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.sql.statement.Statement;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 
 /**
@@ -19,25 +15,15 @@ import java.time.Duration;
  * an index really has, and partitions bring up by themselves what older writers commit later.
  */
 public final class IndexTargets {
-  private static final System.Logger LOGGER = System.getLogger(IndexTargets.class.getName());
 
   private final Aggregator aggregator;
   private final Indexes steps;
   private final TableTurns turns;
 
-  /** Leaves it to the partitions to finish what a crash has cut short. */
   IndexTargets(Aggregator aggregator, TableTurns turns) {
     this.aggregator = aggregator;
     this.turns = turns;
     steps = aggregator.indexes();
-    for (Database database : aggregator.catalog().databases().values()) {
-      for (TableSchema table : database.tables().values()) {
-        table.indexes().stream()
-            .filter(index -> index.builder() == IndexSchema.Builder.STATEMENT)
-            .forEach(index ->
-                trySet(table, index.withTarget(index.condition(), IndexSchema.Builder.BACKGROUND)));
-      }
-    }
   }
 
   /** After a failure the index has its old target, and what was built for the new one is undone. */
@@ -59,7 +45,7 @@ public final class IndexTargets {
             version, version.index(old.id()).orElseThrow(), cpuPercent, patience::isCancelled);
         steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.BACKGROUND);
       } catch (RuntimeException | Error e) {
-        trySet(table, old);
+        Leftovers.quietly(() -> steps.setTarget(table, old.id(), old.condition(), old.builder()));
         throw e;
       }
     } finally {
@@ -98,19 +84,5 @@ public final class IndexTargets {
         .index(index.id())
         .filter(found -> found.state() == IndexSchema.State.READY)
         .orElseThrow(() -> Catalog.changed(table));
-  }
-
-  private void trySet(TableSchema table, IndexSchema index) {
-    try {
-      steps.setTarget(table, index.id(), index.condition(), index.builder());
-    } catch (SqlException e) {
-      if (e.code() != ErrorCode.NO_SUCH_TABLE && e.code() != ErrorCode.TABLE_CHANGED) {
-        LOGGER.log(
-            Level.WARNING,
-            "Index {0} stays half altered for now: {1}",
-            index.name(),
-            e.getMessage());
-      }
-    }
   }
 }

@@ -1,21 +1,30 @@
 package io.teraleaf.cluster.index;
 
+import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Lets the indexes of a table be changed by one statement at a time. Any thread may end a turn. */
+/**
+ * Lets the indexes of a table be changed by one statement at a time: by one of this aggregator's,
+ * and only while it has the table's claim.
+ */
 final class TableTurns {
-  private static final long CANCEL_POLL_MILLIS = 50;
+  private static final Duration POLL = Duration.ofMillis(20);
 
-  private final Set<Long> taken = new HashSet<>();
+  private final Aggregator aggregator;
+  private final Set<Long> taken = ConcurrentHashMap.newKeySet();
 
-  synchronized void take(TableSchema table, Patience patience) {
+  TableTurns(Aggregator aggregator) {
+    this.aggregator = aggregator;
+  }
+
+  void take(TableSchema table, Patience patience) {
     long start = System.nanoTime();
-    while (!taken.add(table.id())) {
+    while (!tryTake(table)) {
       patience.context().checkCancelled();
       if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience.lockWait()) >= 0) {
         throw new SqlException(
@@ -23,21 +32,39 @@ final class TableTurns {
             "Lock wait timeout exceeded: another index of '%s.%s' is being changed"
                 .formatted(table.database(), table.name()));
       }
-      try {
-        wait(CANCEL_POLL_MILLIS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw SqlException.interrupted();
+      aggregator.directory().awaitNewer(aggregator.directory().catalog(), POLL);
+    }
+  }
+
+  boolean tryTake(TableSchema table) {
+    if (!taken.add(table.id())) {
+      return false;
+    }
+    boolean won = false;
+    try {
+      won = aggregator.indexes().tryClaim(table);
+      return won;
+    } finally {
+      if (!won) {
+        taken.remove(table.id());
       }
     }
   }
 
-  synchronized boolean tryTake(TableSchema table) {
-    return taken.add(table.id());
+  void give(TableSchema table) {
+    try {
+      aggregator.indexes().release(table);
+    } catch (SqlException _) {
+      // The sweeper finds a claim that is left.
+    } finally {
+      taken.remove(table.id());
+    }
   }
 
-  synchronized void give(TableSchema table) {
+  /**
+   * Ends the turn but keeps the claim, so that this aggregator's sweeper goes on with the table.
+   */
+  void handToSweeper(TableSchema table) {
     taken.remove(table.id());
-    notifyAll();
   }
 }

@@ -1,23 +1,23 @@
 package io.teraleaf.cluster.leaf;
+
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
-import java.util.function.BooleanSupplier;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.storage.index.IndexCoverage;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.storage.transaction.KeyMatches;
-import java.util.List;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.storage.transaction.LockWait;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
-
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Outcome;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.LockWait;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * A leaf as another node sees it, or its own aggregator. Every call blocks, and any thread may make
@@ -47,7 +47,8 @@ public interface Leaf {
   boolean isInProcess();
 
   /** Starts a fragment. Closing the result closes the inputs. */
-  ResultStream run(Plan fragment, List<BatchStream> inputs, ReadTarget target, QueryContext context);
+  ResultStream run(
+      Plan fragment, List<BatchStream> inputs, ReadTarget target, QueryContext context);
 
   void optimize(List<Primary> primaries, TableSchema table, OptimizeMode mode);
 

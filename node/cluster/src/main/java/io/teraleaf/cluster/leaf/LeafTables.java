@@ -1,13 +1,14 @@
 package io.teraleaf.cluster.leaf;
+
+import io.teraleaf.core.order.RowHashes;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.execution.query.TableSource;
+import io.teraleaf.storage.index.Seek;
+import io.teraleaf.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.teraleaf.core.order.RowHashes;
-import io.teraleaf.storage.index.Seek;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.storage.table.TableSnapshot;
-import io.teraleaf.execution.query.TableSource;
 
 /** A leaf's tables as one fragment sees them. */
 record LeafTables(LocalLeaf leaf, ReadTarget target) implements TableSource {

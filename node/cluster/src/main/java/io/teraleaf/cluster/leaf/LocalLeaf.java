@@ -1,40 +1,40 @@
 package io.teraleaf.cluster.leaf;
-import java.util.concurrent.atomic.AtomicLong;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.replication.Copies;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
-import java.util.function.BooleanSupplier;
-import io.teraleaf.cluster.catalog.Catalog;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import io.teraleaf.cluster.replication.Copies;
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.execution.Executor;
-import io.teraleaf.core.time.HybridClock;
-import io.teraleaf.storage.state.InDoubt;
-import io.teraleaf.storage.index.IndexCoverage;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.storage.transaction.KeyMatches;
-import java.util.List;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.storage.transaction.LockWait;
-import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.execution.profile.OperatorProfile;
-import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.storage.Partition;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.execution.query.QueryContext;
-import java.util.Queue;
 import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.core.error.SqlException;
-import java.util.function.Supplier;
-import io.teraleaf.core.schema.TableSchema;
-import java.util.UUID;
-
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.storage.OptimizeMode;
+import io.teraleaf.storage.Partition;
+import io.teraleaf.storage.index.IndexCoverage;
+import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.LockWait;
+import java.util.List;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The leaf in this process. Every call runs on the caller's thread. */
 public final class LocalLeaf implements Leaf {
@@ -140,7 +140,10 @@ public final class LocalLeaf implements Leaf {
   }
 
   private List<PartitionId> copiesOf(TableSchema table) {
-    return copies.catalog().map(known -> known.databaseOf(table).partitionsOn(id)).orElse(List.of());
+    return copies
+        .catalog()
+        .map(known -> known.databaseOf(table).partitionsOn(id))
+        .orElse(List.of());
   }
 
   @Override

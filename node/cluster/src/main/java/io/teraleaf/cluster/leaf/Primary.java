@@ -1,14 +1,15 @@
 package io.teraleaf.cluster.leaf;
-import java.util.ArrayList;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.cluster.catalog.Catalog;
+import java.util.ArrayList;
 import java.util.Collection;
-import io.teraleaf.cluster.catalog.Database;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.teraleaf.cluster.catalog.PartitionId;
 import java.util.UUID;
 
 /** A partition in one epoch, which only one leaf ever serves. */
@@ -30,7 +31,10 @@ public record Primary(PartitionId partition, long epoch) {
 
   /** Whether a later epoch has begun. */
   public boolean isSupersededIn(Catalog catalog) {
-    return catalog.placementOf(partition).filter(placement -> placement.epoch() > epoch).isPresent();
+    return catalog
+        .placementOf(partition)
+        .filter(placement -> placement.epoch() > epoch)
+        .isPresent();
   }
 
   public int index() {

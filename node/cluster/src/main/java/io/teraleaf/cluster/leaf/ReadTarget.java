@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.leaf;
-import java.util.List;
+
 import io.teraleaf.storage.table.ReadView;
+import java.util.List;
 
 /**
  * What a fragment reads. A reference table is read in the first of the partitions.

@@ -1,4 +1,5 @@
 package io.teraleaf.cluster.leaf;
+
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.transaction.WriteStep;
 

@@ -2,211 +2,210 @@ package io.teraleaf.cluster.membership;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
-import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.catalog.Claim;
+import io.teraleaf.cluster.catalog.ClusterView;
 import io.teraleaf.cluster.catalog.NodeEntry;
-import io.teraleaf.cluster.identity.NodeFolder;
-import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.leader.LeaderCalls;
+import io.teraleaf.cluster.leader.LeaderLink;
+import io.teraleaf.cluster.leader.Timing;
+import io.teraleaf.cluster.peers.Peers;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
-/**
- * The aggregator's catalog and its contacts with leaves, kept in step. Readers take no lock;
- * changes and joins happen one at a time.
- *
- * <p>A change is stored, then sent to the online leaves, and then shown to statements. So no leaf
- * knows of a version that a crash could undo, and no statement names a table too new for a leaf.
- */
+/** The cluster as an aggregator knows it. Any thread may call any method; readers take no lock. */
 public final class Directory {
-  private static final System.Logger LOG = System.getLogger(Directory.class.getName());
+  private final Standing standing;
+  private final Contacts contacts;
+  private final Peers peers;
+  private final LeaderLink link;
+  private final LeaderCalls calls;
+  private final Oracle oracle;
 
-  private final NodeFolder folder;
-  private final HybridClock clock;
-  private final long term = UUID.randomUUID().getLeastSignificantBits();
-  private final ReentrantLock changing = new ReentrantLock();
-  private final Map<UUID, Member> members = new ConcurrentHashMap<>();
-  private final Set<UUID> behind = ConcurrentHashMap.newKeySet();
-  private final Map<Long, Route> routes = new ConcurrentHashMap<>();
-  private volatile Catalog catalog;
+  /** One change at a time, as the catalog has one mark for each aggregator. */
+  private final ReentrantLock changing = new ReentrantLock(true);
 
-  public Directory(NodeFolder folder, HybridClock clock) {
-    this.folder = folder;
-    this.clock = clock;
-    this.catalog = folder.loadOrFoundCatalog();
+  public Directory(
+      Standing standing, Contacts contacts, Peers peers, LeaderLink link, HybridClock clock) {
+    this.standing = standing;
+    this.contacts = contacts;
+    this.peers = peers;
+    this.link = link;
+    calls = new LeaderCalls(link);
+    oracle = new Oracle(standing, clock, link);
   }
 
+  /** It has every change that has returned anywhere, if the lease is held. */
   public Catalog catalog() {
-    return catalog;
+    return standing.catalog();
   }
 
+  /** The catalog as users see it. */
+  public Catalog visibleCatalog() {
+    return standing.visible();
+  }
+
+  /** Fails with 1429 while this node is no member. */
+  public NodeEntry self() {
+    return catalog().node(standing.self()).orElseThrow(Directory::outOfTouch);
+  }
+
+  /** That of this life of this aggregator. */
+  public Claim claim() {
+    return new Claim(standing.self(), standing.life());
+  }
+
+  public Peers peers() {
+    return peers;
+  }
+
+  public LeaderLink leader() {
+    return link;
+  }
+
+  public Oracle oracle() {
+    return oracle;
+  }
+
+  /** Asks the leader. */
+  public ClusterView view() {
+    return calls.view();
+  }
+
+  public boolean holdsLease() {
+    return standing.holdsLease();
+  }
+
+  /** Fails with 1429 if no lease comes in time. */
+  public void awaitLease() {
+    if (!standing.holdsLease() && !standing.await(Timing.PATIENCE, standing::holdsLease)) {
+      throw outOfTouch();
+    }
+  }
+
+  private static SqlException outOfTouch() {
+    return new SqlException(
+        ErrorCode.NODE_UNAVAILABLE,
+        "This aggregator is out of touch with the cluster's leader, or no majority of the voting"
+            + " aggregators is up");
+  }
+
+  /** Rises whenever the lease is renewed after it had ended. */
+  public long leaseLapses() {
+    return standing.lapses();
+  }
+
+  /** Gives the same catalog if no newer one comes in time. */
+  public Catalog awaitNewer(Catalog seen, Duration limit) {
+    standing.await(limit, () -> catalog().version() > seen.version());
+    return catalog();
+  }
+
+  /** The listener runs after a new catalog, a new lease or a lost contact, and must not block. */
+  public void onChange(Runnable listener) {
+    standing.onChange(listener);
+  }
+
+  /** The same member while the contact is unbroken. Error 1429 if no new one can be made. */
+  public Member contact(UUID leaf) {
+    return contacts.with(leaf);
+  }
+
+  /** Empty if the leaf is offline or cannot be reached. */
   public Optional<Member> online(UUID leaf) {
-    return Optional.ofNullable(members.get(leaf)).filter(member -> member.leaf().isReachable());
+    try {
+      return catalog().node(leaf).filter(NodeEntry::online).map(_ -> contact(leaf));
+    } catch (SqlException _) {
+      return Optional.empty();
+    }
   }
 
   public List<Member> online() {
-    return catalog.leaves().stream().flatMap(leaf -> online(leaf.id()).stream()).toList();
+    return catalog().leaves().stream().flatMap(leaf -> online(leaf.id()).stream()).toList();
   }
 
-  /** The leaves of a table's database, or error 1429 for one that is offline. */
-  public Route routeTo(TableSchema table) {
-    return routeTo(catalog.databaseOf(table));
-  }
-
-  public Route routeTo(Database database) {
-    Route route = routes.get(database.id());
-    if (route == null || !route.isIntact()) {
-      List<Member> byPartition =
-          database.primaries().stream()
-              .map(id -> online(id).orElseThrow(() -> offline(id, database)))
-              .toList();
-      route = new Route(database, byPartition, byPartition.stream().distinct().toList());
-      routes.put(database.id(), route);
-    }
-    return route;
-  }
-
-  private SqlException offline(UUID id, Database database) {
-    return new SqlException(
-        ErrorCode.NODE_UNAVAILABLE,
-        "Leaf %s is unavailable: it is offline and holds partitions of database '%s'"
-            .formatted(
-                catalog.node(id).map(leaf -> leaf.address().toString()).orElse(id.toString()),
-                database.name()));
-  }
-
-  public List<LeafStatus> status() {
-    Catalog current = catalog;
-    return current.leaves().stream()
-        .map(leaf ->
-            new LeafStatus(
-                leaf.id(),
-                leaf.address(),
-                online(leaf.id()).isPresent(),
-                leaf.cores(),
-                current.partitionsOn(leaf.id()).size()))
+  /** Those that are online. */
+  public List<NodeEntry> otherAggregators() {
+    return catalog().aggregators().stream()
+        .filter(node -> node.online() && !node.id().equals(standing.self()))
         .toList();
   }
 
-  /** Runs work during which only it can change the catalog, and no leaf joins. */
-  public <T> T exclusively(Supplier<T> work) {
+  public Catalog change(CatalogChange change) {
+    return change(_ -> List.of(change));
+  }
+
+  /**
+   * Makes changes as one, and returns once every node has them or has lost its lease.
+   *
+   * @param changes asked again if the catalog has moved on meanwhile; it may fail, or give none
+   * @return the catalog with the changes; a later one only if an answer was lost
+   */
+  public Catalog change(Function<Catalog, List<CatalogChange>> changes) {
+    awaitLease();
+    Catalog seen = catalog();
+    Catalog changed = commit(changes);
+    if (changed.version() != seen.version()) {
+      spread(changed);
+    }
+    return changed;
+  }
+
+  private Catalog commit(Function<Catalog, List<CatalogChange>> changes) {
     changing.lock();
     try {
-      return work.get();
+      long deadline = System.nanoTime() + Timing.PATIENCE.toNanos();
+      Catalog base = catalog();
+      do {
+        List<CatalogChange> made = changes.apply(base);
+        if (made.isEmpty()) {
+          return base;
+        }
+        long mark = ThreadLocalRandom.current().nextLong();
+        base = swap(base, base.after(new CatalogChange.Mark(standing.self(), mark)).after(made));
+        // An aggregator that has removed itself has no mark, and nothing more to try.
+        if (base.marks().getOrDefault(standing.self(), ~mark) == mark
+            || base.removed().contains(standing.self())) {
+          return base;
+        }
+      } while (System.nanoTime() - deadline < 0);
+      throw new SqlException(
+          ErrorCode.LOCK_WAIT_TIMEOUT,
+          "Lock wait timeout exceeded: other changes to the catalog kept coming first");
     } finally {
       changing.unlock();
     }
   }
 
-  /** Makes a change durable. Leaves that miss it get it later. */
-  public void change(CatalogChange change) {
-    changing.lock();
+  private Catalog swap(Catalog base, Catalog next) {
     try {
-      Catalog next = catalog.after(change, term);
-      store(next);
-      Parallel.forEach(online(), member -> send(member, next));
-      catalog = next;
-      routes.clear();
-    } finally {
-      changing.unlock();
-    }
-  }
-
-  private void store(Catalog next) {
-    try {
-      folder.storeCatalog(next);
+      return calls.swap(base.revision(), next);
     } catch (SqlException e) {
-      // The failure may have come after the rename, and a refused change must not surface later.
-      try {
-        folder.storeCatalog(catalog);
-      } catch (SqlException again) {
-        e.addSuppressed(again);
-      }
-      throw e;
+      throw e.code() == ErrorCode.NODE_UNAVAILABLE
+          ? new SqlException(e.code(), e.getMessage() + "; the change may or may not be made", e)
+          : e;
     }
   }
 
-  /** Sends the catalog again if the leaf failed to apply it. */
-  public void catchUp(Member member) {
-    if (behind.contains(member.entry().id())) {
-      changing.lock();
-      try {
-        send(member, catalog);
-      } finally {
-        changing.unlock();
-      }
-    }
+  private void spread(Catalog changed) {
+    awaitSpread();
+    standing.await(
+        Timing.PATIENCE, () -> catalog().version() >= changed.version() || !holdsLease());
   }
 
-  private void send(Member member, Catalog version) {
+  /** Returns once every node has this node's catalog, or has lost its lease. */
+  public void awaitSpread() {
     try {
-      member.leaf().apply(version);
-      behind.remove(member.entry().id());
-    } catch (RuntimeException e) {
-      if (behind.add(member.entry().id())) {
-        LOG.log(
-            System.Logger.Level.WARNING,
-            "Leaf " + member.entry().address() + " missed a catalog change: " + e.getMessage());
-      }
-    }
-  }
-
-  /** Brings a leaf up to date and online, or refuses it. */
-  public Member admit(JoinRequest request, Leaf leaf) {
-    return exclusively(() -> {
-      NodeEntry entry = request.leaf();
-      request.checkAgainst(catalog);
-      if (online(entry.id()).isPresent()) {
-        throw new SqlException(
-            ErrorCode.NODE_UNAVAILABLE,
-            "A leaf with the identity " + entry.id() + " is still online");
-      }
-      if (catalog.node(entry.id()).isEmpty()) {
-        replacePredecessor(request);
-      }
-      if (!catalog.leaves().contains(entry)) {
-        change(new CatalogChange.PutNode(entry));
-      }
-      leaf.apply(catalog);
-      clock.observe(leaf.exchangeClocks(clock.next()));
-      Member member = new Member(entry, leaf, clock.next());
-      members.put(entry.id(), member);
-      return member;
-    });
-  }
-
-  /** A new leaf at the address of an offline one is most likely that leaf with a wiped folder. */
-  private void replacePredecessor(JoinRequest request) {
-    for (NodeEntry old : catalog.leaves()) {
-      if (old.address().equals(request.leaf().address())) {
-        if (online(old.id()).isPresent()) {
-          throw new SqlException(
-              ErrorCode.NODE_UNAVAILABLE, "Another leaf is still online at " + old.address());
-        }
-        List<String> databases =
-            catalog.databases().values().stream()
-                .filter(database -> database.primaries().contains(old.id()))
-                .map(Database::name)
-                .toList();
-        if (!databases.isEmpty()) {
-          throw request.refusal(
-              "its data folder is new or was wiped, but the leaf at this address holds partitions"
-                  + " of the databases "
-                  + databases
-                  + "; restore the folder, drop those databases, or use another node port");
-        }
-        change(new CatalogChange.RemoveNode(old.id()));
-        members.remove(old.id());
-      }
+      calls.awaitNodes();
+    } catch (SqlException _) {
+      // The change stands. No leader has been found for longer than any lease lasts.
     }
   }
 }

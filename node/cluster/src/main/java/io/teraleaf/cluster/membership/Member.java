@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.membership;
-import io.teraleaf.cluster.leaf.Leaf;
+
 import io.teraleaf.cluster.catalog.NodeEntry;
+import io.teraleaf.cluster.leaf.Leaf;
 
 /** One unbroken contact with a leaf. */
 public record Member(NodeEntry entry, Leaf leaf) {}

@@ -1,4 +1,4 @@
-/** Which leaves belong to the cluster and are online, and how they join. */
+/** A node as a member of the cluster: its heartbeats, its lease, its catalog and its contacts. */
 @NullMarked
 package io.teraleaf.cluster.membership;
 

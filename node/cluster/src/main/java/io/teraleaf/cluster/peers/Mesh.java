@@ -2,7 +2,7 @@ package io.teraleaf.cluster.peers;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Role;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.Connection;
 import io.teraleaf.cluster.transport.Transport;

@@ -14,15 +14,21 @@ import java.util.function.Consumer;
 public enum Request {
   /** The first on each connection, from its dialer: who the two ends are, and whom they know. */
   INTRODUCE,
-  /** From a leaf to an aggregator, which then sends its requests over the same connection. */
-  JOIN,
-  /** From an aggregator to a leaf that it misses, with the address at which to join. */
-  INVITE,
+  /** From every node to the leader. */
+  HEARTBEAT,
+  /** From the leader, which wants a heartbeat now. */
+  WAKE,
+  /** This and the next four go to the leader; see {@code LeaderCalls}. */
+  SWAP_CATALOG,
+  CHANGE_IN_SYNC,
+  EXCHANGE_CLOCKS,
+  AWAIT_NODES,
+  VIEW,
   /** From a leaf, with a transaction that waits for a lock. A failure ends the wait. */
   WAITING,
   /** From a leaf, with the number of an input that one of its fragments wants to read. */
   INPUT,
-  
+
   RUN,
   OPTIMIZE,
   BUILD_INDEX,

@@ -1,16 +1,17 @@
 package io.teraleaf.cluster.remote;
-import java.util.concurrent.ConcurrentHashMap;
+
+import io.teraleaf.cluster.leaf.LocalLeaf;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.cluster.leaf.WriteTarget;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transport.Connection;
 import java.util.List;
-import io.teraleaf.cluster.leaf.LocalLeaf;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
-import org.jspecify.annotations.Nullable;
-import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.cluster.leaf.Primary;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.Set;
-import io.teraleaf.cluster.leaf.WriteTarget;
+import org.jspecify.annotations.Nullable;
 
 /**
  * On a leaf: one connection of an aggregator, and the transactions that are open through it. They

@@ -1,7 +1,7 @@
 package io.teraleaf.cluster.remote;
+
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.leaf.ReadTarget;
-
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
@@ -19,15 +19,19 @@ import java.util.List;
  * @param inputs the numbers under which the leaf may ask for them
  */
 record FragmentRequest(
-    Plan fragment, List<Long> inputs, ReadTarget target, Bindings bindings, ExecutionOptions options) {
+    Plan fragment,
+    List<Long> inputs,
+    ReadTarget target,
+    Bindings bindings,
+    ExecutionOptions options) {
   void write(ByteWriter out) {
     PlanCodec.write(out, fragment);
     out.writeList(inputs, ByteWriter::writeLongCount);
     LeafCodec.writePrimaries(out, target.primaries());
-out.writeCount(target.partitionCount());
-out.writeLong(target.view().timestamp());
-out.writeLong(target.view().transactionId());
-out.writeInt(target.view().statement());
+    out.writeCount(target.partitionCount());
+    out.writeLong(target.view().timestamp());
+    out.writeLong(target.view().transactionId());
+    out.writeInt(target.view().statement());
     out.writeList(bindings.parameters(), VectorCodec::writeValue);
     out.writeList(bindings.subqueries(), VectorCodec::writeVector);
     out.writeLong(bindings.statementMicros());
@@ -40,7 +44,10 @@ out.writeInt(target.view().statement());
     return new FragmentRequest(
         PlanCodec.read(in),
         in.readList(ByteReader::readLongCount),
-        new ReadTarget(in.readList(Primary::read), in.readCount(), new ReadView(in.readLong(), in.readLong(), in.readInt())),
+        new ReadTarget(
+            in.readList(Primary::read),
+            in.readCount(),
+            new ReadView(in.readLong(), in.readLong(), in.readInt())),
         new Bindings(
             in.readList(VectorCodec::readValue),
             in.readList(VectorCodec::readVector),

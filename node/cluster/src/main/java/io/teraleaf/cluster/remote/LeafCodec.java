@@ -1,37 +1,36 @@
 package io.teraleaf.cluster.remote;
-import io.teraleaf.core.error.ErrorCode;
-import java.util.List;
-import io.teraleaf.cluster.leaf.Primary;
-import io.teraleaf.core.error.SqlException;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.storage.state.Outcome;
-import io.teraleaf.cluster.leaf.PartitionSegment;
-import io.teraleaf.cluster.leaf.PartitionStats;
+import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.leaf.WriteTarget;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.storage.index.IndexCoverage;
-import io.teraleaf.storage.segment.Encoding;
-import io.teraleaf.storage.table.SegmentDescription;
-import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import io.teraleaf.storage.transaction.WriteStep;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongConsumer;
 
 /** The arguments and results of {@link Leaf} calls as bytes, field by field. */
 final class LeafCodec {
-  private enum OutcomeKind { COMMITTED, PENDING, ROLLED_BACK, UNKNOWN }
+  private enum OutcomeKind {
+    COMMITTED,
+    PENDING,
+    ROLLED_BACK,
+    UNKNOWN
+  }
 
   private LeafCodec() {}
 

@@ -1,25 +1,25 @@
 package io.teraleaf.cluster.remote;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.teraleaf.core.vector.BatchStream;
-import java.util.function.BooleanSupplier;
+
+import io.teraleaf.cluster.leaf.LocalLeaf;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.cluster.peers.Peers;
+import io.teraleaf.cluster.peers.Peers.Peer;
+import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.cluster.transport.Channel;
-import io.teraleaf.execution.Executor;
+import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.IndexSchema;
-import java.util.List;
-import io.teraleaf.cluster.leaf.LocalLeaf;
-import io.teraleaf.cluster.peers.Peers;
-import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.Executor;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.core.codec.SchemaCodec;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.error.Warnings;
-
-import io.teraleaf.cluster.peers.Request;
-import io.teraleaf.cluster.peers.Peers.Peer;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 
 /** Answers the requests of every other node's {@link RemoteLeaf}. */
 public final class LeafServer {

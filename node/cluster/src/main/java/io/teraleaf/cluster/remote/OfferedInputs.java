@@ -10,8 +10,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that an aggregator holds ready for the fragments on its leaves. An input is read once its
- * leaf asks for it, by the thread that serves that request, and at most a channel's window ahead.
+ * The rows that an aggregator holds ready for the fragments on its leaves. An input is read once
+ * its leaf asks for it, by the thread that serves that request, and at most a channel's window
+ * ahead.
  */
 final class OfferedInputs {
   private static final class Offer {

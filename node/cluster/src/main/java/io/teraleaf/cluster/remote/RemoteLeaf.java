@@ -1,39 +1,39 @@
 package io.teraleaf.cluster.remote;
-import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.BatchStream;
-import java.util.function.BooleanSupplier;
-import io.teraleaf.core.codec.ByteReader;
-import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.cluster.transport.Channel;
-import io.teraleaf.cluster.transport.Connection;
-import io.teraleaf.core.error.ErrorCode;
-import java.util.function.Function;
-import io.teraleaf.core.time.HybridClock;
-import io.teraleaf.storage.index.IndexCoverage;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.storage.transaction.KeyMatches;
+
 import io.teraleaf.cluster.leaf.Leaf;
-import java.util.List;
-import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.storage.transaction.LockWait;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.cluster.leaf.PartitionSegment;
 import io.teraleaf.cluster.leaf.PartitionStats;
-import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.cluster.leaf.Primary;
-import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.cluster.leaf.ReadTarget;
-import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.cluster.leaf.RowWriter;
-import io.teraleaf.core.codec.SchemaCodec;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.cluster.leaf.WriteTarget;
-
 import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.cluster.transport.Channel;
+import io.teraleaf.cluster.transport.Connection;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Outcome;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.LockWait;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A leaf at the other end of a connection, where a {@link LeafServer} answers. */
 final class RemoteLeaf implements Leaf {

@@ -1,9 +1,9 @@
 package io.teraleaf.cluster.remote;
-import io.teraleaf.core.time.HybridClock;
+
 import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.peers.Peers;
-
 import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.core.time.HybridClock;
 
 /** Makes a node's contacts with the leaves of other nodes. */
 public final class RemoteLeaves {

@@ -1,14 +1,15 @@
 package io.teraleaf.cluster.remote;
-import io.teraleaf.core.codec.ByteReader;
-import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.storage.index.IndexCoverage;
+
 import io.teraleaf.cluster.leaf.PartitionSegment;
 import io.teraleaf.cluster.leaf.PartitionStats;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.storage.index.IndexCoverage;
+import io.teraleaf.storage.segment.Encoding;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableStats;
-import io.teraleaf.core.codec.VectorCodec;
 
-import io.teraleaf.storage.segment.Encoding;
 /** What a leaf tells of its tables and indexes as bytes, field by field. */
 final class StatsCodec {
   private StatsCodec() {}

@@ -1,25 +1,25 @@
 package io.teraleaf.cluster.remote;
-import io.teraleaf.core.vector.Batch;
+
+import io.teraleaf.cluster.leaf.LocalLeaf;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.cluster.leaf.WriteTarget;
+import io.teraleaf.cluster.peers.Peers;
+import io.teraleaf.cluster.peers.Peers.Peer;
+import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.cluster.transport.Channel;
+import io.teraleaf.cluster.transport.Connection;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.cluster.transport.Channel;
-import java.util.concurrent.ConcurrentHashMap;
-import io.teraleaf.cluster.transport.Connection;
-import java.util.function.Consumer;
-import io.teraleaf.core.schema.IndexSchema;
-import java.util.List;
-import io.teraleaf.cluster.leaf.LocalLeaf;
-import io.teraleaf.core.schema.LockPolicy;
-import java.util.Map;
-import io.teraleaf.cluster.peers.Peers;
-import io.teraleaf.cluster.leaf.Primary;
-import io.teraleaf.core.error.SqlException;
-import java.util.UUID;
 import io.teraleaf.core.codec.VectorCodec;
-import io.teraleaf.cluster.leaf.WriteTarget;
-
-import io.teraleaf.cluster.peers.Request;
-import io.teraleaf.cluster.peers.Peers.Peer;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.vector.Batch;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /**
  * Answers the requests that change, lock and end transactions.
@@ -68,8 +68,7 @@ final class TransactionServer {
 
   private void serveChanges() {
     peers.serve(Request.WRITE, this::write);
-    serveLocking(
-        Request.APPEND, (target, in, _) -> leaf.append(target, VectorCodec.readBatch(in)));
+    serveLocking(Request.APPEND, (target, in, _) -> leaf.append(target, VectorCodec.readBatch(in)));
     serveLocking(
         Request.LOCK,
         (target, in, reply) ->
@@ -103,7 +102,10 @@ final class TransactionServer {
         (home, transaction, in, reply) ->
             reply.writeLong(
                 leaf.commit(
-                    home.getFirst(), transaction, in.readLong(), in.readList(ByteReader::readCount))));
+                    home.getFirst(),
+                    transaction,
+                    in.readLong(),
+                    in.readList(ByteReader::readCount))));
     serve(
         Request.COMMIT_PREPARED,
         (_, in, _) ->
@@ -148,7 +150,8 @@ final class TransactionServer {
         (caller, in, channel) -> {
           WriteTarget target = readTarget(caller, in);
           answerWithClock(
-              channel, reply -> contactOf(caller).change(target, () -> call.answer(target, in, reply)));
+              channel,
+              reply -> contactOf(caller).change(target, () -> call.answer(target, in, reply)));
         });
   }
 

@@ -6,10 +6,10 @@ import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.identity.NodeFolder;
-import io.teraleaf.cluster.leaf.Parallel;
-import io.teraleaf.cluster.membership.Worker;
 import io.teraleaf.cluster.peers.Peers;
 import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.cluster.threads.Worker;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
@@ -63,7 +63,7 @@ public final class Copies implements AutoCloseable {
       NodeFolder folder, StorageEngine engine, Peers peers, long life, Authority authority) {
     this.folder = folder;
     site = new Site(folder, engine, peers, life, authority);
-    folder.loadLeafCatalog().ifPresentOrElse(this::recover, this::requireNoStrayData);
+    folder.loadCatalog().ifPresentOrElse(this::recover, this::requireNoStrayData);
     serve(peers);
     ticker.start(() -> {
       Parallel.attemptInTurn(copies.values(), Copy::tick);
@@ -150,7 +150,7 @@ public final class Copies implements AutoCloseable {
   private void store(Catalog next) {
     try {
       if (next.version() != storedVersion) {
-        folder.storeLeafCatalog(next);
+        folder.storeCatalog(next);
         storedVersion = next.version();
       }
     } catch (SqlException e) {

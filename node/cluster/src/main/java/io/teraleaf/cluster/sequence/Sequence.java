@@ -1,88 +1,75 @@
 package io.teraleaf.cluster.sequence;
 
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
-import java.util.concurrent.TimeUnit;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
- * One table's AUTO_INCREMENT counter. Values are unsigned. Safe for use by many threads.
- *
- * <p>Values are reserved on disk a block at a time, so a crash skips the rest of a block. A block
- * that lasts less than a second doubles the next one, and any other halves it.
+ * An aggregator's way to one table's AUTO_INCREMENT counter. Values are unsigned. Safe for use by
+ * many threads. Every method fails with error 1429 if no leader answers.
  */
 public final class Sequence {
-  private static final long MIN_BLOCK = 1000;
-  private static final long BUSY_NANOS = TimeUnit.SECONDS.toNanos(1);
-
-  /** A block is at most the column's range shifted by this, so crashes do not use it up. */
-  private static final int MAX_BLOCK_SHIFT = 10;
-
+  private final Function<Consumer<ByteWriter>, ByteReader> leader;
   private final String description;
+  private final long tableId;
+  private final long beforeFirst;
   private final long maximum;
-  private final LongConsumer storeCeiling;
-  private long last;
-  private long ceiling;
-  private long block;
-  private long reservedAtNanos;
-  private boolean stopped;
 
-  Sequence(TableSchema table, long last, LongConsumer storeCeiling) {
+  /** A value that the counter has reached. Racing answers may lower it, which only costs a call. */
+  private volatile long reached;
+
+  Sequence(TableSchema table, Function<Consumer<ByteWriter>, ByteReader> leader) {
+    this.leader = leader;
     ColumnSchema column = table.columns().get(Sequences.columnOf(table));
     description = "AUTO_INCREMENT column '%s' of table '%s'".formatted(column.name(), table.name());
+    tableId = table.id();
+    long first = table.options().firstAutoIncrement();
+    beforeFirst = first == 0 ? 0 : first - 1;
     maximum = Decimals.maximum(column.type()).longValue();
-    this.last = Long.compareUnsigned(last, maximum) > 0 ? maximum : last;
-    this.storeCeiling = storeCeiling;
-    ceiling = this.last;
   }
 
-  /** Takes so many consecutive values, and gives the first. */
-  public synchronized long take(long count) {
-    if (Long.compareUnsigned(count, maximum - last) > 0) {
+  /** Takes so many consecutive values, at least one, and gives the first. */
+  public long take(long count) {
+    long last = ask(Counters.Question.TAKE, count);
+    if (last == 0) {
       throw new SqlException(
           ErrorCode.AUTO_INCREMENT_EXHAUSTED,
           "The %s has run out of values: its type ends at %s"
               .formatted(description, Long.toUnsignedString(maximum)));
     }
-    long first = last + 1;
-    advanceTo(last + count);
-    return first;
+    return last - count + 1;
   }
 
   /** Makes sure that a value, which fits the column, and all below it are never given out. */
-  public synchronized void advanceTo(long value) {
-    if (stopped) {
-      throw new SqlException(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
-    }
-    if (Long.compareUnsigned(value, ceiling) > 0) {
-      reserveFrom(value);
-    }
-    if (Long.compareUnsigned(value, last) > 0) {
-      last = value;
+  public void advanceTo(long value) {
+    if (Long.compareUnsigned(value, reached) > 0) {
+      ask(Counters.Question.ADVANCE, value);
     }
   }
 
-  /** The largest value that has been given out or skipped; 0 if there is none. */
-  public synchronized long last() {
-    return last;
+  /** The largest value that any aggregator has given out or skipped; 0 if there is none. */
+  public long last() {
+    return ask(Counters.Question.LAST, 0);
   }
 
-  private void reserveFrom(long value) {
-    long now = System.nanoTime();
-    long wanted = Math.max(MIN_BLOCK, now - reservedAtNanos < BUSY_NANOS ? block * 2 : block / 2);
-    block = Math.min(wanted, maximum >>> MAX_BLOCK_SHIFT);
-    reservedAtNanos = now;
-    long raised = Long.compareUnsigned(block, maximum - value) > 0 ? maximum : value + block;
-    storeCeiling.accept(raised);
-    ceiling = raised;
-  }
-
-  /** Gives the last value, and none after it. */
-  synchronized long stop() {
-    stopped = true;
-    return last;
+  private long ask(Counters.Question question, long argument) {
+    long answer =
+        leader
+            .apply(out -> {
+              out.writeEnum(question);
+              out.writeLong(tableId);
+              out.writeLong(beforeFirst);
+              out.writeLong(maximum);
+              out.writeLong(argument);
+            })
+            .readLong();
+    reached = answer;
+    return answer;
   }
 }

@@ -1,29 +1,30 @@
 package io.teraleaf.cluster.settlement;
-import java.util.ArrayList;
+
 import io.teraleaf.cluster.catalog.Catalog;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.storage.state.Decision;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Leaf;
-import java.util.LinkedHashMap;
-import java.util.List;
 import io.teraleaf.cluster.leaf.LocalLeaf;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.Map;
+import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.storage.Partition;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.storage.state.Decision;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Has a leaf's homes forget the decisions that no copy can need any more.
@@ -62,8 +63,8 @@ final class Decisions {
       }
     }
     participants.keySet().retainAll(all);
-    leaf.takeDecided(made ->
-        participants.put(new Kept(made.home(), made.transaction()), made.prepared()));
+    leaf.takeDecided(
+        made -> participants.put(new Kept(made.home(), made.transaction()), made.prepared()));
     Parallel.forEach(rounds, Runnable::run);
   }
 

@@ -1,29 +1,29 @@
 package io.teraleaf.cluster.settlement;
+
 import io.teraleaf.cluster.catalog.Catalog;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import io.teraleaf.cluster.catalog.Database;
-import java.time.Duration;
-import java.util.function.Function;
-import io.teraleaf.storage.state.InDoubt;
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.cluster.leaf.LocalLeaf;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.cluster.threads.Worker;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.storage.state.InDoubt;
+import io.teraleaf.storage.state.Outcome;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.teraleaf.cluster.leaf.LocalLeaf;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.Map;
-import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.cluster.catalog.Placement;
-import io.teraleaf.cluster.leaf.Primary;
 import java.util.Set;
-import io.teraleaf.core.error.SqlException;
 import java.util.UUID;
-import io.teraleaf.cluster.threads.Worker;
-
-import io.teraleaf.storage.state.Outcome;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Settles the transactions that stay prepared on a leaf's primaries, by asking their homes. It

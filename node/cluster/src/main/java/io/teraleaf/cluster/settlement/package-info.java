@@ -1,4 +1,6 @@
-/** On each leaf: finishes the commits that a failure has interrupted, without their coordinators. */
+/**
+ * On each leaf: finishes the commits that a failure has interrupted, without their coordinators.
+ */
 @NullMarked
 package io.teraleaf.cluster.settlement;
 

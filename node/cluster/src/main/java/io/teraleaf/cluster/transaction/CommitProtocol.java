@@ -1,18 +1,18 @@
 package io.teraleaf.cluster.transaction;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
+
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.time.HybridClock;
-import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.storage.state.Outcome;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.cluster.leaf.Primary;
-import io.teraleaf.core.error.SqlException;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-
-import io.teraleaf.storage.state.Outcome;
 
 /**
  * Commits a transaction on all of its partitions or on none.
@@ -68,7 +68,10 @@ final class CommitProtocol {
     if (!others.isEmpty()) {
       int homeIndex = home.primary().index();
       requireAll(
-          transaction, changed, others, (leaf, led) -> clock.observe(leaf.prepare(led, id, homeIndex)));
+          transaction,
+          changed,
+          others,
+          (leaf, led) -> clock.observe(leaf.prepare(led, id, homeIndex)));
       if (!home.leaf().isReachable()) {
         Outage loss = home.lost();
         transaction.noteOutage(loss);

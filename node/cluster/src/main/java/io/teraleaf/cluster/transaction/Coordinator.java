@@ -1,25 +1,21 @@
 package io.teraleaf.cluster.transaction;
-import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.cluster.transport.Channel;
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.cluster.threads.Worker;
 
-import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.peers.Request;
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
+import io.teraleaf.cluster.threads.Worker;
+import io.teraleaf.cluster.transport.Channel;
+import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.execution.Executor;
+import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +38,6 @@ public final class Coordinator implements AutoCloseable {
 
   /** The transactions that have changed or locked rows, until they have ended on the leaves. */
   private final Map<Long, Transaction> writers = new ConcurrentHashMap<>();
-
-  
 
   // By table id. Tables that share a counter merely share their turns, or are counted more often.
   private final AtomicIntegerArray turns = new AtomicIntegerArray(TABLE_COUNTERS);

@@ -1,36 +1,37 @@
 package io.teraleaf.cluster.transaction;
+
+import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.cluster.transaction.ForeignWaits.Wait;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.transaction.LockWait;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import io.teraleaf.cluster.membership.Directory;
-import io.teraleaf.core.error.ErrorCode;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.teraleaf.core.time.HybridClock;
-import io.teraleaf.cluster.leaf.Leaf;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.teraleaf.storage.transaction.LockWait;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.LongFunction;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.teraleaf.cluster.threads.Parallel;
 import java.util.Queue;
 import java.util.Set;
-import io.teraleaf.core.error.SqlException;
-
-import io.teraleaf.cluster.transaction.ForeignWaits.Wait;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for a cycle through each transaction that begins to wait, and breaks it.
  *
- * <p>Every wait is reported to the waiter's aggregator once its leaf lists it, so the last to join a
- * cycle finds all the others waiting. A wait for a transaction that is not itself waiting costs one
- * look at the waiter's leaves, and one question if the holder is another aggregator's. The leaves
- * are not all read at one instant, so a cycle counts only if a second reading shows it again, with
- * the same statements and no undo between. Aggregators that find one cycle choose the same victim.
+ * <p>Every wait is reported to the waiter's aggregator once its leaf lists it, so the last to join
+ * a cycle finds all the others waiting. A wait for a transaction that is not itself waiting costs
+ * one look at the waiter's leaves, and one question if the holder is another aggregator's. The
+ * leaves are not all read at one instant, so a cycle counts only if a second reading shows it
+ * again, with the same statements and no undo between. Aggregators that find one cycle choose the
+ * same victim.
  */
 final class DeadlockDetector {
   private final LongFunction<@Nullable Waiter> waiters;

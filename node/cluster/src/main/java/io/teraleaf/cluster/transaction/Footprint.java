@@ -1,11 +1,11 @@
 package io.teraleaf.cluster.transaction;
-import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.cluster.leaf.Primary;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
@@ -146,7 +146,9 @@ final class Footprint {
     }
   }
 
-  /** Of the partitions that have lost the transaction with a contact or an epoch, the first used. */
+  /**
+   * Of the partitions that have lost the transaction with a contact or an epoch, the first used.
+   */
   synchronized @Nullable Loss firstLoss(Catalog catalog) {
     for (Visit visit : visits.values()) {
       Participant participant = visit.begunAt();

@@ -1,17 +1,17 @@
 package io.teraleaf.cluster.transaction;
-import java.util.ArrayList;
+
+import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.cluster.peers.Peers;
+import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.function.Consumer;
-import io.teraleaf.cluster.membership.Directory;
 import java.util.List;
-import java.util.function.LongFunction;
 import java.util.Optional;
-import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.cluster.peers.Peers;
-
-import io.teraleaf.cluster.peers.Request;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 
 /** The waits of other aggregators' transactions. Each aggregator answers for its own. */
 final class ForeignWaits {
@@ -54,7 +54,9 @@ final class ForeignWaits {
         .findFirst();
   }
 
-  /** Makes a deadlock's victim of a waiter, if it is still in that state. Tells whether it could. */
+  /**
+   * Makes a deadlock's victim of a waiter, if it is still in that state. Tells whether it could.
+   */
   boolean breakWait(WaitState victim) {
     return !ask(victim.transaction(), Request.BREAK_WAIT.with(victim::write)).isEmpty();
   }

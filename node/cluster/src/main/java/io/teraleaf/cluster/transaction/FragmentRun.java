@@ -1,18 +1,19 @@
 package io.teraleaf.cluster.transaction;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+
+import io.teraleaf.cluster.membership.Member;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
-import java.util.Deque;
-import io.teraleaf.core.error.ErrorCode;
-import java.util.List;
-import io.teraleaf.cluster.membership.Member;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.execution.profile.OperatorProfile;
-import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.plan.Plan;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a fragment over some partitions. If their leaf fails before it has given a row, the

@@ -1,20 +1,21 @@
 package io.teraleaf.cluster.transaction;
+
+import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.cluster.leaf.ReadTarget;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.query.Leaves;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.storage.table.ReadView;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.teraleaf.core.vector.BatchStream;
 import java.util.Collection;
-import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.execution.query.Leaves;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.cluster.leaf.Primary;
-import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.cluster.leaf.ReadTarget;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.core.schema.TableSchema;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some partitions that one leaf leads, which are to run a fragment at a statement's view.
@@ -42,7 +43,13 @@ record LeafTarget(
     } else if (shardHashes.length == 1) {
       partitions = List.of(database.partitionOf(shardHashes[0]));
     } else {
-      partitions = Arrays.stream(shardHashes).mapToInt(database::partitionOf).distinct().sorted().boxed().toList();
+      partitions =
+          Arrays.stream(shardHashes)
+              .mapToInt(database::partitionOf)
+              .distinct()
+              .sorted()
+              .boxed()
+              .toList();
     }
     return of(transaction, view, database, partitions, false);
   }

@@ -1,12 +1,13 @@
 package io.teraleaf.cluster.transaction;
+
 import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.core.error.ErrorCode;
-import java.util.List;
 import io.teraleaf.cluster.catalog.NodeEntry;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A failed call to some primaries, which other primaries or a later try may get through.

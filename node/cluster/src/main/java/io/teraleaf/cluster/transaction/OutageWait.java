@@ -1,10 +1,11 @@
 package io.teraleaf.cluster.transaction;
-import java.util.function.BooleanSupplier;
+
 import io.teraleaf.cluster.catalog.Catalog;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.core.error.SqlException;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The pauses between the tries of one piece of work. For one thread. */
 final class OutageWait {

@@ -1,14 +1,15 @@
 package io.teraleaf.cluster.transaction;
-import java.util.ArrayList;
+
+import io.teraleaf.cluster.leaf.RowWriter;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.cluster.leaf.RowWriter;
 import java.util.stream.Stream;
-import io.teraleaf.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows on their way to partitions across the network. Several threads may append at once.

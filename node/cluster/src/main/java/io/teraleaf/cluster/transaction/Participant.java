@@ -1,15 +1,16 @@
 package io.teraleaf.cluster.transaction;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import io.teraleaf.core.error.ErrorCode;
+
 import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.cluster.membership.Member;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.teraleaf.cluster.membership.Member;
-import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.cluster.leaf.Primary;
-import io.teraleaf.core.error.SqlException;
+import java.util.function.BiConsumer;
 
 /** A partition that holds a transaction's changes or locks, with the contact that made them. */
 record Participant(Primary primary, Member member) {
@@ -22,7 +23,9 @@ record Participant(Primary primary, Member member) {
         "Leaf %s went offline or gave up a partition, with uncommitted rows or locks"
             .formatted(member.entry().address());
     return new Outage(
-        Outage.Kind.PASSING, List.of(primary), new SqlException(ErrorCode.NODE_UNAVAILABLE, message));
+        Outage.Kind.PASSING,
+        List.of(primary),
+        new SqlException(ErrorCode.NODE_UNAVAILABLE, message));
   }
 
   /** Makes one call for each leaf, side by side, and gives the failures. */

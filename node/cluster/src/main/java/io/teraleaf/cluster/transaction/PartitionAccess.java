@@ -1,24 +1,26 @@
 package io.teraleaf.cluster.transaction;
-import io.teraleaf.core.vector.Batch;
+
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Database;
-import java.time.Duration;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.cluster.leaf.Leaf;
-import java.util.List;
 import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.leaf.RowWriter;
+import io.teraleaf.cluster.leaf.WriteTarget;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.transaction.WriteStep;
-import io.teraleaf.cluster.leaf.WriteTarget;
+import java.time.Duration;
+import java.util.List;
 
 /**
  * Brings one statement's changes and locks to the partitions. Any thread may use it.
  *
  * <p>A transaction's first call to a partition follows a failover or a handover, as it has nothing
- * there to lose. It is made alone, and all later ones go through the same contact to the same epoch.
+ * there to lose. It is made alone, and all later ones go through the same contact to the same
+ * epoch.
  */
 final class PartitionAccess {
   interface Call<T> {

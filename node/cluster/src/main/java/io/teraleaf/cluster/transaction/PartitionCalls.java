@@ -1,30 +1,30 @@
 package io.teraleaf.cluster.transaction;
+
+import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.cluster.transaction.Shares.Share;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.transaction.KeyMatches;
+import io.teraleaf.storage.transaction.WriteStep;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import io.teraleaf.cluster.catalog.Database;
-import java.time.Duration;
-import io.teraleaf.core.error.ErrorCode;
-import java.util.HashMap;
-import io.teraleaf.core.schema.IndexSchema;
-import java.util.stream.IntStream;
-import io.teraleaf.storage.transaction.KeyMatches;
-import java.util.List;
-import io.teraleaf.core.schema.LockPolicy;
-import java.util.Map;
-import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.execution.query.QueryContext;
-import java.util.Queue;
-import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.execution.query.ResultStream;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
 import java.util.function.ToIntFunction;
-import io.teraleaf.storage.transaction.WriteStep;
-
-import io.teraleaf.cluster.transaction.Shares.Share;
+import java.util.stream.IntStream;
 
 /**
  * One statement's calls to the partitions, for the stored table that each names. Only the ways to

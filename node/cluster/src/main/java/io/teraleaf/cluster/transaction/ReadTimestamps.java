@@ -1,8 +1,9 @@
 package io.teraleaf.cluster.transaction;
-import java.util.concurrent.ConcurrentHashMap;
+
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.time.HybridClock;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The timestamps at which transactions are reading. Readers share no lock. */
 final class ReadTimestamps {

@@ -1,8 +1,9 @@
 package io.teraleaf.cluster.transaction;
-import java.util.function.BooleanSupplier;
+
 import io.teraleaf.core.error.ErrorCode;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.core.error.SqlException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Decides on the further tries of one statement that failovers and handovers make fail. */
 public final class Recovery {

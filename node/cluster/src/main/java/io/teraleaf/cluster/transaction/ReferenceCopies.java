@@ -1,8 +1,7 @@
 package io.teraleaf.cluster.transaction;
-import io.teraleaf.cluster.catalog.Database;
 
 import io.teraleaf.cluster.catalog.Catalog;
-import io.teraleaf.cluster.leaf.Leaf;
+import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -30,8 +29,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Repeats the changes to a reference table's master in its copies, of which every other partition has one. The master is changed
- * first, so its locks and keys decide between transactions.
+ * Repeats the changes to a reference table's master in its copies, of which every other partition
+ * has one. The master is changed first, so its locks and keys decide between transactions.
  */
 final class ReferenceCopies {
   private static final ExecutionOptions SCAN_OPTIONS =
@@ -104,7 +103,7 @@ final class ReferenceCopies {
     List<Integer> stored = IntStream.range(0, table.columns().size()).boxed().toList();
     List<Integer> scanned = Stream.concat(stored.stream(), Stream.of(RowIds.COLUMN)).toList();
     Plan scan = new Plan.Scan(table, scanned, List.of());
-    
+
     LongStream.Builder addresses = LongStream.builder();
     try (QueryContext context =
             executor.newContext(

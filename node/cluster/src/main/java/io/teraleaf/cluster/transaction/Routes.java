@@ -1,25 +1,26 @@
 package io.teraleaf.cluster.transaction;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.catalog.NodeEntry;
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.leaf.Primary;
+import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.cluster.membership.Member;
+import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
-import io.teraleaf.cluster.catalog.Catalog;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import io.teraleaf.cluster.catalog.Database;
-import io.teraleaf.cluster.membership.Directory;
-import java.time.Duration;
-import io.teraleaf.core.error.ErrorCode;
-import java.util.List;
-import io.teraleaf.cluster.membership.Member;
-import io.teraleaf.cluster.catalog.NodeEntry;
 import org.jspecify.annotations.Nullable;
-import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.cluster.catalog.PartitionId;
-import io.teraleaf.cluster.leaf.Primary;
-import java.util.Queue;
-import io.teraleaf.core.error.SqlException;
-import java.util.UUID;
 
 /**
  * Brings calls to the primaries of partitions, and follows those through failovers and handovers. A
@@ -161,7 +162,8 @@ public final class Routes {
     for (NodeEntry leaf : before.leaves()) {
       if (!leaf.id().equals(self) && now.node(leaf.id()).filter(NodeEntry::online).isEmpty()) {
         List<PartitionId> stillLed = ledBy(leaf.id(), now);
-        if (!stillLed.containsAll(ledBy(leaf.id(), before)) || (leaf.online() && stillLed.isEmpty())) {
+        if (!stillLed.containsAll(ledBy(leaf.id(), before))
+            || (leaf.online() && stillLed.isEmpty())) {
           directory.peers().disconnect(leaf.id());
         }
       }

@@ -1,8 +1,7 @@
 package io.teraleaf.cluster.transaction;
-import io.teraleaf.cluster.catalog.Database;
-import java.util.Optional;
 
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
@@ -17,6 +16,7 @@ import io.teraleaf.sql.plan.Query;
 import io.teraleaf.storage.table.ReadView;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -230,7 +230,8 @@ public final class StatementScope implements AutoCloseable {
     public Optional<Target> holdingDatabaseOf(TableSchema table) {
       ReadView view = viewOf(table);
       Database database = coordinator.directory.catalog().databaseOf(table);
-      List<LeafTarget> all = LeafTarget.of(transaction, view, database, Routes.allOf(database), true);
+      List<LeafTarget> all =
+          LeafTarget.of(transaction, view, database, Routes.allOf(database), true);
       return all.size() == 1 ? Optional.of(all.getFirst()) : Optional.empty();
     }
 

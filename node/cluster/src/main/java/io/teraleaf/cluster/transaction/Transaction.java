@@ -1,6 +1,4 @@
 package io.teraleaf.cluster.transaction;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.leaf.Leaf;
@@ -11,14 +9,17 @@ import io.teraleaf.storage.transaction.WriteStep;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session's transaction: statements one after another, and then a commit or a rollback. One that
  * only reads costs nothing on the leaves.
  *
- * <p>It is rolled back if it is a deadlock's victim, or if a primary is lost with some of its changes
- * or locks. Whatever is asked of it afterwards, but for {@link #rollback}, fails with error 1402.
+ * <p>It is rolled back if it is a deadlock's victim, or if a primary is lost with some of its
+ * changes or locks. Whatever is asked of it afterwards, but for {@link #rollback}, fails with error
+ * 1402.
  */
 public final class Transaction implements AutoCloseable {
   private static final Duration DEFAULT_LOCK_WAIT = Duration.ofSeconds(50);

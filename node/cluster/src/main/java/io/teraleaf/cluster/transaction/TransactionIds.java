@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.transaction;
-import java.util.concurrent.atomic.AtomicLong;
+
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Numbers one aggregator's transactions: 16 bits of its identity, and a counter that starts at

@@ -1,4 +1,5 @@
 package io.teraleaf.cluster.transaction;
+
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import java.util.Comparator;

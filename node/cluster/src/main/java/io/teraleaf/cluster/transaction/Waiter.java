@@ -67,8 +67,6 @@ final class Waiter {
     return waiting && System.nanoTime() - reportedAtNanos < REPORT_GAP_NANOS;
   }
 
-  
-
   void check() {
     SqlException reason = stop != null ? stop : passingStop;
     if (reason != null) {

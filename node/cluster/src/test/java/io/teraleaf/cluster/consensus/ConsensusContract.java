@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.teraleaf.cluster.consensus.Consensus.Term;
 import io.teraleaf.cluster.consensus.Group.Member;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.core.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.List;

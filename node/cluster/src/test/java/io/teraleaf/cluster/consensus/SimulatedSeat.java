@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.catalog.Ids;
 import io.teraleaf.cluster.identity.NodeFolder;
-import io.teraleaf.cluster.membership.Worker;
 import io.teraleaf.cluster.peers.Peers;
 import io.teraleaf.cluster.peers.Request;
+import io.teraleaf.cluster.threads.Worker;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;

@@ -8,7 +8,7 @@ import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.catalog.Role;
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.Connection;
 import io.teraleaf.cluster.transport.Network;

@@ -2,12 +2,12 @@ package io.teraleaf.cluster.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.cluster.leaf.Parallel;
 import io.teraleaf.cluster.simulation.rewriting.RewritingLoader;
 import io.teraleaf.cluster.simulation.runtime.Outcome;
 import io.teraleaf.cluster.simulation.runtime.Scheduler;
 import io.teraleaf.cluster.simulation.runtime.SimulatedProcess;
 import io.teraleaf.cluster.simulation.runtime.Waits;
+import io.teraleaf.cluster.threads.Parallel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

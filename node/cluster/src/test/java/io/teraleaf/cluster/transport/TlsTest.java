@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.teraleaf.cluster.leaf.Parallel;
+import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transport.Certificates.Sources;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;

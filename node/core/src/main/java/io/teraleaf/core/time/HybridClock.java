@@ -1,5 +1,6 @@
 package io.teraleaf.core.time;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,6 +32,10 @@ public final class HybridClock {
 
   public void observe(long timestamp) {
     latest.accumulateAndGet(timestamp, Math::max);
+  }
+
+  public static long plus(long timestamp, Duration time) {
+    return timestamp + (time.toNanos() / 1000 << COUNTER_BITS);
   }
 
   /** The wall time from one timestamp to another. */

@@ -1,5 +1,4 @@
 package io.teraleaf.execution.exchange;
-import java.util.Optional;
 
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.BatchStream;
@@ -13,6 +12,7 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;

@@ -1,5 +1,4 @@
 package io.teraleaf.execution.query;
-import java.util.Optional;
 
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
@@ -7,6 +6,7 @@ import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.sql.plan.Plan;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The leaves, as one statement on an aggregator sees them. */

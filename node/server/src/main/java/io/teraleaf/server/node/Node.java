@@ -7,6 +7,8 @@ import io.teraleaf.cluster.ClusterConfig;
 import io.teraleaf.cluster.ClusterNode;
 import io.teraleaf.cluster.ClusterStats;
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.consensus.RatisConsensus;
+import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.transaction.LockCounts;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.TcpNetwork;
@@ -51,12 +53,17 @@ public final class Node implements AutoCloseable {
             config.data(),
             config.role(),
             new Address(config.host(), config.ports().node()),
+            config.cluster().advertise(),
             config.cluster().join(),
             config.secrets().clusterSecret(),
+            config.cluster().hostName(),
+            config.cluster().zone(),
             config.scanThreads(),
+            config.cluster().redundancyDelay(),
             config.storage(),
             memory.storage(),
-            memory.rowstore());
+            memory.rowstore(),
+            Timing.DEFAULT);
     Executor executor = new Executor(config.scanThreads(), memory.queries());
     try {
       ClusterNode cluster =
@@ -65,6 +72,7 @@ public final class Node implements AutoCloseable {
               new LocalDisk(),
               InstantSource.system(),
               new TcpNetwork(Optional.empty()),
+              RatisConsensus.FACTORY,
               executor);
       Node node = new Node(config, memory, executor, cluster);
       cluster.aggregator().ifPresent(node::serveClients);
@@ -128,6 +136,13 @@ public final class Node implements AutoCloseable {
         "direction",
         Map.of("sent", stats.sentBytes(), "received", stats.receivedBytes()),
         "Bytes exchanged with other nodes.");
+    stats
+        .resolver()
+        .ifPresent(resolver ->
+            out.counter(
+                "in_doubt_resolved_total",
+                resolver.settled(),
+                "Prepared transactions settled after a failure."));
     stats.locks().ifPresent(locks -> readLocks(out, locks));
     stats.storage().ifPresent(storage -> readStorage(out, storage));
     Optional.ofNullable(endpoint).ifPresent(clients -> clients.read(out));

@@ -3,7 +3,6 @@ package io.teraleaf.server.node;
 import io.prometheus.client.CollectorRegistry;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.index.IndexBuilds;
-import io.teraleaf.cluster.membership.LeafStatus;
 import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.cluster.transaction.CommitCounts;
 import io.teraleaf.core.io.Disk;
@@ -29,7 +28,6 @@ import io.teraleaf.server.write.SpoolFolder;
 import io.teraleaf.server.write.Writes;
 import io.teraleaf.sql.Planner;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -40,7 +38,7 @@ final class SqlEndpoint implements AutoCloseable {
   private final ProcessList processes = new ProcessList();
   private final PreparedQuota prepared;
   private final IndexBuilds indexBuilds;
-  private final Sequences sequences;
+
   private final MySqlListener listener;
 
   SqlEndpoint(
@@ -53,7 +51,7 @@ final class SqlEndpoint implements AutoCloseable {
     prepared =
         new PreparedQuota(SystemVariables.MAX_PREPARED_STATEMENTS, memory.preparedStatements());
     Disk disk = new LocalDisk();
-    sequences = new Sequences(disk, config.data().resolve("sequences"), aggregator::catalog);
+    Sequences sequences = aggregator.sequences();
     SpoolFolder spools = new SpoolFolder(disk, config.data().resolve("spool"));
     indexBuilds = new IndexBuilds(aggregator);
     Services services =
@@ -97,14 +95,6 @@ final class SqlEndpoint implements AutoCloseable {
         Map.of("hit", planner.cacheHits(), "miss", planner.cacheMisses()),
         "Statements looked up in the plan cache.");
 
-    List<LeafStatus> leaves = aggregator.leaves();
-    long online = leaves.stream().filter(LeafStatus::online).count();
-    out.gauges(
-        "leaves",
-        "state",
-        Map.of("online", online, "offline", leaves.size() - online),
-        "Leaves that have joined.");
-
     CoverageListing.read(aggregator, out);
 
     CommitCounts commits = aggregator.commitCounts();
@@ -117,16 +107,11 @@ final class SqlEndpoint implements AutoCloseable {
             "rolled_back", commits.rolledBack(),
             "unknown", commits.unknown()),
         "Transactions that wrote rows and have ended.");
-    out.counter(
-        "in_doubt_resolved_total",
-        commits.resolvedInDoubt(),
-        "Prepared transactions settled after a failure.");
   }
 
   @Override
   public void close() {
     listener.close();
     indexBuilds.close();
-    sequences.close();
   }
 }

@@ -1,6 +1,7 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.placement.Dealing;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.IndexCondition;
@@ -39,7 +40,12 @@ final class Definitions {
     transaction.commitBeforeDefinition();
     String name = create.name();
     if (!aggregator.createDatabase(
-        name, create.layout().partitions(), create.collation(), create.ifNotExists())) {
+        name,
+        create.layout().partitions(),
+        catalog ->
+            Dealing.redundancy(catalog, create.layout().replicas(), create.layout().minInSync()),
+        create.collation(),
+        create.ifNotExists())) {
       warnings.note(
           ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists");
     }

@@ -1,5 +1,6 @@
 package io.teraleaf.server.session;
 
+import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;

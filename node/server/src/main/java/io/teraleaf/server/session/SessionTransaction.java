@@ -2,6 +2,7 @@ package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.transaction.Isolation;
+import io.teraleaf.cluster.transaction.Recovery;
 import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;

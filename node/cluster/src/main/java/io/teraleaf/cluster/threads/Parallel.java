@@ -1,4 +1,4 @@
-package io.teraleaf.cluster.leaf;
+package io.teraleaf.cluster.threads;
 
 import io.teraleaf.core.error.SqlException;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.teraleaf.cluster.membership;
+package io.teraleaf.cluster.threads;
 
 import io.teraleaf.core.error.SqlException;
 import java.time.Duration;

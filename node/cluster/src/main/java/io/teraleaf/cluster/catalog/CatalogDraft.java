@@ -1,0 +1,166 @@
+package io.teraleaf.cluster.catalog;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.statement.Statement.TableName;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** The next version of a catalog, while one change is made to it. */
+final class CatalogDraft {
+  private final Catalog base;
+  private final List<NodeEntry> nodes;
+  private final SortedMap<String, Database> databases;
+  private final List<UUID> removed;
+  private final Map<Long, Claim> claims;
+  private final Map<UUID, Long> marks;
+  private long nextId;
+
+  CatalogDraft(Catalog base) {
+    this.base = base;
+    nodes = new ArrayList<>(base.nodes());
+    databases = new TreeMap<>(base.databases());
+    removed = new ArrayList<>(base.removed());
+    claims = new TreeMap<>(base.claims());
+    marks = new TreeMap<>(base.marks());
+    nextId = base.nextId();
+  }
+
+  Catalog after(CatalogChange change) {
+    make(change);
+    if (!claims.isEmpty()) {
+      endVoidClaims();
+    }
+    List<Revision> history = new ArrayList<>(base.history());
+    history.set(history.size() - 1, new Revision(base.revision().term(), base.version() + 1));
+    return new Catalog(base.clusterId(), history, nextId, nodes, databases, removed, claims, marks);
+  }
+
+  private void make(CatalogChange change) {
+    switch (change) {
+      case CatalogChange.PutNode(NodeEntry node) ->
+          base.node(node.id())
+              .ifPresentOrElse(
+                  known -> nodes.set(nodes.indexOf(known), node), () -> nodes.add(node));
+      case CatalogChange.RemoveNode(UUID id) -> remove(id);
+      case CatalogChange.ForgetNode(UUID id) -> forget(id);
+      case CatalogChange.SetClaim set -> claims.compute(set.id(), (_, _) -> set.claim());
+      case CatalogChange.Mark(UUID aggregator, long mark) -> marks.put(aggregator, mark);
+      case CatalogChange.CreateDatabase create -> createDatabase(create);
+      case CatalogChange.SetRedundancy(String name, Redundancy redundancy) ->
+          databases.put(name, base.requireDatabase(name).withRedundancy(redundancy));
+      case CatalogChange.Place(Map<PartitionId, Placement> placements) ->
+          placements.forEach(this::place);
+      case CatalogChange.DropDatabase(String name) -> dropDatabase(name);
+      case CatalogChange.CreateTable(TableSchema table) -> createTable(table);
+      case CatalogChange.TruncateTable(TableName name) -> {
+        TableSchema table = base.requireTable(name.database(), name.name());
+        putEmpty(table.withOptions(table.options().withFirstAutoIncrement(1)));
+      }
+      case CatalogChange.DropTables(List<TableName> names) -> dropTables(names);
+      case CatalogChange.IndexChange edit ->
+          put(TableEdits.after(edit, base.newest(edit.table()), nextId++));
+    }
+  }
+
+  private void remove(UUID node) {
+    forget(node);
+    if (removed.size() == Catalog.MAX_REMEMBERED) {
+      removed.removeFirst();
+    }
+    removed.add(node);
+  }
+
+  private void forget(UUID node) {
+    nodes.removeIf(entry -> entry.id().equals(node));
+    marks.remove(node);
+  }
+
+  private void createDatabase(CatalogChange.CreateDatabase create) {
+    base.requireNoDatabase(create.name());
+    databases.put(
+        create.name(),
+        new Database(
+            nextId++,
+            create.name(),
+            create.collation(),
+            create.redundancy(),
+            create.partitions(),
+            new TreeMap<>()));
+  }
+
+  private void place(PartitionId partition, Placement placement) {
+    base.database(partition.databaseId())
+        .ifPresent(found ->
+            databases.computeIfPresent(
+                found.name(), (_, edited) -> edited.withPlacement(partition.index(), placement)));
+  }
+
+  private void dropDatabase(String name) {
+    if (databases.remove(name) == null) {
+      throw new SqlException(
+          ErrorCode.DROP_MISSING_DATABASE,
+          "Can't drop database '" + name + "'; database doesn't exist");
+    }
+  }
+
+  private void createTable(TableSchema table) {
+    if (base.table(table.database(), table.name()).isPresent()) {
+      throw new SqlException(ErrorCode.TABLE_EXISTS, "Table '" + table.name() + "' already exists");
+    }
+    putEmpty(table);
+  }
+
+  private void putEmpty(TableSchema table) {
+    put(TableEdits.emptied(table, nextId));
+    nextId += 1 + table.indexes().size();
+  }
+
+  private void put(TableSchema table) {
+    databases.put(
+        table.database(),
+        base.requireDatabase(table.database())
+            .withTables(tables -> tables.put(table.name(), table)));
+  }
+
+  private void dropTables(List<TableName> names) {
+    String missing =
+        names.stream()
+            .filter(name -> base.table(name.database(), name.name()).isEmpty())
+            .map(name -> name.database() + "." + name.name())
+            .collect(Collectors.joining(","));
+    if (!missing.isEmpty()) {
+      throw new SqlException(ErrorCode.UNKNOWN_TABLE, "Unknown table '" + missing + "'");
+    }
+    for (TableName name : names) {
+      databases.computeIfPresent(
+          name.database(),
+          (_, database) -> database.withTables(tables -> tables.remove(name.name())));
+    }
+  }
+
+  private void endVoidClaims() {
+    Set<Long> abandoned = new HashSet<>(claims.keySet());
+    claims.values().removeIf(claim -> nodes.stream().noneMatch(node -> upholds(node, claim)));
+    abandoned.removeAll(claims.keySet());
+    databases.values().removeIf(database -> abandoned.contains(database.id()));
+    Set<Long> existing = new HashSet<>();
+    for (Database database : databases.values()) {
+      existing.add(database.id());
+      database.tables().values().forEach(table -> existing.add(table.id()));
+    }
+    claims.keySet().retainAll(existing);
+  }
+
+  private static boolean upholds(NodeEntry node, Claim claim) {
+    return node.online() && node.id().equals(claim.node()) && node.life() == claim.life();
+  }
+}
