@@ -25,12 +25,12 @@ public interface Consensus extends AutoCloseable {
     }
   }
 
-  /**
-   * Opens a node's seat. A folder that has a cluster id and no seat is damaged, so the id must be
-   * stored only afterwards. The only voter of a group has its term on return.
-   */
+  /** Opens a node's seat. */
   interface Factory {
     /**
+     * The only voter of a group has its term on return. A folder that has a cluster id and no seat
+     * is damaged, so the id must be stored only afterwards.
+     *
      * @param founding whether to start a group of this node alone, unless the folder has a group.
      *     Otherwise a new seat waits for a leader to add it
      * @param onChange runs whenever the leader may have changed, and must not block
