@@ -8,6 +8,7 @@ import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.cluster.placement.NodeNames;
 import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Coordinator;
 import io.teraleaf.core.error.ErrorCode;
@@ -24,7 +25,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,7 +138,7 @@ public final class Indexes {
         leavesOf(table),
         leaf -> {
           if (buildWhileOnline(leaf, table, index, cpuPercent, cancelled)) {
-            built.put(leaf.id(), database.partitionsOn(leaf.id()));
+            built.put(leaf.id(), database.partitionsInSyncOn(leaf.id()));
           }
         });
     // Partitions may have moved meanwhile.
@@ -162,7 +162,7 @@ public final class Indexes {
       IndexSchema index,
       int cpuPercent,
       BooleanSupplier cancelled) {
-    NodeEntry leaf = leafNamed(leafName);
+    NodeEntry leaf = NodeNames.ofLeaves(directory.catalog()).require(leafName);
     if (leavesOf(table).stream().anyMatch(holder -> holder.id().equals(leaf.id()))
         && !buildWhileOnline(leaf, table, index, cpuPercent, cancelled)) {
       throw new SqlException(
@@ -181,27 +181,6 @@ public final class Indexes {
         leaf.id(),
         cancelled,
         () -> directory.contact(leaf.id()).leaf().buildIndex(table, index, cpuPercent, cancelled));
-  }
-
-  /** By its address or its id, or by its host if no other leaf has that. */
-  private NodeEntry leafNamed(String name) {
-    List<NodeEntry> all = directory.catalog().leaves();
-    List<NodeEntry> found =
-        all.stream()
-            .filter(leaf ->
-                Stream.of(leaf.address().toString(), leaf.id().toString(), leaf.address().host())
-                    .anyMatch(name::equalsIgnoreCase))
-            .toList();
-    if (found.size() != 1) {
-      throw new SqlException(
-          ErrorCode.BAD_ARGUMENTS,
-          "%s leaf is named '%s'. The leaves are %s"
-              .formatted(
-                  found.isEmpty() ? "No" : "More than one",
-                  name,
-                  all.stream().map(NodeEntry::address).toList()));
-    }
-    return found.getFirst();
   }
 
   /** For each leaf with a copy of a partition of the table's database. */

@@ -50,6 +50,13 @@ public record Database(
         .toList();
   }
 
+  /** Those of them whose copy there has every acknowledged write. */
+  public List<PartitionId> partitionsInSyncOn(UUID leaf) {
+    return partitionsOn(leaf).stream()
+        .filter(id -> partitions.get(id.index()).inSync().contains(leaf))
+        .toList();
+  }
+
   /** The partition of a row whose shard key has this hash. */
   public int partitionOf(long shardHash) {
     return RowHashes.bucket(shardHash, partitions.size());

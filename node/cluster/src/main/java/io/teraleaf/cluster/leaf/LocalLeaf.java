@@ -139,10 +139,11 @@ public final class LocalLeaf implements Leaf {
         .reduce(IndexCoverage.EMPTY, IndexCoverage::plus);
   }
 
+  /** A copy that is being rebuilt may not be open for long, and indexes its rows as they come. */
   private List<PartitionId> copiesOf(TableSchema table) {
     return copies
         .catalog()
-        .map(known -> known.databaseOf(table).partitionsOn(id))
+        .map(known -> known.databaseOf(table).partitionsInSyncOn(id))
         .orElse(List.of());
   }
 
