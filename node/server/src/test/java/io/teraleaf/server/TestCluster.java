@@ -1,7 +1,9 @@
 package io.teraleaf.server;
 
+import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.server.config.ClusterOptions;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;

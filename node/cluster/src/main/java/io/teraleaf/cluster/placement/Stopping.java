@@ -51,7 +51,8 @@ public final class Stopping {
         objections, Reason.MIN_IN_SYNC, "Fewer than MIN_IN_SYNC copies would remain of %s", tooFew);
     List<UUID> voters = survey.view().voters();
     long votes = voters.stream().filter(stays).count();
-    if (voters.contains(node) && votes <= voters.size() / 2) {
+    boolean canPassVoteOn = voters.size() == 1 && hasOtherLeader(survey);
+    if (voters.contains(node) && votes <= voters.size() / 2 && !canPassVoteOn) {
       objections.add(
           new Objection(
               Reason.MAJORITY,

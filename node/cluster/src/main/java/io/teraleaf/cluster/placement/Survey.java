@@ -32,6 +32,14 @@ public final class Survey {
     partitions = PlacedPartition.allOf(catalog);
   }
 
+  /**
+   * What the catalog alone tells: no copy is known to be damaged or served, and no node to lead.
+   */
+  public static Survey withoutReports(Catalog catalog) {
+    return new Survey(
+        new ClusterView(catalog, new UUID(0, 0), List.of(), Map.of(), Map.of(), 0, 0));
+  }
+
   public ClusterView view() {
     return view;
   }

@@ -1,6 +1,7 @@
 package io.teraleaf.server.information;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.placement.Survey;
 import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -29,15 +30,23 @@ public final class InformationSchema {
   public List<SystemTable> tables(ZoneId zone) {
     StorageListings storage = new StorageListings(aggregator, sequences, zone);
     Supplier<Stream<TableSchema>> all = () -> allTables(zone);
+    Supplier<Survey> surveys = () -> new Survey(aggregator.directory().view());
+    NodeListings nodes = new NodeListings(surveys);
+    PartitionListings partitions = new PartitionListings(surveys);
     return List.of(
+        nodes.aggregators(),
         storage.columnarSegments(),
         ColumnListing.of(all, zone),
+        partitions.partitions(),
+        partitions.redundancy(),
         CoverageListing.table(aggregator),
         KeyListings.keyColumnUsage(all),
+        nodes.leaves(),
         processList(),
         KeyListings.referentialConstraints(),
         schemata(),
         KeyListings.statistics(all),
+        nodes.stopChecks(),
         storage.tables(all),
         KeyListings.tableConstraints(all),
         storage.tableStatistics());

@@ -10,8 +10,10 @@ import io.teraleaf.sql.session.SystemTable;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,21 @@ final class ListedTable<T> implements SystemTable {
   /** Short text, in which case does not count. */
   ListedTable<T> word(String column, Function<T, @Nullable String> cell) {
     return column(column, WORD, thing -> valueOf(cell.apply(thing)));
+  }
+
+  /** Shown in lower case. */
+  ListedTable<T> constant(String column, Function<T, @Nullable Enum<?>> cell) {
+    return word(
+        column,
+        thing -> {
+          Enum<?> constant = cell.apply(thing);
+          return constant == null ? null : constant.name().toLowerCase(Locale.ROOT);
+        });
+  }
+
+  /** Shown as 1 or 0. */
+  ListedTable<T> flag(String column, Predicate<T> cell) {
+    return number(column, thing -> cell.test(thing) ? 1 : 0);
   }
 
   ListedTable<T> text(String column, Function<T, @Nullable String> cell) {

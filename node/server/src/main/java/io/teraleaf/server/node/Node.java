@@ -16,6 +16,7 @@ import io.teraleaf.core.io.LocalDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.server.config.NodeConfig;
+import io.teraleaf.server.metrics.ClusterMetrics;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.storage.StorageStats;
 import io.teraleaf.storage.table.TableStats;
@@ -143,6 +144,7 @@ public final class Node implements AutoCloseable {
                 "in_doubt_resolved_total",
                 resolver.settled(),
                 "Prepared transactions settled after a failure."));
+    stats.replication().ifPresent(copies -> ClusterMetrics.readReplication(out, copies));
     stats.locks().ifPresent(locks -> readLocks(out, locks));
     stats.storage().ifPresent(storage -> readStorage(out, storage));
     Optional.ofNullable(endpoint).ifPresent(clients -> clients.read(out));

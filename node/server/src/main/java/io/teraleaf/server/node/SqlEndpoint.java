@@ -17,6 +17,7 @@ import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
 import io.teraleaf.server.information.CoverageListing;
 import io.teraleaf.server.information.InformationSchema;
+import io.teraleaf.server.metrics.ClusterMetrics;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.server.metrics.StatementMetrics;
 import io.teraleaf.server.process.ProcessList;
@@ -39,6 +40,7 @@ final class SqlEndpoint implements AutoCloseable {
   private final PreparedQuota prepared;
   private final IndexBuilds indexBuilds;
 
+  private final ClusterMetrics clusterMetrics;
   private final MySqlListener listener;
 
   SqlEndpoint(
@@ -53,6 +55,7 @@ final class SqlEndpoint implements AutoCloseable {
     Disk disk = new LocalDisk();
     Sequences sequences = aggregator.sequences();
     SpoolFolder spools = new SpoolFolder(disk, config.data().resolve("spool"));
+    clusterMetrics = new ClusterMetrics(aggregator.directory());
     indexBuilds = new IndexBuilds(aggregator);
     Services services =
         new Services(
@@ -95,6 +98,7 @@ final class SqlEndpoint implements AutoCloseable {
         Map.of("hit", planner.cacheHits(), "miss", planner.cacheMisses()),
         "Statements looked up in the plan cache.");
 
+    clusterMetrics.read(out);
     CoverageListing.read(aggregator, out);
 
     CommitCounts commits = aggregator.commitCounts();

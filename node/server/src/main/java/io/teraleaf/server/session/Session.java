@@ -47,6 +47,7 @@ final class Session implements SessionHandler {
   private final SessionTransaction transaction;
   private final Definitions definitions;
 
+  private final ClusterStatements cluster;
   private final DataStatements data;
   private final SessionProcess process;
 
@@ -60,6 +61,7 @@ final class Session implements SessionHandler {
     transaction = new SessionTransaction(services.aggregator(), state, cancellation::isCancelled);
     definitions = new Definitions(services, state, transaction, cancellation);
 
+    cluster = new ClusterStatements(services.aggregator().directory(), transaction, cancellation);
     data = new DataStatements(services, state, transaction, cancellation);
     process =
         new SessionProcess(state.client(), state, cancellation, transaction::isWaitingForLock);
@@ -195,7 +197,7 @@ final class Session implements SessionHandler {
       case Statement.ShowProfile(boolean json) ->
           send(Report.lines("PROFILE", profileLines(json)), request);
       case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);
-      case Statement.Administer _ -> throw SqlException.notSupported("cluster administration");
+      case Statement.Administer administer -> done(() -> cluster.run(administer, warnings));
       case Statement.Backup _,
           Statement.Restore _,
           Statement.ShowBackups _,

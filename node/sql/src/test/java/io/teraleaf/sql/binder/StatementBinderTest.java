@@ -18,6 +18,7 @@ import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.session.Variable.Scope;
 import io.teraleaf.sql.statement.ComputedColumn;
+import io.teraleaf.sql.statement.DatabaseLayout;
 import io.teraleaf.sql.statement.LoadField;
 import io.teraleaf.sql.statement.LoadFormat;
 import io.teraleaf.sql.statement.Statement;
