@@ -1,6 +1,7 @@
 package io.teraleaf.cluster;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.backup.export.Exports;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CopyReport;
 import io.teraleaf.cluster.catalog.NodeEntry;
@@ -58,6 +59,7 @@ public final class ClusterNode implements AutoCloseable {
   private final Address address;
   private final Optional<LeafParts> leafParts;
   private final Optional<Aggregator> aggregator;
+  private final Exports exports;
 
   /** What to do on closing, first things first. */
   private final Deque<Runnable> shutdown;
@@ -86,6 +88,7 @@ public final class ClusterNode implements AutoCloseable {
     heartbeats = new Heartbeats(standing, clock, mesh, config.timing(), candidate);
     leafParts = config.role().isLeaf() ? Optional.of(startLeaf()) : Optional.empty();
     aggregator = candidate == null ? Optional.empty() : Optional.of(startAggregator());
+    exports = new Exports(id(), mesh, clock, copies().orElse(null));
     address = mesh.listen(config.bind(), config.advertise());
     shutdown.addFirst(heartbeats::close);
     shutdown.addFirst(transport::close);
@@ -185,6 +188,10 @@ public final class ClusterNode implements AutoCloseable {
   /** Empty on a node that is only an aggregator. */
   public Optional<Copies> copies() {
     return leafParts.map(LeafParts::copies);
+  }
+
+  public Exports exports() {
+    return exports;
   }
 
   public ClusterStats stats() {

@@ -69,7 +69,9 @@ public enum Request {
   /** To the leader, about an AUTO_INCREMENT counter. */
   SEQUENCE,
   /** Between aggregators: waits for those who wrote to an earlier version of a table. */
-  OLDER_WRITERS;
+  OLDER_WRITERS,
+  /** From an aggregator to a primary: a partition's files for a backup. */
+  EXPORT;
 
   private static final List<Request> ALL = List.of(values());
 

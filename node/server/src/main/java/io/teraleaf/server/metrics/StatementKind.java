@@ -12,6 +12,8 @@ public enum StatementKind {
   LOAD,
   DDL,
   OPTIMIZE,
+  BACKUP,
+  RESTORE,
   TRANSACTION,
   OTHER,
   /** The text could not be parsed or bound. */
@@ -38,6 +40,8 @@ public enum StatementKind {
           Statement.Truncate _ ->
           DDL;
       case Statement.Optimize _ -> OPTIMIZE;
+      case Statement.Backup _ -> BACKUP;
+      case Statement.Restore _ -> RESTORE;
       case Statement.Begin _,
           Statement.Commit _,
           Statement.Rollback _,

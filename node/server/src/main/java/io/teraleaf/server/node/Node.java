@@ -7,6 +7,7 @@ import io.teraleaf.cluster.ClusterConfig;
 import io.teraleaf.cluster.ClusterNode;
 import io.teraleaf.cluster.ClusterStats;
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.backup.Backups;
 import io.teraleaf.cluster.consensus.RatisConsensus;
 import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.transaction.LockCounts;
@@ -86,7 +87,8 @@ public final class Node implements AutoCloseable {
 
   private void serveClients(Aggregator aggregator) {
     try {
-      endpoint = new SqlEndpoint(config, aggregator, executor, memory, metrics);
+      Backups backups = new Backups(aggregator, cluster.exports(), config.backup());
+      endpoint = new SqlEndpoint(config, aggregator, backups, executor, memory, metrics);
     } catch (RuntimeException e) {
       cluster.close();
       throw e;

@@ -2,6 +2,7 @@ package io.teraleaf.server.node;
 
 import io.prometheus.client.CollectorRegistry;
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.backup.Backups;
 import io.teraleaf.cluster.index.IndexBuilds;
 import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.cluster.transaction.CommitCounts;
@@ -46,6 +47,7 @@ final class SqlEndpoint implements AutoCloseable {
   SqlEndpoint(
       NodeConfig config,
       Aggregator aggregator,
+      Backups backups,
       Executor executor,
       NodeMemory memory,
       CollectorRegistry metrics) {
@@ -64,6 +66,7 @@ final class SqlEndpoint implements AutoCloseable {
             executor,
             new Writes(new ExpressionEngine()::prepare, config.scanThreads(), sequences, spools),
             indexBuilds,
+            backups,
             new InformationSchema(aggregator, processes, sequences),
             new StatementMetrics(metrics),
             processes,

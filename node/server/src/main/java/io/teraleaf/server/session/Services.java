@@ -1,6 +1,7 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.backup.Backups;
 import io.teraleaf.cluster.index.IndexBuilds;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.server.information.InformationSchema;
@@ -17,6 +18,7 @@ public record Services(
     Executor executor,
     Writes writes,
     IndexBuilds indexBuilds,
+    Backups backups,
     InformationSchema information,
     StatementMetrics metrics,
     ProcessList processes,

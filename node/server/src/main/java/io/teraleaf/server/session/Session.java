@@ -198,15 +198,18 @@ final class Session implements SessionHandler {
           send(Report.lines("PROFILE", profileLines(json)), request);
       case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);
       case Statement.Administer administer -> done(() -> cluster.run(administer, warnings));
-      case Statement.Backup _,
-          Statement.Restore _,
-          Statement.ShowBackups _,
-          Statement.DropBackup _ ->
-          throw SqlException.notSupported("backups");
+      case Statement.Backup backup -> send(backups().backUp(backup, warnings), request);
+      case Statement.Restore restore -> send(backups().restore(restore, warnings), request);
+      case Statement.ShowBackups show -> send(backups().list(show, warnings), request);
+      case Statement.DropBackup drop -> send(backups().drop(drop, warnings), request);
       case Statement.ShowProcessList(boolean full) ->
           send(Report.processes(services.processes().entries(), full), request);
       case Statement.Kill kill -> done(() -> kill(kill, request));
     };
+  }
+
+  private BackupStatements backups() {
+    return new BackupStatements(services, state, transaction, cancellation);
   }
 
   private static Completion done(Runnable action) {

@@ -68,6 +68,16 @@ public final class Segment implements AutoCloseable {
     }
   }
 
+  /** A segment in memory, which the caller keeps and frees. The path serves only in errors. */
+  public static Segment over(Path path, MemorySegment file, long id, List<SqlType> types) {
+    return new Segment(path, new Borrowed(file), id, types);
+  }
+
+  private record Borrowed(MemorySegment memory) implements Disk.Mapping {
+    @Override
+    public void close() {}
+  }
+
   /** The {@link #checksum()} of a file, after checking only its footer. */
   public static int checksumOf(Disk disk, Path path) {
     try (Disk.Mapping mapping = mapExisting(disk, path)) {
@@ -118,6 +128,17 @@ public final class Segment implements AutoCloseable {
         trailer.readInt(),
         Chunks.checksum(file.asSlice(footerEnd - length, length)));
     return Chunks.copy(file, footerEnd - length, length);
+  }
+
+  /** The whole file. */
+  public MemorySegment bytes() {
+    return mapping.memory();
+  }
+
+  /** Checks the footer and every column now, even if they have been checked before. */
+  public void verify() {
+    readFooter(path, bytes());
+    columns.forEach(SegmentColumn::verifiedChunk);
   }
 
   public Path path() {

@@ -10,7 +10,7 @@ import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.retry.RetryMode;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
-import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.profiles.ProfileFileSystemSetting;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
@@ -25,12 +25,18 @@ public final class S3Clients {
   /** A socket has no time limit for writing, so this ends an upload that the server ignores. */
   private static final Duration REQUEST_LIMIT = Duration.ofMinutes(15);
 
+  static {
+    // The SDK parses these files even for a client that is given other profiles.
+    System.setProperty(ProfileFileSystemSetting.AWS_CONFIG_FILE.property(), "/dev/null");
+    System.setProperty(
+        ProfileFileSystemSetting.AWS_SHARED_CREDENTIALS_FILE.property(), "/dev/null");
+  }
+
   private S3Clients() {}
 
   /** Without an endpoint, it uses Amazon's in the region. */
   public static S3Client open(
       Optional<URI> endpoint, Optional<String> region, String accessKey, String secretKey) {
-    ProfileFile noProfiles = ProfileFile.aggregator().build();
     return S3Client.builder()
         .endpointOverride(endpoint.orElseGet(() -> amazonIn(region.orElseThrow())))
         .region(Region.of(region.orElse(DEFAULT_REGION)))
@@ -43,15 +49,10 @@ public final class S3Clients {
         // Many other servers know neither the newer checksums nor chunked bodies.
         .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
         .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-        .serviceConfiguration(s3 ->
-            s3.pathStyleAccessEnabled(endpoint.isPresent())
-                .chunkedEncodingEnabled(false)
-                .profileFile(noProfiles))
-        .overrideConfiguration(client ->
-            client
-                .defaultProfileFile(noProfiles)
-                .retryStrategy(RetryMode.STANDARD)
-                .apiCallAttemptTimeout(REQUEST_LIMIT))
+        .serviceConfiguration(
+            s3 -> s3.pathStyleAccessEnabled(endpoint.isPresent()).chunkedEncodingEnabled(false))
+        .overrideConfiguration(
+            client -> client.retryStrategy(RetryMode.STANDARD).apiCallAttemptTimeout(REQUEST_LIMIT))
         .httpClientBuilder(
             UrlConnectionHttpClient.builder()
                 .connectionTimeout(CONNECT_LIMIT)
