@@ -68,7 +68,10 @@ final class Accounts {
 
   Accounts(SimulatedCluster cluster, TableOptions options, IndexSchema... indexes) {
     this.cluster = cluster;
-    cluster.aggregator().createDatabase(DATABASE, OptionalInt.of(4), Collation.DEFAULT, true);
+    cluster
+        .aggregator()
+        .createDatabase(
+            DATABASE, OptionalInt.of(4), _ -> cluster.redundancy, Collation.DEFAULT, true);
     String name = "accounts" + cluster.aggregator().catalog().version();
     List<ColumnSchema> columns =
         List.of(

@@ -4,6 +4,7 @@ import static io.teraleaf.cluster.SimulatedCluster.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.cluster.settlement.ResolverCounts;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -146,7 +147,7 @@ class CommitCrashTest {
       restart(cluster.nodes, new Random(1));
       cluster.awaitOnline(2);
       assertThat(cluster.read(table)).isEqualTo(ids(0, 1025));
-      SimulatedCluster.awaitThat(() -> cluster.aggregator().commitCounts().resolvedInDoubt() == 1);
+      SimulatedCluster.awaitThat(() -> cluster.resolved(ResolverCounts::settled) == 1);
     }
   }
 
@@ -195,10 +196,9 @@ class CommitCrashTest {
         home.disk.beforeEachCall((_, _) -> {});
         assertThat(storedDecisions(home)).hasSize(1);
         restart(cluster.nodes, new Random(1));
-        SimulatedCluster.awaitThat(
-            () -> cluster.aggregator().commitCounts().resolvedInDoubt() == 1);
+        SimulatedCluster.awaitThat(() -> cluster.resolved(ResolverCounts::settled) == 1);
       }
-      SimulatedCluster.awaitThat(() -> cluster.aggregator().commitCounts().forgotten() == 1);
+      SimulatedCluster.awaitThat(() -> cluster.resolved(ResolverCounts::forgotten) == 1);
       home.close();
       assertThat(storedDecisions(home)).isEmpty();
     }

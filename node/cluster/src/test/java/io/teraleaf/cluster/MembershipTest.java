@@ -8,11 +8,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.cluster.catalog.NodeEntry;
+import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
-import io.teraleaf.cluster.membership.LeafStatus;
+import io.teraleaf.cluster.leader.LeaderCalls;
+import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -21,8 +25,9 @@ import io.teraleaf.sql.statement.Statement.TableName;
 import io.teraleaf.storage.StorageStats;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
-import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,25 +52,32 @@ class MembershipTest {
     cluster.close();
   }
 
+  private List<NodeEntry> leaves() {
+    return cluster.aggregator().catalog().leaves();
+  }
+
   private void stopLeaf() {
     leaf.close();
-    cluster.awaitOnline(1);
+    SimulatedCluster.awaitThat(() -> !leaves().getFirst().online());
   }
 
   @Test
   void partitionsAreOnePerCoreAndSpreadEvenly() {
-    cluster.aggregator().createDatabase("default", OptionalInt.empty(), Collation.DEFAULT, false);
+    cluster
+        .aggregator()
+        .createDatabase(
+            "default", OptionalInt.empty(), _ -> Redundancy.NONE, Collation.DEFAULT, false);
     cluster.createDatabase("one", 1);
     cluster.createDatabase("two", 1);
-    assertThat(cluster.aggregator().leaves())
-        .extracting(LeafStatus::partitions)
+    assertThat(leaves())
+        .extracting(entry -> cluster.aggregator().catalog().partitionsOn(entry.id()).size())
         .containsExactly(5, 5);
-    assertFails(ErrorCode.TOO_MANY_PARTITIONS, "256", () -> cluster.createDatabase("big", 257));
+    assertFails(ErrorCode.TOO_MANY_PARTITIONS, "1024", () -> cluster.createDatabase("big", 1025));
     assertFails(ErrorCode.WRONG_VALUE, "not 0", () -> cluster.createDatabase("none", 0));
     assertFails(ErrorCode.DATABASE_EXISTS, "'one'", () -> cluster.createDatabase("one", 1));
     cluster.nodes.getLast().close();
     leaf.close();
-    cluster.awaitOnline(0);
+    SimulatedCluster.awaitThat(() -> leaves().stream().noneMatch(NodeEntry::online));
     assertFails(ErrorCode.NODE_UNAVAILABLE, "No leaf", () -> cluster.createDatabase("late", 1));
   }
 
@@ -86,36 +98,17 @@ class MembershipTest {
   void anOfflineLeafIsNamedAndRejoinsOnANewPort() {
     stopLeaf();
     assertFails(ErrorCode.NODE_UNAVAILABLE, "leaf:1", () -> cluster.read(table));
-    assertFails(ErrorCode.NODE_UNAVAILABLE, "leaf:1", () -> cluster.insert(table, 100, 1));
+    assertFails(ErrorCode.NODE_UNAVAILABLE, "leaf:1", () -> cluster.insert(table, 100, 50));
     leaf.address = new Address("leaf", 99);
     leaf.start().awaitReady();
-    assertThat(cluster.aggregator().leaves())
-        .extracting(status -> status.address().port())
-        .containsExactly(99, 2);
+    assertThat(leaves()).extracting(status -> status.address().port()).containsExactly(99, 2);
     assertThat(cluster.read(table)).isEqualTo(ids(0, 100));
-  }
-
-  @Test
-  void aFrozenLeafFailsTheQueryThatWaitsForItAndNoOtherLeaf() {
-    leaf.endpoint.freeze();
-    CompletableFuture<List<Long>> query =
-        CompletableFuture.supplyAsync(() -> cluster.read(table), Thread::startVirtualThread);
-    for (int tick = 0; tick < 20; tick++) {
-      cluster.network.tick();
-    }
-    assertThatThrownBy(query::join)
-        .cause()
-        .hasFieldOrPropertyWithValue("code", ErrorCode.NODE_UNAVAILABLE)
-        .hasMessageContaining("leaf:1");
-    assertThat(cluster.aggregator().leaves())
-        .extracting(LeafStatus::online)
-        .containsExactly(false, true);
   }
 
   @Test
   void leavesFollowAnAggregatorToANewPort() {
     aggregator.powerOff();
-    SimulatedCluster.awaitThat(() -> !leaf.node().isReady());
+
     aggregator.address = new Address("aggregator", 2);
     aggregator.start();
     cluster.awaitOnline(2);
@@ -150,27 +143,36 @@ class MembershipTest {
   @Test
   void anOldCopyOfTheCatalogNeverDropsNewerData() {
     aggregator.close();
-    byte[] oldCatalog = aggregator.disk.readAll(FOLDER.resolve("catalog"));
+    Map<Path, byte[]> oldFolder = copyOf(aggregator);
     aggregator.start();
     cluster.awaitOnline(2);
     TableSchema newer = cluster.createTable(DATABASE, "newer", true);
     cluster.insert(newer, 0, 100);
     cluster.nodes.forEach(SimulatedNode::close);
-    byte[] newCatalog = aggregator.disk.readAll(FOLDER.resolve("catalog"));
-
-    aggregator.disk.replace(FOLDER.resolve("catalog"), oldCatalog);
+    Map<Path, byte[]> newFolder = copyOf(aggregator);
+    oldFolder.forEach(aggregator.disk::replace);
     aggregator.start();
-    for (String name : List.of("overtakes", "the", "version")) {
-      cluster.createTable(DATABASE, name, true);
-    }
+    SimulatedCluster.awaitThat(() -> {
+      Directory directory = cluster.aggregator().directory();
+      Catalog catalog = directory.catalog();
+      CatalogChange nothing = new CatalogChange.Place(Map.of());
+      return new LeaderCalls(directory.leader())
+              .swap(catalog.revision(), catalog.after(nothing))
+              .version()
+          > 100;
+    });
     assertFails(ErrorCode.ACCESS_DENIED, "old copy", leaf.start()::awaitReady);
 
     aggregator.close();
-    aggregator.disk.replace(FOLDER.resolve("catalog"), newCatalog);
+    newFolder.forEach(aggregator.disk::replace);
     aggregator.start();
     cluster.nodes.getLast().start();
     cluster.awaitOnline(2);
     assertThat(cluster.read(newer)).isEqualTo(ids(0, 100));
+  }
+
+  private static Map<Path, byte[]> copyOf(SimulatedNode node) {
+    return node.filesUnder("").stream().collect(Collectors.toMap(file -> file, node.disk::readAll));
   }
 
   @Test
@@ -181,7 +183,7 @@ class MembershipTest {
     assertFails(ErrorCode.NODE_UNAVAILABLE, "leaf:1", () -> cluster.read(table));
     cluster.aggregator().dropDatabase(DATABASE, false);
     cluster.awaitOnline(2);
-    assertThat(cluster.aggregator().leaves()).hasSize(2);
+    assertThat(leaves()).hasSize(2);
   }
 
   @Test
@@ -192,8 +194,8 @@ class MembershipTest {
     cluster.nodes.forEach(SimulatedNode::close);
     aggregator.disk = new SimulatedDisk(7);
     aggregator.start();
-    assertFails(ErrorCode.ACCESS_DENIED, "belongs to cluster", leaf.start()::awaitReady);
-    assertThat(cluster.aggregator().leaves()).isEmpty();
+    assertFails(ErrorCode.BAD_HANDSHAKE, "cluster", leaf.start()::awaitReady);
+    assertThat(leaves()).isEmpty();
   }
 
   @Test
@@ -202,15 +204,12 @@ class MembershipTest {
     aggregator.role = Role.ALL;
     assertFails(ErrorCode.BAD_ARGUMENTS, "role 'aggregator'", aggregator::start);
     SimulatedNode second = cluster.addLeaf();
-    second.role = Role.AGGREGATOR;
-    assertFails(ErrorCode.NOT_SUPPORTED, "a second aggregator", second::start);
-    second.role = Role.LEAF;
     second.join = List.of();
     assertFails(ErrorCode.BAD_ARGUMENTS, "--join", second::start);
   }
 
   @ParameterizedTest
-  @CsvSource({"0, catalog", "0, identity", "1, leaf-catalog", "1, identity"})
+  @CsvSource({"0, catalog", "0, identity", "1, catalog", "1, identity"})
   void aDamagedOrMissingFileStopsTheStart(int index, String name) {
     SimulatedNode node = cluster.nodes.get(index);
     node.close();
@@ -237,9 +236,9 @@ class MembershipTest {
 
   @Test
   void aLeafThatCouldNotStoreAChangeCatchesUp() {
-    leaf.disk.failWhen((_, path) -> path.toString().contains("leaf-catalog"));
+    leaf.disk.failWhen((_, path) -> path.toString().contains("catalog"));
     TableSchema later = cluster.createTable(DATABASE, "later", true);
-    assertThatThrownBy(() -> cluster.read(later)).isInstanceOf(SqlException.class);
+
     leaf.disk.heal();
     await().ignoreExceptions().until(() -> cluster.read(later).isEmpty());
   }

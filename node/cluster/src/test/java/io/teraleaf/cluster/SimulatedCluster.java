@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.catalog.ClusterView;
+import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
-import io.teraleaf.cluster.membership.LeafStatus;
+import io.teraleaf.cluster.consensus.SimulatedConsensus;
+import io.teraleaf.cluster.leader.Timing;
+import io.teraleaf.cluster.placement.Survey;
+import io.teraleaf.cluster.settlement.ResolverCounts;
 import io.teraleaf.cluster.transaction.Isolation;
 import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.cluster.transaction.Transaction;
@@ -33,15 +38,20 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.function.ToLongFunction;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.LongStream;
 
-/** An aggregator and its leaves in one process, with a table of numbered rows to write and read. */
+/** Aggregators and leaves in one process, with a table of numbered rows to write and read. */
 final class SimulatedCluster implements AutoCloseable {
   static final Address AGGREGATOR = new Address("aggregator", 1);
   static final String DATABASE = "shop";
+
+  /** For tests that wait for leases to end. */
+  static final Timing QUICK = new Timing(Duration.ofMillis(900));
 
   /** Held, because a logger without a reference forgets its level. */
   private static final Logger PROJECT_LOG = Logger.getLogger("io.teraleaf");
@@ -49,29 +59,100 @@ final class SimulatedCluster implements AutoCloseable {
   final SimulatedNetwork network = new SimulatedNetwork();
   final List<SimulatedNode> nodes = new ArrayList<>();
   private final Executor executor = new Executor(2, MemoryBudget.root("queries", 256L << 20));
+  private final SimulatedConsensus consensus = new SimulatedConsensus();
   private final long seed;
+  private final Timing timing;
+
+  /** Of the databases that are made from now on. */
+  Redundancy redundancy = Redundancy.NONE;
 
   SimulatedCluster(long seed, Role founder, int leaves) {
-    PROJECT_LOG.setLevel(Level.OFF);
+    this(seed, founder, 1, leaves, Timing.DEFAULT);
+  }
+
+  /** The aggregators, which all have the founder's role, come first among the nodes. */
+  SimulatedCluster(long seed, Role founder, int aggregators, int leaves, Timing timing) {
+    PROJECT_LOG.setLevel(Level.parse(System.getProperty("cluster.log", "OFF")));
     this.seed = seed;
+    this.timing = timing;
     add(founder, AGGREGATOR, List.of()).start();
+    for (int aggregator = 1; aggregator < aggregators; aggregator++) {
+      addAggregator(founder).start().awaitReady();
+    }
     for (int leaf = 1; leaf <= leaves; leaf++) {
       addLeaf().start().awaitReady();
     }
+    awaitVoters(Math.min(5, aggregators - 1 + aggregators % 2));
+  }
+
+  /** An aggregator that has yet to be started. */
+  SimulatedNode addAggregator(Role role) {
+    return add(role, new Address("aggregator", nodes.size() + 1), aggregatorAddresses());
+  }
+
+  private List<Address> aggregatorAddresses() {
+    return nodes.stream()
+        .filter(node -> node.role.isAggregator())
+        .map(node -> node.address)
+        .toList();
   }
 
   /** A leaf that has yet to be started. */
   SimulatedNode addLeaf() {
-    return add(Role.LEAF, new Address("leaf", nodes.size()), List.of(AGGREGATOR));
+    return add(Role.LEAF, new Address("leaf", nodes.size()), aggregatorAddresses());
   }
 
   private SimulatedNode add(Role role, Address address, List<Address> join) {
-    nodes.add(new SimulatedNode(network, executor, seed * 31 + nodes.size(), role, address, join));
+    nodes.add(
+        new SimulatedNode(
+            network, consensus, timing, executor, seed * 31 + nodes.size(), role, address, join));
     return nodes.getLast();
   }
 
+  /** The first that is running. */
   Aggregator aggregator() {
-    return nodes.getFirst().node().aggregator().orElseThrow();
+    return nodes.stream()
+        .filter(node -> node.role.isAggregator() && node.isRunning())
+        .findFirst()
+        .orElse(nodes.getFirst())
+        .aggregator();
+  }
+
+  ClusterView view() {
+    return aggregator().directory().view();
+  }
+
+  SimulatedNode leader() {
+    return nodeOf(view().leader());
+  }
+
+  SimulatedNode nodeOf(UUID id) {
+    return nodes.stream()
+        .filter(node -> node.hasStarted() && node.node().id().equals(id))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The sum of a count over the resolvers of the leaves that are running. */
+  long resolved(ToLongFunction<ResolverCounts> count) {
+    return nodes.stream()
+        .filter(SimulatedNode::isRunning)
+        .flatMap(node -> node.node().stats().resolver().stream())
+        .mapToLong(count)
+        .sum();
+  }
+
+  void awaitVoters(int voters) {
+    awaitThat(() -> view().voters().size() == voters);
+  }
+
+  /** Waits until every partition is served, with all of its copies in sync. */
+  void awaitHealthy() {
+    awaitThat(() -> {
+      Survey survey = new Survey(view());
+      return survey.partitions().stream()
+          .allMatch(each -> survey.isServed(each) && survey.hasSoundTarget(each));
+    });
   }
 
   static void awaitThat(Callable<Boolean> condition) {
@@ -82,18 +163,22 @@ final class SimulatedCluster implements AutoCloseable {
         .until(condition);
   }
 
+  /** Waits until the aggregator is in contact with just so many leaves. */
   void awaitOnline(int leaves) {
     network.awaitClosings();
-    awaitThat(() -> aggregator().leaves().stream().filter(LeafStatus::online).count() == leaves);
+    awaitThat(() -> aggregator().directory().online().size() == leaves);
   }
 
   void createDatabase(String name, int partitions) {
-    aggregator().createDatabase(name, OptionalInt.of(partitions), Collation.DEFAULT, false);
+    aggregator()
+        .createDatabase(
+            name, OptionalInt.of(partitions), _ -> redundancy, Collation.DEFAULT, false);
   }
 
   /** A table of one BIGINT column, in a database of four partitions that is made if need be. */
   TableSchema createTable(String database, String name, boolean sharded) {
-    aggregator().createDatabase(database, OptionalInt.of(4), Collation.DEFAULT, true);
+    aggregator()
+        .createDatabase(database, OptionalInt.of(4), _ -> redundancy, Collation.DEFAULT, true);
     List<ColumnSchema> columns = List.of(ColumnSchema.of("id", SqlType.BIGINT));
     List<Integer> shardKey = sharded ? List.of(0) : List.of();
     aggregator()

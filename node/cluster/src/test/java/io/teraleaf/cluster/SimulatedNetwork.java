@@ -81,6 +81,16 @@ final class SimulatedNetwork {
       frozen = true;
     }
 
+    boolean isFrozen() {
+      return frozen;
+    }
+
+    /** The links that have lost frames break. */
+    void thaw() {
+      cut();
+      frozen = false;
+    }
+
     /** Breaks the node's links, losing the frames in them. */
     void cut() {
       synchronized (SimulatedNetwork.this) {

@@ -2,7 +2,10 @@ package io.teraleaf.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.cluster.consensus.Consensus;
+import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.memory.MemoryBudget;
@@ -12,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A node on a simulated disk and network, through all of its lives. */
@@ -22,6 +26,8 @@ final class SimulatedNode implements AutoCloseable {
       StorageOptions.DEFAULT.withRows(512, 64).withoutBackground();
 
   private final SimulatedNetwork network;
+  private final Consensus.Factory consensus;
+  private final Timing timing;
   private final Executor executor;
   volatile SimulatedDisk disk;
   volatile SimulatedNetwork.Endpoint endpoint;
@@ -30,16 +36,22 @@ final class SimulatedNode implements AutoCloseable {
   List<Address> join;
   String secret = "secret";
   Duration clockOffset = Duration.ZERO;
-  private @Nullable ClusterNode node;
+  Duration redundancyDelay = Duration.ofMinutes(5);
+  private volatile @Nullable ClusterNode node;
+  private volatile boolean running;
 
   SimulatedNode(
       SimulatedNetwork network,
+      Consensus.Factory consensus,
+      Timing timing,
       Executor executor,
       long seed,
       Role role,
       Address address,
       List<Address> join) {
     this.network = network;
+    this.consensus = consensus;
+    this.timing = timing;
     this.executor = executor;
     this.disk = new SimulatedDisk(seed);
     this.endpoint = network.endpoint();
@@ -57,16 +69,23 @@ final class SimulatedNode implements AutoCloseable {
                 FOLDER,
                 role,
                 address,
+                Optional.empty(),
                 join,
                 secret,
+                address.toString(),
+                "",
                 2,
+                redundancyDelay,
                 STORAGE,
                 memory,
-                MemoryBudget.root("rowstore tables", 1L << 30)),
+                MemoryBudget.root("rowstore tables", 1L << 30),
+                timing),
             disk,
             InstantSource.offset(InstantSource.system(), clockOffset),
             endpoint,
+            consensus,
             executor);
+    running = true;
     return node;
   }
 
@@ -74,8 +93,22 @@ final class SimulatedNode implements AutoCloseable {
     return requireNonNull(node);
   }
 
+  Aggregator aggregator() {
+    return node().aggregator().orElseThrow();
+  }
+
+  boolean hasStarted() {
+    return node != null;
+  }
+
+  /** Neither closed, killed nor frozen. */
+  boolean isRunning() {
+    return running && !endpoint.isFrozen();
+  }
+
   /** From this moment nothing that the node does reaches its disk or another node. */
   void kill() {
+    running = false;
     disk.crash();
     endpoint.close();
   }
@@ -93,6 +126,7 @@ final class SimulatedNode implements AutoCloseable {
 
   @Override
   public void close() {
+    running = false;
     if (node != null) {
       node.close();
     }

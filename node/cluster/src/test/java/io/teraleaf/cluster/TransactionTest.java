@@ -94,7 +94,7 @@ class TransactionTest {
         transaction.commit();
       }
     }
-    assertThat(cluster.aggregator().commitCounts()).isEqualTo(new CommitCounts(4, 0, 0, 0, 0, 0));
+    assertThat(cluster.aggregator().commitCounts()).isEqualTo(new CommitCounts(4, 0, 0, 0));
     assertThat(cluster.nodes)
         .extracting(node -> node.node().stats().storage().orElseThrow().tables().rows())
         .containsExactly(40L, 40L);

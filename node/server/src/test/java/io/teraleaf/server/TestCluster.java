@@ -97,7 +97,7 @@ public final class TestCluster implements AutoCloseable {
   }
 
   private void stopNodes() {
-    nodes.forEach(Node::close);
+    nodes.reversed().forEach(Node::close);
     nodes.clear();
   }
 

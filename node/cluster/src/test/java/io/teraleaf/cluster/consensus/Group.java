@@ -147,8 +147,7 @@ final class Group implements AutoCloseable {
                       "",
                       1,
                       true,
-                      NodeEntry.Duty.SERVING)),
-              1);
+                      NodeEntry.Duty.SERVING)));
       members.stream().filter(node -> node.mesh != null).forEach(node -> node.mesh.learn(catalog));
       try {
         seat =

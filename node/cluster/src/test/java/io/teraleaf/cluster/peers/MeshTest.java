@@ -159,7 +159,7 @@ class MeshTest {
       NodeEntry entry =
           new NodeEntry(
               node.id, node.role, node.life, node.address, "", "", 1, true, NodeEntry.Duty.SERVING);
-      catalog = catalog.after(new CatalogChange.PutNode(entry), 1);
+      catalog = catalog.after(new CatalogChange.PutNode(entry));
     }
     return catalog;
   }
@@ -192,7 +192,7 @@ class MeshTest {
     caller.assertFails(B, "its address is not known");
     caller.mesh.learn(catalogOf(leaf));
     caller.assertReaches(leaf);
-    assertThatThrownBy(() -> caller.mesh.dial(B).connection().call(Request.SYNC.with(_ -> {})))
+    assertThatThrownBy(() -> caller.mesh.dial(B).connection().call(Request.VIEW.with(_ -> {})))
         .hasFieldOrPropertyWithValue("code", ErrorCode.NODE_UNAVAILABLE);
   }
 

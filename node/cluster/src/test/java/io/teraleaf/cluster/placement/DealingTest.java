@@ -1,5 +1,16 @@
 package io.teraleaf.cluster.placement;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.teraleaf.cluster.catalog.Redundancy;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class DealingTest {
   private final ModelCluster cluster = new ModelCluster(1);
 

@@ -1,5 +1,30 @@
 package io.teraleaf.cluster.placement;
 
+import static java.util.Objects.requireNonNull;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.cluster.catalog.ClusterView;
+import io.teraleaf.cluster.catalog.CopyReport;
+import io.teraleaf.cluster.catalog.NodeEntry;
+import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.catalog.Placement;
+import io.teraleaf.cluster.catalog.Redundancy;
+import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.type.Collation;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+
 /**
  * A planner, and leaves that answer it as real ones would but hold no rows. Every change that the
  * planner makes is checked against the rules of replication.

@@ -1,5 +1,16 @@
 package io.teraleaf.cluster.placement;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CopyReport;
+import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.catalog.NodeEntry;
+import io.teraleaf.cluster.catalog.Placement;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+
 /** What no plan may do, stated from the catalog and the reports alone. */
 final class PlanRules {
   private PlanRules() {}

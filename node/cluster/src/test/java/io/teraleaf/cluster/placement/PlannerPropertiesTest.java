@@ -1,5 +1,22 @@
 package io.teraleaf.cluster.placement;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.cluster.catalog.CopyReport;
+import io.teraleaf.cluster.catalog.NodeEntry;
+import io.teraleaf.cluster.catalog.Placement;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Seeded clusters of many shapes. {@code -Dplanner.seeds=N} runs more of them. */
 class PlannerPropertiesTest {
   static LongStream seeds() {

@@ -1,5 +1,16 @@
 package io.teraleaf.cluster.placement;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.cluster.catalog.CopyReport;
+import io.teraleaf.cluster.catalog.NodeEntry;
+import io.teraleaf.cluster.catalog.Placement;
+import io.teraleaf.cluster.catalog.Redundancy;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
 class PlannerTest {
   private final ModelCluster cluster = new ModelCluster(1);
   private final List<UUID> leaves = cluster.join(3);

@@ -1,5 +1,34 @@
 package io.teraleaf.cluster.sequence;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.cluster.catalog.Placement;
+import io.teraleaf.cluster.catalog.Redundancy;
+import io.teraleaf.cluster.consensus.Consensus;
+import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ColumnDefault;
+import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.sql.statement.Statement.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The counters of successive leaders, and the aggregators that ask them. */
 class SequencesTest {
   private Catalog catalog =
