@@ -51,9 +51,9 @@ class PlannerPropertiesTest {
     }
     repairLastCopies(cluster);
     cluster.settle();
-    assertHealthy(cluster);
-
     cluster.pass(Handovers.PAUSE);
+    cluster.settle();
+    assertHealthy(cluster);
     cluster.rebalance();
     cluster.settle();
     assertHealthy(cluster);
