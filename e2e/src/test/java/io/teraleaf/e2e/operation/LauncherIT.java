@@ -1,6 +1,7 @@
 package io.teraleaf.e2e.operation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.e2e.harness.Http;
 import io.teraleaf.e2e.harness.Installation;
@@ -43,11 +44,26 @@ class LauncherIT {
       node.process().destroy();
       assertThat(node.process().waitFor(Duration.ofSeconds(30))).as(node::output).isTrue();
       assertThat(node.process().exitValue()).isZero();
+      assertThat(node.process().exitValue()).isZero();
       assertThat(node.output()).doesNotContain("Exception", "ERROR");
     }
     try (NodeProcess node = NodeProcess.start(command);
         Connection connection = node.connect()) {
       assertThat(Sql.value(connection, "SELECT a FROM d.t")).isEqualTo("7");
+    }
+  }
+
+  @Test
+  void sigtermTurnsUnreadyAndLetsAnOpenTransactionCommit() throws Exception {
+    try (NodeProcess node = NodeProcess.start(Installation.node(folder.resolve("node")));
+        Connection connection = node.connect()) {
+      Sql.execute(connection, "CREATE DATABASE d", "CREATE TABLE d.t (a INT)");
+      Sql.execute(connection, "BEGIN", "INSERT INTO d.t VALUES (7)");
+      assertThat(Http.get(node, "/health/ready").statusCode()).isEqualTo(200);
+      node.process().destroy();
+      await().until(() -> Http.get(node, "/health/ready").statusCode() == 503);
+      Sql.execute(connection, "COMMIT");
+      assertThat(node.process().waitFor()).isZero();
     }
   }
 

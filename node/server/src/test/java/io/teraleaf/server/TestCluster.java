@@ -9,7 +9,6 @@ import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;
 import io.teraleaf.server.node.Node;
 import io.teraleaf.storage.StorageOptions;
-import io.vertx.core.Vertx;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -26,7 +25,6 @@ public final class TestCluster implements AutoCloseable {
   private static final int SCAN_THREADS = 2;
   private static final long MEMORY_BYTES = 512L << 20;
 
-  private final Vertx vertx = Vertx.vertx();
   private final Path folder;
   private final int leafCount;
   private final StorageOptions storage;
@@ -92,7 +90,7 @@ public final class TestCluster implements AutoCloseable {
             SCAN_THREADS,
             MEMORY_BYTES,
             NodeConfig.DEFAULT_ROWSTORE_PERCENT);
-    nodes.add(Node.start(config, vertx));
+    nodes.add(Node.start(config));
     nodes.getLast().awaitReady();
   }
 
@@ -104,6 +102,5 @@ public final class TestCluster implements AutoCloseable {
   @Override
   public void close() {
     stopNodes();
-    vertx.close().toCompletionStage().toCompletableFuture().join();
   }
 }

@@ -12,12 +12,14 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.StartRefused;
 import io.teraleaf.server.node.Node;
-import io.vertx.core.Vertx;
+import io.teraleaf.server.process.Child;
+import io.teraleaf.server.process.Signals;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
 import java.net.SocketException;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +29,12 @@ public final class NodeApplication implements QuarkusApplication {
   /** Quarkus creates this bean itself, so the parsed command line waits for it here. */
   private static volatile @Nullable NodeConfig requestedConfig;
 
-  private final Vertx vertx;
   private final HttpServer http;
   private volatile @Nullable Node node;
+  private volatile boolean hasBeenReady;
   private volatile boolean stopping;
 
-  NodeApplication(Vertx vertx, HttpServer http) {
-    this.vertx = vertx;
+  NodeApplication(HttpServer http) {
     this.http = http;
   }
 
@@ -70,10 +71,21 @@ public final class NodeApplication implements QuarkusApplication {
   @Override
   public int run(String... arguments) {
     NodeConfig config = requireNonNull(requestedConfig);
+    AtomicBoolean terminating = new AtomicBoolean();
+    Signals.on(
+        "TERM",
+        () -> {
+          if (!terminating.getAndSet(true)) {
+            handOverAndExit();
+          }
+        });
+    Signals.on("INT", NodeApplication::exit);
+    Child.onRelease(NodeApplication::exit);
     try {
-      Node started = Node.start(config, vertx);
+      Node started = Node.start(config);
       node = started;
       started.awaitReady();
+      hasBeenReady = true;
       System.out.println(readyLine(config, started));
     } catch (SqlException | UncheckedIOException e) {
       if (!stopping) {
@@ -84,7 +96,22 @@ public final class NodeApplication implements QuarkusApplication {
     return 0;
   }
 
-  /** Empty while the node recovers its data, and again once it has been told to stop. */
+  private void handOverAndExit() {
+    try {
+      if (hasBeenReady) {
+        node().ifPresent(Node::prepareToStop);
+      }
+    } finally {
+      exit();
+    }
+  }
+
+  /** Quarkus's shutdown hook goes on to {@link #stop}. */
+  private static void exit() {
+    System.exit(0);
+  }
+
+  /** Empty while the node recovers its data, and again once it is being closed. */
   Optional<Node> node() {
     return stopping ? Optional.empty() : Optional.ofNullable(node);
   }

@@ -21,7 +21,7 @@ import io.teraleaf.server.metrics.ClusterMetrics;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.storage.StorageStats;
 import io.teraleaf.storage.table.TableStats;
-import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
@@ -32,14 +32,28 @@ import org.jspecify.annotations.Nullable;
  * one process. Starting and closing block, so neither may run on an event loop.
  */
 public final class Node implements AutoCloseable {
+  /** Together less than the 30 seconds that Kubernetes allows a pod by default. */
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
+
+  private static final Duration HAND_OVER_LIMIT = Duration.ofSeconds(20);
+
   private final NodeConfig config;
   private final NodeMemory memory;
   private final Executor executor;
+  private final Optional<NodeTls> tls;
   private final ClusterNode cluster;
   private final CollectorRegistry metrics = new CollectorRegistry();
   private volatile @Nullable SqlEndpoint endpoint;
 
-  private Node(NodeConfig config, NodeMemory memory, Executor executor, ClusterNode cluster) {
+  private volatile boolean stopping;
+
+  private Node(
+      NodeConfig config,
+      NodeMemory memory,
+      Executor executor,
+      Optional<NodeTls> tls,
+      ClusterNode cluster) {
+    this.tls = tls;
     this.config = config;
     this.memory = memory;
     this.executor = executor;
@@ -48,7 +62,7 @@ public final class Node implements AutoCloseable {
   }
 
   /** Recovers the data folder and opens the ports. A leaf goes on to join in the background. */
-  public static Node start(NodeConfig config, Vertx vertx) {
+  public static Node start(NodeConfig config) {
     NodeMemory memory = NodeMemory.of(config);
     ClusterConfig clusterConfig =
         new ClusterConfig(
@@ -66,6 +80,7 @@ public final class Node implements AutoCloseable {
             memory.storage(),
             memory.rowstore(),
             Timing.DEFAULT);
+    Optional<NodeTls> tls = config.cluster().tls().map(NodeTls::new);
     Executor executor = new Executor(config.scanThreads(), memory.queries());
     try {
       ClusterNode cluster =
@@ -73,14 +88,15 @@ public final class Node implements AutoCloseable {
               clusterConfig,
               new LocalDisk(),
               InstantSource.system(),
-              new TcpNetwork(Optional.empty()),
+              new TcpNetwork(tls.map(NodeTls::certificates)),
               RatisConsensus.FACTORY,
               executor);
-      Node node = new Node(config, memory, executor, cluster);
+      Node node = new Node(config, memory, executor, tls, cluster);
       cluster.aggregator().ifPresent(node::serveClients);
       return node;
     } catch (RuntimeException e) {
       executor.close();
+      tls.ifPresent(NodeTls::close);
       throw e;
     }
   }
@@ -101,7 +117,7 @@ public final class Node implements AutoCloseable {
   }
 
   public boolean isReady() {
-    return cluster.isReady();
+    return !stopping && cluster.isReady();
   }
 
   public int mysqlPort() {
@@ -149,6 +165,7 @@ public final class Node implements AutoCloseable {
     stats.replication().ifPresent(copies -> ClusterMetrics.readReplication(out, copies));
     stats.locks().ifPresent(locks -> readLocks(out, locks));
     stats.storage().ifPresent(storage -> readStorage(out, storage));
+    tls.ifPresent(certificates -> certificates.read(out));
     Optional.ofNullable(endpoint).ifPresent(clients -> clients.read(out));
   }
 
@@ -177,11 +194,22 @@ public final class Node implements AutoCloseable {
         "Flushes, merges and checkpoints that failed.");
   }
 
+  /**
+   * Turns unready, lets the clients finish and hands over what the node leads, so that closing it
+   * then fails no statement elsewhere. Closing cuts this short.
+   */
+  public void prepareToStop() {
+    stopping = true;
+    Optional.ofNullable(endpoint).ifPresent(clients -> clients.drain(DRAIN_LIMIT));
+    cluster.handOver(HAND_OVER_LIMIT);
+  }
+
   /** Disconnects the clients, which rolls back their transactions, and closes the files. */
   @Override
   public void close() {
     Optional.ofNullable(endpoint).ifPresent(SqlEndpoint::close);
     cluster.close();
     executor.close();
+    tls.ifPresent(NodeTls::close);
   }
 }

@@ -29,6 +29,7 @@ import io.teraleaf.server.variable.SystemVariables;
 import io.teraleaf.server.write.SpoolFolder;
 import io.teraleaf.server.write.Writes;
 import io.teraleaf.sql.Planner;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -114,6 +115,10 @@ final class SqlEndpoint implements AutoCloseable {
             "rolled_back", commits.rolledBack(),
             "unknown", commits.unknown()),
         "Transactions that wrote rows and have ended.");
+  }
+
+  void drain(Duration limit) {
+    listener.drain(limit);
   }
 
   @Override
