@@ -35,26 +35,35 @@ final class AddressBook {
     return cluster;
   }
 
-  /** Gives the connections that turn out to lead into another cluster. */
+  /**
+   * Gives the connections that turn out to lead into another cluster, or to a life that is over.
+   */
   synchronized List<Connection> learn(Catalog catalog) {
     cluster = Optional.of(catalog.clusterId());
+    List<Connection> useless = new ArrayList<>();
     Set<UUID> unlisted = new TreeSet<>(contacts.keySet());
     for (NodeEntry entry : catalog.nodes()) {
       if (!entry.id().equals(self)) {
         unlisted.remove(entry.id());
-        list(contact(entry.id(), entry.role()), entry);
+        Contact contact = contact(entry.id(), entry.role());
+        // A machine that has vanished closes nothing.
+        contact
+            .connected()
+            .filter(peer -> contact.isListed(peer) && peer.life() != entry.life())
+            .ifPresent(peer -> useless.add(peer.connection()));
+        list(contact, entry);
       }
     }
-    List<Connection> foreign = new ArrayList<>();
+
     for (UUID id : unlisted) {
       Contact contact = requireNonNull(contacts.get(id));
       contact.listed = null;
       if (isForeign(contact.cluster) || contact.openConnections().isEmpty()) {
-        foreign.addAll(contact.openConnections());
+        useless.addAll(contact.openConnections());
         contacts.remove(id);
       }
     }
-    return foreign;
+    return useless;
   }
 
   private static void list(Contact contact, NodeEntry entry) {

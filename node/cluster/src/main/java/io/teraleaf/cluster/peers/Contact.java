@@ -54,7 +54,7 @@ final class Contact {
     return true;
   }
 
-  private boolean isListed(Peers.Peer peer) {
+  boolean isListed(Peers.Peer peer) {
     return listed != null && listed.life() == peer.life();
   }
 

@@ -37,12 +37,14 @@ public final class Mesh implements Peers {
   private final Attempts<UUID> questions = new Attempts<>();
 
   /** Who last answered at each address that {@code --join} has led to. */
-  private final Map<Address, UUID> answeredAt = new ConcurrentHashMap<>();
+  private final Map<Address, Peer> answeredAt = new ConcurrentHashMap<>();
 
   private final Map<Address, String> loggedFailures = new ConcurrentHashMap<>();
   private volatile long nextInquiryNanos = System.nanoTime();
 
   /**
+   * Knows no other node yet.
+   *
    * @param cluster empty until the node has first joined one
    */
   public Mesh(
@@ -172,16 +174,16 @@ public final class Mesh implements Peers {
   }
 
   private void ask(Address address) {
-    Optional<Peer> known = Optional.ofNullable(answeredAt.get(address)).flatMap(book::connected);
-    if (known.isPresent()) {
-      introductions.exchange(known.get().connection());
+    Peer known = answeredAt.get(address);
+    if (known != null && known.connection().isOpen()) {
+      introductions.exchange(known.connection());
       return;
     }
     UUID found = introductions.call(address).id();
     if (found.equals(id)) {
       throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "that is this node itself");
     }
-    remember(answeredAt, address, found);
+    book.connected(found).ifPresent(peer -> remember(answeredAt, address, peer));
   }
 
   private static boolean isRefusal(RuntimeException failure) {

@@ -28,6 +28,8 @@ public final class Certificates {
   private static final System.Logger LOG = System.getLogger(Certificates.class.getName());
 
   /**
+   * The three files.
+   *
    * @param chain the node's certificate, and then any intermediate ones
    */
   public record Sources(Pem chain, Pem key, Pem authorities) {}
@@ -41,6 +43,8 @@ public final class Certificates {
   private volatile String reloadFault = "";
 
   /**
+   * Loads the first set.
+   *
    * @throws SqlException naming the file, unless the three make a set that is valid now
    */
   public Certificates(Supplier<Sources> read, InstantSource clock) {

@@ -114,7 +114,7 @@ final class Outbox {
         while (bytes.hasRemaining() && !frames.isEmpty()) {
           ByteBuffer frame = frames.element();
           int count = Math.min(frame.remaining(), bytes.remaining());
-          bytes.put(frame.array(), frame.position(), count);
+          bytes.put(frame.array(), frame.arrayOffset() + frame.position(), count);
           if (!frame.position(frame.position() + count).hasRemaining()) {
             frames.remove();
           }
@@ -130,7 +130,8 @@ final class Outbox {
     return null;
   }
 
-  private void closeSocket() {
+  /** Drops the queued frames. */
+  void closeSocket() {
     synchronized (this) {
       closing = true;
       frames.clear();

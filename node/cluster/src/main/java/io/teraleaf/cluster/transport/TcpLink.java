@@ -82,7 +82,7 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Network.Link
   public void close() {
     outbox.close();
     try {
-      var _ = socket.eventLoop().schedule(() -> socket.close(), LINGER_SECONDS, TimeUnit.SECONDS);
+      var _ = socket.eventLoop().schedule(outbox::closeSocket, LINGER_SECONDS, TimeUnit.SECONDS);
     } catch (RejectedExecutionException _) {
       // The network has stopped, and has closed the socket.
     }

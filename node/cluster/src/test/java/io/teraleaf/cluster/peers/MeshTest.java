@@ -273,6 +273,18 @@ class MeshTest {
   }
 
   @Test
+  void theCatalogsNextLifeEndsTheConnectionToTheLast() {
+    Node caller = aggregator(A);
+    Node old = leaf(B);
+    caller.mesh.learn(catalogOf(old));
+    caller.assertReaches(old);
+    Node next = leaf(B);
+    caller.mesh.learn(catalogOf(next));
+    assertThat(caller.mesh.connected(B)).isEmpty();
+    caller.assertReaches(next);
+  }
+
+  @Test
   void aWildcardBecomesTheAddressThatOthersSee() {
     Node first = new Node(A, Role.ALL, CLUSTER).at(new Address("0.0.0.0", 0));
     Address seen = new Address(ANY.host(), first.address.port());

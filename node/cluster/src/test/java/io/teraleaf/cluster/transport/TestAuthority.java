@@ -23,6 +23,8 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A certificate authority that lives for one test. */
 final class TestAuthority {
+  /** The JDK checks certificates against the real time too. */
+  @SuppressWarnings("TimeInStaticInitializer")
   static final Instant NOW = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
   private final X500Name name;

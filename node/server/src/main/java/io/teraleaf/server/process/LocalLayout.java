@@ -29,6 +29,8 @@ public record LocalLayout(Path data, List<LocalNode> nodes) {
   private static final int MAX_PORT = 65_535;
 
   /**
+   * Names the nodes and gives them their ports.
+   *
    * @param aggregators by default as many as the folder has, or three; likewise the leaves
    * @param first the ports of the first node, from which the others' count up; 0 picks free ones
    */
