@@ -30,14 +30,14 @@ public final class RewritingLoader extends ClassLoader {
                 ClassHierarchyResolver.ofResourceParsing(getParent()).cached()));
   }
 
-  /** Runs the twin of a public class with a constructor that takes nothing. */
-  public Outcome run(Class<? extends Runnable> program, long seed) {
-    return Scheduler.run(seed, () -> twinOf(program).run());
+  /** Runs the twin of a class that has one public constructor, whose arguments are the JDK's. */
+  public Outcome run(Class<? extends Runnable> program, long seed, Object... arguments) {
+    return Scheduler.run(seed, () -> twinOf(program, arguments).run());
   }
 
-  private Runnable twinOf(Class<? extends Runnable> program) {
+  private Runnable twinOf(Class<? extends Runnable> program, Object... arguments) {
     try {
-      return loadClass(program.getName()).asSubclass(Runnable.class).getConstructor().newInstance();
+      return (Runnable) loadClass(program.getName()).getConstructors()[0].newInstance(arguments);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }
@@ -80,7 +80,11 @@ public final class RewritingLoader extends ClassLoader {
   }
 
   private static MethodTransform rewriter(ClassModel type, MethodModel method) {
-    CodeTransform body = new LockRewriter(type, method).andThen(new CallRewriter());
+    CodeTransform body =
+        PlantedFault.plantIn(
+                type.thisClass().asInternalName() + "." + method.methodName().stringValue())
+            .andThen(new LockRewriter(type, method))
+            .andThen(new CallRewriter());
     return (out, element) -> {
       switch (element) {
         case AccessFlags flags -> out.withFlags(flags.flagsMask() & ~ClassFile.ACC_SYNCHRONIZED);
