@@ -1,12 +1,15 @@
 package io.teraleaf.e2e.harness;
-
 import io.teraleaf.e2e.node.Checkout;
-import io.teraleaf.e2e.node.Folders;
-import io.teraleaf.e2e.node.NodeCommand;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.sql.Connection;
 import java.nio.file.Files;
+import io.teraleaf.e2e.node.Folders;
+import java.io.IOException;
+import io.teraleaf.e2e.node.NodeCommand;
+import io.teraleaf.e2e.node.NodeProcess;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import io.teraleaf.e2e.jdbc.Sql;
+import java.io.UncheckedIOException;
 
 /** The distribution as a user might have it: outside the checkout, with a space in its path. */
 public final class Installation {
@@ -14,7 +17,10 @@ public final class Installation {
   public static final String JAVA_OPTIONS =
       "-Xms64m -Xmx512m -XX:+UseSerialGC -XX:-UseTransparentHugePages -XX:TieredStopAtLevel=1";
 
+  private static final String VARIABLE = "TERALEAF_JAVA_OPTS";
+
   private static Path launcher;
+  private static Path classArchive;
 
   private Installation() {}
 
@@ -22,9 +28,9 @@ public final class Installation {
   public static synchronized Path launcher() {
     if (launcher == null) {
       try {
-        launcher = install();
-      } catch (IOException | InterruptedException e) {
-        throw new IllegalStateException("Cannot copy the distribution", e);
+        install();
+      } catch (IOException | InterruptedException | SQLException e) {
+        throw new IllegalStateException("Cannot install the distribution", e);
       }
     }
     return launcher;
@@ -32,20 +38,45 @@ public final class Installation {
 
   /** A short-lived node on free ports. */
   public static NodeCommand node(Path data) {
-    return NodeCommand.of(launcher(), data).withVariable("TERALEAF_JAVA_OPTS", JAVA_OPTIONS);
+    return NodeCommand.of(launcher(), data).withVariable(VARIABLE, javaOptions());
+  }
+
+  /** For nodes of {@link #launcher}. */
+  public static synchronized String javaOptions() {
+    launcher();
+    return JAVA_OPTIONS + " -Xlog:cds=off,aot=off -XX:SharedArchiveFile=" + classArchive;
   }
 
   /** With the launcher's own collector and compiler, which vector kernels need for their speed. */
   public static NodeCommand asShipped(NodeCommand node) {
-    return node.withVariable("TERALEAF_JAVA_OPTS", "-Xmx1g");
+    return node.withVariable(VARIABLE, "-Xmx1g");
   }
 
-  private static Path install() throws IOException, InterruptedException {
-    Path folder = Files.createTempDirectory("teraleaf install");
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(folder)));
+  private static void install() throws IOException, InterruptedException, SQLException {
+    Path root = Files.createTempDirectory("teraleaf-install");
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(root)));
+    Path folder = Files.createDirectory(root.resolve("my programs"));
     Program.of("cp", "-R", Checkout.distribution().toString(), folder + "/the product").succeed();
-    return Files.createSymbolicLink(
-        folder.resolve("teraleaf"), Path.of("the product/bin/teraleaf"));
+    Path link = Files.createSymbolicLink(folder.resolve("teraleaf"), Path.of("the product/bin/teraleaf"));
+    classArchive = root.resolve("classes.jsa");
+    archiveClasses(NodeCommand.of(link, root.resolve("trial")));
+    launcher = link;
+  }
+
+  /** The classes that one node has loaded save each later start a third of its work. */
+  private static void archiveClasses(NodeCommand trial) throws IOException, InterruptedException, SQLException {
+    String options = JAVA_OPTIONS + " -Xlog:disable -XX:ArchiveClassesAtExit=" + classArchive;
+    try (NodeProcess node = NodeProcess.start(trial.withVariable(VARIABLE, options));
+        Connection connection = node.connect()) {
+      Sql.execute(
+          connection,
+          "CREATE DATABASE d PARTITIONS 2",
+          "CREATE TABLE d.t (a INT PRIMARY KEY, b VARCHAR(9) UNIQUE)",
+          "INSERT INTO d.t VALUES (1, 'a'), (2, 'b')",
+          "OPTIMIZE TABLE d.t FULL",
+          "UPDATE d.t SET b = 'c' WHERE a = 1",
+          "SELECT b, COUNT(*) FROM d.t JOIN d.t u USING (b) GROUP BY b ORDER BY b");
+    }
   }
 
   private static void remove(Path folder) {
