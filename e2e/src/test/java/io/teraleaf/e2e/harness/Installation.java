@@ -1,15 +1,16 @@
 package io.teraleaf.e2e.harness;
+
+import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;
-import java.sql.Connection;
-import java.nio.file.Files;
 import io.teraleaf.e2e.node.Folders;
-import java.io.IOException;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import io.teraleaf.e2e.jdbc.Sql;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 
 /** The distribution as a user might have it: outside the checkout, with a space in its path. */
 public final class Installation {
@@ -57,14 +58,16 @@ public final class Installation {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(root)));
     Path folder = Files.createDirectory(root.resolve("my programs"));
     Program.of("cp", "-R", Checkout.distribution().toString(), folder + "/the product").succeed();
-    Path link = Files.createSymbolicLink(folder.resolve("teraleaf"), Path.of("the product/bin/teraleaf"));
+    Path link =
+        Files.createSymbolicLink(folder.resolve("teraleaf"), Path.of("the product/bin/teraleaf"));
     classArchive = root.resolve("classes.jsa");
     archiveClasses(NodeCommand.of(link, root.resolve("trial")));
     launcher = link;
   }
 
   /** The classes that one node has loaded save each later start a third of its work. */
-  private static void archiveClasses(NodeCommand trial) throws IOException, InterruptedException, SQLException {
+  private static void archiveClasses(NodeCommand trial)
+      throws IOException, InterruptedException, SQLException {
     String options = JAVA_OPTIONS + " -Xlog:disable -XX:ArchiveClassesAtExit=" + classArchive;
     try (NodeProcess node = NodeProcess.start(trial.withVariable(VARIABLE, options));
         Connection connection = node.connect()) {

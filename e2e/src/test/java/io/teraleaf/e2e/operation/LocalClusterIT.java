@@ -35,6 +35,7 @@ class LocalClusterIT {
     Collections.addAll(words, flags);
     ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().keySet().removeIf(name -> name.startsWith("TERALEAF_"));
+    builder.environment().put("TERALEAF_JAVA_OPTS", Installation.javaOptions());
     command =
         builder.redirectErrorStream(true).redirectOutput(folder.resolve("output").toFile()).start();
     awaitOutput("Teraleaf cluster ready");
@@ -65,7 +66,7 @@ class LocalClusterIT {
 
   @Test
   void survivesAKillAndStartsAgainOnOtherPorts() throws Exception {
-    launch("--aggregators", "1", "--leaves", "2", "--restart-delay", "1s");
+    launch("--aggregators", "3", "--leaves", "2", "--restart-delay", "1s");
     try (Connection connection = connect()) {
       Sql.execute(
           connection,
@@ -81,7 +82,7 @@ class LocalClusterIT {
     List<ProcessHandle> nodes = command.children().toList();
     stop();
     assertThat(command.exitValue()).isZero();
-    assertThat(nodes).hasSize(3).noneMatch(ProcessHandle::isAlive);
+    assertThat(nodes).hasSize(5).noneMatch(ProcessHandle::isAlive);
 
     launch();
     try (Connection connection = connect()) {
