@@ -1,5 +1,7 @@
 package io.teraleaf.server;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
@@ -14,8 +16,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 
 /** One node, or an aggregator and its leaves, in this process and on free loopback ports. */
 public final class TestCluster implements AutoCloseable {
@@ -28,10 +31,16 @@ public final class TestCluster implements AutoCloseable {
   private final Path folder;
   private final int leafCount;
   private final StorageOptions storage;
-  private final List<Node> nodes = new ArrayList<>();
+  private final BackupSettings backups;
+  private final SequencedMap<String, Node> nodes = new LinkedHashMap<>();
 
   /** With no leaves, one node has both roles. */
   public TestCluster(Path folder, int leafCount, StorageOptions storage) {
+    this(folder, leafCount, storage, BackupSettings.NONE);
+  }
+
+  public TestCluster(Path folder, int leafCount, StorageOptions storage, BackupSettings backups) {
+    this.backups = backups;
     this.folder = folder;
     this.leafCount = leafCount;
     this.storage = storage;
@@ -48,7 +57,16 @@ public final class TestCluster implements AutoCloseable {
 
   /** The node that clients connect to. */
   public Node aggregator() {
-    return nodes.getFirst();
+    return nodes.firstEntry().getValue();
+  }
+
+  /** The founder is named {@code aggregator}, and the leaves {@code leaf-0} and so on. */
+  public Node node(String name) {
+    return requireNonNull(nodes.get(name), name);
+  }
+
+  public Connection connectTo(Node aggregator) throws SQLException {
+    return connect(aggregator, "mysql", "");
   }
 
   /** Connects as root through Connector/J, with local files allowed. */
@@ -58,7 +76,12 @@ public final class TestCluster implements AutoCloseable {
 
   /** Connects as root through the driver of a scheme; the suffix is a database and options. */
   public Connection connect(String scheme, String suffix) throws SQLException {
-    String url = "jdbc:%s://127.0.0.1:%d/%s".formatted(scheme, aggregator().mysqlPort(), suffix);
+    return connect(aggregator(), scheme, suffix);
+  }
+
+  private static Connection connect(Node aggregator, String scheme, String suffix)
+      throws SQLException {
+    String url = "jdbc:%s://127.0.0.1:%d/%s".formatted(scheme, aggregator.mysqlPort(), suffix);
     return DriverManager.getConnection(url, "root", ROOT_PASSWORD);
   }
 
@@ -68,15 +91,30 @@ public final class TestCluster implements AutoCloseable {
     startNodes();
   }
 
+  /** Stops a leaf with no handover, and starts it again on its folder. */
+  public void restartLeaf(int leaf) {
+    stop("leaf-" + leaf);
+    start("leaf-" + leaf, Role.LEAF);
+  }
+
+  /** Hands nothing over. */
+  public void stop(String name) {
+    requireNonNull(nodes.remove(name), name).close();
+  }
+
   private void startNodes() {
-    startNode("aggregator", leafCount == 0 ? Role.ALL : Role.AGGREGATOR, List.of());
+    start("aggregator", leafCount == 0 ? Role.ALL : Role.AGGREGATOR);
     for (int leaf = 0; leaf < leafCount; leaf++) {
-      startNode(
-          "leaf-" + leaf, Role.LEAF, List.of(new Address("127.0.0.1", aggregator().nodePort())));
+      start("leaf-" + leaf, Role.LEAF);
     }
   }
 
-  private void startNode(String name, Role role, List<Address> join) {
+  /**
+   * Starts a node on the folder of its name, which is also its host's, and waits until it is ready.
+   */
+  public Node start(String name, Role role) {
+    List<Address> join =
+        nodes.isEmpty() ? List.of() : List.of(new Address("127.0.0.1", aggregator().nodePort()));
     NodeConfig config =
         new NodeConfig(
             folder.resolve(name),
@@ -84,18 +122,20 @@ public final class TestCluster implements AutoCloseable {
             InetAddress.ofLiteral("127.0.0.1"),
             Ports.ANY_FREE,
             ClusterOptions.joining(join, name),
-            BackupSettings.NONE,
+            backups,
             SECRETS,
             storage,
             SCAN_THREADS,
             MEMORY_BYTES,
             NodeConfig.DEFAULT_ROWSTORE_PERCENT);
-    nodes.add(Node.start(config));
-    nodes.getLast().awaitReady();
+    Node node = Node.start(config);
+    nodes.put(name, node);
+    node.awaitReady();
+    return node;
   }
 
   private void stopNodes() {
-    nodes.reversed().forEach(Node::close);
+    nodes.reversed().values().forEach(Node::close);
     nodes.clear();
   }
 
