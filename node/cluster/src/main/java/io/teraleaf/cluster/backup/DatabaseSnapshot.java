@@ -61,13 +61,14 @@ final class DatabaseSnapshot implements AutoCloseable {
     database = aggregator.catalog().requireDatabase(name);
     try (Transaction reader = aggregator.begin(Isolation.REPEATABLE_READ, true)) {
       timestamp = reader.readTimestamp();
-      Parallel.forEach(
-          IntStream.range(0, partitionCount()).boxed().toList(), index -> open(exports, index));
-      tables = database.tables().values().stream().map(this::asBackedUp).toList();
       // Else the rows might lack a new table, or break a key that has been dropped.
       if (!database.tables().equals(aggregator.catalog().requireDatabase(name).tables())) {
         throw Exports.tablesChanged();
       }
+      // Before the leaves check that the tables still exist, as a dropped one loses its counter.
+      tables = database.tables().values().stream().map(this::asBackedUp).toList();
+      Parallel.forEach(
+          IntStream.range(0, partitionCount()).boxed().toList(), index -> open(exports, index));
     } catch (RuntimeException e) {
       close();
       throw e instanceof SqlException error && isRace(error) ? new Lost(error) : e;
@@ -128,9 +129,8 @@ final class DatabaseSnapshot implements AutoCloseable {
     try {
       reader.accept(source.export());
     } catch (SqlException e) {
-      throw e.code() == ErrorCode.NODE_UNAVAILABLE || escapesDamage(e, partition, source.epoch())
-          ? new Lost(e)
-          : e;
+      boolean gone = e.code() == ErrorCode.NODE_UNAVAILABLE || e.code() == ErrorCode.SHUTTING_DOWN;
+      throw gone || escapesDamage(e, partition, source.epoch()) ? new Lost(e) : e;
     }
   }
 
