@@ -40,6 +40,8 @@ final class Retries {
       if (cancelled.getAsBoolean()) {
         throw SqlException.interrupted();
       }
+      // Without a lease, the catalog would never show the node as offline.
+      directory.awaitLease();
       long start = System.nanoTime();
       directory.awaitNewer(directory.catalog(), PAUSE);
       waited = waited.plusNanos(System.nanoTime() - start);

@@ -414,6 +414,10 @@ final class SimulatedSeat implements Consensus {
         confirm();
         committed = entry;
       } catch (SqlException e) {
+        // As with a founder that has not started Ratis, a disk's refusal leaves the term be.
+        if (committed != null && latest().members().equals(List.of(self)) && !isOver()) {
+          throw e;
+        }
         end();
         throw unavailable(e.getMessage());
       } finally {
