@@ -18,6 +18,7 @@ public enum Tool {
   MYSQL("mysql", "^(?!.*MariaDB).*Ver", "MySQL's own mysql client", "--version"),
   MYSQL_SERVER("mysqld", "^(?!.*MariaDB).*Ver", "MySQL's own mysqld, 8.4 or later", "--version"),
   OPENSSL("openssl", "OpenSSL [3-9]", "OpenSSL 3 or later", "version"),
+  SEAWEEDFS("weed", "version", "SeaweedFS's weed", "version"),
   SYSBENCH("sysbench", "sysbench", "sysbench", "--version"),
   PYMYSQL("python3", "found", "a python3 with PyMySQL", "-c", "import pymysql; print('found')");
 
