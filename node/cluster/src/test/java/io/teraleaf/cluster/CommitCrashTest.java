@@ -94,10 +94,16 @@ class CommitCrashTest {
 
   private static void strike(Fault fault, SimulatedNode node) {
     switch (fault) {
-      case POWER_LOSS, POWER_LOSS_EVERYWHERE -> node.kill();
+      case POWER_LOSS, POWER_LOSS_EVERYWHERE -> crash(node);
       case BROKEN_LINKS -> node.endpoint.cut();
       case FAILED_DISK -> node.disk.failWhen((_, _) -> true);
     }
+  }
+
+  /** Also ends the node's waits for others, as the end of its process would. */
+  static void crash(SimulatedNode node) {
+    node.kill();
+    Thread.startVirtualThread(node.node()::close);
   }
 
   /** Strikes before the given step of the commit; a step is a frame or a call to a disk. */
@@ -160,13 +166,15 @@ class CommitCrashTest {
       cluster.insert(kept, 0, 50);
       Random random = new Random(seed);
       for (int round = 0; round < 8; round++) {
-        node.disk.crashAfter(random.nextInt(120));
+        Trigger trigger = new Trigger(random.nextInt(120), () -> crash(node));
+        node.disk.beforeEachCall((_, _) -> trigger.step());
         try {
           cluster.insert(cluster.createTable("scratch", "table" + round, true), 0, 50);
           cluster.aggregator().dropDatabase("scratch", false);
         } catch (SqlException e) {
           assertThat(node.disk.hasCrashed()).as(e.getMessage()).isTrue();
         }
+        trigger.disarm();
         restart(cluster.nodes, random);
         assertThat(cluster.read(kept)).isEqualTo(ids(0, 50));
         cluster.aggregator().catalog().database("scratch").stream()

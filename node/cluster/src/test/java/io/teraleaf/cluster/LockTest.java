@@ -127,7 +127,10 @@ class LockTest {
     long id = Accounts.idIn(1, 1);
     accounts.insert(first, new Accounts.Row(id, 0, 1));
     try (StatementScope statement = second.startStatement(Duration.ofHours(1))) {
-      statement.insert(accounts.table, accounts.batchOf(List.of(new Accounts.Row(id, 0, 2))));
+      // Only the rows after a partition's first are sent without waiting.
+      for (long next : List.of(Accounts.idIn(1, 2), id)) {
+        statement.insert(accounts.table, accounts.batchOf(List.of(new Accounts.Row(next, 0, 2))));
+      }
       SimulatedCluster.awaitThat(second::isWaitingForLock);
     }
     second.commit();

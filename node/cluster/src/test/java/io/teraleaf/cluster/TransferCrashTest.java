@@ -88,7 +88,7 @@ class TransferCrashTest {
             atDisk ? 60 + random.nextInt(300) : 600 + random.nextInt(1500),
             () -> {
               struck = true;
-              victims.forEach(powerLoss ? SimulatedNode::kill : node -> node.endpoint.cut());
+              victims.forEach(powerLoss ? CommitCrashTest::crash : node -> node.endpoint.cut());
             });
     struck = false;
     if (atDisk) {

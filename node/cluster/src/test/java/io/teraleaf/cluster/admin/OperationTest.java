@@ -1,5 +1,10 @@
 package io.teraleaf.cluster.admin;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
 class OperationTest {
   private final Operation.Patience patience = new Operation.Patience();
 
