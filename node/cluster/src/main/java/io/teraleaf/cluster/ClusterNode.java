@@ -83,17 +83,18 @@ public final class ClusterNode implements AutoCloseable {
     stored.ifPresent(mesh::learn);
     remoteLeaves = new RemoteLeaves(mesh, clock);
     standing = new Standing(id(), life, stored);
-    Candidate candidate =
-        config.role().isAggregator() ? openCandidate(consensus, stored.isEmpty()) : null;
-    heartbeats = new Heartbeats(standing, clock, mesh, config.timing(), candidate);
+    heartbeats = new Heartbeats(standing, clock, mesh, config.timing());
     leafParts = config.role().isLeaf() ? Optional.of(startLeaf()) : Optional.empty();
-    aggregator = candidate == null ? Optional.empty() : Optional.of(startAggregator());
+    aggregator = config.role().isAggregator() ? Optional.of(startAggregator()) : Optional.empty();
     exports = new Exports(id(), mesh, clock, copies().orElse(null));
     address = mesh.listen(config.bind(), config.advertise());
     shutdown.addFirst(heartbeats::close);
+    // Only now, as a node that is still recovering must not be elected.
+    Candidate candidate =
+        aggregator.isPresent() ? openCandidate(consensus, stored.isEmpty()) : null;
     shutdown.addFirst(transport::close);
     shutdown.addFirst(heartbeats::stop);
-    heartbeats.start(new Work());
+    heartbeats.start(new Work(), candidate);
     if (candidate != null && candidate.isSoleVoter()) {
       awaitReady();
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.NodeEntry;
@@ -17,6 +18,7 @@ import io.teraleaf.cluster.leader.LeaderCalls;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -24,9 +26,11 @@ import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.sql.statement.Statement.TableName;
 import io.teraleaf.storage.StorageStats;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -196,6 +200,76 @@ class MembershipTest {
     aggregator.start();
     assertFails(ErrorCode.BAD_HANDSHAKE, "cluster", leaf.start()::awaitReady);
     assertThat(leaves()).isEmpty();
+  }
+
+  @Test
+  void aCopyOfARunningLeafIsKeptOutAlsoByTheNextLeader() {
+    SimulatedNode copy = cluster.addLeaf();
+    copy.disk.createDirectories(FOLDER);
+    for (String name : List.of("identity", "catalog")) {
+      try (Disk.Output file = copy.disk.create(FOLDER.resolve(name))) {
+        byte[] bytes = leaf.disk.readAll(FOLDER.resolve(name));
+        file.append(bytes, 0, bytes.length);
+      }
+    }
+    List<NodeEntry> before = leaves();
+    copy.start();
+    awaitSeveralHeartbeats(copy);
+    assertThat(leaves()).isEqualTo(before);
+
+    leaf.endpoint.freeze();
+    aggregator.close();
+    aggregator.start();
+    awaitSeveralHeartbeats(copy);
+    assertThat(leaves()).isEqualTo(before);
+    assertThat(copy.node().isReady()).isFalse();
+  }
+
+  private static void awaitSeveralHeartbeats(SimulatedNode node) {
+    for (int beat = 0; beat < 10; beat++) {
+      long received = node.node().stats().receivedBytes();
+      Set<Long> seen = new HashSet<>(Set.of(received));
+      SimulatedCluster.awaitThat(() -> seen.add(node.node().stats().receivedBytes()));
+    }
+  }
+
+  @Test
+  void aRemovedLeafIsRefused() {
+    SimulatedNode spare = cluster.addLeaf();
+    spare.start().awaitReady();
+    spare.close();
+    cluster.aggregator().directory().change(new CatalogChange.RemoveNode(spare.node().id()));
+    assertFails(ErrorCode.ACCESS_DENIED, "was removed", spare.start()::awaitReady);
+  }
+
+  @Test
+  void aHiddenDatabaseIsUnknownToUsersAndGoesWithItsAggregator() {
+    Aggregator before = cluster.aggregator();
+    before.createHidden("half", OptionalInt.of(2), _ -> Redundancy.NONE, Collation.DEFAULT);
+    assertThat(before.catalog().database("half")).isEmpty();
+    assertFails(
+        ErrorCode.DROP_MISSING_DATABASE, "'half'", () -> before.dropDatabase("half", false));
+    assertFails(ErrorCode.DATABASE_EXISTS, "'half'", () -> cluster.createDatabase("half", 1));
+
+    aggregator.powerOff();
+    aggregator.start();
+    assertThat(cluster.aggregator().directory().catalog().databases()).containsOnlyKeys(DATABASE);
+  }
+
+  @Test
+  void aDatabaseThatNoLeafCanMakeIsNotLeftBehind() {
+    cluster
+        .nodes
+        .subList(1, 3)
+        .forEach(node ->
+            node.disk.failWhen((call, path) ->
+                call == SimulatedDisk.Call.CREATE
+                    && path.startsWith(FOLDER.resolve("partitions"))));
+    assertFails(
+        ErrorCode.NODE_UNAVAILABLE,
+        "cannot make a partition",
+        () -> cluster.createDatabase("none", 2));
+    assertThat(cluster.aggregator().catalog().databases()).containsOnlyKeys(DATABASE);
   }
 
   @Test

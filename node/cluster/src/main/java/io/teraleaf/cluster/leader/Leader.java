@@ -216,7 +216,10 @@ final class Leader implements Leadership {
   }
 
   private boolean watch() {
-    roster.sweep(post.self());
+    // One that has been removed only hands over, as the last aggregator needs no lease.
+    if (log.catalog().node(post.self()).isPresent()) {
+      roster.sweep(post.self());
+    }
     if (!departures(log.catalog()).isEmpty()) {
       log.change(this::departures);
     }

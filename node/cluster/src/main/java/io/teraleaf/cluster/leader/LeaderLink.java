@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -30,41 +31,43 @@ public final class LeaderLink implements AutoCloseable {
   private final UUID self;
   private final Peers peers;
   private final Timing timing;
-  private final @Nullable Candidate candidate;
+
   private final Line.InProcess ownLine;
   private final Map<Request, Function<Leader, LeaderService>> factories = new ConcurrentHashMap<>();
   private final Changes findings = new Changes();
-  private volatile @Nullable UUID found;
 
-  /** The last leader that has called this node. */
-  private volatile @Nullable UUID caller;
+  /** A leader that has called this node since the last heartbeat. */
+  private final AtomicReference<@Nullable UUID> caller = new AtomicReference<>();
+
+  private volatile @Nullable Candidate candidate;
+
+  /** The last leader to answer a heartbeat. */
+  private volatile @Nullable UUID found;
 
   private volatile boolean closed;
 
-  /**
-   * @param candidate null on a node that is only a leaf
-   * @param beatSoon has a heartbeat sent, and must not block
-   */
-  public LeaderLink(
-      UUID self, Peers peers, Timing timing, @Nullable Candidate candidate, Runnable beatSoon) {
+  /** {@code beatSoon} has a heartbeat sent, and must not block. */
+  public LeaderLink(UUID self, Peers peers, Timing timing, Runnable beatSoon) {
     this.self = self;
     this.peers = peers;
     this.timing = timing;
-    this.candidate = candidate;
+
     ownLine = new Line.InProcess(beatSoon);
   }
 
-  public void start() {
+  /** The candidate is null on a node that is only a leaf. */
+  public void start(@Nullable Candidate own) {
+    candidate = own;
     peers.serve(
         Request.WAKE,
         (leader, _, _) -> {
-          caller = leader.id();
+          caller.set(leader.id());
           ownLine.wake();
         });
-    if (candidate != null) {
+    if (own != null) {
       peers.serve(Request.HEARTBEAT, this::answerHeartbeat);
       LeaderCalls.serve(this);
-      candidate.start(ownLine::wake);
+      own.start(ownLine::wake);
     }
   }
 
@@ -74,46 +77,38 @@ public final class LeaderLink implements AutoCloseable {
   }
 
   @Nullable Leader ownLeader() {
-    return candidate == null ? null : candidate.leader();
-  }
-
-  /** The leader that answered the last heartbeat. */
-  public Optional<UUID> leaderId() {
-    return Optional.ofNullable(found);
+    Candidate own = candidate;
+    return own == null ? null : own.leader();
   }
 
   /** Fails if no leader answers, or with its refusal. One thread calls this. */
   public Grant heartbeat(Heartbeat beat) {
-    try {
-      Leader own = ownLeader();
-      LeaderSearch.Found answer =
-          own != null
-              ? new LeaderSearch.Found(self, own.heartbeat(beat, ownLine))
-              : new LeaderSearch(peers, timing, beat).run(likelyLeaders());
-      found = answer.leader();
-      findings.announce();
-      return answer.grant();
-    } catch (SqlException e) {
-      found = null;
-      throw e;
-    }
+    Leader own = ownLeader();
+    LeaderSearch.Found answer =
+        own != null
+            ? new LeaderSearch.Found(self, own.heartbeat(beat, ownLine))
+            : new LeaderSearch(peers, timing, beat).run(likelyLeaders());
+    found = answer.leader();
+    findings.announce();
+    return answer.grant();
   }
 
   private List<UUID> likelyLeaders() {
-    return Stream.of(hint(), Optional.ofNullable(caller), leaderId())
+    return Stream.of(
+            Optional.ofNullable(caller.getAndSet(null)), Optional.ofNullable(found), hint())
         .flatMap(Optional::stream)
         .toList();
   }
 
   private Optional<UUID> hint() {
-    return candidate == null ? Optional.empty() : candidate.hint();
+    return Optional.ofNullable(candidate).flatMap(Candidate::hint);
   }
 
   private void answerHeartbeat(Peers.Peer node, ByteReader in, Channel channel) {
     Leader own = ownLeader();
     ByteWriter out = new ByteWriter();
     if (own == null) {
-      new LeaderSearch.Reply(null, hint().or(this::leaderId)).write(out);
+      new LeaderSearch.Reply(null, hint().or(() -> Optional.ofNullable(found))).write(out);
     } else {
       Grant grant = own.heartbeat(Heartbeat.read(in), new Line.Remote(node.connection()));
       new LeaderSearch.Reply(grant, Optional.empty()).write(out);
@@ -155,7 +150,11 @@ public final class LeaderLink implements AutoCloseable {
         }
         if (closed || System.nanoTime() - deadline >= 0) {
           throw new SqlException(
-              e.code(), "The cluster's leader is unavailable: " + e.getMessage(), e);
+              e.code(),
+              "The cluster has no leader in reach, which needs a majority of the voting aggregators ("
+                  + e.getMessage()
+                  + ")",
+              e);
         }
         findings.await(RETRY_PAUSE, () -> hasMovedFrom(leader));
       }
@@ -171,13 +170,12 @@ public final class LeaderLink implements AutoCloseable {
       return new ByteReader(out.array(), 0, out.size());
     }
     if (leader == null || leader.equals(self)) {
-      throw new SqlException(
-          ErrorCode.NODE_UNAVAILABLE, "no majority of the voting aggregators can be reached");
+      throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "none is known");
     }
     try (Channel channel = peers.dial(leader).connection().open(request.with(arguments))) {
       while (!channel.awaitReadable(POLL_MILLIS)) {
         if (closed || hasMovedFrom(leader) || System.nanoTime() - deadline >= 0) {
-          throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "it did not answer");
+          throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "the last did not answer");
         }
       }
       return channel.receive();

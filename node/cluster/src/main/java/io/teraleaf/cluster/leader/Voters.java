@@ -28,6 +28,7 @@ final class Voters {
     List<UUID> down = new ArrayList<>();
     List<UUID> spare = new ArrayList<>();
     List<UUID> lost = new ArrayList<>();
+    boolean expected = false;
     for (NodeEntry node : view.catalog().aggregators()) {
       UUID id = node.id();
       Duration offlineFor = view.offlineFor().get(id);
@@ -37,6 +38,8 @@ final class Voters {
       if (!view.voters().contains(id)) {
         if (isFit(node, responsive)) {
           spare.add(id);
+        } else {
+          expected |= node.online() && isServing(node);
         }
       } else if (offlineFor != null && offlineFor.compareTo(delay) >= 0) {
         lost.add(id);
@@ -45,7 +48,9 @@ final class Voters {
       }
     }
     List<UUID> ranked = Stream.of(kept, down, spare, lost).flatMap(List::stream).toList();
-    return ranked.subList(0, Math.min(MAX, ranked.size() - 1 + ranked.size() % 2));
+    int size = Math.min(MAX, ranked.size() - 1 + ranked.size() % 2);
+    // The group does not shrink for the moment that it takes to hear from a newcomer.
+    return expected && size < view.voters().size() ? view.voters() : ranked.subList(0, size);
   }
 
   /** Who should lead in place of a leader that is to stop or go; a voter if possible. */

@@ -14,6 +14,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.time.HybridClock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -170,10 +171,13 @@ public final class Directory {
         }
         long mark = ThreadLocalRandom.current().nextLong();
         base = swap(base, base.after(new CatalogChange.Mark(standing.self(), mark)).after(made));
-        // An aggregator that has removed itself has no mark, and nothing more to try.
-        if (base.marks().getOrDefault(standing.self(), ~mark) == mark
-            || base.removed().contains(standing.self())) {
+        if (Objects.equals(base.marks().get(standing.self()), mark)) {
           return base;
+        }
+        if (base.node(standing.self()).isEmpty()) {
+          throw new SqlException(
+              ErrorCode.NODE_UNAVAILABLE,
+              "This aggregator has left the cluster; the change may or may not be made");
         }
       } while (System.nanoTime() - deadline < 0);
       throw new SqlException(

@@ -48,25 +48,20 @@ public final class Heartbeats implements Authority, AutoCloseable {
   private boolean contested;
   private String lastTrouble = "";
 
-  /** The candidate is null on a node that is only a leaf. */
-  public Heartbeats(
-      Standing standing,
-      HybridClock clock,
-      Peers peers,
-      Timing timing,
-      @Nullable Candidate candidate) {
+  public Heartbeats(Standing standing, HybridClock clock, Peers peers, Timing timing) {
     this.standing = standing;
     this.clock = clock;
     this.peers = peers;
     this.timing = timing;
     worker = new Worker("heartbeats", timing.interval());
-    link = new LeaderLink(standing.self(), peers, timing, candidate, worker::wake);
+    link = new LeaderLink(standing.self(), peers, timing, worker::wake);
     calls = new LeaderCalls(link);
     readiness = new Readiness(standing, calls);
   }
 
-  public void start(NodeWork work) {
-    link.start();
+  /** The candidate is null on a node that is only a leaf. */
+  public void start(NodeWork work, @Nullable Candidate candidate) {
+    link.start(candidate);
     started = true;
     worker.start(() -> beat(work));
   }
@@ -180,8 +175,9 @@ public final class Heartbeats implements Authority, AutoCloseable {
     if (refused) {
       standing.revoke();
     }
-    // A node that leads alone has nobody else to wait for.
-    if (refused || (stuck && link.local().isPresent())) {
+    // Such as a full disk, on a node that leads and so has nobody else to wait for.
+    boolean ownFault = link.local().isPresent() && trouble.code() != ErrorCode.NODE_UNAVAILABLE;
+    if (refused || ownFault) {
       readiness.refuse(trouble);
     }
     if (!trouble.getMessage().equals(lastTrouble) && (refused || stuck || !standing.holdsLease())) {

@@ -155,7 +155,7 @@ public enum ErrorCode {
    * The leaf does not serve the partition at present, and the call has changed nothing. The
    * statement is tried again, or the client gets 1429.
    */
-  IDENTITY_IN_USE(9020, "HY000"),
+  IDENTITY_IN_USE(9029, "HY000"),
   NOT_PRIMARY(9008, "HY000");
 
   private final int number;
