@@ -32,6 +32,7 @@ import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.SegmentName;
 import io.teraleaf.storage.table.TableSnapshot;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -147,6 +148,20 @@ class ReplicaTest {
     second.losePower();
     assertThat(second.read(SORTED)).isEqualTo(range(0, 200));
     assertThat(second.read(ROWSTORE)).isEqualTo(range(5, 300));
+  }
+
+  @Test
+  void aRestartedCopyNeverReusesTheNameOfASegmentThatAnotherMayStillHave() {
+    long aborted = first.write(ROWSTORE, 0, 50);
+    first.partition.prepare(aborted, 7);
+    List<Path> named = first.files(".segment");
+    first.partition.abort(aborted);
+    first.partition.checkpoint();
+    assertThat(first.files(".segment")).isEmpty();
+
+    first.losePower();
+    first.insert(ROWSTORE, 0, 50);
+    assertThat(first.files(".segment")).isNotEmpty().doesNotContainAnyElementsOf(named);
   }
 
   @Test

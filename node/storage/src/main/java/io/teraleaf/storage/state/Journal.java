@@ -44,6 +44,7 @@ public final class Journal implements AutoCloseable {
     // A killed process may have left names that are only in the page cache.
     disk.syncDirectory(directory);
     checkpointed = checkpoint.position();
+    folder.noteUsed(checkpoint.state().readLongCount());
     state.restore(checkpoint.state());
     log =
         Log.open(
@@ -64,7 +65,8 @@ public final class Journal implements AutoCloseable {
     if (disk.list(directory).stream().allMatch(draft::equals)) {
       StateImage image = new StateImage();
       empty.capture(image);
-      Checkpoint.store(disk, directory, LogPosition.START, LogHistory.EMPTY, image::write);
+      Checkpoint.store(
+          disk, directory, LogPosition.START, LogHistory.EMPTY, out -> image.write(out, 0));
     }
   }
 
@@ -207,7 +209,7 @@ public final class Journal implements AutoCloseable {
           cut.position(),
           cut.history(),
           out -> {
-            image.write(out);
+            image.write(out, folder.lastSharedId());
             folder.syncNames();
           });
       durable = true;

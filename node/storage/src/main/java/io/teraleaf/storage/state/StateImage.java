@@ -20,7 +20,12 @@ final class StateImage {
     tables.add(new Table(table.schema(), table.capture()));
   }
 
-  void write(ByteWriter out) {
+  /**
+   * @param lastSegmentId is kept even if that segment is gone here, as another copy may still use
+   *     it
+   */
+  void write(ByteWriter out, long lastSegmentId) {
+    out.writeLongCount(lastSegmentId);
     out.writeList(
         tables,
         (_, table) -> {

@@ -172,7 +172,13 @@ public final class SegmentFolder {
     return track(description, null);
   }
 
-  private void noteUsed(long id) {
+  /** No record of the log has named a segment above this. */
+  public long lastSharedId() {
+    return lastId.get();
+  }
+
+  /** Later segments get higher ids. */
+  public void noteUsed(long id) {
     (id < FIRST_UNSHARED_ID ? lastId : lastUnsharedId).accumulateAndGet(id, Math::max);
   }
 

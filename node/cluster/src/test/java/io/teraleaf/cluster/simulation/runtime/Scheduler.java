@@ -25,7 +25,7 @@ public final class Scheduler {
   private static final long MAX_STEPS = 5_000_000;
 
   /** In real time, for a thread that neither ends nor waits. */
-  private static final Duration RUN_LIMIT = Duration.ofMinutes(2);
+  private static final Duration STEP_LIMIT = Duration.ofSeconds(20);
 
   private static Scheduler running;
 
@@ -58,7 +58,7 @@ public final class Scheduler {
   private Preemption preemption = Preemption.NONE;
   private Strand current;
   private long now;
-  private long steps;
+  private volatile long steps;
   private long numbers;
   private boolean finished;
   private volatile Throwable failure;
@@ -73,8 +73,16 @@ public final class Scheduler {
     FutureTask<Outcome> run = new FutureTask<>(() -> carry(seed, main));
     Thread.ofPlatform().name("simulation").daemon().start(run);
     try {
-      return run.get(RUN_LIMIT.toSeconds(), TimeUnit.SECONDS);
-    } catch (ExecutionException | InterruptedException | TimeoutException e) {
+      for (long seen = -1; ; seen = running.steps) {
+        try {
+          return run.get(STEP_LIMIT.toSeconds(), TimeUnit.SECONDS);
+        } catch (TimeoutException e) {
+          if (running.steps == seen) {
+            throw new AssertionError("Seed " + seed + " spins: " + running.current.describe(), e);
+          }
+        }
+      }
+    } catch (ExecutionException | InterruptedException e) {
       throw new IllegalStateException("Seed " + seed + " has stopped the simulation itself", e);
     }
   }
@@ -198,7 +206,7 @@ public final class Scheduler {
 
   private void step(Strand strand) {
     if (strand.process.admits(strand)) {
-      steps++;
+      steps = steps + 1;
       now += NANOS_PER_STEP;
       trace.addStep(now, strand.number);
       current = strand;
