@@ -171,10 +171,9 @@ final class Remainders {
   }
 
   private static Optional<Remainder> ofLeadership(Survey survey, UUID id) {
-    List<UUID> voters = survey.view().voters();
+
     if (!id.equals(survey.view().leader())) {
-      // A sole voter hands over by way of a group of two, which needs both.
-      return voters.size() == 2 && voters.contains(id)
+      return Stopping.isOneOfTwoVoters(survey.view(), id)
           ? Optional.of(
               new Remainder(
                   Remainder.Outlook.UNDER_WAY, "the new leader has not taken over the vote"))

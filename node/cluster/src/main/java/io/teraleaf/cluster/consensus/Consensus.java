@@ -58,6 +58,7 @@ public interface Consensus extends AutoCloseable {
     /** Returns only if no later term had begun when it was called. Writes nothing. */
     void confirm();
 
+    /** While they change, both the old and the new, as a majority of each is needed. */
     List<UUID> voters();
 
     /**

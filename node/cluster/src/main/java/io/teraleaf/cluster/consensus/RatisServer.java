@@ -95,7 +95,7 @@ final class RatisServer implements AutoCloseable {
   }
 
   List<UUID> voters() {
-    return RatisSettings.nodeIds(division.getRaftConf().getCurrentPeers());
+    return votingGroups().stream().flatMap(List::stream).distinct().toList();
   }
 
   /** One group, or two while the voters change. */

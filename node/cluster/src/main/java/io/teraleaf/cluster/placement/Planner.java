@@ -52,7 +52,9 @@ public final class Planner {
   }
 
   private static boolean hasNothingLeft(Survey survey, UUID node) {
+    // Whoever sees it gone may stop it.
     return !node.equals(survey.view().leader())
+        && !Stopping.isOneOfTwoVoters(survey.view(), node)
         && survey.partitions().stream()
             .map(PlacedPartition::placement)
             .noneMatch(each -> each.copies().contains(node) || each.target().contains(node));

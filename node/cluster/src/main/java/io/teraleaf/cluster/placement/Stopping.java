@@ -89,7 +89,8 @@ public final class Stopping {
   public static boolean leadsWhatOthersCould(ClusterView view, UUID node) {
     Survey survey = new Survey(view);
     return ledBy(survey, node).stream().anyMatch(partition -> hasRelief(survey, partition))
-        || (node.equals(view.leader()) && hasOtherLeader(survey));
+        || (node.equals(view.leader()) && hasOtherLeader(survey))
+        || isOneOfTwoVoters(view, node);
   }
 
   /** Whether an in-sync copy should lead rather than the primary. */
@@ -97,6 +98,11 @@ public final class Stopping {
     int own = survey.reluctance(partition, partition.placement().primary());
     return survey.soundCopies(partition).stream()
         .anyMatch(leaf -> survey.reluctance(partition, leaf) < own);
+  }
+
+  /** A sole voter hands over by way of a group of two, which needs both. */
+  public static boolean isOneOfTwoVoters(ClusterView view, UUID node) {
+    return view.voters().size() == 2 && view.voters().contains(node);
   }
 
   /** Whether another aggregator could lead the cluster. */
