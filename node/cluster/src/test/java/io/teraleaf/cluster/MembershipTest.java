@@ -14,23 +14,24 @@ import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.cluster.leader.Heartbeat;
 import io.teraleaf.cluster.leader.LeaderCalls;
 import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.cluster.membership.Oracle;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.sql.statement.Statement.TableName;
 import io.teraleaf.storage.StorageStats;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -204,33 +205,43 @@ class MembershipTest {
 
   @Test
   void aCopyOfARunningLeafIsKeptOutAlsoByTheNextLeader() {
-    SimulatedNode copy = cluster.addLeaf();
-    copy.disk.createDirectories(FOLDER);
-    for (String name : List.of("identity", "catalog")) {
-      try (Disk.Output file = copy.disk.create(FOLDER.resolve(name))) {
-        byte[] bytes = leaf.disk.readAll(FOLDER.resolve(name));
-        file.append(bytes, 0, bytes.length);
-      }
-    }
-    List<NodeEntry> before = leaves();
-    copy.start();
-    awaitSeveralHeartbeats(copy);
-    assertThat(leaves()).isEqualTo(before);
+    NodeEntry original = leaves().getFirst();
+    assertFails(ErrorCode.IDENTITY_IN_USE, "online at leaf:1", () -> beatAsCopyOf(original, false));
 
     leaf.endpoint.freeze();
     aggregator.close();
     aggregator.start();
-    awaitSeveralHeartbeats(copy);
-    assertThat(leaves()).isEqualTo(before);
-    assertThat(copy.node().isReady()).isFalse();
+    assertFails(ErrorCode.IDENTITY_IN_USE, "online at leaf:1", () -> beatAsCopyOf(original, true));
   }
 
-  private static void awaitSeveralHeartbeats(SimulatedNode node) {
-    for (int beat = 0; beat < 10; beat++) {
-      long received = node.node().stats().receivedBytes();
-      Set<Long> seen = new HashSet<>(Set.of(received));
-      SimulatedCluster.awaitThat(() -> seen.add(node.node().stats().receivedBytes()));
-    }
+  private void beatAsCopyOf(NodeEntry node, boolean refusedBefore) {
+    NodeEntry copy =
+        new NodeEntry(
+            node.id(),
+            Role.LEAF,
+            node.life() + 1,
+            new Address("copy", 1),
+            "",
+            "",
+            1,
+            true,
+            node.duty());
+    cluster
+        .aggregator()
+        .directory()
+        .leader()
+        .heartbeat(
+            new Heartbeat(copy, Heartbeat.State.WORKING, refusedBefore, null, 0, 0, 0, List.of()));
+  }
+
+  @Test
+  void rowsAreServedWhileTheOnlyAggregatorsDiskIsFull() {
+    aggregator.disk.limitCapacity(aggregator.disk.usedBytes());
+    Oracle oracle = cluster.aggregator().directory().oracle();
+    oracle.publish(HybridClock.plus(oracle.snapshot(), Duration.ofMinutes(1)));
+    cluster.insert(table, 100, 100);
+    assertThat(cluster.read(table)).isEqualTo(ids(0, 200));
+    assertFails(ErrorCode.DISK_FULL, "", () -> cluster.createDatabase("late", 1));
   }
 
   @Test

@@ -4,6 +4,7 @@ import io.teraleaf.cluster.catalog.Ids;
 import io.teraleaf.cluster.consensus.Consensus;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.time.HybridClock;
 import java.time.Duration;
@@ -97,10 +98,22 @@ final class TermClock {
         throw Leader.notLeading();
       }
       if (timestamp > ceiling) {
-        store(HybridClock.plus(clock.next(), HEADROOM), true);
+        raiseTo(HybridClock.plus(clock.next(), HEADROOM));
       }
     } finally {
       storing.unlock();
+    }
+  }
+
+  private void raiseTo(long next) {
+    try {
+      store(next, true);
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.DISK_FULL || !confirmation.isSoleVoter()) {
+        throw e;
+      }
+      // Statements go on, as the next leader can only be this machine, with the same wall clock.
+      ceiling = next;
     }
   }
 

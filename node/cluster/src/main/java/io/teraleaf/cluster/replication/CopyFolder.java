@@ -36,10 +36,16 @@ final class CopyFolder {
     return site.disk.exists(path) && !site.engine.isInUse(path);
   }
 
+  /** A failure is also kept as its damage, so that a new database does not wait for this copy. */
   void create() {
     requireNoReaders();
-    partition = site.engine.create(path);
-    damage = null;
+    try {
+      partition = site.engine.create(path);
+      damage = null;
+    } catch (SqlException e) {
+      damage = e;
+      throw e;
+    }
   }
 
   /** A failure is kept as its damage. */
