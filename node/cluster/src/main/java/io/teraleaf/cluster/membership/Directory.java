@@ -105,7 +105,9 @@ public final class Directory {
 
   /** Gives the same catalog if no newer one comes in time. */
   public Catalog awaitNewer(Catalog seen, Duration limit) {
-    standing.await(limit, () -> catalog().version() > seen.version());
+    if (!standing.await(limit, () -> catalog().version() > seen.version()) && standing.isClosed()) {
+      throw new SqlException(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
+    }
     return catalog();
   }
 

@@ -8,6 +8,7 @@ import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.util.Arrays;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * A bug that a test can switch on in the rewritten classes, to show that the simulation finds it.
@@ -52,14 +53,14 @@ public enum PlantedFault {
 
   private static PlantedFault active;
 
-  private final String callers;
+  private final Pattern callers;
   private final String callee;
 
   @SuppressWarnings("ImmutableEnumChecker") // They have no state.
   private final Substitute substitute;
 
   PlantedFault(String callers, String callee, Substitute substitute) {
-    this.callers = callers;
+    this.callers = Pattern.compile(callers + "$");
     this.callee = callee;
     this.substitute = substitute;
   }
@@ -83,7 +84,7 @@ public enum PlantedFault {
    */
   static CodeTransform plantIn(String method) {
     return Arrays.stream(values())
-        .filter(fault -> method.matches(".*/" + fault.callers))
+        .filter(fault -> fault.callers.matcher(method).find())
         .map(PlantedFault::transform)
         .reduce(CodeTransform.ACCEPT_ALL, CodeTransform::andThen);
   }

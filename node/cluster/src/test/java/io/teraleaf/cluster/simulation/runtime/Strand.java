@@ -7,10 +7,14 @@ import java.util.stream.Collectors;
 final class Strand implements java.util.concurrent.Executor {
   private static final int FRAMES_SHOWN = 8;
 
+  /** Time stands still until a thread waits, so one that spins on the clock would never end. */
+  private static final int MAX_CLOCK_READS = 100_000;
+
   final SimulatedProcess process;
   final Thread thread;
   final long number;
   private Runnable continuation;
+  private int clockReads;
 
   Strand(SimulatedProcess process, String name, Runnable task) {
     this.process = process;
@@ -31,6 +35,7 @@ final class Strand implements java.util.concurrent.Executor {
 
   /** Returns when the thread waits or has ended. */
   void resume() {
+    clockReads = 0;
     continuation.run();
     switch (thread.getState()) {
       case TERMINATED -> process.forget(this);
@@ -39,6 +44,14 @@ final class Strand implements java.util.concurrent.Executor {
               new IllegalStateException("A wait that was not rewritten: " + describe()));
       default -> {}
     }
+  }
+
+  long readClock() {
+    if (++clockReads == MAX_CLOCK_READS) {
+      process.scheduler.fail(new AssertionError("A thread spins on the clock"));
+      Waits.pause(0);
+    }
+    return process.nanoTime();
   }
 
   void abandon() {

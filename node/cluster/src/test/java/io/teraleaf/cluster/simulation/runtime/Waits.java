@@ -20,7 +20,7 @@ public final class Waits {
 
   @Replaces(System.class)
   public static long nanoTime() {
-    return Strand.current().process.nanoTime();
+    return Strand.current().readClock();
   }
 
   /** Lets true time pass, whether or not the thread is interrupted. */
