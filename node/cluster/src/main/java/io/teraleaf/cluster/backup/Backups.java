@@ -3,6 +3,7 @@ package io.teraleaf.cluster.backup;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.backup.export.Exports;
 import io.teraleaf.cluster.backup.format.Manifest;
+import io.teraleaf.cluster.backup.store.FileStore;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.Redundancy;
@@ -37,12 +38,15 @@ public final class Backups {
   private final Aggregator aggregator;
   private final Exports exports;
   private final BackupSettings settings;
+  private final FileStore.Folders folders;
   private final HiddenDatabases claims;
 
-  public Backups(Aggregator aggregator, Exports exports, BackupSettings settings) {
+  public Backups(
+      Aggregator aggregator, Exports exports, BackupSettings settings, FileStore.Folders folders) {
     this.aggregator = aggregator;
     this.exports = exports;
     this.settings = settings;
+    this.folders = folders;
     claims = new HiddenDatabases(aggregator.directory());
   }
 
@@ -114,6 +118,7 @@ public final class Backups {
   }
 
   private Repository open(String location, QueryContext context) {
-    return new Repository(location, Locations.open(location, settings, context::isCancelled));
+    return new Repository(
+        location, Locations.open(location, settings, folders, context::isCancelled));
   }
 }

@@ -3,7 +3,6 @@ package io.teraleaf.cluster.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.cluster.backup.store.FileStore;
-import io.teraleaf.cluster.backup.store.FolderStore;
 import io.teraleaf.cluster.backup.store.S3Clients;
 import io.teraleaf.cluster.backup.store.S3Store;
 import io.teraleaf.core.error.ErrorCode;
@@ -23,7 +22,11 @@ final class Locations {
   private Locations() {}
 
   /** Its errors do not repeat the location, in which a user may have put a password. */
-  static FileStore open(String location, BackupSettings settings, BooleanSupplier cancelled) {
+  static FileStore open(
+      String location,
+      BackupSettings settings,
+      FileStore.Folders folders,
+      BooleanSupplier cancelled) {
     require(location.getBytes(UTF_8).length <= MAX_BYTES, "is longer than " + MAX_BYTES + " bytes");
     require(
         location.chars().noneMatch(each -> each == '\\' || Character.isISOControl(each)),
@@ -37,7 +40,7 @@ final class Locations {
     }
     Path root = settings.root().orElseThrow(() -> notSetUp("in a folder", "--backup-root"));
     require(!location.startsWith("/"), "must be relative to --backup-root");
-    return new FolderStore(root, stepsOf(location));
+    return folders.open(root, stepsOf(location));
   }
 
   private static FileStore inS3(String path, BackupSettings settings, BooleanSupplier cancelled) {

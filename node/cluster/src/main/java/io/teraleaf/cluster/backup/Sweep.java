@@ -11,15 +11,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Deletes the files of a location that no backup uses. */
 final class Sweep {
   private static final int THREADS = 8;
 
-  /** Anything else in the folder is not ours. */
-  private static final Pattern DATA_FILE =
-      Pattern.compile(Content.FOLDER + "/[0-9a-f]{64}\\.(segment|deleted|rows)(\\..*\\.part)?");
+  /** Data files and drafts. Anything else is a manifest, or is not ours. */
+  private static final Pattern SWEPT =
+      Pattern.compile(
+          ".*/[0-9a-f]{64}\\.(segment|deleted|rows)|.*\\.(segment|deleted|rows|manifest)\\..{36}"
+              + Pattern.quote(FileStore.DRAFT_SUFFIX));
 
   private Sweep() {}
 
@@ -59,16 +62,15 @@ final class Sweep {
   private static List<FileStore.Entry> unused(
       Repository repository, MemoryBudget memory, QueryContext context) {
     Map<String, FileStore.Entry> files = new LinkedHashMap<>();
-    repository
-        .store()
-        .list(
-            Content.FOLDER,
-            file -> {
-              if (DATA_FILE.matcher(file.name()).matches()) {
-                memory.reserve(BackupWriter.BYTES_PER_LISTED_FILE);
-                files.put(file.name(), file);
-              }
-            });
+    Consumer<FileStore.Entry> note =
+        file -> {
+          if (SWEPT.matcher(file.name()).matches()) {
+            memory.reserve(BackupWriter.BYTES_PER_LISTED_FILE);
+            files.put(file.name(), file);
+          }
+        };
+    repository.store().list(Content.FOLDER, note);
+    repository.store().list(Manifest.FOLDER, note);
     try (MemoryBudget one = context.memoryFor("a backup's manifest")) {
       repository
           .listManifests()

@@ -16,6 +16,7 @@ import io.teraleaf.cluster.transport.TcpNetwork;
 import io.teraleaf.core.io.LocalDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.execution.Executor;
+import io.teraleaf.server.backup.FolderStore;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.metrics.ClusterMetrics;
 import io.teraleaf.server.metrics.Readings;
@@ -103,7 +104,8 @@ public final class Node implements AutoCloseable {
 
   private void serveClients(Aggregator aggregator) {
     try {
-      Backups backups = new Backups(aggregator, cluster.exports(), config.backup());
+      Backups backups =
+          new Backups(aggregator, cluster.exports(), config.backup(), FolderStore::new);
       endpoint = new SqlEndpoint(config, aggregator, backups, executor, memory, metrics);
     } catch (RuntimeException e) {
       cluster.close();

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -188,6 +189,7 @@ class FolderBackupTest {
     assertThat(user.value("SELECT COUNT(*) FROM older.t WHERE id = 8")).isEqualTo("1");
 
     Path foreign = Files.writeString(root.resolve("steps/data/notes.txt"), "mine");
+    Files.createFile(root.resolve("steps/backups/crashed.manifest." + UUID.randomUUID() + ".part"));
     assertThat(drop(first, "steps")).isZero();
     assertThat(drop(same, "steps"))
         .isEqualTo(number(first, "Bytes") - number(last, "Bytes_reused"));

@@ -26,6 +26,7 @@ public record Content(Kind kind, String digest, int bytes) {
     ROWS
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are never preempted.
   public static Content of(Kind kind, MemorySegment bytes) {
     MessageDigest digest;
     try {

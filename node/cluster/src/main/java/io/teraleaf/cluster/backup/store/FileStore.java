@@ -1,7 +1,9 @@
 package io.teraleaf.cluster.backup.store;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
@@ -10,6 +12,14 @@ import java.util.function.Consumer;
  * may call any method, and every later call sees the effect of one that has returned.
  */
 public interface FileStore extends AutoCloseable {
+  /** Ends the name of a file that is being written, or whose writer has crashed. */
+  String DRAFT_SUFFIX = ".part";
+
+  /** Opens the folder that some plain names lead to from a root. */
+  interface Folders {
+    FileStore open(Path root, List<String> steps);
+  }
+
   /**
    * A listed file.
    *

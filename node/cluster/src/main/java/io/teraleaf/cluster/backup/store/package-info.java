@@ -1,4 +1,4 @@
-/** The places that hold backups: named files in a folder or in S3. */
+/** The places that hold backups: their interface, and S3. */
 @NullMarked
 package io.teraleaf.cluster.backup.store;
 

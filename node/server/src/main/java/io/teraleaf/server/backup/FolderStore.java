@@ -1,7 +1,8 @@
-package io.teraleaf.cluster.backup.store;
+package io.teraleaf.server.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.cluster.backup.store.FileStore;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
@@ -27,9 +28,6 @@ import java.util.function.Consumer;
 
 /** A folder below a root. No symbolic link below the root is followed. */
 public final class FolderStore implements FileStore {
-  /** Ends the name of a file that is being written, or whose writer has crashed. */
-  public static final String DRAFT_SUFFIX = ".part";
-
   private static final int TRANSFER_BYTES = 1 << 20;
 
   private final Disk disk = new LocalDisk();
