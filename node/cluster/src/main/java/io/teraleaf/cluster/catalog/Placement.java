@@ -4,7 +4,6 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +85,7 @@ public record Placement(
     out.writeLong(primaryLife);
     out.writeList(copies, Ids::write);
     out.writeList(inSync, Ids::write);
-    out.writeList(Stream.ofNullable(successor).toList(), Ids::write);
+    out.writeList(successor == null ? List.of() : List.of(successor), Ids::write);
     out.writeList(target, Ids::write);
   }
 

@@ -57,9 +57,7 @@ final class HandoverWait {
       ClusterView view = calls.view();
       UUID self = standing.self();
       if (view.catalog().node(self).map(NodeEntry::duty).orElse(null) == NodeEntry.Duty.SERVING
-          || Stopping.leadsWhatOthersCould(view, self)
-          // The successor of a sole voter needs it until it has taken its vote away.
-          || (view.voters().contains(self) && view.voters().size() == 2)) {
+          || Stopping.leadsWhatOthersCould(view, self)) {
         return false;
       }
       calls.awaitAggregators();

@@ -77,9 +77,14 @@ class PlannerPropertiesTest {
     switch (random.nextInt(14)) {
       case 0, 1 -> cluster.stop(leaf.id());
       case 2, 3, 4 -> cluster.start(leaf.id());
-      case 5 ->
-          cluster.setDuty(
-              leaf.id(), NodeEntry.Duty.values()[random.nextInt(leaves.size() > 3 ? 4 : 3)]);
+      case 5 -> {
+        List<NodeEntry.Duty> duties =
+            List.of(
+                NodeEntry.Duty.HANDING_OVER,
+                NodeEntry.Duty.DRAINING,
+                leaves.size() > 3 ? NodeEntry.Duty.LEAVING : NodeEntry.Duty.SERVING);
+        cluster.setDuty(leaf.id(), duties.get(random.nextInt(duties.size())));
+      }
       case 6 -> {
         cluster.setDuty(leaf.id(), NodeEntry.Duty.SERVING);
         cluster.apply(new CatalogChange.Place(Targets.keepOn(cluster.catalog(), leaf.id())));
