@@ -9,6 +9,7 @@ import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.consensus.SimulatedConsensus;
 import io.teraleaf.cluster.leader.Timing;
+import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.placement.Survey;
 import io.teraleaf.cluster.settlement.ResolverCounts;
 import io.teraleaf.cluster.transaction.Isolation;
@@ -166,7 +167,13 @@ final class SimulatedCluster implements AutoCloseable {
   /** Waits until the aggregator is in contact with just so many leaves. */
   void awaitOnline(int leaves) {
     network.awaitClosings();
-    awaitThat(() -> aggregator().directory().online().size() == leaves);
+    awaitThat(() -> {
+      Directory directory = aggregator().directory();
+      return directory.catalog().leaves().stream()
+              .filter(leaf -> directory.online(leaf.id()).isPresent())
+              .count()
+          == leaves;
+    });
   }
 
   void createDatabase(String name, int partitions) {

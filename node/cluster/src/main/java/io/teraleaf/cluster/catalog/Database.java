@@ -37,11 +37,6 @@ public record Database(
     return partitions.size();
   }
 
-  /** For each partition, the leaf that leads it. */
-  public List<UUID> primaries() {
-    return partitions.stream().map(Placement::primary).toList();
-  }
-
   /** The partitions of which a leaf has a copy. */
   public List<PartitionId> partitionsOn(UUID leaf) {
     return IntStream.range(0, partitions.size())
@@ -60,11 +55,6 @@ public record Database(
   /** The partition of a row whose shard key has this hash. */
   public int partitionOf(long shardHash) {
     return RowHashes.bucket(shardHash, partitions.size());
-  }
-
-  /** Whether a partition has a copy of each reference table, as the first on each leaf does. */
-  public boolean holdsCopies(int partition) {
-    return primaries().indexOf(partitions.get(partition).primary()) == partition;
   }
 
   public Database withRedundancy(Redundancy changed) {

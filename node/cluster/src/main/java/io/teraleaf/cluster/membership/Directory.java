@@ -130,10 +130,6 @@ public final class Directory {
     }
   }
 
-  public List<Member> online() {
-    return catalog().leaves().stream().flatMap(leaf -> online(leaf.id()).stream()).toList();
-  }
-
   /** Those that are online. */
   public List<NodeEntry> otherAggregators() {
     return catalog().aggregators().stream()

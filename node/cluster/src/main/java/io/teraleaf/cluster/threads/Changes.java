@@ -2,6 +2,7 @@ package io.teraleaf.cluster.threads;
 
 import io.teraleaf.core.error.SqlException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -10,12 +11,12 @@ import java.util.function.BooleanSupplier;
 public final class Changes {
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition announced = lock.newCondition();
-  private volatile long count;
+  private final AtomicLong count = new AtomicLong();
 
   public void announce() {
     lock.lock();
     try {
-      count++;
+      count.incrementAndGet();
       announced.signalAll();
     } finally {
       lock.unlock();
@@ -25,7 +26,7 @@ public final class Changes {
   /** Tells whether the condition came true in time. It is tested without a lock. */
   public boolean await(Duration limit, BooleanSupplier condition) {
     long deadline = System.nanoTime() + limit.toNanos();
-    for (long seen = count; !condition.getAsBoolean(); seen = count) {
+    for (long seen = count.get(); !condition.getAsBoolean(); seen = count.get()) {
       long nanos = deadline - System.nanoTime();
       if (nanos <= 0) {
         return false;
@@ -39,7 +40,7 @@ public final class Changes {
     lock.lock();
     try {
       long left = nanos;
-      while (count == seen && left > 0) {
+      while (count.get() == seen && left > 0) {
         left = announced.awaitNanos(left);
       }
     } catch (InterruptedException e) {

@@ -2,6 +2,7 @@ package io.teraleaf.server.information;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.convert.Temporals;
@@ -158,7 +159,8 @@ final class StorageListings {
   }
 
   private Stream<Placed> placedShares(Catalog catalog, TableSchema table) {
-    List<UUID> placement = catalog.databaseOf(table).primaries();
+    List<UUID> placement =
+        catalog.databaseOf(table).partitions().stream().map(Placement::primary).toList();
     return Share.of(aggregator.sizes(), table).stream()
         .map(share ->
             new Placed(
