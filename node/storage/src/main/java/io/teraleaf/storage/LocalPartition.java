@@ -28,7 +28,6 @@ import io.teraleaf.storage.transaction.WriteStep;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -147,16 +146,6 @@ final class LocalPartition implements Partition {
   @Override
   public void abortIfActive(long transactionId) {
     changeIfPrimary(primary -> primary.transactions.abortIfActive(transactionId));
-  }
-
-  @Override
-  public void abortActive() {
-    changeIfPrimary(primary -> primary.transactions.abortActive());
-  }
-
-  @Override
-  public OptionalLong resolve(long transactionId) {
-    return finish(role -> role.read(primary -> primary.commits.resolve(transactionId)));
   }
 
   @Override

@@ -19,7 +19,6 @@ import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import io.teraleaf.storage.transaction.WriteStep;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -146,12 +145,6 @@ public interface Partition extends AutoCloseable {
 
   /** Discards a transaction unless it has begun to prepare or commit. */
   void abortIfActive(long transactionId);
-
-  /** Aborts every transaction that has not begun to prepare or commit. */
-  void abortActive();
-
-  /** As the home: gives the commit timestamp, or aborts the transaction for good and gives none. */
-  OptionalLong resolve(long transactionId);
 
   /**
    * What became of a transaction that was to commit or be decided here. It aborts nothing.

@@ -18,6 +18,7 @@ import io.teraleaf.core.io.SimulatedDisk.Call;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
+import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.TableSnapshot;
 import java.nio.file.Path;
@@ -99,7 +100,7 @@ class ConcurrencyTest {
   }
 
   @Test
-  void readerAndResolverWaitForACommitThatIsBeingSynced() {
+  void aCommitThatIsBeingSyncedHoldsUpReadersAndIsPending() {
     try (TestNode node = new TestNode(SMALL)) {
       long transaction = node.write(SORTED, 0, 2);
       List<Task> tasks = new ArrayList<>();
@@ -108,9 +109,7 @@ class ConcurrencyTest {
         stall.awaitReached();
         tasks.add(
             Task.start(() -> assertThat(node.read(SORTED)).isEqualTo(range(0, 2))).awaitBlocked());
-        tasks.add(
-            Task.start(() -> assertThat(node.partition.resolve(transaction)).isPresent())
-                .awaitBlocked());
+        assertThat(node.partition.outcome(transaction, 0)).isEqualTo(new Outcome.Pending());
       }
       tasks.forEach(Task::join);
     }

@@ -14,6 +14,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.RandomColumns;
 import io.teraleaf.storage.state.InDoubt;
+import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.TableSnapshot;
 import java.nio.file.Path;
@@ -101,8 +102,8 @@ final class CrashSimulation {
         restart();
       } else {
         node.disk.heal();
-        partitions.forEach(Partition::abortActive);
-        partitions.forEach(partition -> partition.resolve(transaction));
+        partitions.forEach(partition -> partition.abortIfActive(transaction));
+        partitions.forEach(partition -> partition.outcome(transaction, Long.MAX_VALUE));
       }
       resolveInDoubt();
       check();
@@ -269,7 +270,11 @@ final class CrashSimulation {
     Partition other = partitions.get(OTHER);
     for (InDoubt doubt : other.inDoubt()) {
       long id = doubt.transactionId();
-      home.resolve(id).ifPresentOrElse(at -> other.commitPrepared(id, at), () -> other.abort(id));
+      if (home.outcome(id, Long.MAX_VALUE) instanceof Outcome.Committed(long timestamp)) {
+        other.commitPrepared(id, timestamp);
+      } else {
+        other.abort(id);
+      }
     }
     other.sync();
     home.decisions().forEach(decision -> home.forget(decision.transactionId()));

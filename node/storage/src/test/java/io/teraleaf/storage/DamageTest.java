@@ -18,6 +18,7 @@ import static org.awaitility.Awaitility.await;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.io.SimulatedDisk.Call;
 import io.teraleaf.core.type.Hashes;
+import io.teraleaf.storage.state.Outcome;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -204,10 +205,11 @@ class DamageTest {
     node.disk.failWhen((call, path) ->
         call == Call.TRUNCATE || (call == Call.SYNC && path.toString().endsWith(".log")));
     assertFails(COMMIT_OUTCOME_UNKNOWN, () -> node.partition.commitAsHome(transaction, 0));
-    assertFails(STORAGE_FAILURE, () -> node.partition.resolve(transaction));
+    assertFails(STORAGE_FAILURE, () -> node.partition.outcome(transaction, Long.MAX_VALUE));
     assertFails(STORAGE_FAILURE, () -> node.insert(UNSORTED, 50, 51));
     node.restart(node.disk.afterKill());
-    assertThat(node.partition.resolve(transaction)).isPresent();
+    assertThat(node.partition.outcome(transaction, Long.MAX_VALUE))
+        .isInstanceOf(Outcome.Committed.class);
     assertThat(node.read(UNSORTED)).isEqualTo(range(0, 35));
   }
 

@@ -18,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.storage.state.InDoubt;
+import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.ReadView;
 import java.time.Duration;
 import java.util.List;
@@ -129,7 +130,7 @@ class TransactionTest {
       node.partition.checkpoint();
     }
     node.losePower();
-    node.partition.abortActive();
+    node.partition.abortIfActive(transaction);
     assertThat(node.partition.inDoubt()).containsExactly(new InDoubt(transaction, prepared, 7));
     assertThat(node.read(SORTED, ReadView.at(prepared - 1))).isEmpty();
     assertThat(node.read(UNSORTED)).isEmpty();
@@ -148,7 +149,8 @@ class TransactionTest {
     assertThat(timestamp).isGreaterThan(above);
     node.partition.checkpoint();
     node.losePower();
-    assertThat(node.partition.resolve(transaction)).hasValue(timestamp);
+    assertThat(node.partition.outcome(transaction, Long.MAX_VALUE))
+        .isEqualTo(new Outcome.Committed(timestamp));
     node.partition.forget(transaction);
     node.insert(SORTED, 2, 3);
     node.losePower();
@@ -156,9 +158,11 @@ class TransactionTest {
   }
 
   @Test
-  void askingTheHomeAbortsAnUndecidedTransaction() {
+  void aTransactionThatTheHomeCallsRolledBackCannotCommit() {
     long transaction = node.write(SORTED, 0, 2);
-    assertThat(node.partition.resolve(transaction)).isEmpty();
+    node.partition.abortIfActive(transaction);
+    assertThat(node.partition.outcome(transaction, Long.MAX_VALUE))
+        .isEqualTo(new Outcome.RolledBack());
     assertFails(TRANSACTION_ROLLED_BACK, () -> node.partition.commitAsHome(transaction, 0));
   }
 

@@ -129,7 +129,7 @@ public final class Copies implements AutoCloseable {
               .formatted(next.version(), previous.version()));
     }
     store(next);
-    copies.values().removeIf(copy -> !copy.isPlaced() && copy.awaitIdle(System.nanoTime()));
+    copies.values().removeIf(copy -> !copy.isPlaced() && copy.stepper.awaitIdle(Duration.ZERO));
     Stream.concat(next.partitionsOn(site.id).stream(), site.stored().stream())
         .forEach(this::copyOf);
     Map<Long, Database> databases = new HashMap<>();
@@ -140,7 +140,7 @@ public final class Copies implements AutoCloseable {
           next, database != null && copy.id.index() < database.partitionCount() ? database : null);
     }
     catalog = next;
-    copies.values().forEach(Copy::wake);
+    copies.values().forEach(copy -> copy.stepper.wake());
     if (previous != null) {
       awaitDeletions(previous, databases);
     }
@@ -166,7 +166,9 @@ public final class Copies implements AutoCloseable {
     for (Database before : previous.databases().values()) {
       Database after = databases.get(before.id());
       if (after == null || !after.tables().equals(before.tables())) {
-        copiesOf(before.id()).forEach(copy -> copy.awaitIdle(deadline));
+        copiesOf(before.id())
+            .forEach(
+                copy -> copy.stepper.awaitIdle(Duration.ofNanos(deadline - System.nanoTime())));
       }
     }
   }

@@ -9,11 +9,9 @@ import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.cluster.transport.Connection;
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.storage.Partition;
 import io.teraleaf.storage.log.LogEnd;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -40,15 +38,13 @@ import org.jspecify.annotations.Nullable;
  * None of this is durable: a new life never serves an epoch of an earlier one.
  */
 final class Copy {
-  private static final System.Logger LOG = System.getLogger(Copy.class.getName());
-  private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
-  private static final Duration POLL = Duration.ofMillis(5);
-
   /** A catalog that places the copy here. */
   private record Order(Catalog catalog, Database database, Placement placement) {}
 
   final PartitionId id;
   final CopyFolder folder;
+
+  final Stepper stepper;
 
   private final Site site;
 
@@ -63,18 +59,16 @@ final class Copy {
 
   // Guarded by this.
   private long newestEpoch;
-  private boolean due;
-  private boolean stepping;
 
   // Only for the stepping thread.
   private @Nullable Handover handover;
   private @Nullable Catalog tidiedFor;
-  private String lastTrouble = "";
 
   Copy(Site site, PartitionId id) {
     this.site = site;
     this.id = id;
     folder = new CopyFolder(site, id);
+    stepper = new Stepper(Site.nameOf(id), this::step);
   }
 
   /**
@@ -237,56 +231,13 @@ final class Copy {
     Order known = order;
     if (known != null && !isFit(known)) {
       Optional.ofNullable(inflow).ifPresent(Inflow::close);
-      wake();
+      stepper.wake();
       site.authority.reportSoon();
     }
   }
 
   void tick() {
     Optional.ofNullable(reign).ifPresent(Reign::tick);
-  }
-
-  /** Has the copy brought to its last catalog. */
-  synchronized void wake() {
-    due = true;
-    notifyAll();
-    if (!stepping && !closed) {
-      stepping = true;
-      Thread.ofVirtual().name("copy-" + Site.nameOf(id)).start(this::stepWhileDue);
-    }
-  }
-
-  /** Tells whether it has nothing left to do. */
-  synchronized boolean awaitIdle(long deadlineNanos) {
-    boolean inTime = true;
-    while (stepping && inTime) {
-      inTime = await(deadlineNanos);
-    }
-    return !stepping;
-  }
-
-  private void stepWhileDue() {
-    Duration again = Duration.ZERO;
-    while (awaitTurn(again)) {
-      try {
-        again = step() ? Duration.ZERO : POLL;
-      } catch (RuntimeException | OutOfMemoryError e) {
-        complain(e);
-        again = RETRY_PAUSE;
-      }
-    }
-  }
-
-  private synchronized boolean awaitTurn(Duration again) {
-    long deadline = System.nanoTime() + again.toNanos();
-    boolean inTime = true;
-    while (!due && !closed && inTime) {
-      inTime = await(deadline);
-    }
-    stepping = !closed && (due || again.isPositive());
-    due = false;
-    notifyAll();
-    return stepping;
   }
 
   /** Tells whether the copy is then as its catalog says. */
@@ -342,18 +293,13 @@ final class Copy {
     Order known = order;
     Partition partition = folder.partition();
     if (known != null && partition != null && isCalledToLead(known)) {
-      Reign next = new Reign(site, id, partition.replica(), known.placement(), this::wakeSoon);
+      Reign next = new Reign(site, id, partition.replica(), known.placement(), stepper::wake);
       reign = next;
       ledEpoch = next.epoch;
       handover = null;
       tidiedFor = null;
       next.update(known.catalog(), known.database());
     }
-  }
-
-  /** For callers that may hold the reign's lock, which is taken after this one's. */
-  private void wakeSoon() {
-    Thread.startVirtualThread(this::wake);
   }
 
   private boolean rule(Reign current, Order known) {
@@ -441,17 +387,8 @@ final class Copy {
     }
   }
 
-  private void complain(Throwable trouble) {
-    String message = "Partition " + Site.nameOf(id) + " will try again: " + trouble.getMessage();
-    if (!(trouble instanceof SqlException error)) {
-      LOG.log(Level.ERROR, message, trouble);
-    } else if (error.code() != ErrorCode.NOT_PRIMARY && !closed && !message.equals(lastTrouble)) {
-      LOG.log(Level.WARNING, message);
-    }
-    lastTrouble = message;
-  }
-
   void close() {
+    stepper.close();
     synchronized (this) {
       closed = true;
       fence(Long.MAX_VALUE);

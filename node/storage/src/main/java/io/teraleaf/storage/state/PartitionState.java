@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -202,17 +201,17 @@ public final class PartitionState {
     return List.copyOf(prepared.values());
   }
 
-  public synchronized OptionalLong decisionOf(long transactionId) {
+  public synchronized boolean hasDecision(long transactionId) {
     requireUsable();
-    Long timestamp = decisions.get(transactionId);
-    return timestamp == null ? OptionalLong.empty() : OptionalLong.of(timestamp);
+    return decisions.containsKey(transactionId);
   }
 
   /** Of a transaction that has ended here, and could only commit above {@code floor}. */
   public synchronized Outcome outcomeOf(long transactionId, long floor) {
-    OptionalLong decision = decisionOf(transactionId);
-    return decision.isPresent()
-        ? new Outcome.Committed(decision.getAsLong())
+    requireUsable();
+    Long decided = decisions.get(transactionId);
+    return decided != null
+        ? new Outcome.Committed(decided)
         : recent.outcomeOf(transactionId, floor);
   }
 

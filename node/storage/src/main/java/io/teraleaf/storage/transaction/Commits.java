@@ -15,7 +15,6 @@ import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.TableStore;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.ObjLongConsumer;
@@ -87,15 +86,6 @@ public final class Commits {
     endPrepared(id, new Change.AbortPrepared(id));
   }
 
-  public OptionalLong resolve(long id) {
-    abortOrAwait(id);
-    OptionalLong decision = state.decisionOf(id);
-    if (decision.isEmpty()) {
-      journal.settle();
-    }
-    return decision;
-  }
-
   public Outcome outcome(long id, long floor) {
     if (transactions.find(id) != null) {
       return new Outcome.Pending();
@@ -108,7 +98,7 @@ public final class Commits {
   }
 
   public void forget(long id) {
-    if (state.decisionOf(id).isPresent()) {
+    if (state.hasDecision(id)) {
       journal.recordLazily(new Change.ForgetDecision(id));
     }
   }
