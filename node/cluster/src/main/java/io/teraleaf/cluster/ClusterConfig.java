@@ -5,6 +5,7 @@ import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.storage.StorageOptions;
 import java.nio.file.Path;
@@ -20,7 +21,6 @@ import java.util.Optional;
  * @param join where it looks for the cluster; an aggregator that has none founds one
  * @param secret the cluster secret, or an empty string
  * @param host the machine that it runs on, or empty if that is unknown, as {@code zone} may be
- * @param cores how many partitions of a new database a leaf counts for
  * @param redundancyDelay how long a node may be offline before others get its copies and its vote
  * @param storageMemory what a leaf's buffered and uncommitted rows are charged to
  * @param rowstoreMemory what a leaf's rowstore tables are charged to
@@ -34,7 +34,7 @@ public record ClusterConfig(
     String secret,
     String host,
     String zone,
-    int cores,
+    Processors processors,
     Duration redundancyDelay,
     StorageOptions storage,
     MemoryBudget storageMemory,

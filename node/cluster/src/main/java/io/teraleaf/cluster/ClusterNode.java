@@ -244,7 +244,7 @@ public final class ClusterNode implements AutoCloseable {
           mesh.address(),
           config.host(),
           config.zone(),
-          config.cores(),
+          config.processors(),
           true,
           NodeEntry.Duty.SERVING);
     }

@@ -20,6 +20,7 @@ import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.membership.Oracle;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
@@ -223,7 +224,7 @@ class MembershipTest {
             new Address("copy", 1),
             "",
             "",
-            1,
+            Processors.of(1),
             true,
             node.duty());
     cluster

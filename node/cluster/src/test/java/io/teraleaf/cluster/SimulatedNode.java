@@ -7,6 +7,7 @@ import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.consensus.Consensus;
 import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.execution.Executor;
@@ -74,7 +75,7 @@ final class SimulatedNode implements AutoCloseable {
                 secret,
                 address.toString(),
                 "",
-                2,
+                Processors.of(2),
                 redundancyDelay,
                 STORAGE,
                 memory,

@@ -19,6 +19,7 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.execution.scan.ScanPool;
+import io.teraleaf.kernels.Kernels;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import java.util.ArrayList;
@@ -36,6 +37,11 @@ public final class Executor implements AutoCloseable {
   public Executor(int scanThreads, MemoryBudget memory) {
     this.pool = new ScanPool(scanThreads);
     this.memory = memory;
+  }
+
+  /** The width of the kernels that scans use on this machine, or 0 if they are scalar. */
+  public static int vectorBits() {
+    return Kernels.best().vectorBits();
   }
 
   public QueryContext newContext(Bindings bindings, ExecutionOptions options, Warnings warnings) {

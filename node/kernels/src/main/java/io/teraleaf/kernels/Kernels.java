@@ -21,6 +21,9 @@ public interface Kernels {
   /** {@code scalar}, or {@code simd} and the vector's bits, as in {@code simd256}. */
   String name();
 
+  /** The width of a vector, or 0 for the scalar kernels. */
+  int vectorBits();
+
   void unpack(PackedInts packed, int from, int count, int[] codes);
 
   /** Moves the selected codes to the front of the array and gives their number. */

@@ -12,6 +12,11 @@ final class ScalarKernels implements Kernels {
   }
 
   @Override
+  public int vectorBits() {
+    return 0;
+  }
+
+  @Override
   public void unpack(PackedInts packed, int from, int count, int[] codes) {
     for (int i = 0; i < count; i++) {
       codes[i] = packed.get(from + i);

@@ -73,6 +73,11 @@ final class VectorKernels implements Kernels {
     return "simd" + BITS;
   }
 
+  @Override
+  public int vectorBits() {
+    return BITS;
+  }
+
   /** The JIT repeats a plain broadcast at every use, but keeps this one in a register. */
   private static IntVector held(int value) {
     return ZEROS.or(value);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.server.config.ClusterOptions;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
@@ -25,7 +26,7 @@ public final class TestCluster implements AutoCloseable {
   public static final String ROOT_PASSWORD = "root password";
 
   private static final Secrets SECRETS = new Secrets(ROOT_PASSWORD, "cluster secret");
-  private static final int SCAN_THREADS = 2;
+  private static final Processors TWO_CORES = Processors.of(2);
   private static final long MEMORY_BYTES = 512L << 20;
 
   private final Path folder;
@@ -113,6 +114,10 @@ public final class TestCluster implements AutoCloseable {
    * Starts a node on the folder of its name, which is also its host's, and waits until it is ready.
    */
   public Node start(String name, Role role) {
+    return start(name, role, name, TWO_CORES);
+  }
+
+  public Node start(String name, Role role, String host, Processors processors) {
     List<Address> join =
         nodes.isEmpty() ? List.of() : List.of(new Address("127.0.0.1", aggregator().nodePort()));
     NodeConfig config =
@@ -121,11 +126,11 @@ public final class TestCluster implements AutoCloseable {
             role,
             InetAddress.ofLiteral("127.0.0.1"),
             Ports.ANY_FREE,
-            ClusterOptions.joining(join, name),
+            ClusterOptions.joining(join, host),
             backups,
             SECRETS,
             storage,
-            SCAN_THREADS,
+            processors,
             MEMORY_BYTES,
             NodeConfig.DEFAULT_ROWSTORE_PERCENT);
     Node node = Node.start(config);

@@ -3,6 +3,7 @@ package io.teraleaf.cluster.catalog;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.hardware.Processors;
 import java.util.UUID;
 
 /**
@@ -20,7 +21,7 @@ public record NodeEntry(
     Address address,
     String host,
     String zone,
-    int cores,
+    Processors processors,
     boolean online,
     Duty duty) {
 
@@ -35,16 +36,20 @@ public record NodeEntry(
     LEAVING
   }
 
+  public int cores() {
+    return processors.cores();
+  }
+
   public NodeEntry withOnline(boolean changed) {
-    return new NodeEntry(id, role, life, address, host, zone, cores, changed, duty);
+    return new NodeEntry(id, role, life, address, host, zone, processors, changed, duty);
   }
 
   public NodeEntry withDuty(Duty changed) {
-    return new NodeEntry(id, role, life, address, host, zone, cores, online, changed);
+    return new NodeEntry(id, role, life, address, host, zone, processors, online, changed);
   }
 
   public NodeEntry withAddress(Address changed) {
-    return new NodeEntry(id, role, life, changed, host, zone, cores, online, duty);
+    return new NodeEntry(id, role, life, changed, host, zone, processors, online, duty);
   }
 
   public void write(ByteWriter out) {
@@ -54,7 +59,7 @@ public record NodeEntry(
     address.write(out);
     out.writeString(host);
     out.writeString(zone);
-    out.writeCount(cores);
+    processors.write(out);
     out.writeBoolean(online);
     out.writeEnum(duty);
   }
@@ -67,7 +72,7 @@ public record NodeEntry(
         Address.read(in),
         in.readString(),
         in.readString(),
-        in.readCount(),
+        Processors.read(in),
         in.readBoolean(),
         in.readEnum(Duty.class));
   }

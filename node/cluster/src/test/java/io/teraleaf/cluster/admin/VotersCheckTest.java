@@ -13,6 +13,7 @@ import io.teraleaf.cluster.placement.Planner;
 import io.teraleaf.cluster.placement.Stopping;
 import io.teraleaf.cluster.placement.Survey;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.hardware.Processors;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,8 @@ class VotersCheckTest {
     catalog =
         catalog.after(
             new CatalogChange.PutNode(
-                new NodeEntry(id, Role.AGGREGATOR, 1, address, "", "", 1, online, duty)));
+                new NodeEntry(
+                    id, Role.AGGREGATOR, 1, address, "", "", Processors.of(1), online, duty)));
   }
 
   private Survey survey() {

@@ -18,6 +18,7 @@ import io.teraleaf.cluster.transport.Transport;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.core.io.LocalDisk;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -145,7 +146,7 @@ final class Group implements AutoCloseable {
                       address,
                       "",
                       "",
-                      1,
+                      Processors.of(1),
                       true,
                       NodeEntry.Duty.SERVING)));
       members.stream().filter(node -> node.mesh != null).forEach(node -> node.mesh.learn(catalog));

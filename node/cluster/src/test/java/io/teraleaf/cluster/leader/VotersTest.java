@@ -8,6 +8,7 @@ import io.teraleaf.cluster.catalog.ClusterView;
 import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.hardware.Processors;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,6 +76,14 @@ class VotersTest {
 
   private static NodeEntry entry(UUID id, boolean online) {
     return new NodeEntry(
-        id, Role.AGGREGATOR, 1, new Address("host", 1), "", "", 1, online, NodeEntry.Duty.SERVING);
+        id,
+        Role.AGGREGATOR,
+        1,
+        new Address("host", 1),
+        "",
+        "",
+        Processors.of(1),
+        online,
+        NodeEntry.Duty.SERVING);
   }
 }

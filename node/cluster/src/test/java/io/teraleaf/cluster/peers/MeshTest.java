@@ -17,6 +17,7 @@ import io.teraleaf.cluster.transport.Transport;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.hardware.Processors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -158,7 +159,15 @@ class MeshTest {
     for (Node node : nodes) {
       NodeEntry entry =
           new NodeEntry(
-              node.id, node.role, node.life, node.address, "", "", 1, true, NodeEntry.Duty.SERVING);
+              node.id,
+              node.role,
+              node.life,
+              node.address,
+              "",
+              "",
+              Processors.of(1),
+              true,
+              NodeEntry.Duty.SERVING);
       catalog = catalog.after(new CatalogChange.PutNode(entry));
     }
     return catalog;

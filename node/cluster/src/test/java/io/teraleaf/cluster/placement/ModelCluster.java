@@ -12,6 +12,7 @@ import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.core.type.Collation;
 import java.time.Duration;
 import java.util.HashMap;
@@ -83,7 +84,7 @@ final class ModelCluster {
                 new Address("leaf", joined),
                 host,
                 zone,
-                cores,
+                Processors.of(cores),
                 true,
                 NodeEntry.Duty.SERVING)));
     reports.put(id, new HashMap<>());
@@ -136,7 +137,7 @@ final class ModelCluster {
                 old.address(),
                 old.host(),
                 old.zone(),
-                old.cores(),
+                old.processors(),
                 true,
                 old.duty() == NodeEntry.Duty.HANDING_OVER ? NodeEntry.Duty.SERVING : old.duty())));
     offlineSince.remove(leaf);

@@ -1,6 +1,9 @@
 package io.teraleaf.server.command;
 
 import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.core.hardware.Processors;
+import io.teraleaf.core.hardware.SystemFiles;
+import io.teraleaf.execution.Executor;
 import io.teraleaf.server.config.DataFolderLock;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
@@ -9,8 +12,10 @@ import io.teraleaf.server.config.StartRefused;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -74,8 +79,8 @@ final class StartCommand implements Runnable {
   @Option(
       names = "--scan-threads",
       paramLabel = "N",
-      description = "Threads that scan tables (default: one per core).")
-  int scanThreads = Runtime.getRuntime().availableProcessors();
+      description = "Threads that scan tables (default: one per CPU).")
+  @Nullable Integer scanThreads;
 
   @Option(
       names = "--segment-rows",
@@ -120,12 +125,22 @@ final class StartCommand implements Runnable {
             backupFlags.toSettings(environment),
             Secrets.from(environment),
             storageOptions(),
-            scanThreads,
+            processors(),
             NodeConfig.memoryBytesOfHeap(),
             rowstorePercent);
     try (var _ = DataFolderLock.acquire(config.data())) {
       runNode.accept(config);
     }
+  }
+
+  private Processors processors() {
+    Processors found =
+        Processors.sizedFrom(
+            Math.min(Runtime.getRuntime().availableProcessors(), NodeConfig.MAX_SCAN_THREADS),
+            // Asking loads the Vector API, which an aggregator may never need.
+            role.isLeaf() ? Executor.vectorBits() : 0,
+            SystemFiles.affinity(Path.of("/")));
+    return scanThreads == null ? found : found.withThreads(scanThreads);
   }
 
   private InetAddress bindAddress() {

@@ -2,6 +2,7 @@ package io.teraleaf.server.config;
 
 import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ public record NodeConfig(
     BackupSettings backup,
     Secrets secrets,
     StorageOptions storage,
-    int scanThreads,
+    Processors processors,
     long memoryBytes,
     int rowstorePercent) {
   public static final int MAX_SCAN_THREADS = 1024;
@@ -40,6 +41,7 @@ public record NodeConfig(
           "--rowstore-percent must be from 0 to %d, not %d"
               .formatted(MAX_ROWSTORE_PERCENT, rowstorePercent));
     }
+    int scanThreads = processors.threads();
     if (scanThreads < 1 || scanThreads > MAX_SCAN_THREADS) {
       throw new StartRefused(
           "--scan-threads must be from 1 to %d, not %d".formatted(MAX_SCAN_THREADS, scanThreads));

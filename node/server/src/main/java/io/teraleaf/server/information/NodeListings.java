@@ -6,6 +6,7 @@ import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.placement.PlacedPartition;
 import io.teraleaf.cluster.placement.Stopping;
 import io.teraleaf.cluster.placement.Survey;
+import io.teraleaf.core.hardware.Affinity;
 import io.teraleaf.sql.session.SystemTable;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,10 @@ final class NodeListings {
       return node.id();
     }
 
+    <T> @Nullable T ofAffinity(Function<Affinity, T> property) {
+      return node.processors().affinity().map(property).orElse(null);
+    }
+
     long partitions(Predicate<Placement> wanted) {
       return survey.partitions().stream().map(PlacedPartition::placement).filter(wanted).count();
     }
@@ -37,24 +42,25 @@ final class NodeListings {
   }
 
   SystemTable leaves() {
-    return withSurroundings(
-        withAddress("LEAVES", Catalog::leaves)
-            .number("CORES", each -> each.node().cores())
-            .number(
-                "PARTITIONS",
-                each -> each.partitions(placement -> placement.copies().contains(each.id())))
-            .word("ID", each -> each.id().toString())
-            .number(
-                "PRIMARIES",
-                each -> each.partitions(placement -> placement.primary().equals(each.id())))
-            .number(
-                "OUT_OF_SYNC",
-                each ->
-                    each.survey().partitions().stream()
-                        .filter(partition ->
-                            partition.placement().copies().contains(each.id())
-                                && !each.survey().isSound(partition, each.id()))
-                        .count()));
+    return withProcessors(
+        withSurroundings(
+            withAddress("LEAVES", Catalog::leaves)
+                .number("CORES", each -> each.node().cores())
+                .number(
+                    "PARTITIONS",
+                    each -> each.partitions(placement -> placement.copies().contains(each.id())))
+                .word("ID", each -> each.id().toString())
+                .number(
+                    "PRIMARIES",
+                    each -> each.partitions(placement -> placement.primary().equals(each.id())))
+                .number(
+                    "OUT_OF_SYNC",
+                    each ->
+                        each.survey().partitions().stream()
+                            .filter(partition ->
+                                partition.placement().copies().contains(each.id())
+                                    && !each.survey().isSound(partition, each.id()))
+                            .count())));
   }
 
   SystemTable aggregators() {
@@ -112,6 +118,18 @@ final class NodeListings {
                             .offlineFor()
                             .getOrDefault(each.id(), Duration.ZERO)
                             .toSeconds());
+  }
+
+  private static ListedTable<Listed> withProcessors(ListedTable<Listed> table) {
+    return table
+        .number("SCAN_THREADS", each -> each.node().processors().threads())
+        .number("CPUS", each -> each.ofAffinity(Affinity::cpus))
+        .text("CPU_LIST", each -> each.ofAffinity(Affinity::cpuList))
+        .number("PHYSICAL_CORES", each -> each.ofAffinity(Affinity::physicalCores))
+        .word("CPU_NODES", each -> each.ofAffinity(Affinity::cpuNodes))
+        .word("MEMORY_NODES", each -> each.ofAffinity(Affinity::memoryNodes))
+        .number("NUMA_ALIGNED", each -> each.ofAffinity(its -> its.isAligned() ? 1 : 0))
+        .number("VECTOR_BITS", each -> each.node().processors().vectorBits());
   }
 
   private static @Nullable String known(String place) {

@@ -19,6 +19,7 @@ import io.teraleaf.execution.Executor;
 import io.teraleaf.server.backup.FolderStore;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.metrics.ClusterMetrics;
+import io.teraleaf.server.metrics.ProcessorMetrics;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.storage.StorageStats;
 import io.teraleaf.storage.table.TableStats;
@@ -75,14 +76,14 @@ public final class Node implements AutoCloseable {
             config.secrets().clusterSecret(),
             config.cluster().hostName(),
             config.cluster().zone(),
-            config.scanThreads(),
+            config.processors(),
             config.cluster().redundancyDelay(),
             config.storage(),
             memory.storage(),
             memory.rowstore(),
             Timing.DEFAULT);
     Optional<NodeTls> tls = config.cluster().tls().map(NodeTls::new);
-    Executor executor = new Executor(config.scanThreads(), memory.queries());
+    Executor executor = new Executor(config.processors().threads(), memory.queries());
     try {
       ClusterNode cluster =
           ClusterNode.start(
@@ -167,6 +168,9 @@ public final class Node implements AutoCloseable {
     stats.replication().ifPresent(copies -> ClusterMetrics.readReplication(out, copies));
     stats.locks().ifPresent(locks -> readLocks(out, locks));
     stats.storage().ifPresent(storage -> readStorage(out, storage));
+    if (config.role().isLeaf()) {
+      ProcessorMetrics.read(out, config.processors());
+    }
     tls.ifPresent(certificates -> certificates.read(out));
     Optional.ofNullable(endpoint).ifPresent(clients -> clients.read(out));
   }

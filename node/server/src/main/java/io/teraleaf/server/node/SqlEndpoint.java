@@ -65,7 +65,8 @@ final class SqlEndpoint implements AutoCloseable {
             aggregator,
             planner,
             executor,
-            new Writes(new ExpressionEngine()::prepare, config.scanThreads(), sequences, spools),
+            new Writes(
+                new ExpressionEngine()::prepare, config.processors().threads(), sequences, spools),
             indexBuilds,
             backups,
             new InformationSchema(aggregator, processes, sequences),

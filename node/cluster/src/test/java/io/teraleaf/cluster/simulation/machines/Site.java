@@ -9,6 +9,7 @@ import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.simulation.runtime.Chance;
 import io.teraleaf.cluster.simulation.runtime.Scheduler;
 import io.teraleaf.cluster.transport.Address;
+import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.storage.StorageOptions;
 import java.time.Duration;
@@ -141,7 +142,7 @@ public final class Site {
         "secret",
         machine.name(),
         "",
-        2,
+        Processors.of(2),
         redundancyDelay,
         storage,
         MemoryBudget.root("storage", 256L << 20),
