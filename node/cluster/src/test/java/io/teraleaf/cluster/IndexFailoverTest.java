@@ -123,9 +123,9 @@ class IndexFailoverTest {
             index("plain", IndexSchema.Kind.PLAIN).withTarget(null, IndexSchema.Builder.DEFERRED));
     IndexSchema index = indexed.indexes().getFirst();
     awaitThat(() -> pendingRows(indexed).equals(List.of((long) ROWS, (long) ROWS)));
-    steps.buildOn(cluster.nodes.get(1).address.toString(), indexed, index, 100, () -> false);
+    steps.buildOn(cluster.nodes.get(1).address.toString(), indexed, index, false, 100, () -> false);
     assertThat(pendingRows(indexed)).containsExactly(0L, (long) ROWS);
-    steps.build(indexed, index, 100, () -> false);
+    steps.build(indexed, index, false, 100, () -> false);
     assertThat(pendingRows(indexed)).containsExactly(0L, 0L);
   }
 

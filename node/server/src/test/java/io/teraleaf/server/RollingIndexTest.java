@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -107,6 +109,62 @@ class RollingIndexTest {
                 .containsExactly("id <= 1000 1000 0"));
     assertThat(column("SELECT id FROM t WHERE a = 7 AND id <= 1000 ORDER BY id"))
         .containsExactly("7", "8");
+  }
+
+  @Test
+  void rebuildingLeavesOnePieceForEachSegmentOfOneLeaf() throws SQLException {
+    execute(
+        main, "BUILD INDEX i", "ALTER INDEX i WHERE id <= 1500", "ALTER INDEX i WHERE id <= 1800");
+    List<String> leaves = column("SELECT leaf" + LISTED + " ORDER BY leaf");
+    // Each leaf has as many segments as a partition has copies, and those have three layers.
+    int copies =
+        Integer.parseInt(
+            column("SELECT replicas FROM information_schema.database_redundancy").getFirst());
+    awaitPieces(6 * copies);
+
+    execute(main, "REBUILD INDEX i LEAF '" + leaves.getFirst() + "'");
+    awaitPieces(4 * copies);
+    execute(main, "REBUILD INDEX i ON t");
+    awaitPieces(2 * copies);
+    assertThat(metric("teraleaf_index_rows_covered")).isEqualTo(1800 * copies);
+    assertThat(column("SELECT id FROM t WHERE a = 7 AND id <= 1800 ORDER BY id"))
+        .containsExactly("7", "1007");
+  }
+
+  @Test
+  void optimizingGoesLeafByLeafAndCanBeKilled() throws Exception {
+    String dead = "SELECT dead_rows > 0 FROM information_schema.table_statistics ORDER BY port";
+    execute(main, "DELETE FROM t WHERE a = 7");
+    try (Connection slow = cluster.connect("mysql", "test");
+        ExecutorService threads = Executors.newCachedThreadPool()) {
+      Future<?> optimize =
+          threads.submit(() -> {
+            execute(slow, "SET index_build_cpu_percent = 1", "OPTIMIZE TABLE t FULL");
+            return null;
+          });
+      String running = "SELECT id FROM information_schema.processlist WHERE info LIKE 'OPTIM%'";
+      List<String> ids =
+          await()
+              .pollInterval(Duration.ofMillis(5))
+              .until(() -> column(running), found -> !found.isEmpty());
+      execute(main, "KILL QUERY " + ids.getFirst());
+      assertThatThrownBy(optimize::get).hasMessageContaining("interrupted");
+    }
+    execute(main, "DELETE FROM t WHERE a = 8");
+    List<String> leaves = column("SELECT id FROM information_schema.leaves ORDER BY port");
+    execute(main, "OPTIMIZE TABLE t FULL LEAF '" + leaves.getLast() + "'");
+    assertThat(column(dead)).containsExactly("1", "0");
+  }
+
+  /** A walk fails if a file goes meanwhile. */
+  private void awaitPieces(int count) {
+    await()
+        .ignoreExceptions()
+        .untilAsserted(() -> {
+          try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(file -> file.toString().endsWith(".index"))).hasSize(count);
+          }
+        });
   }
 
   private List<String> comment() throws SQLException {

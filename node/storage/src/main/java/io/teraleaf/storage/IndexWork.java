@@ -1,5 +1,6 @@
 package io.teraleaf.storage;
 
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.state.Reading;
@@ -19,11 +20,16 @@ final class IndexWork {
   }
 
   /** Works towards the target that the partition knows, which may be newer than the caller's. */
-  void build(long tableId, long indexId, Pace pace) {
+  void build(long tableId, long indexId, boolean anew, Pace pace) {
     building.add(indexId);
     try (Reading latest = state.read(tableId, TableVersion.LATEST)) {
       if (latest != null) {
-        latest.table().index(indexId).ifPresent(index -> latest.version().buildIndex(index, pace));
+        IndexSchema index = latest.table().index(indexId).orElse(null);
+        if (index != null && anew) {
+          latest.version().rebuildIndex(index, pace);
+        } else if (index != null) {
+          latest.version().buildIndex(index, pace);
+        }
         pace.run();
       }
     } finally {

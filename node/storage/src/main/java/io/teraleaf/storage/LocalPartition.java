@@ -211,12 +211,16 @@ final class LocalPartition implements Partition {
 
   @Override
   public void buildIndex(
-      TableSchema table, IndexSchema index, double coreShare, BooleanSupplier cancelled) {
+      TableSchema table,
+      IndexSchema index,
+      boolean anew,
+      double coreShare,
+      BooleanSupplier cancelled) {
     Runnable checkAlive = copy.gate.checkOf(state, table.id(), cancelled);
     try {
       copy.gate.run(() -> {
         awaitVersion(table, checkAlive);
-        indexes.build(table.id(), index.id(), new Pace(coreShare, checkAlive));
+        indexes.build(table.id(), index.id(), anew, new Pace(coreShare, checkAlive));
       });
     } finally {
       // The target may have moved meanwhile, to one that is left to the background.
@@ -269,12 +273,13 @@ final class LocalPartition implements Partition {
   }
 
   @Override
-  public void optimize(long tableId, OptimizeMode mode, BooleanSupplier cancelled) {
+  public void optimize(
+      long tableId, OptimizeMode mode, double coreShare, BooleanSupplier cancelled) {
     try {
       run(primary -> {
         primary.flusher.flush(tableId);
         if (mode != OptimizeMode.FLUSH) {
-          primary.merger.optimize(tableId, mode == OptimizeMode.FULL, cancelled);
+          primary.merger.optimize(tableId, mode == OptimizeMode.FULL, coreShare, cancelled);
         }
       });
     } finally {

@@ -76,7 +76,7 @@ final class Merger {
     return runsOf(policy.pickLarge(table.schema(), table.mergeableRuns()));
   }
 
-  void optimize(long tableId, boolean full, BooleanSupplier cancelled) {
+  void optimize(long tableId, boolean full, double coreShare, BooleanSupplier cancelled) {
     Runnable checkAlive = gate.checkOf(state, tableId, cancelled);
     optimizing.incrementAndGet();
     try {
@@ -88,12 +88,13 @@ final class Merger {
             .ifPresent(found ->
                 policy
                     .pickAll(found.table(), found.runs(), full)
-                    .forEach(group -> mergeAll(found.table(), runsOf(group), checkAlive)));
+                    .forEach(
+                        group -> mergeAll(found.table(), runsOf(group), coreShare, checkAlive)));
         for (SegmentFile file :
             state
                 .inspectColumnstore(tableId, table -> table.segmentsToPurge(full))
                 .orElse(List.of())) {
-          merge(tableId, List.of(alone(file)), checkAlive);
+          merge(tableId, List.of(alone(file)), coreShare, checkAlive);
         }
       } finally {
         merging.unlock();
@@ -113,7 +114,7 @@ final class Merger {
       for (long tableId : state.inspectColumnstores(table -> table.schema().id())) {
         List<Run> picked = state.inspectColumnstore(tableId, pick).orElse(List.of());
         if (!picked.isEmpty()) {
-          merge(tableId, picked, gate.checkOf(state, tableId, cancelled));
+          merge(tableId, picked, 1, gate.checkOf(state, tableId, cancelled));
           return true;
         }
       }
@@ -130,26 +131,26 @@ final class Merger {
   }
 
   /** Sorted runs take several passes if there are more than can be read at once. */
-  private void mergeAll(TableSchema table, List<Run> group, Runnable checkAlive) {
+  private void mergeAll(TableSchema table, List<Run> group, double coreShare, Runnable checkAlive) {
     List<Run> left = new ArrayList<>(group);
     while (!table.sortKey().isEmpty() && left.size() > MergePolicy.MAX_RUNS) {
       int count = Math.min(MergePolicy.MAX_RUNS, left.size() - MergePolicy.MAX_RUNS + 1);
       List<Run> pass = left.subList(0, count);
-      Run merged = merge(table.id(), List.copyOf(pass), checkAlive);
+      Run merged = merge(table.id(), List.copyOf(pass), coreShare, checkAlive);
       pass.clear();
       left.add(merged);
     }
-    merge(table.id(), left, checkAlive);
+    merge(table.id(), left, coreShare, checkAlive);
   }
 
-  private Run merge(long tableId, List<Run> runs, Runnable checkAlive) {
+  private Run merge(long tableId, List<Run> runs, double coreShare, Runnable checkAlive) {
     List<SegmentFile> files = runs.stream().flatMap(run -> run.files().stream()).toList();
     try (Cut cut =
         state
             .inspectColumnstore(tableId, table -> table.cut(files))
             .orElseThrow(PartitionState::tableChanged)) {
       Forwarding.Builder forwarding = new Forwarding.Builder();
-      Run merged = write(cut, runs, forwarding, checkAlive);
+      Run merged = write(cut, runs, forwarding, coreShare, checkAlive);
       commits.replace(cut, merged, forwarding.build(merged));
       resources.mergeCount.increment();
       return merged;
@@ -158,13 +159,19 @@ final class Merger {
     }
   }
 
-  private Run write(Cut cut, List<Run> runs, Forwarding.Builder forwarding, Runnable checkAlive) {
+  private Run write(
+      Cut cut,
+      List<Run> runs,
+      Forwarding.Builder forwarding,
+      double coreShare,
+      Runnable checkAlive) {
     await(resources.merges::tryAcquire, checkAlive);
     try {
       long bytes = RunMerger.memoryFor(runs, resources.limits);
       resources.memory.reserve(bytes, checkAlive);
       try {
-        return RunMerger.merge(cut, runs, forwarding, folder, resources.limits, checkAlive);
+        return RunMerger.merge(
+            cut, runs, forwarding, folder, resources.limits, new Pace(coreShare, checkAlive));
       } finally {
         resources.memory.release(bytes);
       }

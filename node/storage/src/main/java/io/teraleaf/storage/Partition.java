@@ -102,10 +102,15 @@ public interface Partition extends AutoCloseable {
   /**
    * Brings an index up to its target for the rows committed so far, while writes go on.
    *
+   * @param anew whether pieces that are on target are written again too
    * @param coreShare the most of one core's time that it takes, up to 1
    */
   void buildIndex(
-      TableSchema table, IndexSchema index, double coreShare, BooleanSupplier cancelled);
+      TableSchema table,
+      IndexSchema index,
+      boolean anew,
+      double coreShare,
+      BooleanSupplier cancelled);
 
   IndexCoverage coverageOf(long tableId, long indexId);
 
@@ -187,11 +192,15 @@ public interface Partition extends AutoCloseable {
   /** Drops a table durably. Transactions that have appended to it can no longer commit. */
   void dropTable(long tableId);
 
-  /** Works on the rows committed so far; fails with {@code INTERRUPTED} once it is cancelled. */
-  void optimize(long tableId, OptimizeMode mode, BooleanSupplier cancelled);
+  /**
+   * Works on the rows committed so far; fails with {@code INTERRUPTED} once it is cancelled.
+   *
+   * @param coreShare the most of one core's time that its merges take, up to 1
+   */
+  void optimize(long tableId, OptimizeMode mode, double coreShare, BooleanSupplier cancelled);
 
   default void optimize(long tableId, OptimizeMode mode) {
-    optimize(tableId, mode, () -> false);
+    optimize(tableId, mode, 1, () -> false);
   }
 
   /** Records the whole state, so that the log so far can go. */

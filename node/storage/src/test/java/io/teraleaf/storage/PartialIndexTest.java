@@ -128,7 +128,7 @@ class PartialIndexTest {
             "");
     buildOvertakenBy(() -> {
       table = table.withIndexes(List.of(table.indexes().getFirst(), index(), other));
-      node.partition.buildIndex(table, other, 1, () -> false);
+      node.partition.buildIndex(table, other, false, 1, () -> false);
     });
     assertThat(coverage().coveredRows()).isEqualTo(ROWS);
   }
@@ -163,7 +163,8 @@ class PartialIndexTest {
       retarget(target, IndexSchema.Builder.DEFERRED);
       AtomicInteger steps = new AtomicInteger(random.nextInt(12));
       try {
-        node.partition.buildIndex(table, index(), 1, () -> steps.decrementAndGet() < 0);
+        node.partition.buildIndex(
+            table, index(), random.nextBoolean(), 1, () -> steps.decrementAndGet() < 0);
         assertThat(coverage().pendingRows()).isZero();
       } catch (SqlException e) {
         assertThat(e.code()).isEqualTo(ErrorCode.INTERRUPTED);
@@ -235,7 +236,7 @@ class PartialIndexTest {
 
   private void build(RangeCondition target) {
     retarget(target, IndexSchema.Builder.DEFERRED);
-    node.partition.buildIndex(table, index(), 1, () -> false);
+    node.partition.buildIndex(table, index(), false, 1, () -> false);
   }
 
   /** Builds the index for all rows, with other work before the first step. */
@@ -245,6 +246,7 @@ class PartialIndexTest {
     node.partition.buildIndex(
         table,
         index(),
+        false,
         1,
         () -> {
           if (steps.getAndIncrement() == 0) {

@@ -153,7 +153,7 @@ class UpkeepTest {
           ErrorCode.INTERRUPTED,
           () ->
               node.partition.optimize(
-                  SORTED.id(), OptimizeMode.FULL, () -> node.files(".segment").size() > 5));
+                  SORTED.id(), OptimizeMode.FULL, 1, () -> node.files(".segment").size() > 5));
       assertThat(node.files(".segment")).isEqualTo(before);
       assertThat(node.read(SORTED)).isEqualTo(range(0, 128));
     }

@@ -5,6 +5,7 @@ import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.cluster.placement.NodeNames;
 import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.cluster.transaction.CommitCounts;
 import io.teraleaf.cluster.transaction.Coordinator;
@@ -18,9 +19,12 @@ import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cluster as sessions see it. Any thread may call any method. A change to the catalog is
@@ -139,10 +143,24 @@ public final class Aggregator {
     change(_ -> List.of(new CatalogChange.TruncateTable(name)));
   }
 
-  /** The files that this replaces are gone on return, unless a statement may still read them. */
   public void optimize(TableSchema table, OptimizeMode mode) {
+    optimize(table, mode, null, 100, () -> false);
+  }
+
+  /**
+   * The files that this replaces are gone on return, unless a statement may still read them.
+   *
+   * @param leafName if given, only the partitions whose primaries are on that leaf
+   */
+  public void optimize(
+      TableSchema table,
+      OptimizeMode mode,
+      @Nullable String leafName,
+      int cpuPercent,
+      BooleanSupplier cancelled) {
+    UUID leaf = leafName == null ? null : NodeNames.ofLeaves(catalog()).require(leafName).id();
     directory.oracle().releaseNow();
-    coordinator.optimize(table, mode);
+    coordinator.optimize(table, mode, leaf, cpuPercent, cancelled);
     directory.oracle().releaseNow();
   }
 

@@ -131,13 +131,17 @@ public final class Indexes {
    * partition is left without a primary.
    */
   public void build(
-      TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled) {
+      TableSchema table,
+      IndexSchema index,
+      boolean anew,
+      int cpuPercent,
+      BooleanSupplier cancelled) {
     Database database = directory.catalog().databaseOf(table);
     Map<UUID, List<PartitionId>> built = new ConcurrentHashMap<>();
     Parallel.forEach(
         leavesOf(table),
         leaf -> {
-          if (buildWhileOnline(leaf, table, index, cpuPercent, cancelled)) {
+          if (buildWhileOnline(leaf, table, index, anew, cpuPercent, cancelled)) {
             built.put(leaf.id(), database.partitionsInSyncOn(leaf.id()));
           }
         });
@@ -150,7 +154,7 @@ public final class Indexes {
             (member, primaries) -> {
               List<PartitionId> done = built.getOrDefault(member.entry().id(), List.of());
               if (!primaries.stream().map(Primary::partition).allMatch(done::contains)) {
-                member.leaf().buildIndex(table, index, cpuPercent, cancelled);
+                member.leaf().buildIndex(table, index, anew, cpuPercent, cancelled);
               }
             });
   }
@@ -160,11 +164,12 @@ public final class Indexes {
       String leafName,
       TableSchema table,
       IndexSchema index,
+      boolean anew,
       int cpuPercent,
       BooleanSupplier cancelled) {
     NodeEntry leaf = NodeNames.ofLeaves(directory.catalog()).require(leafName);
     if (leavesOf(table).stream().anyMatch(holder -> holder.id().equals(leaf.id()))
-        && !buildWhileOnline(leaf, table, index, cpuPercent, cancelled)) {
+        && !buildWhileOnline(leaf, table, index, anew, cpuPercent, cancelled)) {
       throw new SqlException(
           ErrorCode.NODE_UNAVAILABLE, "Leaf " + leaf.address() + " is unavailable: it is offline");
     }
@@ -174,13 +179,18 @@ public final class Indexes {
       NodeEntry leaf,
       TableSchema table,
       IndexSchema index,
+      boolean anew,
       int cpuPercent,
       BooleanSupplier cancelled) {
     return Retries.whileOnline(
         directory,
         leaf.id(),
         cancelled,
-        () -> directory.contact(leaf.id()).leaf().buildIndex(table, index, cpuPercent, cancelled));
+        () ->
+            directory
+                .contact(leaf.id())
+                .leaf()
+                .buildIndex(table, index, anew, cpuPercent, cancelled));
   }
 
   /** For each leaf with a copy of a partition of the table's database. */

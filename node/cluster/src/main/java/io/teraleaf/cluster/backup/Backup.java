@@ -28,14 +28,14 @@ final class Backup {
     this.context = context;
   }
 
-  BackupResult run() {
+  BackupResult run(String comment) {
     BackupResult result;
     try (Marker marker = new Marker(repository.store(), Marker.Kind.BACKUP)) {
       while (marker.others().live().contains(Marker.Kind.SWEEP)) {
         Crew.pause(PAUSE, context);
       }
       try (BackupWriter writer = new BackupWriter(repository.store(), context)) {
-        result = finish(copy(writer), writer.written(), marker);
+        result = finish(copy(writer, comment), writer.written(), marker);
       } catch (RuntimeException e) {
         Marker.noteLitter(repository.store());
         throw e;
@@ -47,10 +47,10 @@ final class Backup {
     return result;
   }
 
-  private Manifest copy(BackupWriter writer) {
+  private Manifest copy(BackupWriter writer, String comment) {
     for (int attempt = 1; ; attempt++) {
       try (DatabaseSnapshot snapshot = snapshots.get()) {
-        return snapshot.describe(writer.copy(snapshot));
+        return snapshot.describe(writer.copy(snapshot), comment);
       } catch (DatabaseSnapshot.Lost lost) {
         if (attempt == MAX_SNAPSHOTS) {
           throw lost.reason;

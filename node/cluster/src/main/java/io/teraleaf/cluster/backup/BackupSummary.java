@@ -8,7 +8,13 @@ import io.teraleaf.cluster.backup.format.Manifest;
  * @param bytes the size of its data files, also of those that other backups share
  */
 public record BackupSummary(
-    String id, String database, long snapshotMicros, int tables, long rows, long bytes) {
+    String id,
+    String database,
+    long snapshotMicros,
+    int tables,
+    long rows,
+    long bytes,
+    String comment) {
   static BackupSummary of(Manifest manifest) {
     return new BackupSummary(
         manifest.id(),
@@ -16,6 +22,7 @@ public record BackupSummary(
         manifest.snapshotMicros(),
         manifest.tables().size(),
         manifest.rows(),
-        manifest.bytes());
+        manifest.bytes(),
+        manifest.comment());
   }
 }

@@ -35,6 +35,8 @@ public final class Backups {
       OptionalInt partitions,
       Function<Catalog, Redundancy> redundancy) {}
 
+  private static final int MAX_COMMENT_LENGTH = 1024;
+
   private final Aggregator aggregator;
   private final Exports exports;
   private final BackupSettings settings;
@@ -50,14 +52,20 @@ public final class Backups {
     claims = new HiddenDatabases(aggregator.directory());
   }
 
-  public BackupResult backUp(String database, String location, QueryContext context) {
+  public BackupResult backUp(
+      String database, String location, String comment, QueryContext context) {
+    if (comment.codePointCount(0, comment.length()) > MAX_COMMENT_LENGTH) {
+      throw new SqlException(
+          ErrorCode.BAD_ARGUMENTS,
+          "The backup's comment is longer than " + MAX_COMMENT_LENGTH + " characters");
+    }
     aggregator.catalog().requireDatabase(database);
     try (Repository repository = open(location, context)) {
       return new Backup(
               repository,
               () -> new DatabaseSnapshot(aggregator, exports, database, context),
               context)
-          .run();
+          .run(comment);
     }
   }
 

@@ -148,12 +148,13 @@ final class DatabaseSnapshot implements AutoCloseable {
     return false;
   }
 
-  Manifest describe(Map<Long, List<Part>> partsByTable) {
+  Manifest describe(Map<Long, List<Part>> partsByTable, String comment) {
     long micros = HybridClock.microsBetween(0, timestamp);
     return new Manifest(
         Manifest.newId(micros),
         micros,
         database.name(),
+        comment,
         database.collation(),
         tables.stream()
             .map(table ->

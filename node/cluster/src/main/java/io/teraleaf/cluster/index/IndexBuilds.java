@@ -65,7 +65,7 @@ public final class IndexBuilds implements AutoCloseable {
           IndexSchema added = version.indexes().getLast();
           leftovers.noteAdded(added.id());
           awaitOlderWriters(version, patience);
-          steps.build(version, added, cpuPercent, patience::isCancelled);
+          steps.build(version, added, /* anew= */ false, cpuPercent, patience::isCancelled);
           leftovers.noteAdvancing(added.id());
           if (added.kind() != IndexSchema.Kind.PLAIN) {
             makeUnique(table, added.id(), patience);

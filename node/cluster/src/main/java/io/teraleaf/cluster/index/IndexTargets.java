@@ -42,7 +42,11 @@ public final class IndexTargets {
           steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.STATEMENT);
       try {
         steps.build(
-            version, version.index(old.id()).orElseThrow(), cpuPercent, patience::isCancelled);
+            version,
+            version.index(old.id()).orElseThrow(),
+            /* anew= */ false,
+            cpuPercent,
+            patience::isCancelled);
         steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.BACKGROUND);
       } catch (RuntimeException | Error e) {
         Leftovers.quietly(() -> steps.setTarget(table, old.id(), old.condition(), old.builder()));
@@ -60,9 +64,9 @@ public final class IndexTargets {
     IndexSchema index = current(table, build.index());
     Patience patience = new Patience(context, lockWait);
     if (build.leaf() == null) {
-      steps.build(table, index, cpuPercent, patience::isCancelled);
+      steps.build(table, index, build.anew(), cpuPercent, patience::isCancelled);
     } else {
-      steps.buildOn(build.leaf(), table, index, cpuPercent, patience::isCancelled);
+      steps.buildOn(build.leaf(), table, index, build.anew(), cpuPercent, patience::isCancelled);
     }
     if (index.builder() == IndexSchema.Builder.DEFERRED
         && steps.coverage(table, index).stream().allMatch(LeafCoverage::isComplete)

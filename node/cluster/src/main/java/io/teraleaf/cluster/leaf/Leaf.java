@@ -50,15 +50,27 @@ public interface Leaf {
   ResultStream run(
       Plan fragment, List<BatchStream> inputs, ReadTarget target, QueryContext context);
 
-  void optimize(List<Primary> primaries, TableSchema table, OptimizeMode mode);
+  /** {@code cpuPercent} is the most of the leaf's cores that its merges take. */
+  void optimize(
+      List<Primary> primaries,
+      TableSchema table,
+      OptimizeMode mode,
+      int cpuPercent,
+      BooleanSupplier cancelled);
 
   /**
    * Has each copy on the leaf take this version of the table, and bring one of its indexes up to
    * its target.
    *
+   * @param anew whether pieces that are on target are written again too
    * @param cpuPercent the most of the leaf's cores that it takes
    */
-  void buildIndex(TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled);
+  void buildIndex(
+      TableSchema table,
+      IndexSchema index,
+      boolean anew,
+      int cpuPercent,
+      BooleanSupplier cancelled);
 
   /** The sum over the leaf's copies. */
   IndexCoverage coverage(TableSchema table, long indexId);

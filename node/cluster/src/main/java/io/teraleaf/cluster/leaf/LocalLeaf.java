@@ -112,7 +112,12 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
-  public void optimize(List<Primary> primaries, TableSchema table, Statement.OptimizeMode mode) {
+  public void optimize(
+      List<Primary> primaries,
+      TableSchema table,
+      Statement.OptimizeMode mode,
+      int cpuPercent,
+      BooleanSupplier cancelled) {
     OptimizeMode depth =
         switch (mode) {
           case FLUSH -> OptimizeMode.FLUSH;
@@ -120,16 +125,27 @@ public final class LocalLeaf implements Leaf {
           case FULL -> OptimizeMode.FULL;
         };
     requireNotDropped(table);
-    inEach(primaries, partition -> partition.optimize(table.id(), depth));
+    double share = coreShare(cpuPercent, primaries.size());
+    inEach(primaries, partition -> partition.optimize(table.id(), depth, share, cancelled));
   }
 
   @Override
   public void buildIndex(
-      TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled) {
+      TableSchema table,
+      IndexSchema index,
+      boolean anew,
+      int cpuPercent,
+      BooleanSupplier cancelled) {
     List<PartitionId> held = copiesOf(table);
+    double share = coreShare(cpuPercent, held.size());
+    Parallel.forEach(
+        held, each -> copies.copy(each).buildIndex(table, index, anew, share, cancelled));
+  }
+
+  /** Of one core, for each of the partitions that work side by side. */
+  private static double coreShare(int cpuPercent, int partitions) {
     double cores = Runtime.getRuntime().availableProcessors() * cpuPercent / 100.0;
-    double share = cpuPercent == 100 ? 1 : Math.min(1, cores / held.size());
-    Parallel.forEach(held, each -> copies.copy(each).buildIndex(table, index, share, cancelled));
+    return cpuPercent == 100 ? 1 : Math.min(1, cores / partitions);
   }
 
   @Override

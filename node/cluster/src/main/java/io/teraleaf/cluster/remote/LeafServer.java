@@ -54,10 +54,15 @@ public final class LeafServer {
   }
 
   private void serveTables() {
-    serveOnTable(
+    serveCancellably(
         Request.OPTIMIZE,
-        (table, in, _) ->
-            leaf.optimize(in.readList(Primary::read), table, in.readEnum(OptimizeMode.class)));
+        (table, in, cancelled) ->
+            leaf.optimize(
+                in.readList(Primary::read),
+                table,
+                in.readEnum(OptimizeMode.class),
+                readCpuPercent(in),
+                cancelled));
     serveOnTable(
         Request.STATS,
         (table, in, reply) ->
@@ -77,11 +82,15 @@ public final class LeafServer {
     serveOnIndex(
         Request.BUILD_INDEX,
         (table, index, in, cancelled) ->
-            leaf.buildIndex(table, index, Math.clamp(in.readCount(), 1, 100), cancelled));
+            leaf.buildIndex(table, index, in.readBoolean(), readCpuPercent(in), cancelled));
     serveOnIndex(
         Request.VERIFY_UNIQUE,
         (table, index, in, cancelled) ->
             leaf.verifyUnique(in.readList(Primary::read), table, index, cancelled));
+  }
+
+  private static int readCpuPercent(ByteReader in) {
+    return Math.clamp(in.readCount(), 1, 100);
   }
 
   private interface TableCall {
@@ -103,13 +112,23 @@ public final class LeafServer {
   }
 
   private void serveOnIndex(Request request, IndexWork work) {
+    serveCancellably(
+        request,
+        (table, in, cancelled) -> work.run(table, LeafCodec.readIndexOf(in, table), in, cancelled));
+  }
+
+  private interface TableWork {
+    void run(TableSchema table, ByteReader in, BooleanSupplier cancelled);
+  }
+
+  private void serveCancellably(Request request, TableWork work) {
     peers.serve(
         request,
         (_, in, channel) -> {
           TableSchema table = SchemaCodec.readTable(in);
           AtomicBoolean ended = new AtomicBoolean();
           channel.onEnd(() -> ended.set(true));
-          work.run(table, LeafCodec.readIndexOf(in, table), in, ended::get);
+          work.run(table, in, ended::get);
           channel.answer(new ByteWriter(0));
         });
   }

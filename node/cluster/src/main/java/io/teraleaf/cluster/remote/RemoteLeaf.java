@@ -77,18 +77,29 @@ final class RemoteLeaf implements Leaf {
   }
 
   @Override
-  public void optimize(List<Primary> primaries, TableSchema table, OptimizeMode mode) {
+  public void optimize(
+      List<Primary> primaries,
+      TableSchema table,
+      OptimizeMode mode,
+      int cpuPercent,
+      BooleanSupplier cancelled) {
     ByteWriter request = about(Request.OPTIMIZE, table, primaries);
     request.writeEnum(mode);
-    connection.call(request);
+    request.writeCount(cpuPercent);
+    callCancellably(request, cancelled);
   }
 
   @Override
   public void buildIndex(
-      TableSchema table, IndexSchema index, int cpuPercent, BooleanSupplier cancelled) {
+      TableSchema table,
+      IndexSchema index,
+      boolean anew,
+      int cpuPercent,
+      BooleanSupplier cancelled) {
     ByteWriter request = about(Request.BUILD_INDEX, table, index.id());
+    request.writeBoolean(anew);
     request.writeCount(cpuPercent);
-    workOnIndex(request, cancelled);
+    callCancellably(request, cancelled);
   }
 
   @Override
@@ -96,10 +107,10 @@ final class RemoteLeaf implements Leaf {
       List<Primary> primaries, TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
     ByteWriter request = about(Request.VERIFY_UNIQUE, table, index.id());
     LeafCodec.writePrimaries(request, primaries);
-    workOnIndex(request, cancelled);
+    callCancellably(request, cancelled);
   }
 
-  private void workOnIndex(ByteWriter request, BooleanSupplier cancelled) {
+  private void callCancellably(ByteWriter request, BooleanSupplier cancelled) {
     try (Channel channel = connection.open(request)) {
       while (!channel.awaitReadable(CANCEL_POLL_MILLIS)) {
         if (cancelled.getAsBoolean()) {

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.transaction;
 
+import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.threads.Worker;
@@ -14,6 +15,7 @@ import io.teraleaf.execution.Executor;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import java.time.Duration;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -71,15 +73,29 @@ public final class Coordinator implements AutoCloseable {
     return timestamps.oldest();
   }
 
-  /** Flushes or merges a table and its key tables, on the primaries. */
-  public void optimize(TableSchema table, OptimizeMode mode) {
+  /**
+   * Flushes or merges a table and its key tables, on the primaries.
+   *
+   * @param leaf if given, only the partitions that it leads now, wherever they go
+   */
+  public void optimize(
+      TableSchema table,
+      OptimizeMode mode,
+      @Nullable UUID leaf,
+      int cpuPercent,
+      BooleanSupplier cancelled) {
+    Database database = directory.catalog().databaseOf(table);
     routes.onPrimaries(
-        directory.catalog().databaseOf(table).id(),
-        () -> false,
+        database.id(),
+        Routes.allOf(database).stream()
+            .filter(
+                index -> leaf == null || database.partitions().get(index).primary().equals(leaf))
+            .toList(),
+        cancelled,
         (member, primaries) -> {
-          member.leaf().optimize(primaries, table, mode);
+          member.leaf().optimize(primaries, table, mode, cpuPercent, cancelled);
           for (IndexSchema key : KeyTables.keysOf(table)) {
-            member.leaf().optimize(primaries, table.keyTable(key), mode);
+            member.leaf().optimize(primaries, table.keyTable(key), mode, cpuPercent, cancelled);
           }
         });
   }

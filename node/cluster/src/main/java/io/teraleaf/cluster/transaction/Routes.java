@@ -69,8 +69,16 @@ public final class Routes {
    */
   public void onPrimaries(
       long databaseId, BooleanSupplier cancelled, BiConsumer<Member, List<Primary>> call) {
+    onPrimaries(databaseId, allOf(database(databaseId)), cancelled, call);
+  }
+
+  void onPrimaries(
+      long databaseId,
+      List<Integer> partitions,
+      BooleanSupplier cancelled,
+      BiConsumer<Member, List<Primary>> call) {
     OutageWait wait = new OutageWait(this, cancelled);
-    List<Integer> left = allOf(database(databaseId));
+    List<Integer> left = partitions;
     while (!left.isEmpty()) {
       Queue<Outage> outages = new ConcurrentLinkedQueue<>();
       Parallel.forEach(

@@ -12,6 +12,7 @@ import io.teraleaf.storage.index.IndexCoverage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -39,7 +40,9 @@ public final class CoverageListing {
         .number("BYTES", each -> figure(each, IndexCoverage::bytes))
         .number(
             "PROGRESS_PERCENT",
-            each -> figure(each, coverage -> (long) (100 * coverage.progress())));
+            each -> figure(each, coverage -> (long) (100 * coverage.progress())))
+        .word("TIME_ZONE", each -> setting(each, IndexCondition::timeZone))
+        .word("DATE_ORDER", each -> setting(each, condition -> condition.dateOrder().name()));
   }
 
   /** For the indexes that are partial or on their way, so that a scrape asks about no others. */
@@ -119,6 +122,12 @@ public final class CoverageListing {
       return "complete";
     }
     return coverage.building() || each.index().isBuiltInBackground() ? "building" : "pending";
+  }
+
+  private static @Nullable String setting(
+      LeafCoverage each, Function<IndexCondition, String> setting) {
+    IndexCondition condition = each.index().condition();
+    return condition == null ? null : setting.apply(condition);
   }
 
   private static @Nullable Long figure(LeafCoverage each, ToLongFunction<IndexCoverage> figure) {

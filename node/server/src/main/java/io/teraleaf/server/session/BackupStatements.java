@@ -53,7 +53,10 @@ final class BackupStatements {
     BackupResult result =
         run(
             warnings,
-            context -> services.backups().backUp(backup.database(), backup.location(), context));
+            context ->
+                services
+                    .backups()
+                    .backUp(backup.database(), backup.location(), backup.comment(), context));
     return new Report(
         join(SUMMARY, List.of(count("Bytes_written"), count("Bytes_reused"))),
         List.of(
@@ -78,7 +81,7 @@ final class BackupStatements {
 
   Report list(Statement.ShowBackups show, Warnings warnings) {
     return new Report(
-        join(SUMMARY, List.of(ResultColumn.of("Problem", TEXT))),
+        join(SUMMARY, List.of(ResultColumn.of("Problem", TEXT), ResultColumn.of("Comment", TEXT))),
         run(warnings, context -> services.backups().list(show.location(), context)).stream()
             .map(BackupStatements::rowOf)
             .toList());
@@ -105,11 +108,12 @@ final class BackupStatements {
   private static List<Value> rowOf(Backups.Listed listed) {
     BackupSummary backup = listed.backup();
     if (backup != null) {
-      return join(valuesOf(backup), List.of(Value.NULL));
+      return join(valuesOf(backup), List.of(Value.NULL, Value.of(backup.comment())));
     }
     List<Value> row = new ArrayList<>(Collections.nCopies(SUMMARY.size(), Value.NULL));
     row.set(0, Value.of(listed.id()));
     row.add(Value.of(requireNonNull(listed.problem())));
+    row.add(Value.NULL);
     return row;
   }
 

@@ -151,7 +151,11 @@ final class Definitions {
 
   Report optimize(Statement.Optimize optimize) {
     transaction.commitBeforeDefinition();
-    optimize.tables().forEach(table -> aggregator.optimize(table, optimize.mode()));
+    optimize
+        .tables()
+        .forEach(table ->
+            aggregator.optimize(
+                table, optimize.mode(), optimize.leaf(), cpuPercent(), cancellation::isCancelled));
     return Report.optimized(optimize.tables());
   }
 }

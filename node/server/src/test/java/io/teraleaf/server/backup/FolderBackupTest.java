@@ -167,6 +167,16 @@ class FolderBackupTest {
   }
 
   @Test
+  void aCommentIsKeptWithItsBackup() throws SQLException {
+    user.run("CREATE DATABASE noted", "BACKUP DATABASE noted TO 'noted'");
+    user.run("BACKUP DATABASE noted TO 'noted' COMMENT 'before Ada''s import'");
+    user.assertFails(1210, "BACKUP DATABASE noted TO 'noted' COMMENT '" + "x".repeat(1025) + "'");
+    assertThat(user.run("SHOW BACKUPS FROM 'noted'"))
+        .extracting(row -> row.get("Comment"))
+        .containsExactly("", "before Ada's import");
+  }
+
+  @Test
   void laterBackupsStoreOnlyWhatChangedAndADropFreesOnlyItsOwn() throws Exception {
     createFilled("steps");
     user.run("CREATE ROWSTORE TABLE r (id INT PRIMARY KEY, name VARCHAR(40))");

@@ -40,14 +40,15 @@ statement
   | 'CREATE' unique='UNIQUE'? 'INDEX' identifier indexType? 'ON' tableName indexType?
     keyParts indexOption* alterOption* indexCondition?                                # createIndex
   | 'ALTER' 'INDEX' identifier ('ON' tableName)? indexCondition deferred='DEFERRED'?  # alterIndex
-  | 'BUILD' 'INDEX' identifier ('ON' tableName)? ('LEAF' leaf=STRING)?                # buildIndex
+  | ('BUILD' | anew='REBUILD') 'INDEX' identifier ('ON' tableName)?
+    ('LEAF' leaf=STRING)?                                                             # buildIndex
   | 'DROP' 'INDEX' identifier 'ON' tableName alterOption*                             # dropIndex
   | 'ALTER' 'TABLE' tableName (alterOption ',')* alteration (',' alterOption)*        # alterTable
   | 'DROP' databaseWord ifExists? identifier                                          # dropDatabase
   | 'DROP' tableWord ifExists? tableName (',' tableName)* ('RESTRICT' | 'CASCADE')?   # dropTables
   | 'TRUNCATE' 'TABLE'? tableName                                                     # truncate
   | 'OPTIMIZE' ('LOCAL' | 'NO_WRITE_TO_BINLOG')? tableWord tableName (',' tableName)*
-    how=('FLUSH' | 'FULL')?                                                           # optimize
+    how=('FLUSH' | 'FULL')? ('LEAF' leaf=STRING)?                                     # optimize
   | 'USE' identifier                                                                  # use
   | 'SET' scope? 'TRANSACTION' characteristic (',' characteristic)*                   # setTransaction
   | 'SET' setItem (',' setItem)*                                                      # setVariables
@@ -214,7 +215,7 @@ clusterStatement
     | action='DRAIN' kind='LEAF'
     ) node=STRING noWait='NOWAIT'?                                                    # retireNode
   | 'RESUME' kind=('LEAF' | 'AGGREGATOR') node=STRING                                 # resumeNode
-  | 'BACKUP' databaseWord identifier 'TO' location=STRING                             # backup
+  | 'BACKUP' databaseWord identifier 'TO' location=STRING ('COMMENT' comment=STRING)? # backup
   | 'RESTORE' databaseWord name=identifier ('AS' target=identifier)?
     'FROM' location=STRING ('BACKUP' id=STRING)? createOption*                        # restore
   | 'SHOW' 'BACKUPS' fromWord location=STRING                                         # showBackups
@@ -355,7 +356,7 @@ nonReserved
   | 'SAVEPOINT' | 'SERIALIZABLE' | 'SESSION' | 'SHARD' | 'SIGNED' | 'SNAPSHOT' | 'SORT' | 'SPARSE'
   | 'START' | 'STATUS' | 'TABLES' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
-  | 'BUILD' | 'DEFERRED' | 'LEAF' | 'WITHOUT' | 'ZONE'
+  | 'BUILD' | 'DEFERRED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | queryWord

@@ -93,7 +93,7 @@ public sealed interface StatementNode {
       @Nullable TableNode table, String name, KeyNode.Condition condition, boolean deferred)
       implements Definition {}
 
-  record BuildIndexNode(@Nullable TableNode table, String name, @Nullable String leaf)
+  record BuildIndexNode(@Nullable TableNode table, String name, @Nullable String leaf, boolean anew)
       implements Definition {}
 
   record DropIndexNode(TableNode table, String name) implements Definition {}
@@ -105,7 +105,8 @@ public sealed interface StatementNode {
 
   record TruncateNode(TableNode table) implements Definition {}
 
-  record OptimizeNode(List<TableNode> tables, Statement.OptimizeMode mode) implements Definition {}
+  record OptimizeNode(List<TableNode> tables, Statement.OptimizeMode mode, @Nullable String leaf)
+      implements Definition {}
 
   /**
    * A SHOW that lists part of the catalog or the variables; {@code like} tests the first column.

@@ -79,7 +79,9 @@ final class DefinitionBinder {
       case TruncateNode truncate -> new Statement.Truncate(context.writableTable(truncate.table()));
       case OptimizeNode optimize ->
           new Statement.Optimize(
-              optimize.tables().stream().map(context::writableTable).toList(), optimize.mode());
+              optimize.tables().stream().map(context::writableTable).toList(),
+              optimize.mode(),
+              optimize.leaf());
     };
   }
 

@@ -55,7 +55,8 @@ final class PartialIndexBinder {
 
   Statement bind(StatementNode.BuildIndexNode build) {
     TableSchema table = owner(build.table(), build.name());
-    return new Statement.BuildIndex(table, require(table, build.name()), build.leaf());
+    return new Statement.BuildIndex(
+        table, require(table, build.name()), build.leaf(), build.anew());
   }
 
   /** Null for a condition that is plainly true. */

@@ -30,7 +30,10 @@ final class ClusterBuilder {
           changeDuty(Statement.NodeAction.RESUME, resume.kind, resume.node, false);
       case SqlParser.BackupContext backup ->
           new Complete(
-              new Statement.Backup(Source.name(backup.identifier()), text(backup.location)));
+              new Statement.Backup(
+                  Source.name(backup.identifier()),
+                  text(backup.location),
+                  backup.comment == null ? "" : text(backup.comment)));
       case SqlParser.RestoreContext restore -> restore(restore);
       case SqlParser.ShowBackupsContext show ->
           new Complete(new Statement.ShowBackups(text(show.location)));

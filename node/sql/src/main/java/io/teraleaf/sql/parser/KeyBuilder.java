@@ -56,7 +56,8 @@ final class KeyBuilder {
     return new StatementNode.BuildIndexNode(
         context.tableName() == null ? null : Source.table(context.tableName()),
         Source.name(context.identifier()),
-        context.leaf == null ? null : SqlText.unquote(context.leaf.getText()));
+        context.leaf == null ? null : SqlText.unquote(context.leaf.getText()),
+        context.anew != null);
   }
 
   private KeyNode.Condition condition(SqlParser.IndexConditionContext context) {

@@ -111,7 +111,8 @@ final class StatementBuilder {
               tables(optimize.tableName()),
               optimize.how == null
                   ? Statement.OptimizeMode.MERGE
-                  : Statement.OptimizeMode.valueOf(Source.upperCase(optimize.how)));
+                  : Statement.OptimizeMode.valueOf(Source.upperCase(optimize.how)),
+              optimize.leaf == null ? null : SqlText.unquote(optimize.leaf.getText()));
       case UseContext use -> new Complete(new Statement.Use(Source.name(use.identifier())));
       case SetTransactionContext set -> SetBuilder.transaction(set);
       case SetVariablesContext set -> SetBuilder.variables(set, expressions);

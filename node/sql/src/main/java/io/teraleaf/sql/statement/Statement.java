@@ -79,8 +79,8 @@ public sealed interface Statement {
       TableSchema table, IndexSchema index, @Nullable IndexCondition target, boolean deferred)
       implements Statement {}
 
-  /** Without the name of a leaf, on all of them. */
-  record BuildIndex(TableSchema table, IndexSchema index, @Nullable String leaf)
+  /** Without the name of a leaf, on all of them. {@code anew} keeps no piece that is there. */
+  record BuildIndex(TableSchema table, IndexSchema index, @Nullable String leaf, boolean anew)
       implements Statement {}
 
   record DropIndex(TableSchema table, IndexSchema index) implements Statement {}
@@ -109,7 +109,9 @@ public sealed interface Statement {
 
   record Truncate(TableSchema table) implements Statement {}
 
-  record Optimize(List<TableSchema> tables, OptimizeMode mode) implements Statement {}
+  /** With the name of a leaf, only the partitions whose primaries it has. */
+  record Optimize(List<TableSchema> tables, OptimizeMode mode, @Nullable String leaf)
+      implements Statement {}
 
   record Use(String database) implements Statement {}
 
@@ -154,7 +156,7 @@ public sealed interface Statement {
   record ChangeDuty(NodeAction action, boolean leaf, String node, boolean noWait)
       implements Administer {}
 
-  record Backup(String database, String location) implements Statement {}
+  record Backup(String database, String location, String comment) implements Statement {}
 
   /** Without an id, from the newest backup. */
   record Restore(

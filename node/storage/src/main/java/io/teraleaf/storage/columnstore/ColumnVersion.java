@@ -101,6 +101,14 @@ public final class ColumnVersion implements TableVersion {
     }
   }
 
+  @Override
+  public void rebuildIndex(IndexSchema index, Runnable betweenSteps) {
+    for (StoredSegment segment : stored.segments) {
+      betweenSteps.run();
+      segment.file.rebuildIndex(table, index);
+    }
+  }
+
   /** Buffered rows are never pending, as they are indexed in memory when they are sought. */
   @Override
   public IndexCoverage coverage(IndexSchema index) {

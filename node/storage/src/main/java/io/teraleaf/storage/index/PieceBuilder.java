@@ -61,6 +61,25 @@ final class PieceBuilder {
             claim -> claim.getValue() <= table.version() && table.index(claim.getKey()).isEmpty());
   }
 
+  /** Replaces all layers by one. Until a whole piece is back, seeks scan the segment. */
+  synchronized void rebuild(Segment segment, TableSchema table, IndexSchema index) {
+    if (!claim(table, index)) {
+      return;
+    }
+    Cover wanted = targets.of(segment, index.id(), index.condition());
+    try (Layers layers = pieces.acquire(segment, index.id(), index.columns())) {
+      IndexPiece whole = layers.whole();
+      if (whole != null) {
+        // Its successor may need its file's name.
+        pieces.delete(whole);
+      }
+      if (!wanted.isEmpty()) {
+        build(segment, table, index, wanted);
+      }
+      layers.pieces().forEach(pieces::delete);
+    }
+  }
+
   /** Keeps the layers that have only wanted rows, and adds one of the rows that those lack. */
   synchronized void bringUp(Segment segment, TableSchema table, IndexSchema index) {
     if (!claim(table, index)) {

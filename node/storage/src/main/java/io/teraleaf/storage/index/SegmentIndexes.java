@@ -215,6 +215,13 @@ public final class SegmentIndexes {
     }
   }
 
+  /** As {@link #bringUp}, but keeps nothing that was built before. */
+  public void rebuild(Segment segment, TableSchema table, IndexSchema index) {
+    if (!isSortedBy(table, index.columns())) {
+      builder.rebuild(segment, table, index);
+    }
+  }
+
   /** {@code deleted} has a bit for each row that does not count. */
   public IndexCoverage coverage(
       Segment segment, TableSchema table, IndexSchema index, long @Nullable [] deleted) {

@@ -100,6 +100,10 @@ public final class SegmentFile {
     indexes.bringUp(() -> openFor(table), table, index);
   }
 
+  public void rebuildIndex(TableSchema table, IndexSchema index) {
+    indexes.rebuild(openFor(table), table, index);
+  }
+
   public IndexCoverage coverage(TableSchema table, IndexSchema index, long @Nullable [] deleted) {
     return indexes.coverage(openFor(table), table, index, deleted);
   }

@@ -57,6 +57,11 @@ public interface TableVersion extends AutoCloseable {
    */
   void buildIndex(IndexSchema index, Runnable betweenSteps);
 
+  /** As {@link #buildIndex}, but what is stored on disk is written anew. */
+  default void rebuildIndex(IndexSchema index, Runnable betweenSteps) {
+    buildIndex(index, betweenSteps);
+  }
+
   /** The index is one of the table's. */
   IndexCoverage coverage(IndexSchema index);
 

@@ -23,13 +23,18 @@ import java.util.stream.Stream;
  * One backup of a database.
  *
  * <pre>
- * file  = id, time of the snapshot (8), database, collation, list of (schema, list of part)
+ * file  = id, time of the snapshot (8), database, comment, collation, list of (schema, list of part)
  * part  = content, segment id, has-deleted (1), [content], rows
  * content = kind (1), SHA-256 (32), size
  * </pre>
  */
 public record Manifest(
-    String id, long snapshotMicros, String database, Collation collation, List<Table> tables) {
+    String id,
+    long snapshotMicros,
+    String database,
+    String comment,
+    Collation collation,
+    List<Table> tables) {
   public static final String FOLDER = "backups";
   public static final int MAX_BYTES = 256 << 20;
 
@@ -84,6 +89,7 @@ public record Manifest(
       out.writeString(id);
       out.writeLong(snapshotMicros);
       out.writeString(database);
+      out.writeString(comment);
       out.writeCount(collation.id());
       out.writeList(
           tables,
@@ -104,6 +110,7 @@ public record Manifest(
     return new Manifest(
         id,
         in.readLong(),
+        in.readString(),
         in.readString(),
         Collation.ofId(in.readCount()),
         in.readList(_ -> new Table(SchemaCodec.readTable(in), in.readList(Part::read))));
