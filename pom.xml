@@ -27,6 +27,8 @@
     <module>node/cluster</module>
     <module>node/mysql</module>
     <module>node/server</module>
+    <module>crds</module>
+    <module>operator</module>
     <module>e2e</module>
   </modules>
 

@@ -1,0 +1,29 @@
+package io.teraleaf.crds.cluster;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.util.List;
+
+/** The aggregators of a cluster. */
+public record Aggregators(
+    @JsonPropertyDescription("Two restart without downtime; three survive the loss of one.")
+        @Default("1")
+        @Min(1)
+        @Max(9)
+        int count,
+    @JsonPropertyDescription(RESOURCES) @Default(DEFAULT_RESOURCES) ResourceRequirements resources,
+    @JsonPropertyDescription(STORAGE) @Default("{}") Storage storage,
+    @JsonPropertyDescription(SCHEDULING) @Default("{}") Scheduling scheduling,
+    @JsonPropertyDescription(POD_METADATA) @Default("{}") PodMetadata podMetadata,
+    @JsonPropertyDescription(ENV)
+        @Default("[]")
+        @Size(max = 64)
+        @ValidationRule(value = ENV_RULE, message = ENV_MESSAGE)
+        List<EnvVar> env)
+    implements NodeGroup {}

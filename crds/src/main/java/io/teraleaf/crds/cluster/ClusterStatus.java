@@ -1,0 +1,29 @@
+package io.teraleaf.crds.cluster;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.model.annotation.LabelSelector;
+import io.fabric8.kubernetes.model.annotation.StatusReplicas;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the operator last saw of a cluster. */
+public record ClusterStatus(
+    @JsonPropertyDescription("The generation of the resource that this status describes.")
+        long observedGeneration,
+    @JsonPropertyDescription("Ready, Progressing and Degraded, each with a reason and a message.")
+        @Default("[]")
+        List<Condition> conditions,
+    @JsonPropertyDescription("The image that the pods have or are being given.")
+        @Nullable String image,
+    @JsonPropertyDescription("Aggregator pods that are ready.") int readyAggregators,
+    @JsonPropertyDescription("Leaf pods that are ready.") int readyLeaves,
+    @JsonPropertyDescription("Leaf pods, ready or not.") @StatusReplicas int leaves,
+    @JsonPropertyDescription("The label selector of the leaf pods, for the scale subresource.")
+        @LabelSelector
+        @Nullable String selector) {
+  public static final String READY = "Ready";
+  public static final String PROGRESSING = "Progressing";
+  public static final String DEGRADED = "Degraded";
+}

@@ -1,0 +1,22 @@
+package io.teraleaf.operator.model;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import java.util.Optional;
+
+/** Reads what Kubernetes says of a pod. */
+public final class PodStates {
+  private PodStates() {}
+
+  public static boolean isReady(Pod pod) {
+    return !pod.isMarkedForDeletion()
+        && condition(pod, "Ready").filter(ready -> ready.getStatus().equals("True")).isPresent();
+  }
+
+  public static Optional<PodCondition> condition(Pod pod, String type) {
+    return Optional.ofNullable(pod.getStatus()).stream()
+        .flatMap(status -> status.getConditions().stream())
+        .filter(condition -> condition.getType().equals(type))
+        .findFirst();
+  }
+}
