@@ -18,6 +18,7 @@ import io.teraleaf.execution.query.Leaves;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.execution.query.TableSource;
+import io.teraleaf.execution.scan.ScanCounts;
 import io.teraleaf.execution.scan.ScanPool;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.sql.plan.Plan;
@@ -110,9 +111,8 @@ public final class Executor implements AutoCloseable {
     return Operators.forFragment(fragment, inputs, context, tables, pool);
   }
 
-  /** The rows that scans have read, not counting skipped segments or answers from metadata. */
-  public long rowsScanned() {
-    return pool.rowsScanned().sum();
+  public ScanCounts scanCounts() {
+    return pool.counts();
   }
 
   public long compiledExpressions() {

@@ -77,14 +77,14 @@ class ScanBehaviourTest {
     TestTable.Result result =
         table.run(new Plan.Aggregate(table.scan(), List.of(), List.of(COUNT, max)), true);
     assertThat(result.rows()).containsExactly(List.of(Value.of(400_000), Value.of(399_999)));
-    assertThat(table.executor.rowsScanned()).isZero();
+    assertThat(table.executor.scanCounts().rowsScanned()).isZero();
   }
 
   @Test
   void aSmallLimitReadsOneMorsel() {
     assertThat(table.run(new Plan.Limit(table.scan(), 2, 1), true).rows())
         .containsExactly(List.of(Value.of(2)));
-    assertThat(table.executor.rowsScanned()).isLessThan(SEGMENT_ROWS);
+    assertThat(table.executor.scanCounts().rowsScanned()).isLessThan(SEGMENT_ROWS);
   }
 
   @Test
@@ -92,7 +92,7 @@ class ScanBehaviourTest {
     TestTable.Result result =
         table.run(new Plan.TopN(table.scan(), List.of(new SortColumn(0, true)), 1), true);
     assertThat(result.rows()).containsExactly(List.of(Value.of(399_999)));
-    assertThat(table.executor.rowsScanned()).isLessThan(5 * SEGMENT_ROWS);
+    assertThat(table.executor.scanCounts().rowsScanned()).isLessThan(5 * SEGMENT_ROWS);
   }
 
   @Test

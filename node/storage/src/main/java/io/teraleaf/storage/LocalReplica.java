@@ -62,8 +62,7 @@ final class LocalReplica implements Replica, WriteMemory.Holder {
       if (create) {
         Journal.initialize(resources.disk, directory, state);
       }
-      journal =
-          new Journal(resources.disk, directory, folder, state, resources.logSyncCount::increment);
+      journal = new Journal(resources.disk, directory, folder, state, resources::countLogSync);
     } catch (RuntimeException e) {
       state.close();
       folder.unmapAll();

@@ -34,6 +34,7 @@ final class Resources implements AutoCloseable {
   final ScheduledExecutorService mergeThread = threadOnDemand("teraleaf-merge");
 
   final LongAdder logSyncCount = new LongAdder();
+  final LongAdder logSyncNanos = new LongAdder();
   final LongAdder flushCount = new LongAdder();
   final LongAdder mergeCount = new LongAdder();
   final LongAdder checkpointCount = new LongAdder();
@@ -71,6 +72,11 @@ final class Resources implements AutoCloseable {
 
   void noteBulkWrite() {
     lastBulkWriteMicros = clock.wallMicros();
+  }
+
+  void countLogSync(long nanos) {
+    logSyncCount.increment();
+    logSyncNanos.add(nanos);
   }
 
   /** How much of the quiet period is left; zero once it is over. */

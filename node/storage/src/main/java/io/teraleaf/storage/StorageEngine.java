@@ -82,6 +82,7 @@ public final class StorageEngine implements AutoCloseable {
         open.stream().mapToLong(copy -> copy.journal.logBytes()).sum(),
         resources.memory.usedBytes(),
         resources.logSyncCount.sum(),
+        resources.logSyncNanos.sum(),
         resources.flushCount.sum(),
         resources.mergeCount.sum(),
         resources.checkpointCount.sum(),

@@ -14,6 +14,7 @@ public record StorageStats(
     long logBytes,
     long memoryBytes,
     long logSyncs,
+    long logSyncNanos,
     long flushes,
     long merges,
     long checkpoints,

@@ -233,10 +233,14 @@ public final class Copies implements AutoCloseable {
 
   public ReplicationStats stats() {
     List<CopyReport.State> states = reports().stream().map(CopyReport::state).toList();
+    List<Duration> lags =
+        copies.values().stream().flatMap(copy -> copy.followerLags().stream()).toList();
     return new ReplicationStats(
         Collections.frequency(states, CopyReport.State.PRIMARY),
         Collections.frequency(states, CopyReport.State.FOLLOWING),
         Collections.frequency(states, CopyReport.State.DAMAGED),
+        lags.size(),
+        lags.stream().max(Comparator.naturalOrder()).orElse(Duration.ZERO),
         site.shippedBytes.sum(),
         site.catchUps.sum(),
         site.rebuilds.sum(),

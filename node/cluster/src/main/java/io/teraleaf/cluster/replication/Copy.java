@@ -236,6 +236,10 @@ final class Copy {
     }
   }
 
+  List<Duration> followerLags() {
+    return Optional.ofNullable(reign).map(Reign::lags).orElse(List.of());
+  }
+
   void tick() {
     Optional.ofNullable(reign).ifPresent(Reign::tick);
   }

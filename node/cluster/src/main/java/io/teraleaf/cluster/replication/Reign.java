@@ -150,6 +150,13 @@ final class Reign implements Followers {
     shippers.values().forEach(Shipper::tick);
   }
 
+  /** One for each follower that is not level. */
+  synchronized List<Duration> lags() {
+    return isOver()
+        ? List.of()
+        : shippers.values().stream().flatMap(shipper -> shipper.lag().stream()).toList();
+  }
+
   boolean isServing() {
     return serving && !isOver();
   }

@@ -45,6 +45,10 @@ final class Shipper {
   private volatile @Nullable Link link;
   private volatile boolean online = true;
   private volatile boolean stopped;
+
+  /** By {@link System#nanoTime}; null while the follower is level. */
+  private volatile @Nullable Long behindSince = System.nanoTime();
+
   private boolean logLacksSegments;
   private String lastTrouble = "";
 
@@ -62,6 +66,12 @@ final class Shipper {
 
   boolean isOnline() {
     return online;
+  }
+
+  /** For how long the follower has not been level. Empty if it is. */
+  Optional<Duration> lag() {
+    return Optional.ofNullable(behindSince)
+        .map(since -> Duration.ofNanos(System.nanoTime() - since));
   }
 
   /** With each catalog, any of which may have given the follower what it lacked. */
@@ -134,6 +144,7 @@ final class Shipper {
         return;
       }
       catchUp(opened);
+      behindSince = null;
       lastTrouble = "";
       while (opened.isOpen() && !reign.inSync.placement().inSync().contains(follower)) {
         attempt(() -> reign.inSync.include(opened));
@@ -145,6 +156,9 @@ final class Shipper {
         log(Level.INFO, "is out of sync: " + reason);
       }
     } finally {
+      if (behindSince == null) {
+        behindSince = System.nanoTime();
+      }
       opened.close("it could not catch up");
       reign.dismiss(opened);
     }

@@ -192,7 +192,7 @@ final class ScanOperator extends Operator {
   }
 
   private ScanThread newThread() {
-    return new ScanThread(scan, scanPlan.columns(), scanStats, stages, context);
+    return new ScanThread(scan, scanPlan.columns(), stages, context);
   }
 
   @Override

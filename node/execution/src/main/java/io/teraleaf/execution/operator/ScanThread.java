@@ -24,21 +24,17 @@ final class ScanThread {
   record Stage(Plan.Unary plan, OperatorStats stats) {}
 
   private final List<Integer> columns;
-  private final OperatorStats scanStats;
+
   private final List<Stage> stages;
   private final Recorder recorder;
   private final ScanCursor cursor;
   private final List<UnaryOperator<Batch>> mappers = new ArrayList<>();
   private Iterator<Batch> pieces = Collections.emptyIterator();
 
-  ScanThread(
-      TableScan scan,
-      List<Integer> columns,
-      OperatorStats scanStats,
-      List<Stage> stages,
-      QueryContext context) {
+  ScanThread(TableScan scan, List<Integer> columns, List<Stage> stages, QueryContext context) {
+
     this.columns = columns;
-    this.scanStats = scanStats;
+
     this.stages = stages;
     recorder = context.newRecorder();
     cursor = scan.newCursor(recorder);
@@ -53,10 +49,6 @@ final class ScanThread {
 
   ScanCursor cursor() {
     return cursor;
-  }
-
-  void skip(Morsel morsel) {
-    recorder.count(scanStats, "segments_skipped", morsel.from() == 0 ? 1 : 0);
   }
 
   void open(Morsel morsel) {

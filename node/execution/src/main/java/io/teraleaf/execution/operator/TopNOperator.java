@@ -74,7 +74,7 @@ final class TopNOperator extends BlockingOperator {
               TopRows part = newPart();
               return morsel -> {
                 if (earliest.apply(morsel).filter(part::excludes).isPresent()) {
-                  thread.skip(morsel);
+                  thread.cursor().skip(morsel);
                   return;
                 }
                 thread.read(morsel, sink(part, thread.recorder()));

@@ -72,7 +72,7 @@ public final class ScanCursor {
     testedColumns.clear();
     longStrings = null;
 
-    pool.rowsScanned().add(next.rows());
+    pool.counts().countRead(next);
     boolean possible = translate(next);
     if (!possible) {
       position = end;
@@ -84,6 +84,13 @@ public final class ScanCursor {
       }
     }
     return possible;
+  }
+
+  /** Passes over a morsel whose segment's bounds show that none of its rows is wanted. */
+  public void skip(Morsel unwanted) {
+    int segments = unwanted.from() == 0 ? 1 : 0;
+    pool.counts().countSkipped(segments);
+    recorder.count(stats, "segments_skipped", segments);
   }
 
   private boolean translate(Morsel next) {

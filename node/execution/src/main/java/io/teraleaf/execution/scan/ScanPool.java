@@ -9,7 +9,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ public final class ScanPool implements AutoCloseable {
 
   private final int threads;
   private final ExecutorService pool;
-  private final LongAdder rowsScanned = new LongAdder();
+  private final ScanCounts counts = new ScanCounts();
   private final DeletedCodes deletedCodes = new DeletedCodes();
 
   public ScanPool(int threads) {
@@ -37,8 +36,8 @@ public final class ScanPool implements AutoCloseable {
     return threads;
   }
 
-  public LongAdder rowsScanned() {
-    return rowsScanned;
+  public ScanCounts counts() {
+    return counts;
   }
 
   DeletedCodes deletedCodes() {

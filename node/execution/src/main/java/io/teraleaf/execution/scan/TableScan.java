@@ -120,8 +120,11 @@ public final class TableScan implements AutoCloseable {
     for (Morsel.Stored segment : segments) {
       if (!ScanPool.read(segment, _ -> answer.test(segment))) {
         others.add(segment);
-      } else if (context.options().profile()) {
-        boolean allPass = segment.conditions().isEmpty();
+        continue;
+      }
+      boolean allPass = segment.conditions().isEmpty();
+      pool.counts().countSkipped(allPass ? 0 : 1);
+      if (context.options().profile()) {
         stats.count(allPass ? "segments_from_metadata" : "segments_skipped", 1);
         stats.add(allPass ? segment.source().visibleCount() : 0, 0);
       }
@@ -216,6 +219,7 @@ public final class TableScan implements AutoCloseable {
                 rows.isVouched() ? beyondIndex : conditions));
       }
     }
+    pool.counts().countSkipped(skipped);
     if (context.options().profile() && !plan.table().options().rowstore()) {
       stats.count("segments_skipped", skipped);
       stats.count("segments_scanned", 0);

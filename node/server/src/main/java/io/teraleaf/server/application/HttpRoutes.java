@@ -43,14 +43,20 @@ final class HttpRoutes {
         .end(up ? "{\"status\":\"UP\"}\n" : "{\"status\":\"DOWN\"}\n");
   }
 
+  /** This format has no place for a counter's time of creation, which would become a gauge. */
+  private static void write(StringWriter text, CollectorRegistry metrics) throws IOException {
+    TextFormat.write004(
+        text, metrics.filteredMetricFamilySamples(name -> !name.endsWith("_created")));
+  }
+
   private void sendMetrics(RoutingContext request) {
     StringWriter text = new StringWriter();
     try {
       Optional<Node> node = application.node();
       if (node.isPresent()) {
-        TextFormat.write004(text, node.get().metrics().metricFamilySamples());
+        write(text, node.get().metrics());
       }
-      TextFormat.write004(text, jvmMetrics.metricFamilySamples());
+      write(text, jvmMetrics);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -75,6 +75,14 @@ public final class ClusterMetrics {
             "damaged",
             (long) stats.damaged()),
         "Copies of partitions on this leaf.");
+    out.gauge(
+        "replication_followers_behind",
+        stats.followersBehind(),
+        "Followers of this leaf's primaries that are catching up or offline.");
+    out.gauge(
+        "replication_lag_seconds",
+        stats.longestLag(),
+        "The longest time for which one of those has been behind.");
     out.counter(
         "replication_sent_bytes_total",
         stats.shippedBytes(),

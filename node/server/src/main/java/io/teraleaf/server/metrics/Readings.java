@@ -3,6 +3,7 @@ package io.teraleaf.server.metrics;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,8 @@ import java.util.function.Consumer;
 /** Figures that their owners keep anyway, read at each scrape. */
 public final class Readings {
   private static final String PREFIX = "teraleaf_";
+
+  private static final double NANOS_PER_SECOND = 1e9;
 
   private final List<Collector.MetricFamilySamples> families = new ArrayList<>();
 
@@ -30,6 +33,18 @@ public final class Readings {
 
   public void gauge(String name, long value, String help) {
     families.add(new GaugeMetricFamily(PREFIX + name, help, (double) value));
+  }
+
+  public void gauge(String name, Duration time, String help) {
+    families.add(new GaugeMetricFamily(PREFIX + name, help, seconds(time.toNanos())));
+  }
+
+  public void counter(String name, Duration time, String help) {
+    families.add(new CounterMetricFamily(PREFIX + name, help, seconds(time.toNanos())));
+  }
+
+  static double seconds(long nanos) {
+    return (double) nanos / NANOS_PER_SECOND;
   }
 
   public void counter(String name, long value, String help) {

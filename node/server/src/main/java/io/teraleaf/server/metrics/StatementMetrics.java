@@ -14,13 +14,13 @@ import java.util.stream.Stream;
 
 /** Counts and times statements. Labels come from fixed sets, never from a user's text. */
 public final class StatementMetrics {
-  private static final double NANOS_PER_SECOND = 1e9;
 
   /** Found once, because finding a series by its labels costs more than counting. */
   private record Series(Counter.Child succeeded, Counter.Child failed, Histogram.Child seconds) {}
 
   private final Map<StatementKind, Series> byKind = new EnumMap<>(StatementKind.class);
   private final Map<ErrorCode, Counter.Child> conflicts = new EnumMap<>(ErrorCode.class);
+  private final Counter errors;
   private final Counter rowsReturned;
   private final Counter rowsWritten;
   private final LongAdder total = new LongAdder();
@@ -45,6 +45,12 @@ public final class StatementMetrics {
               statements.labels(label, "error"),
               seconds.labels(label)));
     }
+    errors =
+        Counter.build("teraleaf_statement_errors_total", "Statements that failed.")
+            .labelNames("cause")
+            .register(registry);
+    // A series that first appears at 1 shows no increase.
+    Stream.of(ErrorCause.values()).forEach(cause -> errors.labels(cause.label()));
     Counter refused =
         Counter.build(
                 "teraleaf_conflicts_total", "Statements that failed on another's lock or key.")
@@ -68,10 +74,11 @@ public final class StatementMetrics {
     total.increment();
     Series series = requireNonNull(byKind.get(kind));
     (succeeded ? series.succeeded() : series.failed()).inc();
-    series.seconds().observe((double) nanos / NANOS_PER_SECOND);
+    series.seconds().observe(Readings.seconds(nanos));
   }
 
   public void statementFailed(ErrorCode code) {
+    errors.labels(ErrorCause.of(code).label()).inc();
     Counter.Child counter = conflicts.get(code);
     if (counter != null) {
       counter.inc();

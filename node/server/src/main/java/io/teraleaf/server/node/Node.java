@@ -16,9 +16,12 @@ import io.teraleaf.cluster.transport.TcpNetwork;
 import io.teraleaf.core.io.LocalDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.execution.Executor;
+import io.teraleaf.execution.scan.ScanCounts;
 import io.teraleaf.server.backup.FolderStore;
 import io.teraleaf.server.config.NodeConfig;
+import io.teraleaf.server.config.Release;
 import io.teraleaf.server.metrics.ClusterMetrics;
+import io.teraleaf.server.metrics.DiskMetrics;
 import io.teraleaf.server.metrics.ProcessorMetrics;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.storage.StorageStats;
@@ -137,7 +140,9 @@ public final class Node implements AutoCloseable {
 
   private void read(Readings out) {
     out.gauge("ready", isReady() ? 1 : 0, "Whether the node is ready.");
-    out.counter("rows_scanned_total", executor.rowsScanned(), "Rows read by this node's scans.");
+    out.gauges("build_info", "version", Map.of(Release.VERSION, 1L), "The release, as a label.");
+    readScans(out, executor.scanCounts());
+    DiskMetrics.read(config.data(), out);
     out.counter(
         "compiled_expressions_total",
         executor.compiledExpressions(),
@@ -175,6 +180,12 @@ public final class Node implements AutoCloseable {
     Optional.ofNullable(endpoint).ifPresent(clients -> clients.read(out));
   }
 
+  private static void readScans(Readings out, ScanCounts scans) {
+    out.counter("rows_scanned_total", scans.rowsScanned(), "Rows read by this node's scans.");
+    out.counter("segments_scanned_total", scans.segmentsScanned(), "Segments that they read in.");
+    out.counter("segments_skipped_total", scans.segmentsSkipped(), "Segments that they ruled out.");
+  }
+
   private static void readLocks(Readings out, LockCounts locks) {
     out.counter("lock_waits_total", locks.waits(), "Statements that waited for a row lock.");
     out.counter("lock_timeouts_total", locks.timeouts(), "Waits for a row lock that timed out.");
@@ -189,8 +200,11 @@ public final class Node implements AutoCloseable {
     out.gauge("segment_rows", tables.segmentRows(), "Rows in segments.");
     out.gauge("segment_bytes", tables.segmentBytes(), "Size of the segment files.");
     out.gauge("buffered_rows", tables.bufferedRows(), "Rows not yet in a segment.");
+    out.gauge("dead_rows", tables.deadRows(), "Deleted rows and old versions that take room.");
     out.gauge("log_bytes", storage.logBytes(), "Log that a restart would replay.");
     out.counter("log_syncs_total", storage.logSyncs(), "Syncs of a log, each for many commits.");
+    out.counter(
+        "log_sync_seconds_total", Duration.ofNanos(storage.logSyncNanos()), "Time in those syncs.");
     out.counter("flushes_total", storage.flushes(), "Row buffers turned into segments.");
     out.counter("merges_total", storage.merges(), "Merges of segments.");
     out.counter("checkpoints_total", storage.checkpoints(), "Checkpoints.");

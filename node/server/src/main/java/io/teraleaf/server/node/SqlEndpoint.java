@@ -16,8 +16,9 @@ import io.teraleaf.mysql.MySqlListener;
 import io.teraleaf.server.config.HostName;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
-import io.teraleaf.server.information.CoverageListing;
+import io.teraleaf.server.information.IndexMetrics;
 import io.teraleaf.server.information.InformationSchema;
+import io.teraleaf.server.metrics.BackupMetrics;
 import io.teraleaf.server.metrics.ClusterMetrics;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.server.metrics.StatementMetrics;
@@ -43,6 +44,8 @@ final class SqlEndpoint implements AutoCloseable {
   private final IndexBuilds indexBuilds;
 
   private final ClusterMetrics clusterMetrics;
+  private final IndexMetrics indexMetrics;
+  private final BackupMetrics backupMetrics = new BackupMetrics();
   private final MySqlListener listener;
 
   SqlEndpoint(
@@ -59,6 +62,7 @@ final class SqlEndpoint implements AutoCloseable {
     Sequences sequences = aggregator.sequences();
     SpoolFolder spools = new SpoolFolder(disk, config.data().resolve("spool"));
     clusterMetrics = new ClusterMetrics(aggregator.directory());
+    indexMetrics = new IndexMetrics(aggregator);
     indexBuilds = new IndexBuilds(aggregator);
     Services services =
         new Services(
@@ -71,6 +75,7 @@ final class SqlEndpoint implements AutoCloseable {
             backups,
             new InformationSchema(aggregator, processes, sequences),
             new StatementMetrics(metrics),
+            backupMetrics,
             processes,
             prepared,
             InstantSource.system());
@@ -104,7 +109,8 @@ final class SqlEndpoint implements AutoCloseable {
         "Statements looked up in the plan cache.");
 
     clusterMetrics.read(out);
-    CoverageListing.read(aggregator, out);
+    indexMetrics.read(out);
+    backupMetrics.read(aggregator.directory().catalog(), out);
 
     CommitCounts commits = aggregator.commitCounts();
     out.counters(

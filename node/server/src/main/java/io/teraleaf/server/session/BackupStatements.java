@@ -57,6 +57,7 @@ final class BackupStatements {
                 services
                     .backups()
                     .backUp(backup.database(), backup.location(), backup.comment(), context));
+    services.backupMetrics().taken(result);
     return new Report(
         join(SUMMARY, List.of(count("Bytes_written"), count("Bytes_reused"))),
         List.of(

@@ -5,6 +5,7 @@ import io.teraleaf.cluster.backup.Backups;
 import io.teraleaf.cluster.index.IndexBuilds;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.server.information.InformationSchema;
+import io.teraleaf.server.metrics.BackupMetrics;
 import io.teraleaf.server.metrics.StatementMetrics;
 import io.teraleaf.server.process.ProcessList;
 import io.teraleaf.server.write.Writes;
@@ -21,6 +22,7 @@ public record Services(
     Backups backups,
     InformationSchema information,
     StatementMetrics metrics,
+    BackupMetrics backupMetrics,
     ProcessList processes,
     PreparedQuota prepared,
     InstantSource wallClock) {}

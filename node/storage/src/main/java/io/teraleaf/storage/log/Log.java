@@ -15,6 +15,7 @@ import java.util.Queue;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +69,7 @@ public final class Log implements AutoCloseable {
    * Replays every record from a position on. It needs no free space on the disk.
    *
    * @param before the history up to that position
+   * @param onSync is told the nanoseconds that each sync took
    */
   public static Log open(
       Disk disk,
@@ -75,7 +77,7 @@ public final class Log implements AutoCloseable {
       LogPosition start,
       LogHistory before,
       Consumer<ByteReader> replay,
-      Runnable onSync) {
+      LongConsumer onSync) {
     LogReader reader = new LogReader(disk, directory, before, replay);
     reader.read(start);
     return new Log(new LogFiles(disk, directory, reader, onSync));

@@ -6,6 +6,7 @@ import io.teraleaf.core.io.Disk;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class LogFiles {
   private final Disk disk;
   private final Path directory;
-  private final Runnable onSync;
+  private final LongConsumer onSync;
   private final AtomicLong writtenBytes = new AtomicLong();
   private @Nullable LogFile file;
   private @Nullable LogFile failedFile;
@@ -25,7 +26,7 @@ final class LogFiles {
   private volatile long fileNumber;
   private volatile LogHistory history;
 
-  LogFiles(Disk disk, Path directory, LogReader recovered, Runnable onSync) {
+  LogFiles(Disk disk, Path directory, LogReader recovered, LongConsumer onSync) {
     this.disk = disk;
     this.directory = directory;
     this.onSync = onSync;
@@ -65,11 +66,14 @@ final class LogFiles {
   @Nullable SqlException write(List<LogRecord> group, @Nullable LogShipping shipping) {
     boolean sent = false;
     LogFile target = null;
+    long syncNanos;
     try {
       target = openFile();
       int bytes = target.write(group);
       sent = shipping != null && shipping.send(group);
+      long syncStart = System.nanoTime();
       target.sync(bytes, group.getLast().sequence());
+      syncNanos = System.nanoTime() - syncStart;
       writtenBytes.addAndGet(bytes);
     } catch (RuntimeException | Error e) {
       if (shipping != null) {
@@ -86,7 +90,7 @@ final class LogFiles {
       throw e;
     }
     history = history.plus(group);
-    onSync.run();
+    onSync.accept(syncNanos);
     return null;
   }
 

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Makes a {@link PartitionState} durable, as a checkpoint and the log of the changes since. */
 public final class Journal implements AutoCloseable {
@@ -35,7 +36,7 @@ public final class Journal implements AutoCloseable {
 
   /** Recovers into an empty state. Nothing in use is deleted unless all of it could be read. */
   public Journal(
-      Disk disk, Path directory, SegmentFolder folder, PartitionState state, Runnable onSync) {
+      Disk disk, Path directory, SegmentFolder folder, PartitionState state, LongConsumer onSync) {
     this.disk = disk;
     this.directory = directory;
     this.folder = folder;
