@@ -2,7 +2,6 @@ package io.teraleaf.crds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabric8.crdv2.generator.CRDGenerator;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -19,20 +18,18 @@ import org.junit.jupiter.api.io.TempDir;
 class GeneratedFilesTest {
   private static final List<Class<? extends HasMetadata>> KINDS = List.of(TeraleafCluster.class);
 
+  private static final String HEADER = "# Generated from the types in crds/src. Do not edit.\n";
+
   @TempDir Path output;
 
   @Test
   void theCrdsAndTheirReferenceAreUpToDate() throws IOException {
-    CRDGenerator generator = new CRDGenerator().inOutputDir(output.toFile()).withMinQuotes(true);
-    KINDS.forEach(generator::customResourceClasses);
-    generator.generate();
     List<CustomResourceDefinition> definitions = new ArrayList<>();
     for (Class<? extends HasMetadata> kind : KINDS) {
-      String name = HasMetadata.getFullResourceName(kind);
-      String yaml = Files.readString(output.resolve(name + "-v1.yml"));
-      check(Path.of("generated", name + ".yaml"), yaml);
-      definitions.add(
-          new KubernetesSerialization().unmarshal(yaml, CustomResourceDefinition.class));
+      CustomResourceDefinition definition = Definitions.of(kind, output);
+      String yaml = new KubernetesSerialization().asYaml(definition).replaceFirst("^---\n", "");
+      check(Path.of("generated", definition.getMetadata().getName() + ".yaml"), HEADER + yaml);
+      definitions.add(definition);
     }
     check(Path.of("../docs/crd-reference.md"), Reference.of(definitions));
     assertThat(Path.of("generated").toFile().list()).hasSameSizeAs(KINDS);
