@@ -13,6 +13,8 @@ import io.prometheus.client.Gauge;
 import io.prometheus.client.hotspot.DefaultExports;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
+import io.teraleaf.crds.cluster.TeraleafCluster;
+import io.teraleaf.operator.cluster.ClusterReconciler;
 import io.teraleaf.operator.database.Sessions;
 import io.teraleaf.operator.report.Events;
 import io.teraleaf.operator.report.ReconcileMetrics;
@@ -61,7 +63,11 @@ final class OperatorApplication {
     InstantSource clock = InstantSource.system();
     Events events = new Events(client, clock);
     Sessions sessions = new Sessions(client);
+    var clusters =
+        new ClusterReconciler(client, sessions, events, metrics, clock, settings.nodeImage());
+    register(TeraleafCluster.class, clusters);
     operator.start();
+    clusters.conditionMetrics().register(registry);
     leader.set(1);
   }
 

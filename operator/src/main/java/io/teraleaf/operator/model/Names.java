@@ -10,6 +10,9 @@ public record Names(String cluster) {
   public static final int NODE_PORT = 3307;
   public static final int HTTP_PORT = 8080;
 
+  public static final String CONTAINER = "teraleaf";
+
+  public static final String ZONE_LABEL = "topology.kubernetes.io/zone";
   public static final String INSTANCE = "app.kubernetes.io/instance";
   public static final String COMPONENT = "app.kubernetes.io/component";
   public static final String MANAGED_BY = "app.kubernetes.io/managed-by";

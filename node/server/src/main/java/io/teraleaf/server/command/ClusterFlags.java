@@ -6,6 +6,7 @@ import io.teraleaf.server.config.ClusterOptions;
 import io.teraleaf.server.config.HostName;
 import io.teraleaf.server.config.StartRefused;
 import io.teraleaf.server.config.TlsFiles;
+import io.teraleaf.server.config.ZoneFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,6 +43,12 @@ final class ClusterFlags {
   String zone = "";
 
   @Option(
+      names = "--zone-file",
+      paramLabel = "FILE",
+      description = "Reads the zone from a file, and waits while that is empty.")
+  @Nullable Path zoneFile;
+
+  @Option(
       names = "--redundancy-delay",
       paramLabel = "TIME",
       description =
@@ -68,9 +75,19 @@ final class ClusterFlags {
         join,
         Optional.ofNullable(advertise).map(ClusterFlags::parseAdvertised),
         hostName,
-        zone,
+        zone(),
         redundancyDelay,
         tlsFiles());
+  }
+
+  private String zone() {
+    if (zoneFile == null) {
+      return zone;
+    }
+    if (!zone.isEmpty()) {
+      throw new StartRefused("Set --zone or --zone-file, not both");
+    }
+    return ZoneFile.await(zoneFile);
   }
 
   private static Address parseAdvertised(String text) {

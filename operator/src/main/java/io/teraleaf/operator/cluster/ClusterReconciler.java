@@ -1,0 +1,280 @@
+package io.teraleaf.operator.cluster;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.teraleaf.crds.cluster.ClusterStatus;
+import io.teraleaf.crds.cluster.TeraleafCluster;
+import io.teraleaf.operator.database.DatabaseException;
+import io.teraleaf.operator.database.Listing;
+import io.teraleaf.operator.database.Session;
+import io.teraleaf.operator.database.Sessions;
+import io.teraleaf.operator.model.Blueprint;
+import io.teraleaf.operator.model.Names;
+import io.teraleaf.operator.model.Ownership;
+import io.teraleaf.operator.model.PodStates;
+import io.teraleaf.operator.model.Seat;
+import io.teraleaf.operator.plan.Assessment;
+import io.teraleaf.operator.plan.ClaimState;
+import io.teraleaf.operator.plan.Observation;
+import io.teraleaf.operator.plan.Plan;
+import io.teraleaf.operator.plan.Planner;
+import io.teraleaf.operator.plan.PodState;
+import io.teraleaf.operator.plan.Step;
+import io.teraleaf.operator.plan.Target;
+import io.teraleaf.operator.report.ConditionMetrics;
+import io.teraleaf.operator.report.Conditions;
+import io.teraleaf.operator.report.Events;
+import io.teraleaf.operator.report.Finding;
+import io.teraleaf.operator.report.ReconcileMetrics;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Brings a cluster one step nearer to its spec. Watches only say when to look: the database's own
+ * health raises no event, so it also looks again after a short time.
+ */
+@ControllerConfiguration(
+    maxReconciliationInterval =
+        @MaxReconciliationInterval(interval = 10, timeUnit = TimeUnit.SECONDS))
+public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
+  private static final System.Logger LOG = System.getLogger(ClusterReconciler.class.getName());
+  private static final String KIND = HasMetadata.getKind(TeraleafCluster.class);
+
+  private static final Duration SQL_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration AT_ONCE = Duration.ofMillis(100);
+  private static final Duration SOON = Duration.ofSeconds(1);
+  private static final Duration LATER = Duration.ofSeconds(5);
+
+  private final KubernetesClient client;
+  private final Sessions sessions;
+  private final Events events;
+  private final ReconcileMetrics metrics;
+  private final InstantSource clock;
+  private final String defaultImage;
+  private final StatusWriter status;
+  private final Recent recent = new Recent();
+  private final ConditionMetrics conditionMetrics = new ConditionMetrics();
+
+  public ClusterReconciler(
+      KubernetesClient client,
+      Sessions sessions,
+      Events events,
+      ReconcileMetrics metrics,
+      InstantSource clock,
+      String defaultImage) {
+    this.client = client;
+    this.sessions = sessions;
+    this.events = events;
+    this.metrics = metrics;
+    this.clock = clock;
+    this.defaultImage = defaultImage;
+    status = new StatusWriter(client, events);
+  }
+
+  public ConditionMetrics conditionMetrics() {
+    return conditionMetrics;
+  }
+
+  @Override
+  public List<EventSource<?, TeraleafCluster>> prepareEventSources(
+      EventSourceContext<TeraleafCluster> context) {
+    conditionMetrics.readFrom(context.getPrimaryCache()::list);
+    return List.of(watch(Pod.class, context), watch(PersistentVolumeClaim.class, context));
+  }
+
+  private static <T extends HasMetadata> EventSource<T, TeraleafCluster> watch(
+      Class<T> type, EventSourceContext<TeraleafCluster> context) {
+    return new InformerEventSource<>(
+        InformerEventSourceConfiguration.from(type, TeraleafCluster.class)
+            .withNamespacesInheritedFromController()
+            .withLabelSelector(Names.MANAGED_BY + "=" + Names.OPERATOR + "," + Names.INSTANCE)
+            .withSecondaryToPrimaryMapper(object ->
+                Set.of(
+                    new ResourceID(
+                        object.getMetadata().getLabels().get(Names.INSTANCE),
+                        object.getMetadata().getNamespace())))
+            .build(),
+        context);
+  }
+
+  @Override
+  public UpdateControl<TeraleafCluster> reconcile(
+      TeraleafCluster cached, Context<TeraleafCluster> context) {
+    Duration pause = metrics.measure(KIND, () -> attempt(cached));
+    return UpdateControl.<TeraleafCluster>noUpdate().rescheduleAfter(pause);
+  }
+
+  /** Races and a database that is changing its leader are everyday matters, not errors. */
+  private Duration attempt(TeraleafCluster cached) {
+    try {
+      TeraleafCluster cluster = client.resource(cached).get();
+      return cluster == null || cluster.isMarkedForDeletion() ? LATER : advance(cluster);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT
+          && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+        throw e;
+      }
+      return AT_ONCE;
+    }
+  }
+
+  /** Returns how long to wait before looking again. */
+  private Duration advance(TeraleafCluster cluster) {
+    Belongings belongings = new Belongings(client, cluster);
+    Groundwork groundwork = new Groundwork(belongings);
+    if (groundwork.awaitsCleanup()) {
+      Observation seen =
+          new Observation(
+              cluster.getMetadata().getName(),
+              cluster.getSpec(),
+              false,
+              Map.of(),
+              Map.of(),
+              Optional.empty(),
+              "",
+              Map.of(),
+              clock.instant());
+      return report(
+          belongings,
+          seen,
+          new Plan(
+              Step.Idle.WAIT,
+              "AwaitingCleanup",
+              "Waiting for the objects of a deleted cluster of this name to go"),
+          List.of());
+    }
+    groundwork.followDeletionPolicy();
+    Observation seen = observe(belongings, groundwork.isFounded());
+    if (cluster.getSpec().paused()) {
+      return report(belongings, seen, Planner.paused(), List.of());
+    }
+    Blueprint blueprint;
+    try {
+      blueprint =
+          Obstacle.onRefusal(
+              "ObjectRefused", () -> groundwork.layFoundation(seen, imageOf(belongings)));
+    } catch (Obstacle e) {
+      return report(
+          belongings, seen, Plan.blocked(e.finding().reason(), e.finding().message()), List.of());
+    }
+    List<Finding> problems = groundwork.furnish(seen);
+    Plan plan = Planner.next(seen, Target.of(blueprint));
+    if (plan.step() instanceof Step.Idle) {
+      return report(belongings, seen, plan, problems);
+    }
+    try {
+      new Steps(client, belongings, blueprint, () -> open(cluster)).take(plan.step());
+    } catch (Obstacle e) {
+      recent.refused(cluster, plan.step(), e.finding(), seen.now());
+      return AT_ONCE;
+    } catch (DatabaseException e) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          plan.message() + " failed, and is tried again: " + e.getMessage());
+      return report(
+          belongings,
+          seen,
+          new Plan(Step.Idle.WAIT, plan.reason(), plan.message() + ": " + e.getMessage()),
+          problems);
+    }
+    boolean isNew = recent.isNew(cluster, plan.step(), seen.now());
+    if (isNew) {
+      announce(cluster, plan);
+    }
+    Duration pause = report(belongings, seen, plan, problems);
+    return isNew ? pause : SOON;
+  }
+
+  /** The database is asked after Kubernetes, so that its word is the later one. */
+  private Observation observe(Belongings belongings, boolean founded) {
+    TeraleafCluster cluster = belongings.cluster();
+    Optional<Listing> listing = Optional.empty();
+    String silence = "No aggregator is ready";
+    if (belongings.pods().values().stream().anyMatch(PodStates::isReady)) {
+      try (Session session = open(cluster)) {
+        listing = Optional.of(Listing.read(session));
+      } catch (DatabaseException e) {
+        silence = e.getMessage();
+      }
+    }
+    Map<Seat, PodState> pods = new TreeMap<>();
+    belongings.pods().forEach((seat, pod) -> pods.put(seat, PodState.of(pod)));
+    Map<Seat, ClaimState> claims = new TreeMap<>();
+    belongings.claims().forEach((seat, claim) -> claims.put(seat, ClaimState.of(claim)));
+    Instant now = clock.instant();
+    return new Observation(
+        cluster.getMetadata().getName(),
+        cluster.getSpec(),
+        founded,
+        pods,
+        claims,
+        listing,
+        silence,
+        recent.refusals(cluster, now),
+        now);
+  }
+
+  private Session open(TeraleafCluster cluster) {
+    return sessions.open(
+        cluster.getMetadata().getNamespace(), cluster.getMetadata().getName(), SQL_PATIENCE);
+  }
+
+  /** The default is taken once, so that a new operator restarts no database. */
+  private String imageOf(Belongings belongings) {
+    TeraleafCluster cluster = belongings.cluster();
+    return Optional.ofNullable(cluster.getSpec().image())
+        .or(() -> Optional.ofNullable(cluster.getStatus()).map(ClusterStatus::image))
+        .or(() ->
+            belongings.pods().values().stream()
+                .filter(pod -> !Ownership.isLeftOver(cluster, pod))
+                .flatMap(pod -> pod.getSpec().getContainers().stream())
+                .filter(container -> container.getName().equals(Names.CONTAINER))
+                .map(Container::getImage)
+                .findFirst())
+        .orElse(defaultImage);
+  }
+
+  private void announce(TeraleafCluster cluster, Plan plan) {
+    if (Assessment.interruptsService(plan)) {
+      events.warning(cluster, plan.reason(), plan.message());
+    } else if (!(plan.step() instanceof Step.TellZone)) {
+      events.normal(cluster, plan.reason(), plan.message());
+    }
+  }
+
+  private Duration report(
+      Belongings belongings, Observation seen, Plan plan, List<Finding> problems) {
+    TeraleafCluster cluster = belongings.cluster();
+    status.write(
+        cluster,
+        seen,
+        Assessment.of(seen, plan, problems, Conditions.of(cluster)),
+        imageOf(belongings));
+    if (plan.step() instanceof Step.Idle idle) {
+      return idle == Step.Idle.WAIT ? SOON : LATER;
+    }
+    return AT_ONCE;
+  }
+}

@@ -1,0 +1,143 @@
+package io.teraleaf.operator.cluster;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.teraleaf.crds.cluster.TeraleafCluster;
+import io.teraleaf.crds.cluster.Tls;
+import io.teraleaf.operator.model.Credentials;
+import io.teraleaf.operator.model.Names;
+import io.teraleaf.operator.model.Ownership;
+import io.teraleaf.operator.model.SecretData;
+import io.teraleaf.operator.tls.Identity;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and renews a cluster's credentials and certificates. */
+final class ClusterSecrets {
+  private static final String PASSWORD_KEY = "password";
+  private static final List<String> TLS_KEYS = List.of("tls.crt", "tls.key", "ca.crt");
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final Belongings belongings;
+  private final TeraleafCluster cluster;
+  private final Names names;
+  private final Map<String, Optional<Secret>> stored = new LinkedHashMap<>();
+
+  ClusterSecrets(Belongings belongings) {
+    this.belongings = belongings;
+    cluster = belongings.cluster();
+    names = Names.of(cluster);
+    for (String name :
+        List.of(
+            names.rootSecret(), names.nodeSecret(), names.authoritySecret(), names.tlsSecret())) {
+      stored.put(name, belongings.get(Secret.class, name));
+    }
+  }
+
+  /** Those that the operator has generated. A Secret that a person has made is never changed. */
+  List<Secret> generated() {
+    return stored.values().stream().flatMap(Optional::stream).filter(names::marks).toList();
+  }
+
+  Credentials credentials() {
+    Optional<Credentials> before = own(names.nodeSecret()).flatMap(Credentials::read);
+    String password = rootPassword(before);
+    Credentials after =
+        before
+            .map(known -> known.updated(password, belongings.pods().values()))
+            .orElseGet(() -> Credentials.first(randomText(), password));
+    store(names.nodeSecret(), after.data());
+    return after;
+  }
+
+  private String rootPassword(Optional<Credentials> before) {
+    Optional<Secret> secret = find(names.rootSecret());
+    if (secret.isEmpty()) {
+      String password = before.map(Credentials::password).orElseGet(ClusterSecrets::randomText);
+      store(names.rootSecret(), Map.of(PASSWORD_KEY, password));
+      return password;
+    }
+    String password = SecretData.decode(secret.get()).getOrDefault(PASSWORD_KEY, "");
+    if (password.isEmpty() || password.chars().anyMatch(Character::isISOControl)) {
+      throw new Obstacle(
+          "BadSecret",
+          "Secret %s needs a key '%s' that is not empty and has no line end or other control character"
+              .formatted(names.rootSecret(), PASSWORD_KEY));
+    }
+    return password;
+  }
+
+  /** Sees to the files for TLS, and returns a name for the authority behind them. */
+  String certificates(Instant now) {
+    Tls tls = cluster.getSpec().tls();
+    if (!tls.enabled()) {
+      return "none";
+    }
+    if (tls.secretName() != null) {
+      if (belongings
+          .get(Secret.class, tls.secretName())
+          .filter(secret -> secret.getData().keySet().containsAll(TLS_KEYS))
+          .isEmpty()) {
+        throw new Obstacle(
+            "BadSecret",
+            "Secret %s must exist and have the keys %s"
+                .formatted(tls.secretName(), String.join(", ", TLS_KEYS)));
+      }
+      return "secret " + tls.secretName();
+    }
+    Identity authority =
+        identityIn(names.authoritySecret())
+            .map(known -> known.isDue(now) ? known.renewedAuthority(now) : known)
+            .orElseGet(() -> Identity.newAuthority(names.cluster(), now));
+    store(names.authoritySecret(), authority.files(authority));
+    Identity node =
+        identityIn(names.tlsSecret())
+            .filter(known -> !known.isDue(now) && known.isSignedBy(authority))
+            .orElseGet(() -> authority.issue(names.cluster(), now));
+    store(names.tlsSecret(), node.files(authority));
+    return Base64.getEncoder().encodeToString(authority.certificate().getPublicKey().getEncoded());
+  }
+
+  private Optional<Identity> identityIn(String name) {
+    return own(name).map(SecretData::decode).flatMap(Identity::read);
+  }
+
+  private Optional<Secret> find(String name) {
+    return stored.getOrDefault(name, Optional.empty());
+  }
+
+  private Optional<Secret> own(String name) {
+    return find(name).map(belongings::requireOwn);
+  }
+
+  private void store(String name, Map<String, String> text) {
+    Optional<Secret> before = own(name);
+    if (before.isEmpty()) {
+      belongings.create(
+          new SecretBuilder()
+              .withMetadata(Ownership.durable(cluster, name).build())
+              .withData(SecretData.encode(text))
+              .build());
+    } else if (!SecretData.decode(before.get()).equals(text)) {
+      // In a merge patch, null deletes a key.
+      Map<String, @Nullable String> data = new HashMap<>(SecretData.encode(text));
+      before.get().getData().keySet().forEach(key -> data.putIfAbsent(key, null));
+      belongings.merge(before.get(), Map.of(), Map.of("data", data));
+    }
+  }
+
+  /** Hexadecimal, so that it needs no quoting in a shell or a URL. */
+  private static String randomText() {
+    byte[] bytes = new byte[20];
+    RANDOM.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+}

@@ -1,0 +1,125 @@
+package io.teraleaf.operator.cluster;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.teraleaf.crds.cluster.TeraleafCluster;
+import io.teraleaf.operator.database.ListedDatabase;
+import io.teraleaf.operator.model.Blueprint;
+import io.teraleaf.operator.model.Credentials;
+import io.teraleaf.operator.model.Fixtures;
+import io.teraleaf.operator.model.Names;
+import io.teraleaf.operator.model.Ownership;
+import io.teraleaf.operator.model.PodStates;
+import io.teraleaf.operator.model.Revisions;
+import io.teraleaf.operator.model.Role;
+import io.teraleaf.operator.model.Seat;
+import io.teraleaf.operator.plan.Observation;
+import io.teraleaf.operator.plan.SeatState;
+import io.teraleaf.operator.report.Finding;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Sees to all that a cluster needs beside its pods and claims. It writes only what differs. */
+final class Groundwork {
+  private final Belongings belongings;
+  private final TeraleafCluster cluster;
+  private final Fixtures fixtures;
+  private final ClusterSecrets secrets;
+  private final Optional<ConfigMap> joinAddresses;
+
+  Groundwork(Belongings belongings) {
+    this.belongings = belongings;
+    cluster = belongings.cluster();
+    fixtures = new Fixtures(cluster);
+    secrets = new ClusterSecrets(belongings);
+    joinAddresses = belongings.get(ConfigMap.class, Names.of(cluster).configMap());
+  }
+
+  /**
+   * Whether a deleted resource of this name is still being cleared away. What is on its way out
+   * must be neither adopted nor taken for a sign that the cluster exists.
+   */
+  boolean awaitsCleanup() {
+    List<HasMetadata> objects =
+        Stream.of(
+                belongings.pods().values(),
+                belongings.claims().values(),
+                secrets.generated(),
+                joinAddresses.stream().toList())
+            .<HasMetadata>flatMap(Collection::stream)
+            .toList();
+    boolean isNew = objects.stream().noneMatch(object -> Ownership.owns(cluster, object));
+    return objects.stream()
+        .anyMatch(object ->
+            Ownership.isLeftOver(cluster, object) || (isNew && object.isMarkedForDeletion()));
+  }
+
+  /** Only the founder has a claim before the founding, so kept claims prove one. */
+  boolean isFounded() {
+    Seat founder = new Seat(cluster.getMetadata().getName(), Role.AGGREGATOR, 0);
+    return joinAddresses.filter(fixtures::recordsFounding).isPresent()
+        || belongings.claims().keySet().stream().anyMatch(seat -> !seat.equals(founder))
+        || belongings.pods().values().stream().anyMatch(PodStates::isReady);
+  }
+
+  /** This is done even while the cluster is paused, or a change to Retain would not protect it. */
+  void followDeletionPolicy() {
+    boolean owned = Ownership.deletesData(cluster);
+    belongings.claims().values().forEach(claim -> belongings.setOwned(claim, owned));
+    secrets.generated().forEach(secret -> belongings.setOwned(secret, owned));
+  }
+
+  /** What pods cannot start without. Fails with an {@link Obstacle} if some of it cannot be had. */
+  Blueprint layFoundation(Observation seen, String image) {
+    belongings.pods().values().forEach(pod -> belongings.setOwned(pod, true));
+    Credentials credentials = secrets.credentials();
+    String authority = secrets.certificates(seen.now());
+    belongings.apply(fixtures.nodesService());
+    List<Seat> aggregators = seats(seen, Role.AGGREGATOR).map(SeatState::seat).toList();
+    ConfigMap desired = fixtures.joinAddresses(aggregators, seen.founded());
+    if (joinAddresses
+        .map(belongings::requireOwn)
+        .filter(
+            stored -> stored.getData().equals(desired.getData()) && Ownership.owns(cluster, stored))
+        .isEmpty()) {
+      belongings.write(desired);
+    }
+    return new Blueprint(
+        cluster,
+        image,
+        credentials.passwordKey(),
+        Revisions.of(List.of(credentials.clusterSecret(), authority)));
+  }
+
+  /** What pods can do without, so that its problems are only reported. */
+  List<Finding> furnish(Observation seen) {
+    // A leaf is ready before its copies have caught up, and none may be evicted until they have.
+    boolean leafToSpare =
+        seen.listing()
+            .filter(listing -> !listing.databases().stream().allMatch(ListedDatabase::hasAllCopies))
+            .isEmpty();
+    List<Finding> problems = new ArrayList<>();
+    for (HasMetadata object :
+        List.<HasMetadata>of(
+            fixtures.clientService(),
+            fixtures.budget(Role.AGGREGATOR, (int) seats(seen, Role.AGGREGATOR).count() - 1),
+            fixtures.budget(
+                Role.LEAF, (int) seats(seen, Role.LEAF).count() - (leafToSpare ? 1 : 0)))) {
+      try {
+        Obstacle.onRefusal("ObjectRefused", () -> belongings.apply(object));
+      } catch (Obstacle e) {
+        problems.add(e.finding());
+      }
+    }
+    return problems;
+  }
+
+  private static Stream<SeatState> seats(Observation seen, Role role) {
+    return seen.seats().stream()
+        .filter(
+            state -> state.seat().role() == role && (state.wanted() || state.claim().isPresent()));
+  }
+}

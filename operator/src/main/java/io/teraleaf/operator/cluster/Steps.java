@@ -1,0 +1,125 @@
+package io.teraleaf.operator.cluster;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.teraleaf.operator.database.DatabaseException;
+import io.teraleaf.operator.database.Session;
+import io.teraleaf.operator.model.Blueprint;
+import io.teraleaf.operator.model.Fixtures;
+import io.teraleaf.operator.model.Names;
+import io.teraleaf.operator.model.Seat;
+import io.teraleaf.operator.plan.Step;
+import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/** Carries a step out. One that is refused fails with an {@link Obstacle}. */
+final class Steps {
+  private static final int OPERATION_REFUSED = 9020;
+
+  private final KubernetesClient client;
+  private final Belongings belongings;
+  private final Blueprint blueprint;
+  private final Supplier<Session> sessions;
+
+  Steps(
+      KubernetesClient client,
+      Belongings belongings,
+      Blueprint blueprint,
+      Supplier<Session> sessions) {
+    this.client = client;
+    this.belongings = belongings;
+    this.blueprint = blueprint;
+    this.sessions = sessions;
+  }
+
+  void take(Step step) {
+    String reason =
+        switch (step) {
+          case Step.GrowClaim _ -> "VolumeCannotGrow";
+          case Step.CreatePod _, Step.RestartPod _ -> "PodRefused";
+          default -> "ObjectRefused";
+        };
+    Obstacle.onRefusal(reason, () -> run(step));
+  }
+
+  private void run(Step step) {
+    switch (step) {
+      case Step.Idle _ -> {}
+      case Step.CreateClaim(Seat seat) ->
+          belongings.create(new Fixtures(belongings.cluster()).claim(seat));
+      case Step.GrowClaim(Seat seat, String size) ->
+          belongings.merge(
+              claim(seat),
+              Map.of(),
+              Map.of("spec", Map.of("resources", Map.of("requests", Map.of("storage", size)))));
+      case Step.RetireClaim(Seat seat) ->
+          belongings.merge(
+              claim(seat), Map.of("annotations", Map.of(Names.RETIRED, "true")), Map.of());
+      case Step.DeleteClaim(Seat seat) -> client.resource(claim(seat)).delete();
+      case Step.CreatePod(Seat seat, boolean founder) ->
+          belongings.create(blueprint.pod(seat, founder));
+      case Step.TellZone(Seat seat) ->
+          belongings.merge(
+              pod(seat), Map.of("annotations", Map.of(Names.ZONE, zoneOf(pod(seat)))), Map.of());
+      case Step.RestartPod(Seat seat) -> {
+        rehearse(blueprint.pod(seat, false));
+        client.resource(pod(seat)).delete();
+      }
+      case Step.DeletePods(List<Seat> seats) ->
+          seats.forEach(seat -> client.resource(pod(seat)).delete());
+      case Step.Administer(String sql) -> administer(sql);
+    }
+  }
+
+  /** A pod that passes every check is refused only for the name and quota of the one it follows. */
+  private void rehearse(Pod successor) {
+    try {
+      client.resource(successor).dryRun().create();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT
+          && !String.valueOf(e.getMessage()).contains("exceeded quota")) {
+        throw e;
+      }
+    }
+  }
+
+  /** An operator that is confined to a namespace may not read Nodes, and then knows no zones. */
+  private String zoneOf(Pod pod) {
+    try {
+      Node node = client.nodes().withName(pod.getSpec().getNodeName()).get();
+      String zone =
+          node == null ? "" : node.getMetadata().getLabels().getOrDefault(Names.ZONE_LABEL, "");
+      return zone.isEmpty() ? Names.NO_ZONE : zone;
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
+        return Names.NO_ZONE;
+      }
+      throw e;
+    }
+  }
+
+  private void administer(String sql) {
+    try (Session session = sessions.get()) {
+      session.execute(sql);
+    } catch (DatabaseException e) {
+      if (e.code() == OPERATION_REFUSED) {
+        throw new Obstacle("DatabaseRefused", e.getMessage());
+      }
+      throw e;
+    }
+  }
+
+  private Pod pod(Seat seat) {
+    return Objects.requireNonNull(belongings.pods().get(seat));
+  }
+
+  private PersistentVolumeClaim claim(Seat seat) {
+    return Objects.requireNonNull(belongings.claims().get(seat));
+  }
+}

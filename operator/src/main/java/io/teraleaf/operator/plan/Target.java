@@ -1,0 +1,21 @@
+package io.teraleaf.operator.plan;
+
+import io.teraleaf.operator.model.Blueprint;
+import io.teraleaf.operator.model.Role;
+
+/**
+ * What pods are to be.
+ *
+ * @param trust see {@link Names#TRUST}
+ */
+public record Target(String aggregatorRevision, String leafRevision, String trust) {
+  public static Target of(Blueprint blueprint) {
+    return new Target(
+        blueprint.revision(Role.AGGREGATOR), blueprint.revision(Role.LEAF), blueprint.trust());
+  }
+
+  boolean outdates(SeatState state) {
+    String revision = state.isLeaf() ? leafRevision : aggregatorRevision;
+    return state.pod().filter(pod -> !pod.revision().equals(revision)).isPresent();
+  }
+}
