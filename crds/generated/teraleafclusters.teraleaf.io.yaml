@@ -735,6 +735,40 @@ spec:
                         \ TERALEAF_* itself: use spec.settings"
                       rule: "self.all(e, has(e.name) && (!e.name.startsWith('TERALEAF_')\
                         \ || e.name.startsWith('TERALEAF_S3_')))"
+                  placement:
+                    default: {}
+                    description: "The kind of CPU that leaves get, and whether they\
+                      \ are pinned to NUMA zones."
+                    properties:
+                      cpuClass:
+                        default: "Any"
+                        description: "The nodes to use, by the labels of Node Feature\
+                          \ Discovery. Skylake means AVX-512 F and BW, from any maker."
+                        enum:
+                        - "AVX2"
+                        - "Any"
+                        - "Skylake"
+                        type: "string"
+                      numaPolicy:
+                        default: "None"
+                        description: "Whether each leaf is pinned within one NUMA\
+                          \ zone, with its CPUs rounded up to whole ones. Where that\
+                          \ cannot be, Preferred runs it unpinned and Required waits."
+                        enum:
+                        - "None"
+                        - "Preferred"
+                        - "Required"
+                        type: "string"
+                      wholeZone:
+                        default: false
+                        description: "Gives each leaf the CPUs and memory of a whole\
+                          \ NUMA zone, in place of those in resources."
+                        type: "boolean"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "wholeZone needs numaPolicy: Preferred or Required"
+                      rule: "!has(self.wholeZone) || !self.wholeZone || self.numaPolicy\
+                        \ != 'None'"
                   podMetadata:
                     default: {}
                     description: "Added to each pod. The operator's own keys win."
@@ -1314,8 +1348,8 @@ spec:
             properties:
               conditions:
                 default: []
-                description: "Ready, Progressing and Degraded, each with a reason\
-                  \ and a message."
+                description: "Ready, Progressing, Degraded and, with a NUMA policy,\
+                  \ NumaAligned, each with a reason and a message."
                 items:
                   properties:
                     lastTransitionTime:
@@ -1341,6 +1375,54 @@ spec:
               observedGeneration:
                 description: "The generation of the resource that this status describes."
                 type: "integer"
+              placement:
+                description: "What the operator must remember to place pods."
+                properties:
+                  rejections:
+                    default: []
+                    description: "Recent attempts to start a pod that came to nothing."
+                    items:
+                      properties:
+                        attempt:
+                          description: "Which of its attempts this was, from 1."
+                          type: "integer"
+                        message:
+                          description: "And its message."
+                          type: "string"
+                        node:
+                          description: "The node whose kubelet rejected it. Unset\
+                            \ if the scheduler found none."
+                          type: "string"
+                        pod:
+                          description: "The pod's name."
+                          type: "string"
+                        podUid:
+                          description: "The UID that it had."
+                          type: "string"
+                        reason:
+                          description: "The kubelet's or the scheduler's reason."
+                          type: "string"
+                        time:
+                          description: "When the operator saw it, in RFC 3339."
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                  zoneSize:
+                    description: "The size that wholeZone has chosen. It is kept while\
+                      \ nodes come and go."
+                    properties:
+                      cpus:
+                        description: "CPUs of each leaf."
+                        type: "integer"
+                      memory:
+                        description: "Memory of each leaf."
+                        type: "string"
+                      selection:
+                        description: "A hash of the fields that select nodes. With\
+                          \ a new one, the size is chosen again."
+                        type: "string"
+                    type: "object"
+                type: "object"
               readyAggregators:
                 description: "Aggregator pods that are ready."
                 type: "integer"

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record ClusterStatus(
     @JsonPropertyDescription("The generation of the resource that this status describes.")
         long observedGeneration,
-    @JsonPropertyDescription("Ready, Progressing and Degraded, each with a reason and a message.")
+    @JsonPropertyDescription(
+            "Ready, Progressing, Degraded and, with a NUMA policy, NumaAligned, each with a reason and a message.")
         @Default("[]")
         List<Condition> conditions,
     @JsonPropertyDescription("The image that the pods have or are being given.")
@@ -22,8 +23,11 @@ public record ClusterStatus(
     @JsonPropertyDescription("Leaf pods, ready or not.") @StatusReplicas int leaves,
     @JsonPropertyDescription("The label selector of the leaf pods, for the scale subresource.")
         @LabelSelector
-        @Nullable String selector) {
+        @Nullable String selector,
+    @JsonPropertyDescription("What the operator must remember to place pods.")
+        @Nullable PlacementStatus placement) {
   public static final String READY = "Ready";
   public static final String PROGRESSING = "Progressing";
   public static final String DEGRADED = "Degraded";
+  public static final String NUMA_ALIGNED = "NumaAligned";
 }

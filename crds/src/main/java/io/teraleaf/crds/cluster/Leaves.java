@@ -28,5 +28,9 @@ public record Leaves(
         @Default("[]")
         @Size(max = 64)
         @ValidationRule(value = ENV_RULE, message = ENV_MESSAGE)
-        List<EnvVar> env)
+        List<EnvVar> env,
+    @JsonPropertyDescription(
+            "The kind of CPU that leaves get, and whether they are pinned to NUMA zones.")
+        @Default("{}")
+        Placement placement)
     implements NodeGroup {}

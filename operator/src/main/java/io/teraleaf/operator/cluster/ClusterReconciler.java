@@ -27,6 +27,7 @@ import io.teraleaf.operator.model.Names;
 import io.teraleaf.operator.model.Ownership;
 import io.teraleaf.operator.model.PodStates;
 import io.teraleaf.operator.model.Seat;
+import io.teraleaf.operator.numa.LeafPlacement;
 import io.teraleaf.operator.plan.Assessment;
 import io.teraleaf.operator.plan.ClaimState;
 import io.teraleaf.operator.plan.Observation;
@@ -50,6 +51,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Brings a cluster one step nearer to its spec. Watches only say when to look: the database's own
@@ -74,6 +76,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
   private final InstantSource clock;
   private final String defaultImage;
   private final StatusWriter status;
+  private final Placements placements;
   private final Recent recent = new Recent();
   private final ConditionMetrics conditionMetrics = new ConditionMetrics();
 
@@ -91,6 +94,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     this.clock = clock;
     this.defaultImage = defaultImage;
     status = new StatusWriter(client, events);
+    placements = new Placements(client, this::open);
   }
 
   public ConditionMetrics conditionMetrics() {
@@ -159,6 +163,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
       return report(
           belongings,
           seen,
+          placements.of(belongings, seen),
           new Plan(
               Step.Idle.WAIT,
               "AwaitingCleanup",
@@ -167,25 +172,32 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     }
     groundwork.followDeletionPolicy();
     Observation seen = observe(belongings, groundwork.isFounded());
+    LeafPlacement placement = placements.of(belongings, seen);
     if (cluster.getSpec().paused()) {
-      return report(belongings, seen, Planner.paused(), List.of());
+      return report(belongings, seen, placement, Planner.paused(), List.of());
     }
     Blueprint blueprint;
     try {
       blueprint =
           Obstacle.onRefusal(
-              "ObjectRefused", () -> groundwork.layFoundation(seen, imageOf(belongings)));
+                  "ObjectRefused", () -> groundwork.layFoundation(seen, imageOf(belongings)))
+              .with(placement.shape());
     } catch (Obstacle e) {
       return report(
-          belongings, seen, Plan.blocked(e.finding().reason(), e.finding().message()), List.of());
+          belongings,
+          seen,
+          placement,
+          Plan.blocked(e.finding().reason(), e.finding().message()),
+          List.of());
     }
-    List<Finding> problems = groundwork.furnish(seen);
-    Plan plan = Planner.next(seen, Target.of(blueprint));
+    List<Finding> problems =
+        Stream.concat(groundwork.furnish(seen).stream(), placement.problem().stream()).toList();
+    Plan plan = Planner.next(seen, Target.of(blueprint, placement));
     if (plan.step() instanceof Step.Idle) {
-      return report(belongings, seen, plan, problems);
+      return report(belongings, seen, placement, plan, problems);
     }
     try {
-      new Steps(client, belongings, blueprint, () -> open(cluster)).take(plan.step());
+      new Steps(client, belongings, blueprint, placement, () -> open(cluster)).take(plan.step());
     } catch (Obstacle e) {
       recent.refused(cluster, plan.step(), e.finding(), seen.now());
       return AT_ONCE;
@@ -196,6 +208,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
       return report(
           belongings,
           seen,
+          placement,
           new Plan(Step.Idle.WAIT, plan.reason(), plan.message() + ": " + e.getMessage()),
           problems);
     }
@@ -203,7 +216,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     if (isNew) {
       announce(cluster, plan);
     }
-    Duration pause = report(belongings, seen, plan, problems);
+    Duration pause = report(belongings, seen, placement, plan, problems);
     return isNew ? pause : SOON;
   }
 
@@ -265,13 +278,18 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
   }
 
   private Duration report(
-      Belongings belongings, Observation seen, Plan plan, List<Finding> problems) {
+      Belongings belongings,
+      Observation seen,
+      LeafPlacement placement,
+      Plan plan,
+      List<Finding> problems) {
     TeraleafCluster cluster = belongings.cluster();
     status.write(
         cluster,
         seen,
         Assessment.of(seen, plan, problems, Conditions.of(cluster)),
-        imageOf(belongings));
+        imageOf(belongings),
+        placement);
     if (plan.step() instanceof Step.Idle idle) {
       return idle == Step.Idle.WAIT ? SOON : LATER;
     }

@@ -2,9 +2,11 @@ package io.teraleaf.operator.cluster;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.teraleaf.crds.cluster.ClusterStatus;
+import io.teraleaf.crds.cluster.PlacementStatus;
 import io.teraleaf.crds.cluster.TeraleafCluster;
 import io.teraleaf.operator.model.Names;
 import io.teraleaf.operator.model.Role;
+import io.teraleaf.operator.numa.LeafPlacement;
 import io.teraleaf.operator.plan.Assessment;
 import io.teraleaf.operator.plan.Observation;
 import io.teraleaf.operator.plan.PodState;
@@ -12,6 +14,7 @@ import io.teraleaf.operator.plan.PodState.Phase;
 import io.teraleaf.operator.report.Conditions;
 import io.teraleaf.operator.report.Events;
 import io.teraleaf.operator.report.Finding;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -27,7 +30,12 @@ final class StatusWriter {
     this.events = events;
   }
 
-  void write(TeraleafCluster cluster, Observation seen, Assessment assessment, String image) {
+  void write(
+      TeraleafCluster cluster,
+      Observation seen,
+      Assessment assessment,
+      String image,
+      LeafPlacement placement) {
     long generation = cluster.getMetadata().getGeneration();
     Conditions before = Conditions.of(cluster);
     Conditions after =
@@ -35,6 +43,11 @@ final class StatusWriter {
             .with(ClusterStatus.READY, assessment.ready(), generation, seen.now())
             .with(ClusterStatus.PROGRESSING, assessment.progressing(), generation, seen.now())
             .with(ClusterStatus.DEGRADED, assessment.degraded(), generation, seen.now());
+    Optional<Finding> alignment = placement.alignment().filter(_ -> !seen.spec().hibernate());
+    after =
+        alignment.isPresent()
+            ? after.with(ClusterStatus.NUMA_ALIGNED, alignment.get(), generation, seen.now())
+            : after.without(ClusterStatus.NUMA_ALIGNED);
     ClusterStatus status =
         new ClusterStatus(
             generation,
@@ -45,7 +58,8 @@ final class StatusWriter {
             count(seen, Role.LEAF, _ -> true),
             Names.of(cluster).labels(Role.LEAF).entrySet().stream()
                 .map(label -> label.getKey() + "=" + label.getValue())
-                .collect(Collectors.joining(",")));
+                .collect(Collectors.joining(",")),
+            placement.status().equals(PlacementStatus.NONE) ? null : placement.status());
     if (status.equals(cluster.getStatus())) {
       return;
     }

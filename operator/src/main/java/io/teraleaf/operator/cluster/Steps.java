@@ -11,6 +11,7 @@ import io.teraleaf.operator.model.Blueprint;
 import io.teraleaf.operator.model.Fixtures;
 import io.teraleaf.operator.model.Names;
 import io.teraleaf.operator.model.Seat;
+import io.teraleaf.operator.numa.LeafPlacement;
 import io.teraleaf.operator.plan.Step;
 import java.net.HttpURLConnection;
 import java.util.List;
@@ -25,13 +26,16 @@ final class Steps {
   private final KubernetesClient client;
   private final Belongings belongings;
   private final Blueprint blueprint;
+  private final LeafPlacement placement;
   private final Supplier<Session> sessions;
 
   Steps(
       KubernetesClient client,
       Belongings belongings,
       Blueprint blueprint,
+      LeafPlacement placement,
       Supplier<Session> sessions) {
+    this.placement = placement;
     this.client = client;
     this.belongings = belongings;
     this.blueprint = blueprint;
@@ -63,7 +67,7 @@ final class Steps {
               claim(seat), Map.of("annotations", Map.of(Names.RETIRED, "true")), Map.of());
       case Step.DeleteClaim(Seat seat) -> client.resource(claim(seat)).delete();
       case Step.CreatePod(Seat seat, boolean founder) ->
-          belongings.create(blueprint.pod(seat, founder));
+          belongings.create(placement.pod(seat, shape -> blueprint.pod(seat, founder, shape)));
       case Step.TellZone(Seat seat) ->
           belongings.merge(
               pod(seat), Map.of("annotations", Map.of(Names.ZONE, zoneOf(pod(seat)))), Map.of());

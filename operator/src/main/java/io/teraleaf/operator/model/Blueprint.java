@@ -1,7 +1,6 @@
 package io.teraleaf.operator.model;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.teraleaf.crds.cluster.TeraleafCluster;
 import java.util.List;
 
@@ -11,9 +10,19 @@ import java.util.List;
  * @param passwordKey where the nodes' Secret has the present root password
  * @param trust see {@link Names#TRUST}
  */
-public record Blueprint(TeraleafCluster cluster, String image, String passwordKey, String trust) {
-  public ResourceRequirements resources(Role role) {
-    return role.of(cluster.getSpec()).resources();
+public record Blueprint(
+    TeraleafCluster cluster, String image, String passwordKey, String trust, PodShape leaves) {
+  public Blueprint(TeraleafCluster cluster, String image, String passwordKey, String trust) {
+    this(
+        cluster, image, passwordKey, trust, PodShape.plain(cluster.getSpec().leaves().resources()));
+  }
+
+  public Blueprint with(PodShape shape) {
+    return new Blueprint(cluster, image, passwordKey, trust, shape);
+  }
+
+  PodShape shape(Role role) {
+    return role == Role.LEAF ? leaves : PodShape.plain(role.of(cluster.getSpec()).resources());
   }
 
   /** A pod whose revision differs is restarted. */
@@ -29,7 +38,12 @@ public record Blueprint(TeraleafCluster cluster, String image, String passwordKe
    * @param founder whether it may found the cluster, which is no part of its revision
    */
   public Pod pod(Seat seat, boolean founder) {
-    Pod pod = new NodePod(this, seat).build(founder);
+    return pod(seat, founder, leaves);
+  }
+
+  /** As a leaf, it has this shape in place of the one that its revision stands for. */
+  public Pod pod(Seat seat, boolean founder, PodShape shape) {
+    Pod pod = new NodePod(with(shape), seat).build(founder);
     pod.getMetadata().getAnnotations().put(Names.REVISION, revision(seat.role()));
     return pod;
   }

@@ -9,6 +9,7 @@ import io.teraleaf.crds.cluster.ClusterSpec;
 import io.teraleaf.crds.cluster.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The environment variables of a node's container, which stand for its flags. */
@@ -39,7 +40,7 @@ final class NodeEnvironment {
       environment.set("TERALEAF_NODE_TLS_KEY", TLS_FOLDER + "/tls.key");
       environment.set("TERALEAF_NODE_TLS_CA", TLS_FOLDER + "/ca.crt");
     }
-    environment.addSettings(spec.settings(), seat.role(), blueprint.resources(seat.role()));
+    environment.addSettings(spec.settings(), seat.role(), blueprint.shape(seat.role()));
     return environment.variables;
   }
 
@@ -58,11 +59,11 @@ final class NodeEnvironment {
                 founder ? Fixtures.FOUNDER_JOIN_KEY : Fixtures.JOIN_KEY, names.configMap(), false));
   }
 
-  private void addSettings(Settings settings, Role role, ResourceRequirements resources) {
-    String heap = heapOption(resources, settings.heapPercent());
-    set(
-        "TERALEAF_JAVA_OPTS",
-        settings.javaOptions() == null ? heap : heap + " " + settings.javaOptions());
+  private void addSettings(Settings settings, Role role, PodShape shape) {
+    List<String> options = new ArrayList<>(shape.javaOptions());
+    options.add(heapOption(shape.resources(), settings.heapPercent()));
+    Optional.ofNullable(settings.javaOptions()).ifPresent(options::add);
+    set("TERALEAF_JAVA_OPTS", String.join(" ", options));
     if (role == Role.AGGREGATOR) {
       set("TERALEAF_REDUNDANCY_DELAY", settings.redundancyDelay());
     } else {

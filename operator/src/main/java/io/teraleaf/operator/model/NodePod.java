@@ -62,6 +62,7 @@ final class NodePod {
         .withTerminationGracePeriodSeconds(GRACE_SECONDS)
         .withImagePullSecrets(spec.imagePullSecrets())
         .withNodeSelector(scheduling.nodeSelector())
+        .addToNodeSelector(blueprint.shape(seat.role()).nodeSelector())
         .withTolerations(scheduling.tolerations())
         .withAffinity(scheduling.affinity())
         .withTopologySpreadConstraints(spread())
@@ -167,7 +168,7 @@ final class NodePod {
                 })
             .withArgs("start")
             .withEnv(NodeEnvironment.of(blueprint, seat, founder))
-            .withResources(blueprint.resources(seat.role()))
+            .withResources(blueprint.shape(seat.role()).resources())
             .withPorts(port("node", Names.NODE_PORT), port("http", Names.HTTP_PORT))
             .withVolumeMounts(
                 mount("data", NodeEnvironment.VOLUME),

@@ -45,6 +45,11 @@ final class Roll {
   }
 
   private Plan restart(SeatState state) {
+    Optional<String> homeless = target.placement().reasonToKeep(state.seat());
+    if (homeless.isPresent()) {
+      return Plan.blocked(
+          "NoZoneFits", "Not restarting pod %s. %s".formatted(state.seat(), homeless.get()));
+    }
     ListedNode node = state.node().orElseThrow();
     Plan await =
         Plan.await(

@@ -8,14 +8,23 @@ import io.teraleaf.operator.model.Role;
  *
  * @param trust see {@link Names#TRUST}
  */
-public record Target(String aggregatorRevision, String leafRevision, String trust) {
-  public static Target of(Blueprint blueprint) {
+public record Target(
+    String aggregatorRevision, String leafRevision, String trust, PlacementAdvice placement) {
+  public Target(String aggregatorRevision, String leafRevision, String trust) {
+    this(aggregatorRevision, leafRevision, trust, PlacementAdvice.NONE);
+  }
+
+  public static Target of(Blueprint blueprint, PlacementAdvice placement) {
     return new Target(
-        blueprint.revision(Role.AGGREGATOR), blueprint.revision(Role.LEAF), blueprint.trust());
+        blueprint.revision(Role.AGGREGATOR),
+        blueprint.revision(Role.LEAF),
+        blueprint.trust(),
+        placement);
   }
 
   boolean outdates(SeatState state) {
     String revision = state.isLeaf() ? leafRevision : aggregatorRevision;
-    return state.pod().filter(pod -> !pod.revision().equals(revision)).isPresent();
+    return state.pod().filter(pod -> !pod.revision().equals(revision)).isPresent()
+        || placement.outdates(state.seat());
   }
 }

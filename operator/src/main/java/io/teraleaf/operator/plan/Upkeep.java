@@ -61,6 +61,13 @@ final class Upkeep {
     if (pod.phase() == Phase.READY || pod.phase() == Phase.TERMINATING) {
       return Optional.empty();
     }
+    Optional<String> misplaced = target.placement().reasonToReplace(state.seat());
+    if (misplaced.isPresent()
+        || (target.placement().isRejected(state.seat())
+            && !target.outdates(state)
+            && !state.isLosingVolume())) {
+      return misplaced;
+    }
     if (pod.phase() == Phase.FINISHED) {
       return Optional.of("which has ended");
     }
@@ -95,6 +102,7 @@ final class Upkeep {
     return state
         .claim()
         .filter(claim -> needed && state.pod().isEmpty() && !claim.deleting())
+        .filter(_ -> target.placement().reasonToWait(state.seat()).isEmpty())
         .map(_ ->
             new Plan(
                 new Step.CreatePod(state.seat(), !seen.founded()),

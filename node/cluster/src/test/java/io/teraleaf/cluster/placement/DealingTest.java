@@ -15,8 +15,10 @@ class DealingTest {
   private final ModelCluster cluster = new ModelCluster(1);
 
   @Test
-  void sixteenLeavesOnEightHostsShareEvenlyWithCopiesApart() {
-    IntStream.range(0, 16).forEach(leaf -> cluster.join("host" + leaf / 2, "", 28));
+  void sixteenLeavesOnEightHostsShareEvenlyWithCopiesApart(@TempDir Path files) {
+    TwoSocketHost host = new TwoSocketHost(files);
+    IntStream.range(0, 16)
+        .forEach(leaf -> cluster.join("host" + leaf / 2, "", host.leafOnSocket(leaf % 2)));
     Redundancy redundancy =
         Dealing.redundancy(cluster.catalog(), OptionalInt.empty(), OptionalInt.empty());
     assertThat(Dealing.choose(cluster.catalog(), OptionalInt.empty(), redundancy)).hasSize(448);

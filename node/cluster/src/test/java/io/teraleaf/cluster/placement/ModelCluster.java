@@ -74,6 +74,10 @@ final class ModelCluster {
   }
 
   UUID join(String host, String zone, int cores) {
+    return join(host, zone, Processors.of(cores));
+  }
+
+  UUID join(String host, String zone, Processors processors) {
     UUID id = new UUID(1, ++joined);
     apply(
         new CatalogChange.PutNode(
@@ -84,7 +88,7 @@ final class ModelCluster {
                 new Address("leaf", joined),
                 host,
                 zone,
-                Processors.of(cores),
+                processors,
                 true,
                 NodeEntry.Duty.SERVING)));
     reports.put(id, new HashMap<>());
