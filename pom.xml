@@ -30,6 +30,7 @@
     <module>crds</module>
     <module>operator</module>
     <module>e2e</module>
+    <module>images</module>
   </modules>
 
   <properties>

@@ -1,0 +1,31 @@
+package io.teraleaf.e2e.kubernetes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.io.IOException;
+import java.util.List;
+import io.teraleaf.e2e.kubernetes.local.LocalNode;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.teraleaf.e2e.node.Programs;
+import io.teraleaf.e2e.kubernetes.support.Toolbox;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+
+/** The ways to speak to one Kubernetes. */
+public record Api(Path kubeconfig, KubernetesClient client, Optional<LocalNode> localNode) {
+  /** Gives the output, and fails with it unless the command succeeds. */
+  public String kubectl(String... arguments) throws IOException, InterruptedException {
+    return Programs.outputOf(command("kubectl", arguments));
+  }
+
+  public String helm(String... arguments) throws IOException, InterruptedException {
+    return Programs.outputOf(command("helm", arguments));
+  }
+
+  List<String> command(String program, String... arguments) {
+    List<String> words =
+        new ArrayList<>(List.of(Toolbox.find(program), "--kubeconfig=" + kubeconfig));
+    Collections.addAll(words, arguments);
+    return words;
+  }
+}

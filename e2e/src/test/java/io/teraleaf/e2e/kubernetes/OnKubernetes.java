@@ -1,0 +1,25 @@
+package io.teraleaf.e2e.kubernetes;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * A test class whose methods can take the one {@link Kubernetes} of the run as a parameter. They
+ * are the chapters of a story: they share an instance, run by their {@link Order}, and are skipped
+ * once one has failed. Such classes come last, so that Kubernetes takes nothing from the others.
+ * {@code ./dev e2e NAME} prepares the images if the name has "Kubernetes" in it.
+ */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@ExtendWith(KubernetesExtension.class)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Order(Integer.MAX_VALUE)
+public @interface OnKubernetes {}

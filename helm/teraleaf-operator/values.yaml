@@ -1,0 +1,40 @@
+# The operator's image. An empty tag means the chart's appVersion.
+image:
+  repository: localhost/teraleaf-operator
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# What a new cluster runs if it has no spec.image. Changing it leaves existing clusters alone.
+nodeImage:
+  repository: localhost/teraleaf-node
+  tag: ""
+
+# The one namespace whose clusters are managed. Empty means all of them.
+watchNamespace: ""
+
+# One replica works and the others stand by.
+replicas: 1
+
+crds:
+  # Only one release in a Kubernetes cluster can own the definitions. They outlive it.
+  install: true
+
+rbac:
+  # Lets the operator read Nodes, for their zones. It is the only right outside watchNamespace.
+  readNodes: true
+
+# The heap is 30% of the memory limit.
+resources:
+  requests:
+    cpu: 50m
+    memory: 256Mi
+  limits:
+    memory: 384Mi
+
+podLabels: {}
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
