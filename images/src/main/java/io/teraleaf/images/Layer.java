@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Files of an image. All belong to root and can be read by anyone, whatever the builder's umask. */
+/**
+ * Files of an image. All belong to root and can be read by anyone, whatever the builder's umask.
+ */
 final class Layer {
   private final FileEntriesLayer.Builder entries = FileEntriesLayer.builder();
 

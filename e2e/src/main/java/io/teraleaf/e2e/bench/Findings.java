@@ -91,6 +91,17 @@ public final class Findings {
         verdict(worst <= most));
   }
 
+  /** A size that should stay below a limit. */
+  public void addPeakSize(String work, long bytes, String beside, long limitBytes) {
+    add(
+        work,
+        Figures.bytes(bytes),
+        beside,
+        Figures.percent((double) bytes / limitBytes) + " of the target",
+        "under " + Figures.bytes(limitBytes),
+        verdict(bytes < limitBytes));
+  }
+
   /** Statements of which none should fail. */
   public void addFailures(String work, long failed, long statements, String beside) {
     add(

@@ -1,15 +1,15 @@
 package io.teraleaf.e2e.kubernetes;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.io.IOException;
-import java.util.List;
-import io.teraleaf.e2e.kubernetes.local.LocalNode;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.teraleaf.e2e.node.Programs;
-import io.teraleaf.e2e.kubernetes.support.Toolbox;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.teraleaf.e2e.kubernetes.local.LocalNode;
+import io.teraleaf.e2e.kubernetes.support.Toolbox;
+import io.teraleaf.e2e.node.Programs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 /** The ways to speak to one Kubernetes. */
 public record Api(Path kubeconfig, KubernetesClient client, Optional<LocalNode> localNode) {

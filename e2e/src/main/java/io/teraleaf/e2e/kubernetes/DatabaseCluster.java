@@ -1,19 +1,6 @@
 package io.teraleaf.e2e.kubernetes;
-import java.util.Base64;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import io.teraleaf.e2e.node.NodeCommand;
-import java.util.function.Predicate;
-import java.sql.SQLException;
-import java.util.SortedMap;
-import io.teraleaf.e2e.jdbc.Sql;
-import java.util.TreeMap;
-import io.teraleaf.e2e.kubernetes.support.Tunnel;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.teraleaf.e2e.kubernetes.support.Waiting;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,6 +8,21 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.kubernetes.support.Tunnel;
+import io.teraleaf.e2e.kubernetes.support.Waiting;
+import io.teraleaf.e2e.node.NodeCommand;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A TeraleafCluster as its user sees it: the resource, its pods, and SQL through its Service. */
 public final class DatabaseCluster implements AutoCloseable {
@@ -136,6 +138,24 @@ public final class DatabaseCluster implements AutoCloseable {
     SortedMap<String, T> named = new TreeMap<>();
     objects.forEach(object -> named.put(object.getMetadata().getName(), object));
     return named;
+  }
+
+  /** A line for each of its Events, with the reason and the message, oldest first. */
+  public List<String> events() {
+    return namespace
+        .client()
+        .v1()
+        .events()
+        .withField("involvedObject.name", name)
+        .list()
+        .getItems()
+        .stream()
+        .filter(event -> event.getInvolvedObject().getKind().equals("TeraleafCluster"))
+        .sorted(
+            Comparator.comparingLong(
+                event -> Long.parseLong(event.getMetadata().getResourceVersion())))
+        .map(event -> event.getReason() + ": " + event.getMessage())
+        .toList();
   }
 
   public String password() {

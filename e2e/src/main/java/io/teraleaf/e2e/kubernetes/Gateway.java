@@ -1,9 +1,10 @@
 package io.teraleaf.e2e.kubernetes;
+
+import io.teraleaf.e2e.kubernetes.support.Tunnel;
+import io.teraleaf.e2e.node.NodeCommand;
 import java.io.IOException;
 import java.net.InetAddress;
-import io.teraleaf.e2e.node.NodeCommand;
 import java.net.ServerSocket;
-import io.teraleaf.e2e.kubernetes.support.Tunnel;
 
 /**
  * A pod from which connections are made. So they use the cluster's DNS and Services as an

@@ -1,9 +1,10 @@
 package io.teraleaf.e2e.kubernetes;
-import java.nio.file.Files;
+
+import io.teraleaf.e2e.node.Programs;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
-import io.teraleaf.e2e.node.Programs;
 
 /**
  * The images under test.

@@ -1,18 +1,18 @@
 package io.teraleaf.e2e.kubernetes;
-import io.teraleaf.e2e.kubernetes.support.Clients;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.IOException;
-import java.util.List;
-import io.teraleaf.e2e.kubernetes.local.LocalKubernetes;
-import io.teraleaf.e2e.kubernetes.local.LocalNode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.concurrent.ThreadLocalRandom;
-import io.teraleaf.e2e.kubernetes.support.Tunnel;
-import io.teraleaf.e2e.kubernetes.support.Waiting;
 
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.teraleaf.e2e.kubernetes.local.LocalKubernetes;
+import io.teraleaf.e2e.kubernetes.local.LocalNode;
+import io.teraleaf.e2e.kubernetes.support.Clients;
+import io.teraleaf.e2e.kubernetes.support.Tunnel;
+import io.teraleaf.e2e.kubernetes.support.Waiting;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes on which the operator runs, from its chart and this checkout's images. */
 public final class Kubernetes implements AutoCloseable {
@@ -119,7 +119,8 @@ public final class Kubernetes implements AutoCloseable {
   /** Removes what any run has made, except the resource definitions. */
   private void clear() throws IOException, InterruptedException {
     operator.uninstall();
-    for (Namespace left : api.client().namespaces().withLabel(TestNamespace.LABEL).list().getItems()) {
+    for (Namespace left :
+        api.client().namespaces().withLabel(TestNamespace.LABEL).list().getItems()) {
       new TestNamespace(api, left.getMetadata().getName()).close();
     }
   }

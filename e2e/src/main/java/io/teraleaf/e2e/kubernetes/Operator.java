@@ -1,16 +1,16 @@
 package io.teraleaf.e2e.kubernetes;
-import io.teraleaf.e2e.node.Checkout;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.teraleaf.e2e.node.Programs;
-import java.util.stream.Stream;
-import io.teraleaf.e2e.kubernetes.support.Waiting;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.teraleaf.e2e.kubernetes.support.Waiting;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.Programs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The operator's Helm release. */
 public final class Operator {
@@ -65,6 +65,13 @@ public final class Operator {
   public long peakMemoryBytes() throws IOException, InterruptedException {
     String status = home.kubectl("exec", podName(), "--", "cat", "/proc/1/status");
     return Long.parseLong(Programs.find(PEAK_MEMORY, status)) * 1024;
+  }
+
+  /** Its metrics in Prometheus's text format. */
+  public String metrics() throws IOException, InterruptedException {
+    return api.kubectl(
+        "get",
+        "--raw=/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics".formatted(home.name(), podName()));
   }
 
   /** The audit events of its requests so far, where the Kubernetes is the throwaway one. */

@@ -1,19 +1,20 @@
 package io.teraleaf.e2e.kubernetes;
+
+import io.teraleaf.e2e.jdbc.Failure;
+import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.kubernetes.support.Waiting;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.sql.Connection;
-import java.time.Duration;
-import io.teraleaf.e2e.jdbc.Failure;
-import java.io.IOException;
-import java.util.List;
 import java.util.stream.LongStream;
-import java.sql.SQLException;
-import java.util.Set;
-import io.teraleaf.e2e.jdbc.Sql;
-import java.util.TreeSet;
-import io.teraleaf.e2e.kubernetes.support.Waiting;
 
 /**
  * A client that inserts through a cluster's Service until it is closed, connects again whenever it
@@ -118,7 +119,8 @@ public final class RowWriter implements AutoCloseable {
     int statement = statements++;
     String rows =
         LongStream.range(0, ROWS_PER_STATEMENT)
-            .mapToObj(row -> "(%d, %d)".formatted((long) statement * ROWS_PER_STATEMENT + row, statement))
+            .mapToObj(
+                row -> "(%d, %d)".formatted((long) statement * ROWS_PER_STATEMENT + row, statement))
             .collect(Collectors.joining(", "));
     try {
       Sql.execute(connection, "INSERT INTO " + table + " VALUES " + rows);

@@ -1,12 +1,4 @@
 package io.teraleaf.e2e.kubernetes;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.teraleaf.e2e.node.Programs;
-import io.teraleaf.e2e.kubernetes.support.Waiting;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -18,6 +10,14 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.NamespacedKubernetesClient;
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import io.teraleaf.e2e.kubernetes.support.Waiting;
+import io.teraleaf.e2e.node.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** A namespace that admits only {@code restricted} pods, and is deleted with all in it. */
 public final class TestNamespace implements AutoCloseable {
@@ -178,7 +178,8 @@ public final class TestNamespace implements AutoCloseable {
     client.namespaces().withName(name).delete();
     client.pods().withGracePeriod(1).delete();
     try {
-      Waiting.until("the pods of " + name + " to go", () -> client.pods().list().getItems().isEmpty());
+      Waiting.until(
+          "the pods of " + name + " to go", () -> client.pods().list().getItems().isEmpty());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException(e);

@@ -1,10 +1,10 @@
 package io.teraleaf.e2e.kubernetes;
-import java.io.IOException;
-import java.util.Optional;
-import org.opentest4j.TestAbortedException;
-import io.teraleaf.e2e.harness.Tool;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.e2e.harness.Tool;
+import java.io.IOException;
+import java.util.Optional;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
-
+import org.opentest4j.TestAbortedException;
 
 /** Does what {@link OnKubernetes} promises, and prints the state of the pods after a failure. */
 final class KubernetesExtension

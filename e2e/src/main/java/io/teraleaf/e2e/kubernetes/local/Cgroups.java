@@ -1,12 +1,15 @@
 package io.teraleaf.e2e.kubernetes.local;
-import java.util.ArrayList;
-import java.nio.file.Files;
+
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
-/** One new cgroup in each hierarchy. They lie below this process's, whose limits thus still hold. */
+/**
+ * One new cgroup in each hierarchy. They lie below this process's, whose limits thus still hold.
+ */
 final class Cgroups implements AutoCloseable {
   private static final Path ROOT = Path.of("/sys/fs/cgroup");
 

@@ -1,14 +1,15 @@
 package io.teraleaf.e2e.kubernetes.local;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.teraleaf.e2e.kubernetes.support.Toolbox;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.e2e.kubernetes.support.Toolbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** The programs of a Kubernetes, and their settings. */

@@ -1,11 +1,13 @@
 package io.teraleaf.e2e.kubernetes.local;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import io.teraleaf.e2e.kubernetes.support.Toolbox;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.teraleaf.e2e.kubernetes.support.Toolbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * New namespaces of every kind but users, with no link to the machine's network. Their first

@@ -1,11 +1,5 @@
 package io.teraleaf.e2e.kubernetes.local;
-import java.time.Duration;
-import java.nio.file.Files;
-import io.teraleaf.e2e.node.Folders;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
+
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.PersistentVolume;
@@ -16,6 +10,13 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.teraleaf.e2e.node.Folders;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 
 /**
  * Gives each claim a new folder as a local volume, grows it on request, and deletes it with the
@@ -23,22 +24,16 @@ import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
  */
 final class FolderProvisioner implements AutoCloseable {
   private static final String NAME = "e2e.teraleaf.io/folders";
-  private static final String CLASSES =
+  private static final String DEFAULT_CLASS =
       """
       apiVersion: storage.k8s.io/v1
       kind: StorageClass
       metadata:
-        name: growing
+        name: folders
         annotations: {storageclass.kubernetes.io/is-default-class: "true"}
-      provisioner: %1$s
+      provisioner: %s
       volumeBindingMode: WaitForFirstConsumer
       allowVolumeExpansion: true
-      ---
-      apiVersion: storage.k8s.io/v1
-      kind: StorageClass
-      metadata: {name: fixed}
-      provisioner: %1$s
-      volumeBindingMode: WaitForFirstConsumer
       """;
   private static final String VOLUME =
       """
@@ -71,7 +66,7 @@ final class FolderProvisioner implements AutoCloseable {
   FolderProvisioner(KubernetesClient client, Path folder) {
     this.client = client;
     this.folder = folder;
-    client.resourceList(CLASSES.formatted(NAME)).create();
+    client.resource(DEFAULT_CLASS.formatted(NAME)).create();
     claims = client.persistentVolumeClaims().inAnyNamespace().inform();
     volumes = client.persistentVolumes().inform();
     worker = Thread.ofPlatform().daemon().start(this::work);

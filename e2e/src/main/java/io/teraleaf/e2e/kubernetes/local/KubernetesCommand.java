@@ -1,11 +1,11 @@
 package io.teraleaf.e2e.kubernetes.local;
-import picocli.CommandLine.Command;
-import io.teraleaf.e2e.console.Commands;
-import java.io.IOException;
-import picocli.CommandLine.Option;
-import io.teraleaf.e2e.kubernetes.support.Toolbox;
 
+import io.teraleaf.e2e.console.Commands;
+import io.teraleaf.e2e.kubernetes.support.Toolbox;
+import java.io.IOException;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Keeps a throwaway Kubernetes for a person to use. */
 @Command(

@@ -1,21 +1,21 @@
 package io.teraleaf.e2e.kubernetes.local;
-import io.teraleaf.e2e.node.Checkout;
+
+import com.sun.security.auth.module.UnixSystem;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.teraleaf.e2e.kubernetes.support.Clients;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
-import java.nio.file.Files;
-import io.teraleaf.e2e.node.Folders;
-import java.io.IOException;
-import io.teraleaf.e2e.node.NodeCommand;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.teraleaf.e2e.node.Ports;
 import io.teraleaf.e2e.kubernetes.support.Toolbox;
 import io.teraleaf.e2e.kubernetes.support.Tunnel;
 import io.teraleaf.e2e.kubernetes.support.Waiting;
-
-import io.fabric8.kubernetes.client.KubernetesClient;
-import com.sun.security.auth.module.UnixSystem;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.Folders;
+import io.teraleaf.e2e.node.NodeCommand;
+import io.teraleaf.e2e.node.Ports;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
  * A real Kubernetes that ends with this JVM. Only its API server can be reached from the machine,
@@ -72,7 +72,8 @@ public final class LocalKubernetes implements AutoCloseable {
     Waiting.until("containerd, which logs to " + logs, node::takesImages);
     node.importImage(PauseImage.writeInto(folder));
     KubernetesClient client = own(Clients.of(node.kubeconfig()));
-    Waiting.until("the API server, which logs to " + logs, () -> "ok".equals(client.raw("/readyz")));
+    Waiting.until(
+        "the API server, which logs to " + logs, () -> "ok".equals(client.raw("/readyz")));
     daemons.launchRest();
     own(new FolderProvisioner(client, folder.resolve("volumes")));
     Waiting.until(

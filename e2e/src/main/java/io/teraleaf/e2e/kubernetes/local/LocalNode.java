@@ -1,18 +1,18 @@
 package io.teraleaf.e2e.kubernetes.local;
-import java.util.ArrayList;
-import io.teraleaf.e2e.node.Checkout;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.teraleaf.e2e.node.Programs;
-import io.teraleaf.e2e.kubernetes.support.Toolbox;
-import io.teraleaf.e2e.kubernetes.support.Waiting;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.teraleaf.e2e.kubernetes.support.Toolbox;
+import io.teraleaf.e2e.kubernetes.support.Waiting;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * What can be done to a throwaway Kubernetes behind the back of its API, also from another process

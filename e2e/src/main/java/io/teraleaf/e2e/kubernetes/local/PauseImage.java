@@ -1,16 +1,16 @@
 package io.teraleaf.e2e.kubernetes.local;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.teraleaf.e2e.node.Programs;
-import io.teraleaf.e2e.kubernetes.support.Toolbox;
 
+import io.teraleaf.e2e.kubernetes.support.Toolbox;
+import io.teraleaf.e2e.node.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
 
 /** The image whose one process holds a pod's namespaces. No registry is there to give it. */
 final class PauseImage {

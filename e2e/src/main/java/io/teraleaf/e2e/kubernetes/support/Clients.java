@@ -1,9 +1,9 @@
 package io.teraleaf.e2e.kubernetes.support;
-import java.nio.file.Path;
 
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Path;
 
 /** Makes API clients. */
 public final class Clients {

@@ -1,8 +1,9 @@
 package io.teraleaf.e2e.kubernetes.support;
+
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 
 /** The programs that {@code e2e/install-kubernetes} has fetched. */
 public final class Toolbox {

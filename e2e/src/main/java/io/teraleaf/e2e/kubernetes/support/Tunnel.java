@@ -1,14 +1,15 @@
 package io.teraleaf.e2e.kubernetes.support;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
 import java.net.ServerSocket;
-import java.util.Set;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A loopback port that leads into another network, through one process for each connection. */
 public final class Tunnel implements AutoCloseable {
@@ -68,7 +69,8 @@ public final class Tunnel implements AutoCloseable {
 
   private static void pump(InputStream from, OutputStream to) {
     byte[] buffer = new byte[1 << 16];
-    try (from; to) {
+    try (from;
+        to) {
       for (int length = from.read(buffer); length >= 0; length = from.read(buffer)) {
         to.write(buffer, 0, length);
         to.flush();

@@ -1,9 +1,9 @@
 package io.teraleaf.e2e.kubernetes.support;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.function.Predicate;
 
+import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 
 /** Waits for things that Kubernetes does in its own time. */
 public final class Waiting {
