@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.teraleaf.crds.backup.TeraleafBackup;
 import io.teraleaf.crds.cluster.TeraleafCluster;
+import io.teraleaf.crds.maintenance.IndexMaintenance;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The CRDs and their reference follow the types. {@code -Dcrds.update} writes them anew. */
 class GeneratedFilesTest {
-  private static final List<Class<? extends HasMetadata>> KINDS = List.of(TeraleafCluster.class);
+  private static final List<Class<? extends HasMetadata>> KINDS =
+      List.of(TeraleafCluster.class, IndexMaintenance.class, TeraleafBackup.class);
 
   private static final String HEADER = "# Generated from the types in crds/src. Do not edit.\n";
 

@@ -47,6 +47,9 @@ public record ClusterSpec(
     @JsonPropertyDescription("Mutual TLS between nodes. A change restarts all of them together.")
         @Default("{}")
         Tls tls,
+    @JsonPropertyDescription(
+            "The S3 service for backups and restores. A change restarts the aggregators.")
+        @Nullable S3Settings s3,
     @JsonPropertyDescription("Stops all pods and keeps the volumes.") @Default("false")
         boolean hibernate,
     @JsonPropertyDescription(

@@ -13,10 +13,8 @@ public sealed interface NodeGroup permits Aggregators, Leaves {
   String STORAGE = "Each pod's volume claim.";
   String SCHEDULING = "Where the pods run.";
   String POD_METADATA = "Added to each pod. The operator's own keys win.";
-  String ENV =
-      "More environment variables, as in a container. Of those that start with TERALEAF_, only TERALEAF_S3_* may be set.";
-  String ENV_RULE =
-      "self.all(e, has(e.name) && (!e.name.startsWith('TERALEAF_') || e.name.startsWith('TERALEAF_S3_')))";
+  String ENV = "More environment variables, as in a container. None may start with TERALEAF_.";
+  String ENV_RULE = "self.all(e, has(e.name) && !e.name.startsWith('TERALEAF_'))";
   String ENV_MESSAGE =
       "each variable needs a name, and the operator sets TERALEAF_* itself: use spec.settings";
 

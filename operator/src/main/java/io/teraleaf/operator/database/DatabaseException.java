@@ -1,10 +1,15 @@
 package io.teraleaf.operator.database;
 
 import java.sql.SQLException;
+import java.util.Set;
 
 /** A statement failed, or no aggregator could be reached. */
 public final class DatabaseException extends RuntimeException {
   private static final int UNREACHABLE = 0;
+
+  /** The errors of a node that stops or is lost, of a wait that timed out, and of KILL. */
+  private static final Set<Integer> PASSING =
+      Set.of(UNREACHABLE, 1053, 1180, 1205, 1317, 1402, 1412, 1429);
 
   private final int code;
 
@@ -18,13 +23,18 @@ public final class DatabaseException extends RuntimeException {
     code = Math.max(cause.getErrorCode(), UNREACHABLE);
   }
 
-  static DatabaseException unreachable(String message) {
+  public static DatabaseException unreachable(String message) {
     return new DatabaseException(UNREACHABLE, message);
   }
 
   /** The MySQL error code, or 0 if the server gave no answer. */
   public int code() {
     return code;
+  }
+
+  /** Whether the statement may well succeed later, with nothing mended by anyone. */
+  public boolean isPassing() {
+    return PASSING.contains(code);
   }
 
   @Override

@@ -30,6 +30,10 @@ public final class JdbcSession implements Session {
     options.setProperty("password", password);
     options.setProperty("connectTimeout", Long.toString(CONNECT_TIMEOUT.toMillis()));
     options.setProperty("socketTimeout", Long.toString(patience.toMillis()));
+    // A statement without a time limit must still notice that its aggregator's host has died.
+    options.setProperty("tcpKeepIdle", "30");
+    options.setProperty("tcpKeepInterval", "10");
+    options.setProperty("tcpKeepCount", "3");
     // Otherwise whatever answers at a pod's address could ask for the operator's own files.
     options.setProperty("allowLocalInfile", "false");
     String address = (host.contains(":") ? "[" + host + "]" : host) + ":" + port;

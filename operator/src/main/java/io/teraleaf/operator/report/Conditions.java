@@ -34,7 +34,16 @@ public record Conditions(List<Condition> list) {
 
   /** The time of the last transition is kept unless the status changes. */
   public Conditions with(String type, Finding finding, long generation, Instant now) {
-    String status = finding.holds() ? "True" : "False";
+    return withStatus(type, finding.holds() ? "True" : "False", finding, generation, now);
+  }
+
+  /** As {@link #with}, while it is open whether the finding holds. */
+  public Conditions withUnknown(String type, Finding finding, long generation, Instant now) {
+    return withStatus(type, "Unknown", finding, generation, now);
+  }
+
+  private Conditions withStatus(
+      String type, String status, Finding finding, long generation, Instant now) {
     Optional<Condition> old = get(type);
     Condition condition =
         new ConditionBuilder()

@@ -1,0 +1,5 @@
+/** The IndexMaintenance resource. */
+@NullMarked
+package io.teraleaf.crds.maintenance;
+
+import org.jspecify.annotations.NullMarked;
