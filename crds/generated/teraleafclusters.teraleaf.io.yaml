@@ -66,9 +66,8 @@ spec:
                     type: "integer"
                   env:
                     default: []
-                    description: "More environment variables, as in a container. Of\
-                      \ those that start with TERALEAF_, only TERALEAF_S3_* may be\
-                      \ set."
+                    description: "More environment variables, as in a container. None\
+                      \ may start with TERALEAF_."
                     items:
                       properties:
                         name:
@@ -132,8 +131,7 @@ spec:
                     x-kubernetes-validations:
                     - message: "each variable needs a name, and the operator sets\
                         \ TERALEAF_* itself: use spec.settings"
-                      rule: "self.all(e, has(e.name) && (!e.name.startsWith('TERALEAF_')\
-                        \ || e.name.startsWith('TERALEAF_S3_')))"
+                      rule: "self.all(e, has(e.name) && !e.name.startsWith('TERALEAF_'))"
                   podMetadata:
                     default: {}
                     description: "Added to each pod. The operator's own keys win."
@@ -667,9 +665,8 @@ spec:
                     type: "integer"
                   env:
                     default: []
-                    description: "More environment variables, as in a container. Of\
-                      \ those that start with TERALEAF_, only TERALEAF_S3_* may be\
-                      \ set."
+                    description: "More environment variables, as in a container. None\
+                      \ may start with TERALEAF_."
                     items:
                       properties:
                         name:
@@ -733,8 +730,7 @@ spec:
                     x-kubernetes-validations:
                     - message: "each variable needs a name, and the operator sets\
                         \ TERALEAF_* itself: use spec.settings"
-                      rule: "self.all(e, has(e.name) && (!e.name.startsWith('TERALEAF_')\
-                        \ || e.name.startsWith('TERALEAF_S3_')))"
+                      rule: "self.all(e, has(e.name) && !e.name.startsWith('TERALEAF_'))"
                   placement:
                     default: {}
                     description: "The kind of CPU that leaves get, and whether they\
@@ -1249,6 +1245,73 @@ spec:
                 description: "Any new value restarts each pod once, one at a time."
                 maxLength: 256
                 type: "string"
+              restore:
+                description: "Backups that a new cluster restores once, before it\
+                  \ is first ready."
+                properties:
+                  databases:
+                    default: []
+                    description: "What to restore. Empty: the newest backup of each\
+                      \ database at the location."
+                    items:
+                      properties:
+                        backup:
+                          description: "A backup's id. Unset: the database's newest."
+                          maxLength: 64
+                          minLength: 1
+                          type: "string"
+                        name:
+                          description: "The database."
+                          maxLength: 64
+                          minLength: 1
+                          type: "string"
+                        partitions:
+                          description: "Its partitions. Unset: as many as CREATE DATABASE\
+                            \ gives in this cluster."
+                          maximum: 1024.0
+                          minimum: 1.0
+                          type: "integer"
+                      required:
+                      - "name"
+                      type: "object"
+                    maxItems: 256
+                    type: "array"
+                  location:
+                    description: "Where the backups are, as s3://bucket/prefix."
+                    maxLength: 512
+                    pattern: "^s3://[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/[^/?\\\\]+)*/?$"
+                    type: "string"
+                required:
+                - "location"
+                type: "object"
+              s3:
+                description: "The S3 service for backups and restores. A change restarts\
+                  \ the aggregators."
+                properties:
+                  endpoint:
+                    description: "An S3 server, as https://host[:port]. Unset: Amazon\
+                      \ S3."
+                    maxLength: 300
+                    pattern: "^https?://([A-Za-z0-9]([-.A-Za-z0-9]*[A-Za-z0-9])?|\\\
+                      [[0-9A-Fa-f:]+\\])(:[0-9]{1,5})?/?$"
+                    type: "string"
+                  region:
+                    description: "The region to sign for. With an endpoint, unset\
+                      \ is us-east-1."
+                    pattern: "^[A-Za-z0-9_-]{1,63}$"
+                    type: "string"
+                  secretName:
+                    description: "A Secret with the keys accessKey and secretKey.\
+                      \ Aggregators read it when they start."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
+                required:
+                - "secretName"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "give an endpoint, a region or both"
+                  rule: "has(self.endpoint) || has(self.region)"
               service:
                 default: {}
                 description: "The Service for MySQL clients, which has the cluster's\
@@ -1343,6 +1406,11 @@ spec:
                 \ Allow"
               rule: "!has(self.downtimePolicy) || self.downtimePolicy == 'Allow' ||\
                 \ !has(self.tls) || self.tls == oldSelf.tls"
+            - message: "restore needs s3"
+              rule: "!has(self.restore) || has(self.s3)"
+            - message: "restore is for a new cluster: use RESTORE DATABASE in one\
+                \ that exists"
+              rule: "!has(self.restore) || has(oldSelf.restore)"
           status:
             description: "What the operator last saw."
             properties:
@@ -1429,6 +1497,46 @@ spec:
               readyLeaves:
                 description: "Leaf pods that are ready."
                 type: "integer"
+              restore:
+                description: "With spec.restore, how far that is."
+                properties:
+                  completed:
+                    description: "Whether it has ended. It is never repeated after\
+                      \ that."
+                    type: "boolean"
+                  databases:
+                    default: []
+                    description: "The databases, in the order in which they are restored."
+                    items:
+                      properties:
+                        backup:
+                          description: "The backup's id."
+                          type: "string"
+                        name:
+                          description: "The database."
+                          type: "string"
+                        state:
+                          description: "Kept if the database was on volumes from before\
+                            \ this resource, and so was left as it was."
+                          enum:
+                          - "Kept"
+                          - "Pending"
+                          - "Restored"
+                          - "Started"
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                  error:
+                    description: "The error that it is about to try again after."
+                    type: "string"
+                  retryTime:
+                    description: "When it tries again."
+                    type: "string"
+                  revision:
+                    description: "A hash of the spec.restore for which the backups\
+                      \ were chosen."
+                    type: "string"
+                type: "object"
               selector:
                 description: "The label selector of the leaf pods, for the scale subresource."
                 type: "string"

@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
     value =
         "!has(self.downtimePolicy) || self.downtimePolicy == 'Allow' || !has(self.tls) || self.tls == oldSelf.tls",
     message = "a change of tls restarts all nodes together, so it needs downtimePolicy: Allow")
+@ValidationRule(value = "!has(self.restore) || has(self.s3)", message = "restore needs s3")
+@ValidationRule(
+    value = "!has(self.restore) || has(oldSelf.restore)",
+    message = "restore is for a new cluster: use RESTORE DATABASE in one that exists")
 public record ClusterSpec(
     @JsonPropertyDescription(
             "The nodes' image. Unset, a new cluster takes the operator's default and keeps it.")
@@ -50,6 +54,8 @@ public record ClusterSpec(
     @JsonPropertyDescription(
             "The S3 service for backups and restores. A change restarts the aggregators.")
         @Nullable S3Settings s3,
+    @JsonPropertyDescription("Backups that a new cluster restores once, before it is first ready.")
+        @Nullable Restore restore,
     @JsonPropertyDescription("Stops all pods and keeps the volumes.") @Default("false")
         boolean hibernate,
     @JsonPropertyDescription(

@@ -18,6 +18,7 @@ public record ClusterStatus(
         List<Condition> conditions,
     @JsonPropertyDescription("The image that the pods have or are being given.")
         @Nullable String image,
+    @JsonPropertyDescription("With spec.restore, how far that is.") @Nullable RestoreStatus restore,
     @JsonPropertyDescription("Aggregator pods that are ready.") int readyAggregators,
     @JsonPropertyDescription("Leaf pods that are ready.") int readyLeaves,
     @JsonPropertyDescription("Leaf pods, ready or not.") @StatusReplicas int leaves,

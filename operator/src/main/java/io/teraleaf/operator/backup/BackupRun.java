@@ -39,7 +39,7 @@ final class BackupRun {
 
   /** A database that fails does not keep the others from being backed up. */
   List<DatabaseBackup> perform(Session session, List<String> databases) {
-    List<Stored> stored = Stored.list(session, spec.location());
+    List<Stored> stored = Stored.list(session, spec.location()).backups();
     List<DatabaseBackup> made = new ArrayList<>();
     DatabaseException failure = null;
     for (String database : databases) {

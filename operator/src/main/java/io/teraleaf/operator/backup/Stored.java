@@ -7,16 +7,29 @@ import io.teraleaf.operator.database.Sql;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** A backup as the node lists it. */
 record Stored(DatabaseBackup backup, String comment) {
-  /** Oldest first, without those whose manifests cannot be read. */
-  static List<Stored> list(Session session, String location) {
-    return session.query("SHOW BACKUPS FROM " + Sql.literal(location)).stream()
-        .filter(row -> row.optional("PROBLEM").isEmpty())
-        .map(row -> of(row, row.text("COMMENT")))
-        .toList();
+  /**
+   * What a location holds, oldest first.
+   *
+   * @param unreadable the problems of the manifests that cannot be read, by id
+   */
+  record Listing(List<Stored> backups, NavigableMap<String, String> unreadable) {}
+
+  static Listing list(Session session, String location) {
+    Listing listing = new Listing(new ArrayList<>(), new TreeMap<>());
+    for (Row row : session.query("SHOW BACKUPS FROM " + Sql.literal(location))) {
+      row.optional("PROBLEM")
+          .ifPresentOrElse(
+              problem -> listing.unreadable().put(row.text("ID"), problem),
+              () -> listing.backups().add(of(row, row.text("COMMENT"))));
+    }
+    return listing;
   }
 
   static Stored of(Row row, String comment) {

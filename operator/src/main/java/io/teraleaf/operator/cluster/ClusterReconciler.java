@@ -77,6 +77,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
   private final String defaultImage;
   private final StatusWriter status;
   private final Placements placements;
+  private final InitialRestore restore;
   private final Recent recent = new Recent();
   private final ConditionMetrics conditionMetrics = new ConditionMetrics();
 
@@ -95,6 +96,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     this.defaultImage = defaultImage;
     status = new StatusWriter(client, events);
     placements = new Placements(client, this::open);
+    restore = new InitialRestore(sessions, SQL_PATIENCE);
   }
 
   public ConditionMetrics conditionMetrics() {
@@ -284,14 +286,16 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
       Plan plan,
       List<Finding> problems) {
     TeraleafCluster cluster = belongings.cluster();
-    status.write(
-        cluster,
-        seen,
-        Assessment.of(seen, plan, problems, Conditions.of(cluster)),
-        imageOf(belongings),
-        placement);
+
+    boolean restoring =
+        restore.follow(
+            belongings,
+            Assessment.of(seen, plan, problems, Conditions.of(cluster)),
+            seen.now(),
+            (assessment, restored) ->
+                status.write(cluster, seen, assessment, imageOf(belongings), placement, restored));
     if (plan.step() instanceof Step.Idle idle) {
-      return idle == Step.Idle.WAIT ? SOON : LATER;
+      return idle == Step.Idle.WAIT || restoring ? SOON : LATER;
     }
     return AT_ONCE;
   }

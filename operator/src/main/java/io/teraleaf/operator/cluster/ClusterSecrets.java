@@ -2,6 +2,7 @@ package io.teraleaf.operator.cluster;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.teraleaf.crds.cluster.S3Settings;
 import io.teraleaf.crds.cluster.TeraleafCluster;
 import io.teraleaf.crds.cluster.Tls;
 import io.teraleaf.operator.model.Credentials;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and renews a cluster's credentials and certificates. */
@@ -104,6 +106,23 @@ final class ClusterSecrets {
             .orElseGet(() -> authority.issue(names.cluster(), now));
     store(names.tlsSecret(), node.files(authority));
     return Base64.getEncoder().encodeToString(authority.certificate().getPublicKey().getEncoded());
+  }
+
+  /** An aggregator that was restarted with bad keys would not come back. */
+  void checkS3Keys() {
+    S3Settings s3 = cluster.getSpec().s3();
+    if (s3 == null) {
+      return;
+    }
+    Map<String, String> data =
+        belongings.get(Secret.class, s3.secretName()).map(SecretData::decode).orElse(Map.of());
+    if (!Stream.of(S3Settings.ACCESS_KEY, S3Settings.SECRET_KEY)
+        .allMatch(key -> data.getOrDefault(key, "").matches("[!-~]+"))) {
+      throw new Obstacle(
+          "BadSecret",
+          "Secret %s must exist and have the keys %s and %s, without spaces or line ends"
+              .formatted(s3.secretName(), S3Settings.ACCESS_KEY, S3Settings.SECRET_KEY));
+    }
   }
 
   private Optional<Identity> identityIn(String name) {

@@ -77,6 +77,7 @@ final class Groundwork {
     belongings.pods().values().forEach(pod -> belongings.setOwned(pod, true));
     Credentials credentials = secrets.credentials();
     String authority = secrets.certificates(seen.now());
+    secrets.checkS3Keys();
     belongings.apply(fixtures.nodesService());
     List<Seat> aggregators = seats(seen, Role.AGGREGATOR).map(SeatState::seat).toList();
     ConfigMap desired = fixtures.joinAddresses(aggregators, seen.founded());

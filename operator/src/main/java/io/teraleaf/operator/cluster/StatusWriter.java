@@ -3,6 +3,7 @@ package io.teraleaf.operator.cluster;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.teraleaf.crds.cluster.ClusterStatus;
 import io.teraleaf.crds.cluster.PlacementStatus;
+import io.teraleaf.crds.cluster.RestoreStatus;
 import io.teraleaf.crds.cluster.TeraleafCluster;
 import io.teraleaf.operator.model.Names;
 import io.teraleaf.operator.model.Role;
@@ -17,6 +18,7 @@ import io.teraleaf.operator.report.Finding;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a cluster's status when it has changed, with an event for each turn for better or worse.
@@ -35,7 +37,8 @@ final class StatusWriter {
       Observation seen,
       Assessment assessment,
       String image,
-      LeafPlacement placement) {
+      LeafPlacement placement,
+      @Nullable RestoreStatus restore) {
     long generation = cluster.getMetadata().getGeneration();
     Conditions before = Conditions.of(cluster);
     Conditions after =
@@ -53,6 +56,7 @@ final class StatusWriter {
             generation,
             after.list(),
             image,
+            restore,
             count(seen, Role.AGGREGATOR, pod -> pod.phase() == Phase.READY),
             count(seen, Role.LEAF, pod -> pod.phase() == Phase.READY),
             count(seen, Role.LEAF, _ -> true),

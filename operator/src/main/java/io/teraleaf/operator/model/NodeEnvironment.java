@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.teraleaf.crds.cluster.ClusterSpec;
+import io.teraleaf.crds.cluster.S3Settings;
 import io.teraleaf.crds.cluster.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,11 @@ final class NodeEnvironment {
       environment.set("TERALEAF_NODE_TLS_CA", TLS_FOLDER + "/ca.crt");
     }
     environment.addSettings(spec.settings(), seat.role(), blueprint.shape(seat.role()));
+
+    S3Settings s3 = spec.s3();
+    if (s3 != null && seat.role() == Role.AGGREGATOR) {
+      environment.addS3(s3);
+    }
     return environment.variables;
   }
 
@@ -72,6 +78,19 @@ final class NodeEnvironment {
       set("TERALEAF_BUFFER_ROWS", settings.bufferRows());
       set("TERALEAF_ROWSTORE_PERCENT", settings.rowstorePercent());
     }
+  }
+
+  private void addS3(S3Settings s3) {
+    set("TERALEAF_S3_ENDPOINT", s3.endpoint());
+    set("TERALEAF_S3_REGION", s3.region());
+    from(
+        "TERALEAF_S3_ACCESS_KEY",
+        new EnvVarSourceBuilder()
+            .withNewSecretKeyRef(S3Settings.ACCESS_KEY, s3.secretName(), false));
+    from(
+        "TERALEAF_S3_SECRET_KEY",
+        new EnvVarSourceBuilder()
+            .withNewSecretKeyRef(S3Settings.SECRET_KEY, s3.secretName(), false));
   }
 
   /** The JVM sees a container's limit, but without one it would take its share of the host. */

@@ -1,7 +1,5 @@
 package io.teraleaf.operator.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -19,6 +17,7 @@ import io.teraleaf.crds.run.RunStatus;
 import io.teraleaf.operator.database.DatabaseException;
 import io.teraleaf.operator.database.Session;
 import io.teraleaf.operator.database.Sessions;
+import io.teraleaf.operator.model.Revisions;
 import io.teraleaf.operator.report.Conditions;
 import io.teraleaf.operator.report.Events;
 import io.teraleaf.operator.report.Finding;
@@ -29,7 +28,6 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
@@ -108,7 +106,7 @@ public final class RunReconciler<
         RunPlanner.decide(
             new RunPlanner.Order(
                 resource.getSpec(),
-                revisionOf(resource),
+                Revisions.of(kind.work(resource)),
                 Instant.parse(metadata.getCreationTimestamp())),
             RunState.of(before, kind.progress(resource)),
             activity,
@@ -148,12 +146,6 @@ public final class RunReconciler<
     } else {
       tools.events().normal(resource, finding.reason(), finding.message());
     }
-  }
-
-  private String revisionOf(R resource) {
-    return UUID.nameUUIDFromBytes(String.join("\0", kind.work(resource)).getBytes(UTF_8))
-        .toString()
-        .substring(0, 8);
   }
 
   private Session open(R resource, Duration patience) {

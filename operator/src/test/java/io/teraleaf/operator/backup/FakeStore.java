@@ -10,7 +10,9 @@ import io.teraleaf.operator.run.FakeSession;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,6 +22,12 @@ final class FakeStore {
       Pattern.compile("BACKUP DATABASE `(.*)` TO 's3://vault/x' COMMENT '(.*)'");
   private static final Pattern DROP =
       Pattern.compile("DROP BACKUP IF EXISTS '(.*)' FROM 's3://vault/x'");
+
+  private static final Pattern RESTORE =
+      Pattern.compile("RESTORE DATABASE `(.*)` FROM 's3://vault/x' (.*)");
+
+  /** Each with the end of the statement that restored it. */
+  final Map<String, String> databases = new TreeMap<>();
 
   final List<Row> backups = new ArrayList<>();
   final Set<String> broken = new HashSet<>();
@@ -50,13 +58,26 @@ final class FakeStore {
     return backups.stream().map(backup -> backup.text("ID")).toList();
   }
 
+  private void requireWhole(String database) {
+    if (broken.contains(database)) {
+      throw new DatabaseException(1034, "A segment is damaged");
+    }
+  }
+
   private List<Row> answer(String sql) {
     Matcher backup = BACKUP.matcher(sql);
     Matcher drop = DROP.matcher(sql);
+    Matcher restore = RESTORE.matcher(sql);
+    if (sql.equals("SHOW DATABASES")) {
+      return databases.keySet().stream().map(name -> row("DATABASE", name)).toList();
+    }
+    if (restore.matches()) {
+      requireWhole(restore.group(1));
+      assertThat(databases.put(restore.group(1), restore.group(2))).isNull();
+      return List.of();
+    }
     if (backup.matches()) {
-      if (broken.contains(backup.group(1))) {
-        throw new DatabaseException(1034, "A segment is damaged");
-      }
+      requireWhole(backup.group(1));
       return List.of(add(backup.group(1), backup.group(2)));
     }
     if (drop.matches()) {
