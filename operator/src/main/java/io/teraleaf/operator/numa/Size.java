@@ -25,7 +25,7 @@ public record Size(int cpus, long memoryBytes) {
   /** The limits, or else the requests, rounded up. */
   static Size covering(ResourceRequirements resources) {
     return new Size(
-        (int) Math.clamp(largest(resources, CPU).orElse(1L), 1, Integer.MAX_VALUE),
+        Math.clamp(largest(resources, CPU).orElse(1L), 1, Integer.MAX_VALUE),
         largest(resources, MEMORY).orElse(DEFAULT_MEMORY_BYTES));
   }
 
