@@ -21,7 +21,8 @@ crds:
   install: true
 
 rbac:
-  # Lets the operator read Nodes, for their zones. It is the only right outside watchNamespace.
+  # Lets the operator read Nodes and their NodeResourceTopology, for zones and NUMA placement.
+  # It is the only right outside watchNamespace.
   readNodes: true
 
 # The heap is 30% of the memory limit.

@@ -35,7 +35,10 @@
 {{- define "teraleaf-operator.rules.nodes" -}}
 - apiGroups: [""]
   resources: [nodes]
-  verbs: [get]
+  verbs: [get, list]
+- apiGroups: [topology.node.k8s.io]
+  resources: [noderesourcetopologies]
+  verbs: [list]
 {{- end -}}
 
 apiVersion: v1
