@@ -111,6 +111,7 @@ spec:
                                   anyOf:
                                   - type: "integer"
                                   - type: "string"
+                                  pattern: "^[0-9]{1,18}(\\.[0-9]{1,9})?([KMGTP]i|[mkMGTP])?$"
                                   x-kubernetes-int-or-string: true
                                 resource:
                                   type: "string"
@@ -173,6 +174,7 @@ spec:
                           anyOf:
                           - type: "integer"
                           - type: "string"
+                          pattern: "^[0-9]{1,18}(\\.[0-9]{1,9})?([KMGTP]i|[mkMGTP])?$"
                           x-kubernetes-int-or-string: true
                         type: "object"
                       requests:
@@ -180,6 +182,7 @@ spec:
                           anyOf:
                           - type: "integer"
                           - type: "string"
+                          pattern: "^[0-9]{1,18}(\\.[0-9]{1,9})?([KMGTP]i|[mkMGTP])?$"
                           x-kubernetes-int-or-string: true
                         type: "object"
                     type: "object"
@@ -225,6 +228,8 @@ spec:
                                           type: "array"
                                       type: "object"
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: "integer"
                                   type: "object"
                                 type: "array"
@@ -326,6 +331,8 @@ spec:
                                           type: "string"
                                       type: "object"
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: "integer"
                                   type: "object"
                                 type: "array"
@@ -452,6 +459,8 @@ spec:
                                           type: "string"
                                       type: "object"
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: "integer"
                                   type: "object"
                                 type: "array"
@@ -537,6 +546,8 @@ spec:
                             operator:
                               type: "string"
                             tolerationSeconds:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: "integer"
                             value:
                               type: "string"
@@ -573,8 +584,12 @@ spec:
                                 type: "string"
                               type: "array"
                             maxSkew:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: "integer"
                             minDomains:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: "integer"
                             nodeAffinityPolicy:
                               type: "string"
@@ -631,8 +646,8 @@ spec:
                 description: "Stops all pods and keeps the volumes."
                 type: "boolean"
               image:
-                description: "The nodes' image. Unset, a new cluster takes the operator's\
-                  \ default and keeps it."
+                description: "The nodes' image. Unset, it is status.image, so a new\
+                  \ operator changes nothing."
                 pattern: "^\\S+$"
                 type: "string"
               imagePullPolicy:
@@ -710,6 +725,7 @@ spec:
                                   anyOf:
                                   - type: "integer"
                                   - type: "string"
+                                  pattern: "^[0-9]{1,18}(\\.[0-9]{1,9})?([KMGTP]i|[mkMGTP])?$"
                                   x-kubernetes-int-or-string: true
                                 resource:
                                   type: "string"
@@ -806,6 +822,7 @@ spec:
                           anyOf:
                           - type: "integer"
                           - type: "string"
+                          pattern: "^[0-9]{1,18}(\\.[0-9]{1,9})?([KMGTP]i|[mkMGTP])?$"
                           x-kubernetes-int-or-string: true
                         type: "object"
                       requests:
@@ -813,6 +830,7 @@ spec:
                           anyOf:
                           - type: "integer"
                           - type: "string"
+                          pattern: "^[0-9]{1,18}(\\.[0-9]{1,9})?([KMGTP]i|[mkMGTP])?$"
                           x-kubernetes-int-or-string: true
                         type: "object"
                     type: "object"
@@ -858,6 +876,8 @@ spec:
                                           type: "array"
                                       type: "object"
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: "integer"
                                   type: "object"
                                 type: "array"
@@ -959,6 +979,8 @@ spec:
                                           type: "string"
                                       type: "object"
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: "integer"
                                   type: "object"
                                 type: "array"
@@ -1085,6 +1107,8 @@ spec:
                                           type: "string"
                                       type: "object"
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: "integer"
                                   type: "object"
                                 type: "array"
@@ -1170,6 +1194,8 @@ spec:
                             operator:
                               type: "string"
                             tolerationSeconds:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: "integer"
                             value:
                               type: "string"
@@ -1206,8 +1232,12 @@ spec:
                                 type: "string"
                               type: "array"
                             maxSkew:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: "integer"
                             minDomains:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: "integer"
                             nodeAffinityPolicy:
                               type: "string"
@@ -1435,7 +1465,8 @@ spec:
                   type: "object"
                 type: "array"
               image:
-                description: "The image that the pods have or are being given."
+                description: "The last image with which all pods were ready; at first\
+                  \ the operator's default."
                 type: "string"
               leaves:
                 description: "Leaf pods, ready or not."

@@ -15,9 +15,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /** Generates CRDs with Fabric8, and mends what its generator gets wrong for records. */
 final class Definitions {
+  private static final String QUANTITY = "^[0-9]{1,18}(\\.[0-9]{1,9})?([KMGTP]i|[mkMGTP])?$";
+
   private Definitions() {}
 
   static CustomResourceDefinition of(Class<? extends HasMetadata> kind, Path scratch)
@@ -33,10 +36,11 @@ final class Definitions {
             .toList();
     version
         .getAdditionalPrinterColumns()
-        .sort(Comparator.comparing(column -> declared.indexOf(column.getName())));
+        .sort(Comparator.comparingInt(column -> declared.indexOf(column.getName())));
     JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
     root.setDescription(kind.getAnnotation(JsonClassDescription.class).value());
     mend(root);
+    bound(root.getProperties().get("spec"));
     return definition;
   }
 
@@ -50,6 +54,24 @@ final class Definitions {
     field.getProperties().values().forEach(Definitions::mend);
     if (field.getItems() != null) {
       mend(field.getItems().getSchema());
+    }
+  }
+
+  /** One resource that the operator cannot parse would stop its watch of all the others. */
+  private static void bound(JSONSchemaProps field) {
+    if (Boolean.TRUE.equals(field.getXKubernetesIntOrString())) {
+      field.setPattern(QUANTITY);
+    } else if ("integer".equals(field.getType())) {
+      field.setMinimum(Objects.requireNonNullElse(field.getMinimum(), (double) Integer.MIN_VALUE));
+      field.setMaximum(Objects.requireNonNullElse(field.getMaximum(), (double) Integer.MAX_VALUE));
+    }
+    field.getProperties().values().forEach(Definitions::bound);
+    if (field.getItems() != null) {
+      bound(field.getItems().getSchema());
+    }
+    if (field.getAdditionalProperties() != null
+        && field.getAdditionalProperties().getSchema() != null) {
+      bound(field.getAdditionalProperties().getSchema());
     }
   }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
     message = "restore is for a new cluster: use RESTORE DATABASE in one that exists")
 public record ClusterSpec(
     @JsonPropertyDescription(
-            "The nodes' image. Unset, a new cluster takes the operator's default and keeps it.")
+            "The nodes' image. Unset, it is status.image, so a new operator changes nothing.")
         @Pattern("^\\S+$")
         @Nullable String image,
     @JsonPropertyDescription("When the kubelet pulls the image.") @Default("IfNotPresent")

@@ -16,7 +16,8 @@ public record ClusterStatus(
             "Ready, Progressing, Degraded and, with a NUMA policy, NumaAligned, each with a reason and a message.")
         @Default("[]")
         List<Condition> conditions,
-    @JsonPropertyDescription("The image that the pods have or are being given.")
+    @JsonPropertyDescription(
+            "The last image with which all pods were ready; at first the operator's default.")
         @Nullable String image,
     @JsonPropertyDescription("With spec.restore, how far that is.") @Nullable RestoreStatus restore,
     @JsonPropertyDescription("Aggregator pods that are ready.") int readyAggregators,

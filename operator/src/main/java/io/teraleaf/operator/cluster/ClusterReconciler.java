@@ -1,6 +1,6 @@
 package io.teraleaf.operator.cluster;
+import org.junit.jupiter.api.Test;
 
-import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -16,15 +16,14 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import io.teraleaf.crds.cluster.ClusterStatus;
 import io.teraleaf.crds.cluster.TeraleafCluster;
 import io.teraleaf.operator.database.DatabaseException;
 import io.teraleaf.operator.database.Listing;
 import io.teraleaf.operator.database.Session;
 import io.teraleaf.operator.database.Sessions;
 import io.teraleaf.operator.model.Blueprint;
+import io.teraleaf.operator.model.Images;
 import io.teraleaf.operator.model.Names;
-import io.teraleaf.operator.model.Ownership;
 import io.teraleaf.operator.model.PodStates;
 import io.teraleaf.operator.model.Seat;
 import io.teraleaf.operator.numa.LeafPlacement;
@@ -173,7 +172,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
           List.of());
     }
     groundwork.followDeletionPolicy();
-    Observation seen = observe(belongings, groundwork.isFounded());
+    Observation seen = observe(belongings, groundwork.recordsFounding());
     LeafPlacement placement = placements.of(belongings, seen);
     if (cluster.getSpec().paused()) {
       return report(belongings, seen, placement, Planner.paused(), List.of());
@@ -182,7 +181,8 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     try {
       blueprint =
           Obstacle.onRefusal(
-                  "ObjectRefused", () -> groundwork.layFoundation(seen, imageOf(belongings)))
+                  "ObjectRefused",
+                  () -> groundwork.layFoundation(seen, images(belongings).wanted()))
               .with(placement.shape());
     } catch (Obstacle e) {
       return report(
@@ -223,7 +223,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
   }
 
   /** The database is asked after Kubernetes, so that its word is the later one. */
-  private Observation observe(Belongings belongings, boolean founded) {
+  private Observation observe(Belongings belongings, boolean foundingRecorded) {
     TeraleafCluster cluster = belongings.cluster();
     Optional<Listing> listing = Optional.empty();
     String silence = "No aggregator is ready";
@@ -242,7 +242,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     return new Observation(
         cluster.getMetadata().getName(),
         cluster.getSpec(),
-        founded,
+        foundingRecorded,
         pods,
         claims,
         listing,
@@ -256,19 +256,8 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
         cluster.getMetadata().getNamespace(), cluster.getMetadata().getName(), SQL_PATIENCE);
   }
 
-  /** The default is taken once, so that a new operator restarts no database. */
-  private String imageOf(Belongings belongings) {
-    TeraleafCluster cluster = belongings.cluster();
-    return Optional.ofNullable(cluster.getSpec().image())
-        .or(() -> Optional.ofNullable(cluster.getStatus()).map(ClusterStatus::image))
-        .or(() ->
-            belongings.pods().values().stream()
-                .filter(pod -> !Ownership.isLeftOver(cluster, pod))
-                .flatMap(pod -> pod.getSpec().getContainers().stream())
-                .filter(container -> container.getName().equals(Names.CONTAINER))
-                .map(Container::getImage)
-                .findFirst())
-        .orElse(defaultImage);
+  private Images images(Belongings belongings) {
+    return new Images(belongings.cluster(), belongings.pods().values(), defaultImage);
   }
 
   private void announce(TeraleafCluster cluster, Plan plan) {
@@ -293,7 +282,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
             Assessment.of(seen, plan, problems, Conditions.of(cluster)),
             seen.now(),
             (assessment, restored) ->
-                status.write(cluster, seen, assessment, imageOf(belongings), placement, restored));
+                status.write(cluster, seen, assessment, images(belongings).proven(), placement, restored));
     if (plan.step() instanceof Step.Idle idle) {
       return idle == Step.Idle.WAIT || restoring ? SOON : LATER;
     }

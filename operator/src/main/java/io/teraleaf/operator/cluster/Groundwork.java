@@ -9,7 +9,6 @@ import io.teraleaf.operator.model.Credentials;
 import io.teraleaf.operator.model.Fixtures;
 import io.teraleaf.operator.model.Names;
 import io.teraleaf.operator.model.Ownership;
-import io.teraleaf.operator.model.PodStates;
 import io.teraleaf.operator.model.Revisions;
 import io.teraleaf.operator.model.Role;
 import io.teraleaf.operator.model.Seat;
@@ -57,12 +56,8 @@ final class Groundwork {
             Ownership.isLeftOver(cluster, object) || (isNew && object.isMarkedForDeletion()));
   }
 
-  /** Only the founder has a claim before the founding, so kept claims prove one. */
-  boolean isFounded() {
-    Seat founder = new Seat(cluster.getMetadata().getName(), Role.AGGREGATOR, 0);
-    return joinAddresses.filter(fixtures::recordsFounding).isPresent()
-        || belongings.claims().keySet().stream().anyMatch(seat -> !seat.equals(founder))
-        || belongings.pods().values().stream().anyMatch(PodStates::isReady);
+  boolean recordsFounding() {
+    return joinAddresses.filter(fixtures::recordsFounding).isPresent();
   }
 
   /** This is done even while the cluster is paused, or a change to Retain would not protect it. */

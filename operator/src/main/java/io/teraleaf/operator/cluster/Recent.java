@@ -17,6 +17,10 @@ import java.util.Map;
  */
 final class Recent {
   private static final Duration REFUSAL_TIME = Duration.ofSeconds(15);
+
+  /** The database also refuses while an earlier change settles, which takes moments. */
+  private static final Duration SQL_REFUSAL_TIME = Duration.ofSeconds(2);
+
   private static final Duration REPEAT_TIME = Duration.ofMinutes(1);
 
   /** A new generation of the spec starts afresh. */
@@ -26,7 +30,7 @@ final class Recent {
     }
   }
 
-  private record Refusal(Subject subject, Step step, Finding why, Instant at) {}
+  private record Refusal(Subject subject, Step step, Finding why, Instant until) {}
 
   private record Taken(Step step, Instant at) {}
 
@@ -34,11 +38,12 @@ final class Recent {
   private final Map<Subject, Taken> lastTaken = new HashMap<>();
 
   synchronized void refused(TeraleafCluster cluster, Step step, Finding why, Instant now) {
-    refusals.add(new Refusal(new Subject(cluster), step, why, now));
+    Duration time = step instanceof Step.Administer ? SQL_REFUSAL_TIME : REFUSAL_TIME;
+    refusals.add(new Refusal(new Subject(cluster), step, why, now.plus(time)));
   }
 
   synchronized Map<Step, Finding> refusals(TeraleafCluster cluster, Instant now) {
-    refusals.removeIf(refusal -> refusal.at().plus(REFUSAL_TIME).isBefore(now));
+    refusals.removeIf(refusal -> refusal.until().isBefore(now));
     Subject subject = new Subject(cluster);
     Map<Step, Finding> found = new LinkedHashMap<>();
     refusals.stream()

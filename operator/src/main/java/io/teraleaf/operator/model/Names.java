@@ -21,6 +21,9 @@ public record Names(String cluster) {
   /** On pods, Services and the like: a hash of what the operator asked for. */
   public static final String REVISION = "teraleaf.io/revision";
 
+  /** On pods: the image as it was asked for, since a webhook may rewrite the container's. */
+  public static final String IMAGE = "teraleaf.io/image";
+
   /** On pods: a hash of what nodes must have in common to talk to each other. */
   public static final String TRUST = "teraleaf.io/trust";
 

@@ -78,6 +78,7 @@ final class NodePod {
     Map<String, String> labels = new TreeMap<>(group.podMetadata().labels());
     labels.putAll(names.labels(seat.role()));
     Map<String, String> annotations = new TreeMap<>(group.podMetadata().annotations());
+    annotations.put(Names.IMAGE, blueprint.image());
     annotations.put(Names.TRUST, blueprint.trust());
     if (spec.restartToken() != null) {
       annotations.put(RESTART_TOKEN, spec.restartToken());

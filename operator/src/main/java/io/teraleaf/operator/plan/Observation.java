@@ -16,20 +16,31 @@ import java.util.stream.IntStream;
 /**
  * A cluster at one moment.
  *
- * @param founded whether the cluster has ever had a leader, after which no pod may found one
+ * @param foundingRecorded whether this very resource has seen its cluster founded
  * @param listing empty if the database cannot be asked, for the reason in {@code silence}
  * @param refusals the steps that were refused a moment ago, and why
  */
 public record Observation(
     String cluster,
     ClusterSpec spec,
-    boolean founded,
+    boolean foundingRecorded,
     Map<Seat, PodState> pods,
     Map<Seat, ClaimState> claims,
     Optional<Listing> listing,
     String silence,
     Map<Step, Finding> refusals,
     Instant now) {
+
+  /**
+   * Whether the cluster has ever had a leader, after which no pod may found one. Until then only
+   * the founder has a claim, so the claims that a deleted resource has left prove a founding too.
+   */
+  public boolean founded() {
+    return foundingRecorded
+        || claims.keySet().stream()
+            .anyMatch(seat -> !seat.equals(new Seat(cluster, Role.AGGREGATOR, 0)))
+        || pods.values().stream().anyMatch(pod -> pod.phase() == PodState.Phase.READY);
+  }
 
   /** Aggregators first, each role by number. */
   public List<SeatState> seats() {

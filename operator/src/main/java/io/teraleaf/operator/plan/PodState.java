@@ -60,7 +60,18 @@ public record PodState(
                 .map(PodCondition::getLastTransitionTime)
                 .orElse(pod.getMetadata().getCreationTimestamp())),
         pod.getSpec().getNodeName() != null && !annotations.containsKey(Names.ZONE),
-        phase == Phase.PENDING || phase == Phase.CRASHED ? troubleOf(pod) : Optional.empty());
+        isFailing(pod, phase) ? troubleOf(pod) : Optional.empty());
+  }
+
+  /** A container that keeps crashing also runs now and then. */
+  private static boolean isFailing(Pod pod, Phase phase) {
+    return phase == Phase.PENDING
+        || phase == Phase.CRASHED
+        || (phase == Phase.RUNNING
+            && container(pod)
+                .map(ContainerStatus::getRestartCount)
+                .filter(count -> count > 1)
+                .isPresent());
   }
 
   private static Phase phaseOf(Pod pod) {

@@ -23,7 +23,7 @@ final class Upkeep {
   Upkeep(Observation seen, Target target, List<SeatState> seats) {
     this.seen = seen;
     this.target = target;
-    // Until the founder leads there are no other claims, so any other claim proves a founding.
+    // The founder goes first and alone.
     this.seats = seen.founded() ? seats : seats.subList(0, 1);
   }
 
@@ -76,9 +76,19 @@ final class Upkeep {
       return Optional.of("whose claim is being deleted")
           .filter(_ -> pod.phase() == Phase.PENDING || isSpare(state));
     }
+    // One that has merely crashed is better off as it is than with a revision that fails elsewhere.
+    if (pod.phase() == Phase.CRASHED
+        && seats.stream()
+            .anyMatch(other -> other.isLeaf() == state.isLeaf() && failsAsAsked(other))) {
+      return Optional.empty();
+    }
     return Optional.of("which is outdated and does not serve")
         .filter(
             _ -> target.outdates(state) && (pod.phase() != Phase.RUNNING || isStuck(state, pod)));
+  }
+
+  private boolean failsAsAsked(SeatState state) {
+    return !target.outdates(state) && state.pod().flatMap(PodState::trouble).isPresent();
   }
 
   /** Whether the cluster does without the node already. */

@@ -102,6 +102,7 @@ class StartCommandTest {
     "--advertise leaf-1:0, is not HOST or HOST:PORT",
     "--advertise leaf-1:, is not HOST or HOST:PORT",
     "--zone zöne, --zone must be",
+    "--zone north --zone-file zone, not both",
     "--redundancy-delay 5, such as 500ms",
     "--redundancy-delay 999999999h, up to a year",
     "--node-tls-cert a --node-tls-key b, Set all of",
