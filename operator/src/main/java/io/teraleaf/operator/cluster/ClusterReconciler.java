@@ -1,5 +1,4 @@
 package io.teraleaf.operator.cluster;
-import org.junit.jupiter.api.Test;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -282,7 +281,8 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
             Assessment.of(seen, plan, problems, Conditions.of(cluster)),
             seen.now(),
             (assessment, restored) ->
-                status.write(cluster, seen, assessment, images(belongings).proven(), placement, restored));
+                status.write(
+                    cluster, seen, assessment, images(belongings).proven(), placement, restored));
     if (plan.step() instanceof Step.Idle idle) {
       return idle == Step.Idle.WAIT || restoring ? SOON : LATER;
     }
