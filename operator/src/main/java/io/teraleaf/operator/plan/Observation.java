@@ -8,8 +8,8 @@ import io.teraleaf.operator.report.Finding;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -44,7 +44,7 @@ public record Observation(
 
   /** Aggregators first, each role by number. */
   public List<SeatState> seats() {
-    SortedSet<Seat> seats = new TreeSet<>(pods.keySet());
+    NavigableSet<Seat> seats = new TreeSet<>(pods.keySet());
     seats.addAll(claims.keySet());
     listing.ifPresent(known ->
         known.nodes().forEach(node -> Seat.at(cluster, node.host()).ifPresent(seats::add)));

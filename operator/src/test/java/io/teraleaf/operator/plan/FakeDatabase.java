@@ -193,7 +193,7 @@ final class FakeDatabase {
               partition.copies,
               Comparator.<Member, Boolean>comparing(copy -> !keepsCopies(copy))
                   .thenComparing(copy -> !copy.online)
-                  .thenComparing(copy -> copiesOn(copy.seat)));
+                  .thenComparingLong(copy -> copiesOn(copy.seat)));
       if (!partition.inSync.equals(List.of(spare))) {
         partition.copies.remove(spare);
         partition.inSync.remove(spare);
@@ -223,7 +223,7 @@ final class FakeDatabase {
   private Optional<Member> emptiestFor(Partition partition) {
     return all(Role.LEAF)
         .filter(leaf -> leaf.online && keepsCopies(leaf) && !partition.copies.contains(leaf))
-        .min(Comparator.comparing(leaf -> copiesOn(leaf.seat)));
+        .min(Comparator.comparingLong(leaf -> copiesOn(leaf.seat)));
   }
 
   void execute(String sql) {
