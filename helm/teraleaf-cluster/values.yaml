@@ -13,3 +13,11 @@ test:
   # The image of `helm test`, which needs bash. Empty means spec.image, or else the node image
   # that the operator's chart names by default.
   image: ""
+
+# For when the operator's chart does not scrape all clusters. See docs/monitoring.md.
+monitoring:
+  podMonitor:
+    enabled: false
+    # Empty means Prometheus's own.
+    interval: ""
+    labels: {}

@@ -39,3 +39,29 @@ nodeSelector: {}
 tolerations: []
 affinity: {}
 priorityClassName: ""
+
+# See docs/monitoring.md. The first two need the Prometheus Operator's resource definitions, and
+# labels by which your Prometheus selects them.
+monitoring:
+  podMonitor:
+    enabled: false
+    # Also scrapes the nodes of every managed cluster. Otherwise that is left to the cluster chart.
+    clusters: true
+    # Empty means Prometheus's own.
+    interval: ""
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+    # The names of alerts to leave out.
+    disabled: []
+    # Where docs/monitoring.md can be read. Each alert then links to its entry there.
+    runbookUrl: ""
+  # ConfigMaps for Grafana's sidecar.
+  dashboards:
+    enabled: false
+    # Empty means the release's.
+    namespace: ""
+    labels:
+      grafana_dashboard: "1"
+    annotations: {}

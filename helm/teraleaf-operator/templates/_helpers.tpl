@@ -22,6 +22,11 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 
+{{/* The job label of its metrics, by which its alerts tell it from other releases. */}}
+{{- define "teraleaf-operator.job" -}}
+{{ .Release.Namespace }}/{{ include "teraleaf-operator.name" . }}
+{{- end }}
+
 {{- define "teraleaf-operator.image" -}}
 {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
 {{- end }}

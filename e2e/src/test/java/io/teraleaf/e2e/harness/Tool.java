@@ -2,6 +2,7 @@ package io.teraleaf.e2e.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.e2e.kubernetes.support.Toolbox;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
 import java.io.File;
@@ -13,11 +14,14 @@ import org.opentest4j.TestAbortedException;
 
 /** An outside program that some tests need. Without it they are skipped, or fail under CI. */
 public enum Tool {
+  HELM("helm", "Version:", "helm", "version"),
   MARIADB("mariadb", "MariaDB", "the mariadb client", "--version"),
   // Debian's mysql and mysqld are MariaDB under other names.
   MYSQL("mysql", "^(?!.*MariaDB).*Ver", "MySQL's own mysql client", "--version"),
   MYSQL_SERVER("mysqld", "^(?!.*MariaDB).*Ver", "MySQL's own mysqld, 8.4 or later", "--version"),
   OPENSSL("openssl", "OpenSSL [3-9]", "OpenSSL 3 or later", "version"),
+  PROMETHEUS("prometheus", "prometheus, version", "Prometheus", "--version"),
+  PROMTOOL("promtool", "promtool, version", "Prometheus's promtool", "--version"),
   SEAWEEDFS("weed", "version", "SeaweedFS's weed", "version"),
   SYSBENCH("sysbench", "sysbench", "sysbench", "--version"),
   PYMYSQL("python3", "found", "a python3 with PyMySQL", "-c", "import pymysql; print('found')");
@@ -34,9 +38,10 @@ public enum Tool {
     this.probe = String.join("\n", probe);
   }
 
-  /** The first program on the PATH that has the right name and answers the probe rightly. */
+  /** The first program of that name, on the PATH or fetched, that answers the probe rightly. */
   public String require() throws IOException, InterruptedException {
-    for (String folder : System.getenv("PATH").split(File.pathSeparator, -1)) {
+    String folders = System.getenv("PATH") + File.pathSeparator + Toolbox.clients();
+    for (String folder : folders.split(File.pathSeparator, -1)) {
       Path candidate = Path.of(folder, fileName).toAbsolutePath();
       if (Files.isExecutable(candidate) && answersProbe(candidate)) {
         return candidate.toString();

@@ -38,7 +38,10 @@ final class HttpRoutes {
   private void sendMetrics(RoutingContext request) {
     StringWriter text = new StringWriter();
     try {
-      TextFormat.write004(text, application.registry().metricFamilySamples());
+      // This format has no place for a counter's time of creation, which would become a gauge.
+      TextFormat.write004(
+          text,
+          application.registry().filteredMetricFamilySamples(name -> !name.endsWith("_created")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
