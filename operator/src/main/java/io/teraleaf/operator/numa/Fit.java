@@ -62,7 +62,7 @@ record Fit(List<String> nodes, SortedMap<String, String> lacks, SortedSet<String
           .or(() -> lack)
           .or(() ->
               Optional.ofNullable(avoided.get(host.name()))
-                  .map(each -> "rejected a leaf with " + each.reason()))
+                  .map(each -> "rejected a pod with " + each.reason()))
           .ifPresentOrElse(
               reason -> fit.lacks.put(host.name(), reason), () -> fit.nodes.add(host.name()));
     }

@@ -27,7 +27,7 @@ class FittingTest {
     assertThat(site.condition())
         .isEqualTo(
             "false NoZoneFits: No node can pin the 55 CPUs and 90Gi of db-leaf-16. h0, h1, h2 and 5 more have no zone with that much free.");
-    assertThat(site.placement().shape().javaOptions()).containsExactly("-XX:UseAVX=3");
+    assertThat(site.placement().problem().orElseThrow().reason()).isEqualTo("NoZoneFits");
   }
 
   @Test

@@ -116,6 +116,11 @@ final class FakeCluster {
     refusals.clear();
   }
 
+  /** Holds until the next edit. */
+  void advise(PlacementAdvice advice) {
+    target = Target.of(blueprint, advice);
+  }
+
   /** Runs until the planner rests, and checks that the cluster is then as its spec says. */
   void settle() {
     until(plan -> plan.step() == Step.Idle.REST);
