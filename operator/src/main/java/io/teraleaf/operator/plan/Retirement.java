@@ -37,9 +37,15 @@ final class Retirement {
    */
   Optional<Plan> clearAway() {
     return leaving.stream()
-        .filter(state -> state.node().isEmpty())
+        .filter(state -> state.node().isEmpty() && (state.isRetired() || knowsAllNodes(state)))
         .flatMap(state -> clear(state).stream())
         .findFirst();
+  }
+
+  /** A node that is listed under a host that is no seat's could be this one. */
+  private boolean knowsAllNodes(SeatState state) {
+    return listing.nodes().stream()
+        .allMatch(node -> Seat.at(state.seat().cluster(), node.host()).isPresent());
   }
 
   private static Optional<Plan> clear(SeatState state) {

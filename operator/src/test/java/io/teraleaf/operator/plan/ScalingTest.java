@@ -4,7 +4,12 @@ import static io.teraleaf.operator.plan.FakeCluster.aggregator;
 import static io.teraleaf.operator.plan.FakeCluster.leaf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.operator.Specs;
+import io.teraleaf.operator.database.ListedNode;
+import io.teraleaf.operator.database.Listing;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +102,35 @@ class ScalingTest {
     assertThat(cluster.stopped())
         .containsExactly(aggregator(4), aggregator(3), aggregator(2), aggregator(1));
     assertThat(cluster.outages).isZero();
+  }
+
+  @Test
+  void aClaimIsKeptIfItsNodeMayBeListedUnderAnotherHost() {
+    var stranger =
+        new ListedNode(
+            "id",
+            "10.0.0.7",
+            true,
+            ListedNode.Duty.SERVING,
+            false,
+            3,
+            0,
+            ListedNode.Objection.LAST_COPY,
+            "");
+    var state =
+        new SeatState(
+            leaf(2),
+            false,
+            Optional.empty(),
+            Optional.of(new ClaimState(1, 1, false, false, false)),
+            Optional.empty());
+    Function<List<ListedNode>, Optional<Step>> next =
+        nodes ->
+            new Retirement(Specs.cluster().getSpec(), new Listing(nodes, List.of()), List.of(state))
+                .clearAway()
+                .map(Plan::step);
+    assertThat(next.apply(List.of())).contains(new Step.DeleteClaim(leaf(2)));
+    assertThat(next.apply(List.of(stranger))).isEmpty();
   }
 
   @Test
