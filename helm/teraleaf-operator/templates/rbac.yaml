@@ -1,9 +1,9 @@
 {{- define "teraleaf-operator.rules.clusters" -}}
 - apiGroups: [teraleaf.io]
-  resources: [teraleafclusters]
+  resources: [teraleafclusters, indexmaintenances, teraleafbackups]
   verbs: [get, list, watch]
 - apiGroups: [teraleaf.io]
-  resources: [teraleafclusters/status]
+  resources: [teraleafclusters/status, indexmaintenances/status, teraleafbackups/status]
   verbs: [patch, update]
 - apiGroups: [teraleaf.io]
   resources: [teraleafclusters/finalizers]

@@ -85,6 +85,10 @@ public final class SeaweedFs implements AutoCloseable {
     return "http://" + NodeCommand.LOOPBACK + ":" + ports.get(port);
   }
 
+  public int port() {
+    return ports.get("s3.port");
+  }
+
   /** Gives a node this server's address and keys. */
   public NodeCommand offerTo(NodeCommand node) {
     return node.withFlag("--s3-endpoint", urlOf("s3.port"))

@@ -9,6 +9,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.opentest4j.TestAbortedException;
 
@@ -39,13 +40,21 @@ public enum Tool {
   }
 
   /** The first program of that name, on the PATH or fetched, that answers the probe rightly. */
-  public String require() throws IOException, InterruptedException {
+  public Optional<String> find() throws IOException, InterruptedException {
     String folders = System.getenv("PATH") + File.pathSeparator + Toolbox.clients();
     for (String folder : folders.split(File.pathSeparator, -1)) {
       Path candidate = Path.of(folder, fileName).toAbsolutePath();
       if (Files.isExecutable(candidate) && answersProbe(candidate)) {
-        return candidate.toString();
+        return Optional.of(candidate.toString());
       }
+    }
+    return Optional.empty();
+  }
+
+  public String require() throws IOException, InterruptedException {
+    Optional<String> found = find();
+    if (found.isPresent()) {
+      return found.get();
     }
     String reason = "This test needs " + description + " on the PATH.";
     assertThat(System.getenv("CI")).withFailMessage(reason).isNotEqualTo("true");

@@ -13,11 +13,17 @@ import io.prometheus.client.Gauge;
 import io.prometheus.client.hotspot.DefaultExports;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
+import io.teraleaf.crds.backup.TeraleafBackup;
 import io.teraleaf.crds.cluster.TeraleafCluster;
+import io.teraleaf.crds.maintenance.IndexMaintenance;
+import io.teraleaf.operator.backup.BackupKind;
 import io.teraleaf.operator.cluster.ClusterReconciler;
 import io.teraleaf.operator.database.Sessions;
+import io.teraleaf.operator.maintenance.MaintenanceKind;
 import io.teraleaf.operator.report.Events;
 import io.teraleaf.operator.report.ReconcileMetrics;
+import io.teraleaf.operator.run.RunMetrics;
+import io.teraleaf.operator.run.RunReconciler;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -66,6 +72,11 @@ final class OperatorApplication {
     var clusters =
         new ClusterReconciler(client, sessions, events, metrics, clock, settings.nodeImage());
     register(TeraleafCluster.class, clusters);
+    var tools =
+        new RunReconciler.Tools(
+            client, sessions, events, metrics, new RunMetrics().register(registry), clock);
+    register(IndexMaintenance.class, new RunReconciler<>(new MaintenanceKind(), tools));
+    register(TeraleafBackup.class, new RunReconciler<>(new BackupKind(), tools));
     operator.start();
     clusters.conditionMetrics().register(registry);
     leader.set(1);
