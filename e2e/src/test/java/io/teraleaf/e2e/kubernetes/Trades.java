@@ -32,7 +32,7 @@ final class Trades implements AutoCloseable {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final int LOADED_ROWS = 200_000;
   private static final int PRICES = 20_000;
-  private static final Duration SPAN = Duration.ofHours(48);
+  private static final Duration SPAN = Duration.ofDays(2);
   private static final Duration PAUSE = Duration.ofMillis(50);
 
   private record Trade(int id, Instant time, int price, boolean buy) {

@@ -16,10 +16,10 @@ import io.quarkus.runtime.StartupEvent;
 import io.teraleaf.crds.backup.TeraleafBackup;
 import io.teraleaf.crds.cluster.TeraleafCluster;
 import io.teraleaf.crds.maintenance.IndexMaintenance;
-import io.teraleaf.operator.backup.BackupKind;
+import io.teraleaf.operator.backup.BackupReconciler;
 import io.teraleaf.operator.cluster.ClusterReconciler;
 import io.teraleaf.operator.database.Sessions;
-import io.teraleaf.operator.maintenance.MaintenanceKind;
+import io.teraleaf.operator.maintenance.MaintenanceReconciler;
 import io.teraleaf.operator.report.Events;
 import io.teraleaf.operator.report.ReconcileMetrics;
 import io.teraleaf.operator.run.RunMetrics;
@@ -75,8 +75,8 @@ final class OperatorApplication {
     var tools =
         new RunReconciler.Tools(
             client, sessions, events, metrics, new RunMetrics().register(registry), clock);
-    register(IndexMaintenance.class, new RunReconciler<>(new MaintenanceKind(), tools));
-    register(TeraleafBackup.class, new RunReconciler<>(new BackupKind(), tools));
+    register(IndexMaintenance.class, new MaintenanceReconciler(tools));
+    register(TeraleafBackup.class, new BackupReconciler(tools));
     operator.start();
     clusters.conditionMetrics().register(registry);
     leader.set(1);

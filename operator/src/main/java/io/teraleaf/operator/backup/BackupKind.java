@@ -21,13 +21,13 @@ import java.util.stream.Stream;
 /**
  * TeraleafBackup, as a kind of resource that works in runs. A degraded cluster is backed up too.
  */
-public final class BackupKind implements RunKind<TeraleafBackup, BackupKind.Made> {
+final class BackupKind implements RunKind<TeraleafBackup, BackupKind.Made> {
   /**
    * The backups of the last run that got to its end.
    *
    * @param fresh whether that is the run under way; it ends in the reconcile that learns so
    */
-  public record Made(List<DatabaseBackup> backups, boolean fresh) {}
+  record Made(List<DatabaseBackup> backups, boolean fresh) {}
 
   @Override
   public Class<TeraleafBackup> type() {

@@ -33,7 +33,11 @@ final class BackupRun {
     signature =
         "TeraleafBackup %s/%s of %s, "
             .formatted(metadata.getNamespace(), metadata.getName(), spec.cluster());
-    comment = signature + "run " + run.startTime();
+    comment =
+        signature
+            + "run "
+            + run.startTime()
+            + (run.runToken() == null ? "" : " for " + run.runToken());
     start = Instant.parse(run.startTime());
   }
 

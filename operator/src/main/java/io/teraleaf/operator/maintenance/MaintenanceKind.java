@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** IndexMaintenance, as a kind of resource that works in runs. */
-public final class MaintenanceKind implements RunKind<IndexMaintenance, Progress> {
+final class MaintenanceKind implements RunKind<IndexMaintenance, Progress> {
   private static final int UNKNOWN_DATABASE = 1049;
   private static final int BAD_DATABASE_NAME = 1102;
   private static final int BAD_TABLE_NAME = 1103;

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How far a maintenance run is. {@code boundary} is null unless it advances one. */
-public record Progress(@Nullable String boundary, List<LeafProgress> leaves) {
+record Progress(@Nullable String boundary, List<LeafProgress> leaves) {
   State stateOf(String leaf) {
     return leaves.stream()
         .filter(each -> each.name().equals(leaf))

@@ -3,6 +3,7 @@ package io.teraleaf.operator.run;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -22,6 +23,7 @@ import io.teraleaf.operator.report.Conditions;
 import io.teraleaf.operator.report.Events;
 import io.teraleaf.operator.report.Finding;
 import io.teraleaf.operator.report.ReconcileMetrics;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -37,10 +39,11 @@ import org.jspecify.annotations.Nullable;
  * Carries out what {@link RunPlanner} decides. A task starts only once the status says so, and the
  * status is read from the API server and not from a cache, so a new operator finds every run.
  */
-public final class RunReconciler<
+public abstract class RunReconciler<
         R extends CustomResource<? extends RunSpec, ? extends RunStatus>, P>
     implements Reconciler<R> {
   private static final Duration SURVEY_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration AFTER_CONFLICT = Duration.ofMillis(100);
   private static final int TURNS = 64;
 
   /** What the reconcilers of all kinds share. */
@@ -60,7 +63,7 @@ public final class RunReconciler<
   /** By subject: held from the look for a rival until the new run is in the status. */
   private final List<Lock> turns = Stream.<Lock>generate(ReentrantLock::new).limit(TURNS).toList();
 
-  public RunReconciler(RunKind<R, P> kind, Tools tools) {
+  protected RunReconciler(RunKind<R, P> kind, Tools tools) {
     this.kind = kind;
     this.tools = tools;
   }
@@ -91,6 +94,12 @@ public final class RunReconciler<
     turn.lock();
     try {
       return act(resource);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT
+          && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+        throw e;
+      }
+      return AFTER_CONFLICT;
     } finally {
       turn.unlock();
     }
