@@ -11,6 +11,7 @@ import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.kubernetes.local.LocalNode;
 import io.teraleaf.e2e.kubernetes.support.Waiting;
+import io.teraleaf.e2e.monitoring.MonitoredPods;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
@@ -145,6 +146,23 @@ class KubernetesMaintenanceIT {
 
   @Test
   @Order(3)
+  void thePodsAndTheOperatorsMetricsAreAsMonitoringExpects() throws Exception {
+    MonitoredPods monitored = new MonitoredPods();
+    assertThat(monitored.scrapedIn(namespace))
+        .hasSize(3)
+        .hasSameElementsAs(cluster.pods().keySet());
+    assertThat(monitored.scrapedIn(kubernetes.operator().namespace())).isNotEmpty();
+    apply("IndexMaintenance", "leap", TRADE + "optimize: Flush, schedule: '0 0 29 2 *'");
+    monitored.assertOperatorServesWhatAlertsAndManualName(
+        Waiting.until(
+            "a run to be due",
+            kubernetes.operator()::metrics,
+            text -> text.contains("\nteraleaf_operator_run_next_timestamp_seconds")));
+    namespace.kubectl("delete", MAINTENANCE, "leap");
+  }
+
+  @Test
+  @Order(4)
   void suspendingOrDeletingARunEndsItsStatement() throws Exception {
     try (BuildWatch builds = new BuildWatch(cluster)) {
       apply(
@@ -168,7 +186,7 @@ class KubernetesMaintenanceIT {
   }
 
   @Test
-  @Order(4)
+  @Order(5)
   void aRunGoesOnAfterItsLeafIsKilled() throws Exception {
     assumeTrue(Boolean.getBoolean("thorough"), "-Dthorough is not set");
     try (BuildWatch builds = new BuildWatch(cluster)) {
@@ -197,7 +215,7 @@ class KubernetesMaintenanceIT {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void aNewClusterStartsFromTheBackupThatRetentionKept() throws Exception {
     Tool.SEAWEEDFS.require();
     assumeTrue(s3 != null, "pods cannot reach an S3 server on this machine");

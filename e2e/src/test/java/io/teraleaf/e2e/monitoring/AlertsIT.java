@@ -89,10 +89,10 @@ class AlertsIT {
             Chart.render("teraleaf-operator", MONITOR, "monitoring.podMonitor.clusters=false")
                 .ofKind("PodMonitor"))
         .hasSize(1);
-    JsonNode ofOne = Chart.render("teraleaf-cluster", MONITOR).nodeMonitor();
+    JsonNode ofOne = Chart.render("teraleaf-cluster", MONITOR, "name=market").nodeMonitor();
     JsonNode ofAll = Chart.render("teraleaf-operator", MONITOR).nodeMonitor();
     assertThat(ofOne.at("/spec/selector/matchLabels/app.kubernetes.io~1instance").asText())
-        .isEqualTo(Chart.RELEASE);
+        .isEqualTo("market");
     assertThat(ofOne.requiredAt("/spec/podMetricsEndpoints"))
         .isEqualTo(ofAll.at("/spec/podMetricsEndpoints"));
   }

@@ -11,9 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a chart of this checkout renders, as the release {@code market} in {@code shop}. */
+/** What a chart of this checkout renders in the namespace {@code shop}. */
 record Chart(List<JsonNode> objects) {
-  static final String RELEASE = "market";
+
   static final String NAMESPACE = "shop";
   static final YAMLMapper YAML = new YAMLMapper();
 
@@ -25,7 +25,7 @@ record Chart(List<JsonNode> objects) {
 
   static Program template(String name, String... values) throws IOException, InterruptedException {
     Program helm =
-        Program.of(Tool.HELM.require(), "template", RELEASE, "--namespace=" + NAMESPACE)
+        Program.of(Tool.HELM.require(), "template", name, "--namespace=" + NAMESPACE)
             .with(Checkout.root().resolve("helm").resolve(name).toString());
     Stream.of(values).forEach(value -> helm.with("--set=" + value));
     return helm;

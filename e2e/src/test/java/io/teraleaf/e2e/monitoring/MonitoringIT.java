@@ -48,6 +48,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MonitoringIT {
+  private static final String CLUSTER = "market";
   private static final int ROWS_PER_ROUND = 300;
 
   private final List<AutoCloseable> started = new ArrayList<>();
@@ -85,6 +86,12 @@ class MonitoringIT {
         "CREATE DATABASE d PARTITIONS 2",
         "USE d",
         "CREATE TABLE t (id INT PRIMARY KEY, n INT, KEY older (n) WHERE id < 100)");
+    // The first TLS handshakes of a new process may outlast a statement's patience.
+    cluster.awaitWhole();
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .ignoreExceptions()
+        .until(() -> Sql.rows(connection, "SELECT id FROM t").isEmpty());
     work();
     Sql.execute(
         connection, "ALTER INDEX older WHERE id < 200 DEFERRED", "BACKUP DATABASE d TO 'b'");
@@ -114,7 +121,7 @@ class MonitoringIT {
         member.toString(),
         Map.of(
             "app.kubernetes.io/instance",
-            Chart.RELEASE,
+            CLUSTER,
             "app.kubernetes.io/component",
             member.role().toString()));
   }
@@ -155,6 +162,8 @@ class MonitoringIT {
   @Test
   @Order(2)
   void everyQueryOfEveryDashboardReturnsData() throws Exception {
+    List<JsonNode> dashboards = chart.dashboards();
+    assertThat(dashboards).hasSize(3);
     eventually(() -> {
       work();
       assertThat(
@@ -162,19 +171,22 @@ class MonitoringIT {
           .containsExactlyInAnyOrder("leaf1", "leaf2");
       assertThat(prometheus.labelValues("rate(teraleaf_statements_total[1m]) > 0", "kind"))
           .contains("select", "insert", "update");
-    });
-    assertThat(chart.dashboards()).hasSize(3);
-    for (JsonNode dashboard : chart.dashboards()) {
-      Map<String, String> variables = chooseVariables(dashboard);
-      assertThat(variables)
-          .containsEntry("namespace", Chart.NAMESPACE)
-          .containsEntry("cluster", Chart.RELEASE);
-      assertThat(dashboard.findParents("expr")).isNotEmpty();
-      for (JsonNode target : dashboard.findParents("expr")) {
-        assertAnswered(
-            substitute(target.required("expr").asText(), variables),
-            target.path("legendFormat").asText());
+      for (JsonNode dashboard : dashboards) {
+        assertShowsData(dashboard);
       }
+    });
+  }
+
+  private void assertShowsData(JsonNode dashboard) throws IOException, InterruptedException {
+    Map<String, String> variables = chooseVariables(dashboard);
+    assertThat(variables)
+        .containsEntry("namespace", Chart.NAMESPACE)
+        .containsEntry("cluster", CLUSTER);
+    assertThat(dashboard.findParents("expr")).isNotEmpty();
+    for (JsonNode target : dashboard.findParents("expr")) {
+      assertAnswered(
+          substitute(target.required("expr").asText(), variables),
+          target.path("legendFormat").asText());
     }
   }
 
@@ -187,11 +199,10 @@ class MonitoringIT {
           Pattern.compile("label_values\\((.+), (\\w+)\\)")
               .matcher(variable.required("query").asText());
       if (query.matches()) {
-        variables.put(
-            variable.required("name").asText(),
-            prometheus
-                .labelValues(substitute(query.group(1), variables), query.group(2))
-                .getFirst());
+        List<String> values =
+            prometheus.labelValues(substitute(query.group(1), variables), query.group(2));
+        assertThat(values).as(query.group()).isNotEmpty();
+        variables.put(variable.required("name").asText(), values.getFirst());
       }
     }
     return variables;
@@ -249,10 +260,11 @@ class MonitoringIT {
         assertThat(raisedAlerts())
             .containsAll(ofLostLeaf)
             .doesNotContain("TeraleafNoLeader", "TeraleafPartitionsUnavailable"));
-    assertThat(prometheus.rules())
-        .hasSameSizeAs(chart.alerts())
-        .allSatisfy(
-            rule -> assertThat(rule.required("health").asText()).as("%s", rule).isEqualTo("ok"));
+    eventually(() ->
+        assertThat(prometheus.rules())
+            .hasSameSizeAs(chart.alerts())
+            .allSatisfy(rule ->
+                assertThat(rule.required("health").asText()).as("%s", rule).isEqualTo("ok")));
   }
 
   /** Pending or firing. */
