@@ -17,21 +17,16 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.teraleaf.crds.cluster.TeraleafCluster;
 import io.teraleaf.operator.database.DatabaseException;
-import io.teraleaf.operator.database.Listing;
 import io.teraleaf.operator.database.Session;
 import io.teraleaf.operator.database.Sessions;
 import io.teraleaf.operator.model.Blueprint;
 import io.teraleaf.operator.model.Images;
 import io.teraleaf.operator.model.Names;
-import io.teraleaf.operator.model.PodStates;
-import io.teraleaf.operator.model.Seat;
 import io.teraleaf.operator.numa.LeafPlacement;
 import io.teraleaf.operator.plan.Assessment;
-import io.teraleaf.operator.plan.ClaimState;
 import io.teraleaf.operator.plan.Observation;
 import io.teraleaf.operator.plan.Plan;
 import io.teraleaf.operator.plan.Planner;
-import io.teraleaf.operator.plan.PodState;
 import io.teraleaf.operator.plan.Step;
 import io.teraleaf.operator.plan.Target;
 import io.teraleaf.operator.report.ConditionMetrics;
@@ -41,13 +36,9 @@ import io.teraleaf.operator.report.Finding;
 import io.teraleaf.operator.report.ReconcileMetrics;
 import java.net.HttpURLConnection;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -71,7 +62,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
   private final Sessions sessions;
   private final Events events;
   private final ReconcileMetrics metrics;
-  private final InstantSource clock;
+  private final Observer observer;
   private final String defaultImage;
   private final StatusWriter status;
   private final Placements placements;
@@ -90,8 +81,8 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     this.sessions = sessions;
     this.events = events;
     this.metrics = metrics;
-    this.clock = clock;
     this.defaultImage = defaultImage;
+    observer = new Observer(this::open, recent, clock);
     status = new StatusWriter(client, events);
     placements = new Placements(client, this::open);
     restore = new InitialRestore(sessions, SQL_PATIENCE);
@@ -149,17 +140,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     Belongings belongings = new Belongings(client, cluster);
     Groundwork groundwork = new Groundwork(belongings);
     if (groundwork.awaitsCleanup()) {
-      Observation seen =
-          new Observation(
-              cluster.getMetadata().getName(),
-              cluster.getSpec(),
-              false,
-              Map.of(),
-              Map.of(),
-              Optional.empty(),
-              "",
-              Map.of(),
-              clock.instant());
+      Observation seen = observer.blank(cluster);
       return report(
           belongings,
           seen,
@@ -171,7 +152,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
           List.of());
     }
     groundwork.followDeletionPolicy();
-    Observation seen = observe(belongings, groundwork.recordsFounding());
+    Observation seen = observer.observe(belongings, groundwork.recordsFounding());
     LeafPlacement placement = placements.of(belongings, seen);
     if (cluster.getSpec().paused()) {
       return report(belongings, seen, placement, Planner.paused(), List.of());
@@ -219,35 +200,6 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     }
     Duration pause = report(belongings, seen, placement, plan, problems);
     return isNew ? pause : SOON;
-  }
-
-  /** The database is asked after Kubernetes, so that its word is the later one. */
-  private Observation observe(Belongings belongings, boolean foundingRecorded) {
-    TeraleafCluster cluster = belongings.cluster();
-    Optional<Listing> listing = Optional.empty();
-    String silence = "No aggregator is ready";
-    if (belongings.pods().values().stream().anyMatch(PodStates::isReady)) {
-      try (Session session = open(cluster)) {
-        listing = Optional.of(Listing.read(session));
-      } catch (DatabaseException e) {
-        silence = e.getMessage();
-      }
-    }
-    Map<Seat, PodState> pods = new TreeMap<>();
-    belongings.pods().forEach((seat, pod) -> pods.put(seat, PodState.of(pod)));
-    Map<Seat, ClaimState> claims = new TreeMap<>();
-    belongings.claims().forEach((seat, claim) -> claims.put(seat, ClaimState.of(claim)));
-    Instant now = clock.instant();
-    return new Observation(
-        cluster.getMetadata().getName(),
-        cluster.getSpec(),
-        foundingRecorded,
-        pods,
-        claims,
-        listing,
-        silence,
-        recent.refusals(cluster, now),
-        now);
   }
 
   private Session open(TeraleafCluster cluster) {
