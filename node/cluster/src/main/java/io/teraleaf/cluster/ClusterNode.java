@@ -144,11 +144,13 @@ public final class ClusterNode implements AutoCloseable {
             config.storage());
     shutdown.addFirst(engine::close);
     Copies copies = new Copies(folder, engine, mesh, life, heartbeats);
-    shutdown.addFirst(copies::close);
+
     LocalLeaf leaf = new LocalLeaf(id(), copies, clock, executor);
     var _ = new LeafServer(mesh, leaf, executor);
     Resolver resolver = new Resolver(leaf, other -> remoteLeaves.over(mesh.dial(other)));
     shutdown.addFirst(resolver::close);
+    // Closing these first ends the resolver's waits for a lease.
+    shutdown.addFirst(copies::close);
     resolver.start();
     return new LeafParts(engine, copies, leaf, resolver);
   }
@@ -251,6 +253,8 @@ public final class ClusterNode implements AutoCloseable {
 
     @Override
     public List<CopyReport> reports() {
+      // A new primary is reported at once, and may have transactions in doubt.
+      leafParts.ifPresent(parts -> parts.resolver().wake());
       return copies().map(Copies::reports).orElse(List.of());
     }
 

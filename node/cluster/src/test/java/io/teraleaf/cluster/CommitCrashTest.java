@@ -9,15 +9,9 @@ import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
-import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.time.HybridClock;
-import io.teraleaf.execution.pruning.IndexConditions;
-import io.teraleaf.storage.StorageEngine;
-import io.teraleaf.storage.StorageOptions;
 import io.teraleaf.storage.state.Decision;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -202,29 +196,20 @@ class CommitCrashTest {
       if (missed) {
         home.close();
         home.disk.beforeEachCall((_, _) -> {});
-        assertThat(storedDecisions(home)).hasSize(1);
+        home.start();
+        SimulatedCluster.awaitThat(() -> decisionsOn(home).size() == 1);
         restart(cluster.nodes, new Random(1));
         SimulatedCluster.awaitThat(() -> cluster.resolved(ResolverCounts::settled) == 1);
       }
       SimulatedCluster.awaitThat(() -> cluster.resolved(ResolverCounts::forgotten) == 1);
-      home.close();
-      assertThat(storedDecisions(home)).isEmpty();
+      assertThat(decisionsOn(home)).isEmpty();
     }
   }
 
-  private static List<Decision> storedDecisions(SimulatedNode stopped) {
-    try (StorageEngine engine =
-        new StorageEngine(
-            stopped.disk,
-            new HybridClock(InstantSource.system()),
-            MemoryBudget.root("storage", 256L << 20),
-            MemoryBudget.root("rowstore tables", 1L << 30),
-            IndexConditions::compile,
-            StorageOptions.DEFAULT.withoutBackground())) {
-      return stopped.disk.list(SimulatedNode.FOLDER.resolve("partitions")).stream()
-          .flatMap(folder -> engine.open(folder).decisions().stream())
-          .toList();
-    }
+  private static List<Decision> decisionsOn(SimulatedNode leaf) {
+    return leaf.node().copies().orElseThrow().primaries().stream()
+        .flatMap(partition -> partition.decisions().stream())
+        .toList();
   }
 
   @ParameterizedTest

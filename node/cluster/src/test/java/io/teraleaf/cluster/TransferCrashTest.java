@@ -12,6 +12,7 @@ import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -83,12 +84,20 @@ class TransferCrashTest {
     boolean powerLoss = random.nextInt(4) > 0;
     // Half of the faults come at a disk call, and so in some phase of a commit, flush or merge.
     boolean atDisk = random.nextBoolean();
+    CompletableFuture<Boolean> over = new CompletableFuture<>();
+    // At once, since a reader may be waiting for a transaction whose home is down.
+    CompletableFuture<Void> restarted =
+        over.thenRunAsync(
+            () -> CommitCrashTest.restart(powerLoss ? victims : List.of(), random),
+            Thread::startVirtualThread);
+    long threadSeed = random.nextLong();
     Trigger trigger =
         new Trigger(
             atDisk ? 60 + random.nextInt(300) : 600 + random.nextInt(1500),
             () -> {
               struck = true;
               victims.forEach(powerLoss ? CommitCrashTest::crash : node -> node.endpoint.cut());
+              over.complete(true);
             });
     struck = false;
     if (atDisk) {
@@ -96,7 +105,6 @@ class TransferCrashTest {
     } else {
       cluster.network.beforeEachFrame(trigger::step);
     }
-    long threadSeed = random.nextLong();
     Parallel.forEach(
         SimulatedCluster.ids(0, WRITERS + 1),
         thread -> {
@@ -118,9 +126,8 @@ class TransferCrashTest {
           }
         });
     trigger.disarm();
-    if (powerLoss) {
-      CommitCrashTest.restart(victims, random);
-    }
+    over.complete(true);
+    restarted.join();
     cluster.awaitOnline(2);
   }
 

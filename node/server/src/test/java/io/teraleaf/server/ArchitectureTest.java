@@ -83,6 +83,9 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(packagesOf("storage"), packagesOf("cluster"))
+        .and()
+        // Ratis opens its own files, so crash tests replace the Consensus as a whole.
+        .resideOutsideOfPackage(packagesOf("cluster.consensus"))
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

@@ -152,9 +152,10 @@ class MovingPartitionsTest {
 
   /** Its rows are streamed, and those of one side travel through the aggregator. */
   private void join(Statement session, int number) throws SQLException {
-    String sql = "SELECT b.balance, %d FROM accounts a JOIN accounts b ON b.id = a.mirror";
+    String sql =
+        "SELECT b.balance, " + (number % 2) + " FROM accounts a JOIN accounts b ON b.id = a.mirror";
     List<Long> balances = new ArrayList<>();
-    try (ResultSet rows = session.executeQuery(sql.formatted(number % 2))) {
+    try (ResultSet rows = session.executeQuery(sql)) {
       while (rows.next()) {
         balances.add(rows.getLong(1));
       }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A seat in an Apache Ratis group, in a folder on the local disk. Whenever Ratis has closed itself,
- * failed to write its log or outlived a term, it is started again from its files. A group that has
+ * failed to write a file or outlived a term, it is started again from its files. A group that has
  * never had a second voter is a {@link LoneSeat}.
  */
 public final class RatisConsensus implements Consensus {
@@ -168,7 +168,10 @@ public final class RatisConsensus implements Consensus {
     try {
       RatisServer running = server;
       RatisTerm term = latest;
-      if (running != null && running.isWorking() && (term == null || !term.isStuck())) {
+      if (running != null
+          && running.isWorking()
+          && running.hasStoredTerm()
+          && (term == null || !term.isStuck())) {
         tidy(running);
       } else if (System.nanoTime() - restartedAt >= RESTART_PAUSE.toNanos()) {
         restart(running);
@@ -181,7 +184,7 @@ public final class RatisConsensus implements Consensus {
 
   private void tidy(RatisServer running) throws IOException {
     seat.folder().markReached(running.values().lastApplied());
-    if (running.values().isSnapshotDue()) {
+    if (running.values().isSnapshotDue() && running.hasJoined()) {
       running.takeSnapshot();
     }
     seat.reserve().replenish();

@@ -26,6 +26,7 @@ import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.util.JavaUtils;
+import org.apache.ratis.util.LifeCycle;
 import org.apache.ratis.util.function.CheckedSupplier;
 
 /** One run of Ratis on a seat's files, and the requests that we make of it. */
@@ -86,6 +87,22 @@ final class RatisServer implements AutoCloseable {
   /** Ratis closes itself after some failures, and when it finds that it is no longer a voter. */
   boolean isWorking() {
     return division.getInfo().isAlive() && values.logFailure().isEmpty();
+  }
+
+  /**
+   * After failing to store a new term, Ratis follows in it all the same, and never stands again. It
+   * changes and stores the term under the lock of its group.
+   */
+  boolean hasStoredTerm() throws IOException {
+    synchronized (division) {
+      return division.getRaftStorage().getMetadataFile().getMetadata().getTerm()
+          == division.getInfo().getCurrentTerm();
+    }
+  }
+
+  /** Until a leader has treated it as a voter, Ratis takes entries but no other request. */
+  boolean hasJoined() {
+    return division.getInfo().getLifeCycleState() != LifeCycle.State.STARTING;
   }
 
   /** Whether it leads in that term, and has applied all that came before. */

@@ -5,7 +5,7 @@ import io.teraleaf.core.io.Disk;
 import java.nio.file.Path;
 
 /**
- * A file that is given up when the disk is full, so that the group can still elect its leader and
+ * A file that is cut back when the disk is full, so that the group can still elect its leader and
  * record the DROP that makes room.
  */
 final class Reserve {
@@ -30,7 +30,7 @@ final class Reserve {
   /** Makes the file again once there is room. */
   synchronized void replenish() {
     try {
-      if (!disk.exists(file) && freeBytes() > AMPLE_BYTES) {
+      if (heldBytes() < BYTES && freeBytes() > AMPLE_BYTES) {
         fill(file, BYTES);
       }
     } catch (SqlException _) {
@@ -46,9 +46,16 @@ final class Reserve {
     try {
       probe(bytes + MARGIN_BYTES);
     } catch (SqlException _) {
-      disk.delete(file);
+      // Only by what is needed, as other writers soon take whatever is free.
+      if (heldBytes() > 0) {
+        disk.truncate(file, Math.max(0, heldBytes() - bytes - MARGIN_BYTES));
+      }
       probe(bytes + MARGIN_BYTES);
     }
+  }
+
+  private long heldBytes() {
+    return file.toFile().length();
   }
 
   private long freeBytes() {

@@ -23,7 +23,6 @@ import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
-import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the calls of {@link PeerRpc}. What an answer promises is durable before it is sent. */
@@ -38,17 +37,18 @@ final class SeatService implements Peers.Service {
 
   @Override
   public void serve(Peers.Peer caller, ByteReader arguments, Channel channel) {
-    RatisServer server = running.get();
-    if (server == null || !server.isWorking()) {
-      throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "This voter is not running");
-    }
-    RaftServer.Division seat = server.division();
     ByteWriter out = new ByteWriter();
     try {
+      RatisServer server = running.get();
+      if (server == null || !server.isWorking() || !server.hasStoredTerm()) {
+        throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "This voter is not running");
+      }
+      RaftServer.Division seat = server.division();
       switch (arguments.readEnum(PeerRpc.Call.class)) {
         case VOTE ->
             out.writeBytes(
-                vote(seat, RequestVoteRequestProto.parseFrom(arguments.readBytes())).toByteArray());
+                vote(server, RequestVoteRequestProto.parseFrom(arguments.readBytes()))
+                    .toByteArray());
         case APPEND ->
             out.writeBytes(
                 append(seat, AppendEntriesRequestProto.parseFrom(arguments.readBytes()))
@@ -74,9 +74,10 @@ final class SeatService implements Peers.Service {
     channel.answer(out);
   }
 
-  private RequestVoteReplyProto vote(RaftServer.Division seat, RequestVoteRequestProto request)
+  private RequestVoteReplyProto vote(RatisServer server, RequestVoteRequestProto request)
       throws IOException {
-    if (seat.getInfo().getLifeCycleState() == LifeCycle.State.STARTING && !isAhead(seat, request)) {
+    RaftServer.Division seat = server.division();
+    if (!server.hasJoined() && !isAhead(seat, request)) {
       rouse(seat, request.getServerRequest());
     }
     RequestVoteReplyProto reply = seat.getRaftServer().requestVote(request);

@@ -73,12 +73,6 @@ public final class LocalLeaf implements Leaf {
     return fragments.intValue();
   }
 
-  public void abortOpenTransactions() {
-    for (Partition partition : copies.primaries()) {
-      partition.active().forEach(partition::abortIfActive);
-    }
-  }
-
   /** For when its aggregator is lost. A transaction that has begun to prepare or commit stays. */
   public void abortIfActive(Primary primary, long transaction) {
     ifServed(primary, partition -> partition.abortIfActive(transaction));

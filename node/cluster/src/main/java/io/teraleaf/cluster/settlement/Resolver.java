@@ -10,11 +10,14 @@ import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.threads.Worker;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.storage.Partition;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +26,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * Settles the transactions that stay prepared on a leaf's primaries, by asking their homes. It
@@ -43,7 +45,9 @@ public final class Resolver implements AutoCloseable {
   private final Worker forgetter = new Worker("decision-forgetter", FORGETTING_PAUSE);
   private final Set<PartitionId> homesBeingAsked = ConcurrentHashMap.newKeySet();
   private final LongAdder settled = new LongAdder();
-  private Set<Doubt> seenLastTime = Set.of();
+  // As of the last round.
+  private Set<Primary> served = Set.of();
+  private Map<Doubt, Long> dueNanos = Map.of();
 
   /** {@code dial} gives a contact with another leaf, or fails with error 1429. */
   public Resolver(LocalLeaf leaf, Function<UUID, Leaf> dial) {
@@ -53,8 +57,13 @@ public final class Resolver implements AutoCloseable {
   }
 
   public void start() {
-    settler.start(() -> withCatalog(this::settleOldDoubts));
+    settler.start(() -> withCatalog(this::settleDueDoubts));
     forgetter.start(() -> withCatalog(decisions::forgetDurable));
+  }
+
+  /** For when a copy may have become a primary. Never blocks. */
+  public void wake() {
+    settler.wake();
   }
 
   private boolean withCatalog(Consumer<Catalog> step) {
@@ -66,15 +75,24 @@ public final class Resolver implements AutoCloseable {
     return new ResolverCounts(settled.sum(), decisions.forgottenCount());
   }
 
-  /** A transaction that is seen for the first time most likely has its coordinator at work. */
-  private void settleOldDoubts(Catalog catalog) {
-    Set<Doubt> seen = new LinkedHashSet<>();
-    catalog.databases().values().forEach(database -> addDoubts(database, seen));
-    Map<PartitionId, List<Doubt>> byHome =
-        seen.stream()
-            .filter(seenLastTime::contains)
-            .collect(Collectors.groupingBy(Doubt::home, LinkedHashMap::new, Collectors.toList()));
-    seenLastTime = seen;
+  /** A transaction's coordinator is given a moment, unless it was prepared in an earlier epoch. */
+  private void settleDueDoubts(Catalog catalog) {
+    Set<Primary> servedNow = new HashSet<>();
+    List<Doubt> found = new ArrayList<>();
+    catalog.databases().values().forEach(database -> addDoubts(database, servedNow, found));
+    long now = System.nanoTime();
+    Map<Doubt, Long> due = new HashMap<>();
+    Map<PartitionId, List<Doubt>> byHome = new LinkedHashMap<>();
+    for (Doubt doubt : found) {
+      long grace = served.contains(doubt.primary()) ? SETTLING_PAUSE.toNanos() : 0;
+      long at = dueNanos.getOrDefault(doubt, now + grace);
+      due.put(doubt, at);
+      if (now - at >= 0) {
+        byHome.computeIfAbsent(doubt.home(), _ -> new ArrayList<>()).add(doubt);
+      }
+    }
+    served = servedNow;
+    dueNanos = due;
     // On threads of their own, so that a frozen home delays no other.
     byHome.forEach((home, doubts) -> {
       if (homesBeingAsked.add(home)) {
@@ -83,15 +101,19 @@ public final class Resolver implements AutoCloseable {
     });
   }
 
-  private void addDoubts(Database database, Set<Doubt> found) {
+  private void addDoubts(Database database, Set<Primary> listed, List<Doubt> found) {
     Parallel.attemptInTurn(
         leaf.copies().primariesOf(database.id()).entrySet(),
-        served -> {
-          for (InDoubt doubt : served.getValue().inDoubt()) {
-            Primary primary = Primary.of(database, served.getKey().index());
+        entry -> {
+          Primary primary = Primary.of(database, entry.getKey().index());
+          Partition partition = entry.getValue();
+          // Only the second of these can wait for a lease.
+          for (InDoubt doubt :
+              partition.active().isEmpty() ? List.<InDoubt>of() : partition.inDoubt()) {
             PartitionId home = new PartitionId(database.id(), doubt.home());
             found.add(new Doubt(primary, doubt.transactionId(), home));
           }
+          listed.add(primary);
         });
   }
 

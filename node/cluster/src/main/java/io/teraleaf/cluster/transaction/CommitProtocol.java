@@ -121,10 +121,10 @@ final class CommitProtocol {
           e instanceof SqlException error
               && (error.code() == ErrorCode.TRANSACTION_ROLLED_BACK
                   || error.code() == ErrorCode.NOT_PRIMARY);
-      switch (refused ? new Outcome.RolledBack() : ask(home.primary().partition(), id, floor, e)) {
-        case Outcome.Committed(long timestamp) -> {
-          return timestamp;
-        }
+      Outcome outcome =
+          refused ? new Outcome.RolledBack() : ask(home.primary().partition(), id, floor, e);
+      return switch (outcome) {
+        case Outcome.Committed(long timestamp) -> timestamp;
         case Outcome.RolledBack _ -> {
           if (e instanceof SqlException error) {
             noteIfOutage(transaction, List.of(home.primary()), error);
@@ -132,7 +132,7 @@ final class CommitProtocol {
           throw rollBack(id, changed, e);
         }
         case Outcome.Pending _, Outcome.Unknown _ -> throw outcomeUnknown(e);
-      }
+      };
     }
   }
 

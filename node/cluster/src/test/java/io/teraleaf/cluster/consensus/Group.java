@@ -112,7 +112,7 @@ final class Group implements AutoCloseable {
     private NodeFolder folder;
     private Transport transport;
     private Mesh mesh;
-    private Consensus seat;
+    private volatile Consensus seat;
 
     private Member(Path path, boolean founder) {
       this.path = path;

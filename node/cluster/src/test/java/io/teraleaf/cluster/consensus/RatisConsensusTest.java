@@ -104,6 +104,28 @@ class RatisConsensusTest extends ConsensusContract {
   }
 
   @Test
+  void votersThatCouldNotStoreATermElectOnceTheyCan() throws IOException {
+    List<Member> voters = group.startVoters(2);
+    List<Path> obstacles = new ArrayList<>();
+    for (Member voter : voters) {
+      obstacles.add(
+          Files.createDirectories(
+              file(voter, "raft-meta").resolveSibling("raft-meta.tmp/obstacle")));
+    }
+    Term term = voters.getFirst().term();
+    assertUnavailable(() -> term.handOver(voters.getLast().id()));
+    eventually().until(term::isOver);
+    for (Path obstacle : obstacles) {
+      Files.delete(obstacle);
+      Files.deleteIfExists(obstacle.getParent());
+    }
+    group.awaitLeader().term().write("a", bytes("1"));
+    Parallel.forEach(voters, Member::stop);
+    voters.forEach(Member::start);
+    assertThat(group.awaitLeader().term().read("a")).contains(bytes("1"));
+  }
+
+  @Test
   void everyMissingOrDamagedFileIsNamedAndLeftAsItIs() throws IOException {
     Member node = group.startShrunk();
     writeUntilPurged(node);
