@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.cluster.leader.LeaderCalls;
 import io.teraleaf.cluster.replication.Copies;
 import io.teraleaf.cluster.replication.ReplicationStats;
 import io.teraleaf.cluster.transaction.Transaction;
@@ -87,6 +88,21 @@ class ReplicationTest {
     assertThat(stats(primary).catchUps()).isEqualTo(1);
     assertThat(stats(primary).rebuilds()).isZero();
     assertSurvivorHas(follower, 2034);
+  }
+
+  /** As when the primary asked for that during an outage, and got no answer. */
+  @Test
+  void aLevelCopyWhoseRemovalCommitsLateIsTakenBack() {
+    create(1);
+    Placement removed =
+        new LeaderCalls(cluster.aggregator().directory().leader())
+            .changeInSync(
+                primary.node().copies().orElseThrow().reports().getFirst().partition(),
+                placement().revision(),
+                List.of(primary.node().id()))
+            .orElseThrow();
+    assertThat(removed.inSync()).containsExactly(primary.node().id());
+    assertSurvivorHas(follower, 1024);
   }
 
   @Test

@@ -180,6 +180,11 @@ final class Link {
     }
   }
 
+  /** The action must not block. */
+  void onEnd(Runnable action) {
+    var _ = ended.thenRun(action);
+  }
+
   /** Gives the reason. */
   String awaitEnd() {
     return ended.join();

@@ -42,6 +42,7 @@ final class Shipper {
   private final Reign reign;
   private final UUID follower;
   private final Semaphore wakeups = new Semaphore(0);
+  private final Semaphore changes = new Semaphore(0);
   private volatile @Nullable Link link;
   private volatile boolean online = true;
   private volatile boolean stopped;
@@ -69,6 +70,7 @@ final class Shipper {
     online = now;
     if (now) {
       wakeups.release();
+      changes.release();
     } else {
       closeLink("it is offline");
     }
@@ -135,10 +137,7 @@ final class Shipper {
       }
       catchUp(opened);
       lastTrouble = "";
-      while (opened.isOpen() && !reign.inSync.placement().inSync().contains(follower)) {
-        attempt(() -> reign.inSync.include(opened));
-        Site.pause(FIRST_PAUSE);
-      }
+      keepInSync(opened);
       String reason = opened.awaitEnd();
       if (!stopped) {
         site.lostFollowers.increment();
@@ -147,6 +146,20 @@ final class Shipper {
     } finally {
       opened.close("it could not catch up");
       reign.dismiss(opened);
+    }
+  }
+
+  /** Until the link ends, as a removal that was proposed for an earlier link may commit late. */
+  private void keepInSync(Link level) {
+    level.onEnd(changes::release);
+    while (level.isOpen()) {
+      if (reign.inSync.placement().inSync().contains(follower)) {
+        changes.acquireUninterruptibly();
+        changes.drainPermits();
+      } else {
+        attempt(() -> reign.inSync.include(level));
+        Site.pause(FIRST_PAUSE);
+      }
     }
   }
 

@@ -90,7 +90,7 @@ final class Convergence {
 
   private Map<String, List<Row>> readAllCopies(int index) {
     Placement placement = database.partitions().get(index);
-    Path folder = Machine.FOLDER.resolve("partitions").resolve(database.id() + "-" + index);
+    Path folder = Machine.PARTITIONS.resolve(database.id() + "-" + index);
     Map<Machine, Map<String, List<Row>>> copies = new LinkedHashMap<>();
     for (Machine leaf : site.leaves()) {
       if (placement.copies().contains(leaf.nodeId())) {

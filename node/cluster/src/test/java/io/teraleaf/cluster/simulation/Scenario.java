@@ -25,34 +25,45 @@ import java.util.stream.Stream;
  * One run: it founds a cluster, strikes it under load, lets it recover, and checks what is left.
  */
 public final class Scenario implements Runnable {
+  static final int MOST_ROUNDS = Integer.getInteger("rounds", 2);
+
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** In which the last commits reach every disk. */
-  private static final Duration SETTLING = Duration.ofSeconds(3);
+  private static final Duration SETTLING = Duration.ofSeconds(2);
 
-  private final List<Fault> faults;
+  private static final List<Fault> PLANNED_WORK =
+      List.of(
+          Fault.RESTART,
+          Fault.RESTART,
+          Fault.HANDOVER,
+          Fault.DRAIN,
+          Fault.NEW_LEAF,
+          Fault.CHANGE_OF_REPLICAS);
+
+  private final List<Fault> given;
 
   /**
-   * @param faultNames none lets the seed choose some
+   * @param faultNames the faults of every round; with none the seed chooses
    */
   public Scenario(List<String> faultNames) {
-    faults = faultNames.isEmpty() ? someFaults() : faultNames.stream().map(Fault::valueOf).toList();
-  }
-
-  /** With few kinds in a run, each pair of them overlaps in some runs many times. */
-  private static List<Fault> someFaults() {
-    return Stream.generate(() -> Chance.oneOf(List.of(Fault.values())))
-        .limit(Chance.between(2, 8))
-        .toList();
+    given = faultNames.stream().map(Fault::valueOf).toList();
   }
 
   @Override
   public void run() {
+    // Such a run has only one operation at a time, which no statement may notice.
+    boolean gentle = given.isEmpty() && Chance.oneIn(8);
     Site site = new Site();
-    found(site);
-    Workload workload = new Workload(site);
+    found(site, gentle ? new Redundancy(2, 1) : anyRedundancy(site));
+    Workload workload = new Workload(site, gentle);
     workload.start();
-    new Nemesis(site, workload, faults).run();
+    Nemesis nemesis = new Nemesis(site, workload);
+    if (gentle) {
+      maintain(site, nemesis);
+    } else {
+      harass(nemesis);
+    }
 
     Scheduler.get().setPreemption(Preemption.NONE);
     Health.await(site);
@@ -62,11 +73,14 @@ public final class Scenario implements Runnable {
     new Convergence(site, database).check(workload.ledger(), committed);
   }
 
-  private static void found(Site site) {
+  private static Redundancy anyRedundancy(Site site) {
+    int replicas = Math.min(Chance.oneOf(List.of(1, 2, 2, 2, 2, 2, 3, 3)), site.leaves().size());
+    return new Redundancy(replicas, replicas > 1 && Chance.oneIn(5) ? 2 : 1);
+  }
+
+  private static void found(Site site, Redundancy redundancy) {
     site.machines().forEach(Machine::start);
     Health.await(site);
-    int replicas = Math.min(Chance.oneOf(List.of(1, 2, 2, 2, 2, 2, 3, 3)), site.leaves().size());
-    Redundancy redundancy = new Redundancy(replicas, replicas > 1 && Chance.oneIn(5) ? 2 : 1);
     OptionalInt partitions = OptionalInt.of(Chance.between(1, 4));
     Scheduler.note(partitions.orElseThrow() + " partitions, " + redundancy);
     site.ask(
@@ -79,6 +93,25 @@ public final class Scenario implements Runnable {
             })
         .orElseThrow();
     Health.await(site);
+  }
+
+  /** With few kinds of fault in a run, one kind also overlaps with itself. */
+  private void harass(Nemesis nemesis) {
+    List<Fault> kinds = some(List.of(Fault.values()), Chance.between(2, 6));
+    for (int round = Chance.between(1, MOST_ROUNDS); round > 0; round--) {
+      nemesis.strike(given.isEmpty() ? some(kinds, Chance.between(1, 5)) : given);
+    }
+  }
+
+  private static void maintain(Site site, Nemesis nemesis) {
+    for (Fault operation : some(PLANNED_WORK, Chance.between(1, 3))) {
+      nemesis.strike(List.of(operation));
+      Health.await(site);
+    }
+  }
+
+  private static List<Fault> some(List<Fault> kinds, int count) {
+    return Stream.generate(() -> Chance.oneOf(kinds)).limit(count).toList();
   }
 
   /** Waits until the placements have been whole and unchanged for a while. */

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
@@ -114,6 +115,34 @@ class SchedulerTest {
     assertThat(notesOf(Signals.class, 1))
         .map(line -> line.substring(0, 3))
         .containsExactly("0.0", "1.0", "2.0", "5.0", "6.0", "7.0");
+  }
+
+  /** Takes the monitor of a class that is not rewritten. */
+  public record RealMonitor(StringBuffer shared, CompletableFuture<Thread> runner)
+      implements Runnable {
+    @Override
+    public void run() {
+      runner.complete(Thread.currentThread());
+      Scheduler.note("a length of " + shared.length());
+    }
+  }
+
+  @Test
+  @SuppressWarnings("JdkObsolete") // It is wanted for its monitor.
+  void aMonitorThatIsHeldOutsideTheSimulationChangesNothing() {
+    StringBuffer shared = new StringBuffer();
+    CompletableFuture<Thread> runner = new CompletableFuture<>();
+    CompletableFuture<Outcome> held;
+    synchronized (shared) {
+      held = CompletableFuture.supplyAsync(() -> LOADER.run(RealMonitor.class, 1, shared, runner));
+      while (runner.join().getState() != Thread.State.BLOCKED) {
+        Thread.onSpinWait();
+      }
+    }
+
+    assertThat(held.join().failure()).isEmpty();
+    assertThat(held.join().trace().fingerprint())
+        .isEqualTo(LOADER.run(RealMonitor.class, 1, shared, runner).trace().fingerprint());
   }
 
   /** Waits by the real clock. */

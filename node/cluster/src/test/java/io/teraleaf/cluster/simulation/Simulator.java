@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -22,14 +21,18 @@ final class Simulator {
 
   private Simulator() {}
 
-  /** With the faults that the seed chooses, unless some are given. */
-  static Outcome run(long seed, Fault... faults) {
-    return LOADER.run(Scenario.class, seed, Arrays.stream(faults).map(Fault::name).toList());
+  /** With the faults that the seed chooses. */
+  static Outcome run(long seed) {
+    return run(seed, List.of());
+  }
+
+  static Outcome run(long seed, List<Fault> faults) {
+    return LOADER.run(Scenario.class, seed, faults.stream().map(Fault::name).toList());
   }
 
   /** Prints the fingerprint of a seed's run. */
   public static void main(String[] arguments) {
-    System.out.print(run(Long.parseLong(arguments[0])).trace().fingerprint());
+    System.out.println(run(Long.parseLong(arguments[0])).trace().fingerprint());
   }
 
   /** {@code -Dseed} alone names one seed, and with {@code -Dseeds} the first of that many. */
@@ -40,11 +43,11 @@ final class Simulator {
   }
 
   /** Keeps the trace in a file if the run has failed, or if it was asked for alone. */
-  static void requireSuccess(Outcome outcome, long seed, Class<?> test) {
+  static void requireSuccess(Outcome outcome, long seed) {
     if (outcome.failure().isEmpty() && seeds(2).count() > 1) {
       return;
     }
-    Path file = TRACES.resolve(test.getSimpleName() + "-" + seed + ".txt").toAbsolutePath();
+    Path file = TRACES.resolve("seed-" + seed + ".txt").toAbsolutePath();
     List<String> lines = outcome.trace().lines();
     try {
       Files.createDirectories(TRACES);
@@ -58,11 +61,11 @@ final class Simulator {
           throw new AssertionError(
               """
               Seed %d: %s
-              Replay: ./dev test -pl node/cluster -am -Dtest=%s -Dseed=%d
+              Replay: ./dev test -pl node/cluster -am -Dtest=SimulationTest -Dseed=%d -Drounds=%d
               Trace: %s
               %s
               """
-                  .formatted(seed, failure, test.getSimpleName(), seed, file, excerptOf(lines)),
+                  .formatted(seed, failure, seed, Scenario.MOST_ROUNDS, file, excerptOf(lines)),
               failure);
         });
   }

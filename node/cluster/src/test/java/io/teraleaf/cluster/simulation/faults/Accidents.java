@@ -4,12 +4,13 @@ import io.teraleaf.cluster.simulation.machines.Machine;
 import io.teraleaf.cluster.simulation.machines.Site;
 import io.teraleaf.cluster.simulation.runtime.Chance;
 import io.teraleaf.cluster.simulation.runtime.Scheduler;
+import io.teraleaf.cluster.simulation.runtime.Waits;
+import io.teraleaf.core.io.SimulatedDisk;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
-/** Faults of machines and of the network. Each method gives what undoes its fault. */
+/** Faults of machines. Each method gives what undoes its fault. */
 final class Accidents {
   private static final double MAX_CLOCK_ERROR_MILLIS = Duration.ofHours(1).toMillis();
 
@@ -29,6 +30,16 @@ final class Accidents {
     return () -> machines.forEach(this::restart);
   }
 
+  Runnable relay(Machine first, List<Machine> others) {
+    first.kill();
+    return () -> {
+      others.forEach(Machine::kill);
+      restart(first);
+      Waits.pause(Chance.millis(2000, 8000));
+      others.forEach(this::restart);
+    };
+  }
+
   Runnable wipe(Machine machine) {
     machine.cutPower();
     machine.wipe();
@@ -40,34 +51,37 @@ final class Accidents {
     return machine.process()::thaw;
   }
 
-  Runnable isolate(Machine machine) {
-    return separate(List.of(machine), othersThan(List.of(machine)));
+  /** Spares the segments, whose damage shows only once the copy is read. */
+  Runnable damage(Machine machine) {
+    machine.kill();
+    SimulatedDisk disk = machine.disk();
+    List<Path> files =
+        disk.files().stream()
+            .filter(file -> file.startsWith(Machine.PARTITIONS) && disk.size(file) > 0)
+            .filter(file -> file.endsWith("checkpoint") || file.toString().endsWith(".log"))
+            .toList();
+    if (!files.isEmpty()) {
+      Path file = Chance.oneOf(files);
+      int offset = Chance.between(0, (int) disk.size(file) - 1);
+      Scheduler.note("damage at byte %d of %d in %s".formatted(offset, disk.size(file), file));
+      switch (Chance.between(0, 2)) {
+        case 0 -> disk.flipBit(file, offset);
+        case 1 -> disk.truncate(file, offset);
+        default -> disk.delete(file);
+      }
+    }
+    return () -> restart(machine);
   }
 
-  Runnable split(Machine machine) {
-    List<Machine> side = new ArrayList<>(someOthersThan(machine));
-    side.set(0, machine);
-    return separate(side, othersThan(side));
-  }
-
-  Runnable breakLinks(Machine machine) {
-    return separate(List.of(machine), someOthersThan(machine));
-  }
-
-  Runnable breakOneWay(Machine machine) {
-    List<Machine> others = someOthersThan(machine);
-    return Chance.oneIn(2) ? block(List.of(machine), others) : block(others, List.of(machine));
-  }
-
-  Runnable lag(Machine machine) {
-    site.wires().lag(machine.name(), Chance.millis(20, 3000));
-    return () -> site.wires().lag(machine.name(), Duration.ZERO);
-  }
-
-  Runnable resetConnections(Machine machine) {
-    Runnable reset = () -> site.wires().resetSome(machine.name());
-    reset.run();
-    return reset;
+  Runnable failWrites(Machine machine) {
+    int oneIn = Chance.oneOf(List.of(1, 5, 30));
+    machine
+        .disk()
+        .failWhen((call, _) ->
+            call != SimulatedDisk.Call.MAP
+                && call != SimulatedDisk.Call.LIST
+                && Chance.oneIn(oneIn));
+    return machine::restoreDisk;
   }
 
   Runnable fillDisk(Machine machine) {
@@ -98,32 +112,5 @@ final class Accidents {
       Scheduler.note(machine + " moves to " + machine.address());
     }
     machine.start();
-  }
-
-  private List<Machine> othersThan(List<Machine> some) {
-    return site.machines().stream().filter(machine -> !some.contains(machine)).toList();
-  }
-
-  private List<Machine> someOthersThan(Machine machine) {
-    List<Machine> others = new ArrayList<>(othersThan(List.of(machine)));
-    Collections.shuffle(others, Scheduler.random());
-    return others.subList(0, Chance.between(1, others.size()));
-  }
-
-  private Runnable separate(List<Machine> side, List<Machine> otherSide) {
-    return all(List.of(block(side, otherSide), block(otherSide, side)));
-  }
-
-  private Runnable block(List<Machine> senders, List<Machine> receivers) {
-    Scheduler.note("nothing gets from " + senders + " to " + receivers);
-    List<Runnable> repairs = new ArrayList<>();
-    for (Machine from : senders) {
-      receivers.forEach(to -> repairs.add(site.wires().block(from.name(), to.name())));
-    }
-    return all(repairs);
-  }
-
-  private static Runnable all(List<Runnable> steps) {
-    return () -> steps.forEach(Runnable::run);
   }
 }

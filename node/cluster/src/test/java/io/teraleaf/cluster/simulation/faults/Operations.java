@@ -47,6 +47,7 @@ final class Operations {
   private static void stop(Machine.Life life) {
     Supplier<Boolean> stop =
         () -> {
+          life.stopping().set(true);
           life.node().handOver(HANDOVER_LIMIT);
           Scheduler.note("closes");
           life.node().close();

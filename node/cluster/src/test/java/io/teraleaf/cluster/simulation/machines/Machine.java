@@ -19,12 +19,14 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** A disk, a wall clock and a place in the network, on which one node runs life after life. */
 public final class Machine {
-  public static final Path FOLDER = Path.of("/data");
+  static final Path FOLDER = Path.of("/data");
+  public static final Path PARTITIONS = FOLDER.resolve("partitions");
 
   private static final System.Logger LOG = System.getLogger("Disk");
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
@@ -33,9 +35,16 @@ public final class Machine {
   /** Leases allow for ten percent between two clocks. */
   private static final double MAX_DRIFT = 0.03;
 
-  /** One start of the node. */
+  /**
+   * One start of the node.
+   *
+   * @param stopping whether it has been told to stop
+   */
   public record Life(
-      SimulatedProcess process, ClusterNode node, io.teraleaf.execution.Executor executor) {
+      SimulatedProcess process,
+      ClusterNode node,
+      io.teraleaf.execution.Executor executor,
+      AtomicBoolean stopping) {
     public Aggregator aggregator() {
       return node.aggregator().orElseThrow();
     }
@@ -148,7 +157,7 @@ public final class Machine {
             ClusterNode.start(
                 site.configOf(this), disk, this::wallTime, port, site.consensus(), executor);
         nodeId = node.id();
-        life = new Life(process, node, executor);
+        life = new Life(process, node, executor, new AtomicBoolean());
       } catch (SqlException e) {
         Scheduler.note("does not start: " + e.getMessage());
         Waits.pause(RESTART_DELAY);
@@ -232,7 +241,7 @@ public final class Machine {
     longestSyncMillis = longestMillis;
   }
 
-  /** Ends {@link #leaveRoom} and {@link #slowDisk}. */
+  /** Ends {@link #leaveRoom}, {@link #slowDisk} and any failing of calls. */
   public void restoreDisk() {
     capacityBytes = Long.MAX_VALUE;
     longestSyncMillis = 3;

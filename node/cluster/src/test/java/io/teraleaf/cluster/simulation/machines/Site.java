@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 
 /** The machines of one cluster. The seed picks their roles and settings. */
 public final class Site {
-  /** Of {@code all}, {@code aggregator} and {@code leaf} nodes. */
+  /** How many nodes have each role. */
   private record Layout(int both, int aggregators, int leaves) {}
 
   private static final List<Layout> LAYOUTS =
@@ -49,11 +49,21 @@ public final class Site {
           .withBytes(1 << 20, 1 << 20, Chance.oneOf(List.of(1 << 10, 8 << 10, 1 << 20)))
           .withTimes(Duration.ofSeconds(30), Duration.ofSeconds(Chance.between(1, 5)));
 
+  /** The small one has writers flush buffers, also for a follower, to get memory. */
+  private final long storageBytes = Chance.oneIn(4) ? 256 << 10 : 256 << 20;
+
   private Consumer<Machine.Life> onStarted = _ -> {};
 
   public Site() {
     Layout layout = Chance.oneOf(LAYOUTS);
-    Scheduler.note(layout + ", redundancy delay " + redundancyDelay + ", " + storage);
+    Scheduler.note(
+        layout
+            + ", redundancy delay "
+            + redundancyDelay
+            + ", "
+            + storageBytes
+            + " bytes, "
+            + storage);
     IntStream.range(0, layout.both()).forEach(_ -> add(Role.ALL));
     IntStream.range(0, layout.aggregators()).forEach(_ -> add(Role.AGGREGATOR));
     IntStream.range(0, layout.leaves()).forEach(_ -> add(Role.LEAF));
@@ -97,7 +107,7 @@ public final class Site {
 
   /** Runs for every life of every node from now on, the present ones too. */
   public void onEachLife(Consumer<Machine.Life> action) {
-    onStarted = action;
+    onStarted = onStarted.andThen(action);
     machines.forEach(machine -> machine.life().ifPresent(action));
   }
 
@@ -144,7 +154,7 @@ public final class Site {
         2,
         redundancyDelay,
         storage,
-        MemoryBudget.root("storage", 256L << 20),
+        MemoryBudget.root("storage", storageBytes),
         MemoryBudget.root("rowstore tables", 256L << 20),
         Timing.DEFAULT);
   }

@@ -48,10 +48,10 @@ public final class Wires {
     lags.put(machine, most);
   }
 
-  /** Breaks some of a machine's connections, as a firewall might, and loses the frames in them. */
-  public void resetSome(String machine) {
+  /** Ends a machine's connections with another, and loses frames in them. */
+  public void reset(String machine, String other) {
     for (Wire wire : List.copyOf(open)) {
-      if (wire.port.machine.equals(machine) && !Chance.oneIn(3)) {
+      if (wire.port.machine.equals(machine) && wire.sender().machine.equals(other)) {
         wire.reset();
       }
     }

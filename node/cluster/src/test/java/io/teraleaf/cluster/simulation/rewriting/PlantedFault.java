@@ -26,6 +26,15 @@ public enum PlantedFault {
 
   ACKNOWLEDGE_WITHOUT_A_SYNC("log/LogFile\\.sync", "sync", PlantedFault::skip),
 
+  /** A follower confirms records, and then drops them. */
+  CONFIRM_WITHOUT_STORING(
+      "replication/Inflow\\.run",
+      "append",
+      (out, _) ->
+          out.invokeinterface(Replacements.describe(Runnable.class), "run", ConstantDescs.MTD_void)
+              .pop()
+              .pop()
+              .pop()),
   READ_WITHOUT_A_LEASE("replication/Reign\\.isCurrent", "holdsLease", PlantedFault::answerTrue),
 
   /** An aggregator takes snapshots by its own clock. */

@@ -25,7 +25,7 @@ public final class Scheduler {
   private static final long MAX_STEPS = 5_000_000;
 
   /** In real time, for a thread that neither ends nor waits. */
-  private static final Duration STEP_LIMIT = Duration.ofSeconds(20);
+  private static final Duration STEP_LIMIT = Duration.ofMinutes(2);
 
   private static Scheduler running;
 

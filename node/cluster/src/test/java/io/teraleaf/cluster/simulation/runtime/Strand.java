@@ -1,6 +1,8 @@
 package io.teraleaf.cluster.simulation.runtime;
 
 import java.util.Arrays;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedTransferQueue;
 import java.util.stream.Collectors;
 
 /** A virtual thread of a simulated process. The JDK hands it here whenever it can go on. */
@@ -13,6 +15,7 @@ final class Strand implements java.util.concurrent.Executor {
   final SimulatedProcess process;
   final Thread thread;
   final long number;
+  private final BlockingQueue<Runnable> unblocked = new LinkedTransferQueue<>();
   private Runnable continuation;
   private int clockReads;
 
@@ -29,20 +32,36 @@ final class Strand implements java.util.concurrent.Executor {
 
   @Override
   public void execute(Runnable next) {
-    continuation = next;
-    process.scheduler.makeReady(this);
+    if (VirtualThreads.isAtMonitor(thread)) {
+      unblocked.add(next);
+    } else {
+      continuation = next;
+      process.scheduler.makeReady(this);
+    }
   }
 
   /** Returns when the thread waits or has ended. */
   void resume() {
     clockReads = 0;
     continuation.run();
+    passRealMonitors();
     switch (thread.getState()) {
       case TERMINATED -> process.forget(this);
-      case BLOCKED, TIMED_WAITING ->
+      case TIMED_WAITING ->
           process.scheduler.fail(
               new IllegalStateException("A wait that was not rewritten: " + describe()));
       default -> {}
+    }
+  }
+
+  /** The JDK's own threads may hold one at any moment, which must not change the run. */
+  private void passRealMonitors() {
+    try {
+      while (VirtualThreads.isAtMonitor(thread)) {
+        unblocked.take().run();
+      }
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
     }
   }
 

@@ -40,7 +40,8 @@ public final class Surroundings {
     return new Arena() {
       @Override
       public MemorySegment allocate(long bytes, long alignment) {
-        given.add(memory.allocate(bytes, alignment));
+        // It waits for the collector when native memory is short.
+        given.add(VirtualThreads.pinned(() -> memory.allocate(bytes, alignment)));
         return given.getLast();
       }
 

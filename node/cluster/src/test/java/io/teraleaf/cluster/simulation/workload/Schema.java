@@ -14,7 +14,6 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.LongVector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The tables, all {@code (id PRIMARY KEY, value, code)}. The seed picks their types and keys. */
 public final class Schema {
@@ -35,24 +34,25 @@ public final class Schema {
   private Schema() {}
 
   public static void createTables(Aggregator aggregator) {
-    create(aggregator, RECEIPTS, Chance.oneIn(2), false);
-    create(aggregator, ACCOUNTS, Chance.oneIn(2), Chance.oneIn(5));
-    create(aggregator, ITEMS.getFirst(), false, false);
-    create(aggregator, ITEMS.getLast(), true, false);
+    create(aggregator, DATABASE, RECEIPTS, Chance.oneIn(2), false);
+    create(aggregator, DATABASE, ACCOUNTS, Chance.oneIn(2), Chance.oneIn(5));
+    create(aggregator, DATABASE, ITEMS.getFirst(), false, false);
+    create(aggregator, DATABASE, ITEMS.getLast(), true, false);
   }
 
-  private static void create(
-      Aggregator aggregator, String name, boolean rowstore, boolean reference) {
+  static void create(
+      Aggregator aggregator, String database, String name, boolean rowstore, boolean reference) {
     List<IndexSchema> keys = new ArrayList<>(List.of(key("PRIMARY", IndexSchema.Kind.PRIMARY, ID)));
     // It lacks the shard key, so a hidden table in other partitions enforces it.
     if (!name.equals(RECEIPTS) && Chance.oneIn(5)) {
       keys.add(key("code", IndexSchema.Kind.UNIQUE, CODE));
     }
     List<ColumnSchema> columns =
-        Stream.of("id", "value", "code")
-            .map(column ->
-                new ColumnSchema(column, SqlType.BIGINT, false, new ColumnDefault.None(), ""))
-            .toList();
+        List.of(
+            new ColumnSchema(
+                "id", SqlType.BIGINT, false, new ColumnDefault.None(), true, false, ""),
+            ColumnSchema.of("value", SqlType.BIGINT),
+            ColumnSchema.of("code", SqlType.BIGINT));
     Scheduler.note(
         "create table %s: %s%s, %d keys"
             .formatted(
@@ -64,7 +64,7 @@ public final class Schema {
         new TableSchema(
             0,
             0,
-            DATABASE,
+            database,
             name,
             columns,
             reference ? List.of() : List.of(ID),

@@ -39,8 +39,11 @@ final class Statements {
 
   private final Machine.Life life;
 
-  Statements(Machine.Life life) {
+  private final String database;
+
+  Statements(Machine.Life life, String database) {
     this.life = life;
+    this.database = database;
   }
 
   Transaction begin(boolean readOnly) {
@@ -55,8 +58,8 @@ final class Statements {
     life.aggregator().optimize(table(table), mode);
   }
 
-  private TableSchema table(String name) {
-    return life.aggregator().catalog().requireTable(Schema.DATABASE, name);
+  TableSchema table(String name) {
+    return life.aggregator().catalog().requireTable(database, name);
   }
 
   /** Runs a statement, and again after each failover that allows it. */
@@ -72,6 +75,8 @@ final class Statements {
         if (transaction.isRolledBack() || !recovery.allowsRetry(transaction, e)) {
           throw e;
         }
+        Scheduler.note("a statement starts over: " + e.getMessage());
+        Scheduler.count("statements retried");
       }
     }
   }
@@ -114,6 +119,7 @@ final class Statements {
     Batch found =
         query(
             statement, new Plan.Scan(table, List.of(0, 1, 2, RowIds.COLUMN), conditionsOf(change)));
+    Scheduler.note(found.size() + " rows are found to " + change);
     ColumnVector rowIds = found.column(COLUMNS.size());
     if (change.kind() == Change.Kind.DELETE) {
       statement.delete(table, rowIds, COLUMNS, found.select(COLUMNS));

@@ -38,10 +38,13 @@ public final class Workload {
           ErrorCode.LOCK_WAIT_TIMEOUT,
           ErrorCode.SNAPSHOT_TOO_OLD,
           ErrorCode.DISK_FULL,
+          ErrorCode.STORAGE_FAILURE,
           ErrorCode.SHUTTING_DOWN);
 
   private final Site site;
+  private final boolean gentle;
   private final Ledger ledger = new Ledger();
+  private final Scratch scratch = new Scratch();
   private final Semaphore rushTurns = new Semaphore(0);
 
   /** Once for each of its clients. */
@@ -49,7 +52,11 @@ public final class Workload {
 
   private boolean stopping;
 
-  public Workload(Site site) {
+  /**
+   * @param gentle whether only conflicts may fail a statement, on an aggregator that stays up
+   */
+  public Workload(Site site, boolean gentle) {
+    this.gentle = gentle;
     this.site = site;
   }
 
@@ -59,12 +66,11 @@ public final class Workload {
 
   public void start() {
     Machine.Life first = site.aggregators().getFirst().life().orElseThrow();
-    require(first, () -> new Writer(ledger, new Statements(first)).openAccounts());
+    require(first, () -> new Writer(ledger, new Statements(first, Schema.DATABASE)).openAccounts());
     site.onEachLife(life -> {
       if (life.node().aggregator().isPresent()) {
         for (int client = 0; client < CLIENTS / site.aggregators().size(); client++) {
-          serving.add(life.process());
-          life.process().start("client", () -> serve(life));
+          startClient(life, () -> serve(life));
         }
       }
     });
@@ -74,6 +80,42 @@ public final class Workload {
   public void rush(int turns) {
     rushTurns.drainPermits();
     rushTurns.release(turns);
+  }
+
+  /**
+   * Writes on one aggregator and at once reads on the others, with clients that nothing holds up.
+   */
+  public void probe(Machine.Life writer) {
+    startClient(
+        writer,
+        () ->
+            attempt(
+                writer,
+                () -> {
+                  new Writer(ledger, new Statements(writer, Schema.DATABASE)).insertReceipt();
+                  site.aggregators().stream()
+                      .flatMap(machine -> machine.life().stream())
+                      .filter(life -> !life.equals(writer))
+                      .forEach(this::startReceiptReader);
+                }));
+  }
+
+  private void startReceiptReader(Machine.Life life) {
+    Reader reader = new Reader(ledger, new Statements(life, Schema.DATABASE));
+    startClient(life, () -> attempt(life, () -> reader.read(List.of())));
+  }
+
+  private void startClient(Machine.Life life, Runnable client) {
+    if (!stopping) {
+      serving.add(life.process());
+      life.process()
+          .start(
+              "client",
+              () -> {
+                client.run();
+                serving.remove(life.process());
+              });
+    }
   }
 
   /** Waits for every client, and gives the transactions that each aggregator then shows. */
@@ -90,7 +132,7 @@ public final class Workload {
     }
     for (Machine machine : site.aggregators()) {
       Machine.Life life = machine.life().orElseThrow();
-      Statements statements = new Statements(life);
+      Statements statements = new Statements(life, Schema.DATABASE);
       require(
           life,
           () -> {
@@ -122,23 +164,34 @@ public final class Workload {
   }
 
   private void serve(Machine.Life life) {
-    Statements statements = new Statements(life);
     while (awaitTurn()) {
-      try {
-        takeTurn(statements);
-      } catch (SqlException e) {
-        Scheduler.note("a client gets " + e.code() + ": " + e.getMessage());
-        Scheduler.count("errors " + e.code());
-        if (!CONFLICTS.contains(e.code()) && !FAILURES.contains(e.code())) {
-          throw e;
-        }
-      }
+      attempt(life, () -> takeTurn(life));
     }
-    serving.remove(life.process());
   }
 
-  private void takeTurn(Statements statements) {
-    if (Chance.oneIn(40)) {
+  private void attempt(Machine.Life life, Runnable work) {
+    try {
+      work.run();
+    } catch (SqlException e) {
+      Scheduler.note("a client gets " + e.code() + ": " + e.getMessage());
+      Scheduler.count("errors " + e.code());
+      if (!isAllowed(e, life)) {
+        throw e;
+      }
+    }
+  }
+
+  private boolean isAllowed(SqlException error, Machine.Life life) {
+    boolean excused = !gentle || life.stopping().get();
+    return CONFLICTS.contains(error.code()) || (excused && FAILURES.contains(error.code()));
+  }
+
+  private void takeTurn(Machine.Life life) {
+    Statements statements = new Statements(life, Schema.DATABASE);
+    // Planned work may leave too few leaves for a new database.
+    if (!gentle && Chance.oneIn(15)) {
+      scratch.takeTurn(life);
+    } else if (Chance.oneIn(40)) {
       statements.optimize(
           Chance.oneOf(Schema.BESIDE_RECEIPTS), Chance.oneOf(List.of(OptimizeMode.values())));
     } else if (Chance.oneIn(3)) {

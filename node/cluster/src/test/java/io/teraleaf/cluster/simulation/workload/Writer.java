@@ -36,6 +36,10 @@ final class Writer {
     run(entry, true);
   }
 
+  void insertReceipt() {
+    run(ledger.open(), true);
+  }
+
   void runAny() {
     Ledger.Entry entry = ledger.open();
     switch (Chance.between(0, 11)) {
