@@ -65,8 +65,12 @@ class ReplicationTest {
         .toList();
   }
 
+  /** Statements go by the aggregator's catalog, which comes a heartbeat after the leader's. */
   private void awaitInSync(int copies) {
-    awaitThat(() -> placement().inSync().size() == copies);
+    awaitThat(() -> {
+      Placement known = cluster.aggregator().catalog().databaseOf(table).partitions().getFirst();
+      return known.inSync().size() == copies && known.equals(placement());
+    });
   }
 
   private void assertSurvivorHas(SimulatedNode survivor, int rows) {

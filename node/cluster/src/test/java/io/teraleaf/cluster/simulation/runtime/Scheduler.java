@@ -139,9 +139,7 @@ public final class Scheduler {
     preemption = changed;
   }
 
-  /**
-   * @param clockRate how fast its monotonic clock runs, where 1 is true time
-   */
+  /** The rate is that of its monotonic clock, where 1 is true time. */
   public SimulatedProcess newProcess(String name, double clockRate) {
     processes.add(new SimulatedProcess(this, name, random.nextLong(), clockRate));
     return processes.getLast();
@@ -204,9 +202,10 @@ public final class Scheduler {
     }
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the carrier writes it.
   private void step(Strand strand) {
     if (strand.process.admits(strand)) {
-      steps = steps + 1;
+      steps++;
       now += NANOS_PER_STEP;
       trace.addStep(now, strand.number);
       current = strand;
