@@ -25,6 +25,7 @@ public record Preemption(
     Scheduler.get().preemption().holdUp();
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // It yields to the simulation's own scheduler.
   private void holdUp() {
     double chance = Scheduler.random().nextDouble();
     if (chance < stallChance
