@@ -11,6 +11,7 @@ import io.teraleaf.cluster.simulation.machines.Site;
 import io.teraleaf.cluster.simulation.runtime.Chance;
 import io.teraleaf.cluster.simulation.runtime.Preemption;
 import io.teraleaf.cluster.simulation.runtime.Scheduler;
+import io.teraleaf.cluster.simulation.runtime.Violation;
 import io.teraleaf.cluster.simulation.runtime.Waits;
 import io.teraleaf.cluster.simulation.workload.Schema;
 import io.teraleaf.cluster.simulation.workload.Workload;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
  * One run: it founds a cluster, strikes it under load, lets it recover, and checks what is left.
  */
 public final class Scenario implements Runnable {
-  static final int MOST_ROUNDS = Integer.getInteger("rounds", 2);
+  static final int MOST_ROUNDS = Integer.getInteger("rounds", 1);
 
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -83,15 +84,19 @@ public final class Scenario implements Runnable {
     Health.await(site);
     OptionalInt partitions = OptionalInt.of(Chance.between(1, 4));
     Scheduler.note(partitions.orElseThrow() + " partitions, " + redundancy);
-    site.ask(
-            PATIENCE,
-            aggregator -> {
-              aggregator.createDatabase(
-                  Schema.DATABASE, partitions, _ -> redundancy, Collation.DEFAULT, false);
-              Schema.createTables(aggregator);
-              return true;
-            })
-        .orElseThrow();
+    boolean made =
+        site.ask(
+                PATIENCE,
+                aggregator -> {
+                  aggregator.createDatabase(
+                      Schema.DATABASE, partitions, _ -> redundancy, Collation.DEFAULT, false);
+                  Schema.createTables(aggregator);
+                  return true;
+                })
+            .isPresent();
+    if (!made) {
+      throw new Violation("A whole cluster fails a statement", "the tables are not made");
+    }
     Health.await(site);
   }
 

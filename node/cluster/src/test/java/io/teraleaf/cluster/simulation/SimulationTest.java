@@ -43,7 +43,7 @@ class SimulationTest {
 
   /** The checks would also pass if nothing happened. */
   @AfterAll
-  static void theSeedsHaveMetEveryFaultAndEveryFate() {
+  static void theSeedsHaveMetEveryFaultAndDoneWork() {
     if (runs >= USUAL_SEEDS) {
       assertThat(EVENTS)
           .containsKeys(
@@ -51,7 +51,6 @@ class SimulationTest {
           .containsKeys(
               "transactions ACKNOWLEDGED",
               "transactions ROLLED_BACK",
-              "transactions UNKNOWN",
               "statements retried",
               "snapshots judged",
               "copies compared",

@@ -84,8 +84,8 @@ public enum PlantedFault {
   }
 
   /** Called by rewritten code. */
-  public static boolean isActive(int ordinal) {
-    return active != null && active.ordinal() == ordinal;
+  public static boolean isActive(String name) {
+    return active != null && active.name().equals(name);
   }
 
   /**
@@ -101,9 +101,11 @@ public enum PlantedFault {
   private CodeTransform transform() {
     return (out, element) -> {
       if (element instanceof InvokeInstruction call && call.name().equalsString(callee)) {
-        out.loadConstant(ordinal())
+        out.loadConstant(name())
             .invokestatic(
-                SELF, "isActive", MethodTypeDesc.of(ConstantDescs.CD_boolean, ConstantDescs.CD_int))
+                SELF,
+                "isActive",
+                MethodTypeDesc.of(ConstantDescs.CD_boolean, ConstantDescs.CD_String))
             .ifThenElse(planted -> substitute.emit(planted, call), sound -> sound.with(call));
       } else {
         out.with(element);

@@ -13,6 +13,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
 /** A pool in simulated time. Each task gets a thread, and so many of them run at once. */
+@SuppressWarnings("UndefinedEquals") // Its futures are told apart by identity.
 public final class Pool extends ScheduledThreadPoolExecutor {
   private final Semaphore turns;
   private final CountDownLatch stopped = new CountDownLatch(1);
