@@ -35,7 +35,7 @@ public final class HybridClock {
   }
 
   public static long plus(long timestamp, Duration time) {
-    return timestamp + (time.toNanos() / 1000 << COUNTER_BITS);
+    return timestamp + ((time.toNanos() / 1000) << COUNTER_BITS);
   }
 
   /** The wall time from one timestamp to another. */
