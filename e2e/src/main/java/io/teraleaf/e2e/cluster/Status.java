@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 /**
  * What a cluster says of itself. Nodes are named by their addresses.
  *
- * @param stoppable the nodes that could stop now
+ * @param stoppable the nodes that could stop now, once they have handed over what they lead
  */
 public record Status(
     List<Node> nodes,
@@ -59,7 +59,7 @@ public record Status(
         copiesOf(copies, row -> row.get(4).equals("in_sync") && row.get(5).equals("healthy")),
         Sql.rows(
                 connection,
-                "SELECT " + ADDRESS + " FROM information_schema.stop_checks WHERE can_stop")
+                "SELECT " + ADDRESS + " FROM information_schema.stop_checks WHERE can_stop OR reason IN ('leads_partitions', 'leads_cluster')")
             .stream()
             .map(List::getFirst)
             .collect(Collectors.toSet()));
@@ -114,6 +114,11 @@ public record Status(
 
   public boolean isInSync() {
     return inSync.equals(copies);
+  }
+
+  @Override
+  public String toString() {
+    return "%s; not in sync or not healthy: %s; stoppable: %s".formatted(nodes, copies.stream().filter(copy -> !inSync.contains(copy)).toList(), stoppable);
   }
 
   /** Whether it has just these nodes, all online, all the votes it can have, and no copy behind. */
