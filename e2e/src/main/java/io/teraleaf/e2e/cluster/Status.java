@@ -59,7 +59,9 @@ public record Status(
         copiesOf(copies, row -> row.get(4).equals("in_sync") && row.get(5).equals("healthy")),
         Sql.rows(
                 connection,
-                "SELECT " + ADDRESS + " FROM information_schema.stop_checks WHERE can_stop OR reason IN ('leads_partitions', 'leads_cluster')")
+                "SELECT "
+                    + ADDRESS
+                    + " FROM information_schema.stop_checks WHERE can_stop OR reason IN ('leads_partitions', 'leads_cluster')")
             .stream()
             .map(List::getFirst)
             .collect(Collectors.toSet()));
@@ -118,7 +120,9 @@ public record Status(
 
   @Override
   public String toString() {
-    return "%s; not in sync or not healthy: %s; stoppable: %s".formatted(nodes, copies.stream().filter(copy -> !inSync.contains(copy)).toList(), stoppable);
+    return "%s; not in sync or not healthy: %s; stoppable: %s"
+        .formatted(
+            nodes, copies.stream().filter(copy -> !inSync.contains(copy)).toList(), stoppable);
   }
 
   /** Whether it has just these nodes, all online, all the votes it can have, and no copy behind. */

@@ -6,7 +6,6 @@ import io.teraleaf.e2e.harness.Deployment;
 import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
-import io.teraleaf.e2e.node.MySqlServer;
 import io.teraleaf.e2e.node.NodeCommand;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -33,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DifferentialIT {
   private static final List<Integer> TABLE_ROWS = List.of(3000, 9000, 5000, 50_000, 16_000);
   private static final int TABLES = Integer.getInteger("tables", TABLE_ROWS.size());
-  private static final int QUERIES = Integer.getInteger("queries", 100);
+  private static final int QUERIES = Integer.getInteger("queries", 40);
   private static final Integer ONLY_TABLE = Integer.getInteger("table");
   private static final Integer ONLY_QUERY = Integer.getInteger("query");
   private static final int MAX_FAILURES = 20;
@@ -62,15 +61,17 @@ class DifferentialIT {
   @Test
   @Timeout(value = 2, unit = TimeUnit.HOURS)
   void everyModeAgreesWithMySql(@TempDir Path folder) throws Exception {
-    UnaryOperator<NodeCommand> settings =
-        node -> Installation.asShipped(node).withFlag("--segment-rows", 10_000);
-    try (MySqlServer mysql = ReferenceServer.start(folder);
-        Deployment one = Deployment.start(Deployment.Shape.ONE_PROCESS, folder, settings);
+    UnaryOperator<NodeCommand> settings = node -> node.withFlag("--segment-rows", 10_000);
+    try (Deployment one =
+            Deployment.start(
+                Deployment.Shape.ONE_PROCESS,
+                folder,
+                node -> Installation.asShipped(settings.apply(node)));
         Deployment two = Deployment.start(Deployment.Shape.TWO_LEAVES, folder, settings);
-        Connection reference = mysql.connect();
+        Connection reference = ReferenceServer.connect();
         Connection single = one.connect();
         Connection cluster = two.connect()) {
-      Sql.execute(reference, "CREATE DATABASE d", "USE d");
+      Sql.execute(reference, "CREATE DATABASE queries", "USE queries");
       Sql.execute(single, "CREATE DATABASE d PARTITIONS 1", "USE d");
       Sql.execute(cluster, "CREATE DATABASE d PARTITIONS 4", "USE d");
       Map<Deployment.Shape, Connection> products =

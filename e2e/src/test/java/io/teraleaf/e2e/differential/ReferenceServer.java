@@ -1,23 +1,40 @@
 package io.teraleaf.e2e.differential;
 
+import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.node.MySqlServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 
-/** The MySQL server whose answers are the reference. Its data need not survive. */
+/** The MySQL server whose answers are the reference. Tests share it, each with its own database. */
 final class ReferenceServer {
+  private static MySqlServer server;
+
   private ReferenceServer() {}
 
-  static MySqlServer start(Path folder) throws IOException, InterruptedException {
-    return MySqlServer.start(
-        Tool.MYSQL_SERVER.require(),
-        folder,
-        List.of(
-            "--innodb-flush-method=nosync",
-            "--innodb-doublewrite=OFF",
-            "--sort-buffer-size=64M",
-            "--tmp-table-size=512M"));
+  static synchronized Connection connect() throws IOException, InterruptedException, SQLException {
+    if (server == null) {
+      server = start(Tool.MYSQL_SERVER.require());
+    }
+    return server.connect();
+  }
+
+  private static MySqlServer start(String mysqld) throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("teraleaf-mysql");
+    MySqlServer started =
+        MySqlServer.start(
+            mysqld,
+            folder,
+            List.of(
+                "--innodb-flush-method=nosync",
+                "--innodb-doublewrite=OFF",
+                "--sort-buffer-size=64M",
+                "--tmp-table-size=512M"));
+    Installation.removeAtExit(folder, started::close);
+    return started;
   }
 }

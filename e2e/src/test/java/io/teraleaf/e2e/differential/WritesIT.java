@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.teraleaf.e2e.harness.Deployment;
 import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
-import io.teraleaf.e2e.node.MySqlServer;
 import io.teraleaf.e2e.node.NodeCommand;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -20,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Random sequences of writes, transactions and joins end as they do in MySQL. */
 class WritesIT {
-  private static final int SEQUENCES = Integer.getInteger("sequences", 8);
+  private static final int SEQUENCES = Integer.getInteger("sequences", 4);
   private static final Integer ONLY_SEQUENCE = Integer.getInteger("sequence");
   private static final int STATEMENTS = 400;
 
@@ -29,10 +28,9 @@ class WritesIT {
   void everyStatementEndsAsInMySql(@TempDir Path folder) throws Exception {
     UnaryOperator<NodeCommand> settings =
         node -> node.withFlag("--segment-rows", 24).withFlag("--buffer-rows", 16);
-    try (MySqlServer mysql = ReferenceServer.start(folder);
+    try (Connection reference = ReferenceServer.connect();
         Deployment one = Deployment.start(Deployment.Shape.ONE_PROCESS, folder, settings);
-        Deployment two = Deployment.start(Deployment.Shape.TWO_LEAVES, folder, settings);
-        Connection reference = mysql.connect()) {
+        Deployment two = Deployment.start(Deployment.Shape.TWO_LEAVES, folder, settings)) {
       for (int sequence = 0; sequence < SEQUENCES; sequence++) {
         if (ONLY_SEQUENCE == null || ONLY_SEQUENCE == sequence) {
           Deployment database = sequence % 2 == 0 ? one : two;

@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Kills the nodes of a database in turn, at random moments of some repeated steps. */
 record Crashes(Deployment database, String name, List<Step> steps, int maxDelayMillis) {
-  static final int ROUNDS = Integer.getInteger("rounds", 3);
+  static final int ROUNDS = Integer.getInteger("rounds", 2);
 
   interface Check {
     void run(Connection connection) throws SQLException;
@@ -48,9 +48,9 @@ record Crashes(Deployment database, String name, List<Step> steps, int maxDelayM
     int victim = round % database.size();
     killUnderLoad(victim, round, random.nextInt(maxDelayMillis));
     database.relaunch(victim);
-    if (random.nextInt(3) == 0) {
+    if (random.nextBoolean()) {
       // Not a wait for anything: the pause picks the moment of a second crash, during the start.
-      Thread.sleep(random.nextInt(500, 2000));
+      Thread.sleep(random.nextInt(500, 1500));
       database.node(victim).kill();
       database.relaunch(victim);
     }

@@ -2,6 +2,7 @@ package io.teraleaf.e2e.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.e2e.cluster.Cluster;
 import io.teraleaf.e2e.cluster.Member;
@@ -22,16 +23,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,12 +47,12 @@ import org.junit.jupiter.api.io.TempDir;
  * Three aggregators and three leaves meet one fault after another, under load. Work must go on
  * during each; after it, the stored rows must be those that clients were told of, on every copy.
  */
+@Order(1)
 class FaultsIT {
   private static final int ROUNDS = Integer.getInteger("rounds", 1);
   private static final int DISK_MEGABYTES = 512;
   private static final int MAX_DELAY_MILLIS = 500;
   private static final int DISK_FULL = 1021;
-  private static final int CORRUPT_FILE = 1034;
 
   /** Snapshot too old, outcome unknown, rolled back, and unavailable. */
   private static final Set<Integer> ERRORS_OF_A_FAILOVER = Set.of(1020, 1180, 1402, 1429);
@@ -207,14 +215,24 @@ class FaultsIT {
     });
   }
 
-  /** Recovery finds the damage to a checkpoint, but that to a segment waits for a reader. */
+  /**
+   * Recovery finds the damage to a checkpoint. That to a segment of a database without writes is
+   * found only when the copy takes over and is read.
+   */
   @Test
   void aLeafReturnsWithCorruptFiles() throws Exception {
-    expectedErrors.add(CORRUPT_FILE);
+    try (Connection connection = cluster.connect()) {
+      Sql.execute(
+          connection,
+          "CREATE DATABASE archive PARTITIONS 3",
+          "CREATE TABLE archive.t (id INT PRIMARY KEY)",
+          IntStream.range(0, 3000)
+              .mapToObj(id -> "(" + id * id + ")")
+              .collect(Collectors.joining(",", "INSERT INTO archive.t VALUES ", "")),
+          "OPTIMIZE TABLE archive.t FULL");
+    }
+    Map<Path, byte[]> damaged = new HashMap<>();
     withstand(traffic -> {
-      try (Connection connection = cluster.leader().connect("books")) {
-        WORKLOAD.loadSegments(connection);
-      }
       Member leaf = cluster.busiestLeaf();
       leaf.kill();
       awaitWorkWithout(leaf, traffic);
@@ -224,11 +242,23 @@ class FaultsIT {
       assertThat(segments).isNotEmpty();
       for (Path file : segments) {
         Damage.FLIPPED_BIT.apply(file, RANDOM);
+        damaged.put(file, Files.readAllBytes(file));
       }
       Damage.FLIPPED_BIT.apply(
           files.stream().filter(file -> file.endsWith("checkpoint")).findFirst().orElseThrow(),
           RANDOM);
     });
+    for (Map.Entry<Path, byte[]> file : damaged.entrySet()) {
+      await(file.getKey() + " replaced")
+          .atMost(Duration.ofMinutes(1))
+          .ignoreExceptions()
+          .until(() ->
+              Files.notExists(file.getKey())
+                  || !Arrays.equals(Files.readAllBytes(file.getKey()), file.getValue()));
+    }
+    try (Connection connection = cluster.connect()) {
+      Sql.execute(connection, "DROP DATABASE archive");
+    }
   }
 
   @Test

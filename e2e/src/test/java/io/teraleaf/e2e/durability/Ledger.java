@@ -46,10 +46,14 @@ final class Ledger {
   }
 
   static void create(Connection connection) throws SQLException {
+    create(connection, "books");
+  }
+
+  static void create(Connection connection, String database) throws SQLException {
     Sql.execute(
         connection,
-        "CREATE DATABASE books PARTITIONS 4",
-        "USE books",
+        "CREATE DATABASE " + database + " PARTITIONS 4",
+        "USE " + database,
         "CREATE TABLE ledger (write_id INT, line INT, amount BIGINT, note VARCHAR(20),"
             + " SHARD KEY (write_id, line), SORT KEY (amount))");
   }

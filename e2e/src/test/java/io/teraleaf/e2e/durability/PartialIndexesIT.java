@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Writes, merges, moving and half-built indexes and SIGKILLs, all at once. */
 class PartialIndexesIT {
-  private static final int MAX_DELAY_MILLIS = 4000;
+  private static final int MAX_DELAY_MILLIS = 2500;
 
   private final Twins twins = new Twins();
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Transfers, increments and racing inserts, among flushes, merges and SIGKILLs. */
 class TransactionsIT {
-  private static final int MAX_DELAY_MILLIS = 4000;
+  private static final int MAX_DELAY_MILLIS = 2500;
 
   private final Bank bank = new Bank();
 

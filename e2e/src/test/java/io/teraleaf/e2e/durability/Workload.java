@@ -26,18 +26,8 @@ final class Workload {
   /** Leaves the nodes of a small machine time for their heartbeats. */
   private static final Duration PAUSE = Duration.ofMillis(40);
 
-  private static final Map<String, List<String>> TABLES =
-      Map.of(
-          "books",
-          List.of("ledger"),
-          "bank",
-          List.of(
-              "accounts_columns",
-              "accounts_rows",
-              "counters_columns",
-              "counters_rows",
-              "claims_columns",
-              "claims_rows"));
+  private static final String TABLES =
+      "SELECT CONCAT(table_schema, '.', table_name) FROM information_schema.tables WHERE table_type = 'BASE TABLE'";
 
   private final Bank bank = new Bank();
   private final Ledger ledger = new Ledger();
@@ -84,12 +74,6 @@ final class Workload {
       case 2, 3, 4, 5, 6, 7, 8, 9 -> ledger.insertInTransaction(connection, random.nextInt(1, 10));
       default -> ledger.insert(connection, random.nextBoolean() ? 1 : random.nextInt(2, 30));
     }
-  }
-
-  /** Gives every partition of the ledger a segment. */
-  void loadSegments(Connection connection) throws SQLException {
-    ledger.load(connection, 10_000);
-    Sql.execute(connection, "OPTIMIZE TABLE ledger FLUSH");
   }
 
   private void useBank(Connection connection, Random random) throws SQLException {
@@ -140,19 +124,14 @@ final class Workload {
     Set<Status.Copy> primaries;
     do {
       primaries = Status.read(connection).primaries();
-      for (Map.Entry<String, List<String>> database : TABLES.entrySet()) {
-        for (String table : database.getValue()) {
-          String source = database.getKey() + "." + table;
-          contents.put(
-              source,
-              Sql.rows(
-                  connection,
-                  table.equals("ledger")
-                      ? Ledger.totalsOf(source) + " ORDER BY 1"
-                      : "SELECT * FROM " + source + " ORDER BY id"));
-        }
+      for (List<String> row : Sql.rows(connection, TABLES)) {
+        String table = row.getFirst();
+        String query =
+            table.equals("books.ledger") ? Ledger.totalsOf(table) : "SELECT * FROM " + table;
+        contents.put(table, Sql.rows(connection, query + " ORDER BY 1"));
       }
     } while (!primaries.equals(Status.read(connection).primaries()));
+    assertThat(contents).containsKeys("books.ledger", "bank.accounts_rows");
     unread.removeAll(primaries);
     return contents;
   }

@@ -15,7 +15,7 @@ import java.sql.SQLException;
 /** The distribution as a user might have it: outside the checkout, with a space in its path. */
 public final class Installation {
   /** Small, so that several share a machine, and quick to start rather than fast once warm. */
-  public static final String JAVA_OPTIONS =
+  private static final String JAVA_OPTIONS =
       "-Xms64m -Xmx512m -XX:+UseSerialGC -XX:-UseTransparentHugePages -XX:TieredStopAtLevel=1";
 
   private static final String VARIABLE = "TERALEAF_JAVA_OPTS";
@@ -42,7 +42,7 @@ public final class Installation {
     return NodeCommand.of(launcher(), data).withVariable(VARIABLE, javaOptions());
   }
 
-  /** For nodes of {@link #launcher}. */
+  /** For nodes that a test does not start itself. */
   public static synchronized String javaOptions() {
     launcher();
     return JAVA_OPTIONS + " -Xlog:cds=off,aot=off -XX:SharedArchiveFile=" + classArchive;
@@ -55,9 +55,9 @@ public final class Installation {
 
   private static void install() throws IOException, InterruptedException, SQLException {
     Path root = Files.createTempDirectory("teraleaf-install");
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(root)));
+    removeAtExit(root, () -> {});
     Path folder = Files.createDirectory(root.resolve("my programs"));
-    Program.of("cp", "-R", Checkout.distribution().toString(), folder + "/the product").succeed();
+    Program.of("cp", "-Rp", Checkout.distribution().toString(), folder + "/the product").succeed();
     Path link =
         Files.createSymbolicLink(folder.resolve("teraleaf"), Path.of("the product/bin/teraleaf"));
     classArchive = root.resolve("classes.jsa");
@@ -80,6 +80,16 @@ public final class Installation {
           "UPDATE d.t SET b = 'c' WHERE a = 1",
           "SELECT b, COUNT(*) FROM d.t JOIN d.t u USING (b) GROUP BY b ORDER BY b");
     }
+  }
+
+  /** For a folder that outlives its test. */
+  public static void removeAtExit(Path folder, Runnable beforehand) {
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(() -> {
+              beforehand.run();
+              remove(folder);
+            }));
   }
 
   private static void remove(Path folder) {

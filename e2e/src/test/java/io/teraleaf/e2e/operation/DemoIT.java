@@ -95,7 +95,7 @@ class DemoIT {
   private Program dev(String... arguments) {
     return Program.of(Checkout.root().resolve("dev").toString())
         .with(arguments)
-        .withVariable("TERALEAF_JAVA_OPTS", Installation.JAVA_OPTIONS)
+        .withVariable("TERALEAF_JAVA_OPTS", Installation.javaOptions())
         .in(folder);
   }
 

@@ -44,7 +44,6 @@ class LauncherIT {
       node.process().destroy();
       assertThat(node.process().waitFor(Duration.ofSeconds(30))).as(node::output).isTrue();
       assertThat(node.process().exitValue()).isZero();
-      assertThat(node.process().exitValue()).isZero();
       assertThat(node.output()).doesNotContain("Exception", "ERROR");
     }
     try (NodeProcess node = NodeProcess.start(command);

@@ -18,7 +18,12 @@ record LeafTables(LocalLeaf leaf, ReadTarget target) implements TableSource {
     List<PartitionRows> opened = new ArrayList<>(2);
     try {
       leaf.requireNotDropped(table);
-      for (Primary primary : holding(table, shardHashes)) {
+      List<Primary> primaries = holding(table, shardHashes);
+      // A damaged one is named now. Else a read could wait in vain for a commit that it decides.
+      for (int later = 1; later < primaries.size(); later++) {
+        leaf.partition(primaries.get(later));
+      }
+      for (Primary primary : primaries) {
         TableSnapshot rows = leaf.partition(primary).snapshot(table.id(), target.view(), seek);
         opened.add(new PartitionRows(primary.index(), rows));
       }

@@ -179,8 +179,10 @@ final class Shipper {
       } catch (SqlException e) {
         // Merges have deleted segments that the records name, or the log is damaged.
         logLacksSegments = e.code() == ErrorCode.CORRUPT_FILE;
-// That is no news for the operator, unless it also happens after an image.
-throw logLacksSegments && continues ? Site.notPrimary(partition, "the follower needs an image") : e;
+        // That is no news for the operator, unless it also happens after an image.
+        throw logLacksSegments && continues
+            ? Site.notPrimary(partition, "the follower needs an image")
+            : e;
       }
       if (continues && replica.history().end().sequence() > first) {
         site.catchUps.increment();
