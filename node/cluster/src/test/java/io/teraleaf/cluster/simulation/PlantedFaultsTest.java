@@ -45,9 +45,7 @@ class PlantedFaultsTest {
     Hunt hunt = huntFor(bug);
     long seed =
         LongStream.rangeClosed(1, MOST_SEEDS)
-            .filter(each ->
-                violates(
-                    bug.whileActive(() -> Simulator.run(each, hunt.faults())), hunt.violation()))
+            .filter(each -> violates(Simulator.run(each, hunt.faults(), bug), hunt.violation()))
             .findFirst()
             .orElseThrow(() -> new AssertionError("No seed finds " + bug));
 

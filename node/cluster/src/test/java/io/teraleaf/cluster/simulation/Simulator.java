@@ -2,6 +2,7 @@ package io.teraleaf.cluster.simulation;
 
 import io.teraleaf.cluster.simulation.faults.Fault;
 import io.teraleaf.cluster.simulation.faults.Nemesis;
+import io.teraleaf.cluster.simulation.rewriting.PlantedFault;
 import io.teraleaf.cluster.simulation.rewriting.RewritingLoader;
 import io.teraleaf.cluster.simulation.runtime.Outcome;
 import java.io.IOException;
@@ -26,7 +27,12 @@ final class Simulator {
     return run(seed, List.of());
   }
 
-  static Outcome run(long seed, List<Fault> faults) {
+  /** Test classes run side by side, and a planted bug must reach no run but its own. */
+  static synchronized Outcome run(long seed, List<Fault> faults, PlantedFault bug) {
+    return bug.whileActive(() -> run(seed, faults));
+  }
+
+  static synchronized Outcome run(long seed, List<Fault> faults) {
     return LOADER.run(Scenario.class, seed, faults.stream().map(Fault::name).toList());
   }
 
