@@ -27,7 +27,7 @@ final class Simulator {
     return run(seed, List.of());
   }
 
-  /** Test classes run side by side, and a planted bug must reach no run but its own. */
+  /** A planted bug must reach no run but its own, even if tests run side by side. */
   static synchronized Outcome run(long seed, List<Fault> faults, PlantedFault bug) {
     return bug.whileActive(() -> run(seed, faults));
   }
