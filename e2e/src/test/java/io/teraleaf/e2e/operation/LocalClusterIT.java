@@ -77,7 +77,7 @@ class LocalClusterIT {
           .orElseThrow()
           .destroyForcibly();
       awaitOutput("leaf-2 is ready again");
-      Sql.execute(connection, "INSERT INTO d.t VALUES (2)");
+      Sql.execute(connection, "INSERT INTO d.t VALUES (2)", "BACKUP DATABASE d TO 'nightly'");
     }
     List<ProcessHandle> nodes = command.children().toList();
     stop();
@@ -87,6 +87,8 @@ class LocalClusterIT {
     launch();
     try (Connection connection = connect()) {
       assertThat(Sql.value(connection, "SELECT SUM(a) FROM d.t")).isEqualTo("3");
+      Sql.execute(connection, "RESTORE DATABASE d AS e FROM 'nightly'");
+      assertThat(Sql.value(connection, "SELECT SUM(a) FROM e.t")).isEqualTo("3");
     }
     List<ProcessHandle> orphans = command.children().toList();
     command.destroyForcibly();

@@ -2,6 +2,7 @@ package io.teraleaf.cluster;
 
 import static io.teraleaf.cluster.SimulatedCluster.DATABASE;
 import static io.teraleaf.cluster.SimulatedCluster.assertFails;
+import static io.teraleaf.cluster.SimulatedCluster.awaitThat;
 import static io.teraleaf.cluster.SimulatedCluster.ids;
 import static io.teraleaf.cluster.SimulatedNode.FOLDER;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,6 +33,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -281,6 +284,35 @@ class MembershipTest {
         "cannot make a partition",
         () -> cluster.createDatabase("none", 2));
     assertThat(cluster.aggregator().catalog().databases()).containsOnlyKeys(DATABASE);
+  }
+
+  @Test
+  void aFailedCreationLeavesADatabaseThatAnotherSessionUses() {
+    CompletableFuture<TableSchema> used = new CompletableFuture<>();
+    BiPredicate<SimulatedDisk.Call, Path> creates =
+        (call, path) ->
+            call == SimulatedDisk.Call.CREATE && path.startsWith(FOLDER.resolve("partitions"));
+    for (SimulatedNode leaf : cluster.nodes.subList(1, 3)) {
+      leaf.disk.failWhen(creates);
+      leaf.disk.beforeEachCall((call, path) -> {
+        if (creates.test(call, path)) {
+          used.join();
+        }
+      });
+    }
+    Thread.startVirtualThread(() -> {
+      awaitThat(() -> cluster.aggregator().catalog().database("shared").isPresent());
+      used.complete(cluster.createTable("shared", "kept", true));
+    });
+    assertFails(
+        ErrorCode.NODE_UNAVAILABLE,
+        "cannot make a partition",
+        () -> cluster.createDatabase("shared", 2));
+
+    cluster.nodes.forEach(node -> node.disk.heal());
+    cluster.awaitHealthy();
+    cluster.insert(used.join(), 0, 100);
+    assertThat(cluster.read(used.join())).isEqualTo(ids(0, 100));
   }
 
   @Test

@@ -5,6 +5,7 @@ import static io.teraleaf.cluster.SimulatedCluster.awaitThat;
 import static io.teraleaf.cluster.SimulatedCluster.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.cluster.admin.Administration;
 import io.teraleaf.cluster.catalog.Placement;
 import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
@@ -16,9 +17,11 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.storage.OptimizeMode;
 import io.teraleaf.storage.Partition;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -161,6 +164,38 @@ class ReplicationTest {
     awaitThat(() -> stats(follower).rebuilds() == 1);
     partitionOn(primary).replica().verify();
     assertSurvivorHas(primary, 1024);
+  }
+
+  @Test
+  void damageThatAMergeMeetsIsMended() {
+    create(1);
+    cluster.insert(table, 1024, 100);
+    cluster.insert(table, 1124, 100);
+    follower.disk.flipBit(files(follower, ".segment").getLast(), 65);
+    new Administration(cluster.aggregator().directory())
+        .handOver(primary.node().id())
+        .await(() -> false);
+    cluster.awaitHealthy();
+    assertFails(
+        ErrorCode.CORRUPT_FILE,
+        "is damaged",
+        () -> partitionOn(follower).optimize(table.id(), OptimizeMode.FULL));
+    awaitThat(() -> stats(primary).rebuilds() == 1);
+    assertSurvivorHas(follower, 1224);
+  }
+
+  @Test
+  void damageThatANewCopyMeetsIsMendedAtItsSource() {
+    create(1);
+    primary.disk.flipBit(files(primary, ".segment").getFirst(), 65);
+    SimulatedNode third = cluster.addLeaf();
+    third.start().awaitReady();
+    new Administration(cluster.aggregator().directory())
+        .setRedundancy(SimulatedCluster.DATABASE, OptionalInt.of(3), OptionalInt.empty())
+        .await(() -> false);
+    partitionOn(primary).replica().verify();
+    partitionOn(third).replica().verify();
+    assertThat(cluster.read(table)).isEqualTo(ids(0, 1024));
   }
 
   @Test

@@ -154,6 +154,7 @@ final class SimulatedCluster implements AutoCloseable {
       return survey.partitions().stream()
           .allMatch(each -> survey.isServed(each) && survey.hasSoundTarget(each));
     });
+    aggregator().directory().awaitSpread();
   }
 
   static void awaitThat(Callable<Boolean> condition) {

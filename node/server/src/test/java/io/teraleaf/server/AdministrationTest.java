@@ -116,6 +116,9 @@ class AdministrationTest {
     String leaf = nameOf("leaf-1");
     assertFails("REMOVE LEAF " + leaf, REFUSED, "Move its copies with DRAIN LEAF first");
     assertFails("HAND OVER LEAF " + leaf, STALLED, "has no other copy");
+    assertFails("REMOVE AGGREGATOR " + leaf, 1210, "Use REMOVE LEAF");
+    assertFails("REMOVE LEAF " + nameOf("aggregator"), 1210, "Use REMOVE AGGREGATOR");
+    assertFails("REMOVE LEAF 'leaf-1'", REFUSED, "Move its copies with DRAIN LEAF first");
     cluster.stop("leaf-1");
     awaitMetric("teraleaf_cluster_partitions", "state", "unavailable", 2);
     assertFails("REMOVE LEAF " + leaf, REFUSED, "DROP DATABASE of [d]");

@@ -125,6 +125,16 @@ final class LocalReplica implements Replica, WriteMemory.Holder {
   }
 
   @Override
+  public void suspect() {
+    folder.suspect();
+  }
+
+  @Override
+  public boolean takeSuspicion() {
+    return folder.takeSuspicion();
+  }
+
+  @Override
   public synchronized void lead(long epoch, Followers followers) {
     gate.requireOpen();
     Primary role = new Primary(resources, folder, state, journal, followers);

@@ -1,6 +1,5 @@
 package io.teraleaf.cluster.admin;
 
-import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.ClusterView;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.placement.Survey;
@@ -26,7 +25,7 @@ public final class Operation {
   }
 
   /**
-   * Returns once the work is done.
+   * Returns once the work is done, and every node knows.
    *
    * @throws SqlException {@code OPERATION_STALLED}, with the reason, if it makes no progress
    */
@@ -38,7 +37,8 @@ public final class Operation {
       ClusterView view = directory.view();
       Optional<Remainder> left = remainder.apply(new Survey(view));
       if (left.isEmpty()) {
-        catchUpWith(view.catalog());
+        // The caller may now stop a node, which no aggregator may then take for the last copy.
+        directory.awaitSpread();
         return;
       }
       if (cancelled.getAsBoolean()) {
@@ -50,14 +50,6 @@ public final class Operation {
       }
       // Reports change without the catalog doing so.
       directory.awaitNewer(directory.catalog(), Duration.ofMillis(pauseMillis));
-    }
-  }
-
-  /** So that the session's next statement sees the result. */
-  private void catchUpWith(Catalog done) {
-    Catalog own = directory.catalog();
-    if (own.version() < done.version()) {
-      directory.awaitNewer(own, Duration.ofSeconds(1));
     }
   }
 

@@ -100,10 +100,11 @@ record NewDatabase(
     }
   }
 
+  /** Sessions of other aggregators may have begun to use it, while this one was out of touch. */
   private void abandon(Directory directory, long id, SqlException failure) {
     try {
       directory.change(catalog ->
-          catalog.database(id).isPresent()
+          catalog.database(id).filter(database -> database.tables().isEmpty()).isPresent()
               ? List.of(new CatalogChange.DropDatabase(name))
               : List.of());
     } catch (SqlException again) {

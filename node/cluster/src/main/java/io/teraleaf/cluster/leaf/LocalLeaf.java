@@ -123,7 +123,11 @@ public final class LocalLeaf implements Leaf {
     List<PartitionId> held = copiesOf(table);
     double cores = Runtime.getRuntime().availableProcessors() * cpuPercent / 100.0;
     double share = cpuPercent == 100 ? 1 : Math.min(1, cores / held.size());
-    Parallel.forEach(held, each -> copies.copy(each).buildIndex(table, index, share, cancelled));
+    try {
+      Parallel.forEach(held, each -> copies.copy(each).buildIndex(table, index, share, cancelled));
+    } catch (SqlException e) {
+      throw noted(held.getFirst(), e);
+    }
   }
 
   @Override
@@ -336,7 +340,7 @@ public final class LocalLeaf implements Leaf {
     try {
       work.run();
     } catch (SqlException e) {
-      throw noted(primary, e);
+      throw noted(primary.partition(), e);
     }
   }
 
@@ -344,14 +348,14 @@ public final class LocalLeaf implements Leaf {
     try {
       return work.get();
     } catch (SqlException e) {
-      throw noted(primary, e);
+      throw noted(primary.partition(), e);
     }
   }
 
   /** Has a damaged copy found and rebuilt. */
-  private SqlException noted(Primary primary, SqlException failure) {
+  private SqlException noted(PartitionId partition, SqlException failure) {
     if (failure.code() == ErrorCode.CORRUPT_FILE) {
-      copies.suspect(primary.partition().databaseId());
+      copies.suspect(partition.databaseId());
     }
     return failure;
   }
@@ -372,7 +376,7 @@ public final class LocalLeaf implements Leaf {
       try {
         return rows.next();
       } catch (SqlException e) {
-        throw noted(first, e);
+        throw noted(first.partition(), e);
       }
     }
 

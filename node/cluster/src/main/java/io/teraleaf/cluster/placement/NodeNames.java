@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the node that a statement names: by its id, its address, or a host that no other has. */
+/**
+ * Finds the node that a statement names: by its id, its address, or a host or host name that no
+ * other has.
+ */
 public record NodeNames(String kind, List<NodeEntry> nodes) {
   public static NodeNames ofLeaves(Catalog catalog) {
     return new NodeNames("leaf", catalog.leaves());
@@ -27,7 +30,11 @@ public record NodeNames(String kind, List<NodeEntry> nodes) {
     List<NodeEntry> found =
         nodes.stream()
             .filter(node ->
-                Stream.of(node.address().toString(), node.id().toString(), node.address().host())
+                Stream.of(
+                        node.address().toString(),
+                        node.id().toString(),
+                        node.address().host(),
+                        node.host())
                     .anyMatch(name::equalsIgnoreCase))
             .toList();
     if (found.size() > 1) {

@@ -66,9 +66,19 @@ public final class Copies implements AutoCloseable {
     folder.loadCatalog().ifPresentOrElse(this::recover, this::requireNoStrayData);
     serve(peers);
     ticker.start(() -> {
-      Parallel.attemptInTurn(copies.values(), Copy::tick);
+      Parallel.attemptInTurn(copies.values(), this::tick);
       return true;
     });
+  }
+
+  private void tick(Copy copy) {
+    copy.tick();
+    Partition open = copy.folder.partition();
+    long database = copy.id.databaseId();
+    // A check that is under way may have passed this copy already.
+    if (open != null && !beingVerified.contains(database) && open.replica().takeSuspicion()) {
+      suspect(database);
+    }
   }
 
   private void recover(Catalog stored) {

@@ -196,14 +196,22 @@ final class Shipper {
     if (!site.authority.holdsLease()) {
       throw Site.notPrimary(partition, "the leaf has no lease");
     }
-    CopyImage image = source.image();
-    ByteWriter message = StreamMessage.IMAGE.start(image.checkpoint().state().remaining());
-    image.write(message);
-    to.send(message);
-    to.awaitSynced();
-    site.rebuilds.increment();
-    log(Level.INFO, "has been rebuilt");
-    return image.checkpoint().history().end().sequence();
+    try {
+      CopyImage image = source.image();
+      ByteWriter message = StreamMessage.IMAGE.start(image.checkpoint().state().remaining());
+      image.write(message);
+      to.send(message);
+      to.awaitSynced();
+      site.rebuilds.increment();
+      log(Level.INFO, "has been rebuilt");
+      return image.checkpoint().history().end().sequence();
+    } catch (SqlException e) {
+      // The follower checks what arrives, but the damage is most likely here.
+      if (e.code() == ErrorCode.CORRUPT_FILE) {
+        replica.suspect();
+      }
+      throw e;
+    }
   }
 
   /**

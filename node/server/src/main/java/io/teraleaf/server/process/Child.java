@@ -24,6 +24,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Child {
   private static final String STOP_WITH_INPUT = "teraleaf.stop-with-input";
+  private static final String BACKUP_ROOT = "TERALEAF_BACKUP_ROOT";
   private static final String JAVA_OPTIONS = "TERALEAF_JAVA_OPTS";
   private static final String OWN_JAVA_OPTIONS = "-Xms64m -Xmx512m -D" + STOP_WITH_INPUT + "=true ";
   private static final Duration STOP_LIMIT = Duration.ofSeconds(30);
@@ -55,8 +56,11 @@ public final class Child {
     // These would lead the nodes into another cluster, or away from each other.
     variables.keySet().removeAll(Set.of("TERALEAF_JOIN", "TERALEAF_ADVERTISE"));
     variables.put(JAVA_OPTIONS, OWN_JAVA_OPTIONS + environment.getOrDefault(JAVA_OPTIONS, ""));
-    variables.putIfAbsent("TERALEAF_BACKUP_ROOT", layout.data().resolve("backups").toString());
     try {
+      if (environment.getOrDefault(BACKUP_ROOT, "").isEmpty()) {
+        variables.put(
+            BACKUP_ROOT, Files.createDirectories(layout.data().resolve("backups")).toString());
+      }
       Child child = new Child(builder.start(), log);
       Thread.ofPlatform().name(node.name()).daemon().start(child::readOutput);
       return child;

@@ -11,6 +11,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.sql.statement.Statement;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The statements that administer the cluster. Each first commits the open transaction. */
 final class ClusterStatements {
@@ -61,6 +62,7 @@ final class ClusterStatements {
       Statement.ChangeDuty change, NodeNames names, Warnings warnings) {
     Optional<NodeEntry> node = names.find(change.node());
     if (node.isEmpty()) {
+      refuseOtherRole(change);
       warnings.warn(ErrorCode.BAD_ARGUMENTS, names.missing(change.node()));
     } else if (change.leaf() && node.get().role().isAggregator()) {
       throw new SqlException(
@@ -69,5 +71,18 @@ final class ClusterStatements {
               .formatted(node.get().address()));
     }
     return node.map(found -> administration.remove(found.id()));
+  }
+
+  /** Only an id or an address counts, as a host may have had a node of each role. */
+  private void refuseOtherRole(Statement.ChangeDuty change) {
+    for (NodeEntry node : directory.catalog().nodes()) {
+      if (Stream.of(node.id(), node.address())
+          .anyMatch(name -> name.toString().equalsIgnoreCase(change.node()))) {
+        throw new SqlException(
+            ErrorCode.BAD_ARGUMENTS,
+            "Node %s has the role '%s'. Use REMOVE %s"
+                .formatted(node.address(), node.role(), change.leaf() ? "AGGREGATOR" : "LEAF"));
+      }
+    }
   }
 }

@@ -89,6 +89,7 @@ class LocalClusterTest {
         .contains("--host-name leaf-1", "--join 127.0.0.1:300,127.0.0.1:301");
     stopCluster();
     assertThat(folder.resolve("leaf-1/stopped")).exists();
+    assertThat(folder.resolve("backups")).isDirectory();
 
     launch(null, null);
     awaitOutput("Teraleaf cluster ready");

@@ -22,6 +22,12 @@ public interface Replica {
   /** Fails with {@code CORRUPT_FILE} if a segment is damaged or missing. It reads them all. */
   void verify();
 
+  /** Notes that a segment seems damaged, as recovery, merges and index work do by themselves. */
+  void suspect();
+
+  /** Whether there has been a reason to {@link #verify} since the last call. */
+  boolean takeSuspicion();
+
   /** Makes it the primary. No sink may be open. */
   void lead(long epoch, Followers followers);
 

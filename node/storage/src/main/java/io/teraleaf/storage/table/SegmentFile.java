@@ -138,6 +138,7 @@ public final class SegmentFile {
 
   public void markDamaged() {
     damaged = true;
+    folder.suspect();
   }
 
   void retain() {

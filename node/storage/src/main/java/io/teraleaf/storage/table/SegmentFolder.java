@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -54,6 +55,7 @@ public final class SegmentFolder {
   private final AtomicLong lastUnsharedId = new AtomicLong(FIRST_UNSHARED_ID);
   private final AtomicInteger holds = new AtomicInteger();
   private volatile @Nullable Listener listener;
+  private final AtomicBoolean suspected = new AtomicBoolean();
   private volatile boolean abandoned;
   private final Set<SegmentFile> files = ConcurrentHashMap.newKeySet();
   private final Queue<SegmentFile> unreferenced = new ConcurrentLinkedQueue<>();
@@ -68,6 +70,15 @@ public final class SegmentFolder {
     this.disk = disk;
     this.directory = directory;
     this.writers = writers;
+  }
+
+  public void suspect() {
+    suspected.set(true);
+  }
+
+  /** Whether a segment has seemed damaged since the last call. */
+  public boolean takeSuspicion() {
+    return suspected.getAndSet(false);
   }
 
   /** Readies the conditions of partial indexes. */
