@@ -168,14 +168,9 @@ public final class SessionVariables {
     return selectLimit;
   }
 
-  /** How long a statement waits for one row lock. */
+  /** How long a statement waits for one row lock, or for the writers of a table it changes. */
   public Duration lockWait() {
     return lockWait;
-  }
-
-  /** How long a change to a table waits for the transactions that write to it. */
-  public Duration definitionWait() {
-    return seconds(SystemVariables.DEFINITION_WAIT_TIMEOUT);
   }
 
   public ExecutionOptions executionOptions(boolean profile) {

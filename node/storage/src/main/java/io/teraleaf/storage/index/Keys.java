@@ -21,9 +21,6 @@ public final class Keys {
     void accept(int key, int position);
   }
 
-  /** The most memory that searches add for each key. */
-  public static final int BYTES_PER_KEY = 18;
-
   /** The smallest and largest of a column's values that are not NULL; NULL if there are none. */
   record Extent(Value min, Value max) {}
 

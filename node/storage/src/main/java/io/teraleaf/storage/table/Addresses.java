@@ -39,8 +39,4 @@ public final class Addresses {
   public static long ofUncommitted(long number) {
     return 2L << KIND_SHIFT | number;
   }
-
-  public static boolean isUncommitted(long container) {
-    return container >>> KIND_SHIFT == 2;
-  }
 }
