@@ -168,9 +168,10 @@ class FailoverTest {
     cluster.aggregator().optimize(items, OptimizeMode.FULL);
     UUID sound = primaryOf(0).node().id();
     victim.close();
+    // In every partition, since a fragment that has given rows cannot go elsewhere.
     List<Path> segments =
         victim.filesUnder("partitions").stream()
-            .filter(file -> file.toString().matches(".*/\\d+-1/.*\\.segment"))
+            .filter(file -> file.toString().endsWith(".segment"))
             .toList();
     assertThat(segments).isNotEmpty();
     segments.forEach(file -> victim.disk.flipBit(file, victim.disk.size(file) / 3));

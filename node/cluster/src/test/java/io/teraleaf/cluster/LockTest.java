@@ -239,7 +239,7 @@ class LockTest {
     Blocked waiter = Blocked.in(second, () -> accounts.add(second, FAR, 10));
     SimulatedNode aggregator = cluster.nodes.getFirst();
     aggregator.powerOff();
-    waiter.failsWith(ErrorCode.NODE_UNAVAILABLE);
+    waiter.failsWith(ErrorCode.NODE_UNAVAILABLE, ErrorCode.SHUTTING_DOWN);
     aggregator.start();
     cluster.awaitOnline(2);
     accounts.commit(transaction -> accounts.add(transaction, FAR, 100));

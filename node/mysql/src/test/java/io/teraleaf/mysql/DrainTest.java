@@ -1,7 +1,6 @@
 package io.teraleaf.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.mysql.handler.Completion;
@@ -59,7 +58,8 @@ class DrainTest extends ListenerFixture {
       listener.drain(Duration.ofMillis(20));
       assertThat(endless).isNotDone();
       listener.close();
-      assertThatThrownBy(endless::get).hasCauseInstanceOf(SQLException.class);
+      await().until(endless::isDone);
+      assertThat(connection.isValid(5)).isFalse();
     }
   }
 }

@@ -36,7 +36,7 @@ class RollingIndexTest {
     main = cluster.connect();
     execute(
         main,
-        "CREATE DATABASE test PARTITIONS 2",
+        "CREATE DATABASE test PARTITIONS 2 REPLICAS 1",
         "USE test",
         "CREATE TABLE t (id INT PRIMARY KEY, a INT, KEY i (a) WHERE id <= 1000)");
     execute(main, "INSERT INTO t VALUES (1, 1)");

@@ -77,6 +77,8 @@ public final class Resolver implements AutoCloseable {
 
   /** A transaction's coordinator is given a moment, unless it was prepared in an earlier epoch. */
   private void settleDueDoubts(Catalog catalog) {
+    // Taken before the doubts are listed, so that none is settled twice.
+    Set<PartitionId> busyHomes = Set.copyOf(homesBeingAsked);
     Set<Primary> servedNow = new HashSet<>();
     List<Doubt> found = new ArrayList<>();
     catalog.databases().values().forEach(database -> addDoubts(database, servedNow, found));
@@ -95,7 +97,8 @@ public final class Resolver implements AutoCloseable {
     dueNanos = due;
     // On threads of their own, so that a frozen home delays no other.
     byHome.forEach((home, doubts) -> {
-      if (homesBeingAsked.add(home)) {
+      if (!busyHomes.contains(home)) {
+        homesBeingAsked.add(home);
         Thread.startVirtualThread(() -> ask(home, catalog.placementOf(home).orElseThrow(), doubts));
       }
     });
