@@ -73,12 +73,6 @@ public final class LocalLeaf implements Leaf {
     return fragments.intValue();
   }
 
-  public void abortOpenTransactions() {
-    for (Partition partition : copies.primaries()) {
-      partition.active().forEach(partition::abortIfActive);
-    }
-  }
-
   /** For when its aggregator is lost. A transaction that has begun to prepare or commit stays. */
   public void abortIfActive(Primary primary, long transaction) {
     ifServed(primary, partition -> partition.abortIfActive(transaction));
@@ -138,8 +132,12 @@ public final class LocalLeaf implements Leaf {
       BooleanSupplier cancelled) {
     List<PartitionId> held = copiesOf(table);
     double share = coreShare(cpuPercent, held.size());
-    Parallel.forEach(
-        held, each -> copies.copy(each).buildIndex(table, index, anew, share, cancelled));
+    try {
+      Parallel.forEach(
+          held, each -> copies.copy(each).buildIndex(table, index, anew, share, cancelled));
+    } catch (SqlException e) {
+      throw noted(held.getFirst(), e);
+    }
   }
 
   /** Of one core, for each of the partitions that work side by side. */
@@ -358,7 +356,7 @@ public final class LocalLeaf implements Leaf {
     try {
       work.run();
     } catch (SqlException e) {
-      throw noted(primary, e);
+      throw noted(primary.partition(), e);
     }
   }
 
@@ -366,14 +364,14 @@ public final class LocalLeaf implements Leaf {
     try {
       return work.get();
     } catch (SqlException e) {
-      throw noted(primary, e);
+      throw noted(primary.partition(), e);
     }
   }
 
   /** Has a damaged copy found and rebuilt. */
-  private SqlException noted(Primary primary, SqlException failure) {
+  private SqlException noted(PartitionId partition, SqlException failure) {
     if (failure.code() == ErrorCode.CORRUPT_FILE) {
-      copies.suspect(primary.partition().databaseId());
+      copies.suspect(partition.databaseId());
     }
     return failure;
   }
@@ -394,7 +392,7 @@ public final class LocalLeaf implements Leaf {
       try {
         return rows.next();
       } catch (SqlException e) {
-        throw noted(first, e);
+        throw noted(first.partition(), e);
       }
     }
 

@@ -42,6 +42,7 @@ final class Shipper {
   private final Reign reign;
   private final UUID follower;
   private final Semaphore wakeups = new Semaphore(0);
+  private final Semaphore changes = new Semaphore(0);
   private volatile @Nullable Link link;
   private volatile boolean online = true;
   private volatile boolean stopped;
@@ -79,6 +80,7 @@ final class Shipper {
     online = now;
     if (now) {
       wakeups.release();
+      changes.release();
     } else {
       closeLink("it is offline");
     }
@@ -146,10 +148,7 @@ final class Shipper {
       catchUp(opened);
       behindSince = null;
       lastTrouble = "";
-      while (opened.isOpen() && !reign.inSync.placement().inSync().contains(follower)) {
-        attempt(() -> reign.inSync.include(opened));
-        Site.pause(FIRST_PAUSE);
-      }
+      keepInSync(opened);
       String reason = opened.awaitEnd();
       if (!stopped) {
         site.lostFollowers.increment();
@@ -161,6 +160,20 @@ final class Shipper {
       }
       opened.close("it could not catch up");
       reign.dismiss(opened);
+    }
+  }
+
+  /** Until the link ends, as a removal that was proposed for an earlier link may commit late. */
+  private void keepInSync(Link level) {
+    level.onEnd(changes::release);
+    while (level.isOpen()) {
+      if (reign.inSync.placement().inSync().contains(follower)) {
+        changes.acquireUninterruptibly();
+        changes.drainPermits();
+      } else {
+        attempt(() -> reign.inSync.include(level));
+        Site.pause(FIRST_PAUSE);
+      }
     }
   }
 
@@ -180,7 +193,10 @@ final class Shipper {
       } catch (SqlException e) {
         // Merges have deleted segments that the records name, or the log is damaged.
         logLacksSegments = e.code() == ErrorCode.CORRUPT_FILE;
-        throw e;
+        // That is no news for the operator, unless it also happens after an image.
+        throw logLacksSegments && continues
+            ? Site.notPrimary(partition, "the follower needs an image")
+            : e;
       }
       if (continues && replica.history().end().sequence() > first) {
         site.catchUps.increment();
@@ -194,14 +210,22 @@ final class Shipper {
     if (!site.authority.holdsLease()) {
       throw Site.notPrimary(partition, "the leaf has no lease");
     }
-    CopyImage image = source.image();
-    ByteWriter message = StreamMessage.IMAGE.start(image.checkpoint().state().remaining());
-    image.write(message);
-    to.send(message);
-    to.awaitSynced();
-    site.rebuilds.increment();
-    log(Level.INFO, "has been rebuilt");
-    return image.checkpoint().history().end().sequence();
+    try {
+      CopyImage image = source.image();
+      ByteWriter message = StreamMessage.IMAGE.start(image.checkpoint().state().remaining());
+      image.write(message);
+      to.send(message);
+      to.awaitSynced();
+      site.rebuilds.increment();
+      log(Level.INFO, "has been rebuilt");
+      return image.checkpoint().history().end().sequence();
+    } catch (SqlException e) {
+      // The follower checks what arrives, but the damage is most likely here.
+      if (e.code() == ErrorCode.CORRUPT_FILE) {
+        replica.suspect();
+      }
+      throw e;
+    }
   }
 
   /**

@@ -26,6 +26,15 @@ public enum PlantedFault {
 
   ACKNOWLEDGE_WITHOUT_A_SYNC("log/LogFile\\.sync", "sync", PlantedFault::skip),
 
+  /** A follower confirms records, and then drops them. */
+  CONFIRM_WITHOUT_STORING(
+      "replication/Inflow\\.run",
+      "append",
+      (out, _) ->
+          out.invokeinterface(Replacements.describe(Runnable.class), "run", ConstantDescs.MTD_void)
+              .pop()
+              .pop()
+              .pop()),
   READ_WITHOUT_A_LEASE("replication/Reign\\.isCurrent", "holdsLease", PlantedFault::answerTrue),
 
   /** An aggregator takes snapshots by its own clock. */
@@ -75,8 +84,8 @@ public enum PlantedFault {
   }
 
   /** Called by rewritten code. */
-  public static boolean isActive(int ordinal) {
-    return active != null && active.ordinal() == ordinal;
+  public static boolean isActive(String name) {
+    return active != null && active.name().equals(name);
   }
 
   /**
@@ -92,9 +101,11 @@ public enum PlantedFault {
   private CodeTransform transform() {
     return (out, element) -> {
       if (element instanceof InvokeInstruction call && call.name().equalsString(callee)) {
-        out.loadConstant(ordinal())
+        out.loadConstant(name())
             .invokestatic(
-                SELF, "isActive", MethodTypeDesc.of(ConstantDescs.CD_boolean, ConstantDescs.CD_int))
+                SELF,
+                "isActive",
+                MethodTypeDesc.of(ConstantDescs.CD_boolean, ConstantDescs.CD_String))
             .ifThenElse(planted -> substitute.emit(planted, call), sound -> sound.with(call));
       } else {
         out.with(element);
