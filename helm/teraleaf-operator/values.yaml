@@ -28,7 +28,7 @@ rbac:
 # The heap is 30% of the memory limit.
 resources:
   requests:
-    cpu: 50m
+    cpu: 200m
     memory: 256Mi
   limits:
     memory: 384Mi

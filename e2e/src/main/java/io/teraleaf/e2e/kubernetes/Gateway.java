@@ -12,29 +12,29 @@ import java.net.ServerSocket;
  */
 final class Gateway {
   private static final String NAME = "gateway";
-  private static final String POD =
-      """
-      apiVersion: v1
-      kind: Pod
-      metadata: {name: %s}
-      spec:
-        terminationGracePeriodSeconds: 0
-        containers:
-          - name: gateway
-            image: "%s"
-            command: [sleep, infinity]
-            securityContext:
-              runAsNonRoot: true
-              allowPrivilegeEscalation: false
-              capabilities: {drop: [ALL]}
-              seccompProfile: {type: RuntimeDefault}
-      """;
 
   private final TestNamespace home;
 
   Gateway(TestNamespace home, Images images) throws IOException, InterruptedException {
     this.home = home;
-    home.apply(POD.formatted(NAME, images.node()));
+    home.apply(
+        """
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: %s}
+        spec:
+          terminationGracePeriodSeconds: 0
+          containers:
+            - name: gateway
+              image: "%s"
+              command: [sleep, infinity]
+              securityContext:
+                runAsNonRoot: true
+                allowPrivilegeEscalation: false
+                capabilities: {drop: [ALL]}
+                seccompProfile: {type: RuntimeDefault}
+        """
+            .formatted(NAME, images.node()));
   }
 
   Tunnel tunnelTo(String host, int port) throws IOException, InterruptedException {

@@ -74,24 +74,28 @@ public final class Operator {
         "--raw=/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics".formatted(home.name(), podName()));
   }
 
-  /** The audit events of its requests so far, where the Kubernetes is the throwaway one. */
-  public Optional<List<JsonNode>> requests() throws IOException {
+  /** The audit events of its present pod's requests, where the Kubernetes is the throwaway one. */
+  public Optional<List<JsonNode>> requests() throws IOException, InterruptedException {
     if (api.localNode().isEmpty()) {
       return Optional.empty();
     }
-    String account =
-        home.client().serviceAccounts().withName(RELEASE).require().getMetadata().getUid();
+    String pod = pod().getMetadata().getUid();
     return Optional.of(
         api.localNode().get().audit().stream()
-            .filter(event -> event.at("/user/uid").asText().equals(account))
+            .filter(event ->
+                event
+                    .at("/user/extra/authentication.kubernetes.io~1pod-uid/0")
+                    .asText()
+                    .equals(pod))
             .toList());
   }
 
   private String podName() throws IOException, InterruptedException {
-    return Waiting.until("one operator", this::pods, pods -> pods.size() == 1)
-        .getFirst()
-        .getMetadata()
-        .getName();
+    return pod().getMetadata().getName();
+  }
+
+  private Pod pod() throws IOException, InterruptedException {
+    return Waiting.until("one operator", this::pods, pods -> pods.size() == 1).getFirst();
   }
 
   private List<Pod> pods() {

@@ -150,7 +150,7 @@ public final class TestNamespace implements AutoCloseable {
     List<String> questions = new ArrayList<>();
     questions.add("get pods,persistentvolumeclaims --output=wide");
     questions.add("get teraleafclusters --output=jsonpath={.items[*].status}");
-    questions.add("events");
+    questions.add("events --types=Warning");
     for (Pod pod : client.pods().list().getItems()) {
       questions.add("logs --tail=" + LOG_LINES + " " + pod.getMetadata().getName());
     }

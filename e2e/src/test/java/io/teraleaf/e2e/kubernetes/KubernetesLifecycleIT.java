@@ -98,26 +98,6 @@ class KubernetesLifecycleIT {
 
   @Test
   @Order(2)
-  void anImageThatCrashesCostsOnePodUntilItIsReverted() throws Exception {
-    Map<String, String> others = Identities.ofProcesses(cluster);
-    others.remove(cluster.leaf(0));
-
-    // Without its own settings, the operator's image ends at once.
-    cluster.edit("image: '" + kubernetes.images().operator() + "'");
-    assertThat(cluster.awaitCondition("Degraded", "True", "PodCrashing").path("message").asText())
-        .contains(cluster.leaf(0));
-    writer.awaitProgress();
-    cluster.edit("image: null");
-
-    cluster.awaitSettled();
-    assertThat(Identities.ofProcesses(cluster)).containsAllEntriesOf(others);
-    assertThat(containers())
-        .extracting(Container::getImage)
-        .containsOnly(kubernetes.images().node());
-  }
-
-  @Test
-  @Order(3)
   void aLostVolumeIsRebuiltBeforeARollThatEndsAtTheLastOfTwoRevisions() throws Exception {
     Map<String, String> nodes = Identities.ofNodes(cluster);
     String image = kubernetes.nextNodeImage();
@@ -176,12 +156,32 @@ class KubernetesLifecycleIT {
   }
 
   @Test
+  @Order(3)
+  void anImageThatCrashesCostsOnePodUntilItIsReverted() throws Exception {
+    Map<String, String> others = Identities.ofProcesses(cluster);
+    others.remove(cluster.leaf(0));
+
+    // Without its own settings, the operator's image ends at once.
+    cluster.edit("image: '" + kubernetes.images().operator() + "'");
+    assertThat(cluster.awaitCondition("Degraded", "True", "PodCrashing").path("message").asText())
+        .contains(cluster.leaf(0));
+    writer.awaitProgress();
+    cluster.edit("image: null");
+
+    cluster.awaitSettled();
+    assertThat(Identities.ofProcesses(cluster)).containsAllEntriesOf(others);
+    assertThat(containers())
+        .extracting(Container::getImage)
+        .containsOnly(kubernetes.nextNodeImage());
+  }
+
+  @Test
   @Order(4)
   void aNewOperatorBringsItsDefinitionsAndWritesNothingToASettledCluster(@TempDir Path folder)
       throws Exception {
     Map<String, String> processes = Identities.ofProcesses(cluster);
     String version = cluster.resource().at("/metadata/resourceVersion").asText();
-    int earlierRequests = operator.requests().map(List::size).orElse(0);
+    operator.requests().ifPresent(KubernetesLifecycleIT::noneWasForbidden);
 
     operator.install(
         chartWithOneMoreCategory(folder),
@@ -196,7 +196,7 @@ class KubernetesLifecycleIT {
     operator
         .requests()
         .ifPresent(requests ->
-            assertThat(requests.subList(earlierRequests, requests.size()))
+            assertThat(requests)
                 .filteredOn(
                     request -> request.at("/objectRef/namespace").asText().equals(namespace.name()))
                 .extracting(request -> request.path("verb").asText())
@@ -382,7 +382,6 @@ class KubernetesLifecycleIT {
     return chart;
   }
 
-  /** Growing a claim of a class that cannot is forbidden too, but not for want of a right. */
   private static void noneWasForbidden(List<JsonNode> requests) {
     assertThat(requests)
         .isNotEmpty()

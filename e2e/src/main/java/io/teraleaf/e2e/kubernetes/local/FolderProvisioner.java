@@ -24,36 +24,6 @@ import java.util.Map;
  */
 final class FolderProvisioner implements AutoCloseable {
   private static final String NAME = "e2e.teraleaf.io/folders";
-  private static final String DEFAULT_CLASS =
-      """
-      apiVersion: storage.k8s.io/v1
-      kind: StorageClass
-      metadata:
-        name: folders
-        annotations: {storageclass.kubernetes.io/is-default-class: "true"}
-      provisioner: %s
-      volumeBindingMode: WaitForFirstConsumer
-      allowVolumeExpansion: true
-      """;
-  private static final String VOLUME =
-      """
-      apiVersion: v1
-      kind: PersistentVolume
-      metadata:
-        name: %s
-        annotations: {pv.kubernetes.io/provisioned-by: %s}
-      spec:
-        accessModes: %s
-        persistentVolumeReclaimPolicy: Delete
-        storageClassName: %s
-        capacity: {storage: "%s"}
-        claimRef: {namespace: "%s", name: "%s", uid: "%s"}
-        local: {path: "%s"}
-        nodeAffinity:
-          required:
-            nodeSelectorTerms:
-              - matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: ["%s"]}]
-      """;
   private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
   private static final Duration INTERVAL = Duration.ofMillis(100);
 
@@ -66,7 +36,20 @@ final class FolderProvisioner implements AutoCloseable {
   FolderProvisioner(KubernetesClient client, Path folder) {
     this.client = client;
     this.folder = folder;
-    client.resource(DEFAULT_CLASS.formatted(NAME)).create();
+    client
+        .resource(
+            """
+            apiVersion: storage.k8s.io/v1
+            kind: StorageClass
+            metadata:
+              name: folders
+              annotations: {storageclass.kubernetes.io/is-default-class: "true"}
+            provisioner: %s
+            volumeBindingMode: WaitForFirstConsumer
+            allowVolumeExpansion: true
+            """
+                .formatted(NAME))
+        .create();
     claims = client.persistentVolumeClaims().inAnyNamespace().inform();
     volumes = client.persistentVolumes().inform();
     worker = Thread.ofPlatform().daemon().start(this::work);
@@ -107,25 +90,48 @@ final class FolderProvisioner implements AutoCloseable {
     Quantity wanted = requireNonNull(claim.getSpec().getResources().getRequests().get("storage"));
     Quantity given = claim.getStatus().getCapacity().get("storage");
     if (given == null && volumes.getStore().getByKey(name) == null) {
-      client
-          .resource(
-              VOLUME.formatted(
-                  name,
-                  NAME,
-                  claim.getSpec().getAccessModes(),
-                  claim.getSpec().getStorageClassName(),
-                  wanted,
-                  claim.getMetadata().getNamespace(),
-                  claim.getMetadata().getName(),
-                  claim.getMetadata().getUid(),
-                  Files.createDirectories(folder.resolve(name)),
-                  node))
-          .create();
+      provision(name, claim, wanted, node);
     } else if (given != null && given.compareTo(wanted) < 0) {
       String growth = "{\"%s\": {\"capacity\": {\"storage\": \"%s\"}}}";
       client.persistentVolumes().withName(name).patch(MERGE, growth.formatted("spec", wanted));
       client.resource(claim).subresource("status").patch(MERGE, growth.formatted("status", wanted));
     }
+  }
+
+  private void provision(String name, PersistentVolumeClaim claim, Quantity wanted, String node)
+      throws IOException {
+    client
+        .resource(
+            """
+            apiVersion: v1
+            kind: PersistentVolume
+            metadata:
+              name: %s
+              annotations: {pv.kubernetes.io/provisioned-by: %s}
+            spec:
+              accessModes: %s
+              persistentVolumeReclaimPolicy: Delete
+              storageClassName: %s
+              capacity: {storage: "%s"}
+              claimRef: {namespace: "%s", name: "%s", uid: "%s"}
+              local: {path: "%s"}
+              nodeAffinity:
+                required:
+                  nodeSelectorTerms:
+                    - matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: ["%s"]}]
+            """
+                .formatted(
+                    name,
+                    NAME,
+                    claim.getSpec().getAccessModes(),
+                    claim.getSpec().getStorageClassName(),
+                    wanted,
+                    claim.getMetadata().getNamespace(),
+                    claim.getMetadata().getName(),
+                    claim.getMetadata().getUid(),
+                    Files.createDirectories(folder.resolve(name)),
+                    node))
+        .create();
   }
 
   private void reclaim(PersistentVolume volume) throws IOException {
