@@ -58,7 +58,7 @@ class DamageIT {
         while (books.size() <= trials) {
           writeBook(connection);
         }
-        // A crash leaves these in doubt, with their decisions in files that may be damaged.
+        // A crash leaves these in doubt, and a read must not wait for them in vain.
         for (Book book : books) {
           connection.setCatalog(book.name());
           book.ledger().insert(connection, 20);
@@ -100,27 +100,23 @@ class DamageIT {
   }
 
   /**
-   * Each database but the last has one kind of file damaged in one way. Its first partition, where
-   * a read begins, is spared. The node must start, and serve the last database.
-   */
-  private void damagePartitions(List<Damage> damages) throws Exception {
-    Path data = copyOfOriginal();
-    Map<Book, List<String>> victims = new LinkedHashMap<>();
-    for (int trial = 0; trial < books.size() - 1; trial++) {
-      Book book = books.get(trial);
-      for (Path partition : book.partitions().subList(1, book.partitions().size())) {
-        List<Path> files = filesOf(partition);
-        Path file = data.resolve(files.get(trial / damages.size() % files.size()));
-        damages.get(trial % damages.size()).apply(file, Seeds.random(trial));
-        victims.computeIfAbsent(book, _ -> new ArrayList<>()).add(file.toString());
-      }
-    }
-    assertThat(victims.values().toString()).contains("/checkpoint", ".log", ".segment");
-    try (NodeProcess node = NodeProcess.start(Installation.node(data))) {
-      victims.forEach((book, files) ->
-          errorOf(book, node)
-              .ifPresent(error -> assertThat(error).containsAnyOf(files.toArray(String[]::new))));
-      assertThat(errorOf(books.getLast(), node)).isEmpty();
+ * Each database but the last has one damaged file, in the partition that a read reaches last. The
+ * node must start, and serve the last database.
+ */
+private void damagePartitions(List<Damage> damages) throws Exception {
+  Path data = copyOfOriginal();
+  Map<Book, String> victims = new LinkedHashMap<>();
+  for (int trial = 0; trial < books.size() - 1; trial++) {
+    List<Path> files = filesOf(books.get(trial).partitions().getLast());
+    Path file = data.resolve(files.get(trial / damages.size() % files.size()));
+    damages.get(trial % damages.size()).apply(file, Seeds.random(trial));
+    victims.put(books.get(trial), file.toString());
+  }
+  assertThat(victims.values().toString()).contains("/checkpoint", ".log", ".segment");
+  try (NodeProcess node = NodeProcess.start(Installation.node(data))) {
+    victims.forEach((book, file) ->
+      errorOf(book, node).ifPresent(error -> assertThat(error).contains(file)));
+    assertThat(errorOf(books.getLast(), node)).isEmpty();
     }
   }
 

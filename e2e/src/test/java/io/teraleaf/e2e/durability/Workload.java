@@ -24,7 +24,7 @@ import java.util.TreeMap;
 /** The bank and the ledger, worked on through several aggregators, and the checks of both. */
 final class Workload {
   /** Leaves the nodes of a small machine time for their heartbeats. */
-  private static final Duration PAUSE = Duration.ofMillis(40);
+  private static final Duration PAUSE = Duration.ofMillis(100);
 
   private static final String TABLES =
       "SELECT CONCAT(table_schema, '.', table_name) FROM information_schema.tables WHERE table_type = 'BASE TABLE'";
@@ -56,13 +56,13 @@ final class Workload {
           "books",
           (connection, _) -> ledger.verify(connection),
           Seeds.random(),
-          PAUSE.multipliedBy(10));
+          PAUSE.multipliedBy(5));
       traffic.add(
           aggregator,
           "bank",
           (connection, _) -> bank.audit(connection),
           Seeds.random(),
-          PAUSE.multipliedBy(10));
+          PAUSE.multipliedBy(5));
     }
     return traffic;
   }
