@@ -100,23 +100,23 @@ class DamageIT {
   }
 
   /**
- * Each database but the last has one damaged file, in the partition that a read reaches last. The
- * node must start, and serve the last database.
- */
-private void damagePartitions(List<Damage> damages) throws Exception {
-  Path data = copyOfOriginal();
-  Map<Book, String> victims = new LinkedHashMap<>();
-  for (int trial = 0; trial < books.size() - 1; trial++) {
-    List<Path> files = filesOf(books.get(trial).partitions().getLast());
-    Path file = data.resolve(files.get(trial / damages.size() % files.size()));
-    damages.get(trial % damages.size()).apply(file, Seeds.random(trial));
-    victims.put(books.get(trial), file.toString());
-  }
-  assertThat(victims.values().toString()).contains("/checkpoint", ".log", ".segment");
-  try (NodeProcess node = NodeProcess.start(Installation.node(data))) {
-    victims.forEach((book, file) ->
-      errorOf(book, node).ifPresent(error -> assertThat(error).contains(file)));
-    assertThat(errorOf(books.getLast(), node)).isEmpty();
+   * Each database but the last has one damaged file, in the partition that a read reaches last. The
+   * node must start, and serve the last database.
+   */
+  private void damagePartitions(List<Damage> damages) throws Exception {
+    Path data = copyOfOriginal();
+    Map<Book, String> victims = new LinkedHashMap<>();
+    for (int trial = 0; trial < books.size() - 1; trial++) {
+      List<Path> files = filesOf(books.get(trial).partitions().getLast());
+      Path file = data.resolve(files.get(trial / damages.size() % files.size()));
+      damages.get(trial % damages.size()).apply(file, Seeds.random(trial));
+      victims.put(books.get(trial), file.toString());
+    }
+    assertThat(victims.values().toString()).contains("/checkpoint", ".log", ".segment");
+    try (NodeProcess node = NodeProcess.start(Installation.node(data))) {
+      victims.forEach(
+          (book, file) -> errorOf(book, node).ifPresent(error -> assertThat(error).contains(file)));
+      assertThat(errorOf(books.getLast(), node)).isEmpty();
     }
   }
 
