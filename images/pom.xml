@@ -21,6 +21,13 @@
       <version>0.28.1</version>
     </dependency>
     <dependency>
+      <!-- Jib's HTTP client needs it, and Quarkus's BOM leaves it out. -->
+      <groupId>commons-logging</groupId>
+      <artifactId>commons-logging</artifactId>
+      <version>1.3.5</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -92,17 +92,13 @@ public final class ImagesCommand implements Callable<Integer> {
     JibContainerBuilder builder = describe(image);
     Path folder = Files.createDirectories(root.resolve("target/images"));
     Path unfinished = folder.resolve(image.title() + ".part");
-    builder.containerize(cached(Containerizer.to(TarImage.at(unfinished).named(local))));
+    builder.containerize(configured(Containerizer.to(TarImage.at(unfinished).named(local)), local));
     System.out.println(
         Files.move(
             unfinished, folder.resolve(image.title() + ".tar"), StandardCopyOption.ATOMIC_MOVE));
     if (prefix != null) {
       ImageReference remote = ImageReference.parse(prefix + "/" + image.title() + ":" + tag);
-      Containerizer push =
-          cached(Containerizer.to(withCredentials(remote)))
-              // The leave to use plain HTTP would hold for the base's registry too.
-              .setAllowInsecureRegistries(
-                  isLoopback(remote) && (base == null || base.startsWith(TAR_SCHEME)));
+      Containerizer push = configured(Containerizer.to(withCredentials(remote)), remote);
       System.out.println(remote + "@" + builder.containerize(push).getDigest());
     }
   }
@@ -145,9 +141,14 @@ public final class ImagesCommand implements Callable<Integer> {
             CredentialRetrieverFactory.forImage(reference, ImagesCommand::log).dockerConfig());
   }
 
-  private Containerizer cached(Containerizer containerizer) {
+  private Containerizer configured(Containerizer containerizer, ImageReference target)
+      throws InvalidImageReferenceException {
     Path cache = root.resolve("target/image-layers");
+    boolean baseIsNear =
+        base == null || base.startsWith(TAR_SCHEME) || isLoopback(ImageReference.parse(base));
     return containerizer
+        // One switch covers both registries.
+        .setAllowInsecureRegistries(baseIsNear && isLoopback(target))
         .setBaseImageLayersCache(cache)
         .setApplicationLayersCache(cache)
         .addEventHandler(LogEvent.class, ImagesCommand::log);
