@@ -1,6 +1,5 @@
 package io.teraleaf.operator.backup;
 
-import io.teraleaf.crds.backup.DatabaseBackup;
 import io.teraleaf.crds.cluster.Restore;
 import io.teraleaf.crds.cluster.RestoreStatus;
 import io.teraleaf.crds.cluster.RestoreStatus.Database;
@@ -24,12 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The restore with which a cluster starts: it chooses the backups, and then restores one database
- * after another. A database appears only once it is whole, so one that was started and is there is
- * restored, whether or not this operator saw it end.
+ * after another. A database that is there, though no operator saw its restore end, is measured
+ * against the backup: a client may have created it after an attempt failed.
  */
 public final class RestorePlanner {
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(10);
   private static final int DATABASE_EXISTS = 1007;
+  private static final String WAY_OUT = "Drop it, or leave it out of spec.restore";
   private static final int NO_SUCH_BACKUP = 1017;
 
   /** The status to record, and then the task to start. */
@@ -57,15 +57,8 @@ public final class RestorePlanner {
       status =
           switch (outcome) {
             case Task.Done<RestoreStatus> done -> done.change().apply(status);
-            case Task.Failed<RestoreStatus>(DatabaseException error) -> {
-              // After those errors an earlier attempt may yet succeed, or have done so.
-              boolean open = error.isPassing() || error.code() == DATABASE_EXISTS;
-              yield failed(
-                  open
-                      ? status
-                      : with(status, each -> each.state() == State.STARTED, State.PENDING),
-                  error.getMessage());
-            }
+            case Task.Failed<RestoreStatus>(DatabaseException error) ->
+                failed(status, error.getMessage());
           };
     }
     return status;
@@ -77,18 +70,13 @@ public final class RestorePlanner {
     if (retry != null && Instant.parse(retry).isAfter(now)) {
       return new Next(recorded, Optional.empty());
     }
+    if (!revision().equals(recorded.revision())) {
+      return new Next(recorded, Optional.of(new Task<>("choose", this::choose)));
+    }
     List<String> present = Databases.list(session);
     RestoreStatus status =
         with(
             recorded,
-            each -> each.state() == State.STARTED && present.contains(each.name()),
-            State.RESTORED);
-    if (!revision().equals(status.revision())) {
-      return new Next(status, Optional.of(new Task<>("choose", this::choose)));
-    }
-    status =
-        with(
-            status,
             each -> keptVolumes && each.state() == State.PENDING && present.contains(each.name()),
             State.KEPT);
     Database due =
@@ -99,9 +87,12 @@ public final class RestorePlanner {
           Optional.empty());
     }
     if (present.contains(due.name())) {
+      if (due.state() == State.STARTED) {
+        return new Next(status, Optional.of(new Task<>("measure", own -> measure(own, due))));
+      }
       String error =
-          "Database '%s' was created before it could be restored. Drop it, or leave it out of spec.restore"
-              .formatted(due.name());
+          "Database '%s' was created before it could be restored. %s"
+              .formatted(due.name(), WAY_OUT);
       return new Next(failed(status, error), Optional.empty());
     }
     Task<RestoreStatus> task =
@@ -109,7 +100,7 @@ public final class RestorePlanner {
             "restore",
             own -> {
               own.execute(statement(due));
-              return UnaryOperator.identity();
+              return restored(due);
             });
     return new Next(
         new RestoreStatus(
@@ -119,6 +110,24 @@ public final class RestorePlanner {
             null,
             null),
         Optional.of(task));
+  }
+
+  private UnaryOperator<RestoreStatus> measure(Session session, Database database) {
+    Databases.Size saved =
+        find(database.name(), database.backup(), Stored.list(session, restore.location()).backups())
+            .size();
+    Databases.Size found = Databases.sizeOf(session, database.name());
+    if (!found.equals(saved)) {
+      throw new DatabaseException(
+          DATABASE_EXISTS,
+          "Database '%s' has %s, but its backup has %s, so a client has created or changed it. %s"
+              .formatted(database.name(), found, saved, WAY_OUT));
+    }
+    return restored(database);
+  }
+
+  private static UnaryOperator<RestoreStatus> restored(Database database) {
+    return status -> with(status, each -> each.name().equals(database.name()), State.RESTORED);
   }
 
   private UnaryOperator<RestoreStatus> choose(Session session) {
@@ -146,32 +155,33 @@ public final class RestorePlanner {
                 .toList()
             : restore.databases();
     Map<String, Database> chosen = new LinkedHashMap<>();
-    sources.forEach(source ->
-        chosen.putIfAbsent(
-            source.name(), new Database(source.name(), find(source, stored), State.PENDING)));
+    for (Restore.Source source : sources) {
+      String id = find(source.name(), source.backup(), stored).backup().id();
+      chosen.putIfAbsent(source.name(), new Database(source.name(), id, State.PENDING));
+    }
     return status -> {
       Map<String, Database> all = new LinkedHashMap<>(chosen);
-      status.databases().stream()
-          .filter(RestorePlanner::isSettled)
-          .forEach(each -> all.put(each.name(), each));
+      for (Database earlier : status.databases()) {
+        Database anew = chosen.get(earlier.name());
+        if (isSettled(earlier) || (anew != null && anew.backup().equals(earlier.backup()))) {
+          all.put(earlier.name(), earlier);
+        }
+      }
       return new RestoreStatus(false, revision(), List.copyOf(all.values()), null, null);
     };
   }
 
-  private String find(Restore.Source source, List<Stored> stored) {
-    String id = source.backup();
+  /** Without an id, the newest. */
+  private Stored find(String database, @Nullable String id, List<Stored> stored) {
     return stored.reversed().stream()
-        .map(Stored::backup)
-        .filter(backup ->
-            backup.database().equals(source.name()) && (id == null || id.equals(backup.id())))
-        .map(DatabaseBackup::id)
+        .filter(each -> each.backup().database().equals(database))
+        .filter(each -> id == null || id.equals(each.backup().id()))
         .findFirst()
         .orElseThrow(() ->
             new DatabaseException(
                 NO_SUCH_BACKUP,
                 "There is no backup%s of database '%s' at %s"
-                    .formatted(
-                        id == null ? "" : " '" + id + "'", source.name(), restore.location())));
+                    .formatted(id == null ? "" : " '" + id + "'", database, restore.location())));
   }
 
   private String statement(Database database) {

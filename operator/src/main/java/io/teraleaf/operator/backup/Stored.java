@@ -13,7 +13,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** A backup as the node lists it. */
-record Stored(DatabaseBackup backup, String comment) {
+record Stored(DatabaseBackup backup, Databases.Size size, String comment) {
   /**
    * What a location holds, oldest first.
    *
@@ -42,6 +42,7 @@ record Stored(DatabaseBackup backup, String comment) {
             time.toString(),
             row.number("ROWS"),
             row.number("BYTES")),
+        new Databases.Size(row.number("TABLES"), row.number("ROWS")),
         comment);
   }
 }

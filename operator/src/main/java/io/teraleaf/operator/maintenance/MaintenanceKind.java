@@ -13,6 +13,7 @@ import io.teraleaf.operator.run.RunState;
 import io.teraleaf.operator.run.Survey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** IndexMaintenance, as a kind of resource that works in runs. */
 final class MaintenanceKind implements RunKind<IndexMaintenance, Progress> {
@@ -54,9 +55,21 @@ final class MaintenanceKind implements RunKind<IndexMaintenance, Progress> {
   public Survey<Progress> survey(
       IndexMaintenance resource, TeraleafCluster cluster, Session session) {
     MaintenanceSpec spec = resource.getSpec();
+    return survey(spec, cluster, () -> TableFacts.read(session, spec.database(), spec.table()));
+  }
+
+  @Override
+  public Survey<Progress> check(
+      IndexMaintenance resource, TeraleafCluster cluster, Session session) {
+    MaintenanceSpec spec = resource.getSpec();
+    return survey(
+        spec, cluster, () -> TableFacts.readDefinition(session, spec.database(), spec.table()));
+  }
+
+  private static Survey<Progress> survey(
+      MaintenanceSpec spec, TeraleafCluster cluster, Supplier<TableFacts> facts) {
     try {
-      return MaintenancePlanner.survey(
-          spec, cluster, TableFacts.read(session, spec.database(), spec.table()));
+      return MaintenancePlanner.survey(spec, cluster, facts.get());
     } catch (DatabaseException e) {
       return switch (e.code()) {
         case UNKNOWN_DATABASE, BAD_DATABASE_NAME ->

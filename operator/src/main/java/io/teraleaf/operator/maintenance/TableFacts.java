@@ -58,11 +58,8 @@ record TableFacts(
   /** Fails with error 1049 or 1146 if the database or the table is not there. */
   static TableFacts read(Session session, String database, String table) {
     session.execute("USE " + Sql.identifier(database));
-    Map<String, String> types = new LinkedHashMap<>();
-    session
-        .query("SHOW COLUMNS FROM " + Sql.identifier(table))
-        .forEach(row -> types.put(row.text("FIELD"), row.text("TYPE")));
-    List<Row> keys = session.query("SHOW INDEXES FROM " + Sql.identifier(table));
+    Map<String, String> types = columnTypes(session, table);
+    List<Row> keys = keys(session, table);
     List<Row> coverage =
         session
             .query(
@@ -86,12 +83,32 @@ record TableFacts(
                 "SELECT * FROM information_schema.DATABASE_REDUNDANCY WHERE DATABASE_NAME = DATABASE()")
             .stream()
             .allMatch(row -> row.number("HEALTHY") == row.number("PARTITIONS"));
-    List<Index> indexes =
-        keys.stream()
-            .filter(key -> key.number("SEQ_IN_INDEX") == 1)
-            .map(key -> index(key, coverage))
-            .toList();
-    return new TableFacts(types, indexes, leaves, healthy);
+    return new TableFacts(
+        types, keys.stream().map(key -> index(key, coverage)).toList(), leaves, healthy);
+  }
+
+  /** Only columns and indexes. INDEX_COVERAGE has every leaf count the rows of every index. */
+  static TableFacts readDefinition(Session session, String database, String table) {
+    session.execute("USE " + Sql.identifier(database));
+    return new TableFacts(
+        columnTypes(session, table),
+        keys(session, table).stream().map(key -> index(key, List.of())).toList(),
+        List.of(),
+        false);
+  }
+
+  private static Map<String, String> columnTypes(Session session, String table) {
+    Map<String, String> types = new LinkedHashMap<>();
+    session
+        .query("SHOW COLUMNS FROM " + Sql.identifier(table))
+        .forEach(row -> types.put(row.text("FIELD"), row.text("TYPE")));
+    return types;
+  }
+
+  private static List<Row> keys(Session session, String table) {
+    return session.query("SHOW INDEXES FROM " + Sql.identifier(table)).stream()
+        .filter(key -> key.number("SEQ_IN_INDEX") == 1)
+        .toList();
   }
 
   private static Index index(Row key, List<Row> coverage) {

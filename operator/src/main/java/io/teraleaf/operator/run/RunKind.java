@@ -25,6 +25,11 @@ public interface RunKind<R extends CustomResource<? extends RunSpec, ? extends R
   /** The cluster is ready. */
   Survey<P> survey(R resource, TeraleafCluster cluster, Session session);
 
+  /** As {@link #survey} between runs, where only a {@link Survey.Wrong} counts. */
+  default Survey<P> check(R resource, TeraleafCluster cluster, Session session) {
+    return survey(resource, cluster, session);
+  }
+
   P progress(R resource);
 
   void setStatus(R resource, RunState<P> state, List<Condition> conditions);

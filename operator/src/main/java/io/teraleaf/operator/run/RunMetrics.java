@@ -15,12 +15,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Gauges of each resource's runs. They come from its status, so they outlast the operator. */
+/** Gauges of each resource's runs, from its status. */
 public final class RunMetrics extends Collector {
   private static final List<String> LABELS =
       List.of("kind", "namespace", "teraleaf_cluster", "name");
 
-  private record Entry(List<String> labels, RunStatus status, boolean suspended) {}
+  private record Entry(List<String> labels, RunStatus status, boolean suspended, boolean failed) {}
 
   private final Map<String, Entry> entries = new ConcurrentHashMap<>();
 
@@ -29,7 +29,25 @@ public final class RunMetrics extends Collector {
     RunSpec spec = resource.getSpec();
     List<String> labels =
         List.of(resource.getKind(), metadata.getNamespace(), spec.cluster(), metadata.getName());
-    entries.put(metadata.getUid(), new Entry(labels, resource.getStatus(), spec.suspend()));
+    RunStatus status = resource.getStatus();
+    entries.compute(
+        metadata.getUid(),
+        (_, before) -> {
+          // Or runs that fail one after another would never be failed for long enough to alert.
+          boolean stillFailed = before != null && before.failed() && isRunning(status.lastRun());
+          return new Entry(labels, status, spec.suspend(), stillFailed || hasFailed(status));
+        });
+  }
+
+  private static boolean hasFailed(RunStatus status) {
+    return new Conditions(status.conditions())
+        .get(RunStatus.SUCCEEDED)
+        .filter(succeeded -> succeeded.getStatus().equals("False"))
+        .isPresent();
+  }
+
+  private static boolean isRunning(@Nullable Run run) {
+    return run != null && run.phase() == Run.Phase.RUNNING;
   }
 
   void remove(HasMetadata resource) {
@@ -46,21 +64,12 @@ public final class RunMetrics extends Collector {
             "When the run that is under way started, or else when the next is due.");
     for (Entry entry : entries.values()) {
       RunStatus status = entry.status();
-      boolean hasFailed =
-          new Conditions(status.conditions())
-              .get(RunStatus.SUCCEEDED)
-              .filter(succeeded -> succeeded.getStatus().equals("False"))
-              .isPresent();
-      failed.addMetric(entry.labels(), hasFailed ? 1 : 0);
+      failed.addMetric(entry.labels(), entry.failed() ? 1 : 0);
       addTime(success, entry, status.lastSuccessTime());
       Run run = status.lastRun();
       if (!entry.suspended()) {
         addTime(
-            next,
-            entry,
-            run != null && run.phase() == Run.Phase.RUNNING
-                ? run.startTime()
-                : status.nextRunTime());
+            next, entry, run != null && isRunning(run) ? run.startTime() : status.nextRunTime());
       }
     }
     return List.of(failed, success, next);

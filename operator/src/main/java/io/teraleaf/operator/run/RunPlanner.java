@@ -40,6 +40,9 @@ public final class RunPlanner<P> {
   public interface Surroundings<P> {
     Survey<P> survey();
 
+    /** See {@link RunKind#check}. */
+    Survey<P> check();
+
     /** Another resource that has a run under way on the same subject. */
     Optional<String> rival();
   }
@@ -144,7 +147,7 @@ public final class RunPlanner<P> {
 
   /** A wrong name is told now, rather than when the next run is due. */
   private Decision<P> rest() {
-    if (next != null && surroundings.survey() instanceof Survey.Wrong<P> wrong) {
+    if (next != null && surroundings.check() instanceof Survey.Wrong<P> wrong) {
       return refuse(wrong);
     }
     return hold(outcome().orElse(Verdict.unknown("Scheduled", "The first run is yet to come")));

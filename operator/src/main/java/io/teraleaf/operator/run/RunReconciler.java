@@ -32,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -179,6 +180,15 @@ public abstract class RunReconciler<
 
     @Override
     public Survey<P> survey() {
+      return ask((cluster, session) -> kind.survey(resource, cluster, session));
+    }
+
+    @Override
+    public Survey<P> check() {
+      return ask((cluster, session) -> kind.check(resource, cluster, session));
+    }
+
+    private Survey<P> ask(BiFunction<TeraleafCluster, Session, Survey<P>> question) {
       String name = resource.getSpec().cluster();
       TeraleafCluster cluster =
           tools
@@ -196,7 +206,7 @@ public abstract class RunReconciler<
             "ClusterNotReady", "The run waits for cluster " + name + " to be ready");
       }
       try (Session session = open(resource, SURVEY_PATIENCE)) {
-        return kind.survey(resource, cluster, session);
+        return question.apply(cluster, session);
       } catch (DatabaseException e) {
         return new Survey.Unanswered<>(e.getMessage());
       }

@@ -26,6 +26,9 @@ final class FakeStore {
   private static final Pattern RESTORE =
       Pattern.compile("RESTORE DATABASE `(.*)` FROM 's3://vault/x' (.*)");
 
+  private static final Pattern COUNT =
+      Pattern.compile("SELECT COUNT\\(\\*\\) AS n FROM `(.*)`\\.`t```");
+
   /** Each with the end of the statement that restored it. */
   final Map<String, String> databases = new TreeMap<>();
 
@@ -44,6 +47,8 @@ final class FakeStore {
             database,
             "SNAPSHOT_TIME",
             "2026-01-%02d 02:00:00.500000".formatted(day),
+            "TABLES",
+            1,
             "ROWS",
             7,
             "BYTES",
@@ -70,6 +75,13 @@ final class FakeStore {
     Matcher restore = RESTORE.matcher(sql);
     if (sql.equals("SHOW DATABASES")) {
       return databases.keySet().stream().map(name -> row("DATABASE", name)).toList();
+    }
+    if (sql.startsWith("SHOW TABLES FROM ")) {
+      return List.of(row("TABLES_IN_ANY", "t`"));
+    }
+    Matcher count = COUNT.matcher(sql);
+    if (count.matches()) {
+      return List.of(row("N", databases.get(count.group(1)).startsWith("BACKUP") ? 7 : 0));
     }
     if (restore.matches()) {
       requireWhole(restore.group(1));

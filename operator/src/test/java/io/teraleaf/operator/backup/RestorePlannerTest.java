@@ -33,9 +33,11 @@ class RestorePlannerTest {
   void restoresTheNewestBackupOfEachDatabaseThoughNoOperatorSeesOneEnd() {
     step(true);
     store.add("b", "");
-    for (int restart = 0; restart < 3; restart++) {
+    for (int database = 0; database < 2; database++) {
       step(false);
+      step(true);
     }
+    step(true);
     assertThat(status.completed()).isTrue();
     assertThat(status.databases())
         .containsExactly(
@@ -84,6 +86,29 @@ class RestorePlannerTest {
     store.databases.remove("a");
     assertThat(settle()).isNull();
     assertThat(store.databases).containsOnlyKeys("a", "b");
+  }
+
+  @Test
+  void aDatabaseThatAClientCreatedAfterALostAttemptIsNotTakenForTheBackup() {
+    step(true);
+    store.broken.add("a");
+    step(false);
+    store.broken.clear();
+    store.databases.put("a", "empty");
+    assertThat(settle())
+        .startsWith("Database 'a' has 0 rows in 1 tables, but its backup has 7 rows in 1 tables");
+    store.databases.remove("a");
+    assertThat(settle()).isNull();
+    assertThat(store.databases).containsEntry("a", "BACKUP 'a2' REPLICAS 2");
+  }
+
+  @Test
+  void anEditDoesNotDisownADatabaseWhoseEndWasNotSeen() {
+    step(true);
+    step(false);
+    sources = List.of(new Source("a", null, null));
+    assertThat(settle()).isNull();
+    assertThat(status.databases()).containsExactly(new Database("a", "a2", State.RESTORED));
   }
 
   @Test

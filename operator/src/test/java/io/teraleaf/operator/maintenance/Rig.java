@@ -56,6 +56,7 @@ final class Rig implements RunPlanner.Surroundings<Progress> {
   Optional<String> rival = Optional.empty();
   Instant now = Instant.parse("2026-01-05T12:00:00Z");
   Decision<Progress> decision;
+  int coverageReads;
 
   private final Instant created = now;
   private final MaintenanceKind kind = new MaintenanceKind();
@@ -133,10 +134,16 @@ final class Rig implements RunPlanner.Surroundings<Progress> {
 
   @Override
   public Survey<Progress> survey() {
-    return kind.survey(
-        resource,
-        YAML.unmarshal("---\n" + clusterYaml, TeraleafCluster.class),
-        new FakeSession(this::answer));
+    return kind.survey(resource, cluster(), new FakeSession(this::answer));
+  }
+
+  @Override
+  public Survey<Progress> check() {
+    return kind.check(resource, cluster(), new FakeSession(this::answer));
+  }
+
+  private TeraleafCluster cluster() {
+    return YAML.unmarshal("---\n" + clusterYaml, TeraleafCluster.class);
   }
 
   @Override
@@ -171,6 +178,7 @@ final class Rig implements RunPlanner.Surroundings<Progress> {
                   comments.get(index)))
           .toList();
     } else if (sql.contains("INDEX_COVERAGE")) {
+      coverageReads++;
       return conditions.keySet().stream()
           .flatMap(index -> leaves.stream().map(leaf -> coverage(index, leaf)))
           .toList();

@@ -48,6 +48,13 @@ class SchedulingTest {
   }
 
   @Test
+  void betweenRunsNamesAreCheckedButLeavesCountNothing() {
+    assertThat(rig.set(NIGHTLY).reconcile()).isEqualTo("Scheduled");
+    assertThat(rig.set("indexes: [by_prize]").reconcile()).isEqualTo("UnknownIndex");
+    assertThat(rig.coverageReads).isZero();
+  }
+
+  @Test
   void aTokenThatComesDuringARunAsksForAnother() {
     rig.set(NIGHTLY + ", runToken: a").reconcile();
     rig.set("runToken: b").runToEnd();
