@@ -108,7 +108,10 @@ public record Fixtures(TeraleafCluster cluster) {
     Storage storage = seat.role().of(cluster.getSpec()).storage();
     return new PersistentVolumeClaimBuilder()
         .withMetadata(
-            Ownership.durable(cluster, seat.name()).withLabels(names().labels(seat.role())).build())
+            Ownership.durable(cluster, seat.name())
+                .withLabels(names().labels(seat.role()))
+                .addToAnnotations(Names.REVISION, Revisions.of(storage))
+                .build())
         .withNewSpec()
         .withAccessModes("ReadWriteOnce")
         .withStorageClassName(storage.storageClassName())

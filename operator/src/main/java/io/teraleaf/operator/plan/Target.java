@@ -10,9 +10,6 @@ import io.teraleaf.operator.model.Role;
  */
 public record Target(
     String aggregatorRevision, String leafRevision, String trust, PlacementAdvice placement) {
-  public Target(String aggregatorRevision, String leafRevision, String trust) {
-    this(aggregatorRevision, leafRevision, trust, PlacementAdvice.NONE);
-  }
 
   public static Target of(Blueprint blueprint, PlacementAdvice placement) {
     return new Target(

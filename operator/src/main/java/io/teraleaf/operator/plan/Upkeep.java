@@ -1,6 +1,7 @@
 package io.teraleaf.operator.plan;
 
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.teraleaf.operator.model.Revisions;
 import io.teraleaf.operator.plan.PodState.Phase;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +30,12 @@ final class Upkeep {
 
   Optional<Plan> next() {
     return Stream.<Function<SeatState, Optional<Plan>>>of(
-            this::tellZone, this::replacePod, this::createPod, this::createClaim, this::growClaim)
+            this::tellZone,
+            this::replaceClaim,
+            this::replacePod,
+            this::createPod,
+            this::createClaim,
+            this::growClaim)
         .flatMap(rule -> seats.stream().flatMap(state -> rule.apply(state).stream()))
         .filter(plan -> !seen.refusals().containsKey(plan.step()))
         .findFirst();
@@ -44,6 +50,21 @@ final class Upkeep {
                 new Step.TellZone(state.seat()),
                 "StartingPods",
                 "Telling pod " + state.seat() + " its zone"));
+  }
+
+  /** A claim cannot be edited before it is bound, so one of a wrong class would wait for ever. */
+  private Optional<Plan> replaceClaim(SeatState state) {
+    return state
+        .claim()
+        .filter(claim -> !state.isLeaving() && !claim.deleting())
+        .flatMap(ClaimState::unmetRevision)
+        .filter(revision ->
+            !revision.equals(Revisions.of(state.seat().role().of(seen.spec()).storage())))
+        .map(_ ->
+            new Plan(
+                new Step.DeleteClaim(state.seat()),
+                "ReplacingClaim",
+                "Replacing claim " + state.seat() + ", which is outdated and never had a volume"));
   }
 
   private Optional<Plan> replacePod(SeatState state) {

@@ -2,6 +2,7 @@ package io.teraleaf.operator.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.teraleaf.crds.cluster.ClusterStatus;
 import io.teraleaf.crds.cluster.TeraleafCluster;
@@ -9,6 +10,7 @@ import io.teraleaf.operator.Specs;
 import io.teraleaf.operator.database.ListedDatabase;
 import io.teraleaf.operator.database.ListedNode;
 import io.teraleaf.operator.model.Blueprint;
+import io.teraleaf.operator.model.Fixtures;
 import io.teraleaf.operator.model.Role;
 import io.teraleaf.operator.model.Seat;
 import io.teraleaf.operator.plan.PodState.Phase;
@@ -34,6 +36,7 @@ import java.util.stream.Stream;
 final class FakeCluster {
   static final String CRASHING = "crashing";
   static final String HANGING = "hanging";
+  static final String MISSING_CLASS = "missing";
   private static final int MAX_TURNS = 2000;
 
   private static final class FakePod {
@@ -48,6 +51,7 @@ final class FakeCluster {
   private static final class FakeClaim {
     String node;
     long bytes;
+    Optional<String> unmetRevision;
     boolean deleting;
     boolean retired;
   }
@@ -233,7 +237,13 @@ final class FakeCluster {
       case Step.CreateClaim(Seat seat) -> {
         FakeClaim claim = new FakeClaim();
         claim.node = "node" + volumes++;
-        claim.bytes = bytes(seat.role().of(blueprint.cluster().getSpec()).storage().size());
+        PersistentVolumeClaim asked = new Fixtures(blueprint.cluster()).claim(seat);
+        ClaimState unbound = ClaimState.of(asked);
+        claim.bytes = unbound.requestedBytes();
+        claim.unmetRevision =
+            unbound
+                .unmetRevision()
+                .filter(_ -> MISSING_CLASS.equals(asked.getSpec().getStorageClassName()));
         assertThat(claims.put(seat, claim)).isNull();
       }
       case Step.GrowClaim(Seat seat, String size) -> claims.get(seat).bytes = bytes(size);
@@ -296,7 +306,9 @@ final class FakeCluster {
       return Phase.FINISHED;
     }
     if (pod.phase == Phase.PENDING) {
-      return pod.knowsZone && !claim.deleting ? Phase.RUNNING : Phase.PENDING;
+      return pod.knowsZone && !claim.deleting && claim.unmetRevision.isEmpty()
+          ? Phase.RUNNING
+          : Phase.PENDING;
     }
     if (pod.blueprint.image().equals(CRASHING) || database.isRemoved(claim.node)) {
       return Phase.CRASHED;
@@ -328,7 +340,14 @@ final class FakeCluster {
     Map<Seat, ClaimState> claimStates = new TreeMap<>();
     claims.forEach((seat, claim) ->
         claimStates.put(
-            seat, new ClaimState(claim.bytes, claim.bytes, claim.deleting, claim.retired, false)));
+            seat,
+            new ClaimState(
+                claim.bytes,
+                claim.unmetRevision.isEmpty() ? claim.bytes : 0,
+                claim.deleting,
+                claim.retired,
+                false,
+                claim.unmetRevision)));
     boolean answers =
         database.hasLeader()
             && pods.entrySet().stream()

@@ -122,7 +122,7 @@ class ScalingTest {
             leaf(2),
             false,
             Optional.empty(),
-            Optional.of(new ClaimState(1, 1, false, false, false)),
+            Optional.of(new ClaimState(1, 1, false, false, false, Optional.empty())),
             Optional.empty());
     Function<List<ListedNode>, Optional<Step>> next =
         nodes ->

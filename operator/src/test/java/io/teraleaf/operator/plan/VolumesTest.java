@@ -4,8 +4,12 @@ import static io.teraleaf.operator.plan.FakeCluster.aggregator;
 import static io.teraleaf.operator.plan.FakeCluster.leaf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VolumesTest {
@@ -30,6 +34,53 @@ class VolumesTest {
     assertThat(cluster.stopped()).hasSize(3);
     assertThat(cluster.steps)
         .noneMatch(step -> step instanceof Step.DeleteClaim || step instanceof Step.CreateClaim);
+  }
+
+  @Test
+  void aWrongClassAtCreationIsMendedByAnEdit() {
+    String classes =
+        "aggregators: {storage: {storageClassName: %1$s}}, leaves: {storage: {storageClassName: %1$s}}";
+    FakeCluster fresh = new FakeCluster(classes.formatted(FakeCluster.MISSING_CLASS));
+    fresh.run(20);
+    assertThat(fresh.steps).noneMatch(step -> step instanceof Step.DeleteClaim);
+    assertThat(fresh.assessment().ready().holds()).isFalse();
+
+    fresh.edit(classes.formatted("null"));
+    fresh.settle();
+  }
+
+  @Test
+  void aChangeOfClassReplacesOnlyAClaimThatNeverHadAVolume() {
+    cluster.edit(
+        "leaves: {count: 3, storage: {storageClassName: " + FakeCluster.MISSING_CLASS + "}}");
+    cluster.run(20);
+    cluster.edit("leaves: {storage: {storageClassName: other}}");
+    cluster.settle();
+
+    assertThat(cluster.steps)
+        .filteredOn(step -> step instanceof Step.DeleteClaim)
+        .containsExactly(new Step.DeleteClaim(leaf(2)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          teraleaf.io/revision: a | storageClassName: fast   | a
+          teraleaf.io/revision: a | volumeName: bound        |
+          teraleaf.io/revision: a | dataSource: {name: s}    |
+          teraleaf.io/revision: a | dataSourceRef: {name: s} |
+          teraleaf.io/revision: a | selector: {}             |
+          made-by: hand           | storageClassName: fast   |
+          """)
+  void aClaimThatMayLeadToDataIsNeverTakenForUnmet(String annotation, String spec, String unmet) {
+    String yaml =
+        "metadata: {annotations: {%s}}\nspec: {resources: {}, %s}".formatted(annotation, spec);
+    PersistentVolumeClaim claim =
+        new KubernetesSerialization().unmarshal(yaml, PersistentVolumeClaim.class);
+
+    assertThat(ClaimState.of(claim).unmetRevision()).isEqualTo(Optional.ofNullable(unmet));
   }
 
   @Test
