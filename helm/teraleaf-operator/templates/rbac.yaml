@@ -11,12 +11,14 @@
 - apiGroups: [""]
   resources: [pods, persistentvolumeclaims]
   verbs: [get, list, watch, create, patch, delete]
+# It deletes none of these. But OwnerReferencesPermissionEnforcement asks for that right of whoever
+# changes an owner, as for a new deletionPolicy or to adopt what an orphaning deletion has left.
 - apiGroups: [""]
   resources: [services, configmaps, secrets]
-  verbs: [get, create, patch]
+  verbs: [get, create, patch, delete]
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
-  verbs: [get, create, patch]
+  verbs: [get, create, patch, delete]
 - apiGroups: [""]
   resources: [events]
   verbs: [create]
