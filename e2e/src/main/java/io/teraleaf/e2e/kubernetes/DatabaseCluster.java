@@ -172,7 +172,7 @@ public final class DatabaseCluster implements AutoCloseable {
   Connection connectOnce(String password) throws SQLException {
     Connection connection =
         DriverManager.getConnection(
-            "jdbc:mysql://%s:%d/?sslMode=DISABLED&socketTimeout=%d"
+            "jdbc:mysql://%s:%d/?sslMode=DISABLED&allowLoadLocalInfile=true&socketTimeout=%d"
                 .formatted(NodeCommand.LOOPBACK, service.port(), CONNECT_TIMEOUT.toMillis()),
             "root",
             password);

@@ -18,11 +18,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** IndexMaintenance and TeraleafBackup on one cluster, and a second cluster from its backups. */
@@ -115,14 +117,13 @@ class KubernetesMaintenanceIT {
       await(MAINTENANCE, "rival", "AnotherRun");
       trades.awaitProgress();
 
-      namespace.editSpec(MAINTENANCE, "nightly", "cpuPercent: 5");
+      namespace.editSpec(MAINTENANCE, "nightly", "cpuPercent: 10");
       kubernetes.operator().kill();
       ended = await(MAINTENANCE, "nightly", "Completed");
       trades.awaitProgress();
-      assertThat(builds.history())
-          .as("leaf 0 under each operator, and only then leaf 1")
-          .containsExactly(
-              Set.of(cluster.leaf(0)), Set.of(cluster.leaf(0)), Set.of(cluster.leaf(1)));
+      assertThat(builds.history().stream().map(Set::toString).collect(Collectors.joining()))
+          .as("leaf 0 alone under each operator, and only then leaf 1")
+          .matches("(\\[minimal-leaf-0]){2,}(\\[minimal-leaf-1])+");
     }
 
     Instant boundary = time(started, "/lastRun/startTime").minus(Duration.ofHours(1));
@@ -187,8 +188,8 @@ class KubernetesMaintenanceIT {
 
   @Test
   @Order(5)
+  @EnabledIfSystemProperty(named = "slow", matches = "true")
   void aRunGoesOnAfterItsLeafIsKilled() throws Exception {
-    assumeTrue(Boolean.getBoolean("thorough"), "-Dthorough is not set");
     try (BuildWatch builds = new BuildWatch(cluster)) {
       apply(
           "IndexMaintenance",

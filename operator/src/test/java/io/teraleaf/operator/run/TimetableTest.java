@@ -16,14 +16,15 @@ class TimetableTest {
       delimiter = '|',
       textBlock =
           """
-          0 2 * * *    | UTC         | 2026-01-05T02:00:00Z | 2026-01-06T02:00:00Z | never the same time again
-          0 2 * * *    | UTC         | 2026-01-05T01:59:59Z | 2026-01-05T02:00:00Z | within the minute
-          0 2 * * *    | Europe/Oslo | 2026-07-01T12:00:00Z | 2026-07-02T00:00:00Z | in its zone
-          30 2 * * *   | Europe/Oslo | 2026-03-28T12:00:00Z | 2026-03-29T01:30:00Z | a skipped time comes an hour later
-          30 2 * * *   | Europe/Oslo | 2026-10-25T00:30:00Z | 2026-10-26T01:30:00Z | a repeated time comes once
-          30 2 * * *   | Europe/Oslo | 2026-10-25T01:10:00Z | 2026-10-26T01:30:00Z | and never in the past
-          0 3 * * SUN  | UTC         | 2026-01-05T00:00:00Z | 2026-01-11T03:00:00Z | days by name
-          0 0 13 * 5   | UTC         | 2026-01-10T00:00:00Z | 2026-01-13T00:00:00Z | either kind of day
+              0 2 * * *    | UTC         | 2026-01-05T02:00:00Z | 2026-01-06T02:00:00Z | never the same time again
+              0 2 * * *    | UTC         | 2026-01-05T01:59:59Z | 2026-01-05T02:00:00Z | within the minute
+              0 2 * * *    | Europe/Oslo | 2026-07-01T12:00:00Z | 2026-07-02T00:00:00Z | in its zone
+              30 2 * * *   | Europe/Oslo | 2026-03-28T12:00:00Z | 2026-03-29T01:30:00Z | a skipped time comes an hour later
+              30 2 * * *   | Europe/Oslo | 2026-10-25T00:30:00Z | 2026-10-26T01:30:00Z | a repeated time comes once
+              30 2 * * *   | Europe/Oslo | 2026-10-25T01:10:00Z | 2026-10-26T01:30:00Z | and never in the past
+              0 3 * * SUN  | UTC         | 2026-01-05T00:00:00Z | 2026-01-11T03:00:00Z | days by name
+              0 0 13 * 5   | UTC         | 2026-01-10T00:00:00Z | 2026-01-13T00:00:00Z | either kind of day
+              0 0 29 2 *   | UTC         | 2026-01-05T00:00:00Z | 2028-02-29T00:00:00Z | a leap day
           */15 * * * * | +05:30      | 2026-01-05T00:07:00Z | 2026-01-05T00:15:00Z | steps
           """)
   void findsTheNextRun(String schedule, String zone, Instant after, Instant next, String rule) {
