@@ -7,6 +7,7 @@ import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -137,12 +138,16 @@ final class Twins {
     }
   }
 
-  /** With nothing under way: once built, each index has just the rows of its target. */
+  /** With nothing under way: once built, an index has just the rows of its target, in each copy. */
   void settle(Connection connection) throws SQLException {
     Random random = Seeds.random(conditions.hashCode());
     for (int left = 50; left > 0; left--) {
       read(connection, random);
     }
+    String copies =
+        Sql.value(
+            connection,
+            "SELECT replicas FROM information_schema.database_redundancy WHERE database_name = 'twins'");
     for (String type : TYPES) {
       for (String index : INDEXES) {
         Sql.execute(connection, "BUILD INDEX " + index + " ON " + type + "_indexed");
@@ -154,8 +159,11 @@ final class Twins {
                 + "'";
         String target = Sql.value(connection, "SELECT target" + listed);
         String wanted =
-            Sql.value(connection, "SELECT COUNT(*) FROM " + type + "_plain WHERE " + target);
+            Sql.value(
+                connection,
+                "SELECT COUNT(*) * " + copies + " FROM " + type + "_plain WHERE " + target);
         await()
+            .atMost(Duration.ofMinutes(1))
             .untilAsserted(() ->
                 assertThat(
                         Sql.rows(

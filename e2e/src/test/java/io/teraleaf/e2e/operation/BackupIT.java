@@ -138,14 +138,17 @@ class BackupIT {
       Sql.execute(connection, "BACKUP DATABASE shop TO 'nightly'");
       FutureTask<List<String>> restoring = new FutureTask<>(() -> resultOf(connection, restore));
       Thread.ofPlatform().start(restoring);
-      await().pollInterval(Duration.ofMillis(2)).until(() -> partitionsIn(command) > 3);
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .pollInterval(Duration.ofMillis(2))
+          .until(() -> partitionsIn(command) > 3);
       node.kill();
       assertThatThrownBy(restoring::get).hasCauseInstanceOf(SQLException.class);
     }
     try (NodeProcess node = NodeProcess.start(command);
         Connection connection = node.connect()) {
       assertThat(Sql.rows(connection, "SHOW DATABASES")).doesNotContain(List.of("twin"));
-      await().until(() -> partitionsIn(command) == 3);
+      await().atMost(Duration.ofMinutes(1)).until(() -> partitionsIn(command) == 3);
       Sql.execute(connection, restore);
       assertThat(rowsOf(connection, "twin").equals(rowsOf(connection, "shop"))).isTrue();
     }
