@@ -57,7 +57,7 @@ final class Trades implements AutoCloseable {
   private final FutureTask<Void> traffic = new FutureTask<>(this::trade);
   private volatile boolean closed;
 
-  /** The indexes have none of the rows yet, which are of the last two days. */
+  /** The indexes have none of the two days' rows yet, and wide keys so that builds take long. */
   Trades(DatabaseCluster cluster) throws IOException, InterruptedException, SQLException {
     connection = cluster.connect();
     Sql.execute(
@@ -66,8 +66,8 @@ final class Trades implements AutoCloseable {
         """
         CREATE TABLE market.trade (
           id INT PRIMARY KEY, trade_time DATETIME, price INT, side VARCHAR(4), ticket VARCHAR(16),
-          KEY by_price (price, ticket) WHERE trade_time < '2000-01-01' AND side = 'buy',
-          KEY `by ``ticket``` (ticket) WHERE trade_time < '2000-01-01')
+          KEY by_price (price, ticket, side, trade_time) WHERE trade_time < '2000-01-01' AND side = 'buy',
+          KEY `by ``ticket``` (ticket, side, trade_time, price) WHERE trade_time < '2000-01-01')
         """);
     StringBuilder csv = new StringBuilder();
     for (int id = 0; id < LOADED_ROWS; id++) {
