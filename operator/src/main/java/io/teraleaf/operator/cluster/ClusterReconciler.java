@@ -37,10 +37,10 @@ import io.teraleaf.operator.report.ReconcileMetrics;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /**
  * Brings a cluster one step nearer to its spec. Watches only say when to look: the database's own
@@ -151,11 +151,11 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
               "Waiting for the objects of a deleted cluster of this name to go"),
           List.of());
     }
-    groundwork.followDeletionPolicy();
+    List<Finding> problems = new ArrayList<>(groundwork.followDeletionPolicy());
     Observation seen = observer.observe(belongings, groundwork.recordsFounding());
     LeafPlacement placement = placements.of(belongings, seen);
     if (cluster.getSpec().paused()) {
-      return report(belongings, seen, placement, Planner.paused(), List.of());
+      return report(belongings, seen, placement, Planner.paused(), problems);
     }
     Blueprint blueprint;
     try {
@@ -172,8 +172,8 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
           Plan.blocked(e.finding().reason(), e.finding().message()),
           List.of());
     }
-    List<Finding> problems =
-        Stream.concat(groundwork.furnish(seen).stream(), placement.problem().stream()).toList();
+    problems.addAll(groundwork.furnish(seen));
+    placement.problem().ifPresent(problems::add);
     Plan plan = Planner.next(seen, Target.of(blueprint, placement));
     if (plan.step() instanceof Step.Idle) {
       return report(belongings, seen, placement, plan, problems);

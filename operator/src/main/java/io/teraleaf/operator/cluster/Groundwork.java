@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Sees to all that a cluster needs beside its pods and claims. It writes only what differs. */
@@ -61,10 +62,13 @@ final class Groundwork {
   }
 
   /** This is done even while the cluster is paused, or a change to Retain would not protect it. */
-  void followDeletionPolicy() {
+  List<Finding> followDeletionPolicy() {
     boolean owned = Ownership.deletesData(cluster);
-    belongings.claims().values().forEach(claim -> belongings.setOwned(claim, owned));
-    secrets.generated().forEach(secret -> belongings.setOwned(secret, owned));
+    return problemsOf(
+        Stream.<HasMetadata>concat(
+                belongings.claims().values().stream(), secrets.generated().stream())
+            .toList(),
+        object -> belongings.setOwned(object, owned));
   }
 
   /** What pods cannot start without. Fails with an {@link Obstacle} if some of it cannot be had. */
@@ -97,15 +101,20 @@ final class Groundwork {
         seen.listing()
             .filter(listing -> !listing.databases().stream().allMatch(ListedDatabase::hasAllCopies))
             .isEmpty();
-    List<Finding> problems = new ArrayList<>();
-    for (HasMetadata object :
-        List.<HasMetadata>of(
+    return problemsOf(
+        List.of(
             fixtures.clientService(),
             fixtures.budget(Role.AGGREGATOR, (int) seats(seen, Role.AGGREGATOR).count() - 1),
             fixtures.budget(
-                Role.LEAF, (int) seats(seen, Role.LEAF).count() - (leafToSpare ? 1 : 0)))) {
+                Role.LEAF, (int) seats(seen, Role.LEAF).count() - (leafToSpare ? 1 : 0))),
+        belongings::apply);
+  }
+
+  private static List<Finding> problemsOf(List<HasMetadata> objects, Consumer<HasMetadata> write) {
+    List<Finding> problems = new ArrayList<>();
+    for (HasMetadata object : objects) {
       try {
-        Obstacle.onRefusal("ObjectRefused", () -> belongings.apply(object));
+        Obstacle.onRefusal("ObjectRefused", () -> write.accept(object));
       } catch (Obstacle e) {
         problems.add(e.finding());
       }

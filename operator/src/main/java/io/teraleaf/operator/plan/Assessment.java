@@ -71,8 +71,10 @@ public record Assessment(Finding ready, Finding progressing, Finding degraded) {
   }
 
   private static String unreachable(Observation seen) {
-    return seen.silence()
-        + ". Most of the voting aggregators must run on their own volumes; a cluster that has lost those is not founded again";
+    return isLate(seen)
+        ? seen.silence()
+            + ". Most of the voting aggregators must run on their own volumes; a cluster that has lost those is not founded again"
+        : seen.silence();
   }
 
   private static Optional<Finding> trouble(SeatState state, Instant now) {
