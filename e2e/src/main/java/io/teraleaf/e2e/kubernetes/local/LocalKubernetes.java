@@ -58,8 +58,7 @@ public final class LocalKubernetes implements AutoCloseable {
   }
 
   private void boot() throws IOException, InterruptedException {
-    Path logs = Checkout.root().resolve("target/kubernetes-logs");
-    Folders.delete(logs);
+    Path logs = Checkout.root().resolve("target/kubernetes-logs").resolve(folder.getFileName());
     Files.createDirectories(logs);
     Cgroups cgroups = own(new Cgroups(folder.getFileName().toString()));
     Enclosure enclosure = own(new Enclosure(cgroups, folder, logs));
