@@ -15,6 +15,8 @@
   <description>Catalog, placement, transport and distributed commit.</description>
 
   <properties>
+    <!-- These tests wait much of their time. -->
+    <forkCount>2</forkCount>
     <!-- The simulation schedules virtual threads itself. -->
     <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/jdk.internal.vm=ALL-UNNAMED</argLine>
   </properties>

@@ -16,6 +16,8 @@
 
   <properties>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
+    <!-- The SQL files take about as long as all other tests together. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
