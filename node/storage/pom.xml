@@ -14,6 +14,11 @@
   <artifactId>teraleaf-storage</artifactId>
   <description>One partition: log, row buffer, segments and versions.</description>
 
+  <properties>
+    <!-- The seeded tests each keep one core busy. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.teraleaf</groupId>

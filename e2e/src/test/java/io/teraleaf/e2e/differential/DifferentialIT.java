@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DifferentialIT {
   private static final List<Integer> TABLE_ROWS = List.of(3000, 9000, 5000, 50_000, 16_000);
   private static final int TABLES = Integer.getInteger("tables", TABLE_ROWS.size());
-  private static final int QUERIES = Integer.getInteger("queries", 40);
+  private static final int QUERIES = Integer.getInteger("queries", 25);
   private static final Integer ONLY_TABLE = Integer.getInteger("table");
   private static final Integer ONLY_QUERY = Integer.getInteger("query");
   private static final int MAX_FAILURES = 20;

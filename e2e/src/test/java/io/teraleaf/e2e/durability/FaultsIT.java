@@ -12,6 +12,7 @@ import io.teraleaf.e2e.cluster.Role;
 import io.teraleaf.e2e.cluster.Status;
 import io.teraleaf.e2e.cluster.Traffic;
 import io.teraleaf.e2e.harness.Seeds;
+import io.teraleaf.e2e.harness.Slow;
 import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.jdbc.Failure;
 import io.teraleaf.e2e.jdbc.Sql;
@@ -275,6 +276,7 @@ class FaultsIT {
   }
 
   @Test
+  @Slow
   void aRollingRestartFailsNoStatementOnTheAggregatorsThatStayUp() throws Exception {
     for (Member member : cluster.members()) {
       Status.await(

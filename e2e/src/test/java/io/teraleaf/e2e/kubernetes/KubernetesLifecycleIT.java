@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.teraleaf.e2e.harness.Program;
+import io.teraleaf.e2e.harness.Slow;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.kubernetes.support.Waiting;
 import io.teraleaf.e2e.node.Checkout;
@@ -28,7 +29,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The life of the minimal example, under writes of which none may be lost. */
@@ -310,7 +310,7 @@ class KubernetesLifecycleIT {
   /** To the kubelet, a leaf without a leader looks just like one that replays its log. */
   @Test
   @Order(9)
-  @EnabledIfSystemProperty(named = "slow", matches = "true")
+  @Slow
   void noProbeRestartsALeafThatIsNotReadyForMinutes() throws Exception {
     String leaf = cluster.leaf(0);
     cluster.edit("paused: true");

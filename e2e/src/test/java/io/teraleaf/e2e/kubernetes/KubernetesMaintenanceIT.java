@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.teraleaf.e2e.harness.SeaweedFs;
+import io.teraleaf.e2e.harness.Slow;
 import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.kubernetes.local.LocalNode;
@@ -24,7 +25,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** IndexMaintenance and TeraleafBackup on one cluster, and a second cluster from its backups. */
@@ -188,7 +188,7 @@ class KubernetesMaintenanceIT {
 
   @Test
   @Order(5)
-  @EnabledIfSystemProperty(named = "slow", matches = "true")
+  @Slow
   void aRunGoesOnAfterItsLeafIsKilled() throws Exception {
     try (BuildWatch builds = new BuildWatch(cluster)) {
       apply(

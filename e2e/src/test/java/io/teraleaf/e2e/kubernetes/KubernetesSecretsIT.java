@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.teraleaf.e2e.harness.Slow;
 import io.teraleaf.e2e.kubernetes.support.Waiting;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Passwords, certificates and deletion, on the smallest cluster that there is. */
 @OnKubernetes
-@EnabledIfSystemProperty(named = "slow", matches = "true")
+@Slow
 class KubernetesSecretsIT {
   private TestNamespace namespace;
   private DatabaseCluster cluster;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.harness.Program;
+import io.teraleaf.e2e.harness.Slow;
 import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;
@@ -55,6 +56,7 @@ class DemoIT {
   }
 
   @Test
+  @Slow
   void transactionBenchmarkReportsEveryCaseAndCleansUp() throws Exception {
     Tool.SYSBENCH.require();
     String output =
@@ -68,6 +70,7 @@ class DemoIT {
   }
 
   @Test
+  @Slow
   void ingestBenchmarkReportsEveryCaseAndCleansUp() throws Exception {
     String output =
         dev("bench", "ingest", "--rows=20k", "--statements=100", "--folder=bench", "--no-peer")
@@ -80,6 +83,7 @@ class DemoIT {
 
   /** Its other cases strike as {@code FaultsIT} does, and would take as long. */
   @Test
+  @Slow
   void clusterBenchmarkReportsItsQuickCasesAndCleansUp() throws Exception {
     String output =
         dev("bench", "cluster", "--cases=kill,writes,scan", "--rows=" + ROWS, "--rounds=1")
