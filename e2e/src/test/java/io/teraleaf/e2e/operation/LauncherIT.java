@@ -61,6 +61,8 @@ class LauncherIT {
       assertThat(Http.get(node, "/health/ready").statusCode()).isEqualTo(200);
       node.process().destroy();
       await().until(() -> Http.get(node, "/health/ready").statusCode() == 503);
+      // Or a liveness probe would restart every node that is not ready, as in a long recovery.
+      assertThat(Http.get(node, "/health/live").statusCode()).isEqualTo(200);
       Sql.execute(connection, "COMMIT");
       assertThat(node.process().waitFor()).isZero();
     }
