@@ -133,7 +133,17 @@ public final class LeafPlacement implements PlacementAdvice {
 
   @Override
   public Optional<String> reasonToKeep(Seat seat) {
-    return scene.policy(seat) == NumaPolicy.REQUIRED ? lack(seat) : Optional.empty();
+    return switch (scene.policy(seat)) {
+      case REQUIRED -> lack(seat);
+      // It may run unpinned, but never without its CPU class.
+      case PREFERRED -> lack(seat).filter(_ -> noNodeHasCpuClass());
+      case NONE -> Optional.empty();
+    };
+  }
+
+  private boolean noNodeHasCpuClass() {
+    List<Host> hosts = scene.selectedHosts();
+    return !hosts.isEmpty() && hosts.stream().noneMatch(Selection.of(scene.spec())::hasCpuClass);
   }
 
   /** What makes the cluster degraded: a rejection, or a requirement that is not met. */

@@ -41,6 +41,10 @@ record Selection(Placement.CpuClass cpuClass, Scheduling scheduling) {
             .orElse(true);
   }
 
+  boolean hasCpuClass(Host host) {
+    return cpuLabels().stream().allMatch(label -> "true".equals(host.labels().get(label)));
+  }
+
   /** Why the scheduler passes over a node that is selected. */
   Optional<String> obstacle(Host host) {
     return cpuLabels().stream()

@@ -194,6 +194,16 @@ class FittingTest {
   }
 
   @Test
+  void aPreferredLeafIsStoppedToRunUnpinnedButNotForACpuClassThatNoNodeHas() {
+    Site site = new Site(1, "numaPolicy: Preferred", THIRTY);
+    site.addWith("a", "", "", "single-numa-node", "55", "56").settle().run(0, 30, "0", "0");
+    site.want(1, "numaPolicy: Preferred", "requests: {cpu: 57}", "");
+    assertThat(site.placement().reasonToKeep(leaf(0))).isEmpty();
+    site.want(1, "cpuClass: Skylake, numaPolicy: Preferred", THIRTY, "");
+    assertThat(site.placement().reasonToKeep(leaf(0)).orElseThrow()).contains("a has no label");
+  }
+
+  @Test
   void aLeafIsNotStoppedForASizeThatFitsNowhere() {
     Site site = new Site(1, REQUIRED, THIRTY).add("a", "55", "56").settle();
     site.run(0, 30, "0", "0");
