@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 
 /** Carries a step out. One that is refused fails with an {@link Obstacle}. */
 final class Steps {
+  private static final int SYNTAX_ERROR = 1064;
   private static final int OPERATION_REFUSED = 9020;
 
   private final KubernetesClient client;
@@ -112,7 +113,7 @@ final class Steps {
     try (Session session = sessions.get()) {
       session.execute(sql);
     } catch (DatabaseException e) {
-      if (e.code() == OPERATION_REFUSED) {
+      if (e.code() == OPERATION_REFUSED || e.code() == SYNTAX_ERROR) {
         throw new Obstacle("DatabaseRefused", e.getMessage());
       }
       throw e;

@@ -118,7 +118,7 @@ public final class Planner {
         .findFirst()
         .map(state ->
             new Plan(
-                Step.Administer.on("RESUME", state),
+                Step.Administer.resume(state),
                 "Resuming",
                 "Putting " + state.seat() + " back to work"));
   }

@@ -39,11 +39,18 @@ public sealed interface Step {
 
   /** A statement that records an intention, which the database carries out by itself. */
   record Administer(String sql) implements Step {
-    /** A node is named by its id, so the statement cannot hit a successor in its seat. */
     static Administer on(String verb, SeatState state) {
-      return new Administer(
-          "%s %s %s NOWAIT"
-              .formatted(verb, state.seat().role(), Sql.literal(state.node().orElseThrow().id())));
+      return new Administer(verb + " " + node(state) + " NOWAIT");
+    }
+
+    /** It is done at once, and takes no {@code NOWAIT}. */
+    static Administer resume(SeatState state) {
+      return new Administer("RESUME " + node(state));
+    }
+
+    /** A node is named by its id, so the statement cannot hit a successor in its seat. */
+    private static String node(SeatState state) {
+      return state.seat().role() + " " + Sql.literal(state.node().orElseThrow().id());
     }
   }
 }

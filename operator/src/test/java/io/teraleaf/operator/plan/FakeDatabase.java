@@ -229,7 +229,10 @@ final class FakeDatabase {
   void execute(String sql) {
     List<String> words =
         List.of(sql.replace("HAND OVER", "HAND_OVER").replace("'", "").split(" ", -1));
-    assertThat(words).endsWith("NOWAIT");
+    // The grammar allows it after all others, and they would hold the operator up without it.
+    assertThat(words.getLast().equals("NOWAIT"))
+        .as(sql)
+        .isEqualTo(!words.getFirst().equals("RESUME"));
     switch (words.getFirst()) {
       case "ALTER" -> replicas = Integer.parseInt(words.get(4));
       case "REBALANCE" -> rebalancing = true;
