@@ -242,8 +242,7 @@ class FaultsIT {
           files.stream().filter(file -> file.toString().endsWith(".segment")).toList();
       assertThat(segments).isNotEmpty();
       for (Path file : segments) {
-        Damage.FLIPPED_BIT.apply(file, RANDOM);
-        damaged.put(file, Files.readAllBytes(file));
+        damaged.put(file, flipABitOfContent(file));
       }
       Damage.FLIPPED_BIT.apply(
           files.stream().filter(file -> file.endsWith("checkpoint")).findFirst().orElseThrow(),
@@ -260,6 +259,18 @@ class FaultsIT {
     try (Connection connection = cluster.connect()) {
       Sql.execute(connection, "DROP DATABASE archive");
     }
+  }
+
+  /** Passes over zeros: a change to the padding is harmless, and no checksum notices it. */
+  private static byte[] flipABitOfContent(Path segment) throws IOException {
+    byte[] bytes = Files.readAllBytes(segment);
+    int at = bytes.length / 2;
+    while (bytes[at] == 0) {
+      at++;
+    }
+    bytes[at] ^= 1;
+    Files.write(segment, bytes);
+    return bytes;
   }
 
   @Test
