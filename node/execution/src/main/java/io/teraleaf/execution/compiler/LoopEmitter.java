@@ -123,7 +123,7 @@ final class LoopEmitter {
       case Call call when call.function().equals(Conditionals.COALESCE) -> coalesce(call);
       case Call call -> arithmetic.emit(call, call.arguments().stream().map(this::emit).toList());
       case Cast cast -> arithmetic.emit(cast, emit(cast.operand()));
-      case ScalarSubquery _, InList _, InSubquery _ ->
+      case ScalarSubquery _, Expression.OuterRef _, InList _, InSubquery _ ->
           throw new IllegalArgumentException("cannot compile " + part);
     };
   }

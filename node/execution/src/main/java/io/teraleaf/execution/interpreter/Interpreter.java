@@ -83,6 +83,8 @@ public final class Interpreter {
       return accelerated;
     }
     return switch (expression) {
+      case Expression.OuterRef _ ->
+          throw new IllegalArgumentException("an outer column has no value");
       case ColumnRef(int index, SqlType _) -> batch -> batch.column(index);
       case Literal _, Parameter _, ScalarSubquery _ -> new ConstantNode(expression, workspace);
       case Call call when call.function().equals(Conditionals.COALESCE) ->

@@ -5,6 +5,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.plan.JoinKind;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ final class Dependencies {
     int width = join.left().types().size();
     Stream<Rule> right = rules(join.right()).stream().map(rule -> rule.shifted(width));
     Stream<Rule> across = ofEqualities(join.conditions());
-    if (join.outer()) {
+    if (join.kind() != JoinKind.INNER) {
       // Whether a row gets a partner or NULLs depends on all that the conditions read from it.
       List<Integer> deciding =
           new Expression.And(join.conditions())

@@ -130,7 +130,11 @@ final class JoinBinder {
     List<Plan.Locked> secondLocked =
         second.locked().stream().map(locked -> locked.at(locked.column() + width)).toList();
     return new Relation(
-        new Plan.Join(first.plan(), second.plan(), conditions, isOuter()),
+        new Plan.Join(
+            first.plan(),
+            second.plan(),
+            conditions,
+            isOuter() ? io.teraleaf.sql.plan.JoinKind.LEFT : io.teraleaf.sql.plan.JoinKind.INNER),
         scope,
         concat(first.locked(), secondLocked));
   }

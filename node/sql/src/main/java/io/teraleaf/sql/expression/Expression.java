@@ -65,6 +65,12 @@ public sealed interface Expression {
   /** A value given for each run of a plan: a literal of the text, a variable, the time. */
   record Parameter(int index, SqlType type) implements Expression {}
 
+  /**
+   * A column of the row for which a subquery runs: the input of the nearest Apply around it that
+   * has this correlation. It is replaced by its value before the subquery is run.
+   */
+  record OuterRef(int correlation, int column, SqlType type) implements Expression {}
+
   /** The single value of an uncorrelated subquery, or NULL if it gave no row. */
   record ScalarSubquery(int index, SqlType type) implements Expression {}
 

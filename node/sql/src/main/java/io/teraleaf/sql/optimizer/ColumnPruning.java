@@ -93,6 +93,16 @@ final class ColumnPruning {
             lock.tables().stream().map(each -> each.at(input.position(each.column()))).toList();
         yield new Pruned(new Lock(input.plan, tables, lock.count()), input.kept);
       }
+      case Plan.Window _,
+          Plan.Expand _,
+          Plan.Shared _,
+          Plan.Union _,
+          Plan.Recursive _,
+          Plan.Previous _,
+          Plan.Apply _ ->
+          new Pruned(
+              Plans.mapInputs(plan, ColumnPruning::prune),
+              IntStream.range(0, plan.types().size()).boxed().toList());
       case Unary operator -> pruneInput(operator, needed);
       case HashJoin join -> new Pruned(pruneJoin(join, pick(join.columns(), needed)), needed);
       case Join _, Receive _ ->

@@ -60,7 +60,10 @@ public final class Estimates {
       case Limit limit -> Math.min((double) limit.count(), rows(limit.input()));
       case Unary unary -> rows(unary.input());
       case HashJoin join -> joined(join, rows(join.probe()), rows(join.build()));
-      case Join _, Receive _ -> 0;
+      case Plan.Union union -> union.inputs().stream().mapToDouble(this::rows).sum();
+      case Plan.Apply apply -> rows(apply.input());
+      case Plan.Recursive recursive -> rows(recursive.anchor());
+      case Join _, Plan.Previous _, Receive _ -> 0;
     };
   }
 
@@ -120,6 +123,7 @@ public final class Estimates {
           case NEITHER -> 1;
           case PROBE -> probeRows;
           case BUILD -> buildRows;
+          case BOTH -> Math.max(probeRows, buildRows);
         };
     return Math.clamp(Math.max(rows, preserved), 0, Long.MAX_VALUE);
   }

@@ -1,6 +1,7 @@
 package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.JoinKind;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Join;
@@ -54,7 +55,7 @@ final class JoinPlanner {
 
   /** An outer join is an inner one if the rows that it would add are filtered out. */
   private static boolean isOuter(Join join, int offset, List<Expression> above) {
-    if (!join.outer()) {
+    if (join.kind() == JoinKind.INNER) {
       return false;
     }
     Member right = new Member(join.right(), offset + join.left().types().size());

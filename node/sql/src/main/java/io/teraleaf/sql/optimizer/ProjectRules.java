@@ -22,9 +22,7 @@ final class ProjectRules {
     }
     List<Integer> columns =
         outputs.stream().map(output -> join.columns().get(((ColumnRef) output).index())).toList();
-    return Optional.of(
-        new HashJoin(
-            join.probe(), join.build(), join.preserved(), join.keys(), join.residual(), columns));
+    return Optional.of(join.withColumns(columns));
   }
 
   static Optional<Plan> removeIdentity(Plan plan) {

@@ -19,13 +19,7 @@ final class SessionRules {
   private SessionRules() {}
 
   static boolean needsSession(Plan operator) {
-    List<Expression> expressions =
-        switch (operator) {
-          case Plan.Unary unary -> Plans.expressionsOf(unary);
-          case Plan.HashJoin join -> join.residual();
-          default -> List.of();
-        };
-    return expressions.stream().anyMatch(SessionRules::needsSession);
+    return Plans.ownExpressions(operator).stream().anyMatch(SessionRules::needsSession);
   }
 
   private static boolean needsSession(Expression expression) {

@@ -19,6 +19,7 @@ import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.Expression.Logical;
 import io.teraleaf.sql.expression.Expression.Not;
 import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.OuterRef;
 import io.teraleaf.sql.expression.Expression.Parameter;
 import io.teraleaf.sql.expression.Expression.ScalarSubquery;
 import io.teraleaf.sql.expression.Expression.When;
@@ -40,6 +41,7 @@ final class ExpressionCodec {
       case Literal literal -> VectorCodec.writeValue(out, literal.value());
       case Parameter parameter -> out.writeCount(parameter.index());
       case ScalarSubquery subquery -> out.writeCount(subquery.index());
+      case OuterRef _ -> throw new IllegalArgumentException("an outer column has no value");
       case Call call -> {
         out.writeString(call.function());
         writeAll(out, call.arguments());
@@ -86,6 +88,7 @@ final class ExpressionCodec {
       case Literal _ -> 'l';
       case Parameter _ -> 'p';
       case ScalarSubquery _ -> 's';
+      case OuterRef _ -> 'o';
       case Call _ -> 'f';
       case Cast _ -> 't';
       case Case _ -> 'w';

@@ -17,6 +17,7 @@ import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.Expression.Logical;
 import io.teraleaf.sql.expression.Expression.Not;
 import io.teraleaf.sql.expression.Expression.Or;
+import io.teraleaf.sql.expression.Expression.OuterRef;
 import io.teraleaf.sql.expression.Expression.Parameter;
 import io.teraleaf.sql.expression.Expression.ScalarSubquery;
 import io.teraleaf.sql.expression.Expression.When;
@@ -70,6 +71,11 @@ final class ExpressionText {
       case Literal literal -> out.append(constant(literal.value(), literal.type()));
       case Parameter parameter ->
           out.append(constant(parameters.get(parameter.index()), parameter.type()));
+      case OuterRef outer ->
+          out.append("outer")
+              .append(outer.correlation())
+              .append(".column")
+              .append(outer.column() + 1);
       case ScalarSubquery subquery ->
           out.append("(subquery ").append(subquery.index() + 1).append(')');
       case Call call when isInfix(call) -> infix(call, call.function().toUpperCase(Locale.ROOT));

@@ -6,6 +6,7 @@ import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
@@ -82,16 +83,80 @@ public sealed interface Plan {
     }
   }
 
-  /**
-   * Rows of two inputs that pass every condition, as bound. The optimizer replaces it with a {@link
-   * HashJoin}. It gives the left columns and then the right ones, which the conditions refer to.
-   *
-   * @param outer whether a left row without a partner is given too, with NULLs
-   */
-  record Join(Plan left, Plan right, List<Expression> conditions, boolean outer) implements Plan {
+  /** Adds a column for each call. The order of its rows is its own. */
+  record Window(Plan input, List<Integer> partition, List<SortColumn> order, List<WindowCall> calls)
+      implements Unary {
     @Override
     public List<SqlType> types() {
-      return Stream.concat(left.types().stream(), right.types().stream()).toList();
+      return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type)).toList();
+    }
+  }
+
+  /** Gives each row once for each projection. All of those have the same types. */
+  record Expand(Plan input, List<List<Expression>> projections) implements Unary {
+    @Override
+    public List<SqlType> types() {
+      return projections.getFirst().stream().map(Expression::type).toList();
+    }
+  }
+
+  /** All rows of inputs that have the same types. */
+  record Union(List<Plan> inputs) implements Plan {
+    @Override
+    public List<SqlType> types() {
+      return inputs.getFirst().types();
+    }
+  }
+
+  /**
+   * The anchor's rows, and then the step's, round after round until one gives no row.
+   *
+   * @param distinct whether a row that was given before is dropped
+   */
+  record Recursive(int id, Plan anchor, Plan step, boolean distinct) implements Plan {
+    @Override
+    public List<SqlType> types() {
+      return anchor.types();
+    }
+  }
+
+  /** Within the step of the {@link Recursive} of this id, the rows of the round before. */
+  record Previous(int id, List<SqlType> types) implements Plan {}
+
+  /** Rows that are worked out once for a statement, however often this id occurs in it. */
+  record Shared(int id, Plan input) implements Unary {}
+
+  /**
+   * Joins each row with the rows that a subquery gives for it. The subquery reads the row through
+   * {@link Expression.OuterRef}s that have this correlation's number.
+   *
+   * @param kind any but FULL
+   * @param test as in a {@link Join}
+   */
+  record Apply(Plan input, Plan subquery, int correlation, JoinKind kind, List<Expression> test)
+      implements Plan {
+    @Override
+    public List<SqlType> types() {
+      return kind.columns(input.types(), subquery.types(), SqlType.BOOLEAN);
+    }
+  }
+
+  /**
+   * Pairs the rows that pass every condition, as bound. The optimizer replaces it with a {@link
+   * HashJoin}. Its expressions refer to the left columns followed by the right ones.
+   *
+   * @param test only for MARK: the terms of an AND, of which there may be none
+   */
+  record Join(
+      Plan left, Plan right, List<Expression> conditions, JoinKind kind, List<Expression> test)
+      implements Plan {
+    public Join(Plan left, Plan right, List<Expression> conditions, JoinKind kind) {
+      this(left, right, conditions, kind, List.of());
+    }
+
+    @Override
+    public List<SqlType> types() {
+      return kind.columns(left.types(), right.types(), SqlType.BOOLEAN);
     }
   }
 
@@ -99,21 +164,45 @@ public sealed interface Plan {
    * Pairs the rows whose keys are equal and that pass the residual conditions. Without keys, every
    * pair is tried. The side that is expected to be smaller is {@code build}.
    *
-   * @param residual these refer to the probe's columns followed by the build's
-   * @param columns those of that list which it gives
+   * @param residual these, and the test, refer to the probe's columns followed by the build's
+   * @param test as in a {@link Join}
+   * @param columns those of that list which it gives; the one after its end is the mark
    */
   record HashJoin(
       Plan probe,
       Plan build,
+      JoinKind kind,
       Preserved preserved,
       List<JoinKey> keys,
       List<Expression> residual,
+      List<Expression> test,
       List<Integer> columns)
       implements Plan {
+    /** An inner or an outer join. */
+    public HashJoin(
+        Plan probe,
+        Plan build,
+        Preserved preserved,
+        List<JoinKey> keys,
+        List<Expression> residual,
+        List<Integer> columns) {
+      this(probe, build, preserved.plainKind(), preserved, keys, residual, List.of(), columns);
+    }
+
     @Override
     public List<SqlType> types() {
-      List<SqlType> both = Stream.concat(probe.types().stream(), build.types().stream()).toList();
-      return columns.stream().map(both::get).toList();
+      List<SqlType> all = new ArrayList<>(probe.types());
+      all.addAll(build.types());
+      all.add(SqlType.BOOLEAN);
+      return columns.stream().map(all::get).toList();
+    }
+
+    public boolean keepsUnmatchedProbe() {
+      return preserved != Preserved.BUILD && kind.keepsUnmatchedLeft();
+    }
+
+    public boolean keepsUnmatchedBuild() {
+      return preserved != Preserved.PROBE && kind.keepsUnmatchedLeft();
     }
 
     /** The same rows and columns, with the two sides in each other's roles. */
@@ -121,12 +210,16 @@ public sealed interface Plan {
       int probeWidth = probe.types().size();
       int buildWidth = build.types().size();
       IntUnaryOperator moved =
-          column -> column < probeWidth ? column + buildWidth : column - probeWidth;
+          column ->
+              column < probeWidth
+                  ? column + buildWidth
+                  : column < probeWidth + buildWidth ? column - probeWidth : column;
       return new HashJoin(
           /* probe= */ build,
           /* build= */ probe,
+          kind,
           switch (preserved) {
-            case NEITHER -> Preserved.NEITHER;
+            case NEITHER, BOTH -> preserved;
             case PROBE -> Preserved.BUILD;
             case BUILD -> Preserved.PROBE;
           },
@@ -134,19 +227,33 @@ public sealed interface Plan {
               .map(key -> new JoinKey(/* probe= */ key.build, /* build= */ key.probe, key.nullSafe))
               .toList(),
           residual.stream().map(condition -> Plans.renumbered(condition, moved)).toList(),
+          test.stream().map(term -> Plans.renumbered(term, moved)).toList(),
           columns.stream().map(moved::applyAsInt).toList());
     }
 
     public HashJoin withInputs(Plan newProbe, Plan newBuild) {
-      return new HashJoin(newProbe, newBuild, preserved, keys, residual, columns);
+      return new HashJoin(newProbe, newBuild, kind, preserved, keys, residual, test, columns);
+    }
+
+    public HashJoin withColumns(List<Integer> newColumns) {
+      return new HashJoin(probe, build, kind, preserved, keys, residual, test, newColumns);
     }
   }
 
-  /** The side of a join whose rows are given, with NULLs, even when they have no partner. */
+  /** The side that is the left one of a join's kind: neither for INNER, and both for FULL. */
   enum Preserved {
     NEITHER,
     PROBE,
-    BUILD
+    BUILD,
+    BOTH;
+
+    private JoinKind plainKind() {
+      return switch (this) {
+        case NEITHER -> JoinKind.INNER;
+        case PROBE, BUILD -> JoinKind.LEFT;
+        case BOTH -> JoinKind.FULL;
+      };
+    }
   }
 
   /** An expression over each side, of one representation. NULLs match only if it is null-safe. */

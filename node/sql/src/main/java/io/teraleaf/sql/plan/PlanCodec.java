@@ -7,7 +7,9 @@ import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.Apply;
 import io.teraleaf.sql.plan.Plan.Exchange;
+import io.teraleaf.sql.plan.Plan.Expand;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Gather;
 import io.teraleaf.sql.plan.Plan.HashJoin;
@@ -16,12 +18,17 @@ import io.teraleaf.sql.plan.Plan.JoinKey;
 import io.teraleaf.sql.plan.Plan.Limit;
 import io.teraleaf.sql.plan.Plan.Lock;
 import io.teraleaf.sql.plan.Plan.Preserved;
+import io.teraleaf.sql.plan.Plan.Previous;
 import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Receive;
+import io.teraleaf.sql.plan.Plan.Recursive;
 import io.teraleaf.sql.plan.Plan.Scan;
+import io.teraleaf.sql.plan.Plan.Shared;
 import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
+import io.teraleaf.sql.plan.Plan.Union;
 import io.teraleaf.sql.plan.Plan.Values;
+import io.teraleaf.sql.plan.Plan.Window;
 
 /**
  * Fragments as bytes: a letter for each operator, then its fields in the order of its record. Bytes
@@ -77,17 +84,33 @@ public final class PlanCodec {
         out.writeByte('J');
         write(out, join.probe());
         write(out, join.build());
+        out.writeString(join.kind().name());
         out.writeString(join.preserved().name());
         out.writeList(join.keys(), PlanCodec::writeKey);
         ExpressionCodec.writeAll(out, join.residual());
+        ExpressionCodec.writeAll(out, join.test());
         out.writeList(join.columns(), ByteWriter::writeCount);
+      }
+      case Window window -> {
+        start(out, 'W', window);
+        out.writeList(window.partition(), ByteWriter::writeCount);
+        out.writeList(window.order(), SchemaCodec::writeSortColumn);
+        out.writeList(window.calls(), PlanCodec::writeWindowCall);
+      }
+      case Expand expand -> {
+        start(out, 'E', expand);
+        out.writeList(expand.projections(), ExpressionCodec::writeAll);
+      }
+      case Union union -> {
+        out.writeByte('U');
+        out.writeList(union.inputs(), PlanCodec::write);
       }
       case Receive receive -> {
         out.writeByte('R');
         out.writeCount(receive.input());
         out.writeList(receive.types(), SchemaCodec::writeType);
       }
-      case Join _, Lock _, Gather _, Exchange _ ->
+      case Join _, Apply _, Recursive _, Previous _, Shared _, Lock _, Gather _, Exchange _ ->
           throw new IllegalArgumentException("a leaf cannot run a " + PlanText.name(plan));
     }
   }
@@ -108,6 +131,16 @@ public final class PlanCodec {
     ExpressionCodec.writeAll(out, call.arguments());
     out.writeBoolean(call.distinct());
     SchemaCodec.writeType(out, call.type());
+  }
+
+  private static void writeWindowCall(ByteWriter out, WindowCall call) {
+    out.writeString(call.function());
+    ExpressionCodec.writeAll(out, call.arguments());
+    SchemaCodec.writeType(out, call.type());
+  }
+
+  private static WindowCall readWindowCall(ByteReader in) {
+    return new WindowCall(in.readString(), ExpressionCodec.readAll(in), SchemaCodec.readType(in));
   }
 
   /** For the condition of an index. The catalog stores these bytes, so their layout is kept. */
@@ -152,10 +185,20 @@ public final class PlanCodec {
           new HashJoin(
               read(in, next),
               read(in, next),
+              JoinKind.valueOf(in.readString()),
               Preserved.valueOf(in.readString()),
               in.readList(PlanCodec::readKey),
               ExpressionCodec.readAll(in),
+              ExpressionCodec.readAll(in),
               in.readList(ByteReader::readCount));
+      case 'W' ->
+          new Window(
+              read(in, next),
+              in.readList(ByteReader::readCount),
+              in.readList(SchemaCodec::readSortColumn),
+              in.readList(PlanCodec::readWindowCall));
+      case 'E' -> new Expand(read(in, next), in.readList(ExpressionCodec::readAll));
+      case 'U' -> new Union(in.readList(_ -> read(in, next)));
       case 'R' -> new Receive(in.readCount(), in.readList(SchemaCodec::readType));
       default -> throw new IllegalArgumentException("unknown operator " + tag);
     };

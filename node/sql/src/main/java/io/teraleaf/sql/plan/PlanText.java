@@ -7,7 +7,9 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.Apply;
 import io.teraleaf.sql.plan.Plan.Exchange;
+import io.teraleaf.sql.plan.Plan.Expand;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Gather;
 import io.teraleaf.sql.plan.Plan.HashJoin;
@@ -16,15 +18,21 @@ import io.teraleaf.sql.plan.Plan.Limit;
 import io.teraleaf.sql.plan.Plan.Lock;
 import io.teraleaf.sql.plan.Plan.Locked;
 import io.teraleaf.sql.plan.Plan.Preserved;
+import io.teraleaf.sql.plan.Plan.Previous;
 import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Receive;
+import io.teraleaf.sql.plan.Plan.Recursive;
 import io.teraleaf.sql.plan.Plan.Scan;
+import io.teraleaf.sql.plan.Plan.Shared;
 import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
 import io.teraleaf.sql.plan.Plan.Unary;
+import io.teraleaf.sql.plan.Plan.Union;
 import io.teraleaf.sql.plan.Plan.Values;
+import io.teraleaf.sql.plan.Plan.Window;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -39,6 +47,8 @@ public final class PlanText {
    * @param implied the conditions that all of the index's rows meet, so that they are not tested
    */
   public record Access(String index, boolean partly, List<Expression> implied) {}
+
+  private static final String MARK = "$mark";
 
   private final List<Value> parameters;
 
@@ -137,13 +147,30 @@ public final class PlanText {
           ExpressionText.joined(lock.tables().stream().map(PlanText::locked).toList())
               + (lock.count() == Long.MAX_VALUE ? "" : " first " + lock.count());
       case Join join ->
-          (join.outer() ? "left" : "inner")
-              + listed(" on", overBoth(join).ofEach(join.conditions()));
+          kind(join.kind(), Preserved.PROBE)
+              + listed(" on", overBoth(join).ofEach(join.conditions()))
+              + listed(" test", overBoth(join).ofEach(join.test()));
       case HashJoin join ->
-          kind(join.preserved())
+          kind(join.kind(), join.preserved())
               + listed(" keys", keys(join))
-              + listed(" where", overBoth(join).ofEach(join.residual()));
-      case Gather _ -> "";
+              + listed(" where", overBoth(join).ofEach(join.residual()))
+              + listed(" test", overBoth(join).ofEach(join.test()));
+      case Apply apply ->
+          kind(apply.kind(), Preserved.PROBE)
+              + " outer"
+              + apply.correlation()
+              + listed(" test", overBoth(apply).ofEach(apply.test()));
+      case Window window -> {
+        List<String> names = columnNames(window.input());
+        yield listed("calls", windowCalls(window))
+            + listed(" partition", window.partition().stream().map(names::get).toList())
+            + (window.order().isEmpty() ? "" : " by " + order(window, window.order()));
+      }
+      case Expand expand -> "copies=" + expand.projections().size();
+      case Recursive recursive -> recursive.id() + (recursive.distinct() ? " distinct" : "");
+      case Previous previous -> String.valueOf(previous.id());
+      case Shared shared -> String.valueOf(shared.id());
+      case Union _, Gather _ -> "";
       case Exchange exchange -> listed("by", over(exchange).ofEach(exchange.keys()));
       case Receive receive -> "input " + (receive.input() + 1);
     };
@@ -159,12 +186,20 @@ public final class PlanText {
   }
 
   /** The probe side is listed first, so it counts as the left one. */
-  private static String kind(Preserved preserved) {
-    return switch (preserved) {
-      case NEITHER -> "inner";
-      case PROBE -> "left";
-      case BUILD -> "right";
-    };
+  private static String kind(JoinKind kind, Preserved preserved) {
+    String name = kind.name().toLowerCase(Locale.ROOT);
+    if (preserved != Preserved.BUILD) {
+      return name;
+    }
+    return kind == JoinKind.LEFT ? "right" : "right " + name;
+  }
+
+  private List<String> windowCalls(Window window) {
+    ExpressionText text = over(window);
+    return window.calls().stream()
+        .map(call ->
+            call.function() + "(" + ExpressionText.joined(text.ofEach(call.arguments())) + ")")
+        .toList();
   }
 
   private List<String> keys(HashJoin join) {
@@ -212,7 +247,7 @@ public final class PlanText {
 
   private List<String> columnNames(Plan plan) {
     return switch (plan) {
-      case Values _, Receive _ ->
+      case Values _, Previous _, Receive _ ->
           IntStream.rangeClosed(1, plan.types().size())
               .mapToObj(number -> "column" + number)
               .toList();
@@ -221,8 +256,21 @@ public final class PlanText {
               .map(column -> column == RowIds.COLUMN ? "$row" : table.columns().get(column).name())
               .map(name -> qualified ? table.name() + "." + name : name)
               .toList();
-      case Join join -> inputNames(join);
-      case HashJoin join -> join.columns().stream().map(inputNames(join)::get).toList();
+      case Join join ->
+          join.kind().columns(columnNames(join.left()), columnNames(join.right()), MARK);
+      case Apply apply ->
+          apply.kind().columns(columnNames(apply.input()), columnNames(apply.subquery()), MARK);
+      case HashJoin join -> {
+        List<String> names = new ArrayList<>(inputNames(join));
+        names.add(MARK);
+        yield join.columns().stream().map(names::get).toList();
+      }
+      case Union union -> columnNames(union.inputs().getFirst());
+      case Recursive recursive -> columnNames(recursive.anchor());
+      case Window window ->
+          Stream.concat(columnNames(window.input()).stream(), windowCalls(window).stream())
+              .toList();
+      case Expand expand -> over(expand).ofEach(expand.projections().getFirst());
       case Project project -> over(project).ofEach(project.outputs());
       case Aggregate aggregate -> {
         ExpressionText text = over(aggregate);

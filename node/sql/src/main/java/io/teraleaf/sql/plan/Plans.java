@@ -5,20 +5,27 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.And;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan.Aggregate;
+import io.teraleaf.sql.plan.Plan.Apply;
 import io.teraleaf.sql.plan.Plan.Exchange;
+import io.teraleaf.sql.plan.Plan.Expand;
 import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.Gather;
 import io.teraleaf.sql.plan.Plan.HashJoin;
 import io.teraleaf.sql.plan.Plan.Join;
 import io.teraleaf.sql.plan.Plan.Limit;
 import io.teraleaf.sql.plan.Plan.Lock;
+import io.teraleaf.sql.plan.Plan.Previous;
 import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Receive;
+import io.teraleaf.sql.plan.Plan.Recursive;
 import io.teraleaf.sql.plan.Plan.Scan;
+import io.teraleaf.sql.plan.Plan.Shared;
 import io.teraleaf.sql.plan.Plan.Sort;
 import io.teraleaf.sql.plan.Plan.TopN;
 import io.teraleaf.sql.plan.Plan.Unary;
+import io.teraleaf.sql.plan.Plan.Union;
 import io.teraleaf.sql.plan.Plan.Values;
+import io.teraleaf.sql.plan.Plan.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -76,9 +83,65 @@ public final class Plans {
                   aggregate.keys().stream(),
                   aggregate.calls().stream().flatMap(call -> call.arguments().stream()))
               .toList();
+      case Window window ->
+          window.calls().stream().flatMap(call -> call.arguments().stream()).toList();
+      case Expand expand -> expand.projections().stream().flatMap(List::stream).toList();
       case Exchange exchange -> exchange.keys();
-      case Sort _, TopN _, Limit _, Lock _, Gather _ -> List.of();
+      case Sort _, TopN _, Limit _, Lock _, Shared _, Gather _ -> List.of();
     };
+  }
+
+  /** The expressions of a plan's top operator, whichever columns they refer to. */
+  public static List<Expression> ownExpressions(Plan plan) {
+    List<Expression> expressions = new ArrayList<>();
+    var _ =
+        mapOwnExpressions(
+            plan,
+            expression -> {
+              expressions.add(expression);
+              return expression;
+            });
+    return expressions;
+  }
+
+  /** A plan's top operator with each of its expressions replaced. */
+  public static Plan mapOwnExpressions(Plan plan, UnaryOperator<Expression> mapper) {
+    return switch (plan) {
+      case Unary unary -> mapExpressions(unary, mapper);
+      case Values values ->
+          new Values(
+              values.types(), values.rows().stream().map(row -> mapped(row, mapper)).toList());
+      case Scan scan -> new Scan(scan.table(), scan.columns(), mapped(scan.conditions(), mapper));
+      case Apply(
+              Plan input,
+              Plan subquery,
+              int correlation,
+              JoinKind kind,
+              List<Expression> test) ->
+          new Apply(input, subquery, correlation, kind, mapped(test, mapper));
+      case Join(Plan left, Plan right, var conditions, JoinKind kind, var test) ->
+          new Join(left, right, mapped(conditions, mapper), kind, mapped(test, mapper));
+      case HashJoin join ->
+          new HashJoin(
+              join.probe(),
+              join.build(),
+              join.kind(),
+              join.preserved(),
+              join.keys().stream()
+                  .map(key ->
+                      new Plan.JoinKey(
+                          mapper.apply(key.probe()), mapper.apply(key.build()), key.nullSafe()))
+                  .toList(),
+              mapped(join.residual(), mapper),
+              mapped(join.test(), mapper),
+              join.columns());
+      case Union _, Recursive _, Previous _, Receive _ -> plan;
+    };
+  }
+
+  private static List<Expression> mapped(
+      List<Expression> expressions, UnaryOperator<Expression> mapper) {
+    return expressions.stream().map(mapper).toList();
   }
 
   public static Unary withInput(Unary operator, Plan input) {
@@ -90,6 +153,9 @@ public final class Plans {
       case TopN top -> new TopN(input, top.keys(), top.count());
       case Limit limit -> new Limit(input, limit.offset(), limit.count());
       case Lock lock -> new Lock(input, lock.tables(), lock.count());
+      case Window window -> new Window(input, window.partition(), window.order(), window.calls());
+      case Expand expand -> new Expand(input, expand.projections());
+      case Shared shared -> new Shared(shared.id(), input);
       case Gather _ -> new Gather(input);
       case Exchange exchange -> new Exchange(input, exchange.keys());
     };
@@ -100,7 +166,10 @@ public final class Plans {
       case Unary unary -> List.of(unary.input());
       case Join join -> List.of(join.left(), join.right());
       case HashJoin join -> List.of(join.probe(), join.build());
-      case Values _, Scan _, Receive _ -> List.of();
+      case Apply apply -> List.of(apply.input(), apply.subquery());
+      case Union union -> union.inputs();
+      case Recursive recursive -> List.of(recursive.anchor(), recursive.step());
+      case Values _, Scan _, Previous _, Receive _ -> List.of();
     };
   }
 
@@ -108,10 +177,15 @@ public final class Plans {
   public static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
     return switch (plan) {
       case Unary unary -> withInput(unary, mapper.apply(unary.input()));
-      case Join(Plan left, Plan right, List<Expression> conditions, boolean outer) ->
-          new Join(mapper.apply(left), mapper.apply(right), conditions, outer);
+      case Join(Plan left, Plan right, var conditions, JoinKind kind, var test) ->
+          new Join(mapper.apply(left), mapper.apply(right), conditions, kind, test);
+      case Apply(Plan input, Plan subquery, int correlation, JoinKind kind, var test) ->
+          new Apply(mapper.apply(input), mapper.apply(subquery), correlation, kind, test);
+      case Union union -> new Union(union.inputs().stream().map(mapper).toList());
+      case Recursive(int id, Plan anchor, Plan step, boolean distinct) ->
+          new Recursive(id, mapper.apply(anchor), mapper.apply(step), distinct);
       case HashJoin join -> join.withInputs(mapper.apply(join.probe()), mapper.apply(join.build()));
-      case Values _, Scan _, Receive _ -> plan;
+      case Values _, Scan _, Previous _, Receive _ -> plan;
     };
   }
 
@@ -166,7 +240,15 @@ public final class Plans {
                           call.type()))
                   .toList());
       case Exchange exchange -> new Exchange(input, exchange.keys().stream().map(mapper).toList());
-      case Sort _, TopN _, Limit _, Lock _, Gather _ -> operator;
+      case Window(var _, var partition, var order, List<WindowCall> calls) ->
+          new Window(
+              input,
+              partition,
+              order,
+              calls.stream().map(call -> call.mapArguments(mapper)).toList());
+      case Expand expand ->
+          new Expand(input, expand.projections().stream().map(row -> mapped(row, mapper)).toList());
+      case Sort _, TopN _, Limit _, Lock _, Shared _, Gather _ -> operator;
     };
   }
 
