@@ -10,10 +10,10 @@ import java.sql.SQLException;
 import java.util.Properties;
 
 /** DuckDB inside this process, on a database file. */
-record DuckDbEngine(Path folder, Connection connection) implements Engine {
+public record DuckDbEngine(Path folder, Connection connection) implements Engine {
   static final String NAME = "DuckDB";
 
-  static DuckDbEngine open(Path folder, int threads) throws IOException, SQLException {
+  public static DuckDbEngine open(Path folder, int threads) throws IOException, SQLException {
     Files.createDirectories(folder);
     Properties settings = new Properties();
     settings.setProperty("threads", Integer.toString(threads));

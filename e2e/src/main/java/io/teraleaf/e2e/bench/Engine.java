@@ -6,7 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /** A database under measurement, with all of its files in one folder. */
-interface Engine extends AutoCloseable {
+public interface Engine extends AutoCloseable {
   String name();
 
   Path folder();

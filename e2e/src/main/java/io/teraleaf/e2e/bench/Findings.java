@@ -4,6 +4,7 @@ import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.jdbc.Timing;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.OptionalDouble;
 
 /** The measurements beside their targets, as a Markdown table. */
 public final class Findings {
@@ -29,25 +30,24 @@ public final class Findings {
   /** A time that should be within a multiple of another. */
   public void addTime(
       String work, Timing<?> timing, String other, Timing<?> otherTiming, double most) {
-    double ratio = timing.seconds() / otherTiming.seconds();
-    add(
-        work,
-        time(timing),
-        other + " " + time(otherTiming),
-        times(ratio),
-        "within " + plain(most) + "x",
-        verdict(ratio <= most));
+    addSeconds(work, timing.seconds(), other, otherTiming.seconds(), OptionalDouble.of(most));
   }
 
   /** A time that has no target. */
   public void addTime(String work, Timing<?> timing, String other, Timing<?> otherTiming) {
+    addSeconds(work, timing.seconds(), other, otherTiming.seconds(), OptionalDouble.empty());
+  }
+
+  public void addSeconds(
+      String work, double seconds, String other, double otherSeconds, OptionalDouble most) {
+    double ratio = seconds / otherSeconds;
     add(
         work,
-        time(timing),
-        other + " " + time(otherTiming),
-        times(timing.seconds() / otherTiming.seconds()),
-        "",
-        "");
+        Figures.duration(seconds),
+        other + " " + Figures.duration(otherSeconds),
+        times(ratio),
+        most.isPresent() ? "within " + plain(most.getAsDouble()) + "x" : "",
+        most.isPresent() ? verdict(ratio <= most.getAsDouble()) : "");
   }
 
   /** A rate that has no target. */
@@ -125,10 +125,6 @@ public final class Findings {
 
   private static String perSecond(double rate) {
     return Figures.count(rate) + "/s";
-  }
-
-  private static String time(Timing<?> timing) {
-    return Figures.duration(timing.seconds());
   }
 
   private static String times(double ratio) {

@@ -12,10 +12,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /** The packaged product in its own process, with default settings, reached through Connector/J. */
-record TeraleafEngine(NodeProcess node, Connection connection) implements Engine {
+public record TeraleafEngine(NodeProcess node, Connection connection) implements Engine {
   static final String NAME = "Teraleaf";
 
-  static TeraleafEngine open(Path folder, int threads)
+  public static TeraleafEngine open(Path folder, int threads)
       throws IOException, InterruptedException, SQLException {
     NodeProcess node =
         NodeProcess.start(

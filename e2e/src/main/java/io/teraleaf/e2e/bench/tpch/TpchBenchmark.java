@@ -1,0 +1,117 @@
+package io.teraleaf.e2e.bench.tpch;
+
+import io.teraleaf.e2e.bench.Findings;
+import io.teraleaf.e2e.bench.Machine;
+import io.teraleaf.e2e.console.Commands;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.Folders;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Visibility;
+import picocli.CommandLine.Option;
+
+/** Measures analytical queries. The report goes to stdout, progress to stderr. */
+@Command(
+    name = "./dev bench tpch",
+    description = "Measures the TPC-H queries, over the wire, beside DuckDB.",
+    sortOptions = false,
+    showDefaultValues = true)
+public final class TpchBenchmark implements Callable<Integer> {
+  enum Work {
+    QUERIES,
+    LEAVES
+  }
+
+  @Option(
+      names = "--cases",
+      split = ",",
+      paramLabel = "CASE",
+      showDefaultValue = Visibility.NEVER,
+      description = "Some of: ${COMPLETION-CANDIDATES}, in either letter case. Default: all.")
+  Set<Work> cases = EnumSet.allOf(Work.class);
+
+  @Option(names = "--scale", description = "TPC-H's scale factor.")
+  double scale = 1;
+
+  @Option(
+      names = "--queries",
+      split = ",",
+      paramLabel = "N",
+      showDefaultValue = Visibility.NEVER,
+      description = "Numbers from 1 to 22. Default: all.")
+  List<Integer> numbers = IntStream.rangeClosed(1, TpchQuery.COUNT).boxed().toList();
+
+  @Option(
+      names = "--keep",
+      description = "Keep the files and loaded data for later runs, which reuse them.")
+  boolean keep;
+
+  @Option(names = "--profile", description = "Print each query's warm profile.")
+  boolean profile;
+
+  @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Untimed runs of a query.")
+  int warmUpSeconds = 3;
+
+  @Option(
+      names = "--measure",
+      paramLabel = "SECONDS",
+      description = "Timed runs of a query, of which there are at least 15.")
+  int measureSeconds = 1;
+
+  @Option(names = "--folder", description = "Holds the files: 2 GB at scale 1.")
+  Path folder = Checkout.root().resolve("target/bench");
+
+  @Option(
+      names = "--help",
+      usageHelp = true,
+      showDefaultValue = Visibility.NEVER,
+      description = "Show this text.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    Commands.runAndExit(new TpchBenchmark(), arguments);
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException, SQLException {
+    if (!(scale > 0) || warmUpSeconds < 0 || measureSeconds < 0) {
+      System.err.println("--scale takes a number above 0, and --warm-up and --measure one from 0");
+      return 2;
+    }
+    Bench bench =
+        new Bench(
+            folder.toAbsolutePath().resolve("tpch-scale-" + scale),
+            new Findings(),
+            Duration.ofSeconds(warmUpSeconds),
+            Duration.ofSeconds(measureSeconds),
+            Runtime.getRuntime().availableProcessors(),
+            profile);
+    List<TpchQuery> chosen = new ArrayList<>();
+    for (int number : numbers) {
+      chosen.add(TpchQuery.read(number));
+    }
+    Queries queries = new Queries(bench, new TpchData(bench.folder(), scale), chosen);
+    for (Work work : cases) {
+      switch (work) {
+        case QUERIES -> queries.onOneProcess();
+        case LEAVES -> queries.onTwoLeaves();
+      }
+    }
+    System.out.printf(
+        "%n%s%nScale %s, %d threads each. Times are warm medians with equal answers.%nMachine: %s.%n",
+        bench.findings().markdown(), scale, bench.threads(), Machine.describe());
+    if (!keep) {
+      Folders.delete(bench.folder());
+    }
+    return 0;
+  }
+}
