@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * One of the 22 queries. Both engines get the library's text unchanged.
+ * One of the 22 queries. Both engines get the library's text, with its {@code decimal '0.06'} as
+ * {@code 0.06}.
  *
  * @param setUp statements that come before it, such as the view of query 15
  */
@@ -30,7 +31,10 @@ record TpchQuery(int number, List<String> setUp, String text) {
       if (file == null) {
         throw new IOException("TPC-H has no query " + number);
       }
-      String all = new String(file.readAllBytes(), StandardCharsets.UTF_8).replaceAll("--.*", "");
+      String all =
+          new String(file.readAllBytes(), StandardCharsets.UTF_8)
+              .replaceAll("--.*", "")
+              .replaceAll("(?i)decimal '([0-9.]+)'", "$1");
       List<String> statements =
           Stream.of(all.split(";", -1)).map(String::strip).filter(text -> !text.isEmpty()).toList();
       return new TpchQuery(
