@@ -59,7 +59,11 @@ final class SimulatedCluster implements AutoCloseable {
 
   final SimulatedNetwork network = new SimulatedNetwork();
   final List<SimulatedNode> nodes = new ArrayList<>();
-  private final Executor executor = new Executor(2, MemoryBudget.root("queries", 256L << 20));
+  private final Executor executor =
+      new Executor(
+          2,
+          MemoryBudget.root("queries", 256L << 20),
+          new SpillFolder(new SimulatedDisk(0), Path.of("/spill"), () -> Long.MAX_VALUE));
   private final SimulatedConsensus consensus = new SimulatedConsensus();
   private final long seed;
   private final Timing timing;

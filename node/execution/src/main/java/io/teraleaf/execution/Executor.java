@@ -15,11 +15,14 @@ import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.execution.query.Leaves;
+import io.teraleaf.execution.query.NodeResources;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.execution.query.TableSource;
+import io.teraleaf.execution.query.Workers;
 import io.teraleaf.execution.scan.ScanCounts;
 import io.teraleaf.execution.scan.ScanPool;
+import io.teraleaf.execution.spill.SpillFolder;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
@@ -30,13 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's engine for plans. Safe for use by many threads. */
 public final class Executor implements AutoCloseable {
-  private final ExpressionEngine expressions = new ExpressionEngine();
+  private final NodeResources resources;
   private final ScanPool pool;
   private final MemoryBudget memory;
 
   /** All of the node's queries together are charged to {@code memory}. */
-  public Executor(int scanThreads, MemoryBudget memory) {
-    this.pool = new ScanPool(scanThreads);
+  public Executor(int scanThreads, MemoryBudget memory, SpillFolder spillFolder) {
+    resources = new NodeResources(new ExpressionEngine(), new Workers(scanThreads), spillFolder);
+    pool = new ScanPool(resources.workers());
     this.memory = memory;
   }
 
@@ -47,7 +51,7 @@ public final class Executor implements AutoCloseable {
 
   public QueryContext newContext(Bindings bindings, ExecutionOptions options, Warnings warnings) {
     return new QueryContext(
-        expressions,
+        resources,
         bindings,
         options,
         warnings,
@@ -116,12 +120,16 @@ public final class Executor implements AutoCloseable {
   }
 
   public long compiledExpressions() {
-    return expressions.compiledCount();
+    return resources.engine().compiledCount();
+  }
+
+  public SpillFolder spillFolder() {
+    return resources.spillFolder();
   }
 
   @Override
   public void close() {
-    pool.close();
+    resources.workers().close();
   }
 
   private record WithSubqueries(ResultStream rows, List<OperatorProfile> subqueries)

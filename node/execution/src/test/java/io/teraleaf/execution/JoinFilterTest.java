@@ -15,6 +15,7 @@ import io.teraleaf.core.vector.RandomColumns;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.query.Workers;
 import io.teraleaf.execution.scan.JoinFilter;
 import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.execution.scan.ScanCursor;
@@ -131,9 +132,9 @@ class JoinFilterTest {
     Plan.Scan plan = table.scan();
     OperatorStats stats = new OperatorStats();
     List<List<Value>> rows = new ArrayList<>();
-    try (ScanPool pool = new ScanPool(1);
+    try (Workers workers = new Workers(1);
         QueryContext context = table.newContext(true, Long.MAX_VALUE);
-        TableScan scan = new TableScan(plan, table::open, pool, context, stats)) {
+        TableScan scan = new TableScan(plan, table::open, new ScanPool(workers), context, stats)) {
       scan.add(
           new JoinFilter(key.stream().<Expression>map(table::column).toList(), build, context));
       ScanCursor cursor = scan.newCursor(context.newRecorder());

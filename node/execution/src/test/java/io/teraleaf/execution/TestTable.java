@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.io.LocalDisk;
+import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.order.SortColumn;
@@ -68,7 +69,8 @@ final class TestTable implements AutoCloseable {
   }
 
   final MemoryBudget memory = MemoryBudget.root("queries", 1L << 30);
-  final Executor executor = new Executor(3, memory);
+  final SimulatedDisk spillDisk = new SimulatedDisk(0);
+  final Executor executor = new Executor(3, memory, TestResources.spillFolder(spillDisk));
 
   /** The rows that are not deleted, in storage order if segments were added first. */
   final List<List<Value>> rows = new ArrayList<>();

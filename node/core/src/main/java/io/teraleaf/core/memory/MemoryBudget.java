@@ -32,7 +32,7 @@ public final class MemoryBudget implements AutoCloseable {
 
   /** Charges the bytes, or fails with the name and limit of the budget that lacks them. */
   public void reserve(long bytes) {
-    MemoryBudget full = charge(bytes);
+    MemoryBudget full = charge(bytes, 0);
     if (full != null) {
       throw new SqlException(
           ErrorCode.MEMORY_LIMIT,
@@ -41,18 +41,36 @@ public final class MemoryBudget implements AutoCloseable {
   }
 
   public boolean tryReserve(long bytes) {
-    return charge(bytes) == null;
+    return charge(bytes, 0) == null;
+  }
+
+  /**
+   * Charges state that can go to disk instead, if at least half as much as this budget then holds
+   * stays free. One such holder so takes two thirds of a limit, the next two thirds of the rest,
+   * and there is always room for what cannot spill.
+   */
+  public synchronized boolean tryGrow(long bytes) {
+    return charge(bytes, (usedBytes + bytes) / 2) == null;
+  }
+
+  /** As {@link #resize}, by the rule of {@link #tryGrow}. A refusal changes nothing. */
+  public synchronized boolean tryResize(long bytes) {
+    if (bytes > usedBytes) {
+      return tryGrow(bytes - usedBytes);
+    }
+    resize(bytes);
+    return true;
   }
 
   /** Gives the budget that has no room, or null after charging this one and all above it. */
-  private synchronized @Nullable MemoryBudget charge(long bytes) {
+  private synchronized @Nullable MemoryBudget charge(long bytes, long spareBytes) {
     if (closed) {
       return null;
     }
-    if (bytes > limitBytes - usedBytes) {
+    if (bytes > limitBytes - usedBytes - spareBytes) {
       return this;
     }
-    MemoryBudget full = parent == null ? null : parent.charge(bytes);
+    MemoryBudget full = parent == null ? null : parent.charge(bytes, spareBytes);
     if (full == null) {
       usedBytes += bytes;
       peakBytes = Math.max(peakBytes, usedBytes);
@@ -81,6 +99,11 @@ public final class MemoryBudget implements AutoCloseable {
 
   public long limitBytes() {
     return limitBytes;
+  }
+
+  /** The smallest limit of this budget and those above it. */
+  public long effectiveLimitBytes() {
+    return parent == null ? limitBytes : Math.min(limitBytes, parent.effectiveLimitBytes());
   }
 
   public synchronized long usedBytes() {

@@ -15,6 +15,30 @@ public interface BatchStream extends AutoCloseable {
   @Override
   void close();
 
+  /** The first rows of this stream, which closing the result closes. */
+  default BatchStream limit(long rows) {
+    BatchStream all = this;
+    return new BatchStream() {
+      private long left = rows;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = left == 0 ? null : all.next();
+        if (batch == null) {
+          return null;
+        }
+        int count = (int) Math.min(left, batch.size());
+        left -= count;
+        return batch.slice(0, count);
+      }
+
+      @Override
+      public void close() {
+        all.close();
+      }
+    };
+  }
+
   /** Cuts {@code rows} rows into batches, each made on demand from its first row and its count. */
   static BatchStream inRanges(int rows, BiFunction<Integer, Integer, Batch> range) {
     return of(

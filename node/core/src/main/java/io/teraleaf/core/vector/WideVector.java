@@ -43,6 +43,15 @@ public record WideVector(
     return high[row] == low[row] >> 63;
   }
 
+  /** Whether {@link #fitsLong} holds for a range of rows, NULLs included. */
+  public boolean allFitLongs(int from, int count) {
+    long misfit = 0;
+    for (int row = from; row < from + count; row++) {
+      misfit |= high[row] ^ (low[row] >> 63);
+    }
+    return misfit == 0;
+  }
+
   public boolean isHuge(int row) {
     return huge != null && huge[row] != null;
   }

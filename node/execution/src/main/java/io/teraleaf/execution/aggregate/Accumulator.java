@@ -13,11 +13,26 @@ interface Accumulator {
 
   void add(int[] groups, Batch arguments);
 
-  /** Adds results of the same aggregate over other rows. */
-  default void merge(int[] groups, ColumnVector results) {
-    add(groups, Batch.of(results));
+  /**
+   * Whether states over different rows can be joined, by {@link #partials} and {@link #merge}. If
+   * not, one accumulator gets all the rows of a group, in the order of the input, and it is rows
+   * that are spilled.
+   */
+  default boolean combines() {
+    return true;
   }
 
+  /** The groups' states as a column of any one layout. A group may have had no rows. */
+  default ColumnVector partials(int from, int count) {
+    return results(from, count);
+  }
+
+  /** Adds {@link #partials} of the same aggregate over other rows. */
+  default void merge(int[] groups, ColumnVector partials) {
+    add(groups, Batch.of(partials));
+  }
+
+  /** Several threads may ask at once, for different groups. */
   ColumnVector results(int from, int count);
 
   long retainedBytes();

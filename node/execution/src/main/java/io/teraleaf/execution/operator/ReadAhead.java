@@ -5,6 +5,7 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.query.Workers;
 import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.execution.scan.ScanPool;
 import java.util.ArrayDeque;
@@ -82,7 +83,7 @@ final class ReadAhead implements BatchStream {
     while (unread.hasNext() && underWay.size() < Math.min(partsRead + 1, 2 * pool.threads())) {
       underWay.add(pool.submit(unread.next(), starter()));
     }
-    return underWay.isEmpty() ? null : ScanPool.await(underWay.removeFirst());
+    return underWay.isEmpty() ? null : Workers.await(underWay.removeFirst());
   }
 
   private Function<Morsel, Part> starter() {

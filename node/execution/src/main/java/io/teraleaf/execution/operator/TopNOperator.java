@@ -1,5 +1,6 @@
 package io.teraleaf.execution.operator;
 
+import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
@@ -7,6 +8,7 @@ import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.scan.Morsel;
+import io.teraleaf.execution.spill.ExternalSorter;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.segment.SegmentColumn;
 import java.util.ArrayList;
@@ -16,12 +18,17 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The first rows in an order. Over a scan, each thread finds its own and they are then joined. */
+/**
+ * The first rows in an order. Each thread finds its own, and they are then joined. If they do not
+ * fit the memory, all candidates go through an external sort.
+ */
 final class TopNOperator extends BlockingOperator {
   private final Plan.TopN topN;
   private final Operator input;
   private final List<TopRows> parts = new ArrayList<>();
+  private @Nullable ExternalSorter overflow;
 
   TopNOperator(Plan.TopN plan, Operator input, QueryContext context) {
     super(plan, context, List.of(input));
@@ -30,8 +37,17 @@ final class TopNOperator extends BlockingOperator {
   }
 
   private TopRows newPart() {
-    parts.add(new TopRows(topN, context));
+    parts.add(new TopRows(topN, context.memoryFor("a sort"), this::overflow));
     return parts.getLast();
+  }
+
+  private synchronized void overflow(Batch candidates) {
+    if (overflow == null) {
+      overflow =
+          new ExternalSorter(
+              new RowOrder(topN.types(), topN.keys()), context.spaceFor("a sort", stats));
+    }
+    overflow.add(candidates);
   }
 
   @Override
@@ -42,7 +58,15 @@ final class TopNOperator extends BlockingOperator {
     } else {
       runUntimed(() -> input.drain(threadRecorder -> sink(newPart(), threadRecorder)));
     }
-    parts.stream().skip(1).forEach(part -> top.add(part.result()));
+    for (TopRows part : parts.subList(1, parts.size())) {
+      Batch candidates = part.result();
+      part.close();
+      top.add(candidates);
+    }
+    if (overflow != null) {
+      top.giveUp();
+      return overflow.sorted().limit(topN.count());
+    }
     Batch rows = top.result();
     return BatchStream.inRanges(rows.size(), rows::slice);
   }
@@ -100,5 +124,8 @@ final class TopNOperator extends BlockingOperator {
   @Override
   void release() {
     parts.forEach(TopRows::close);
+    if (overflow != null) {
+      overflow.close();
+    }
   }
 }

@@ -6,27 +6,37 @@ import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
-import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.sql.plan.Plan;
 import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The first rows, in an order, of all that are added. For one thread at a time. */
+/**
+ * The first rows, in an order, of all that are added. Candidates for which there is no memory go to
+ * an overflow. For one thread at a time.
+ */
 final class TopRows implements AutoCloseable {
+  private static final int MAX_KEPT_ROWS = 1 << 24;
+
   private final RowOrder order;
   private final long limit;
   private final MemoryBudget memory;
+  private final Consumer<Batch> overflow;
   private BatchBuilder kept;
 
   /** A row that {@code limit} kept rows are at least as early as, so later ones can be dropped. */
   private @Nullable Batch cutoff;
 
-  TopRows(Plan.TopN plan, QueryContext context) {
+  TopRows(Plan.TopN plan, MemoryBudget memory, Consumer<Batch> overflow) {
     order = new RowOrder(plan.types(), plan.keys());
     limit = plan.count();
-    memory = context.memoryFor("a sort");
+    this.memory = memory;
+    this.overflow = overflow;
     kept = new BatchBuilder(order.types(), 0);
   }
 
@@ -49,7 +59,21 @@ final class TopRows implements AutoCloseable {
       kept.append(earliest);
       cutoff = kept.build().slice(earliest.size() - 1, 1);
     }
-    memory.resize(2 * kept.retainedBytes());
+    if (kept.size() > MAX_KEPT_ROWS
+        || kept.retainedBytes() > VectorBuilder.MAX_DATA_BYTES / 2
+        || !memory.tryResize(2 * kept.retainedBytes())) {
+      giveUp();
+    }
+  }
+
+  /** Moves the candidates to the overflow. The cutoff stays true. */
+  void giveUp() {
+    Batch rows = kept.build();
+    kept = new BatchBuilder(order.types(), 0);
+    memory.resize(0);
+    for (int from = 0; from < rows.size(); from += Batch.TARGET_ROWS) {
+      overflow.accept(rows.slice(from, Math.min(Batch.TARGET_ROWS, rows.size() - from)));
+    }
   }
 
   /** Whether a row with this first key, or a later one, can no longer be among the first. */
@@ -74,9 +98,10 @@ final class TopRows implements AutoCloseable {
     }
     int count = 0;
     SortColumn key = order.keys().getFirst();
-    if (batch.column(key.column()) instanceof LongVector(long[] values, boolean[] nulls, _)
-        && nulls == null
-        && last.column(key.column()).get(0) instanceof Value.OfLong(long bound)) {
+    long[] values = plainLongs(batch.column(key.column()));
+    long[] bounds = plainLongs(last.column(key.column()));
+    if (values != null && bounds != null) {
+      long bound = bounds[0];
       long flip = key.descending() ? -1 : 0;
       for (int row = 0; row < rows.length; row++) {
         if ((values[row] ^ flip) <= (bound ^ flip)
@@ -92,6 +117,18 @@ final class TopRows implements AutoCloseable {
       }
     }
     return count;
+  }
+
+  /** The values, if all are longs. */
+  private static long @Nullable [] plainLongs(ColumnVector column) {
+    if (column.nulls() != null) {
+      return null;
+    }
+    return switch (column) {
+      case LongVector longs -> longs.values();
+      case WideVector wide when wide.allFitLongs(0, wide.size()) -> wide.low();
+      default -> null;
+    };
   }
 
   private int keepEarliest(Batch batch, int[] rows, int count) {

@@ -5,12 +5,13 @@ import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.execution.compiler.ExpressionEngine;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.execution.expression.Evaluator;
 import io.teraleaf.execution.interpreter.Constant;
+import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.spill.SpillSpace;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
@@ -18,35 +19,36 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** One statement on one node. Safe for use by many threads. Closing it frees its memory. */
+/**
+ * One statement on one node. Safe for use by many threads. Closing it frees its memory and deletes
+ * its spill files.
+ */
 public final class QueryContext implements AutoCloseable {
-  private final ExpressionEngine engine;
+  private final NodeResources node;
   private final ExecutionOptions options;
   private final EvaluationContext evaluation;
   private final CompletableFuture<Boolean> cancelled;
+  private final SpillSpace space;
 
   public QueryContext(
-      ExpressionEngine engine,
+      NodeResources node,
       Bindings bindings,
       ExecutionOptions options,
       Warnings warnings,
       MemoryBudget memory) {
-    this(
-        engine,
-        options,
-        new EvaluationContext(bindings, warnings, options.compile(), memory),
-        new CompletableFuture<>());
+    this.node = node;
+    this.options = options;
+    evaluation = new EvaluationContext(bindings, warnings, options.compile(), memory);
+    cancelled = new CompletableFuture<>();
+    space = SpillSpace.ofQuery(node.spillFolder(), memory, cancelled::isDone);
   }
 
-  private QueryContext(
-      ExpressionEngine engine,
-      ExecutionOptions options,
-      EvaluationContext evaluation,
-      CompletableFuture<Boolean> cancelled) {
-    this.engine = engine;
-    this.options = options;
+  private QueryContext(QueryContext statement, EvaluationContext evaluation) {
+    node = statement.node;
+    options = statement.options;
     this.evaluation = evaluation;
-    this.cancelled = cancelled;
+    cancelled = statement.cancelled;
+    space = statement.space;
   }
 
   /** The same statement, once one more of its subqueries has run. */
@@ -73,10 +75,7 @@ public final class QueryContext implements AutoCloseable {
 
   private QueryContext with(Bindings bindings, Warnings warnings) {
     return new QueryContext(
-        engine,
-        options,
-        new EvaluationContext(bindings, warnings, options.compile(), memory()),
-        cancelled);
+        this, new EvaluationContext(bindings, warnings, options.compile(), memory()));
   }
 
   public Bindings bindings() {
@@ -100,6 +99,15 @@ public final class QueryContext implements AutoCloseable {
     return memory().child(owner, Long.MAX_VALUE);
   }
 
+  /** A budget and spill files for one operator's state. */
+  public SpillSpace spaceFor(String owner, OperatorStats stats) {
+    return space.child(owner, stats);
+  }
+
+  public Workers workers() {
+    return node.workers();
+  }
+
   public Kernels kernels() {
     return options.simd() ? Kernels.best() : Kernels.scalar();
   }
@@ -110,11 +118,11 @@ public final class QueryContext implements AutoCloseable {
 
   /** An evaluator for one thread. */
   public Evaluator prepare(Expression expression) {
-    return engine.prepare(expression, evaluation);
+    return node.engine().prepare(expression, evaluation);
   }
 
   public Value constant(Expression expression) {
-    return engine.constant(expression, evaluation);
+    return node.engine().constant(expression, evaluation);
   }
 
   /** The value of a constant, unless computing it fails or warns. */
@@ -143,6 +151,6 @@ public final class QueryContext implements AutoCloseable {
 
   @Override
   public void close() {
-    memory().close();
+    space.close();
   }
 }

@@ -8,7 +8,7 @@ import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.LongVector;
-import io.teraleaf.execution.compiler.ExpressionEngine;
+import io.teraleaf.execution.TestResources;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.execution.profile.OperatorProfile;
@@ -30,7 +30,7 @@ class FeedTest {
   private final MemoryBudget memory = MemoryBudget.root("the test", MEMORY_LIMIT);
   private final QueryContext context =
       new QueryContext(
-          new ExpressionEngine(),
+          TestResources.node(),
           new Bindings(List.of(), List.of(), 0, "SYSTEM"),
           new ExecutionOptions(false, CompileMode.NEVER, MEMORY_LIMIT, false),
           new Warnings(),

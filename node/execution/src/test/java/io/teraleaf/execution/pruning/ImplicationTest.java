@@ -15,7 +15,7 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.RandomColumns;
-import io.teraleaf.execution.compiler.ExpressionEngine;
+import io.teraleaf.execution.TestResources;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.execution.query.ExecutionOptions;
@@ -185,7 +185,7 @@ class ImplicationTest {
 
   private static QueryContext contextOf(List<Value> parameters) {
     return new QueryContext(
-        new ExpressionEngine(),
+        TestResources.node(),
         new Bindings(parameters, List.of(), 0, "SYSTEM"),
         new ExecutionOptions(true, CompileMode.NEVER, 1 << 26, false),
         new Warnings(),

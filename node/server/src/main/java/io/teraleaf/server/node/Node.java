@@ -17,6 +17,7 @@ import io.teraleaf.core.io.LocalDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.execution.scan.ScanCounts;
+import io.teraleaf.execution.spill.SpillFolder;
 import io.teraleaf.server.backup.FolderStore;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
@@ -86,7 +87,12 @@ public final class Node implements AutoCloseable {
             memory.rowstore(),
             Timing.DEFAULT);
     Optional<NodeTls> tls = config.cluster().tls().map(NodeTls::new);
-    Executor executor = new Executor(config.processors().threads(), memory.queries());
+    SpillFolder spill =
+        new SpillFolder(
+            new LocalDisk(),
+            config.data().resolve("spill"),
+            config.data().toFile()::getUsableSpace);
+    Executor executor = new Executor(config.processors().threads(), memory.queries(), spill);
     try {
       ClusterNode cluster =
           ClusterNode.start(
@@ -97,7 +103,7 @@ public final class Node implements AutoCloseable {
               RatisConsensus.FACTORY,
               executor);
       Node node = new Node(config, memory, executor, tls, cluster);
-      cluster.aggregator().ifPresent(node::serveClients);
+      node.begin();
       return node;
     } catch (RuntimeException e) {
       executor.close();
@@ -106,15 +112,19 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  private void serveClients(Aggregator aggregator) {
+  private void begin() {
     try {
-      Backups backups =
-          new Backups(aggregator, cluster.exports(), config.backup(), FolderStore::new);
-      endpoint = new SqlEndpoint(config, aggregator, backups, executor, memory, metrics);
+      executor.spillFolder().clearLeftovers();
+      cluster.aggregator().ifPresent(this::serveClients);
     } catch (RuntimeException e) {
       cluster.close();
       throw e;
     }
+  }
+
+  private void serveClients(Aggregator aggregator) {
+    Backups backups = new Backups(aggregator, cluster.exports(), config.backup(), FolderStore::new);
+    endpoint = new SqlEndpoint(config, aggregator, backups, executor, memory, metrics);
   }
 
   /** Waits until the node is first ready, or fails with the reason why a leaf was refused. */
@@ -143,6 +153,9 @@ public final class Node implements AutoCloseable {
     out.gauges("build_info", "version", Map.of(Release.VERSION, 1L), "The release, as a label.");
     readScans(out, executor.scanCounts());
     DiskMetrics.read(config.data(), out);
+    SpillFolder spill = executor.spillFolder();
+    out.gauge("spill_bytes", spill.usedBytes(), "Size of the files that queries have spilled.");
+    out.counter("spilled_bytes_total", spill.writtenBytes(), "Bytes that queries have spilled.");
     out.counter(
         "compiled_expressions_total",
         executor.compiledExpressions(),

@@ -44,7 +44,7 @@ final class GatherRules {
   static Optional<Plan> splitAggregate(Plan plan) {
     if (!(plan
         instanceof
-        Aggregate(Gather(Plan fragment), List<Expression> keys, List<AggregateCall> calls))) {
+        Aggregate(Gather(Plan fragment), List<Expression> keys, List<AggregateCall> calls, _))) {
       return Optional.empty();
     }
     List<Expression> partialKeys = new ArrayList<>(keys);
@@ -68,7 +68,8 @@ final class GatherRules {
         partialCalls.add(call);
       }
     }
-    Plan partial = new Aggregate(fragment, List.copyOf(partialKeys), List.copyOf(partialCalls));
+    Plan partial =
+        new Aggregate(fragment, List.copyOf(partialKeys), List.copyOf(partialCalls), true);
     return Optional.of(
         new Aggregate(
             new Gather(partial),

@@ -53,8 +53,17 @@ public sealed interface Plan {
     }
   }
 
-  /** Gives the keys and then the calls. Without keys it gives exactly one row. */
-  record Aggregate(Plan input, List<Expression> keys, List<AggregateCall> calls) implements Unary {
+  /**
+   * Gives the keys and then the calls. Without keys it gives exactly one row.
+   *
+   * @param partial whether another aggregate combines its rows, so that it may give a group twice
+   */
+  record Aggregate(Plan input, List<Expression> keys, List<AggregateCall> calls, boolean partial)
+      implements Unary {
+    public Aggregate(Plan input, List<Expression> keys, List<AggregateCall> calls) {
+      this(input, keys, calls, false);
+    }
+
     @Override
     public List<SqlType> types() {
       return Stream.concat(

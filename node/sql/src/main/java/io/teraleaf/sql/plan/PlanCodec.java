@@ -65,6 +65,7 @@ public final class PlanCodec {
         start(out, 'A', aggregate);
         ExpressionCodec.writeAll(out, aggregate.keys());
         out.writeList(aggregate.calls(), PlanCodec::writeCall);
+        out.writeBoolean(aggregate.partial());
       }
       case Sort sort -> {
         start(out, 'O', sort);
@@ -176,7 +177,10 @@ public final class PlanCodec {
       case 'P' -> new Project(read(in, next), ExpressionCodec.readAll(in));
       case 'A' ->
           new Aggregate(
-              read(in, next), ExpressionCodec.readAll(in), in.readList(PlanCodec::readCall));
+              read(in, next),
+              ExpressionCodec.readAll(in),
+              in.readList(PlanCodec::readCall),
+              in.readBoolean());
       case 'O' -> new Sort(read(in, next), in.readList(SchemaCodec::readSortColumn));
       case 'T' ->
           new TopN(read(in, next), in.readList(SchemaCodec::readSortColumn), in.readLongCount());

@@ -148,7 +148,8 @@ public final class Plans {
     return switch (operator) {
       case Filter filter -> new Filter(input, filter.condition());
       case Project project -> new Project(input, project.outputs());
-      case Aggregate aggregate -> new Aggregate(input, aggregate.keys(), aggregate.calls());
+      case Aggregate aggregate ->
+          new Aggregate(input, aggregate.keys(), aggregate.calls(), aggregate.partial());
       case Sort sort -> new Sort(input, sort.keys());
       case TopN top -> new TopN(input, top.keys(), top.count());
       case Limit limit -> new Limit(input, limit.offset(), limit.count());
@@ -238,7 +239,8 @@ public final class Plans {
                           call.arguments().stream().map(mapper).toList(),
                           call.distinct(),
                           call.type()))
-                  .toList());
+                  .toList(),
+              aggregate.partial());
       case Exchange exchange -> new Exchange(input, exchange.keys().stream().map(mapper).toList());
       case Window(var _, var partition, var order, List<WindowCall> calls) ->
           new Window(

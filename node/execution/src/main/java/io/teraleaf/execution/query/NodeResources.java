@@ -1,0 +1,7 @@
+package io.teraleaf.execution.query;
+
+import io.teraleaf.execution.compiler.ExpressionEngine;
+import io.teraleaf.execution.spill.SpillFolder;
+
+/** What all of a node's queries share. */
+public record NodeResources(ExpressionEngine engine, Workers workers, SpillFolder spillFolder) {}
