@@ -6,6 +6,7 @@ import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CopyReport;
 import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.consensus.Consensus;
+import io.teraleaf.cluster.exchange.Exchanges;
 import io.teraleaf.cluster.identity.NodeFolder;
 import io.teraleaf.cluster.leader.Candidate;
 import io.teraleaf.cluster.leader.Post;
@@ -53,6 +54,7 @@ public final class ClusterNode implements AutoCloseable {
   private final Transport transport;
   private final Executor executor;
   private final Mesh mesh;
+  private final Exchanges exchanges;
   private final RemoteLeaves remoteLeaves;
   private final Standing standing;
   private final Heartbeats heartbeats;
@@ -81,7 +83,8 @@ public final class ClusterNode implements AutoCloseable {
     Optional<Catalog> stored = folder.loadCatalog();
     mesh = new Mesh(transport, id(), life, config.role(), folder.clusterId(), config.join());
     stored.ifPresent(mesh::learn);
-    remoteLeaves = new RemoteLeaves(mesh, clock);
+    exchanges = new Exchanges(id(), mesh);
+    remoteLeaves = new RemoteLeaves(exchanges, clock);
     standing = new Standing(id(), life, stored);
     heartbeats = new Heartbeats(standing, clock, mesh, config.timing());
     leafParts = config.role().isLeaf() ? Optional.of(startLeaf()) : Optional.empty();
@@ -145,8 +148,8 @@ public final class ClusterNode implements AutoCloseable {
     shutdown.addFirst(engine::close);
     Copies copies = new Copies(folder, engine, mesh, life, heartbeats);
 
-    LocalLeaf leaf = new LocalLeaf(id(), copies, clock, executor);
-    var _ = new LeafServer(mesh, leaf, executor);
+    LocalLeaf leaf = new LocalLeaf(id(), copies, clock, executor, exchanges);
+    var _ = new LeafServer(mesh, leaf, executor, exchanges);
     Resolver resolver = new Resolver(leaf, other -> remoteLeaves.over(mesh.dial(other)));
     shutdown.addFirst(resolver::close);
     // Closing these first ends the resolver's waits for a lease.
@@ -159,7 +162,7 @@ public final class ClusterNode implements AutoCloseable {
     Contacts contacts =
         new Contacts(standing, mesh, leafParts.map(LeafParts::leaf), remoteLeaves::over);
     Directory directory = new Directory(standing, contacts, mesh, heartbeats.link(), clock);
-    Coordinator coordinator = new Coordinator(directory, clock, executor);
+    Coordinator coordinator = new Coordinator(directory, clock, executor, exchanges);
     shutdown.addFirst(coordinator::close);
     return new Aggregator(directory, coordinator);
   }
@@ -212,8 +215,11 @@ public final class ClusterNode implements AutoCloseable {
    * never fails, and {@link #close} ends it.
    */
   public void handOver(Duration limit) {
-    heartbeats.handOver(
-        limit, () -> leafParts.map(parts -> parts.leaf().runningFragments()).orElse(0));
+    heartbeats.handOver(limit, this::runningFragments);
+  }
+
+  int runningFragments() {
+    return leafParts.map(parts -> parts.leaf().runningFragments()).orElse(0);
   }
 
   /**

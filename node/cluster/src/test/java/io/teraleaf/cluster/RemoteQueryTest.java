@@ -67,11 +67,15 @@ class RemoteQueryTest {
     return new Expression.Literal(Value.of(value), SqlType.BIGINT);
   }
 
-  /** Joins the table to rows that the aggregator sends to the leaves which own them. */
+  /** Joins the table to rows that the leaves send to those which own them. */
   private Plan joinTo(Plan sent) {
+    return joinToRowsOf(new Plan.Gather(sent));
+  }
+
+  private Plan joinToRowsOf(Plan source) {
     return new Plan.HashJoin(
         scan(table),
-        new Plan.Exchange(new Plan.Gather(sent), List.of(ID)),
+        new Plan.Exchange(source, List.of(ID)),
         Plan.Preserved.NEITHER,
         List.of(new Plan.JoinKey(ID, ID, false)),
         List.of(),
@@ -79,11 +83,72 @@ class RemoteQueryTest {
   }
 
   @Test
-  void anInputManyTimesAChannelsWindowArrivesWhole() {
-    Expression wide = new Expression.Literal(Value.of("x".repeat(4000)), SqlType.varchar(4000));
-    Plan sent = new Plan.Project(scan(table), List.of(call("+", ID, number(1000)), wide));
-    try (ResultStream result = gather(statement, joinTo(sent), context)) {
+  void anInputFromTheAggregatorOfManyTimesAChannelsWindowArrivesWhole() {
+    Plan sorted = new Plan.Sort(new Plan.Gather(wideRows()), List.of(SortColumn.ascending(0)));
+    try (ResultStream result = gather(statement, joinToRowsOf(sorted), context)) {
       assertThat(drain(result)).isEqualTo(SimulatedCluster.ids(1000, ROWS - 1000));
+    }
+  }
+
+  @Test
+  void repartitionedRowsPassTheAggregatorBy() {
+    long before = receivedByAggregator();
+    try (ResultStream result = gather(statement, joinTo(wideRows()), context)) {
+      assertThat(drain(result)).isEqualTo(SimulatedCluster.ids(1000, ROWS - 1000));
+      assertThat(result.profile().inputs().getLast().rows()).isEqualTo(ROWS);
+    }
+    assertThat(receivedByAggregator() - before).isLessThan(ROWS * 4000L / 10);
+  }
+
+  private long receivedByAggregator() {
+    return cluster.nodes.getFirst().node().stats().receivedBytes();
+  }
+
+  private Plan wideRows() {
+    Expression wide = new Expression.Literal(Value.of("x".repeat(4000)), SqlType.varchar(4000));
+    return new Plan.Project(scan(table), List.of(call("+", ID, number(1000)), wide));
+  }
+
+  @Test
+  void theWarningsOfSendersAreCountedOnceEach() {
+    drain(gather(statement, joinTo(project(call("%", ID, number(0)))), context));
+    assertThat(context.warnings().count()).isEqualTo(ROWS);
+  }
+
+  @Test
+  void cancellingStopsSendersAndReceivers() {
+    Plan everyPair =
+        new Plan.HashJoin(
+            new Plan.Exchange(new Plan.Gather(wideRows()), List.of(ID)),
+            new Plan.Exchange(new Plan.Gather(scan(table)), List.of()),
+            Plan.Preserved.NEITHER,
+            List.of(),
+            List.of(),
+            List.of(0, 1));
+    try (ResultStream result = gather(statement, everyPair, context)) {
+      assertThat(result.next()).isNotNull();
+      context.cancel();
+      SimulatedCluster.awaitThat(() -> runningFragments() == 0);
+      assertFails(ErrorCode.INTERRUPTED, "interrupted", result::next);
+    }
+  }
+
+  private int runningFragments() {
+    return cluster.nodes.stream().mapToInt(node -> node.node().runningFragments()).sum();
+  }
+
+  @Test
+  void aLostSenderGivesAnErrorAndNeverFewerRows() {
+    Plan received = new Plan.Exchange(new Plan.Gather(wideRows()), List.of(ID));
+    try (ResultStream result =
+        gather(
+            statement,
+            new Plan.Project(
+                received, List.of(ID, new Expression.ColumnRef(1, SqlType.varchar(4000)))),
+            context)) {
+      assertThat(result.next()).isNotNull();
+      cluster.nodes.getLast().powerOff();
+      assertFails(ErrorCode.NODE_UNAVAILABLE, "unavailable", () -> drain(result));
     }
   }
 

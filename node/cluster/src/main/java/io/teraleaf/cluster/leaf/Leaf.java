@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.leaf;
 
 import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.exchange.Supply;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
@@ -10,6 +11,7 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.Routing;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.index.IndexCoverage;
@@ -49,6 +51,14 @@ public interface Leaf {
   /** Starts a fragment. Closing the result closes the inputs. */
   ResultStream run(
       Plan fragment, List<BatchStream> inputs, ReadTarget target, QueryContext context);
+
+  /** Starts the input of an exchange, whose rows the receivers then fetch from this leaf. */
+  Supply supply(
+      Plan.Exchange exchange,
+      List<BatchStream> inputs,
+      ReadTarget target,
+      Routing routing,
+      QueryContext context);
 
   /** {@code cpuPercent} is the most of the leaf's cores that its merges take. */
   void optimize(

@@ -2,6 +2,9 @@ package io.teraleaf.cluster.leaf;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.exchange.Exchanges;
+import io.teraleaf.cluster.exchange.LocalSupply;
+import io.teraleaf.cluster.exchange.Supply;
 import io.teraleaf.cluster.replication.Copies;
 import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.core.error.ErrorCode;
@@ -16,6 +19,7 @@ import io.teraleaf.execution.Executor;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.Routing;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.storage.OptimizeMode;
@@ -45,10 +49,13 @@ public final class LocalLeaf implements Leaf {
   private final Copies copies;
   private final HybridClock clock;
   private final Executor executor;
+  private final Exchanges exchanges;
   private final LongAdder fragments = new LongAdder();
   private final Queue<Decided> decided = new ConcurrentLinkedQueue<>();
 
-  public LocalLeaf(UUID id, Copies copies, HybridClock clock, Executor executor) {
+  public LocalLeaf(
+      UUID id, Copies copies, HybridClock clock, Executor executor, Exchanges exchanges) {
+    this.exchanges = exchanges;
     this.id = id;
     this.copies = copies;
     this.clock = clock;
@@ -99,10 +106,24 @@ public final class LocalLeaf implements Leaf {
   public ResultStream run(
       Plan fragment, List<BatchStream> inputs, ReadTarget target, QueryContext context) {
     clock.observe(target.view().timestamp());
+    if (!inputs.isEmpty()) {
+      context.onCancel(() -> inputs.forEach(BatchStream::close));
+    }
     Primary first = target.primaries().getFirst();
     LeafTables tables = new LeafTables(this, target);
     return new Fragment(
         first, watching(first, () -> executor.runFragment(fragment, inputs, context, tables)));
+  }
+
+  @Override
+  public Supply supply(
+      Plan.Exchange exchange,
+      List<BatchStream> inputs,
+      ReadTarget target,
+      Routing routing,
+      QueryContext context) {
+    return new LocalSupply(
+        exchanges, exchange, part -> run(exchange.input(), inputs, target, part), routing, context);
   }
 
   @Override

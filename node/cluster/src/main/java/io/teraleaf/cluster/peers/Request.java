@@ -26,10 +26,11 @@ public enum Request {
   VIEW,
   /** From a leaf, with a transaction that waits for a lock. A failure ends the wait. */
   WAITING,
-  /** From a leaf, with the number of an input that one of its fragments wants to read. */
+  /** From a leaf, with the id of rows that are on offer, and whether its fragment wants them. */
   INPUT,
 
   RUN,
+  SUPPLY,
   OPTIMIZE,
   BUILD_INDEX,
   VERIFY_UNIQUE,

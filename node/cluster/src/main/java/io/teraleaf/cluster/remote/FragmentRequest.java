@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.remote;
 
+import io.teraleaf.cluster.exchange.Source;
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.leaf.ReadTarget;
 import io.teraleaf.core.codec.ByteReader;
@@ -16,17 +17,17 @@ import java.util.List;
 /**
  * All that a leaf needs to run a fragment.
  *
- * @param inputs the numbers under which the leaf may ask for them
+ * @param inputs where the leaf finds the rows of each
  */
 record FragmentRequest(
     Plan fragment,
-    List<Long> inputs,
+    List<List<Source>> inputs,
     ReadTarget target,
     Bindings bindings,
     ExecutionOptions options) {
   void write(ByteWriter out) {
     PlanCodec.write(out, fragment);
-    out.writeList(inputs, ByteWriter::writeLongCount);
+    out.writeList(inputs, (_, sources) -> out.writeList(sources, Source::write));
     LeafCodec.writePrimaries(out, target.primaries());
     out.writeCount(target.partitionCount());
     out.writeLong(target.view().timestamp());
@@ -43,7 +44,7 @@ record FragmentRequest(
   static FragmentRequest read(ByteReader in) {
     return new FragmentRequest(
         PlanCodec.read(in),
-        in.readList(ByteReader::readLongCount),
+        in.readList(_ -> in.readList(Source::read)),
         new ReadTarget(
             in.readList(Primary::read),
             in.readCount(),

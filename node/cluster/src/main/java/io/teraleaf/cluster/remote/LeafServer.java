@@ -1,9 +1,10 @@
 package io.teraleaf.cluster.remote;
 
+import io.teraleaf.cluster.exchange.Exchanges;
+import io.teraleaf.cluster.exchange.Supply;
 import io.teraleaf.cluster.leaf.LocalLeaf;
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.peers.Peers;
-import io.teraleaf.cluster.peers.Peers.Peer;
 import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.core.codec.ByteReader;
@@ -16,6 +17,8 @@ import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.Executor;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.Routing;
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -26,31 +29,60 @@ public final class LeafServer {
   private final Peers peers;
   private final LocalLeaf leaf;
   private final Executor executor;
+  private final Exchanges exchanges;
 
-  public LeafServer(Peers peers, LocalLeaf leaf, Executor executor) {
+  public LeafServer(Peers peers, LocalLeaf leaf, Executor executor, Exchanges exchanges) {
     this.peers = peers;
     this.leaf = leaf;
     this.executor = executor;
-    peers.serve(Request.RUN, this::run);
+    this.exchanges = exchanges;
+    serveFragment(
+        Request.RUN,
+        (request, inputs, context, _, channel) -> {
+          try (ResultStream result =
+              leaf.run(request.fragment(), inputs, request.target(), context)) {
+            RemoteResult.send(result, context, channel);
+          }
+        });
+    serveFragment(
+        Request.SUPPLY,
+        (request, inputs, context, in, channel) -> {
+          Plan.Exchange exchange = (Plan.Exchange) request.fragment();
+          Supply supply =
+              leaf.supply(exchange, inputs, request.target(), Routing.read(in), context);
+          RemoteSupply.serve(supply, context, channel);
+        });
     serveTables();
     serveIndexes();
     new TransactionServer(peers, leaf).start();
   }
 
-  private void run(Peer caller, ByteReader in, Channel channel) {
-    FragmentRequest request = FragmentRequest.read(in);
-    List<BatchStream> inputs =
-        request.inputs().stream()
-            .<BatchStream>map(number -> new RemoteInput(caller.connection(), number))
-            .toList();
-    try (QueryContext context =
-        executor.newContext(request.bindings(), request.options(), new Warnings())) {
-      context.onCancel(() -> inputs.forEach(BatchStream::close));
-      channel.onEnd(context::cancel);
-      try (ResultStream result = leaf.run(request.fragment(), inputs, request.target(), context)) {
-        RemoteResult.send(result, context, channel);
-      }
-    }
+  private interface FragmentWork {
+    void run(
+        FragmentRequest request,
+        List<BatchStream> inputs,
+        QueryContext context,
+        ByteReader rest,
+        Channel channel);
+  }
+
+  private void serveFragment(Request kind, FragmentWork work) {
+    peers.serve(
+        kind,
+        (caller, in, channel) -> {
+          FragmentRequest request = FragmentRequest.read(in);
+          List<BatchStream> inputs =
+              request.inputs().stream()
+                  .<BatchStream>map(sources -> exchanges.fetch(sources, caller))
+                  .toList();
+          try (QueryContext context =
+              executor.newContext(request.bindings(), request.options(), new Warnings())) {
+            channel.onEnd(context::cancel);
+            work.run(request, inputs, context, in, channel);
+          } finally {
+            inputs.forEach(BatchStream::close);
+          }
+        });
   }
 
   private void serveTables() {

@@ -1,5 +1,10 @@
 package io.teraleaf.cluster.remote;
 
+import io.teraleaf.cluster.exchange.BatchMessages;
+import io.teraleaf.cluster.exchange.Exchanges;
+import io.teraleaf.cluster.exchange.FetchedRows;
+import io.teraleaf.cluster.exchange.Source;
+import io.teraleaf.cluster.exchange.Supply;
 import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.PartitionSegment;
 import io.teraleaf.cluster.leaf.PartitionStats;
@@ -24,13 +29,16 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.Routing;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +49,13 @@ final class RemoteLeaf implements Leaf {
 
   private final Connection connection;
   private final HybridClock clock;
-  private final OfferedInputs inputs;
+  private final Exchanges exchanges;
 
   /** {@code clock} is this node's. */
-  RemoteLeaf(Connection connection, HybridClock clock, OfferedInputs inputs) {
+  RemoteLeaf(Connection connection, HybridClock clock, Exchanges exchanges) {
     this.connection = connection;
     this.clock = clock;
-    this.inputs = inputs;
+    this.exchanges = exchanges;
   }
 
   @Override
@@ -63,13 +71,50 @@ final class RemoteLeaf implements Leaf {
   @Override
   public ResultStream run(
       Plan fragment, List<BatchStream> rows, ReadTarget target, QueryContext context) {
-    List<Long> numbers = rows.stream().map(inputs::offer).toList();
-    Runnable withdraw = () -> numbers.forEach(inputs::withdraw);
+    return withSources(
+        rows,
+        (sources, withdraw) -> {
+          var request =
+              new FragmentRequest(fragment, sources, target, context.bindings(), context.options());
+          return new RemoteResult(
+              connection.open(Request.RUN.with(request::write)), fragment, withdraw, context);
+        });
+  }
+
+  @Override
+  public Supply supply(
+      Plan.Exchange exchange,
+      List<BatchStream> rows,
+      ReadTarget target,
+      Routing routing,
+      QueryContext context) {
+    return withSources(
+        rows,
+        (sources, withdraw) -> {
+          var request =
+              new FragmentRequest(exchange, sources, target, context.bindings(), context.options());
+          ByteWriter message = Request.SUPPLY.with(request::write);
+          routing.write(message);
+          return new RemoteSupply(connection.open(message), withdraw, context);
+        });
+  }
+
+  /** Offers those inputs that this node works out itself, until {@code start} withdraws them. */
+  private <T> T withSources(
+      List<BatchStream> inputs, BiFunction<List<List<Source>>, Runnable, T> start) {
+    List<List<Source>> sources = new ArrayList<>(inputs.size());
+    List<Source> offered = new ArrayList<>(0);
+    for (BatchStream input : inputs) {
+      if (input instanceof FetchedRows fetched) {
+        sources.add(fetched.handOver());
+      } else {
+        offered.add(exchanges.offer(input));
+        sources.add(List.of(offered.getLast()));
+      }
+    }
+    Runnable withdraw = () -> offered.forEach(exchanges::withdraw);
     try {
-      FragmentRequest request =
-          new FragmentRequest(fragment, numbers, target, context.bindings(), context.options());
-      Channel channel = connection.open(Request.RUN.with(request::write));
-      return new RemoteResult(channel, fragment, withdraw, context);
+      return start.apply(sources, withdraw);
     } catch (RuntimeException e) {
       withdraw.run();
       throw e;

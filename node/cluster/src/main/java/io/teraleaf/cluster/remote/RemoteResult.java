@@ -1,11 +1,10 @@
 package io.teraleaf.cluster.remote;
 
+import io.teraleaf.cluster.exchange.BatchMessages;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
@@ -16,7 +15,6 @@ import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +55,7 @@ final class RemoteResult implements ResultStream {
       }
       batch = pieces.poll();
       message.truncate(0);
-      sentWarnings = writeWarnings(message, context.warnings(), sentWarnings);
+      sentWarnings = WarningsCodec.write(message, context.warnings(), sentWarnings);
       message.writeBoolean(context.options().profile());
       if (context.options().profile()) {
         result.profile().write(message);
@@ -71,36 +69,13 @@ final class RemoteResult implements ResultStream {
     channel.answer(message);
   }
 
-  private static long writeWarnings(ByteWriter out, Warnings warnings, long alreadySent) {
-    long count = warnings.count();
-    out.writeLongCount(count - alreadySent);
-    out.writeList(
-        count == alreadySent
-            ? List.<Warnings.Entry>of()
-            : warnings.entries().stream().limit(count).skip(alreadySent).toList(),
-        (_, entry) -> {
-          out.writeString(entry.level().name());
-          out.writeCount(entry.code().number());
-          out.writeString(entry.message());
-        });
-    return count;
-  }
-
-  private static Warnings.Entry readWarning(ByteReader in) {
-    return new Warnings.Entry(
-        Warnings.Level.valueOf(in.readString()),
-        ErrorCode.ofNumber(in.readCount()),
-        in.readString());
-  }
-
   @Override
   public @Nullable Batch next() {
     if (finished) {
       return null;
     }
     ByteReader message = channel.receive();
-    long warningCount = message.readLongCount();
-    context.warnings().addAll(message.readList(RemoteResult::readWarning), warningCount);
+    WarningsCodec.read(message, context.warnings());
     if (message.readBoolean()) {
       profile = OperatorProfile.read(message);
     }

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.remote;
 
+import io.teraleaf.cluster.exchange.BatchMessages;
 import io.teraleaf.cluster.leaf.LocalLeaf;
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.leaf.WriteTarget;

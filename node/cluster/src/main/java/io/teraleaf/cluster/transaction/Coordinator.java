@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.exchange.Exchanges;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.threads.Worker;
@@ -31,6 +32,7 @@ public final class Coordinator implements AutoCloseable {
   final Directory directory;
   final HybridClock clock;
   final Executor executor;
+  final Exchanges exchanges;
   final ReadTimestamps timestamps;
   final CommitProtocol protocol;
   final DeadlockDetector deadlocks;
@@ -45,7 +47,9 @@ public final class Coordinator implements AutoCloseable {
   private final AtomicIntegerArray turns = new AtomicIntegerArray(TABLE_COUNTERS);
   private final AtomicLongArray rowsWritten = new AtomicLongArray(TABLE_COUNTERS);
 
-  public Coordinator(Directory directory, HybridClock clock, Executor executor) {
+  public Coordinator(
+      Directory directory, HybridClock clock, Executor executor, Exchanges exchanges) {
+    this.exchanges = exchanges;
     this.directory = directory;
     this.clock = clock;
     this.executor = executor;

@@ -1,7 +1,6 @@
 package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.membership.Member;
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
@@ -89,10 +88,7 @@ final class FragmentRun implements ResultStream {
   /** Waits for where to go instead, or throws. */
   private List<LeafTarget> successorsOf(
       LeafTarget target, @Nullable Member member, SqlException failure) {
-    if (failure.code() == ErrorCode.SNAPSHOT_TOO_OLD) {
-      transaction.noteSnapshotTooOld(new Outage(Outage.Kind.PASSING, target.primaries(), failure));
-    }
-    Outage outage = routes.requireOutage(failure, member, target.primaries());
+    Outage outage = target.requireOutage(failure, member, inputs);
     if (inputs.isEmpty() && !hasGivenRows) {
       wait = wait == null ? new OutageWait(routes, context::isCancelled) : wait;
       if (!wait.awaitNextTry(outage)) {

@@ -1,8 +1,12 @@
 package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.exchange.FetchedRows;
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.leaf.ReadTarget;
+import io.teraleaf.cluster.membership.Member;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.query.Leaves;
@@ -76,12 +80,30 @@ record LeafTarget(
   /** The same partitions, where they are led now. */
   List<LeafTarget> again() {
     Database now = transaction.routes().database(database.id());
-    return of(transaction, view, now, primaries.stream().map(Primary::index).toList(), whole);
+    return of(transaction, view, now, partitions(), whole);
   }
 
   @Override
-  public boolean owns(long shardHash) {
-    return database.partitions().get(database.partitionOf(shardHash)).primary().equals(leaf);
+  public List<Integer> partitions() {
+    return primaries.stream().map(Primary::index).toList();
+  }
+
+  @Override
+  public int partitionCount() {
+    return database.partitionCount();
+  }
+
+  /**
+   * Throws the failure of a fragment here unless it is an outage.
+   *
+   * @param member null if it was the making of a contact that failed
+   */
+  Outage requireOutage(SqlException failure, @Nullable Member member, List<BatchStream> inputs) {
+    FetchedRows.checkSenders(inputs);
+    if (failure.code() == ErrorCode.SNAPSHOT_TOO_OLD) {
+      transaction.noteSnapshotTooOld(new Outage(Outage.Kind.PASSING, primaries, failure));
+    }
+    return transaction.routes().requireOutage(failure, member, primaries);
   }
 
   @Override

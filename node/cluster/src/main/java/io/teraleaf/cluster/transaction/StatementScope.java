@@ -9,9 +9,12 @@ import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.query.Delivery;
 import io.teraleaf.execution.query.Leaves;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.Routing;
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.storage.table.ReadView;
 import java.time.Duration;
@@ -233,6 +236,12 @@ public final class StatementScope implements AutoCloseable {
       List<LeafTarget> all =
           LeafTarget.of(transaction, view, database, Routes.allOf(database), true);
       return all.size() == 1 ? Optional.of(all.getFirst()) : Optional.empty();
+    }
+
+    @Override
+    public Delivery deliver(
+        Plan.Exchange exchange, List<Sender> senders, Routing routing, QueryContext context) {
+      return new DirectDelivery(coordinator.exchanges, exchange, senders, routing, context);
     }
 
     /** Under the statement's lock, so that a late reader takes no snapshot that none releases. */

@@ -1,26 +1,25 @@
 package io.teraleaf.execution.exchange;
 
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.query.Delivery;
 import io.teraleaf.execution.query.Projection;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.Routing;
+import io.teraleaf.execution.spill.SpillSpace;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,44 +28,48 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It first waits for a leaf that is far behind, but only while that leaf keeps reading. One that
  * has stopped may be waiting for its own rows to be read, which may wait for this leaf. Its queue
- * then grows, up to the query's memory limit.
+ * then grows, on disk if need be.
  */
-final class Feed implements AutoCloseable {
+public final class Feed implements Delivery {
   private static final long FULL_QUEUE_BYTES = 8 << 20;
   private static final long PATIENCE_MILLIS = 100;
-
-  /** A batch in one or more queues, charged until it has left them all. */
-  private record Share(Batch batch, long bytes, AtomicInteger holders) {}
 
   private final ResultStream source;
   private final List<SqlType> keyTypes;
   private final Projection keys;
-  private final MemoryBudget memory;
+  private final SpillSpace space;
   private final OperatorStats stats = new OperatorStats();
   private final Plan.Exchange plan;
   private final QueryContext context;
+  private final Routing routing;
   private final List<Reader> readers;
 
   /** Guards the source and the two fields below. Taken before the monitor, which guards queues. */
   private final ReentrantLock pulling = new ReentrantLock();
 
   private boolean ended;
-  private @Nullable RuntimeException failure;
+  private volatile @Nullable RuntimeException failure;
 
-  /** {@code owners} tells, for each leaf, whether a hash leads to it. */
-  Feed(Plan.Exchange plan, ResultStream source, List<LongPredicate> owners, QueryContext context) {
+  /** Closing it cancels {@code context}, which is to be the source's alone. */
+  public Feed(Plan.Exchange plan, ResultStream source, Routing routing, QueryContext context) {
     this.plan = plan;
+    this.routing = routing;
     this.source = source;
     this.context = context;
     keyTypes = plan.keys().stream().map(Expression::type).toList();
     keys = new Projection(plan.keys(), context, context.newRecorder(), stats);
-    memory = context.memoryFor("rows on their way to a join");
-    readers = owners.stream().map(Reader::new).toList();
+    space = context.spaceFor("rows on their way between leaves", stats);
+    readers = Stream.generate(Reader::new).limit(routing.receivers()).toList();
   }
 
-  /** The rows for the leaf at this place in the list of owners. */
-  BatchStream reader(int leaf) {
-    return readers.get(leaf);
+  @Override
+  public BatchStream reader(int receiver) {
+    return readers.get(receiver);
+  }
+
+  /** Why the source gave no more rows, if it failed before this was closed. */
+  public @Nullable RuntimeException failure() {
+    return context.isCancelled() ? null : failure;
   }
 
   private void pullOne() {
@@ -78,7 +81,7 @@ final class Feed implements AutoCloseable {
       }
       stats.add(batch.size(), 0);
       if (keyTypes.isEmpty()) {
-        queue(batch, readers);
+        readers.forEach(reader -> reader.add(batch));
       } else {
         scatter(batch);
       }
@@ -89,38 +92,18 @@ final class Feed implements AutoCloseable {
     }
   }
 
+  /** Empty shares are sent too, since a receiver reads from its senders in turn. */
   private void scatter(Batch batch) {
-    long[] hashes = RowHashes.of(keys.evaluate(batch), keyTypes);
-    int[] rows = new int[batch.size()];
-    for (Reader reader : readers) {
-      int count = 0;
-      for (int row = 0; row < hashes.length; row++) {
-        rows[count] = row;
-        count += reader.owns.test(hashes[row]) ? 1 : 0;
-      }
-      if (count > 0) {
-        queue(count == batch.size() ? batch : batch.gather(rows, count), List.of(reader));
-      }
-    }
-  }
-
-  private synchronized void queue(Batch batch, List<Reader> receivers) {
-    List<Reader> open = receivers.stream().filter(reader -> !reader.closed).toList();
-    if (!open.isEmpty()) {
-      // A batch without columns takes room too.
-      Share share = new Share(batch, 64 + batch.sizeBytes(), new AtomicInteger(open.size()));
-      memory.reserve(share.bytes);
-      for (Reader reader : open) {
-        reader.queue.add(share);
-        reader.queuedBytes += share.bytes;
-      }
+    List<Batch> shares = routing.deal(batch, RowHashes.of(keys.evaluate(batch), keyTypes));
+    for (int receiver = 0; receiver < shares.size(); receiver++) {
+      readers.get(receiver).add(shares.get(receiver));
     }
   }
 
   private synchronized void awaitSlowerReaders() {
     for (Reader reader : readers) {
       long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
-      while (reader.queuedBytes > FULL_QUEUE_BYTES && !reader.stalled) {
+      while (reader.queue.bytes() > FULL_QUEUE_BYTES && !reader.stalled) {
         try {
           TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         } catch (InterruptedException _) {
@@ -132,7 +115,8 @@ final class Feed implements AutoCloseable {
     }
   }
 
-  OperatorProfile profile() {
+  @Override
+  public OperatorProfile profile() {
     pulling.lock();
     try {
       return stats.toProfile(
@@ -147,42 +131,43 @@ final class Feed implements AutoCloseable {
   /** Returns only when no thread reads the source any more. */
   @Override
   public void close() {
+    context.cancel();
     readers.forEach(Reader::close);
     pulling.lock();
     try {
       failure = SqlException.interrupted();
       source.close();
-      memory.close();
+      space.close();
     } finally {
       pulling.unlock();
     }
   }
 
   private final class Reader implements BatchStream {
-    private final LongPredicate owns;
-    private final Deque<Share> queue = new ArrayDeque<>();
-    private long queuedBytes;
+
+    private final Backlog queue = new Backlog(space);
     private boolean stalled;
     private volatile boolean closed;
-
-    Reader(LongPredicate owns) {
-      this.owns = owns;
-    }
 
     @Override
     public @Nullable Batch next() {
       Batch batch = poll();
-      while (batch == null && !closed) {
+      while (batch == null) {
         awaitSlowerReaders();
         pulling.lock();
         try {
           batch = poll();
           if (batch == null) {
+            // Closing drops rows, so it must not look like their end.
+            if (closed) {
+              throw SqlException.interrupted();
+            }
             if (ended) {
               return null;
             }
-            if (failure != null) {
-              throw failure;
+            RuntimeException known = failure;
+            if (known != null) {
+              throw known;
             }
             pullOne();
             batch = poll();
@@ -194,17 +179,22 @@ final class Feed implements AutoCloseable {
       return batch;
     }
 
+    void add(Batch batch) {
+      synchronized (Feed.this) {
+        if (!closed) {
+          queue.add(batch);
+        }
+      }
+    }
+
     private @Nullable Batch poll() {
       synchronized (Feed.this) {
-        Share share = queue.poll();
-        if (share == null) {
-          return null;
+        Batch batch = queue.poll();
+        if (batch != null) {
+          stalled = false;
+          Feed.this.notifyAll();
         }
-        queuedBytes -= share.bytes;
-        stalled = false;
-        memory.release(share.holders.decrementAndGet() == 0 ? share.bytes : 0);
-        Feed.this.notifyAll();
-        return share.batch;
+        return batch;
       }
     }
 
@@ -212,9 +202,8 @@ final class Feed implements AutoCloseable {
     public void close() {
       synchronized (Feed.this) {
         closed = true;
-        while (!queue.isEmpty()) {
-          var _ = poll();
-        }
+        queue.clear();
+        Feed.this.notifyAll();
       }
     }
   }

@@ -30,7 +30,8 @@ final class GatherOperator extends Operator {
   GatherOperator(Plan.Gather plan, Leaves leaves, QueryContext context) {
     super(plan, context, List.of());
     fragment = plan.input();
-    dispatch = new Dispatch(leaves, context, input -> Operators.forQuery(input, context, leaves));
+    dispatch =
+        new Dispatch(leaves, context, (input, part) -> Operators.forQuery(input, part, leaves));
   }
 
   @Override

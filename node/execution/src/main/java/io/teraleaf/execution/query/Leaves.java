@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 public interface Leaves {
   /** Some partitions of one leaf, which are to run a fragment. */
   interface Target {
-    /** Whether its leaf holds the partition of the database to which a shard hash leads. */
-    boolean owns(long shardHash);
+    List<Integer> partitions();
+
+    /** That of the whole database. */
+    int partitionCount();
 
     /**
      * Starts a fragment. The caller closes the result.
@@ -31,6 +33,15 @@ public interface Leaves {
    * @param shardHashes if given, only the partitions that own one of these hashes of the shard key
    */
   List<Target> holding(TableSchema table, long @Nullable [] shardHashes);
+
+  /**
+   * Some partitions that are to give rows to an exchange, and the rows that they receive for it.
+   */
+  record Sender(Target target, List<BatchStream> inputs) {}
+
+  /** Has leaves run the input of an exchange, and deal its rows straight to other leaves. */
+  Delivery deliver(
+      Plan.Exchange exchange, List<Sender> senders, Routing routing, QueryContext context);
 
   /** All partitions of a table's database, if one leaf has them. */
   Optional<Target> holdingDatabaseOf(TableSchema table);

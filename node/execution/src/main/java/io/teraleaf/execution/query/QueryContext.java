@@ -43,11 +43,12 @@ public final class QueryContext implements AutoCloseable {
     space = SpillSpace.ofQuery(node.spillFolder(), memory, cancelled::isDone);
   }
 
-  private QueryContext(QueryContext statement, EvaluationContext evaluation) {
+  private QueryContext(
+      QueryContext statement, EvaluationContext evaluation, CompletableFuture<Boolean> cancelled) {
     node = statement.node;
     options = statement.options;
     this.evaluation = evaluation;
-    cancelled = statement.cancelled;
+    this.cancelled = cancelled;
     space = statement.space;
   }
 
@@ -73,9 +74,16 @@ public final class QueryContext implements AutoCloseable {
         QueryContext.class, QueryContext.class, () -> with(bindings(), new Warnings()));
   }
 
+  /** The same statement, for a part of its work that may also be cancelled alone. */
+  public QueryContext forPart() {
+    QueryContext part = new QueryContext(this, evaluation, new CompletableFuture<>());
+    onCancel(part::cancel);
+    return part;
+  }
+
   private QueryContext with(Bindings bindings, Warnings warnings) {
     return new QueryContext(
-        this, new EvaluationContext(bindings, warnings, options.compile(), memory()));
+        this, new EvaluationContext(bindings, warnings, options.compile(), memory()), cancelled);
   }
 
   public Bindings bindings() {

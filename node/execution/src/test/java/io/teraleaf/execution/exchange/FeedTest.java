@@ -16,6 +16,7 @@ import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.query.Routing;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import java.util.Collections;
@@ -54,14 +55,21 @@ class FeedTest {
   }
 
   @Test
-  void aQueueEndsAtTheMemoryLimitAndThenEveryLeafFails() {
-    try (Feed feed = broadcast(100)) {
-      for (int leaf = 0; leaf < 2; leaf++) {
-        BatchStream reader = feed.reader(leaf);
-        assertThatThrownBy(() -> count(reader)).hasMessageContaining("Memory limit");
-      }
+  void aQueueBeyondTheMemoryLimitGoesToDisk() {
+    try (Feed feed = broadcast(50)) {
+      assertThat(count(feed.reader(0))).isEqualTo(50);
+
+      assertThat(count(feed.reader(1))).isEqualTo(50);
     }
     assertThat(memory.usedBytes()).isZero();
+  }
+
+  @Test
+  void rowsThatWereDroppedDoNotLookLikeAnEnd() {
+    Feed feed = broadcast(3);
+    assertThat(count(feed.reader(0))).isEqualTo(3);
+    feed.close();
+    assertThatThrownBy(() -> count(feed.reader(1))).hasMessageContaining("interrupted");
   }
 
   private static int count(BatchStream rows) {
@@ -92,6 +100,6 @@ class FeedTest {
           }
         };
     Plan.Exchange plan = new Plan.Exchange(Plans.ONE_ROW, List.of());
-    return new Feed(plan, source, List.of(_ -> true, _ -> true), context);
+    return new Feed(plan, source, new Routing(2, new int[] {0, 1}), context);
   }
 }

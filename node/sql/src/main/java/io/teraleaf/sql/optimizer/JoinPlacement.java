@@ -9,36 +9,68 @@ import io.teraleaf.sql.plan.Plan.Gather;
 import io.teraleaf.sql.plan.Plan.HashJoin;
 import io.teraleaf.sql.plan.Plan.JoinKey;
 import io.teraleaf.sql.plan.Plan.Preserved;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Decides where a join runs. Each of its sides is a Gather, or is worked out on the aggregator. */
+/**
+ * Decides where a join runs, by the rows that each way would send. Each of its sides is a Gather,
+ * or is worked out on the aggregator.
+ */
 final class JoinPlacement {
   /** A side of at most this many rows is worth fetching first, to ask only for its partners. */
   private static final double FEW_ROWS = 100;
 
-  private JoinPlacement() {}
+  /** What a broadcast row is taken to cost. A plan outlives changes in the number of leaves. */
+  private static final double BROADCAST_COST = 4;
+
+  /** A probe side that is sent cannot be narrowed by the build side's keys, nor read by seeks. */
+  private static final double SENT_PROBE_COST = 1.5;
+
+  private record Way(HashJoin join, double cost) {
+    Way flipped() {
+      return new Way(join.flipped(), cost);
+    }
+  }
+
+  private final Estimates estimates;
+
+  JoinPlacement(Estimates estimates) {
+    this.estimates = estimates;
+  }
 
   /** Nothing if the aggregator is to run it. */
-  static Optional<Plan> place(HashJoin join, Estimates estimates) {
+  Optional<Plan> place(HashJoin join) {
     if (join.probe() instanceof Gather(Plan probe)
         && join.build() instanceof Gather(Plan build)
         && isLocal(join.withInputs(probe, build))) {
       return Optional.of(new Gather(join.withInputs(probe, build)));
     }
     double buildRows = estimates.rows(join.build());
-    // A broadcast sends each row at least twice.
-    boolean alike = buildRows > FEW_ROWS && estimates.rows(join.probe()) < 2 * buildRows;
-    HashJoin flipped = join.flipped();
-    return repartitionBuild(join)
-        .or(() -> alike ? repartitionBuild(flipped) : Optional.empty())
-        .or(() -> broadcastBuild(join))
-        .or(() ->
-            buildRows <= FEW_ROWS
-                ? Optional.empty()
-                : repartitionBuild(flipped).or(() -> broadcastBuild(flipped)));
+    List<Way> ways = new ArrayList<>(sendingBuild(join, buildRows));
+    if (buildRows > FEW_ROWS) {
+      double probeRows = SENT_PROBE_COST * estimates.rows(join.probe());
+      sendingBuild(join.flipped(), probeRows).forEach(way -> ways.add(way.flipped()));
+      repartitionBoth(join).ifPresent(both -> ways.add(new Way(both, buildRows + probeRows)));
+    }
+    return ways.stream()
+        .min(Comparator.comparingDouble(Way::cost))
+        .map(way -> new Gather(way.join));
+  }
+
+  private static List<Way> sendingBuild(HashJoin join, double rows) {
+    return Stream.concat(
+            repartitionBuild(join).map(sent -> new Way(sent, rows)).stream(),
+            broadcastBuild(join).map(sent -> new Way(sent, BROADCAST_COST * rows)).stream())
+        .toList();
+  }
+
+  /** Whether the build side's rows may be on every leaf: else each would give some of them. */
+  private static boolean mayCopyBuild(Preserved preserved) {
+    return preserved == Preserved.NEITHER || preserved == Preserved.PROBE;
   }
 
   /** Whether each leaf can join its own rows of two fragments. */
@@ -48,13 +80,12 @@ final class JoinPlacement {
     if (!probeHome.database().equals(buildHome.database())) {
       return false;
     }
-    // Each of several leaves would give a preserved row that has no partner there.
     if (Placements.isOnEveryLeaf(join.build())
-        && (join.preserved() != Preserved.BUILD || probeHome.options().reference())) {
+        && (mayCopyBuild(join.preserved()) || probeHome.options().reference())) {
       return true;
     }
     if (Placements.isOnEveryLeaf(join.probe())
-        && (join.preserved() != Preserved.PROBE || buildHome.options().reference())) {
+        && (mayCopyBuild(join.flipped().preserved()) || buildHome.options().reference())) {
       return true;
     }
     return Placements.shardKeys(join.probe()).stream()
@@ -78,7 +109,7 @@ final class JoinPlacement {
   }
 
   /** Sends each build row to the one leaf that can hold its partners. */
-  private static Optional<Plan> repartitionBuild(HashJoin join) {
+  private static Optional<HashJoin> repartitionBuild(HashJoin join) {
     if (join.probe() instanceof Gather(Plan probe)) {
       for (List<Integer> shardKey : Placements.shardKeys(probe)) {
         List<Expression> route =
@@ -87,18 +118,36 @@ final class JoinPlacement {
                 .map(JoinKey::build)
                 .toList();
         if (route.size() == shardKey.size()) {
-          return Optional.of(new Gather(join.withInputs(probe, new Exchange(join.build(), route))));
+          return Optional.of(join.withInputs(probe, new Exchange(join.build(), route)));
         }
       }
     }
     return Optional.empty();
   }
 
-  private static Optional<Plan> broadcastBuild(HashJoin join) {
+  private static Optional<HashJoin> broadcastBuild(HashJoin join) {
     return join.probe() instanceof Gather(Plan probe)
-            && !Placements.home(probe).options().reference()
-            && join.preserved() != Preserved.BUILD
-        ? Optional.of(new Gather(join.withInputs(probe, new Exchange(join.build(), List.of()))))
+            && isSharded(join.probe())
+            && mayCopyBuild(join.preserved())
+        ? Optional.of(join.withInputs(probe, new Exchange(join.build(), List.of())))
         : Optional.empty();
+  }
+
+  private static Optional<HashJoin> repartitionBoth(HashJoin join) {
+    List<JoinKey> keys =
+        join.keys().stream()
+            .filter(key -> key.probe().isDeterministic() && key.build().isDeterministic())
+            .toList();
+    return keys.isEmpty() || !(isSharded(join.probe()) || isSharded(join.build()))
+        ? Optional.empty()
+        : Optional.of(
+            join.withInputs(
+                new Exchange(join.probe(), keys.stream().map(JoinKey::probe).toList()),
+                new Exchange(join.build(), keys.stream().map(JoinKey::build).toList())));
+  }
+
+  private static boolean isSharded(Plan side) {
+    return side instanceof Gather(Plan fragment)
+        && !Placements.home(fragment).options().reference();
   }
 }

@@ -26,15 +26,12 @@ public final class Optimizer {
           AggregateRules::dropSortBelow,
           AggregateRules::replaceEmpty);
 
-  private static final List<Rule> DISTRIBUTE =
-      List.of(GatherRules::pushRowOperator, GatherRules::splitAggregate, GatherRules::splitLimit);
-
   private Optimizer() {}
 
   /** The estimates are consulted only for joins. */
   public static Plan optimize(Plan plan, Estimates estimates) {
     Plan joined = new JoinPlanner(estimates).plan(simplify(plan));
-    return distribute(simplify(ColumnPruning.prune(joined)), estimates);
+    return new Distribution(estimates).distribute(simplify(ColumnPruning.prune(joined)));
   }
 
   /** A fragment that gives only the rows which pass more conditions. */
@@ -49,7 +46,7 @@ public final class Optimizer {
           firstRows(project.input(), count).map(input -> Plans.withInput(project, input));
       case Plan.Sort sort ->
           LimitRules.sortOnlyTheTop(new Plan.Limit(sort, 0, count))
-              .map(top -> GatherRules.splitLimit(top).orElse(top));
+              .map(top -> Distribution.splitLimit(top).orElse(top));
       default -> Optional.empty();
     };
   }
@@ -63,21 +60,6 @@ public final class Optimizer {
       rewritten = firstThatApplies(SIMPLIFY, current);
     }
     return current;
-  }
-
-  /** Puts a Gather on each scan and lifts it past each operator that leaves can run. */
-  private static Plan distribute(Plan plan, Estimates estimates) {
-    if (plan instanceof Plan.Scan) {
-      return new Plan.Gather(plan);
-    }
-    Plan current = Plans.mapInputs(plan, input -> distribute(input, estimates));
-    if (SessionRules.needsSession(current)) {
-      return current;
-    }
-    return (current instanceof Plan.HashJoin join
-            ? JoinPlacement.place(join, estimates)
-            : firstThatApplies(DISTRIBUTE, current))
-        .orElse(current);
   }
 
   private static Optional<Plan> firstThatApplies(List<Rule> rules, Plan plan) {

@@ -16,32 +16,61 @@ import io.teraleaf.sql.plan.Plan.Project;
 import io.teraleaf.sql.plan.Plan.Scan;
 import io.teraleaf.sql.plan.Plan.Unary;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Where the rows of a fragment lie. */
 public final class Placements {
   private Placements() {}
 
-  /** The table whose leaves run a fragment: a sharded one, if it scans any. */
+  /**
+   * The table whose leaves run a fragment: a sharded one that it scans, or else one whose rows are
+   * repartitioned for it, or else a reference table.
+   */
   public static TableSchema home(Plan fragment) {
-    return requireNonNull(findHome(fragment), "a fragment scans a table");
+    TableSchema scanned = scanned(fragment);
+    if (scanned != null && !scanned.options().reference()) {
+      return scanned;
+    }
+    TableSchema sent = repartitioned(fragment);
+    return sent != null ? sent : requireNonNull(scanned, "a fragment scans a table");
   }
 
-  private static @Nullable TableSchema findHome(Plan plan) {
+  private static @Nullable TableSchema scanned(Plan plan) {
     return switch (plan) {
       case Scan scan -> scan.table();
       case Exchange _ -> null;
-      case Unary unary -> findHome(unary.input());
-      case HashJoin join -> {
-        TableSchema probe = findHome(join.probe());
-        yield probe != null && !probe.options().reference()
-            ? probe
-            : Optional.ofNullable(findHome(join.build())).orElse(probe);
+      case Unary unary -> scanned(unary.input());
+      default -> {
+        TableSchema found = null;
+        for (Plan input : Plans.inputsOf(plan)) {
+          if (found == null || found.options().reference()) {
+            found = Optional.ofNullable(scanned(input)).orElse(found);
+          }
+        }
+        yield found;
       }
-      default -> null;
     };
+  }
+
+  private static @Nullable TableSchema repartitioned(Plan plan) {
+    if (plan instanceof Exchange exchange) {
+      TableSchema home =
+          !exchange.keys().isEmpty() && exchange.input() instanceof Plan.Gather(Plan fragment)
+              ? home(fragment)
+              : null;
+      return home == null || home.options().reference() ? null : home;
+    }
+    for (Plan input : Plans.inputsOf(plan)) {
+      TableSchema found = repartitioned(input);
+      if (found != null) {
+        return found;
+      }
+    }
+    return null;
   }
 
   /** Whether every leaf would give all of its rows, and the same ones. */
@@ -54,8 +83,7 @@ public final class Placements {
               case Scan scan ->
                   !scan.table().options().reference() || scan.columns().contains(RowIds.COLUMN);
               case Exchange _ -> true;
-              case Unary unary -> isRandom(Plans.expressionsOf(unary));
-              case HashJoin join -> isRandom(join.residual());
+              case Unary _, HashJoin _ -> isRandom(Plans.ownExpressions(part));
               default -> true;
             });
   }
@@ -66,28 +94,70 @@ public final class Placements {
 
   /** The lists of columns whose hash, unless one of them is NULL, leads to the leaf of a row. */
   public static List<List<Integer>> shardKeys(Plan fragment) {
+    return shardKeys(fragment, false);
+  }
+
+  /** Whether rows that agree in these keys, NULLs included, lie on one leaf. */
+  public static boolean keepsTogether(Plan fragment, List<Expression> keys) {
+    List<Integer> columns = keys.stream().map(Placements::hashedColumn).toList();
+    return shardKeys(fragment, true).stream().anyMatch(columns::containsAll);
+  }
+
+  private static List<List<Integer>> shardKeys(Plan fragment, boolean withNulls) {
     return switch (fragment) {
       case Scan(TableSchema table, List<Integer> columns, var _) ->
           table.options().reference() ? List.of() : among(List.of(table.shardKey()), columns);
-      case Filter filter -> shardKeys(filter.input());
-      case Project project ->
-          among(
-              shardKeys(project.input()),
-              project.outputs().stream().map(Placements::hashedColumn).toList());
+      case Filter filter -> shardKeys(filter.input(), withNulls);
+      case Plan.Window window -> shardKeys(window.input(), withNulls);
+      case Project project -> through(project.input(), project.outputs(), withNulls);
+      case Plan.Aggregate aggregate -> through(aggregate.input(), aggregate.keys(), withNulls);
       case Exchange exchange -> {
         List<Integer> key = exchange.keys().stream().map(Placements::hashedColumn).toList();
         yield key.isEmpty() || key.contains(-1) ? List.of() : List.of(key);
       }
-      case HashJoin join -> {
-        int width = join.probe().types().size();
-        List<List<Integer>> both = new ArrayList<>(shardKeys(join.probe()));
-        for (List<Integer> key : shardKeys(join.build())) {
-          both.add(key.stream().map(column -> column + width).toList());
-        }
-        yield among(both, join.columns());
+      case Plan.Union union -> {
+        List<List<Integer>> common =
+            new ArrayList<>(shardKeys(union.inputs().getFirst(), withNulls));
+        union.inputs().stream()
+            .skip(1)
+            .forEach(input -> common.retainAll(shardKeys(input, withNulls)));
+        yield common;
       }
+      case HashJoin join -> among(ofJoin(join, withNulls), join.columns());
       default -> List.of();
     };
+  }
+
+  private static List<List<Integer>> through(
+      Plan input, List<Expression> outputs, boolean withNulls) {
+    return among(
+        shardKeys(input, withNulls), outputs.stream().map(Placements::hashedColumn).toList());
+  }
+
+  /** An outer join makes NULLs for a missing partner on whichever leaf the row is. */
+  private static List<List<Integer>> ofJoin(HashJoin join, boolean withNulls) {
+    int width = join.probe().types().size();
+    Set<List<Integer>> keys = new LinkedHashSet<>();
+    if (!(withNulls && join.keepsUnmatchedBuild())) {
+      keys.addAll(shardKeys(join.probe(), withNulls));
+    }
+    if (!(withNulls && join.keepsUnmatchedProbe())) {
+      for (List<Integer> key : shardKeys(join.build(), withNulls)) {
+        keys.add(key.stream().map(column -> column + width).toList());
+      }
+    }
+    if (join.kind() == JoinKind.INNER) {
+      for (Plan.JoinKey equal : join.keys()) {
+        int probe = hashedColumn(equal.probe());
+        int build = hashedColumn(equal.build());
+        if (probe >= 0
+            && build >= 0
+            && (keys.contains(List.of(probe)) || keys.contains(List.of(build + width)))) {
+          keys.addAll(List.of(List.of(probe), List.of(build + width)));
+        }
+      }
+    }
+    return List.copyOf(keys);
   }
 
   private static List<List<Integer>> among(List<List<Integer>> keys, List<Integer> columns) {

@@ -272,8 +272,9 @@ public sealed interface Plan {
   record Gather(Plan input) implements Unary {}
 
   /**
-   * Within a fragment, rows that the aggregator works out and sends. Each goes to the leaf that
-   * owns the hash of its keys or, without keys, to every leaf.
+   * Within a fragment, rows that come from elsewhere: straight from the leaves if its input is a
+   * Gather, and else from the aggregator. Each goes to the leaf that owns the hash of its keys or,
+   * without keys, to every leaf.
    */
   record Exchange(Plan input, List<Expression> keys) implements Unary {}
 

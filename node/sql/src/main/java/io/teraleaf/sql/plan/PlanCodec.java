@@ -106,12 +106,16 @@ public final class PlanCodec {
         out.writeByte('U');
         out.writeList(union.inputs(), PlanCodec::write);
       }
+      case Exchange exchange -> {
+        start(out, 'X', exchange);
+        ExpressionCodec.writeAll(out, exchange.keys());
+      }
       case Receive receive -> {
         out.writeByte('R');
         out.writeCount(receive.input());
         out.writeList(receive.types(), SchemaCodec::writeType);
       }
-      case Join _, Apply _, Recursive _, Previous _, Shared _, Lock _, Gather _, Exchange _ ->
+      case Join _, Apply _, Recursive _, Previous _, Shared _, Lock _, Gather _ ->
           throw new IllegalArgumentException("a leaf cannot run a " + PlanText.name(plan));
     }
   }
@@ -203,6 +207,7 @@ public final class PlanCodec {
               in.readList(PlanCodec::readWindowCall));
       case 'E' -> new Expand(read(in, next), in.readList(ExpressionCodec::readAll));
       case 'U' -> new Union(in.readList(_ -> read(in, next)));
+      case 'X' -> new Exchange(read(in, next), ExpressionCodec.readAll(in));
       case 'R' -> new Receive(in.readCount(), in.readList(SchemaCodec::readType));
       default -> throw new IllegalArgumentException("unknown operator " + tag);
     };

@@ -11,6 +11,7 @@ import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.execution.spill.SpillFolder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -150,7 +151,11 @@ public final class Machine {
   }
 
   private void runNode() {
-    var executor = new io.teraleaf.execution.Executor(2, MemoryBudget.root("queries", 256L << 20));
+    var executor =
+        new io.teraleaf.execution.Executor(
+            2,
+            MemoryBudget.root("queries", 256L << 20),
+            new SpillFolder(new SimulatedDisk(0), Path.of("/spill"), () -> Long.MAX_VALUE));
     while (life == null) {
       try {
         ClusterNode node =

@@ -1,21 +1,20 @@
-package io.teraleaf.cluster.remote;
+package io.teraleaf.cluster.exchange;
 
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that an aggregator holds ready for the fragments on its leaves. An input is read once
- * its leaf asks for it, by the thread that serves that request, and at most a channel's window
- * ahead.
+ * The rows that a node holds ready for fragments. An offer is read once its receiver asks for it,
+ * by the thread that serves that request, and at most a channel's window ahead.
  */
-final class OfferedInputs {
-  private static final class Offer {
+final class Offers {
+  private static final class Offer implements BatchStream {
     final BatchStream rows;
     private @Nullable Channel channel;
     private boolean reading;
@@ -39,11 +38,12 @@ final class OfferedInputs {
         synchronized (this) {
           channel = null;
         }
-        withdraw();
+        close();
       }
     }
 
-    private @Nullable Batch next() {
+    @Override
+    public @Nullable Batch next() {
       synchronized (this) {
         if (withdrawn) {
           throw SqlException.interrupted();
@@ -65,7 +65,8 @@ final class OfferedInputs {
     }
 
     /** Does not wait for a read, which may itself wait for a result that is closed next. */
-    void withdraw() {
+    @Override
+    public void close() {
       boolean idle;
       Channel open;
       synchronized (this) {
@@ -82,29 +83,36 @@ final class OfferedInputs {
     }
   }
 
-  private final Map<Long, Offer> offers = new ConcurrentHashMap<>();
-  private final AtomicLong lastNumber = new AtomicLong();
+  private final Map<UUID, Offer> offers = new ConcurrentHashMap<>();
 
-  /** Gives the number by which the leaf asks for the rows. */
-  long offer(BatchStream rows) {
-    long number = lastNumber.incrementAndGet();
-    offers.put(number, new Offer(rows));
-    return number;
+  UUID add(BatchStream rows) {
+    UUID id = UUID.randomUUID();
+    offers.put(id, new Offer(rows));
+    return id;
   }
 
-  void serve(long number, Channel channel) {
-    Offer offer = offers.get(number);
+  void serve(UUID id, Channel channel) {
+    find(id).sendTo(channel);
+  }
+
+  /** For a receiver in this process. Any thread may close the stream. */
+  BatchStream read(UUID id) {
+    return find(id);
+  }
+
+  private Offer find(UUID id) {
+    Offer offer = offers.get(id);
     if (offer == null) {
       throw SqlException.interrupted();
     }
-    offer.sendTo(channel);
+    return offer;
   }
 
   /** Closes the rows. Safe to call twice. */
-  void withdraw(long number) {
-    Offer offer = offers.remove(number);
+  void withdraw(UUID id) {
+    Offer offer = offers.remove(id);
     if (offer != null) {
-      offer.withdraw();
+      offer.close();
     }
   }
 }

@@ -1,0 +1,75 @@
+package io.teraleaf.sql.optimizer;
+
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.AggregateCall;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An aggregate in two halves: one that each leaf runs on its own rows, and one that merges theirs.
+ * Leaves cannot count distinct values for one another, so they group by those values too.
+ */
+public record AggregateSplit(
+    Plan.Aggregate partial, List<Expression> keys, List<AggregateCall> merging) {
+  /** Nothing if some call has no partial result. */
+  static Optional<AggregateSplit> of(Plan.Aggregate whole, Plan fragment) {
+    List<AggregateCall> calls = whole.calls();
+    List<Expression> partialKeys = new ArrayList<>(whole.keys());
+    List<AggregateCall> merging = new ArrayList<>(calls);
+    for (int index = 0; index < calls.size(); index++) {
+      AggregateCall call = calls.get(index);
+      if (call.distinct()) {
+        List<Expression> arguments =
+            call.arguments().stream().map(argument -> asKey(argument, partialKeys)).toList();
+        merging.set(index, new AggregateCall(call.kind(), arguments, true, call.type()));
+      }
+    }
+    List<AggregateCall> partialCalls = new ArrayList<>();
+    for (int index = 0; index < calls.size(); index++) {
+      AggregateCall call = calls.get(index);
+      if (!call.distinct()) {
+        Expression partial =
+            new Expression.ColumnRef(partialKeys.size() + partialCalls.size(), call.type());
+        AggregateCall.Kind kind =
+            call.kind() == AggregateCall.Kind.COUNT ? AggregateCall.Kind.MERGE_COUNTS : call.kind();
+        merging.set(index, new AggregateCall(kind, List.of(partial), false, call.type()));
+        partialCalls.add(call);
+      }
+    }
+    return Optional.of(
+        new AggregateSplit(
+            new Plan.Aggregate(fragment, List.copyOf(partialKeys), List.copyOf(partialCalls), true),
+            Plans.references(whole.keys().stream().map(Expression::type).toList()),
+            List.copyOf(merging)));
+  }
+
+  private static Expression asKey(Expression argument, List<Expression> keys) {
+    int index = argument.isDeterministic() ? keys.indexOf(argument) : -1;
+    if (index < 0) {
+      index = keys.size();
+      keys.add(argument);
+    }
+    return new Expression.ColumnRef(index, argument.type());
+  }
+
+  Plan mergedOnAggregator() {
+    return new Plan.Aggregate(new Plan.Gather(partial), keys, merging);
+  }
+
+  /**
+   * Has groups travel rather than rows. It is left until a plan runs, because on one leaf nothing
+   * travels, and a single aggregate is then half the work.
+   */
+  public static Plan acrossExchange(Plan.Aggregate whole, Plan.Exchange exchange) {
+    return of(whole, ((Plan.Gather) exchange.input()).input())
+        .map(split ->
+            new Plan.Aggregate(
+                new Plan.Exchange(new Plan.Gather(split.partial), split.keys),
+                split.keys,
+                split.merging))
+        .orElse(whole);
+  }
+}
