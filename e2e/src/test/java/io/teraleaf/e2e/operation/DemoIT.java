@@ -55,6 +55,26 @@ class DemoIT {
     assertThat(folder.resolve("bench")).isEmptyDirectory();
   }
 
+  /**
+   * The benchmark fails on any answer that is not DuckDB's, and on a query that cannot be stopped.
+   */
+  @Test
+  void tpchHasDuckDbsAnswersOnOneProcessAndOnTwoLeaves() throws Exception {
+    String output =
+        dev(
+                "bench",
+                "tpch",
+                "--scale=0.02",
+                "--cases=queries,leaves",
+                "--folder=bench",
+                "--warm-up=0",
+                "--measure=0")
+            .succeed();
+    assertThat(output)
+        .contains("| Q22 |", "| Geometric mean on two leaves |", "max_execution_time");
+    assertThat(folder.resolve("bench")).isEmptyDirectory();
+  }
+
   @Test
   @Slow
   void transactionBenchmarkReportsEveryCaseAndCleansUp() throws Exception {

@@ -3,9 +3,9 @@ package io.teraleaf.e2e.operation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.teraleaf.e2e.harness.Http;
 import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.node.Http;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
 import io.teraleaf.e2e.node.Ports;

@@ -218,7 +218,7 @@ public final class ClusterNode implements AutoCloseable {
     heartbeats.handOver(limit, this::runningFragments);
   }
 
-  int runningFragments() {
+  public int runningFragments() {
     return leafParts.map(parts -> parts.leaf().runningFragments()).orElse(0);
   }
 

@@ -61,6 +61,7 @@ record Queries(Bench bench, TpchData data, List<TpchQuery> queries) {
       try (Connection connection = cluster.connect()) {
         Sql.execute(connection, "CREATE DATABASE bench REPLICAS 1", "USE bench");
         addMean("Geometric mean on two leaves", measure(connection), OptionalDouble.empty());
+        new Stops(bench, cluster, connection).measure();
       }
     }
     Folders.delete(folder);

@@ -424,11 +424,14 @@ public final class LocalLeaf implements Leaf {
 
     @Override
     public void close() {
-      if (!closed) {
-        closed = true;
-        fragments.decrement();
+      try {
+        rows.close();
+      } finally {
+        if (!closed) {
+          closed = true;
+          fragments.decrement();
+        }
       }
-      rows.close();
     }
   }
 }

@@ -187,6 +187,10 @@ public final class Node implements AutoCloseable {
     stats.locks().ifPresent(locks -> readLocks(out, locks));
     stats.storage().ifPresent(storage -> readStorage(out, storage));
     if (config.role().isLeaf()) {
+      out.gauge(
+          "fragments_running",
+          cluster.runningFragments(),
+          "Parts of queries that run on this leaf.");
       ProcessorMetrics.read(out, config.processors());
     }
     tls.ifPresent(certificates -> certificates.read(out));

@@ -1,6 +1,5 @@
-package io.teraleaf.e2e.harness;
+package io.teraleaf.e2e.node;
 
-import io.teraleaf.e2e.node.NodeProcess;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -12,9 +11,16 @@ import java.time.Duration;
 public final class Http {
   private Http() {}
 
-  public static HttpResponse<String> get(NodeProcess node, String path) throws Exception {
+  public static HttpResponse<String> get(NodeProcess node, String path)
+      throws IOException, InterruptedException {
     URI address = URI.create("http://" + node.bind() + ":" + node.port("http") + path);
-    return node.command().host().reach(() -> get(address));
+    try {
+      return node.command().host().reach(() -> get(address));
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new IOException("Cannot reach " + address, e);
+    }
   }
 
   private static HttpResponse<String> get(URI address) throws IOException, InterruptedException {
