@@ -1,5 +1,8 @@
 package io.teraleaf.execution;
 
+import static io.teraleaf.execution.SlowAggregate.ascending;
+import static io.teraleaf.execution.SlowAggregate.assertSame;
+import static io.teraleaf.execution.SlowAggregate.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.order.SortColumn;
@@ -17,17 +20,13 @@ import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.AggregateCall.Kind;
 import io.teraleaf.sql.plan.Plan;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.function.IntSupplier;
@@ -115,7 +114,7 @@ class RandomScanTest {
         AggregateCall call = new AggregateCall(kind, List.of(table.column(column)), false, type);
         assertSame(
             run(table, new Plan.Aggregate(table.scan(), List.of(), List.of(call)), true),
-            List.of(List.of(aggregate(call, table.rows))),
+            List.of(List.of(SlowAggregate.aggregate(call, table.rows))),
             ascending(List.of(type)),
             place + ": " + call);
       }
@@ -220,38 +219,11 @@ class RandomScanTest {
         new ArrayList<>(List.of(new AggregateCall(Kind.COUNT, List.of(), false, SqlType.BIGINT)));
     for (int more = RandomColumns.pick(random, 0, 1, 4); more > 0; more--) {
       Expression argument = table.column(random.nextInt(TYPES.size()));
-      SqlType type = argument.type();
-      Kind kind =
-          RandomColumns.pick(
-              random,
-              Kind.COUNT,
-              Kind.MIN,
-              Kind.MAX,
-              type.isExact() ? Kind.SUM : Kind.MAX,
-              type.isExact() ? Kind.SUM : Kind.MIN);
-      SqlType result =
-          kind == Kind.COUNT
-              ? SqlType.BIGINT
-              : kind == Kind.SUM ? SqlType.decimal(65, type.scale()) : type;
-      calls.add(new AggregateCall(kind, List.of(argument), random.nextInt(20) == 0, result));
+      calls.add(SlowAggregate.randomCall(random, argument, random.nextInt(20) == 0));
     }
-    Map<List<Value>, List<List<Value>>> groups =
-        new TreeMap<>(ascending(keys.stream().map(TYPES::get).toList()));
-    if (keys.isEmpty()) {
-      groups.put(List.of(), new ArrayList<>());
-    }
-    passing.forEach(row ->
-        groups
-            .computeIfAbsent(keys.stream().map(row::get).toList(), _ -> new ArrayList<>())
-            .add(row));
-    List<List<Value>> expected = new ArrayList<>();
-    groups.forEach((key, rows) ->
-        expected.add(
-            Stream.concat(key.stream(), calls.stream().map(call -> aggregate(call, rows)))
-                .toList()));
-
-    Plan plan =
+    Plan.Aggregate plan =
         new Plan.Aggregate(scan, keys.stream().<Expression>map(table::column).toList(), calls);
+    List<List<Value>> expected = SlowAggregate.of(plan, passing);
     Comparator<List<Value>> order = ascending(plan.types());
     for (boolean simd : List.of(true, false)) {
       assertSame(
@@ -260,61 +232,5 @@ class RandomScanTest {
           order,
           place + ": " + calls);
     }
-  }
-
-  private static Value aggregate(AggregateCall call, List<List<Value>> rows) {
-    if (call.arguments().isEmpty()) {
-      return Value.of(rows.size());
-    }
-    Expression.ColumnRef argument = (Expression.ColumnRef) call.arguments().getFirst();
-    Comparator<Value> order = (a, b) -> Value.compare(a, b, argument.type().collation());
-    Collection<Value> values = call.distinct() ? new TreeSet<>(order) : new ArrayList<>();
-    rows.stream()
-        .map(row -> row.get(argument.index()))
-        .filter(value -> !value.isNull())
-        .forEach(values::add);
-    return switch (call.kind()) {
-      case COUNT -> Value.of(values.size());
-      case MIN -> values.stream().min(order).orElse(Value.NULL);
-      case MAX -> values.stream().max(order).orElse(Value.NULL);
-      default ->
-          values.stream()
-              .map(value ->
-                  value instanceof Value.OfLong(long narrow)
-                      ? BigInteger.valueOf(narrow)
-                      : ((Value.OfWide) value).value())
-              .reduce(BigInteger::add)
-              .map(Value::of)
-              .orElse(Value.NULL);
-    };
-  }
-
-  private static void assertSame(
-      List<List<Value>> actual,
-      List<List<Value>> expected,
-      Comparator<List<Value>> order,
-      String place) {
-    assertThat(actual.size()).as(place).isEqualTo(expected.size());
-    for (int row = 0; row < actual.size(); row++) {
-      if (order.compare(actual.get(row), expected.get(row)) != 0) {
-        assertThat(actual.get(row)).as(place).isEqualTo(expected.get(row));
-      }
-    }
-  }
-
-  private static Comparator<List<Value>> ascending(List<SqlType> types) {
-    return order(IntStream.range(0, types.size()).mapToObj(SortColumn::ascending).toList(), types);
-  }
-
-  private static Comparator<List<Value>> order(List<SortColumn> keys, List<SqlType> types) {
-    Comparator<List<Value>> order = (_, _) -> 0;
-    for (SortColumn key : keys) {
-      Comparator<List<Value>> byKey =
-          (a, b) ->
-              Value.compare(
-                  a.get(key.column()), b.get(key.column()), types.get(key.column()).collation());
-      order = order.thenComparing(key.descending() ? byKey.reversed() : byKey);
-    }
-    return order;
   }
 }

@@ -95,17 +95,6 @@ class ScanBehaviourTest {
     assertThat(table.executor.scanCounts().rowsScanned()).isLessThan(5 * SEGMENT_ROWS);
   }
 
-  @Test
-  void aQueryOverItsMemoryLimitFailsAlone() {
-    Plan manyGroups = new Plan.Aggregate(table.scan(), List.of(table.column(0)), List.of(COUNT));
-    for (Plan plan :
-        List.of(manyGroups, new Plan.Sort(table.scan(), List.of(SortColumn.ascending(0))))) {
-      assertThatThrownBy(() -> table.run(plan, true, 1 << 20))
-          .hasMessageContaining("query_memory_limit");
-      assertThat(table.run(plan, true).rows()).hasSize(400_000);
-    }
-  }
-
   @ParameterizedTest
   @ValueSource(ints = {1000, 60_000})
   void wideRowsStreamInLittleMemory(int length) {

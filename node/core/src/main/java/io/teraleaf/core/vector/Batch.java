@@ -2,6 +2,7 @@ package io.teraleaf.core.vector;
 
 import io.teraleaf.core.type.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -49,7 +50,9 @@ public record Batch(List<ColumnVector> columns, int size) {
 
   /** The batch of the listed columns, in that order. */
   public Batch select(List<Integer> indexes) {
-    return new Batch(indexes.stream().map(columns::get).toList(), size);
+    ColumnVector[] selected = new ColumnVector[indexes.size()];
+    Arrays.setAll(selected, place -> columns.get(indexes.get(place)));
+    return new Batch(List.of(selected), size);
   }
 
   /** Boxes one row; not for inner loops. */

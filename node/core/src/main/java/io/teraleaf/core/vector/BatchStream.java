@@ -3,6 +3,8 @@ package io.teraleaf.core.vector;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,61 @@ public interface BatchStream extends AutoCloseable {
   /** Stops the work behind the stream and frees what it holds. Safe to call twice. */
   @Override
   void close();
+
+  /** Reads to the end, and closes the stream. */
+  default void forEach(Consumer<Batch> action) {
+    try (BatchStream all = this) {
+      for (Batch batch = all.next(); batch != null; batch = all.next()) {
+        action.accept(batch);
+      }
+    }
+  }
+
+  /** The same batches. Closing the result closes this stream and then runs the action, once. */
+  default BatchStream onClose(Runnable action) {
+    BatchStream all = this;
+    return new BatchStream() {
+      private boolean closed;
+
+      @Override
+      public @Nullable Batch next() {
+        return all.next();
+      }
+
+      @Override
+      public void close() {
+        if (!closed) {
+          closed = true;
+          all.close();
+          action.run();
+        }
+      }
+    };
+  }
+
+  /** One stream after another, each opened when it is due and closed at its end. */
+  static BatchStream concat(int count, IntFunction<BatchStream> open) {
+    return new BatchStream() {
+      private BatchStream current = of(List.of());
+      private int opened;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = current.next();
+        while (batch == null && opened < count) {
+          current.close();
+          current = open.apply(opened++);
+          batch = current.next();
+        }
+        return batch;
+      }
+
+      @Override
+      public void close() {
+        current.close();
+      }
+    };
+  }
 
   /** The first rows of this stream, which closing the result closes. */
   default BatchStream limit(long rows) {

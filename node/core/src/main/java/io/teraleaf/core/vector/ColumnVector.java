@@ -36,6 +36,17 @@ public sealed interface ColumnVector permits LongVector, DoubleVector, WideVecto
     return nulls != null && nulls[row];
   }
 
+  /** The values, if all are integers that fit longs and none is NULL. */
+  default long @Nullable [] plainLongs() {
+    if (nulls() != null) {
+      return null;
+    }
+    if (this instanceof WideVector wide) {
+      return wide.allFitLongs(0, size()) ? wide.low() : null;
+    }
+    return this instanceof LongVector longs ? longs.values() : null;
+  }
+
   static ColumnVector of(Layout layout, List<Value> values) {
     VectorBuilder builder = new VectorBuilder(layout, values.size());
     values.forEach(builder::append);

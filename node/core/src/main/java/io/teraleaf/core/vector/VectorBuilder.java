@@ -123,6 +123,21 @@ public final class VectorBuilder {
     }
   }
 
+  /** Appends the first {@code count} listed rows. */
+  public void appendRows(ColumnVector source, int[] rows, int count) {
+    reserveRows(count);
+    if (source instanceof LongVector(long[] values, boolean[] flags, _) && flags == null) {
+      for (int i = 0; i < count; i++) {
+        longs[size + i] = values[rows[i]];
+      }
+      size += count;
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      append(source, rows[i]);
+    }
+  }
+
   public void appendAll(ColumnVector source) {
     appendRange(source, 0, source.size());
   }
@@ -132,6 +147,10 @@ public final class VectorBuilder {
     switch (source) {
       case LongVector vector -> System.arraycopy(vector.values(), from, longs, size, count);
       case DoubleVector vector -> System.arraycopy(vector.values(), from, doubles, size, count);
+      case WideVector vector when vector.huge() == null -> {
+        System.arraycopy(vector.high(), from, highs, size, count);
+        System.arraycopy(vector.low(), from, longs, size, count);
+      }
       case WideVector _, BytesVector _ -> {
         for (int row = from; row < from + count; row++) {
           append(source, row);

@@ -5,7 +5,7 @@ import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.Value;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +23,18 @@ public record WideVector(
     implements ColumnVector {
   public static final long HUGE_MARK = Long.MAX_VALUE;
 
+  /** The high halves of every batch of small numbers that are not negative. */
+  private static final long[] ZEROS = new long[Batch.TARGET_ROWS];
+
   public static WideVector widen(LongVector narrow) {
     long[] values = narrow.values();
+    long signs = 0;
+    for (int row = 0; row < narrow.size(); row++) {
+      signs |= values[row];
+    }
+    if (signs >= 0 && narrow.size() <= ZEROS.length) {
+      return new WideVector(ZEROS, values, null, narrow.nulls(), narrow.size());
+    }
     long[] high = new long[narrow.size()];
     for (int row = 0; row < high.length; row++) {
       high[row] = values[row] >> 63;
@@ -45,6 +55,9 @@ public record WideVector(
 
   /** Whether {@link #fitsLong} holds for a range of rows, NULLs included. */
   public boolean allFitLongs(int from, int count) {
+    if (high == ZEROS) {
+      return true;
+    }
     long misfit = 0;
     for (int row = from; row < from + count; row++) {
       misfit |= high[row] ^ (low[row] >> 63);
@@ -99,7 +112,7 @@ public record WideVector(
       }
     }
     return new WideVector(
-        LongVector.gather(high, rows, count),
+        high == ZEROS && count <= ZEROS.length ? ZEROS : LongVector.gather(high, rows, count),
         LongVector.gather(low, rows, count),
         gatheredHuge,
         NullFlags.gather(nulls, rows, count),
@@ -108,7 +121,12 @@ public record WideVector(
 
   @Override
   public WideVector slice(int from, int count) {
-    return gather(IntStream.range(from, from + count).toArray(), count);
+    return new WideVector(
+        high == ZEROS ? ZEROS : Arrays.copyOfRange(high, from, from + count),
+        Arrays.copyOfRange(low, from, from + count),
+        huge == null ? null : Arrays.copyOfRange(huge, from, from + count),
+        NullFlags.slice(nulls, from, count),
+        count);
   }
 
   @Override

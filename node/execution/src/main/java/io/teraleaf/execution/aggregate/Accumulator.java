@@ -37,20 +37,19 @@ interface Accumulator {
 
   long retainedBytes();
 
+  /** It takes every row that it is given, also if the call is DISTINCT. */
   static Accumulator of(AggregateCall call) {
     SqlType type = call.type();
-    Accumulator plain =
-        switch (call.kind()) {
-          case COUNT, MERGE_COUNTS ->
-              new CountAccumulator(call.kind() == AggregateCall.Kind.MERGE_COUNTS);
-          case SUM -> type.isFloating() ? new DoubleSumAccumulator() : new ExactSumAccumulator();
-          case MIN, MAX, ANY_VALUE -> {
-            int sign = call.kind() == AggregateCall.Kind.MAX ? -1 : 1;
-            yield type.layout() == Layout.LONG
-                ? new LongExtremeAccumulator(sign)
-                : new ExtremeAccumulator(type, sign);
-          }
-        };
-    return call.distinct() ? new DistinctAccumulator(call, plain) : plain;
+    return switch (call.kind()) {
+      case COUNT, MERGE_COUNTS ->
+          new CountAccumulator(call.kind() == AggregateCall.Kind.MERGE_COUNTS);
+      case SUM -> type.isFloating() ? new DoubleSumAccumulator() : new ExactSumAccumulator();
+      case MIN, MAX, ANY_VALUE -> {
+        int sign = call.kind() == AggregateCall.Kind.MAX ? -1 : 1;
+        yield type.layout() == Layout.LONG
+            ? new LongExtremeAccumulator(sign)
+            : new ExtremeAccumulator(type, sign);
+      }
+    };
   }
 }

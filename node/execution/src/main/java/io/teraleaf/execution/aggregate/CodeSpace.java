@@ -20,16 +20,20 @@ final class CodeSpace {
 
   private final List<CodeBook> books;
   private final Projection keys;
-  private final HashAggregation aggregation;
+  private final ThreadGroups thread;
   private final int[] groupOfSlot;
   private final int[] rowCounts;
   private final int[] usedSlots;
   private final int[] usedGroups;
 
-  CodeSpace(List<CodeBook> books, Projection keys, HashAggregation aggregation) {
+  /** The table whose groups the slots know. */
+  private Groups known;
+
+  CodeSpace(List<CodeBook> books, Projection keys, ThreadGroups thread) {
     this.books = books;
     this.keys = keys;
-    this.aggregation = aggregation;
+    this.thread = thread;
+    known = thread.groups();
     groupOfSlot = new int[(int) slotCount(books)];
     Arrays.fill(groupOfSlot, UNKNOWN);
     rowCounts = new int[1 << PackedInts.widthOf(groupOfSlot.length - 1L)];
@@ -64,14 +68,19 @@ final class CodeSpace {
     }
     groupsOf(usedSlots, count, usedGroups);
     for (var tally : tallies.entrySet()) {
-      aggregation.merge(
-          tally.getKey(), usedGroups, tally.getValue().results(usedSlots, count, rowCounts));
+      known
+          .states()
+          .merge(tally.getKey(), usedGroups, tally.getValue().results(usedSlots, count, rowCounts));
     }
     Arrays.fill(rowCounts, 0);
   }
 
-  /** Fills {@code groups} with the group of each slot. */
+  /** Fills {@code groups} with the group of each slot, in the thread's table of the moment. */
   void groupsOf(int[] slots, int count, int[] groups) {
+    if (!known.equals(thread.groups())) {
+      known = thread.groups();
+      Arrays.fill(groupOfSlot, UNKNOWN);
+    }
     if (!lookUp(slots, count, groups)) {
       resolve(slots, count);
       lookUp(slots, count, groups);
@@ -97,7 +106,7 @@ final class CodeSpace {
         unknown[found++] = slots[i];
       }
     }
-    int[] groups = aggregation.groupsOfDistinct(keys.evaluate(decode(unknown, found)));
+    int[] groups = known.groupsOf(keys.evaluate(decode(unknown, found)));
     for (int i = 0; i < found; i++) {
       groupOfSlot[unknown[i]] = groups[i];
     }

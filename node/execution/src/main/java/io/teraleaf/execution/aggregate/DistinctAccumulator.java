@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Passes each group's distinct arguments, once each, to another aggregate. */
+/** Passes each group's distinct arguments, once each and in order, to another aggregate. */
 final class DistinctAccumulator implements Accumulator {
   private final Accumulator plain;
   private final GroupTable seen;
@@ -50,8 +50,8 @@ final class DistinctAccumulator implements Accumulator {
   }
 
   @Override
-  public void merge(int[] groups, ColumnVector results) {
-    throw new IllegalStateException("the results of a DISTINCT aggregate cannot be combined");
+  public boolean combines() {
+    return false;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.teraleaf.execution.aggregate;
 
 import io.teraleaf.core.order.RowOrder;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
@@ -42,13 +43,10 @@ final class ExtremeAccumulator implements Accumulator {
   @Override
   public void add(int[] groups, Batch arguments) {
     ColumnVector values = arguments.column(0);
+    takeFirstValues(groups, values);
     ColumnVector known = candidates.build();
     for (int row = 0; row < values.size(); row++) {
-      int position = positions[groups[row]];
-      if (!values.isNull(row)
-          && (position == NULL_POSITION
-              || sign * RowOrder.compareExactly(values, row, known, position, type.collation())
-                  < 0)) {
+      if (!values.isNull(row) && isBetter(values, row, known, positions[groups[row]])) {
         positions[groups[row]] = candidates.size();
         candidates.append(values, row);
         known = candidates.build();
@@ -57,6 +55,24 @@ final class ExtremeAccumulator implements Accumulator {
     if (candidates.retainedBytes() > 3 * compactedBytes) {
       compact(known);
     }
+  }
+
+  private void takeFirstValues(int[] groups, ColumnVector values) {
+    int[] firstRows = new int[values.size()];
+    int count = 0;
+    for (int row = 0; row < firstRows.length; row++) {
+      if (positions[groups[row]] == NULL_POSITION && !values.isNull(row)) {
+        positions[groups[row]] = candidates.size() + count;
+        firstRows[count++] = row;
+      }
+    }
+    candidates.appendRows(values, firstRows, count);
+  }
+
+  private boolean isBetter(ColumnVector values, int row, ColumnVector known, int position) {
+    // A group often has one value, and equal bytes are told much faster than equal weights.
+    return RowOrder.compare(values, row, known, position, Collation.BINARY) != 0
+        && sign * RowOrder.compareExactly(values, row, known, position, type.collation()) < 0;
   }
 
   private void compact(ColumnVector known) {

@@ -30,14 +30,14 @@ public final class FooterAnswers {
   private final List<AggregateCall> calls;
   private final List<SortColumn> sortKey;
   private final int[] columns;
-  private final HashAggregation aggregation;
+  private final States states;
 
   /** For each MIN or MAX, the best value that a row is known to have. */
   private final Value[] best;
 
   /** The plan is one to which this {@link #applies}. */
-  public FooterAnswers(Plan.Aggregate plan, HashAggregation aggregation) {
-    this.aggregation = aggregation;
+  FooterAnswers(Plan.Aggregate plan, States states) {
+    this.states = states;
     Plan.Scan scan = (Plan.Scan) plan.input();
     calls = plan.calls();
     sortKey = scan.table().sortKey();
@@ -108,7 +108,7 @@ public final class FooterAnswers {
     for (int call = 0; call < results.length; call++) {
       if (!results[call].isNull()) {
         Layout layout = calls.get(call).type().layout();
-        aggregation.merge(call, new int[1], ColumnVector.of(layout, List.of(results[call])));
+        states.merge(call, new int[1], ColumnVector.of(layout, List.of(results[call])));
       }
     }
     return true;

@@ -3,49 +3,53 @@ package io.teraleaf.execution.aggregate;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.order.RowHashes;
-import io.teraleaf.core.order.RowOrder;
-import io.teraleaf.core.order.SortColumn;
-import io.teraleaf.core.type.Collation;
-import io.teraleaf.core.type.Hashes;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers the distinct keys in order of first sight, as their collations see them.
+ * Numbers the distinct keys, as their collations see them, in about the order of first sight.
  *
- * <p>A batch is looked up by hash alone and its keys are then verified column by column. The rare
- * key that meets another with its whole 64-bit hash moves on to a hash of that hash.
+ * <p>A batch is looked up by a 32-bit tag alone, and its keys are then verified column by column.
+ * The rare key that meets another with its tag moves on to the next tag. Strings are slow to hash,
+ * so they stay out of the tag while the other columns tell the groups apart, as an id does.
  */
 final class GroupTable {
   static final int MAX_GROUPS = 1 << 28;
 
-  /** Up to this length, a plain loop is done before the library's comparison has begun. */
-  private static final int SHORT_BYTES = 8;
+  /** Odd, so that a key's tags never repeat. */
+  private static final int TAG_STEP = 0x9E37_79B9;
+
+  private static final int MAX_COLLISIONS_WITHOUT_STRINGS = 64;
+  private static final int MIN_ROWS_WITHOUT_STRINGS = 128;
 
   private final List<SqlType> types;
   private final List<VectorBuilder> keys = new ArrayList<>();
+  private List<Integer> hashedColumns = List.of();
 
-  /** Pairs of a hash and its group plus one; zero marks a free pair. */
-  private long[] slots = new long[2];
+  /** A tag above its group plus one; zero marks a free slot. */
+  private long[] slots = new long[1];
 
   private @Nullable ShortStringGroups shortStrings;
-
   private int size;
+  private long collisions;
 
   GroupTable(List<SqlType> types) {
+    this(types, 0);
+  }
+
+  GroupTable(List<SqlType> types, int expectedGroups) {
     this.types = types;
     for (SqlType type : types) {
-      keys.add(new VectorBuilder(type.layout(), 32));
+      keys.add(new VectorBuilder(type.layout(), Math.max(32, expectedGroups)));
     }
+    makeRoom(expectedGroups);
     // Without keys there is one group, even over no rows.
     size = types.isEmpty() ? 1 : 0;
   }
@@ -77,8 +81,12 @@ final class GroupTable {
         || !(rows.column(0) instanceof BytesVector strings)) {
       return assignByHash(rows);
     }
+    // A table pays for the memory only once keys have come again.
     if (shortStrings == null) {
-      shortStrings = new ShortStringGroups();
+      int before = size;
+      int[] groups = assignByHash(rows);
+      shortStrings = 2 * (size - before) < rows.size() ? new ShortStringGroups() : null;
+      return groups;
     }
     return shortStrings.isUseful()
         ? shortStrings.assign(strings, this::assignByHash)
@@ -91,115 +99,126 @@ final class GroupTable {
     if (types.isEmpty()) {
       return groups;
     }
-    makeRoom(rows.size());
-    long[] hashes = RowHashes.of(rows, types);
-    lookUpFirstSlots(hashes, groups);
-    for (int row = 0; row < groups.length; row++) {
-      if (groups[row] < 0) {
-        groups[row] = findOrAdd(hashes[row], rows, row);
-      }
+    if (hashedColumns.isEmpty()) {
+      chooseHashedColumns(rows.size() >= MIN_ROWS_WITHOUT_STRINGS);
     }
-    Batch known = keys();
-    for (int column = 0; column < types.size(); column++) {
-      if (!matches(known, groups, rows, column)) {
-        separateCollisions(hashes, groups, rows);
-        break;
-      }
+    makeRoom(rows.size());
+    long[] hashes = hashesOf(rows);
+    int[] listed = new int[groups.length];
+    int added = findOrAdd(hashes, groups, listed, lookUpFirstSlots(hashes, groups, listed));
+    for (int column = 0; added > 0 && column < keys.size(); column++) {
+      keys.get(column).appendRows(rows.column(column), listed, added);
+    }
+    int mistaken =
+        added == groups.length ? 0 : KeyMatches.listOthers(keys(), groups, rows, types, listed);
+    collisions += mistaken;
+    if (collisions > MAX_COLLISIONS_WITHOUT_STRINGS && hashedColumns.size() < types.size()) {
+      hashAllColumns();
+      return assignByHash(rows);
+    }
+    for (int i = 0; i < mistaken; i++) {
+      groups[listed[i]] = separate((int) hashes[listed[i]], rows, listed[i]);
     }
     return groups;
   }
 
-  /** Gives -1 where the first slot does not settle it. No load waits for another's cache miss. */
-  private void lookUpFirstSlots(long[] hashes, int[] groups) {
+  private void chooseHashedColumns(boolean withoutStrings) {
+    hashedColumns = new ArrayList<>();
+    for (int column = 0; column < types.size(); column++) {
+      if (!withoutStrings || !types.get(column).isString()) {
+        hashedColumns.add(column);
+      }
+    }
+    if (hashedColumns.isEmpty()) {
+      chooseHashedColumns(false);
+    }
+  }
+
+  /** The tag is the low half, since the high bits have chosen the rows' leaf. */
+  private long[] hashesOf(Batch rows) {
+    return hashedColumns.size() == types.size()
+        ? RowHashes.of(rows, types)
+        : RowHashes.of(rows.select(hashedColumns), hashedColumns.stream().map(types::get).toList());
+  }
+
+  private void hashAllColumns() {
+    chooseHashedColumns(false);
+    Arrays.fill(slots, 0);
+    long[] hashes = hashesOf(keys());
+    for (int group = 0; group < size; group++) {
+      int tag = (int) hashes[group];
+      while (slots[slotOf(tag)] != 0) {
+        tag += TAG_STEP;
+      }
+      slots[slotOf(tag)] = entry(tag, group);
+    }
+  }
+
+  /** Lists the rows that their first slot does not settle. No load waits for another's miss. */
+  private int lookUpFirstSlots(long[] hashes, int[] groups, int[] unsettled) {
     long[] table = slots;
-    int mask = table.length - 2;
+    int mask = table.length - 1;
     for (int row = 0; row < groups.length; row++) {
-      int slot = (int) hashes[row] & mask;
-      long difference = table[slot] ^ hashes[row];
-      groups[row] = ((int) table[slot + 1] - 1) | (int) ((difference | -difference) >> 63);
+      int tag = (int) hashes[row];
+      long entry = table[tag & mask];
+      int difference = (int) (entry >>> Integer.SIZE) ^ tag;
+      groups[row] = ((int) entry - 1) | ((difference | -difference) >> 31);
     }
+    int count = 0;
+    for (int row = 0; row < groups.length; row++) {
+      unsettled[count] = row;
+      count += groups[row] >>> 31;
+    }
+    return count;
   }
 
-  private int findOrAdd(long hash, Batch rows, int row) {
-    int mask = slots.length - 2;
-    int slot = (int) hash & mask;
-    for (; slots[slot + 1] != 0; slot = (slot + 2) & mask) {
-      if (slots[slot] == hash) {
-        return (int) slots[slot + 1] - 1;
+  /** Settles the listed rows, and leaves in the list those that began a group. */
+  private int findOrAdd(long[] hashes, int[] groups, int[] listed, int count) {
+    int before = size;
+    int next = before;
+    for (int i = 0; i < count; i++) {
+      int row = listed[i];
+      int tag = (int) hashes[row];
+      int slot = slotOf(tag);
+      if (slots[slot] == 0) {
+        listed[next - before] = row;
+        slots[slot] = entry(tag, next++);
       }
+      groups[row] = (int) slots[slot] - 1;
     }
-    for (int column = 0; column < keys.size(); column++) {
-      keys.get(column).append(rows.column(column), row);
-    }
-    slots[slot] = hash;
-    slots[slot + 1] = ++size;
-    return size - 1;
+    size = next;
+    return next - before;
   }
 
-  private boolean matches(Batch known, int[] groups, Batch rows, int column) {
-    ColumnVector stored = known.column(column);
-    ColumnVector given = rows.column(column);
-    if (stored instanceof LongVector storedLongs
-        && given instanceof LongVector longs
-        && stored.nulls() == null
-        && given.nulls() == null) {
-      long difference = 0;
-      // The hash of a single long has no collisions.
-      for (int row = 0; types.size() > 1 && row < groups.length; row++) {
-        difference |= storedLongs.values()[groups[row]] ^ longs.values()[row];
-      }
-      return difference == 0;
+  /** The tag's slot, or the free one that it would take. */
+  private int slotOf(int tag) {
+    long[] table = slots;
+    int mask = table.length - 1;
+    int slot = tag & mask;
+    while (table[slot] != 0 && (int) (table[slot] >>> Integer.SIZE) != tag) {
+      slot = (slot + 1) & mask;
     }
-    if (stored instanceof BytesVector storedStrings
-        && given instanceof BytesVector strings
-        && stored.nulls() == null
-        && given.nulls() == null
-        && haveSameBytes(storedStrings, groups, strings)) {
-      return true;
-    }
-    Collation collation = types.get(column).collation();
-    for (int row = 0; row < groups.length; row++) {
-      // Equal bytes, the usual case, are told much faster than equal weights.
-      if (RowOrder.compare(stored, groups[row], given, row, Collation.BINARY) != 0
-          && RowOrder.compare(stored, groups[row], given, row, collation) != 0) {
-        return false;
-      }
-    }
-    return true;
+    return slot;
   }
 
-  private static boolean haveSameBytes(BytesVector stored, int[] groups, BytesVector given) {
-    byte[] left = stored.data();
-    byte[] right = given.data();
-    for (int row = 0; row < groups.length; row++) {
-      int start = stored.starts()[groups[row]];
-      int from = given.starts()[row];
-      int length = given.ends()[row] - from;
-      if (length != stored.ends()[groups[row]] - start) {
-        return false;
-      }
-      int difference = 0;
-      if (length > SHORT_BYTES) {
-        difference = Arrays.compare(left, start, start + length, right, from, from + length);
-      }
-      for (int at = 0; length <= SHORT_BYTES && at < length; at++) {
-        difference |= left[start + at] ^ right[from + at];
-      }
-      if (difference != 0) {
-        return false;
-      }
-    }
-    return true;
+  private static long entry(int tag, int group) {
+    return (long) tag << Integer.SIZE | (group + 1);
   }
 
-  private void separateCollisions(long[] hashes, int[] groups, Batch rows) {
-    RowOrder order =
-        new RowOrder(
-            types, IntStream.range(0, types.size()).mapToObj(SortColumn::ascending).toList());
-    for (int row = 0; row < groups.length; row++) {
-      for (long hash = hashes[row]; order.compare(keys(), groups[row], rows, row) != 0; ) {
-        hash = Hashes.mix(hash + 1);
-        groups[row] = findOrAdd(hash, rows, row);
+  /** The group of a row whose first tag belongs to another key. */
+  private int separate(int firstTag, Batch rows, int row) {
+    Batch known = keys();
+    for (int tag = firstTag + TAG_STEP; ; tag += TAG_STEP) {
+      int slot = slotOf(tag);
+      if (slots[slot] == 0) {
+        for (int column = 0; column < keys.size(); column++) {
+          keys.get(column).append(rows.column(column), row);
+        }
+        slots[slot] = entry(tag, size);
+        return size++;
+      }
+      if (KeyMatches.areEqual(known, (int) slots[slot] - 1, rows, row, types)) {
+        return (int) slots[slot] - 1;
       }
     }
   }
@@ -207,10 +226,10 @@ final class GroupTable {
   private void makeRoom(int moreGroups) {
     if (size + moreGroups > MAX_GROUPS) {
       throw new SqlException(
-          ErrorCode.MEMORY_LIMIT, "A query may have at most " + MAX_GROUPS + " groups");
+          ErrorCode.MEMORY_LIMIT, "A table of groups may have at most " + MAX_GROUPS + " of them");
     }
     int length = slots.length;
-    while ((size + moreGroups) * 3L > length) {
+    while ((size + moreGroups) * 2L > length) {
       length *= 2;
     }
     if (length == slots.length) {
@@ -218,14 +237,9 @@ final class GroupTable {
     }
     long[] old = slots;
     slots = new long[length];
-    for (int pair = 0; pair < old.length; pair += 2) {
-      if (old[pair + 1] != 0) {
-        int slot = (int) old[pair] & (length - 2);
-        while (slots[slot + 1] != 0) {
-          slot = (slot + 2) & (length - 2);
-        }
-        slots[slot] = old[pair];
-        slots[slot + 1] = old[pair + 1];
+    for (long entry : old) {
+      if (entry != 0) {
+        slots[slotOf((int) (entry >>> Integer.SIZE))] = entry;
       }
     }
   }

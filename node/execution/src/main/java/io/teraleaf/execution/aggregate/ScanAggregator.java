@@ -20,10 +20,12 @@ import io.teraleaf.storage.segment.CodeBook;
 import io.teraleaf.storage.segment.CodedData;
 import io.teraleaf.storage.segment.Segment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,64 +39,55 @@ import org.jspecify.annotations.Nullable;
  *   <li>Hashing of decoded keys, which is also the way for rows in memory or picked by a seek.
  * </ol>
  */
-public final class ScanAggregator {
+final class ScanAggregator {
   private static final int MAX_SLOTS = 1 << 18;
 
   /** Up to this many slots are worth their clearing even for a morsel of fewer rows. */
   private static final int CHEAP_SLOTS = 4096;
 
+  /** About what a slot and its group take, of which a morsel may add all at once. */
+  private static final int SLOT_BYTES = 128;
+
   /** Expressions over the table's columns, prepared for this thread. */
-  private record Input(List<Integer> columns, Projection projection) {}
+  private record Input(List<Integer> columns, Projection projection, RowShape shape) {}
 
   /** {@code column} is the argument if that is one bare column. */
-  private record Call(
-      int index,
-      AggregateCall.Kind kind,
-      Input arguments,
-      boolean bare,
-      @Nullable Integer column) {}
+  private record Call(int index, AggregateCall.Kind kind, boolean bare, @Nullable Integer column) {}
 
   /** Made late, since a few rows are hashed in less time than these take to allocate. */
   private record Scratch(ChunkSlots slots, int[] codes, int[] groups) {}
 
-  private final HashAggregation aggregation;
+  private final Plan.Aggregate plan;
+  private final ThreadGroups thread;
   private final ScanCursor cursor;
+  private final QueryContext context;
   private final Kernels kernels;
   private final Recorder recorder;
   private final OperatorStats stats;
-  private final Input keys;
-  private final List<Expression> keyExpressions;
   private final List<Call> calls = new ArrayList<>();
-  private final List<Integer> columnsRead;
+  private final List<Integer> scanned;
+  private final Map<Set<Integer>, Input> argumentsByTalliedCalls = new HashMap<>();
+  private @Nullable Input keys;
+  private @Nullable Input keysAndArguments;
   private @Nullable Scratch scratch;
   private @Nullable CodeSpace space;
 
   /** The plan's input is the cursor's scan, and none of its calls is DISTINCT. */
-  public ScanAggregator(
+  ScanAggregator(
       Plan.Aggregate plan,
-      HashAggregation aggregation,
+      ThreadGroups thread,
       ScanCursor cursor,
       QueryContext context,
       Recorder recorder,
       OperatorStats stats) {
-    this.aggregation = aggregation;
+    this.plan = plan;
+    this.thread = thread;
     this.cursor = cursor;
+    this.context = context;
     this.recorder = recorder;
     this.stats = stats;
     kernels = context.kernels();
-
-    List<Integer> scanned = ((Plan.Scan) plan.input()).columns();
-    columnsRead = scanned;
-    Function<List<Expression>, Input> prepare =
-        expressions -> {
-          ColumnExpressions compact = ColumnExpressions.of(expressions);
-          List<Integer> columns = new ArrayList<>(compact.columns());
-          columns.replaceAll(scanned::get);
-          return new Input(
-              columns, new Projection(compact.expressions(), context, recorder, stats));
-        };
-    keys = prepare.apply(plan.keys());
-    keyExpressions = plan.keys();
+    scanned = ((Plan.Scan) plan.input()).columns();
     for (AggregateCall call : plan.calls()) {
       List<Expression> arguments = call.arguments();
       Integer column =
@@ -103,27 +96,33 @@ public final class ScanAggregator {
                   && scanned.get(bare.index()) != RowIds.COLUMN
               ? scanned.get(bare.index())
               : null;
-      calls.add(
-          new Call(
-              calls.size(),
-              call.kind(),
-              prepare.apply(arguments),
-              column != null || arguments.isEmpty(),
-              column));
+      calls.add(new Call(calls.size(), call.kind(), column != null || arguments.isEmpty(), column));
     }
   }
 
-  public void add(Morsel morsel) {
+  /** All that is decoded is evaluated together, so that columns and common parts come once. */
+  private Input prepare(List<Expression> leading, IntPredicate chosenCalls) {
+    List<Expression> expressions = new ArrayList<>(leading);
+    RowShape shape = RowShape.ofArguments(plan.calls(), chosenCalls, expressions);
+    ColumnExpressions compact = ColumnExpressions.of(expressions);
+    List<Integer> columns = new ArrayList<>(compact.columns());
+    columns.replaceAll(scanned::get);
+    return new Input(
+        columns, new Projection(compact.expressions(), context, recorder, stats), shape);
+  }
 
-    if (cursor.open(morsel, columnsRead)
+  void add(Morsel morsel) {
+    if (cursor.open(morsel, scanned)
         && !(morsel instanceof Morsel.Stored stored && addByCodes(stored))) {
       recorder.kernel(stats, "hash-aggregate");
+      if (keysAndArguments == null) {
+        keysAndArguments = prepare(plan.keys(), _ -> true);
+      }
       for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
-        addDecoded(calls, chunk, aggregation.groupsOf(evaluate(keys, chunk)));
+        thread.add(evaluate(keysAndArguments, chunk), keysAndArguments.shape);
         recorder.lap(stats, 0);
       }
     }
-    aggregation.chargeMemory();
   }
 
   private Scratch scratch() {
@@ -139,6 +138,7 @@ public final class ScanAggregator {
 
   private boolean addByCodes(Morsel.Stored morsel) {
     Segment segment = morsel.segment();
+    keys = keys == null ? prepare(plan.keys(), _ -> false) : keys;
     List<CodedData> keyData = new ArrayList<>();
     for (int column : keys.columns) {
       if (column == RowIds.COLUMN || !(segment.column(column).data() instanceof CodedData coded)) {
@@ -147,12 +147,15 @@ public final class ScanAggregator {
       keyData.add(coded);
     }
     List<CodeBook> books = keyData.stream().map(CodedData::book).toList();
-    if (!keyExpressions.stream().allMatch(Expression::isDeterministic)
-        || CodeSpace.slotCount(books) > Math.clamp(morsel.rows(), CHEAP_SLOTS, MAX_SLOTS)) {
+    long affordable =
+        context.memory().effectiveLimitBytes() / (2L * SLOT_BYTES * context.workers().threads());
+    if (!plan.keys().stream().allMatch(Expression::isDeterministic)
+        || CodeSpace.slotCount(books)
+            > Math.clamp(Math.min(morsel.rows(), affordable), CHEAP_SLOTS, MAX_SLOTS)) {
       return false;
     }
     if (space == null || !space.books().equals(books)) {
-      space = new CodeSpace(books, keys.projection, aggregation);
+      space = new CodeSpace(books, keys.projection, thread);
     }
     int[] rowCounts = space.rowCounts();
     Map<Integer, CodeTally> tallies = new LinkedHashMap<>();
@@ -176,6 +179,7 @@ public final class ScanAggregator {
       tallyChunks(space, keyData, tallies, rowCounts);
     }
     space.merge(tallies);
+    thread.settle();
     recorder.lap(stats, 0);
     return true;
   }
@@ -203,7 +207,11 @@ public final class ScanAggregator {
       CodeSpace slots, List<CodedData> keyData, Map<Integer, CodeTally> tallied, int[] rowCounts) {
     recorder.twinKernel(stats, "aggregate-by-code");
     CodeTally[] tallies = tallied.values().toArray(CodeTally[]::new);
-    List<Call> decoded = calls.stream().filter(call -> !tallied.containsKey(call.index)).toList();
+    Input decoded =
+        argumentsByTalliedCalls.computeIfAbsent(
+            Set.copyOf(tallied.keySet()),
+            byCode -> prepare(List.of(), call -> !byCode.contains(call)));
+    boolean decodes = tallies.length < calls.size();
     CodeTally.SumOfCodes counter = null;
     for (CodeTally tally : tallies) {
       counter = tally instanceof CodeTally.SumOfCodes sum && sum.countsRows() ? sum : counter;
@@ -211,7 +219,7 @@ public final class ScanAggregator {
     long summing = Stream.of(tallies).filter(tally -> !(tally instanceof CodeTally.Rows)).count();
     if (counter != null
         && summing == 1
-        && decoded.isEmpty()
+        && !decodes
         && keyData.size() == 1
         && counter.canJoin(keyData.getFirst())) {
       tallyJointly(counter, keyData.getFirst(), rowCounts);
@@ -228,9 +236,14 @@ public final class ScanAggregator {
       for (CodeTally tally : tallies) {
         tally.add(chunk, chunkSlots, codes);
       }
-      if (!decoded.isEmpty() || tallies.length == 0) {
-        slots.groupsOf(chunkSlots.each(), chunk.selected(), groups);
-        addDecoded(decoded, chunk, groups);
+      if (decodes || tallies.length == 0) {
+        // Without keys every row is in group zero, which the array has from the start.
+        if (!plan.keys().isEmpty()) {
+          slots.groupsOf(chunkSlots.each(), chunk.selected(), groups);
+        }
+        Batch arguments = evaluate(decoded, chunk);
+        thread.groups().states().add(groups, arguments, decoded.shape);
+        thread.settle();
       }
       recorder.lap(stats, 0);
     }
@@ -247,12 +260,6 @@ public final class ScanAggregator {
       recorder.lap(stats, 0);
     }
     sum.copyRowCounts(rowCounts);
-  }
-
-  private void addDecoded(List<Call> decoded, Chunk chunk, int[] rowGroups) {
-    for (Call call : decoded) {
-      aggregation.add(call.index, rowGroups, evaluate(call.arguments, chunk));
-    }
   }
 
   private Batch evaluate(Input input, Chunk chunk) {

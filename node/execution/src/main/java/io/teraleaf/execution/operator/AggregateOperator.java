@@ -2,84 +2,121 @@ package io.teraleaf.execution.operator;
 
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.aggregate.Aggregation;
 import io.teraleaf.execution.aggregate.FooterAnswers;
-import io.teraleaf.execution.aggregate.HashAggregation;
-import io.teraleaf.execution.aggregate.ScanAggregator;
+import io.teraleaf.execution.aggregate.MergingAggregation;
+import io.teraleaf.execution.aggregate.Results;
+import io.teraleaf.execution.aggregate.WholeGroupAggregation;
 import io.teraleaf.execution.profile.Recorder;
-import io.teraleaf.execution.query.Projection;
 import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.scan.Morsel;
-import io.teraleaf.sql.plan.AggregateCall;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Groups and aggregates. Over a scan, each thread has groups of its own, joined at the end. */
+/** Groups and aggregates, on all the threads that its input and its reader can use. */
 final class AggregateOperator extends BlockingOperator {
   private final Plan.Aggregate aggregate;
   private final Operator input;
-  private final List<HashAggregation> parts = new ArrayList<>();
+  private final Aggregation aggregation;
+  private @Nullable BatchStream stream;
 
   AggregateOperator(Plan.Aggregate plan, Operator input, QueryContext context) {
     super(plan, context, List.of(input));
     aggregate = plan;
     this.input = input;
+    aggregation = Aggregation.of(plan, context, stats);
   }
 
-  private HashAggregation newPart() {
-    parts.add(new HashAggregation(aggregate, context));
-    return parts.getLast();
+  /** A filter on keys drops whole groups, so it can drop their rows instead. */
+  @Override
+  void filterBy(KeyFilter filter) {
+    List<Expression> keys = aggregate.keys();
+    filter.tell(
+        input::filterBy,
+        key ->
+            key.inputColumns().stream().allMatch(column -> column < keys.size())
+                ? key.mapColumns(column -> keys.get(column.index()))
+                : null);
   }
 
   @Override
   BatchStream compute() {
-    if (aggregate.calls().stream().anyMatch(AggregateCall::distinct)) {
-      forEachInput(hashInto(newPart(), recorder));
-    } else if (input instanceof ScanOperator scan) {
-      if (FooterAnswers.applies(aggregate)
-          && scan.answerWith(new FooterAnswers(aggregate, newPart()))) {
+    stream = aggregateInput().stream(context.workers());
+    return stream;
+  }
+
+  @Override
+  void drain(Function<Recorder, Consumer<Batch>> newSink) {
+    List<Consumer<Batch>> readers = new ArrayList<>();
+    List<Recorder> recorders = new ArrayList<>();
+    Function<Recorder, Consumer<Batch>> newReader =
+        threadRecorder -> {
+          recorders.add(threadRecorder);
+          readers.add(counting(newSink.apply(threadRecorder), threadRecorder));
+          return readers.getLast();
+        };
+    if (aggregate.partial()
+        && !aggregate.keys().isEmpty()
+        && aggregation instanceof MergingAggregation merging) {
+      merging.passOnTo(newReader);
+    }
+    recorder.start();
+    Results results = aggregateInput();
+    while (readers.size() < Math.clamp(results.pieces(), 1, context.workers().threads())) {
+      var _ = newReader.apply(context.newRecorder());
+    }
+    recorder.lap(stats, 0);
+    recorders.forEach(Recorder::start);
+    results.drain(context.workers(), readers);
+    close();
+  }
+
+  private Consumer<Batch> counting(Consumer<Batch> sink, Recorder threadRecorder) {
+    return batch -> {
+      context.checkCancelled();
+      threadRecorder.lap(stats, batch.size());
+      sink.accept(batch);
+    };
+  }
+
+  private Results aggregateInput() {
+    if (aggregation instanceof WholeGroupAggregation) {
+      forEachInput(newSink(recorder));
+    } else if (aggregation instanceof MergingAggregation merging
+        && aggregate.input() instanceof Plan.Scan
+        && input instanceof ScanOperator scan) {
+      if (FooterAnswers.applies(aggregate) && scan.answerWith(merging.newFooterAnswers())) {
         recorder.kernel(stats, "metadata");
       }
-      runUntimed(() -> scan.consume((_, _) -> 0, this::newWorker));
+      runUntimed(() ->
+          scan.consume(
+              (_, _) -> 0, thread -> merging.newScanSink(thread.cursor(), thread.recorder())));
     } else {
-      runUntimed(() -> input.drain(threadRecorder -> hashInto(newPart(), threadRecorder)));
+      runUntimed(() -> input.drain(this::newSink));
     }
-    HashAggregation all = parts.getFirst();
-    while (parts.size() > 1) {
-      all.absorb(parts.removeLast());
-    }
-    return all.results();
+    // A join below gives its memory back before the partitions need theirs.
+    input.close();
+    return aggregation.finish();
   }
 
-  private Consumer<Morsel> newWorker(ScanThread thread) {
-    if (aggregate.input() instanceof Plan.Scan) {
-      return new ScanAggregator(
-              aggregate, newPart(), thread.cursor(), context, thread.recorder(), stats)
-          ::add;
-    }
-    Consumer<Batch> hashing = hashInto(newPart(), thread.recorder());
-    return morsel -> thread.read(morsel, hashing);
-  }
-
-  private Consumer<Batch> hashInto(HashAggregation aggregation, Recorder threadRecorder) {
+  private Consumer<Batch> newSink(Recorder threadRecorder) {
     threadRecorder.kernel(stats, "hash-aggregate");
-    Projection keys = new Projection(aggregate.keys(), context, threadRecorder, stats);
-    List<Projection> arguments =
-        aggregate.calls().stream()
-            .map(call -> new Projection(call.arguments(), context, threadRecorder, stats))
-            .toList();
+    Consumer<Batch> sink = aggregation.newSink(threadRecorder);
     return batch -> {
-      int[] groups = aggregation.groupsOf(keys.evaluate(batch));
-      for (int call = 0; call < arguments.size(); call++) {
-        aggregation.add(call, groups, arguments.get(call).evaluate(batch));
-      }
+      sink.accept(batch);
       threadRecorder.lap(stats, 0);
     };
   }
 
   @Override
   void release() {
-    parts.forEach(HashAggregation::close);
+    if (stream != null) {
+      stream.close();
+    }
+    aggregation.close();
   }
 }

@@ -6,10 +6,7 @@ import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
-import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.VectorBuilder;
-import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.sql.plan.Plan;
 import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
 import java.util.Arrays;
@@ -98,8 +95,8 @@ final class TopRows implements AutoCloseable {
     }
     int count = 0;
     SortColumn key = order.keys().getFirst();
-    long[] values = plainLongs(batch.column(key.column()));
-    long[] bounds = plainLongs(last.column(key.column()));
+    long[] values = batch.column(key.column()).plainLongs();
+    long[] bounds = last.column(key.column()).plainLongs();
     if (values != null && bounds != null) {
       long bound = bounds[0];
       long flip = key.descending() ? -1 : 0;
@@ -117,18 +114,6 @@ final class TopRows implements AutoCloseable {
       }
     }
     return count;
-  }
-
-  /** The values, if all are longs. */
-  private static long @Nullable [] plainLongs(ColumnVector column) {
-    if (column.nulls() != null) {
-      return null;
-    }
-    return switch (column) {
-      case LongVector longs -> longs.values();
-      case WideVector wide when wide.allFitLongs(0, wide.size()) -> wide.low();
-      default -> null;
-    };
   }
 
   private int keepEarliest(Batch batch, int[] rows, int count) {

@@ -11,37 +11,55 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Some expressions, prepared for one thread. */
+/** Some expressions, prepared for one thread. A part that they repeat is computed once. */
 public final class Projection {
-  private final List<Expression> expressions;
+  /** Looking for repeated parts would cost a small statement more than it saves. */
+  private static final int ROWS_BEFORE_SHARING = 512;
 
-  /** Null for a bare column, which needs none. */
-  private final @Nullable Evaluator[] evaluators;
-
+  private final QueryContext context;
   private final Recorder recorder;
   private final OperatorStats stats;
   private final boolean labelsProfile;
+  private List<Expression> expressions;
+
+  /** Null for a bare column, which needs none. */
+  private @Nullable Evaluator[] evaluators;
+
+  private List<Evaluator> sharedParts = List.of();
+  private boolean mayShare;
+  private long rowsSeen;
 
   public Projection(
       List<Expression> expressions, QueryContext context, Recorder recorder, OperatorStats stats) {
+    this.context = context;
     this.recorder = recorder;
     this.stats = stats;
     this.expressions = expressions;
-    evaluators = new Evaluator[expressions.size()];
-    boolean compound = false;
-    for (int i = 0; i < evaluators.length; i++) {
-      Expression expression = expressions.get(i);
-      if (!(expression instanceof Expression.ColumnRef)) {
-        evaluators[i] = context.prepare(expression);
-        compound |= !expression.children().isEmpty();
-      }
+    evaluators = prepare(expressions, context);
+    for (Expression expression : expressions) {
+      mayShare |= !(expression instanceof Expression.ColumnRef) && !expression.children().isEmpty();
     }
-    labelsProfile = compound && context.options().profile();
+    labelsProfile = mayShare && context.options().profile();
   }
 
-  public Batch evaluate(Batch input) {
+  private static @Nullable Evaluator[] prepare(List<Expression> expressions, QueryContext context) {
+    @Nullable Evaluator[] evaluators = new Evaluator[expressions.size()];
+    for (int i = 0; i < evaluators.length; i++) {
+      if (!(expressions.get(i) instanceof Expression.ColumnRef)) {
+        evaluators[i] = context.prepare(expressions.get(i));
+      }
+    }
+    return evaluators;
+  }
+
+  public Batch evaluate(Batch given) {
+    rowsSeen += given.size();
+    if (mayShare && rowsSeen >= ROWS_BEFORE_SHARING) {
+      shareCommonParts(given.columns().size());
+    }
+    Batch input = sharedParts.isEmpty() ? given : withSharedParts(given);
     List<ColumnVector> outputs = new ArrayList<>(evaluators.length);
-    boolean compiled = false;
+    boolean compiled = labelsProfile && sharedParts.stream().anyMatch(Evaluator::isCompiled);
     for (int i = 0; i < evaluators.length; i++) {
       Evaluator evaluator = evaluators[i];
       if (evaluator == null) {
@@ -55,6 +73,24 @@ public final class Projection {
       recorder.label(stats, "expressions", compiled ? "compiled" : "interpreted");
     }
     return new Batch(outputs, input.size());
+  }
+
+  private void shareCommonParts(int width) {
+    mayShare = false;
+    CommonParts parts = CommonParts.of(expressions, width);
+    if (!parts.shared().isEmpty()) {
+      sharedParts = parts.shared().stream().map(context::prepare).toList();
+      expressions = parts.outputs();
+      evaluators = prepare(expressions, context);
+    }
+  }
+
+  private Batch withSharedParts(Batch given) {
+    List<ColumnVector> columns = new ArrayList<>(given.columns());
+    for (Evaluator part : sharedParts) {
+      columns.add(part.evaluate(new Batch(List.copyOf(columns), given.size())));
+    }
+    return new Batch(columns, given.size());
   }
 
   /** Lists the rows for which the first expression, a condition, is true; gives their number. */

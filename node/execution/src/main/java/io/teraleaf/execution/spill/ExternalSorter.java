@@ -69,17 +69,7 @@ public final class ExternalSorter implements AutoCloseable {
   /** All rows in order. Nothing is added afterwards. */
   public BatchStream sorted() {
     BatchStream rows = file == null ? takeHeld() : mergeRuns();
-    return new BatchStream() {
-      @Override
-      public @Nullable Batch next() {
-        return rows.next();
-      }
-
-      @Override
-      public void close() {
-        ExternalSorter.this.close();
-      }
-    };
+    return rows.onClose(this::close);
   }
 
   private BatchStream takeHeld() {

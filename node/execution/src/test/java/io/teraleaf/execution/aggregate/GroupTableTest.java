@@ -12,8 +12,11 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +38,29 @@ class GroupTableTest {
       Batch keys = Batch.of(ColumnVector.of(Layout.BYTES, values));
       assertThat(table.assign(keys)).isEqualTo(twin.assignByHash(keys));
     }
+  }
+
+  @Test
+  void stringsJoinTheHashOnceTheNumbersDoNotTellGroupsApart() {
+    GroupTable table = new GroupTable(List.of(SqlType.BIGINT, SqlType.varchar(30)));
+    Map<List<Value>, Integer> groups = new HashMap<>();
+    Random random = new Random(1);
+    for (int batch = 0; batch < 12; batch++) {
+      long[] ids = random.longs(500, 0, 300).toArray();
+      int strays = batch * batch;
+      List<Value> names =
+          IntStream.range(0, ids.length)
+              .mapToObj(row -> Value.of("name " + (row < strays ? random.nextInt(3) : ids[row])))
+              .toList();
+      Batch keys = Batch.of(LongVector.of(ids), ColumnVector.of(Layout.BYTES, names));
+      int[] assigned = table.assign(keys);
+      for (int row = 0; row < ids.length; row++) {
+        int group = assigned[row];
+        assertThat(groups.computeIfAbsent(keys.row(row), _ -> group)).isEqualTo(group);
+        assertThat(table.keys().row(group)).isEqualTo(keys.row(row));
+      }
+    }
+    assertThat(table.size()).isEqualTo(groups.size());
   }
 
   @Test

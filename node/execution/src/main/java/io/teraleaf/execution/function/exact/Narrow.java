@@ -19,14 +19,7 @@ public final class Narrow {
     if (!(vector instanceof WideVector wide)) {
       return ((LongVector) vector).values();
     }
-    long[] high = wide.high();
-    long[] low = wide.low();
-    int size = wide.size();
-    long excess = 0;
-    for (int row = 0; row < size; row++) {
-      excess |= high[row] ^ (low[row] >> 63);
-    }
-    return excess == 0 ? low : null;
+    return wide.allFitLongs(0, wide.size()) ? wide.low() : null;
   }
 
   public static ColumnVector inLayout(LongVector values, Layout layout) {

@@ -1,0 +1,22 @@
+package io.teraleaf.execution.aggregate;
+
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.sql.plan.AggregateCall;
+import java.util.List;
+
+/**
+ * What an aggregation keeps for each group.
+ *
+ * @param wholeGroups whether each state sees all the rows of its group, and so drops repeated
+ *     arguments of a DISTINCT call itself
+ */
+record GroupSchema(List<SqlType> keyTypes, List<AggregateCall> calls, boolean wholeGroups) {
+  int keyCount() {
+    return keyTypes.size();
+  }
+
+  Batch keysOf(Batch rows) {
+    return new Batch(rows.columns().subList(0, keyCount()), rows.size());
+  }
+}
