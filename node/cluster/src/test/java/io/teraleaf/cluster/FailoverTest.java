@@ -177,9 +177,8 @@ class FailoverTest {
     segments.forEach(file -> victim.disk.flipBit(file, victim.disk.size(file) / 3));
     victim.start().awaitReady();
     cluster.awaitHealthy();
-    Administration administration = new Administration(cluster.aggregator().directory());
-    administration.handOver(sound).await(() -> false);
-    administration.resume(sound);
+    // Not resumed, or it would be given primaries again before the read.
+    new Administration(cluster.aggregator().directory()).handOver(sound).await(() -> false);
     assertThat(primaryOf(1)).isSameAs(victim);
     assertThat(cluster.read(items)).isEqualTo(SimulatedCluster.ids(0, 2000));
   }

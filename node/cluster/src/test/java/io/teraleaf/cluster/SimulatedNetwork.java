@@ -94,13 +94,13 @@ final class SimulatedNetwork {
     /** Breaks the node's links, losing the frames in them. */
     void cut() {
       synchronized (SimulatedNetwork.this) {
-        for (End end : ends) {
-          if (end.owner == this) {
-            end.broken = true;
-            end.peer().broken = true;
-            end.close();
-          }
+        List<End> own = ends.stream().filter(end -> end.owner == this).toList();
+        // All at once, or the node could report the loss of one link through another.
+        for (End end : own) {
+          end.broken = true;
+          end.peer().broken = true;
         }
+        own.forEach(End::close);
       }
     }
 

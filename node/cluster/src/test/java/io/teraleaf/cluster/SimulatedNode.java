@@ -110,6 +110,8 @@ final class SimulatedNode implements AutoCloseable {
   /** From this moment nothing that the node does reaches its disk or another node. */
   void kill() {
     running = false;
+    // Or it could still tell the others that its disk has failed.
+    endpoint.freeze();
     disk.crash();
     endpoint.close();
   }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -103,12 +104,15 @@ public final class Mesh implements Peers {
     if (!book.isLeafOnly(node) && System.nanoTime() - nextInquiryNanos >= 0) {
       inquire();
     }
-    String reason =
-        attempts.isEmpty()
-            ? "its address is not known"
-            : attempts.getFirst().failure().map(Mesh::reasonOf).orElse("it does not answer");
-    throw new SqlException(
-        ErrorCode.NODE_UNAVAILABLE, book.nameOf(node) + " is unavailable: " + reason);
+    String unavailable = book.nameOf(node) + " is unavailable: ";
+    if (attempts.isEmpty()) {
+      throw new SqlException(ErrorCode.NODE_UNAVAILABLE, unavailable + "its address is not known");
+    }
+    Optional<SqlException> failure = attempts.getFirst().failure();
+    throw failure.isPresent()
+        ? new SqlException(ErrorCode.NODE_UNAVAILABLE, unavailable + reasonOf(failure.get()))
+        : new SqlException(
+            ErrorCode.NODE_UNAVAILABLE, unavailable + "it does not answer", new TimeoutException());
   }
 
   private static String reasonOf(SqlException failure) {

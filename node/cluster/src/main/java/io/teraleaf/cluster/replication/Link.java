@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.replication;
 
 import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.peers.Peers;
 import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.cluster.transport.Connection;
@@ -34,6 +35,7 @@ final class Link {
   private static final int PART_BYTES = 256 << 10;
 
   final UUID follower;
+  final long life;
 
   private final Site site;
   private final PartitionId partition;
@@ -56,7 +58,9 @@ final class Link {
     this.site = site;
     this.partition = partition;
     this.follower = follower;
-    connection = site.peers.dial(follower).connection();
+    Peers.Peer peer = site.peers.dial(follower);
+    life = peer.life();
+    connection = peer.connection();
     ByteWriter request = Request.FOLLOW.with(partition::write);
     request.writeLongCount(epoch);
     stream = connection.open(request);

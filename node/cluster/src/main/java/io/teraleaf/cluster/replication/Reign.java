@@ -92,7 +92,7 @@ final class Reign implements Followers {
         boolean isNew = !shippers.containsKey(copy);
         Shipper shipper =
             shippers.computeIfAbsent(copy, _ -> new Shipper(site, partition, replica, this, copy));
-        shipper.noteOnline(catalog.node(copy).filter(NodeEntry::online).isPresent());
+        shipper.noteOnline(catalog.node(copy).filter(NodeEntry::online).map(NodeEntry::life));
         if (isNew) {
           shipper.start();
         }

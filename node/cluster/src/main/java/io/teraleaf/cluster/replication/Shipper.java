@@ -44,7 +44,10 @@ final class Shipper {
   private final Semaphore wakeups = new Semaphore(0);
   private final Semaphore changes = new Semaphore(0);
   private volatile @Nullable Link link;
-  private volatile boolean online = true;
+
+  /** The follower's life that the catalog has online, if any. */
+  private volatile Optional<Long> onlineLife = Optional.empty();
+
   private volatile boolean stopped;
 
   /** By {@link System#nanoTime}; null while the follower is level. */
@@ -66,7 +69,7 @@ final class Shipper {
   }
 
   boolean isOnline() {
-    return online;
+    return onlineLife.isPresent();
   }
 
   /** For how long the follower has not been level. Empty if it is. */
@@ -76,9 +79,9 @@ final class Shipper {
   }
 
   /** With each catalog, any of which may have given the follower what it lacked. */
-  void noteOnline(boolean now) {
-    online = now;
-    if (now) {
+  void noteOnline(Optional<Long> life) {
+    onlineLife = life;
+    if (life.isPresent()) {
       wakeups.release();
       changes.release();
     } else {
@@ -126,7 +129,7 @@ final class Shipper {
       work.run();
     } catch (SqlException e) {
       boolean passing = e.code() == ErrorCode.NOT_PRIMARY || e.code() == ErrorCode.INTERRUPTED;
-      if (!passing && !stopped && online && !e.getMessage().equals(lastTrouble)) {
+      if (!passing && !stopped && isOnline() && !e.getMessage().equals(lastTrouble)) {
         lastTrouble = e.getMessage();
         log(Level.WARNING, "is behind: " + lastTrouble);
       }
@@ -136,13 +139,14 @@ final class Shipper {
   }
 
   private void serve() {
-    if (!online) {
+    if (!isOnline()) {
       return;
     }
     Link opened = new Link(site, partition, reign.epoch, follower);
     link = opened;
     try {
-      if (stopped || !online) {
+      // A life that the leader has yet to admit would leave the set when the last one times out.
+      if (stopped || !onlineLife.equals(Optional.of(opened.life))) {
         return;
       }
       catchUp(opened);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Outage(Kind kind, List<Primary> primaries, SqlException error) {
   enum Kind {
-    /** The leaf does not serve them just now, or the contact broke during the call. */
+    /** The leaf does not serve them just now, is slow to answer, or was lost during the call. */
     PASSING,
     /** No contact could be made. */
     UNREACHABLE,

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -116,9 +117,11 @@ public final class Routes {
    * @param member null if it was the making of a contact that failed
    */
   Outage requireOutage(SqlException failure, @Nullable Member member, List<Primary> primaries) {
-    // Without a lease no contact is made, however well the leaf is.
+    // Without a lease no contact is made, however well the leaf is. A slow one may yet answer.
     Outage outage =
-        member == null && directory.holdsLease()
+        member == null
+                && directory.holdsLease()
+                && !(failure.getCause() instanceof TimeoutException)
             ? Outage.unavailable(Outage.Kind.UNREACHABLE, failure, primaries, catalog())
             : Outage.of(failure, primaries, catalog());
     if (outage == null) {

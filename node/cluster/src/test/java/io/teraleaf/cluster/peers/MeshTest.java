@@ -30,6 +30,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -275,7 +276,8 @@ class MeshTest {
     Node moved = leaf(B, caller.address);
     old.stop();
     caller.assertFails(B, "it does not answer");
-    caller.assertFails(B, "it does not answer");
+    // The cause tells a statement to wait, since the attempt goes on.
+    assertThatThrownBy(() -> caller.mesh.dial(B)).hasCauseInstanceOf(TimeoutException.class);
     moved.mesh.discover();
     caller.assertReaches(moved);
     assertThat(dialled).containsOnlyOnce(old.address);
