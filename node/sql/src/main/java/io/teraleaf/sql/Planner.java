@@ -83,7 +83,7 @@ public final class Planner {
           shape,
           parameters,
           planned.statement(),
-          binder.tableSizes(),
+          binder.assumptions(),
           sql.length() + binder.boundSize());
     }
     return planned;

@@ -12,8 +12,8 @@ import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.parameter.Arguments;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parser.StatementParser;
+import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.SessionView;
-import io.teraleaf.sql.session.TableSizes;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
@@ -46,8 +46,7 @@ public final class PreparedStatement {
   /** The newest is last. All are for this catalog version and time zone. */
   private final List<PreparedPlan> plans = new ArrayList<>();
 
-  /** As the oldest of the plans saw them. */
-  private TableSizes sizes = new TableSizes();
+  private OptimizerRules rules = OptimizerRules.ALL;
 
   private long catalogVersion;
   private String timeZone = "";
@@ -114,8 +113,9 @@ public final class PreparedStatement {
     if (version != catalogVersion
         || !timeZone.equals(session.timeZone())
         || dateOrder != session.dateOrder()
-        || !sizes.stillHold(session)) {
+        || !rules.equals(session.optimizerRules())) {
       plans.clear();
+      rules = session.optimizerRules();
       catalogVersion = version;
       timeZone = session.timeZone();
       dateOrder = session.dateOrder();
@@ -140,12 +140,10 @@ public final class PreparedStatement {
     StatementBinder binder = new StatementBinder(session, database, functions, parameters);
     Statement statement = binder.bind(StatementParser.parse(sql, arguments));
     if (binder.isReusable()) {
-      if (plans.isEmpty()) {
-        sizes = binder.tableSizes();
-      } else if (plans.size() == MAX_PLANS) {
+      if (plans.size() == MAX_PLANS) {
         plans.removeFirst();
       }
-      plans.add(new PreparedPlan(statement, parameters));
+      plans.add(new PreparedPlan(statement, parameters, binder.assumptions()));
     }
     return new PlannedStatement(statement, parameters.values());
   }

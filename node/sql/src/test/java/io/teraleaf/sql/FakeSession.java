@@ -10,8 +10,10 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.session.DatabaseView;
+import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.Statistics;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
@@ -28,9 +30,10 @@ public final class FakeSession implements SessionView {
   public final Planner planner = new Planner(new FakeFunctions());
   public final Map<String, Literal> userVariables = new HashMap<>();
 
-  public final Map<String, Long> rowsByTable = new HashMap<>();
+  public final FakeStatistics statistics = new FakeStatistics();
   public String database = "shop";
   public String zone = "SYSTEM";
+  public OptimizerRules rules = OptimizerRules.ALL;
 
   private final Map<Statement.TableName, TableSchema> tables = new HashMap<>();
   private final List<SystemTable> systemTables = new ArrayList<>();
@@ -80,7 +83,8 @@ public final class FakeSession implements SessionView {
             PlanText.explain(
                 ((Statement.Select) planned.statement()).query(),
                 planned.parameters(),
-                _ -> Optional.empty()))
+                _ -> Optional.empty(),
+                _ -> ""))
         + "\n";
   }
 
@@ -127,8 +131,13 @@ public final class FakeSession implements SessionView {
   }
 
   @Override
-  public long approximateRows(TableSchema table) {
-    return rowsByTable.getOrDefault(table.name(), 0L);
+  public Statistics statistics() {
+    return statistics;
+  }
+
+  @Override
+  public OptimizerRules optimizerRules() {
+    return rules;
   }
 
   @Override

@@ -109,7 +109,8 @@ class LimitsTest {
           try {
             PlannedStatement planned = session.plan(sql);
             Query query = ((Statement.Select) planned.statement()).query();
-            assertThat(PlanText.explain(query, planned.parameters(), _ -> Optional.empty()))
+            assertThat(
+                    PlanText.explain(query, planned.parameters(), _ -> Optional.empty(), _ -> ""))
                 .isNotEmpty();
             SentFragments.assertSurviveTheCodec(query.root());
             return "planned";

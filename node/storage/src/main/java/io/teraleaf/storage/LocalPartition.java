@@ -17,6 +17,7 @@ import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
@@ -194,6 +195,14 @@ final class LocalPartition implements Partition {
   @Override
   public TableStats tableStats(long tableId) {
     return state.inspect(tableId, TableStore::stats).orElse(TableStats.EMPTY);
+  }
+
+  @Override
+  public Batch sample(TableSchema table, RowSampler.Request request, long seed) {
+    try (TableVersion version =
+        state.inspect(table.id(), store -> store.at(TableVersion.LATEST)).orElse(null)) {
+      return RowSampler.draw(table, version, request, seed);
+    }
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.ReadView;
+import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
@@ -188,6 +189,9 @@ public interface Partition extends AutoCloseable {
   Set<Long> tableIds();
 
   TableStats tableStats(long tableId);
+
+  /** Some of the newest committed rows. It waits for no transaction. */
+  Batch sample(TableSchema table, RowSampler.Request request, long seed);
 
   /** Drops a table durably. Transactions that have appended to it can no longer commit. */
   void dropTable(long tableId);

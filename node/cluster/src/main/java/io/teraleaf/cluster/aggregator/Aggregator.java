@@ -35,6 +35,7 @@ public final class Aggregator {
   private final Coordinator coordinator;
   private final Indexes indexes;
   private final TableSizes sizes;
+  private final TableSamples samples;
   private final Sequences sequences;
 
   public Aggregator(Directory directory, Coordinator coordinator) {
@@ -42,6 +43,7 @@ public final class Aggregator {
     this.coordinator = coordinator;
     indexes = new Indexes(directory, coordinator);
     sizes = new TableSizes(directory, coordinator);
+    samples = new TableSamples(coordinator, sizes);
     sequences = new Sequences(directory.leader(), directory::catalog);
   }
 
@@ -59,6 +61,10 @@ public final class Aggregator {
 
   public TableSizes sizes() {
     return sizes;
+  }
+
+  public TableSamples samples() {
+    return samples;
   }
 
   public Sequences sequences() {

@@ -8,6 +8,8 @@ import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.transaction.Coordinator;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.table.RowSampler;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +58,26 @@ public final class TableSizes {
     return collect(table, true, (leaf, primaries) -> leaf.segments(primaries, table))
         .sorted(Comparator.comparingInt(PartitionSegment::partition))
         .toList();
+  }
+
+  /** Does not wait for a partition that has no primary. */
+  List<Batch> sample(TableSchema table, List<Integer> columns, double rate, long maxBytes) {
+    boolean copied = table.options().reference();
+    int partitions = copied ? 1 : directory.catalog().databaseOf(table).partitionCount();
+    var request = new RowSampler.Request(columns, rate, maxBytes / partitions);
+    return collect(
+            table,
+            false,
+            (leaf, primaries) ->
+                leaf.sample(
+                    primaries.stream().filter(each -> each.index() < partitions).toList(),
+                    table,
+                    request))
+        .toList();
+  }
+
+  void forgetRows(TableSchema table) {
+    counts.remove(table.id());
   }
 
   private <T> Stream<T> collect(

@@ -16,6 +16,7 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Outcome;
+import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.List;
@@ -92,6 +93,9 @@ public interface Leaf {
   List<PartitionStats> stats(List<Primary> primaries, TableSchema table);
 
   List<PartitionSegment> segments(List<Primary> primaries, TableSchema table);
+
+  /** A sample of each partition, drawn with a seed of its own. */
+  List<Batch> sample(List<Primary> primaries, TableSchema table, RowSampler.Request request);
 
   /**
    * This and the next three calls do what those of {@link Partition} do. However they end, the

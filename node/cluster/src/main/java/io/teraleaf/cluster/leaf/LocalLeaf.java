@@ -27,6 +27,7 @@ import io.teraleaf.storage.Partition;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
+import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.List;
@@ -204,6 +205,15 @@ public final class LocalLeaf implements Leaf {
         .flatMap(each ->
             partition(each).segmentsOf(table.id()).stream()
                 .map(segment -> new PartitionSegment(each.index(), segment)))
+        .toList();
+  }
+
+  @Override
+  public List<Batch> sample(
+      List<Primary> primaries, TableSchema table, RowSampler.Request request) {
+    requireNotDropped(table);
+    return primaries.stream()
+        .map(each -> watching(each, () -> partition(each).sample(table, request, each.index())))
         .toList();
   }
 

@@ -37,6 +37,7 @@ public enum Request {
   COVERAGE,
   STATS,
   SEGMENTS,
+  SAMPLE,
   APPEND,
   WRITE,
   LOCK,

@@ -10,6 +10,7 @@ import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
@@ -104,6 +105,12 @@ public final class LeafServer {
         (table, in, reply) ->
             reply.writeList(
                 leaf.segments(in.readList(Primary::read), table), StatsCodec::writeSegment));
+    serveOnTable(
+        Request.SAMPLE,
+        (table, in, reply) ->
+            reply.writeList(
+                leaf.sample(in.readList(Primary::read), table, StatsCodec.readSampleRequest(in)),
+                VectorCodec::writeBatch));
     serveOnTable(
         Request.COVERAGE,
         (table, in, reply) ->

@@ -34,6 +34,7 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Outcome;
+import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.ArrayList;
@@ -181,6 +182,13 @@ final class RemoteLeaf implements Leaf {
     return connection
         .call(about(Request.SEGMENTS, table, primaries))
         .readList(StatsCodec::readSegment);
+  }
+
+  @Override
+  public List<Batch> sample(List<Primary> primaries, TableSchema table, RowSampler.Request sample) {
+    ByteWriter request = about(Request.SAMPLE, table, primaries);
+    StatsCodec.writeSampleRequest(request, sample);
+    return connection.call(request).readList(VectorCodec::readBatch);
   }
 
   @Override

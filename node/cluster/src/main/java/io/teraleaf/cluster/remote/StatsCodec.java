@@ -7,6 +7,7 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.segment.Encoding;
+import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableStats;
 
@@ -39,6 +40,17 @@ final class StatsCodec {
             in.readLong(),
             in.readLong(),
             in.readLong()));
+  }
+
+  static void writeSampleRequest(ByteWriter out, RowSampler.Request request) {
+    out.writeList(request.columns(), ByteWriter::writeCount);
+    out.writeLong(Double.doubleToLongBits(request.rate()));
+    out.writeLong(request.maxBytes());
+  }
+
+  static RowSampler.Request readSampleRequest(ByteReader in) {
+    return new RowSampler.Request(
+        in.readList(ByteReader::readCount), Double.longBitsToDouble(in.readLong()), in.readLong());
   }
 
   static void writeCoverage(ByteWriter out, IndexCoverage coverage) {

@@ -39,7 +39,7 @@ public enum StatementKind {
           Statement.DropIndex _,
           Statement.Truncate _ ->
           DDL;
-      case Statement.Optimize _ -> OPTIMIZE;
+      case Statement.Optimize _, Statement.Analyze _ -> OPTIMIZE;
       case Statement.Backup _ -> BACKUP;
       case Statement.Restore _ -> RESTORE;
       case Statement.Begin _,

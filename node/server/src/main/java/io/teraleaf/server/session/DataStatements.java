@@ -16,6 +16,7 @@ import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.server.write.WriteContext;
 import io.teraleaf.server.write.Written;
 import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.optimizer.Estimates;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
@@ -59,14 +60,20 @@ final class DataStatements {
   }
 
   /** Describes a plan, with the indexes that these parameters lead its scans to. */
-  List<String> explain(Query query, Request request) {
+  List<String> explain(Statement.Explain explain, Request request) {
+    Estimates estimates = Estimates.of(state, request.parameters());
+    Function<Plan, String> notes =
+        plan -> explain.withEstimates() ? " est_rows=" + Math.round(estimates.rows(plan)) : "";
     return transaction.runOutside(
         new Attempts<>(
             request,
             false,
             (_, context) ->
                 PlanText.explain(
-                    query, request.parameters(), scan -> IndexChoice.explain(scan, context))));
+                    explain.query(),
+                    request.parameters(),
+                    scan -> IndexChoice.explain(scan, context),
+                    notes)));
   }
 
   /** The values of a query that gives one row. */

@@ -156,6 +156,12 @@ final class Definitions {
         .forEach(table ->
             aggregator.optimize(
                 table, optimize.mode(), optimize.leaf(), cpuPercent(), cancellation::isCancelled));
-    return Report.optimized(optimize.tables());
+    return Report.maintained("optimize", optimize.tables());
+  }
+
+  Report analyze(Statement.Analyze analyze) {
+    transaction.commitBeforeDefinition();
+    analyze.tables().forEach(aggregator.samples()::forget);
+    return Report.maintained("analyze", analyze.tables());
   }
 }

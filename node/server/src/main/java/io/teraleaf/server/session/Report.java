@@ -70,12 +70,12 @@ record Report(List<ResultColumn> columns, List<List<Value>> rows) {
             .toList());
   }
 
-  static Report optimized(List<TableSchema> tables) {
+  static Report maintained(String operation, List<TableSchema> tables) {
     return new Report(
         List.of(text("Table"), text("Op"), text("Msg_type"), text("Msg_text")),
         tables.stream()
             .map(table ->
-                Stream.of(table.database() + "." + table.name(), "optimize", "status", "OK")
+                Stream.of(table.database() + "." + table.name(), operation, "status", "OK")
                     .map(Value::of)
                     .toList())
             .toList());

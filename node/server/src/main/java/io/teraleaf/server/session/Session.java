@@ -24,7 +24,6 @@ import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.PreparedStatement;
 import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
@@ -192,8 +191,9 @@ final class Session implements SessionHandler {
       case Statement.ReleaseSavepoint(String name) -> done(() -> transaction.release(name));
       case Statement.Commit _ -> done(transaction::commit);
       case Statement.Rollback _ -> done(transaction::rollback);
-      case Statement.Explain(Query query) ->
-          send(Report.lines("EXPLAIN", data.explain(query, request)), request);
+      case Statement.Analyze analyze -> send(definitions.analyze(analyze), request);
+      case Statement.Explain explain ->
+          send(Report.lines("EXPLAIN", data.explain(explain, request)), request);
       case Statement.ShowProfile(boolean json) ->
           send(Report.lines("PROFILE", profileLines(json)), request);
       case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);

@@ -16,8 +16,10 @@ import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.server.variable.SystemVariables;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.DatabaseView;
+import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.Statistics;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
 import java.math.BigInteger;
@@ -35,6 +37,7 @@ final class SessionState implements SessionView {
 
   private final Aggregator aggregator;
   private final InformationSchema information;
+  private final Statistics statistics;
   private final Client client;
   private final Supplier<Map<String, String>> nodeStatus;
 
@@ -51,15 +54,16 @@ final class SessionState implements SessionView {
   @Nullable OperatorProfile profile;
 
   SessionState(
-      Aggregator aggregator,
-      InformationSchema information,
+      Services services,
       SystemVariables declared,
       Client client,
       Supplier<Map<String, String>> nodeStatus) {
-    this.information = information;
+    aggregator = services.aggregator();
+    information = services.information();
+    statistics = new SampledStatistics(services, this);
     this.client = client;
     this.nodeStatus = nodeStatus;
-    this.aggregator = aggregator;
+
     variables = new SessionVariables(declared);
   }
 
@@ -107,8 +111,13 @@ final class SessionState implements SessionView {
   }
 
   @Override
-  public long approximateRows(TableSchema table) {
-    return aggregator.sizes().approximateRows(table);
+  public Statistics statistics() {
+    return statistics;
+  }
+
+  @Override
+  public OptimizerRules optimizerRules() {
+    return variables.optimizerRules();
   }
 
   @Override

@@ -33,9 +33,7 @@ public final class Sessions implements Backend {
 
   @Override
   public SessionHandler openSession(Client client) {
-    SessionState state =
-        new SessionState(
-            services.aggregator(), services.information(), variables.get(), client, this::status);
+    SessionState state = new SessionState(services, variables.get(), client, this::status);
     Session session = new Session(services, state);
     services.processes().add(client.connectionId(), session.process());
     return session;

@@ -4,6 +4,7 @@ import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.session.OptimizerRules;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -78,6 +79,12 @@ final class Rules {
       return Value.of(name.toUpperCase(Locale.ROOT));
     }
     return Value.of(zone.equals(ZoneOffset.UTC) ? "+00:00" : zone.getId());
+  }
+
+  static Value optimizerRules(Proposal proposal) {
+    return OptimizerRules.parse(proposal.string())
+        .map(rules -> Value.of(rules.toString()))
+        .orElseThrow(() -> proposal.badValue(proposal.text()));
   }
 
   static Value isolation(Proposal proposal) {

@@ -10,6 +10,7 @@ import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.mysql.handler.Timeouts;
 import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Duration;
@@ -39,6 +40,7 @@ public final class SessionVariables {
   private final boolean generatesIdForZero;
   private final String timeZone;
   private final DateOrder dateOrder;
+  private final OptimizerRules optimizerRules;
   private final long selectLimit;
   private final Duration lockWait;
   private final ExecutionOptions options;
@@ -59,6 +61,8 @@ public final class SessionVariables {
     generatesIdForZero = !text(value("sql_mode")).contains("NO_AUTO_VALUE_ON_ZERO");
     dateOrder = DateOrder.valueOf(text(value(SystemVariables.DATE_ORDER)));
     timeZone = text(value(SystemVariables.TIME_ZONE));
+    optimizerRules =
+        OptimizerRules.parse(text(value(SystemVariables.OPTIMIZER_RULES))).orElseThrow();
     selectLimit = number(SystemVariables.SELECT_LIMIT);
     // In SingleStore the second is the limit for row locks.
     lockWait =
@@ -152,6 +156,10 @@ public final class SessionVariables {
 
   public DateOrder dateOrder() {
     return dateOrder;
+  }
+
+  public OptimizerRules optimizerRules() {
+    return optimizerRules;
   }
 
   /** The share of each leaf's cores that this connection's index builds may take. */

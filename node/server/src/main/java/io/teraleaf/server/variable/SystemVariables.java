@@ -14,6 +14,7 @@ import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.handler.ServerVersion;
 import io.teraleaf.mysql.handler.Timeouts;
+import io.teraleaf.sql.session.OptimizerRules;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -30,6 +31,7 @@ public final class SystemVariables {
   static final String READ_ONLY = "transaction_read_only";
   static final String SIMD = "teraleaf_simd";
   static final String COMPILE = "teraleaf_compile";
+  static final String OPTIMIZER_RULES = "optimizer_rules";
   static final String MEMORY_LIMIT = "query_memory_limit";
   static final String SELECT_LIMIT = "sql_select_limit";
   static final String DATE_ORDER = "date_order";
@@ -97,6 +99,7 @@ public final class SystemVariables {
         text(ISOLATION, "READ-COMMITTED", Rules::isolation),
         flag(READ_ONLY, false),
         flag(SIMD, true),
+        text(OPTIMIZER_RULES, OptimizerRules.ALL.toString(), Rules::optimizerRules),
         text(COMPILE, CompileMode.AUTO.name(), Rules.oneOf(compileModes)),
         number(MEMORY_LIMIT, queryMemoryBytes, MIN_MEMORY_LIMIT_BYTES, Long.MAX_VALUE),
         number(SELECT_LIMIT, Long.MAX_VALUE, 0, Long.MAX_VALUE),

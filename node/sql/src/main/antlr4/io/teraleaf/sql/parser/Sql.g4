@@ -20,7 +20,7 @@ singleExpression: expression EOF;
 statement
   : rowStatement                                                                      # plainRows
   | 'PROFILE' rowStatement                                                            # profile
-  | describeWord rowStatement                                                         # explain
+  | describeWord extended='EXTENDED'? rowStatement                                    # explain
   | describeWord ('ANALYZE' {refuse("EXPLAIN ANALYZE");} | identifier '=' {refuse("EXPLAIN FORMAT");}) # explainOption
   | describeWord tableName column=nameOrString?                                       # describe
   | 'LOAD' 'DATA' ('LOW_PRIORITY' | 'CONCURRENT')? local='LOCAL'? 'INFILE' file=STRING
@@ -49,6 +49,8 @@ statement
   | 'TRUNCATE' 'TABLE'? tableName                                                     # truncate
   | 'OPTIMIZE' ('LOCAL' | 'NO_WRITE_TO_BINLOG')? tableWord tableName (',' tableName)*
     how=('FLUSH' | 'FULL')? ('LEAF' leaf=STRING)?                                     # optimize
+  | 'ANALYZE' ('LOCAL' | 'NO_WRITE_TO_BINLOG')? tableWord tableName (',' tableName)*
+    (('UPDATE' | 'DROP') {refuse("histograms");})?                                    # analyze
   | 'USE' identifier                                                                  # use
   | 'SET' scope? 'TRANSACTION' characteristic (',' characteristic)*                   # setTransaction
   | 'SET' setItem (',' setItem)*                                                      # setVariables
@@ -356,7 +358,7 @@ nonReserved
   | 'SAVEPOINT' | 'SERIALIZABLE' | 'SESSION' | 'SHARD' | 'SIGNED' | 'SNAPSHOT' | 'SORT' | 'SPARSE'
   | 'START' | 'STATUS' | 'TABLES' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
-  | 'BUILD' | 'DEFERRED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
+  | 'BUILD' | 'DEFERRED' | 'EXTENDED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | queryWord

@@ -47,7 +47,7 @@ public sealed interface StatementNode {
       DuplicateRule onDuplicate)
       implements StatementNode {}
 
-  record ExplainNode(StatementNode statement) implements StatementNode {}
+  record ExplainNode(StatementNode statement, boolean extended) implements StatementNode {}
 
   record ProfileNode(StatementNode statement) implements StatementNode {}
 
@@ -104,6 +104,8 @@ public sealed interface StatementNode {
   record DropTablesNode(List<TableNode> tables, boolean ifExists) implements Definition {}
 
   record TruncateNode(TableNode table) implements Definition {}
+
+  record AnalyzeNode(List<TableNode> tables) implements Definition {}
 
   record OptimizeNode(List<TableNode> tables, Statement.OptimizeMode mode, @Nullable String leaf)
       implements Definition {}

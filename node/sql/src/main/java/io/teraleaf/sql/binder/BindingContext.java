@@ -13,15 +13,14 @@ import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.ExpressionSizes;
 import io.teraleaf.sql.expression.FunctionCatalog;
-import io.teraleaf.sql.optimizer.Estimates;
 import io.teraleaf.sql.optimizer.Optimizer;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.Assumptions;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.SystemTable;
-import io.teraleaf.sql.session.TableSizes;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +37,7 @@ final class BindingContext {
   private final Parameters parameters;
   private final ExpressionSizes sizes = new ExpressionSizes();
   private final List<Query.Subquery> subqueries = new ArrayList<>();
-  private final TableSizes tableSizes = new TableSizes();
+  private final Assumptions assumptions = new Assumptions();
   private int sharedValues;
   private long boundSize;
   private boolean reusable = true;
@@ -118,11 +117,11 @@ final class BindingContext {
   }
 
   private Plan optimized(Plan plan) {
-    return Optimizer.optimize(plan, new Estimates(scan -> tableSizes.rows(scan.table(), session)));
+    return Optimizer.optimize(plan, session, parameters.values(), assumptions);
   }
 
-  TableSizes tableSizes() {
-    return tableSizes;
+  Assumptions assumptions() {
+    return assumptions;
   }
 
   /** Notes that the plan holds its answer, or for another reason serves only this run. */

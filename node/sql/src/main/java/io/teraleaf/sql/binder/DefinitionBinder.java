@@ -77,6 +77,8 @@ final class DefinitionBinder {
       case DropTablesNode drop ->
           new Statement.DropTables(tableNames(drop.tables()), drop.ifExists());
       case TruncateNode truncate -> new Statement.Truncate(context.writableTable(truncate.table()));
+      case StatementNode.AnalyzeNode analyze ->
+          new Statement.Analyze(analyze.tables().stream().map(context::writableTable).toList());
       case OptimizeNode optimize ->
           new Statement.Optimize(
               optimize.tables().stream().map(context::writableTable).toList(),

@@ -24,8 +24,8 @@ import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.Assumptions;
 import io.teraleaf.sql.session.SessionView;
-import io.teraleaf.sql.session.TableSizes;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.Statement;
@@ -67,8 +67,8 @@ public final class StatementBinder {
       case StatementNode.UpdateNode update -> new ChangeBinder(context).bind(update);
       case StatementNode.DeleteNode delete -> new ChangeBinder(context).bind(delete);
       case LoadNode load -> new LoadBinder(context, load).bind();
-      case ExplainNode(StatementNode inner) ->
-          new Statement.Explain(queryOf(bind(inner), "EXPLAIN"));
+      case ExplainNode(StatementNode inner, boolean extended) ->
+          new Statement.Explain(queryOf(bind(inner), "EXPLAIN"), extended);
       case ProfileNode(StatementNode inner) -> {
         if (inner instanceof InsertRows) {
           throw withoutQuery("PROFILE");
@@ -90,8 +90,8 @@ public final class StatementBinder {
     return context.subqueries();
   }
 
-  public TableSizes tableSizes() {
-    return context.tableSizes();
+  public Assumptions assumptions() {
+    return context.assumptions();
   }
 
   /** The nodes in the expressions that were bound. */

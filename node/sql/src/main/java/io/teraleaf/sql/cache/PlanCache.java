@@ -4,11 +4,13 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parameter.StatementShape;
+import io.teraleaf.sql.session.Assumptions;
+import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.SessionView;
-import io.teraleaf.sql.session.TableSizes;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
@@ -35,6 +37,7 @@ public final class PlanCache {
       @Nullable String database,
       String timeZone,
       DateOrder dateOrder,
+      OptimizerRules rules,
       long catalogVersion) {
     public static Key of(StatementShape shape, SessionView session) {
       return new Key(
@@ -42,6 +45,7 @@ public final class PlanCache {
           session.currentDatabase(),
           session.timeZone(),
           session.dateOrder(),
+          session.optimizerRules(),
           session.catalogVersion());
     }
   }
@@ -49,7 +53,7 @@ public final class PlanCache {
   private record Variant(
       Key key, List<ParameterSource> sources, List<SqlType> types, List<String> fixedLiterals) {}
 
-  private record Kept(Statement statement, TableSizes sizes) {}
+  private record Kept(Statement statement, Assumptions assumptions) {}
 
   private record Entry<T>(T value, int weight) {}
 
@@ -72,9 +76,10 @@ public final class PlanCache {
     Parameters parameters = new Parameters(session, shape);
     parameters.addAll(sources.value);
     Entry<Kept> plan = plans.getIfPresent(variant(key, shape, sources.value, parameters));
-    return plan == null || !plan.value.sizes.stillHold(session)
+    List<Value> values = parameters.values();
+    return plan == null || !plan.value.assumptions.holdFor(values, session)
         ? Optional.empty()
-        : Optional.of(new PlannedStatement(plan.value.statement, parameters.values()));
+        : Optional.of(new PlannedStatement(plan.value.statement, values));
   }
 
   /**
@@ -87,14 +92,14 @@ public final class PlanCache {
       StatementShape shape,
       Parameters parameters,
       Statement statement,
-      TableSizes sizes,
+      Assumptions assumptions,
       long size) {
     List<ParameterSource> sources = parameters.sources();
     shapes.put(key, new Entry<>(sources, MIN_ENTRY_WEIGHT + key.skeleton.length()));
     plans.put(
         variant(key, shape, sources, parameters),
         new Entry<>(
-            new Kept(statement, sizes), MIN_ENTRY_WEIGHT + Math.clamp(size, 0, MAX_WEIGHT)));
+            new Kept(statement, assumptions), MIN_ENTRY_WEIGHT + Math.clamp(size, 0, MAX_WEIGHT)));
   }
 
   public long size() {

@@ -7,6 +7,7 @@ import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.ParameterTypes;
 import io.teraleaf.sql.parameter.ParameterUse;
 import io.teraleaf.sql.parameter.Parameters;
+import io.teraleaf.sql.session.Assumptions;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.Variable;
@@ -24,7 +25,10 @@ public final class PreparedPlan {
   private final SqlType[] types;
   private final Map<Integer, Literal> fixedArguments;
 
-  public PreparedPlan(Statement statement, Parameters parameters) {
+  private final Assumptions assumptions;
+
+  public PreparedPlan(Statement statement, Parameters parameters, Assumptions assumptions) {
+    this.assumptions = assumptions;
     this.statement = statement;
     sources = parameters.sources().toArray(ParameterSource[]::new);
     types = parameters.types().toArray(SqlType[]::new);
@@ -54,7 +58,10 @@ public final class PreparedPlan {
       }
       values[index] = parameter.value();
     }
-    return new PlannedStatement(statement, Arrays.asList(values));
+    List<Value> parameters = Arrays.asList(values);
+    return assumptions.holdFor(parameters, session)
+        ? new PlannedStatement(statement, parameters)
+        : null;
   }
 
   private boolean repeatsFixedArguments(List<Literal> arguments) {

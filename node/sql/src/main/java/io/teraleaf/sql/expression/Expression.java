@@ -3,7 +3,10 @@ package io.teraleaf.sql.expression;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -33,22 +36,41 @@ public sealed interface Expression {
 
   /** Whether equal rows give equal results throughout a statement. */
   default boolean isDeterministic() {
-    return descendants().noneMatch(part -> part instanceof Call call && !call.deterministic);
+    return !contains(part -> part instanceof Call call && !call.deterministic);
+  }
+
+  /** Whether this expression or one below it passes a test. */
+  default boolean contains(Predicate<Expression> test) {
+    if (test.test(this)) {
+      return true;
+    }
+    for (Expression child : children()) {
+      if (child.contains(test)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The input columns that it reads, in ascending order. */
   default List<Integer> inputColumns() {
-    return descendants()
-        .filter(ColumnRef.class::isInstance)
-        .map(part -> ((ColumnRef) part).index)
-        .distinct()
-        .sorted()
-        .toList();
+    Set<Integer> columns = new TreeSet<>();
+    addInputColumns(columns);
+    return List.copyOf(columns);
+  }
+
+  private void addInputColumns(Set<Integer> columns) {
+    if (this instanceof ColumnRef column) {
+      columns.add(column.index);
+    }
+    for (Expression child : children()) {
+      child.addInputColumns(columns);
+    }
   }
 
   /** Whether it has one value throughout a statement. */
   default boolean isConstant() {
-    return inputColumns().isEmpty() && isDeterministic();
+    return !contains(ColumnRef.class::isInstance) && isDeterministic();
   }
 
   /** This expression with each column reference replaced. */

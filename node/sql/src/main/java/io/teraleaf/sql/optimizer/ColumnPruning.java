@@ -1,6 +1,8 @@
 package io.teraleaf.sql.optimizer;
 
 import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.sql.analysis.Correlation;
+import io.teraleaf.sql.analysis.Expressions;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plan;
@@ -93,16 +95,20 @@ final class ColumnPruning {
             lock.tables().stream().map(each -> each.at(input.position(each.column()))).toList();
         yield new Pruned(new Lock(input.plan, tables, lock.count()), input.kept);
       }
-      case Plan.Window _,
-          Plan.Expand _,
-          Plan.Shared _,
-          Plan.Union _,
-          Plan.Recursive _,
-          Plan.Previous _,
-          Plan.Apply _ ->
+      case Plan.Window window -> pruneWindow(window, needed);
+      case Plan.Expand expand -> {
+        List<List<Expression>> projections =
+            expand.projections().stream().map(row -> pick(row, needed)).toList();
+        yield new Pruned(
+            pruneInput(new Plan.Expand(expand.input(), projections), List.of()).plan, needed);
+      }
+      case Plan.Union union ->
+          new Pruned(Plans.mapInputs(union, input -> exactly(input, needed)), needed);
+      case Plan.Apply apply -> pruneApply(apply, needed);
+      // Their rows have other readers, which may need other columns.
+      case Plan.Shared _, Plan.Recursive _, Plan.Previous _ ->
           new Pruned(
-              Plans.mapInputs(plan, ColumnPruning::prune),
-              IntStream.range(0, plan.types().size()).boxed().toList());
+              Plans.mapInputs(plan, ColumnPruning::prune), Expressions.range(0, Plans.width(plan)));
       case Unary operator -> pruneInput(operator, needed);
       case HashJoin join -> new Pruned(pruneJoin(join, pick(join.columns(), needed)), needed);
       case Join _, Receive _ ->
@@ -110,35 +116,104 @@ final class ColumnPruning {
     };
   }
 
+  private static Plan exactly(Plan plan, List<Integer> needed) {
+    Pruned pruned = prune(plan, needed);
+    return pruned.kept.equals(needed)
+        ? pruned.plan
+        : new Project(
+            pruned.plan, pick(Plans.columnsOf(plan), needed).stream().map(pruned::remap).toList());
+  }
+
+  private static Pruned pruneWindow(Plan.Window window, List<Integer> needed) {
+    int width = Plans.width(window.input());
+    List<Integer> passedOn = between(needed, 0, width);
+    List<Integer> calls = between(needed, width, Integer.MAX_VALUE);
+    if (calls.isEmpty()) {
+      return prune(window.input(), passedOn);
+    }
+    Plan.Window narrowed =
+        new Plan.Window(
+            window.input(), window.partition(), window.order(), pick(window.calls(), calls));
+    Stream<Integer> keys =
+        Stream.concat(window.partition().stream(), window.order().stream().map(SortColumn::column));
+    Pruned input = pruneInput(narrowed, union(passedOn, keys));
+    Plan.Window over = (Plan.Window) input.plan;
+    return new Pruned(
+        new Plan.Window(
+            over.input(),
+            window.partition().stream().map(input::position).toList(),
+            input.remap(window.order()),
+            over.calls()),
+        union(input.kept, calls.stream().map(call -> call + width)));
+  }
+
+  private static Pruned pruneApply(Plan.Apply apply, List<Integer> needed) {
+    int width = Plans.width(apply.input());
+    Correlation correlation = new Correlation(apply.correlation());
+    List<Integer> tested = union(List.of(), columnsRead(apply.test().stream()));
+    List<Integer> read = union(needed, tested.stream());
+    Pruned subquery =
+        prune(
+            apply.subquery(),
+            between(apply.kind().givesRightColumns() ? read : tested, width, Integer.MAX_VALUE));
+    Pruned input =
+        prune(
+            apply.input(),
+            union(between(read, 0, width), correlation.columnsReadBy(subquery.plan).stream()));
+    List<Integer> right = subquery.kept.stream().map(column -> column + width).toList();
+    Pruned both = new Pruned(apply, union(input.kept, right.stream()));
+    Plan renumbered =
+        correlation.replace(
+            subquery.plan,
+            outer ->
+                new Expression.OuterRef(
+                    outer.correlation(), input.position(outer.column()), outer.type()));
+    return new Pruned(
+        new Plan.Apply(
+            input.plan,
+            renumbered,
+            apply.correlation(),
+            apply.kind(),
+            apply.test().stream().map(both::remap).toList()),
+        apply.kind().columns(input.kept, right, width));
+  }
+
+  /** The columns in a range, counted from its start. */
+  private static List<Integer> between(List<Integer> columns, int from, int to) {
+    return columns.stream()
+        .filter(column -> column >= from && column < to)
+        .map(column -> column - from)
+        .toList();
+  }
+
   private static Plan pruneJoin(HashJoin join, List<Integer> given) {
-    int width = join.probe().types().size();
-    List<Integer> read = union(given, columnsRead(join.residual().stream()));
+    int width = Plans.width(join.probe());
+    int mark = width + Plans.width(join.build());
+    List<Integer> read =
+        union(given, columnsRead(Stream.concat(join.residual().stream(), join.test().stream())));
     Pruned probe =
         prune(
             join.probe(),
-            union(
-                read.stream().filter(column -> column < width).toList(),
-                columnsRead(join.keys().stream().map(JoinKey::probe))));
+            union(between(read, 0, width), columnsRead(join.keys().stream().map(JoinKey::probe))));
     Pruned build =
         prune(
             join.build(),
             union(
-                read.stream()
-                    .filter(column -> column >= width)
-                    .map(column -> column - width)
-                    .toList(),
-                columnsRead(join.keys().stream().map(JoinKey::build))));
-    Pruned both =
-        new Pruned(join, union(probe.kept, build.kept.stream().map(column -> column + width)));
+                between(read, width, mark), columnsRead(join.keys().stream().map(JoinKey::build))));
+    Stream<Integer> later =
+        Stream.concat(build.kept.stream().map(column -> column + width), Stream.of(mark));
+    Pruned both = new Pruned(join, union(probe.kept, later));
     return new HashJoin(
         probe.plan,
         build.plan,
+        join.kind(),
         join.preserved(),
         join.keys().stream()
             .map(key ->
                 new JoinKey(probe.remap(key.probe()), build.remap(key.build()), key.nullSafe()))
             .toList(),
         join.residual().stream().map(both::remap).toList(),
+        join.test().stream().map(both::remap).toList(),
         given.stream().map(both::position).toList());
   }
 

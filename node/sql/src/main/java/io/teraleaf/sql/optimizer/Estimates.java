@@ -1,184 +1,215 @@
 package io.teraleaf.sql.optimizer;
 
-import io.teraleaf.core.schema.IndexSchema;
-import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.analysis.Expressions;
+import io.teraleaf.sql.analysis.HashJoins;
 import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.expression.Expression.ColumnRef;
-import io.teraleaf.sql.expression.Expression.Comparison;
-import io.teraleaf.sql.expression.Expression.InList;
+import io.teraleaf.sql.plan.JoinKind;
 import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plan.Aggregate;
-import io.teraleaf.sql.plan.Plan.Filter;
 import io.teraleaf.sql.plan.Plan.HashJoin;
-import io.teraleaf.sql.plan.Plan.Join;
-import io.teraleaf.sql.plan.Plan.JoinKey;
-import io.teraleaf.sql.plan.Plan.Limit;
-import io.teraleaf.sql.plan.Plan.Project;
-import io.teraleaf.sql.plan.Plan.Receive;
 import io.teraleaf.sql.plan.Plan.Scan;
-import io.teraleaf.sql.plan.Plan.TopN;
-import io.teraleaf.sql.plan.Plan.Unary;
-import io.teraleaf.sql.plan.Plan.Values;
-import java.util.HashMap;
+import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.session.Assumptions;
+import io.teraleaf.sql.session.SessionView;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
-/**
- * Rough numbers of rows, from the sizes of tables, their keys and the kinds of conditions. They
- * steer choices that change speed and never results.
- */
+/** The numbers of rows and of distinct values that plans are expected to give. */
 public final class Estimates {
   /** The rows that share a value of a join key or a group that is not unique. */
   public static final int ROWS_PER_KEY = 10;
 
-  private static final double ROWS_PER_INDEXED_VALUE = 50;
-  private static final double EQUALITY = 0.02;
-  private static final double OTHER_CONDITION = 0.3;
+  private static final double MAX_ROWS = 1e18;
 
-  /** The table from which one side of a join takes its keys, and whether they are unique there. */
-  private record KeySource(double rows, boolean unique) {}
+  /** An anti join is written because some rows are expected to have no partner. */
+  private static final double LEAST_UNMATCHED = 0.1;
 
-  private final ToDoubleFunction<Scan> tableRows;
+  /** A condition on an aggregate's result usually looks for the few groups that stand out. */
+  private static final double HAVING = 0.1;
 
+  private static final int ROUNDS_OF_RECURSION = 10;
+
+  /** Functions that have few results, however many arguments they are given. */
+  private static final Map<String, Integer> RESULTS_BY_FUNCTION =
+      Map.of("year", 20, "quarter", 4, "month", 12, "dayofmonth", 31, "dayofweek", 7, "hour", 24);
+
+  private final ScanEstimates scans;
+  private final IdentityHashMap<Plan, Double> knownRows = new IdentityHashMap<>();
+
+  /** From the sizes of tables alone. */
   public Estimates(ToDoubleFunction<Scan> tableRows) {
-    this.tableRows = tableRows;
+    this(new ScanEstimates(tableRows::applyAsDouble));
+  }
+
+  private Estimates(ScanEstimates scans) {
+    this.scans = scans;
+  }
+
+  static Estimates of(TableFacts facts) {
+    return new Estimates(new ScanEstimates(facts));
+  }
+
+  /** For one run of a statement, from a session's statistics. */
+  public static Estimates of(SessionView session, List<Value> parameters) {
+    return of(new SessionFacts(session, parameters, new Assumptions(), false));
   }
 
   /** Rows from the aggregator count as none. */
   public double rows(Plan plan) {
+    Double rows = knownRows.get(plan);
+    if (rows == null) {
+      rows = Math.min(MAX_ROWS, count(plan));
+      knownRows.put(plan, rows);
+    }
+    return rows;
+  }
+
+  /** The groups that some expressions would make of a plan's rows. */
+  public double distinct(Plan plan, List<Expression> expressions) {
+    return expressions.isEmpty() ? 1 : Math.min(rows(plan), spread(plan, expressions).present());
+  }
+
+  private double count(Plan plan) {
     return switch (plan) {
-      case Values values -> values.rows().size();
-      case Scan scan -> scanned(scan);
-      case Filter filter -> rows(filter.input()) * OTHER_CONDITION;
-      case Aggregate aggregate ->
-          aggregate.keys().isEmpty() ? 1 : rows(aggregate.input()) / ROWS_PER_KEY;
-      case TopN top -> Math.min((double) top.count(), rows(top.input()));
-      case Limit limit -> Math.min((double) limit.count(), rows(limit.input()));
-      case Unary unary -> rows(unary.input());
-      case HashJoin join -> joined(join, rows(join.probe()), rows(join.build()));
+      case Plan.Values values -> values.rows().size();
+      case Scan scan -> scans.rows(scan);
+      case Plan.Filter filter -> Math.max(1, rows(filter.input()) * share(filter));
+      case Plan.Aggregate aggregate -> distinct(aggregate.input(), aggregate.keys());
+      case Plan.TopN top -> Math.min((double) top.count(), rows(top.input()));
+      case Plan.Limit limit -> Math.min((double) limit.count(), rows(limit.input()));
+      case Plan.Expand expand -> rows(expand.input()) * expand.projections().size();
+      case Plan.Unary unary -> rows(unary.input());
+      case Plan.Join join -> joined(HashJoins.of(join));
+      case HashJoin join -> joined(HashJoins.leftFirst(join));
       case Plan.Union union -> union.inputs().stream().mapToDouble(this::rows).sum();
       case Plan.Apply apply -> rows(apply.input());
-      case Plan.Recursive recursive -> rows(recursive.anchor());
-      case Join _, Plan.Previous _, Receive _ -> 0;
+      case Plan.Recursive recursive -> rows(recursive.anchor()) * ROUNDS_OF_RECURSION;
+      case Plan.Previous _ -> ROWS_PER_KEY;
+      case Plan.Receive _ -> 0;
     };
   }
 
-  private double scanned(Scan scan) {
-    TableSchema table = scan.table();
-    double all = Math.max(1, tableRows.applyAsDouble(scan));
-    double rows = all;
-    Map<Integer, Integer> valuesByColumn = new HashMap<>();
-    for (Expression condition : scan.conditions()) {
-      int values = valuesAllowed(condition);
-      if (values == 0) {
-        rows *= OTHER_CONDITION;
+  private static double share(Plan.Filter filter) {
+    double share = Guesses.share(Plans.conjuncts(filter.condition()));
+    Plan source = filter.input() instanceof Plan.Gather gather ? gather.input() : filter.input();
+    return source instanceof Plan.Aggregate ? Math.min(share, HAVING) : share;
+  }
+
+  private double joined(HashJoin join) {
+    double left = rows(join.probe());
+    double rows =
+        left
+            * rowsPerLeftRow(
+                join.kind(),
+                spread(join.probe(), HashJoins.probeKeys(join)).possible(),
+                join.build(),
+                HashJoins.buildKeys(join),
+                join.residual());
+    return Math.max(join.kind() == JoinKind.FULL ? rows(join.build()) : 1, rows);
+  }
+
+  /** The side with fewer possible keys is taken to have none that the other could not have. */
+  double rowsPerLeftRow(
+      JoinKind kind,
+      double leftKeys,
+      Plan right,
+      List<Expression> rightKeys,
+      List<Expression> residual) {
+    if (kind == JoinKind.MARK || kind == JoinKind.SINGLE) {
+      return 1;
+    }
+    Spread spread = spread(right, rightKeys);
+    double keys = Math.max(leftKeys, spread.possible());
+    double partners = rows(right) / keys * Guesses.share(residual);
+    double matched = Math.min(spread.present() / keys, partners);
+    return switch (kind) {
+      case INNER -> partners;
+      case SEMI -> matched;
+      case ANTI -> Math.max(LEAST_UNMATCHED, 1 - matched);
+      default -> partners + 1 - matched;
+    };
+  }
+
+  Spread spread(Plan plan, List<Expression> expressions) {
+    Spread ofFew = Spread.ONE;
+    Set<Integer> columns = new TreeSet<>();
+    for (Expression expression : expressions) {
+      int most = mostResults(expression);
+      if (most == 0) {
+        columns.addAll(expression.inputColumns());
       } else {
-        valuesByColumn.merge(condition.inputColumns().getFirst(), values, Math::min);
+        ofFew = ofFew.times(ofColumns(plan, expression.inputColumns()).atMost(most));
       }
     }
-    for (var entry : valuesByColumn.entrySet()) {
-      double share =
-          leadsAnIndex(table, entry.getKey())
-              ? Math.min(EQUALITY, ROWS_PER_INDEXED_VALUE / all)
-              : EQUALITY;
-      rows *= Math.min(1, share * entry.getValue());
-    }
-    for (IndexSchema index : table.indexes()) {
-      if (index.isUnique() && valuesByColumn.keySet().containsAll(index.columns())) {
-        double keys =
-            index.columns().stream().mapToDouble(valuesByColumn::get).reduce(1, (a, b) -> a * b);
-        rows = Math.min(rows, keys);
-      }
-    }
-    return Math.max(rows, 1);
+    return Expressions.areDeterministic(expressions)
+        ? ofFew.times(ofColumns(plan, List.copyOf(columns)))
+        : Spread.of(rows(plan));
   }
 
-  /** To how many constants a condition holds one column; 0 if it is of another kind. */
-  private static int valuesAllowed(Expression condition) {
-    boolean equality =
-        condition instanceof InList
-            || (condition instanceof Comparison comparison
-                && comparison.operator() == ComparisonOperator.EQUAL);
-    return equality && condition.inputColumns().size() == 1 ? condition.children().size() - 1 : 0;
+  /** Zero if there is no such limit. */
+  private static int mostResults(Expression expression) {
+    return switch (expression) {
+      case Expression.Logical _ -> 2;
+      case Expression.Call call -> RESULTS_BY_FUNCTION.getOrDefault(call.function(), 0);
+      case Expression.Case choice
+          when choice.branches().stream().allMatch(when -> when.result().isConstant())
+              && choice.otherwise().isConstant() ->
+          choice.branches().size() + 1;
+      default -> 0;
+    };
   }
 
-  private static boolean leadsAnIndex(TableSchema table, int column) {
-    return (!table.sortKey().isEmpty() && table.sortKey().getFirst().column() == column)
-        || table.shardKey().equals(List.of(column))
-        || table.indexes().stream().anyMatch(index -> index.columns().getFirst() == column);
-  }
-
-  double joined(HashJoin join, double probeRows, double buildRows) {
-    double rows = probeRows * buildRows;
-    if (!join.keys().isEmpty()) {
-      rows /= Math.max(1, distinctKeys(join).orElse(Math.min(probeRows, buildRows)));
-    }
-    rows *= join.residual().isEmpty() ? 1 : OTHER_CONDITION;
-    double preserved =
-        switch (join.preserved()) {
-          case NEITHER -> 1;
-          case PROBE -> probeRows;
-          case BUILD -> buildRows;
-          case BOTH -> Math.max(probeRows, buildRows);
-        };
-    return Math.clamp(Math.max(rows, preserved), 0, Long.MAX_VALUE);
-  }
-
-  /** One table refers to the other: the one in which the keys are unique, or else the smaller. */
-  private OptionalDouble distinctKeys(HashJoin join) {
-    List<KeySource> sources =
-        Stream.concat(
-                sources(join.probe(), plainColumns(join.keys().stream().map(JoinKey::probe))),
-                sources(join.build(), plainColumns(join.keys().stream().map(JoinKey::build))))
-            .toList();
-    OptionalDouble unique =
-        sources.stream().filter(KeySource::unique).mapToDouble(KeySource::rows).max();
-    return unique.isPresent() || sources.size() < 2
-        ? unique
-        : sources.stream().mapToDouble(KeySource::rows).min();
-  }
-
-  private Stream<KeySource> sources(Plan plan, List<Integer> columns) {
+  private Spread ofColumns(Plan plan, List<Integer> columns) {
     if (columns.isEmpty()) {
-      return Stream.empty();
+      return Spread.ONE;
     }
     return switch (plan) {
-      case Scan scan -> {
-        List<Integer> stored = columns.stream().map(scan.columns()::get).toList();
-        yield Stream.of(
-            new KeySource(
-                tableRows.applyAsDouble(scan),
-                scan.table().indexes().stream()
-                    .anyMatch(index -> index.isUnique() && stored.containsAll(index.columns()))));
-      }
-      case Project project ->
-          sources(project.input(), plainColumns(columns.stream().map(project.outputs()::get)));
-      case Aggregate _ -> Stream.empty();
-      case Unary unary -> sources(unary.input(), columns);
-      case HashJoin join -> {
-        int width = join.probe().types().size();
-        List<Integer> both = columns.stream().map(join.columns()::get).toList();
-        yield Stream.concat(
-            sources(join.probe(), both.stream().filter(column -> column < width).toList()),
-            sources(
-                join.build(),
-                both.stream()
-                    .filter(column -> column >= width)
-                    .map(column -> column - width)
-                    .toList()));
-      }
-      default -> Stream.empty();
+      case Scan scan -> scans.spread(scan, columns);
+      case Plan.Project project -> spread(project.input(), pick(project.outputs(), columns));
+      case Plan.Expand expand ->
+          spread(expand.input(), pick(expand.projections().getFirst(), columns));
+      case Plan.Aggregate aggregate ->
+          Collections.max(columns) < aggregate.keys().size()
+              ? spread(aggregate.input(), pick(aggregate.keys(), columns))
+              : Spread.of(rows(plan));
+      case Plan.Unary unary -> passedOn(unary.input(), columns, plan);
+      case Plan.Apply apply -> passedOn(apply.input(), columns, plan);
+      case Plan.Join join -> ofColumns(HashJoins.of(join), columns);
+      case HashJoin join -> ofJoin(join, pick(join.columns(), columns));
+      case Plan.Union union ->
+          union.inputs().stream()
+              .map(input -> ofColumns(input, columns))
+              .max(Comparator.comparingDouble(Spread::present))
+              .orElseThrow();
+      default -> Spread.of(rows(plan));
     };
   }
 
-  private static List<Integer> plainColumns(Stream<Expression> expressions) {
-    return expressions
-        .filter(ColumnRef.class::isInstance)
-        .map(column -> ((ColumnRef) column).index())
-        .toList();
+  private Spread ofJoin(HashJoin join, List<Integer> columns) {
+    int width = Plans.width(join.probe());
+    List<Integer> ofProbe = columns.stream().filter(column -> column < width).toList();
+    List<Integer> ofBuild =
+        columns.stream().filter(column -> column >= width).map(column -> column - width).toList();
+    return passedOn(join.probe(), ofProbe, join).times(passedOn(join.build(), ofBuild, join));
+  }
+
+  /** Of the columns of an input, in the rows of the operator that reads it. */
+  private Spread passedOn(Plan input, List<Integer> columns, Plan reader) {
+    if (columns.isEmpty()) {
+      return Spread.ONE;
+    }
+    return Collections.max(columns) < Plans.width(input)
+        ? ofColumns(input, columns).thinned(Math.max(1, rows(input)), rows(reader))
+        : Spread.of(rows(reader));
+  }
+
+  private static <T> List<T> pick(List<T> items, List<Integer> indexes) {
+    return indexes.stream().map(items::get).toList();
   }
 }

@@ -1,161 +1,121 @@
 package io.teraleaf.sql.optimizer;
 
-import io.teraleaf.sql.expression.ComparisonOperator;
-import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.expression.Expression.Comparison;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plan.HashJoin;
-import io.teraleaf.sql.plan.Plan.JoinKey;
-import io.teraleaf.sql.plan.Plan.Preserved;
-import io.teraleaf.sql.plan.Plan.Project;
-import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the order and the build sides of joins. Of the pairs of inputs that a condition connects,
- * the one expected to give the fewest rows is joined first; cross joins come last.
+ * Chooses the order of a region's joins: the cheapest of all trees, by dynamic programming. With
+ * too many members for that, the pairs that give the fewest rows are joined first.
  */
 final class JoinOrder {
-  /** Some inputs, joined. {@code columns} are its columns' places among those of all inputs. */
-  private record Part(Plan plan, List<Integer> columns, double rows) {}
+  private static final int MAX_SEARCHED = 10;
 
-  /** A condition over the columns of all inputs. */
-  private record Edge(Expression condition, List<Integer> columns) {}
+  // Costs of a row, in units of a probe of a small table.
+  private static final double BUILD = 4;
+  private static final double KEY_FILTER = 0.25;
+  private static final double PAIR = 0.5;
+  private static final double OUTPUT = 1;
+  private static final double PROBE_OF_LARGE_TABLE = 2;
+  private static final double LARGE_TABLE_ROWS = 100_000;
 
-  private final Estimates estimates;
-  private final List<Part> parts = new ArrayList<>();
-  private final List<Edge> edges = new ArrayList<>();
-  private final Map<Integer, Part> partOfColumn = new HashMap<>();
+  /** One member, or the join of two trees. */
+  record Tree(long members, long neighbours, double rows, double cost, List<Tree> sides) {}
 
-  /** No condition of inner joins may be of one input alone. */
-  JoinOrder(List<Plan> inputs, List<Expression> conditions, Estimates estimates) {
-    this.estimates = estimates;
-    for (Plan input : inputs) {
-      int first = partOfColumn.size();
-      List<Integer> columns = IntStream.range(first, first + input.types().size()).boxed().toList();
-      add(parts.size(), new Part(input, columns, estimates.rows(input)));
+  private final JoinGraph graph;
+  private final List<Tree> parts = new ArrayList<>();
+
+  JoinOrder(JoinGraph graph) {
+    this.graph = graph;
+    for (int member = 0; member < graph.members().size(); member++) {
+      long set = 1L << member;
+      parts.add(new Tree(set, graph.neighbours(member), graph.rows(set), 0, List.of()));
     }
-    conditions.forEach(condition -> edges.add(new Edge(condition, condition.inputColumns())));
   }
 
-  /** Gives the columns of the inputs in their order. */
-  Plan inner() {
-    while (parts.size() > 1) {
-      joinBestPair();
+  Tree asWritten() {
+    return parts.stream().reduce(this::join).orElseThrow();
+  }
+
+  Tree cheapest() {
+    while (parts.size() > MAX_SEARCHED) {
+      Tree best = smallestPair(false).or(() -> smallestPair(true)).orElseThrow();
+      parts.removeIf(part -> JoinGraph.within(part.members, best.members));
+      parts.add(best);
     }
-    Part all = parts.getFirst();
-    List<Expression> columns = Plans.columnsOf(all.plan);
-    List<Expression> inOrder = new ArrayList<>(columns);
-    for (int place = 0; place < columns.size(); place++) {
-      inOrder.set(all.columns.get(place), columns.get(place));
-    }
-    return new Project(all.plan, List.copyOf(inOrder));
+    return search(false).or(() -> search(true)).orElseThrow();
   }
 
-  /** The left join of two inputs. */
-  Plan outer() {
-    return hashJoin(parts.getFirst(), parts.getLast(), edges, Preserved.PROBE).plan;
-  }
-
-  private void add(int place, Part part) {
-    parts.add(place, part);
-    part.columns.forEach(column -> partOfColumn.put(column, part));
-  }
-
-  private void joinBestPair() {
-    IdentityHashMap<Part, Integer> places = new IdentityHashMap<>();
-    parts.forEach(part -> places.put(part, places.size()));
-    Map<List<Integer>, List<Edge>> edgesByPair = new LinkedHashMap<>();
-    for (Edge edge : edges) {
-      List<Integer> touched =
-          edge.columns.stream()
-              .map(partOfColumn::get)
-              .map(places::get)
-              .distinct()
-              .sorted()
-              .toList();
-      if (touched.size() == 2) {
-        edgesByPair.computeIfAbsent(touched, _ -> new ArrayList<>()).add(edge);
+  private Optional<Tree> smallestPair(boolean crossing) {
+    Tree best = null;
+    for (int first = 0; first < parts.size(); first++) {
+      for (int second = first + 1; second < parts.size(); second++) {
+        Tree joined = tryJoin(parts.get(first), parts.get(second), crossing);
+        if (joined != null && (best == null || joined.rows < best.rows)) {
+          best = joined;
+        }
       }
     }
-    if (edgesByPair.isEmpty()) {
-      edgesByPair.put(twoSmallest(), List.of());
-    }
-    record Choice(int first, int second, List<Edge> edges, Part joined) {}
-    List<Choice> choices = new ArrayList<>();
-    edgesByPair.forEach((pair, between) -> {
-      Part joined =
-          hashJoin(
-              parts.get(pair.getFirst()), parts.get(pair.getLast()), between, Preserved.NEITHER);
-      choices.add(new Choice(pair.getFirst(), pair.getLast(), between, joined));
-    });
-    Choice best =
-        Collections.min(choices, Comparator.comparingDouble(choice -> choice.joined.rows));
-    parts.remove(best.second);
-    parts.remove(best.first);
-    add(best.first, best.joined);
-    edges.removeAll(new HashSet<>(best.edges));
+    return Optional.ofNullable(best);
   }
 
-  private List<Integer> twoSmallest() {
-    return IntStream.range(0, parts.size())
-        .boxed()
-        .sorted(Comparator.comparingDouble(place -> parts.get(place).rows))
-        .limit(2)
-        .sorted()
-        .toList();
+  /** Finds the best tree for each subset of the parts from those of its own subsets. */
+  private Optional<Tree> search(boolean crossing) {
+    @Nullable Tree[] best = new Tree[1 << parts.size()];
+    for (int part = 0; part < parts.size(); part++) {
+      best[1 << part] = parts.get(part);
+    }
+    for (int set = 1; set < best.length; set++) {
+      for (int second = (set - 1) & set; second > (set ^ second); second = (second - 1) & set) {
+        Tree one = best[set ^ second];
+        Tree other = best[second];
+        Tree joined = one == null || other == null ? null : tryJoin(one, other, crossing);
+        Tree known = best[set];
+        if (joined != null && (known == null || joined.cost < known.cost)) {
+          best[set] = joined;
+        }
+      }
+    }
+    return Optional.ofNullable(best[best.length - 1]);
   }
 
-  /** Gives the columns of {@code left} and then those of {@code right}, whichever is built. */
-  private Part hashJoin(Part left, Part right, List<Edge> between, Preserved preserved) {
-    List<Integer> columns = Stream.concat(left.columns.stream(), right.columns.stream()).toList();
-    int width = left.columns.size();
-    List<JoinKey> keys = new ArrayList<>();
-    List<Expression> residual = new ArrayList<>();
-    for (Edge edge : between) {
-      Expression condition = Plans.renumbered(edge.condition, columns::indexOf);
-      asKey(condition, width).ifPresentOrElse(keys::add, () -> residual.add(condition));
+  /** The flag says whether sides that no condition connects may be joined. */
+  private @Nullable Tree tryJoin(Tree one, Tree other, boolean crossing) {
+    if (!crossing && (one.neighbours & other.members) == 0) {
+      return null;
     }
-    HashJoin join =
-        new HashJoin(
-            left.plan,
-            right.plan,
-            preserved,
-            keys.stream().distinct().toList(),
-            List.copyOf(residual),
-            IntStream.range(0, columns.size()).boxed().toList());
-    return new Part(
-        left.rows < right.rows ? join.flipped() : join,
-        columns,
-        estimates.joined(join, left.rows, right.rows));
+    if (graph.canJoin(one.members, other.members)) {
+      return join(one, other);
+    }
+    return graph.canJoin(other.members, one.members) ? join(other, one) : null;
   }
 
-  private static Optional<JoinKey> asKey(Expression condition, int leftWidth) {
-    if (!(condition instanceof Comparison(var operator, var one, var other))
-        || (operator != ComparisonOperator.EQUAL && operator != ComparisonOperator.NULL_SAFE_EQUAL)
-        || !condition.isDeterministic()
-        || one.isConstant()
-        || other.isConstant()) {
-      return Optional.empty();
+  private Tree join(Tree left, Tree right) {
+    long members = left.members | right.members;
+    double rows = graph.rows(members);
+    return new Tree(
+        members,
+        left.neighbours | right.neighbours,
+        rows,
+        left.cost + right.cost + matching(left, right, rows) + OUTPUT * rows,
+        List.of(left, right));
+  }
+
+  static boolean buildsLeft(Tree left, Tree right) {
+    return left.rows < right.rows;
+  }
+
+  private double matching(Tree left, Tree right, double rows) {
+    double build = Math.min(left.rows, right.rows);
+    double probe = Math.max(left.rows, right.rows);
+    if (!graph.haveKeys(left.members, right.members)) {
+      return BUILD * build + PAIR * build * probe;
     }
-    boolean inOrder = one.inputColumns().getFirst() < leftWidth;
-    Expression left = inOrder ? one : other;
-    Expression right = inOrder ? other : one;
-    return left.inputColumns().getLast() < leftWidth && right.inputColumns().getFirst() >= leftWidth
-        ? Optional.of(
-            new JoinKey(
-                left, Plans.shifted(right, -leftWidth), operator != ComparisonOperator.EQUAL))
-        : Optional.empty();
+    double perProbe = build > LARGE_TABLE_ROWS ? PROBE_OF_LARGE_TABLE : 1;
+    // The build side's keys filter the probe side's scan, unless all of its rows are kept.
+    boolean filtered = buildsLeft(left, right) || !graph.kind(right.members).keepsUnmatchedLeft();
+    double probes = filtered ? Math.min(probe, KEY_FILTER * probe + rows) : probe;
+    return BUILD * build + perProbe * probes;
   }
 }

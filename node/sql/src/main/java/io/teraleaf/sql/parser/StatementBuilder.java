@@ -78,7 +78,8 @@ final class StatementBuilder {
     return switch (context) {
       case PlainRowsContext rows -> rowStatement(rows.rowStatement());
       case ProfileContext profile -> new ProfileNode(rowStatement(profile.rowStatement()));
-      case ExplainContext explain -> new ExplainNode(rowStatement(explain.rowStatement()));
+      case ExplainContext explain ->
+          new ExplainNode(rowStatement(explain.rowStatement()), explain.extended != null);
       case DescribeContext describe ->
           new ShowNode(
               new Listing.Columns(Source.table(describe.tableName()), false),
@@ -106,6 +107,8 @@ final class StatementBuilder {
       case DropTablesContext drop ->
           new DropTablesNode(tables(drop.tableName()), drop.ifExists() != null);
       case TruncateContext truncate -> new TruncateNode(Source.table(truncate.tableName()));
+      case SqlParser.AnalyzeContext analyze ->
+          new StatementNode.AnalyzeNode(tables(analyze.tableName()));
       case OptimizeContext optimize ->
           new OptimizeNode(
               tables(optimize.tableName()),

@@ -216,8 +216,8 @@ public sealed interface Plan {
 
     /** The same rows and columns, with the two sides in each other's roles. */
     public HashJoin flipped() {
-      int probeWidth = probe.types().size();
-      int buildWidth = build.types().size();
+      int probeWidth = Plans.width(probe);
+      int buildWidth = Plans.width(build);
       IntUnaryOperator moved =
           column ->
               column < probeWidth

@@ -60,24 +60,36 @@ public final class PlanText {
     this.qualified = qualified;
   }
 
-  /** A line for each operator, indented below the one that reads it; then the subqueries. */
+  /**
+   * A line for each operator, indented below the one that reads it; then the subqueries.
+   *
+   * @param notes what to add to an operator's line
+   */
   public static List<String> explain(
-      Query query, List<Value> parameters, Function<Scan, Optional<Access>> indexes) {
+      Query query,
+      List<Value> parameters,
+      Function<Scan, Optional<Access>> indexes,
+      Function<Plan, String> notes) {
+    Function<Plan, String> line = plan -> line(plan, parameters, indexes) + notes.apply(plan);
     List<String> lines = new ArrayList<>();
-    addLines(lines, query.root(), parameters, indexes, "");
+    addLines(lines, query.root(), line, "");
     for (int index = 0; index < query.subqueries().size(); index++) {
       lines.add("Subquery " + (index + 1));
-      addLines(lines, query.subqueries().get(index).plan(), parameters, indexes, "  ");
+      addLines(lines, query.subqueries().get(index).plan(), line, "  ");
     }
     return lines;
   }
 
   private static void addLines(
-      List<String> lines,
-      Plan plan,
-      List<Value> parameters,
-      Function<Scan, Optional<Access>> indexes,
-      String indent) {
+      List<String> lines, Plan plan, Function<Plan, String> line, String indent) {
+    lines.add(indent + line.apply(plan));
+    for (Plan input : Plans.inputsOf(plan)) {
+      addLines(lines, input, line, indent + "  ");
+    }
+  }
+
+  private static String line(
+      Plan plan, List<Value> parameters, Function<Scan, Optional<Access>> indexes) {
     String detail =
         plan instanceof Scan scan
             ? indexes
@@ -85,10 +97,7 @@ public final class PlanText {
                 .map(access -> detail(scan, access, parameters))
                 .orElseGet(() -> detail(scan, parameters))
             : detail(plan, parameters);
-    lines.add(indent + (name(plan) + " " + detail).strip());
-    for (Plan input : Plans.inputsOf(plan)) {
-      addLines(lines, input, parameters, indexes, indent + "  ");
-    }
+    return (name(plan) + " " + detail).strip();
   }
 
   private static String detail(Scan scan, Access access, List<Value> parameters) {

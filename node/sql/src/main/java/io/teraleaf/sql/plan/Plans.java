@@ -46,6 +46,19 @@ public final class Plans {
     return references(plan.types());
   }
 
+  /** The number of a plan's columns, without working out their types. */
+  public static int width(Plan plan) {
+    return switch (plan) {
+      case Scan scan -> scan.columns().size();
+      case Project project -> project.outputs().size();
+      case HashJoin join -> join.columns().size();
+      case Filter filter -> width(filter.input());
+      case Join join when join.kind().givesRightColumns() ->
+          width(join.left()) + width(join.right());
+      default -> plan.types().size();
+    };
+  }
+
   public static List<Expression> references(List<SqlType> types) {
     return IntStream.range(0, types.size())
         .<Expression>mapToObj(index -> new ColumnRef(index, types.get(index)))

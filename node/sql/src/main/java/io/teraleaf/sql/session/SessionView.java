@@ -24,8 +24,9 @@ public interface SessionView {
 
   Optional<TableSchema> table(String database, String name);
 
-  /** About how many rows a stored table has. Quick enough to ask for each statement. */
-  long approximateRows(TableSchema table);
+  Statistics statistics();
+
+  OptimizerRules optimizerRules();
 
   /** In any order. */
   List<String> databaseNames();

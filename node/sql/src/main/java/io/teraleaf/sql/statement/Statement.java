@@ -113,6 +113,8 @@ public sealed interface Statement {
   record Optimize(List<TableSchema> tables, OptimizeMode mode, @Nullable String leaf)
       implements Statement {}
 
+  record Analyze(List<TableSchema> tables) implements Statement {}
+
   record Use(String database) implements Statement {}
 
   /**
@@ -131,7 +133,7 @@ public sealed interface Statement {
   record Rollback() implements Statement {}
 
   /** Describes the query of a SELECT, an INSERT ... SELECT, an UPDATE or a DELETE. */
-  record Explain(Query query) implements Statement {}
+  record Explain(Query query, boolean withEstimates) implements Statement {}
 
   /** Runs a statement that {@link Explain} could describe, and keeps its profile. */
   record Profile(Statement statement) implements Statement {}

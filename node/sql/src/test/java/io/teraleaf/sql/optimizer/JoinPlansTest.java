@@ -3,13 +3,18 @@ package io.teraleaf.sql.optimizer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.FakeSession;
 import io.teraleaf.sql.PreparedStatement;
 import io.teraleaf.sql.SentFragments;
 import io.teraleaf.sql.statement.Statement;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,12 +36,14 @@ class JoinPlansTest {
     create(100_000, "customers", "id INT PRIMARY KEY, name VARCHAR(9), city INT, KEY (name)");
     create(5_000_000, "returns", "id INT PRIMARY KEY, ord INT, code DECIMAL(9,2)");
     session.create("CREATE REFERENCE TABLE countries (id INT PRIMARY KEY, name VARCHAR(9))");
+    session.statistics.rowsByTable.put("countries", 200L);
+    session.statistics.distinctByColumn.put("orders.country", 200);
     session.create("CREATE TABLE exact.archive (id INT PRIMARY KEY)");
   }
 
   private void create(long rows, String table, String elements) {
     session.create("CREATE TABLE " + table + " (" + elements + ")");
-    session.rowsByTable.put(table, rows);
+    session.statistics.rowsByTable.put(table, rows);
   }
 
   /** Each paragraph is a comment, a query and its plan. */
@@ -72,13 +79,48 @@ class JoinPlansTest {
     PreparedStatement prepared = session.planner.prepare(sql, session);
     Statement first = session.statement(sql);
     Statement firstPrepared = prepared.plan(List.of(), session).statement();
-    session.rowsByTable.put("returns", 19_000_000L);
+    session.statistics.rowsByTable.put("returns", 19_000_000L);
     assertThat(session.statement(sql)).isSameAs(first);
     assertThat(prepared.plan(List.of(), session).statement()).isSameAs(firstPrepared);
-    session.rowsByTable.put("returns", 20_000_000L);
+    session.statistics.rowsByTable.put("returns", 20_000_000L);
     Statement second = session.statement(sql);
     assertThat(second).isNotEqualTo(first).isSameAs(session.statement(sql));
     assertThat(prepared.plan(List.of(), session).statement()).isEqualTo(second);
+  }
+
+  @Test
+  void aJoinIsPlannedAgainForConstantsThatSelectOtherNumbersOfRows() {
+    session.statistics.share =
+        parameters -> OptionalDouble.of(((Value.OfLong) parameters.getFirst()).value() / 100.0);
+    String sql = "SELECT 1 FROM orders o JOIN returns r ON r.id = o.id WHERE day < ";
+    Statement first = session.statement(sql + 10);
+    assertThat(session.statement(sql + 30)).isSameAs(first);
+    assertThat(session.statement(sql + 90)).isNotEqualTo(first);
+  }
+
+  @Test
+  void onlyPlansThatRestOnStatisticsFollowTheirVersion() {
+    String join = "SELECT 1 FROM orders o JOIN returns r ON r.id = o.id";
+    String seek = "SELECT day FROM orders WHERE id = 1";
+    Statement firstJoin = session.statement(join);
+    Statement firstSeek = session.statement(seek);
+    session.statistics.version++;
+    assertThat(session.statement(join)).isNotSameAs(firstJoin);
+    assertThat(session.statement(seek)).isSameAs(firstSeek);
+  }
+
+  @Test
+  void dozensOfTablesInAnyOrderNeedNoCrossProduct() {
+    List<Integer> numbers = new ArrayList<>(IntStream.range(0, 61).boxed().toList());
+    Collections.shuffle(numbers, new Random(1));
+    String tables = numbers.stream().map(n -> "orders t" + n).collect(Collectors.joining(", "));
+    String links =
+        IntStream.range(1, numbers.size())
+            .mapToObj(n -> " AND t%d.id = t%d.customer".formatted(n, n - 1))
+            .collect(Collectors.joining());
+    assertThat(session.explain("SELECT 1 FROM " + tables + " WHERE t0.id = 1" + links))
+        .contains("HashJoin")
+        .doesNotContain("NestedLoopJoin");
   }
 
   @ParameterizedTest
