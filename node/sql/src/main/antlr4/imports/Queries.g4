@@ -11,7 +11,7 @@ query
     ('INTO' {refuse("SELECT ... INTO");})?
     ('FROM' ('DUAL' | relations))?
     ('WHERE' where=expression)?
-    ('GROUP' 'BY' groupKeys+=expression (',' groupKeys+=expression)* ('WITH' {refuse("ROLLUP");})?)?
+    ('GROUP' 'BY' groupKeys+=expression (',' groupKeys+=expression)* ('WITH' 'ROLLUP' {refuse("ROLLUP");})?)?
     ('HAVING' having=expression)?
     ('WINDOW' {refuse("window functions");})?
     orderBy? limit? locking* queryEnding?

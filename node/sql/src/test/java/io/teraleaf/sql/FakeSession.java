@@ -131,6 +131,21 @@ public final class FakeSession implements SessionView {
   }
 
   @Override
+  public Optional<TableSchema> temporaryTable(String databaseName, String name) {
+    return Optional.empty();
+  }
+
+  @Override
+  public StoredObjects objects(String databaseName) {
+    return StoredObjects.NONE;
+  }
+
+  @Override
+  public Account account() {
+    return new Account("root", "%");
+  }
+
+  @Override
   public Statistics statistics() {
     return statistics;
   }

@@ -126,7 +126,7 @@ public final class Aggregator {
   /** Tells whether the table was created; false only with {@code ifNotExists}. */
   public boolean createTable(TableSchema table, boolean ifNotExists) {
     return changeUnless(
-        catalog -> ifNotExists && catalog.table(table.database(), table.name()).isPresent(),
+        catalog -> ifNotExists && catalog.hasName(table.database(), table.name()),
         new CatalogChange.CreateTable(table));
   }
 
@@ -179,8 +179,12 @@ public final class Aggregator {
     return needed.get();
   }
 
-  /** A user's change fails just as if the hidden databases did not exist. */
-  private void change(Function<Catalog, List<CatalogChange>> changes) {
+  /**
+   * Makes a user's change, which fails just as if the hidden databases did not exist.
+   *
+   * @param changes asked again if the catalog has moved on meanwhile
+   */
+  public void change(Function<Catalog, List<CatalogChange>> changes) {
     directory.change(catalog -> {
       Catalog visible = catalog.visible();
       List<CatalogChange> made = changes.apply(visible);

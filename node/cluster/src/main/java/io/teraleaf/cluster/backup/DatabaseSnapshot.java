@@ -62,11 +62,13 @@ final class DatabaseSnapshot implements AutoCloseable {
     try (Transaction reader = aggregator.begin(Isolation.REPEATABLE_READ, true)) {
       timestamp = reader.readTimestamp();
       // Else the rows might lack a new table, or break a key that has been dropped.
-      if (!database.tables().equals(aggregator.catalog().requireDatabase(name).tables())) {
+      if (!database
+          .sharedTables()
+          .equals(aggregator.catalog().requireDatabase(name).sharedTables())) {
         throw Exports.tablesChanged();
       }
       // Before the leaves check that the tables still exist, as a dropped one loses its counter.
-      tables = database.tables().values().stream().map(this::asBackedUp).toList();
+      tables = database.sharedTables().stream().map(this::asBackedUp).toList();
       Parallel.forEach(
           IntStream.range(0, partitionCount()).boxed().toList(), index -> open(exports, index));
     } catch (RuntimeException e) {
@@ -85,7 +87,7 @@ final class DatabaseSnapshot implements AutoCloseable {
   private void open(Exports exports, int index) {
     PartitionId partition = new PartitionId(database.id(), index);
     List<Long> tableIds =
-        database.tables().values().stream()
+        database.sharedTables().stream()
             .filter(table -> index == 0 || !table.options().reference())
             .map(TableSchema::id)
             .toList();
@@ -159,7 +161,8 @@ final class DatabaseSnapshot implements AutoCloseable {
         tables.stream()
             .map(table ->
                 new Manifest.Table(table, partsByTable.getOrDefault(table.id(), List.of())))
-            .toList());
+            .toList(),
+        database.objects());
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,8 +35,10 @@ final class HiddenDatabases {
   }
 
   /** Gives the tables as the catalog has them, by name. */
-  Map<String, TableSchema> define(Database hidden, List<TableSchema> tables) {
+  Map<String, TableSchema> define(
+      Database hidden, List<TableSchema> tables, StoredObjects objects) {
     List<CatalogChange> changes = new ArrayList<>();
+    changes.add(new CatalogChange.SetObjects(hidden.name(), objects.withDatabase(hidden.name())));
     tables.forEach(
         table -> changes.add(new CatalogChange.CreateTable(table.withDatabase(hidden.name()))));
     return change(hidden, changes).database(hidden.id()).orElseThrow(() -> voided(hidden)).tables();

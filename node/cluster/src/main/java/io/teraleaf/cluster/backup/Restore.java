@@ -51,7 +51,10 @@ final class Restore {
   void run(Manifest manifest, HiddenDatabases claims) {
     try {
       Map<String, TableSchema> defined =
-          claims.define(hidden, manifest.tables().stream().map(Manifest.Table::schema).toList());
+          claims.define(
+              hidden,
+              manifest.tables().stream().map(Manifest.Table::schema).toList(),
+              manifest.objects());
       for (Manifest.Table table : manifest.tables()) {
         fill(requireNonNull(defined.get(table.schema().name())), table.parts());
       }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -129,6 +130,21 @@ public record Catalog(
     return database(database).map(found -> found.tables().get(name));
   }
 
+  /** None if there is no such database. */
+  public StoredObjects objects(String database) {
+    return database(database).map(Database::objects).orElse(StoredObjects.NONE);
+  }
+
+  /** Whether a table or a view has this name. */
+  public boolean hasName(String database, String name) {
+    return table(database, name).isPresent() || objects(database).view(name).isPresent();
+  }
+
+  /** Error 1050. */
+  public static SqlException nameTaken(String name) {
+    return new SqlException(ErrorCode.TABLE_EXISTS, "Table '" + name + "' already exists");
+  }
+
   public TableSchema requireTable(String database, String name) {
     return table(database, name).orElseThrow(() -> noSuchTable(database, name));
   }
@@ -139,7 +155,7 @@ public record Catalog(
    */
   public Database databaseOf(TableSchema table) {
     Database database = databases.get(table.database());
-    TableSchema newest = database == null ? null : database.tables().get(table.name());
+    TableSchema newest = database == null ? null : database.tables().get(table.catalogName());
     if (database == null || newest == null) {
       throw noSuchTable(table.database(), table.name());
     }
@@ -151,7 +167,7 @@ public record Catalog(
 
   /** The newest version of a table, which fails as {@link #databaseOf} does. */
   public TableSchema newest(TableSchema table) {
-    TableSchema newest = requireNonNull(databaseOf(table).tables().get(table.name()));
+    TableSchema newest = requireNonNull(databaseOf(table).tables().get(table.catalogName()));
     // A key table has only one version.
     return newest.id() == table.id() ? newest : table;
   }
@@ -164,7 +180,7 @@ public record Catalog(
             .formatted(table.database(), table.name()));
   }
 
-  private static SqlException noSuchTable(String database, String name) {
+  public static SqlException noSuchTable(String database, String name) {
     return new SqlException(
         ErrorCode.NO_SUCH_TABLE, "Table '" + database + "." + name + "' doesn't exist");
   }

@@ -2,6 +2,7 @@ package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.TableName;
@@ -49,6 +50,11 @@ public sealed interface CatalogChange {
    * built or dropped goes, since that statement fails.
    */
   record TruncateTable(TableName name) implements CatalogChange {}
+
+  /** Makes a temporary table one that all see, under its own name. */
+  record ShareTable(TableSchema table) implements CatalogChange {}
+
+  record SetObjects(String database, StoredObjects objects) implements CatalogChange {}
 
   /** Drops all of the tables, or none if one is missing. */
   record DropTables(List<TableName> names) implements CatalogChange {}

@@ -2,6 +2,7 @@ package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.codec.ObjectCodec;
 import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.FileFormat;
@@ -58,6 +59,7 @@ public final class CatalogCodec {
     out.writeCount(database.redundancy().minInSync());
     out.writeList(database.partitions(), (_, placement) -> placement.write(out));
     out.writeList(database.tables().values(), SchemaCodec::writeTable);
+    ObjectCodec.write(out, database.objects());
   }
 
   private static Database readDatabase(ByteReader in) {
@@ -67,7 +69,8 @@ public final class CatalogCodec {
         Collation.ofId(in.readCount()),
         new Redundancy(in.readCount(), in.readCount()),
         in.readList(Placement::read),
-        byName(in.readList(SchemaCodec::readTable), TableSchema::name));
+        byName(in.readList(SchemaCodec::readTable), TableSchema::catalogName),
+        ObjectCodec.read(in));
   }
 
   private static <T> SortedMap<String, T> byName(List<T> items, Function<T, String> name) {

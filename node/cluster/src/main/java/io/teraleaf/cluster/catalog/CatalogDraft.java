@@ -2,6 +2,8 @@ package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.StoredObjects;
+import io.teraleaf.core.schema.TableOwner;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
@@ -16,6 +18,9 @@ import java.util.stream.Collectors;
 
 /** The next version of a catalog, while one change is made to it. */
 final class CatalogDraft {
+  /** Of all views and procedures. Each change sends the whole catalog to every node. */
+  private static final long MAX_DEFINITION_CHARACTERS = 8 << 20;
+
   private final Catalog base;
   private final List<NodeEntry> nodes;
   private final SortedMap<String, Database> databases;
@@ -38,6 +43,10 @@ final class CatalogDraft {
     make(change);
     if (!claims.isEmpty()) {
       endVoidClaims();
+    }
+    if (!nodes.equals(base.nodes())) {
+      databases.replaceAll(
+          (_, database) -> database.withTables(tables -> tables.values().removeIf(this::isOrphan)));
     }
     List<Revision> history = new ArrayList<>(base.history());
     history.set(history.size() - 1, new Revision(base.revision().term(), base.version() + 1));
@@ -65,6 +74,9 @@ final class CatalogDraft {
         TableSchema table = base.requireTable(name.database(), name.name());
         putEmpty(table.withOptions(table.options().withFirstAutoIncrement(1)));
       }
+      case CatalogChange.ShareTable(TableSchema table) -> share(base.newest(table));
+      case CatalogChange.SetObjects(String name, StoredObjects objects) ->
+          setObjects(name, objects);
       case CatalogChange.DropTables(List<TableName> names) -> dropTables(names);
       case CatalogChange.IndexChange edit ->
           put(TableEdits.after(edit, base.newest(edit.table()), nextId++));
@@ -94,7 +106,8 @@ final class CatalogDraft {
             create.collation(),
             create.redundancy(),
             create.partitions(),
-            new TreeMap<>()));
+            new TreeMap<>(),
+            StoredObjects.NONE));
   }
 
   private void place(PartitionId partition, Placement placement) {
@@ -113,10 +126,45 @@ final class CatalogDraft {
   }
 
   private void createTable(TableSchema table) {
-    if (base.table(table.database(), table.name()).isPresent()) {
-      throw new SqlException(ErrorCode.TABLE_EXISTS, "Table '" + table.name() + "' already exists");
+    requireFreeName(table);
+    if (isOrphan(table)) {
+      throw new SqlException(
+          ErrorCode.NODE_UNAVAILABLE,
+          "This aggregator is offline, and can have no temporary table");
     }
     putEmpty(table);
+  }
+
+  private void share(TableSchema table) {
+    TableSchema shared =
+        table.withOptions(table.options().withOwner(null)).withIndexes(table.indexes());
+    requireFreeName(shared);
+    put(shared);
+    remove(new TableName(table.database(), table.catalogName()));
+  }
+
+  private void requireFreeName(TableSchema table) {
+    if (base.hasName(table.database(), table.catalogName())) {
+      throw Catalog.nameTaken(table.name());
+    }
+  }
+
+  private boolean isOrphan(TableSchema table) {
+    TableOwner owner = table.options().owner();
+    return owner != null
+        && nodes.stream().noneMatch(node -> upholds(node, new Claim(owner.node(), owner.life())));
+  }
+
+  private void setObjects(String name, StoredObjects objects) {
+    databases.put(name, base.requireDatabase(name).withObjects(objects));
+    if (databases.values().stream().mapToLong(database -> database.objects().textLength()).sum()
+        > MAX_DEFINITION_CHARACTERS) {
+      throw new SqlException(
+          ErrorCode.MEMORY_LIMIT,
+          "The views and procedures of a cluster may have "
+              + MAX_DEFINITION_CHARACTERS
+              + " characters in all");
+    }
   }
 
   private void putEmpty(TableSchema table) {
@@ -128,7 +176,7 @@ final class CatalogDraft {
     databases.put(
         table.database(),
         base.requireDatabase(table.database())
-            .withTables(tables -> tables.put(table.name(), table)));
+            .withTables(tables -> tables.put(table.catalogName(), table)));
   }
 
   private void dropTables(List<TableName> names) {
@@ -140,11 +188,13 @@ final class CatalogDraft {
     if (!missing.isEmpty()) {
       throw new SqlException(ErrorCode.UNKNOWN_TABLE, "Unknown table '" + missing + "'");
     }
-    for (TableName name : names) {
-      databases.computeIfPresent(
-          name.database(),
-          (_, database) -> database.withTables(tables -> tables.remove(name.name())));
-    }
+    names.forEach(this::remove);
+  }
+
+  private void remove(TableName name) {
+    databases.computeIfPresent(
+        name.database(),
+        (_, database) -> database.withTables(tables -> tables.remove(name.name())));
   }
 
   private void endVoidClaims() {

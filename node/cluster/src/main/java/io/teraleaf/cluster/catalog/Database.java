@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.order.RowHashes;
+import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
  *
  * @param collation the default for text columns of new tables
  * @param partitions by index
+ * @param tables by {@link TableSchema#catalogName}, the temporary ones included
  */
 public record Database(
     long id,
@@ -25,12 +27,18 @@ public record Database(
     Collation collation,
     Redundancy redundancy,
     List<Placement> partitions,
-    SortedMap<String, TableSchema> tables) {
+    SortedMap<String, TableSchema> tables,
+    StoredObjects objects) {
   public static final int MAX_PARTITIONS = 1024;
 
   public Database {
     partitions = List.copyOf(partitions);
     tables = Collections.unmodifiableSortedMap(new TreeMap<>(tables));
+  }
+
+  /** The tables that every connection sees. */
+  public List<TableSchema> sharedTables() {
+    return tables.values().stream().filter(table -> !table.isTemporary()).toList();
   }
 
   public int partitionCount() {
@@ -58,18 +66,22 @@ public record Database(
   }
 
   public Database withRedundancy(Redundancy changed) {
-    return new Database(id, name, collation, changed, partitions, tables);
+    return new Database(id, name, collation, changed, partitions, tables, objects);
   }
 
   public Database withPlacement(int partition, Placement placement) {
     List<Placement> edited = new ArrayList<>(partitions);
     edited.set(partition, placement);
-    return new Database(id, name, collation, redundancy, edited, tables);
+    return new Database(id, name, collation, redundancy, edited, tables, objects);
   }
 
   Database withTables(Consumer<Map<String, TableSchema>> edit) {
     SortedMap<String, TableSchema> edited = new TreeMap<>(tables);
     edit.accept(edited);
-    return new Database(id, name, collation, redundancy, partitions, edited);
+    return new Database(id, name, collation, redundancy, partitions, edited, objects);
+  }
+
+  Database withObjects(StoredObjects changed) {
+    return new Database(id, name, collation, redundancy, partitions, tables, changed);
   }
 }

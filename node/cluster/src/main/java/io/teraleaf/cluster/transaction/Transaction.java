@@ -259,7 +259,7 @@ public final class Transaction implements AutoCloseable {
   synchronized void requireInSnapshot(TableSchema table) {
     if (snapshotCatalog != null
         && snapshotCatalog
-            .table(table.database(), table.name())
+            .table(table.database(), table.catalogName())
             .filter(seen -> seen.id() != table.id())
             .isPresent()) {
       throw Catalog.changed(table);

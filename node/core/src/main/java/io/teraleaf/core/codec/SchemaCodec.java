@@ -6,12 +6,15 @@ import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableOptions;
+import io.teraleaf.core.schema.TableOwner;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Types and tables as bytes, field by field in the order of their records. */
 public final class SchemaCodec {
@@ -56,6 +59,14 @@ public final class SchemaCodec {
     out.writeBoolean(table.options().reference());
     out.writeBoolean(table.options().sparse());
     out.writeLong(table.options().firstAutoIncrement());
+    TableOwner owner = table.options().owner();
+    out.writeBoolean(owner != null);
+    if (owner != null) {
+      out.writeLong(owner.node().getMostSignificantBits());
+      out.writeLong(owner.node().getLeastSignificantBits());
+      out.writeLong(owner.life());
+      out.writeLong(owner.serial());
+    }
     out.writeString(table.comment());
   }
 
@@ -69,8 +80,15 @@ public final class SchemaCodec {
         in.readList(ByteReader::readCount),
         in.readList(SchemaCodec::readSortColumn),
         in.readList(SchemaCodec::readIndex),
-        new TableOptions(in.readBoolean(), in.readBoolean(), in.readBoolean(), in.readLong()),
+        new TableOptions(
+            in.readBoolean(), in.readBoolean(), in.readBoolean(), in.readLong(), readOwner(in)),
         in.readString());
+  }
+
+  private static @Nullable TableOwner readOwner(ByteReader in) {
+    return in.readBoolean()
+        ? new TableOwner(new UUID(in.readLong(), in.readLong()), in.readLong(), in.readLong())
+        : null;
   }
 
   private static void writeIndex(ByteWriter out, IndexSchema index) {
@@ -111,7 +129,7 @@ public final class SchemaCodec {
         in.readEnum(IndexSchema.Builder.class));
   }
 
-  private static void writeColumn(ByteWriter out, ColumnSchema column) {
+  static void writeColumn(ByteWriter out, ColumnSchema column) {
     out.writeString(column.name());
     writeType(out, column.type());
     out.writeBoolean(column.nullable());
@@ -128,7 +146,7 @@ public final class SchemaCodec {
     out.writeString(column.comment());
   }
 
-  private static ColumnSchema readColumn(ByteReader in) {
+  static ColumnSchema readColumn(ByteReader in) {
     return new ColumnSchema(
         in.readString(),
         readType(in),

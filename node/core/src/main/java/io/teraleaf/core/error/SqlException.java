@@ -22,6 +22,12 @@ public final class SqlException extends RuntimeException {
         ErrorCode.NOT_SUPPORTED, "This version of Teraleaf doesn't yet support '" + feature + "'");
   }
 
+  /** For a table where a view is needed, or the reverse. */
+  public static SqlException wrongKind(String database, String name, String wanted) {
+    return new SqlException(
+        ErrorCode.WRONG_KIND_OF_TABLE, "'" + database + "." + name + "' is not " + wanted);
+  }
+
   public static SqlException interrupted() {
     return new SqlException(ErrorCode.INTERRUPTED, "Query execution was interrupted");
   }

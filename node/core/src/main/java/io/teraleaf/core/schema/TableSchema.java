@@ -52,6 +52,16 @@ public record TableSchema(
         comment);
   }
 
+  public boolean isTemporary() {
+    return options.owner() != null;
+  }
+
+  /** What the catalog files it under. No statement can spell that of a temporary table. */
+  public String catalogName() {
+    TableOwner owner = options.owner();
+    return owner == null ? name : name + '\0' + owner.serial();
+  }
+
   public List<SqlType> types() {
     return columns.stream().map(ColumnSchema::type).toList();
   }
@@ -109,7 +119,7 @@ public record TableSchema(
                 all,
                 IndexSchema.State.READY,
                 "")),
-        new TableOptions(options.rowstore(), false, false, 1),
+        new TableOptions(options.rowstore(), false, false, 1, options.owner()),
         "");
   }
 

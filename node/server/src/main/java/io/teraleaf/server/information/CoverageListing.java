@@ -40,7 +40,7 @@ final class CoverageListing {
 
   static Stream<LeafCoverage> of(Aggregator aggregator, Predicate<IndexSchema> wanted) {
     return aggregator.catalog().databases().values().stream()
-        .flatMap(database -> database.tables().values().stream())
+        .flatMap(database -> database.sharedTables().stream())
         .flatMap(table ->
             table.indexes().stream()
                 .filter(wanted)

@@ -4,6 +4,7 @@ import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.placement.Survey;
 import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.server.process.ProcessEntry;
 import io.teraleaf.server.process.ProcessList;
@@ -31,6 +32,7 @@ public final class InformationSchema {
     StorageListings storage = new StorageListings(aggregator, sequences, zone);
     Supplier<Stream<TableSchema>> all = () -> allTables(zone);
     Supplier<Survey> surveys = () -> new Survey(aggregator.directory().view());
+    ObjectListings objects = new ObjectListings(aggregator);
     NodeListings nodes = new NodeListings(surveys);
     PartitionListings partitions = new PartitionListings(surveys);
     return List.of(
@@ -49,14 +51,17 @@ public final class InformationSchema {
         nodes.stopChecks(),
         storage.tables(all),
         KeyListings.tableConstraints(all),
-        storage.tableStatistics());
+        storage.tableStatistics(),
+        objects.views());
   }
 
   private Stream<TableSchema> allTables(ZoneId zone) {
-    return Stream.concat(
-        tables(zone).stream().map(SystemTable::schema),
-        aggregator.catalog().databases().values().stream()
-            .flatMap(database -> database.tables().values().stream()));
+    return Stream.of(
+            tables(zone).stream().map(SystemTable::schema),
+            aggregator.catalog().databases().values().stream()
+                .flatMap(database -> database.sharedTables().stream()),
+            new ObjectListings(aggregator).allViews().map(ViewSchema::asTable))
+        .flatMap(tables -> tables);
   }
 
   private SystemTable schemata() {

@@ -71,6 +71,14 @@ final class ListedTable<T> implements SystemTable {
     return column(column, TEXT, thing -> valueOf(cell.apply(thing)));
   }
 
+  /** Text of any length. */
+  ListedTable<T> document(String column, Function<T, String> cell) {
+    return column(
+        column,
+        SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.DEFAULT),
+        thing -> Value.of(cell.apply(thing)));
+  }
+
   ListedTable<T> number(String column, Function<T, @Nullable Number> cell) {
     return column(
         column,

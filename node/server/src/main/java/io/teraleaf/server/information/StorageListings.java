@@ -34,10 +34,16 @@ final class StorageListings {
   private static final SqlType DATETIME = SqlType.datetime(0);
   private static final int TABLE_VERSION = 10;
 
-  /** A table with its shares; without any if it is a system table or a leaf cannot tell. */
+  /** A table with its shares; without any if it is a view or a leaf cannot tell. */
   private record Sized(TableSchema table, List<Share> shares) {
-    boolean isSystem() {
-      return SystemTable.isDatabase(table.database());
+    boolean isView() {
+      return table.id() == 0;
+    }
+
+    String type() {
+      return SystemTable.isDatabase(table.database())
+          ? "SYSTEM VIEW"
+          : isView() ? "VIEW" : "BASE TABLE";
     }
 
     @Nullable Long sum(ToLongFunction<Share> figure) {
@@ -83,15 +89,13 @@ final class StorageListings {
         .name("TABLE_CATALOG", _ -> ListedTable.CATALOG)
         .name("TABLE_SCHEMA", sized -> sized.table.database())
         .name("TABLE_NAME", sized -> sized.table.name())
-        .word("TABLE_TYPE", sized -> sized.isSystem() ? "SYSTEM VIEW" : "BASE TABLE")
-        .word("ENGINE", sized -> sized.isSystem() ? null : "Teraleaf")
+        .word("TABLE_TYPE", Sized::type)
+        .word("ENGINE", sized -> sized.isView() ? null : "Teraleaf")
         .number("VERSION", _ -> TABLE_VERSION)
         .word(
             "ROW_FORMAT",
             sized ->
-                sized.isSystem()
-                    ? null
-                    : sized.table.options().rowstore() ? "Dynamic" : "Compressed")
+                sized.isView() ? null : sized.table.options().rowstore() ? "Dynamic" : "Compressed")
         .number("TABLE_ROWS", Sized::rows)
         .number("AVG_ROW_LENGTH", Sized::averageRowBytes)
         .number("DATA_LENGTH", sized -> sized.sum(Share::dataBytes))
@@ -102,21 +106,17 @@ final class StorageListings {
         .unknown("CREATE_TIME", DATETIME)
         .unknown("UPDATE_TIME", DATETIME)
         .unknown("CHECK_TIME", DATETIME)
-        .word("TABLE_COLLATION", sized -> sized.isSystem() ? null : Collation.DEFAULT.sqlName())
+        .word("TABLE_COLLATION", sized -> sized.isView() ? null : Collation.DEFAULT.sqlName())
         .unknown("CHECKSUM", SqlType.BIGINT)
         .word("CREATE_OPTIONS", sized -> createOptions(sized.table.options()))
         .text("TABLE_COMMENT", sized -> sized.table.comment())
-        .word("STORAGE_TYPE", sized -> sized.isSystem() ? null : storageType(sized.table));
+        .word("STORAGE_TYPE", sized -> sized.isView() ? null : storageType(sized.table));
   }
 
   /** Tools list tables through {@code TABLES}, so it has to work while a leaf is away. */
   private Sized sized(TableSchema table) {
     try {
-      return new Sized(
-          table,
-          SystemTable.isDatabase(table.database())
-              ? List.of()
-              : Share.of(aggregator.sizes(), table));
+      return new Sized(table, table.id() == 0 ? List.of() : Share.of(aggregator.sizes(), table));
     } catch (SqlException _) {
       return new Sized(table, List.of());
     }
@@ -209,7 +209,7 @@ final class StorageListings {
   private <T> Stream<T> ofEachTable(BiFunction<Catalog, TableSchema, Stream<T>> rows) {
     Catalog catalog = aggregator.catalog();
     return catalog.databases().values().stream()
-        .flatMap(database -> database.tables().values().stream())
+        .flatMap(database -> database.sharedTables().stream())
         .flatMap(table -> {
           try {
             return rows.apply(catalog, table);

@@ -33,6 +33,7 @@ public enum StatementKind {
           Statement.DropDatabase _,
           Statement.CreateTable _,
           Statement.DropTables _,
+          Statement.DefineObject _,
           Statement.CreateIndex _,
           Statement.AlterIndex _,
           Statement.BuildIndex _,

@@ -50,6 +50,16 @@ final class DataStatements {
   }
 
   void select(Statement.Select select, Request request, boolean profile) {
+    long millis =
+        select.timeLimitMillis() > 0 ? select.timeLimitMillis() : state.variables.timeLimitMillis();
+    if (millis == 0) {
+      send(select, request, profile);
+    } else {
+      cancellation.within(millis, () -> send(select, request, profile));
+    }
+  }
+
+  private void send(Statement.Select select, Request request, boolean profile) {
     long rows =
         read(
             limited(select.query()),

@@ -56,7 +56,12 @@ final class Definitions {
   Completion dropDatabase(Statement.DropDatabase drop, Warnings warnings) {
     transaction.commitBeforeDefinition();
     String name = drop.name();
-    int tables = aggregator.catalog().database(name).map(found -> found.tables().size()).orElse(0);
+    int tables =
+        aggregator
+            .catalog()
+            .database(name)
+            .map(found -> found.sharedTables().size() + found.objects().views().size())
+            .orElse(0);
     if (!aggregator.dropDatabase(name, drop.ifExists())) {
       warnings.note(
           ErrorCode.DROP_MISSING_DATABASE,

@@ -1,11 +1,13 @@
 package io.teraleaf.server.session;
 
+import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.ProfileJson;
@@ -181,6 +183,8 @@ final class Session implements SessionHandler {
       case Statement.AlterIndex alter -> definitions.alterIndex(alter, warnings);
       case Statement.BuildIndex build -> definitions.buildIndex(build, warnings);
       case Statement.DropIndex drop -> definitions.dropIndex(drop, warnings);
+      case Statement.DefineObject define ->
+          done(() -> new ObjectDefinitions(services, transaction).run(define, warnings));
       case Statement.Truncate(TableSchema table) -> definitions.truncate(table);
       case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
       case Statement.Use(String database) -> done(() -> useDatabase(database));
@@ -273,7 +277,13 @@ final class Session implements SessionHandler {
     if (database == null) {
       throw new SqlException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
     }
-    return services.aggregator().catalog().requireTable(database, table).columns().stream()
+    return state
+        .temporaryTable(database, table)
+        .or(() -> state.table(database, table))
+        .or(() -> state.objects(database).view(table).map(ViewSchema::asTable))
+        .orElseThrow(() -> Catalog.noSuchTable(database, table))
+        .columns()
+        .stream()
         .map(column ->
             new ResultColumn(
                 column.name(),
@@ -286,7 +296,8 @@ final class Session implements SessionHandler {
   @Override
   public ColumnKeys keysOf(ResultColumn.Origin column) {
     return state
-        .table(column.database(), column.table())
+        .temporaryTable(column.database(), column.table())
+        .or(() -> state.table(column.database(), column.table()))
         .map(table -> KeyFlags.of(table, column.column()))
         .orElse(ColumnKeys.NONE);
   }

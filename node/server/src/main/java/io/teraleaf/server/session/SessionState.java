@@ -3,6 +3,8 @@ package io.teraleaf.server.session;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.schema.Account;
+import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.DateOrder;
@@ -107,7 +109,22 @@ final class SessionState implements SessionView {
 
   @Override
   public Optional<TableSchema> table(String databaseName, String name) {
-    return aggregator.catalog().table(databaseName, name);
+    return aggregator.catalog().table(databaseName, name).filter(table -> !table.isTemporary());
+  }
+
+  @Override
+  public Optional<TableSchema> temporaryTable(String databaseName, String name) {
+    return Optional.empty();
+  }
+
+  @Override
+  public StoredObjects objects(String databaseName) {
+    return aggregator.catalog().objects(databaseName);
+  }
+
+  @Override
+  public Account account() {
+    return new Account(client.user(), "%");
   }
 
   @Override
@@ -127,7 +144,9 @@ final class SessionState implements SessionView {
 
   @Override
   public List<String> tableNames(String databaseName) {
-    return List.copyOf(aggregator.catalog().requireDatabase(databaseName).tables().keySet());
+    return aggregator.catalog().requireDatabase(databaseName).sharedTables().stream()
+        .map(TableSchema::name)
+        .toList();
   }
 
   @Override
@@ -159,7 +178,7 @@ final class SessionState implements SessionView {
     return switch (function) {
       case DATABASE -> new Literal(database == null ? Value.NULL : Value.of(database), NAME);
       case USER -> new Literal(Value.of(client.user() + "@" + client.host()), ACCOUNT);
-      case CURRENT_USER -> new Literal(Value.of(client.user() + "@%"), ACCOUNT);
+      case CURRENT_USER -> new Literal(Value.of(account().toString()), ACCOUNT);
       case VERSION -> new Literal(Value.of(ServerVersion.TEXT), NAME);
       case CONNECTION_ID -> new Literal(Value.of(client.connectionId()), SqlType.BIGINT);
       case ROW_COUNT -> new Literal(Value.of(diagnostics.rowCount()), SqlType.BIGINT);

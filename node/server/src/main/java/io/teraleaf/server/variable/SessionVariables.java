@@ -42,6 +42,7 @@ public final class SessionVariables {
   private final DateOrder dateOrder;
   private final OptimizerRules optimizerRules;
   private final long selectLimit;
+  private final long timeLimitMillis;
   private final Duration lockWait;
   private final ExecutionOptions options;
   private final Timeouts timeouts;
@@ -64,6 +65,7 @@ public final class SessionVariables {
     optimizerRules =
         OptimizerRules.parse(text(value(SystemVariables.OPTIMIZER_RULES))).orElseThrow();
     selectLimit = number(SystemVariables.SELECT_LIMIT);
+    timeLimitMillis = number(SystemVariables.TIME_LIMIT);
     // In SingleStore the second is the limit for row locks.
     lockWait =
         Duration.ofSeconds(
@@ -174,6 +176,11 @@ public final class SessionVariables {
   /** The most rows of a SELECT that has no LIMIT; {@link Long#MAX_VALUE} for all. */
   public long selectLimit() {
     return selectLimit;
+  }
+
+  /** How long a SELECT may take; zero for any time. */
+  public long timeLimitMillis() {
+    return timeLimitMillis;
   }
 
   /** How long a statement waits for one row lock, or for the writers of a table it changes. */

@@ -34,6 +34,7 @@ public final class SystemVariables {
   static final String OPTIMIZER_RULES = "optimizer_rules";
   static final String MEMORY_LIMIT = "query_memory_limit";
   static final String SELECT_LIMIT = "sql_select_limit";
+  static final String TIME_LIMIT = "max_execution_time";
   static final String DATE_ORDER = "date_order";
   static final String INDEX_BUILD_CPU = "index_build_cpu_percent";
   static final String NOTES = "sql_notes";
@@ -103,6 +104,7 @@ public final class SystemVariables {
         text(COMPILE, CompileMode.AUTO.name(), Rules.oneOf(compileModes)),
         number(MEMORY_LIMIT, queryMemoryBytes, MIN_MEMORY_LIMIT_BYTES, Long.MAX_VALUE),
         number(SELECT_LIMIT, Long.MAX_VALUE, 0, Long.MAX_VALUE),
+        number(TIME_LIMIT, 0, 0, Long.MAX_VALUE),
         flag(NOTES, true),
         text(
             DATE_ORDER,
@@ -137,7 +139,6 @@ public final class SystemVariables {
         number("auto_increment_increment", 1, 1, 65_535).fixed(),
         number("auto_increment_offset", 1, 1, 65_535).fixed(),
         number("div_precision_increment", 4, 0, 30).fixed(),
-        number("max_execution_time", 0, 0, Long.MAX_VALUE).fixed(),
         number("max_error_count", Warnings.MAX_KEPT, 0, 65_535).fixed(),
         flag("explicit_defaults_for_timestamp", true).fixed(),
         flag("sql_auto_is_null", false).fixed(),

@@ -9,7 +9,7 @@ grammar Sql;
 
 options { superClass = BoundedParser; }
 
-import Queries;
+import Objects, Queries;
 
 tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS }
 
@@ -61,6 +61,7 @@ statement
   | 'KILL' ('CONNECTION' | queryOnly='QUERY')? expression                             # kill
   | 'SHOW' showSubject                                                                # show
   | clusterStatement                                                                  # cluster
+  | objectStatement                                                                   # storedObject
   ;
 
 rowStatement: queryExpression | insert | update | delete;
@@ -247,6 +248,7 @@ showSubject
     ('WHERE' expression)?                                                 # showIndexes
   | full='FULL'? 'PROCESSLIST'                                            # showProcessList
   | 'CREATE' 'TABLE' tableName                                            # showCreateTable
+  | 'CREATE' 'VIEW' tableName                                             # showCreateView
   | 'CREATE' databaseWord ifNotExists? identifier                         # showCreateDatabase
   | scope? ('VARIABLES' | status='STATUS') showFilter?                    # showVariables
   | ('WARNINGS' | errors='ERRORS') limit?                                 # showWarnings
@@ -361,5 +363,6 @@ nonReserved
   | 'BUILD' | 'DEFERRED' | 'EXTENDED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
+  | objectWord
   | queryWord
   ;

@@ -14,6 +14,8 @@ public sealed interface Listing {
 
   record TableDefinition(TableNode table) implements Listing {}
 
+  record ViewDefinition(TableNode view) implements Listing {}
+
   record DatabaseDefinition(String database, boolean ifNotExists) implements Listing {}
 
   /** The leaves or the aggregators, by the name of their system table. */

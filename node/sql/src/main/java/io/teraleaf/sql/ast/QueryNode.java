@@ -28,7 +28,12 @@ public record QueryNode(
   /** An entry of the select list. */
   public sealed interface Item {}
 
-  public record AllColumns(@Nullable TableNode table) implements Item {}
+  /** A {@code *}, and the range of the text that spells it, which is empty if none does. */
+  public record AllColumns(@Nullable TableNode table, int start, int end) implements Item {
+    public AllColumns(@Nullable TableNode table) {
+      this(table, 0, 0);
+    }
+  }
 
   /** An expression with its alias, or else the name that MySQL would give it. */
   public record Named(ExpressionNode expression, String name) implements Item {}

@@ -1,6 +1,9 @@
 package io.teraleaf.sql.ast;
 
+import io.teraleaf.core.schema.Account;
+import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.TableOptions;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.session.Variable;
@@ -16,7 +19,8 @@ public sealed interface StatementNode {
   /** A statement that has no name to resolve, such as COMMIT. */
   record Complete(Statement statement) implements StatementNode {}
 
-  record SelectNode(QueryNode query) implements StatementNode {}
+  /** The limit is that of a hint, or zero. */
+  record SelectNode(QueryNode query, long timeLimitMillis) implements StatementNode {}
 
   /** With no columns, a row that is not empty fills them all. INSERT ... SET is one row. */
   record InsertRows(
@@ -85,6 +89,27 @@ public sealed interface StatementNode {
   record CreateTableLike(
       TableNode table, boolean ifNotExists, TableNode model, @Nullable Boolean rowstore)
       implements Definition {}
+
+  /** A statement that makes, changes or removes a view or a procedure. */
+  sealed interface ObjectDefinition extends StatementNode {}
+
+  /**
+   * CREATE VIEW or ALTER VIEW. A clause that is left out is null.
+   *
+   * @param query its text, as {@code StatementParser.parseQuery} reads it
+   */
+  record ViewNode(
+      TableNode view,
+      Statement.Existing existing,
+      List<String> columnNames,
+      String query,
+      ViewSchema.@Nullable Algorithm algorithm,
+      @Nullable Account definer,
+      @Nullable Security security,
+      ViewSchema.CheckOption checkOption)
+      implements ObjectDefinition {}
+
+  record DropViewsNode(List<TableNode> views, boolean ifExists) implements ObjectDefinition {}
 
   record CreateIndexNode(TableNode table, KeyNode key) implements Definition {}
 

@@ -4,6 +4,7 @@ import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -38,6 +39,7 @@ final class BindingContext {
   private final ExpressionSizes sizes = new ExpressionSizes();
   private final List<Query.Subquery> subqueries = new ArrayList<>();
   private final Assumptions assumptions = new Assumptions();
+  private final Views views = new Views(this);
   private int sharedValues;
   private long boundSize;
   private boolean reusable = true;
@@ -51,6 +53,21 @@ final class BindingContext {
     this.session = session;
     this.functions = functions;
     this.parameters = parameters;
+  }
+
+  /** For a trial that leaves no trace in this statement. */
+  BindingContext anewIn(@Nullable String database) {
+    return new BindingContext(session, database, functions, new Parameters(session, null));
+  }
+
+  Views views() {
+    return views;
+  }
+
+  /** Where a table without a database is looked for. */
+  @Nullable String currentDatabase() {
+    ViewSchema view = views.innermost();
+    return view == null ? currentDatabase : view.database();
   }
 
   SessionView session() {
@@ -135,7 +152,7 @@ final class BindingContext {
 
   /** The database given, or else the current one. */
   String databaseName(@Nullable String given) {
-    String name = given == null ? currentDatabase : given;
+    String name = given == null ? currentDatabase() : given;
     if (name == null) {
       throw new SqlException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
     }
@@ -170,12 +187,27 @@ final class BindingContext {
     if (SystemTable.isDatabase(database)) {
       return systemTable(table.name()).schema();
     }
-    return session
-        .table(database, table.name())
+    return views
+        .temporaryTable(table)
+        .or(() -> session.table(database, table.name()))
         .orElseThrow(() ->
-            new SqlException(
-                ErrorCode.NO_SUCH_TABLE,
-                "Table '" + database + "." + table.name() + "' doesn't exist"));
+            views.find(table).isPresent()
+                ? SqlException.wrongKind(database, table.name(), "BASE TABLE")
+                : new SqlException(
+                    ErrorCode.NO_SUCH_TABLE,
+                    "Table '" + database + "." + table.name() + "' doesn't exist"));
+  }
+
+  TableSchema tableOrView(TableNode table) {
+    return views.find(table).map(views::describe).orElseGet(() -> table(table));
+  }
+
+  /** The table whose rows a statement changes. */
+  TableSchema targetTable(TableNode table) {
+    if (views.find(table).isPresent()) {
+      throw SqlException.notSupported("changing rows through a view");
+    }
+    return writableTable(table);
   }
 
   TableSchema writableTable(TableNode table) {

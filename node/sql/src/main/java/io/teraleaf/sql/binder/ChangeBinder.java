@@ -89,7 +89,7 @@ final class ChangeBinder {
   private boolean mayHave(QueryNode.From table, ColumnName column) {
     boolean hasName =
         !(table instanceof QueryNode.StoredTable stored)
-            || context.table(stored.table()).indexOf(column.name()).isPresent();
+            || context.tableOrView(stored.table()).indexOf(column.name()).isPresent();
     return hasName && (column.table() == null || goesBy(table, column.database(), column.table()));
   }
 

@@ -75,7 +75,7 @@ final class DefinitionBinder {
         yield new Statement.SetVariables(List.of(), context.finish(Plans.ONE_ROW));
       }
       case DropTablesNode drop ->
-          new Statement.DropTables(tableNames(drop.tables()), drop.ifExists());
+          new Statement.DropTables(tableNames(context, drop.tables()), drop.ifExists());
       case TruncateNode truncate -> new Statement.Truncate(context.writableTable(truncate.table()));
       case StatementNode.AnalyzeNode analyze ->
           new Statement.Analyze(analyze.tables().stream().map(context::writableTable).toList());
@@ -87,11 +87,13 @@ final class DefinitionBinder {
     };
   }
 
-  private List<Statement.TableName> tableNames(List<TableNode> tables) {
+  static List<Statement.TableName> tableNames(BindingContext context, List<TableNode> tables) {
     Set<Statement.TableName> names = new LinkedHashSet<>();
     for (TableNode table : tables) {
       if (!names.add(
-          new Statement.TableName(context.writableDatabaseName(table.database()), table.name()))) {
+          new Statement.TableName(
+              context.writableDatabaseName(table.database()),
+              Identifiers.checkTable(table.name())))) {
         throw new SqlException(
             ErrorCode.TABLE_GIVEN_TWICE, "Not unique table/alias: '" + table.name() + "'");
       }

@@ -5,6 +5,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.plan.Plans;
@@ -65,6 +66,10 @@ final class FromBinder {
   private Relation bind(QueryNode.From from) {
     return switch (from) {
       case QueryNode.StoredTable stored -> {
+        Optional<ViewSchema> view = context.views().named(stored.table());
+        if (view.isPresent()) {
+          yield view(view.get(), stored);
+        }
         TableSchema table = context.table(stored.table());
         Name name = declare(table.database(), stored.alias());
         checkHints(table, stored.alias(), stored.hintedIndexes());
@@ -83,6 +88,14 @@ final class FromBinder {
                   context, literalsAsParameters, join.kind(), bind(join.left()), bind(join.right()))
               .bind(join.match());
     };
+  }
+
+  private Relation view(ViewSchema view, QueryNode.StoredTable stored) {
+    checkHints(view.asTable(), stored.alias(), stored.hintedIndexes());
+    if (lockPolicy(declare(view.database(), stored.alias())).isPresent()) {
+      throw SqlException.notSupported("locking rows through a view");
+    }
+    return context.views().relation(view, stored.alias(), outer);
   }
 
   private Name declare(@Nullable String database, String alias) {

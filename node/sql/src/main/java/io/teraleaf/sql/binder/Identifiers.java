@@ -45,10 +45,17 @@ final class Identifiers {
       throw new SqlException(
           ErrorCode.NAME_TOO_LONG, "Identifier name '" + shown + "' is too long");
     }
-    if (name.isEmpty() || name.endsWith(" ") || name.indexOf('\0') >= 0) {
+    if (!isValid(name)) {
       throw new SqlException(code, "Incorrect " + kind + " name '" + shown + "'");
     }
     return name;
+  }
+
+  static boolean isValid(String name) {
+    return !name.isEmpty()
+        && !name.endsWith(" ")
+        && name.indexOf('\0') < 0
+        && name.codePointCount(0, name.length()) <= TableSchema.MAX_NAME_LENGTH;
   }
 
   static void checkDistinct(List<String> columnNames) {

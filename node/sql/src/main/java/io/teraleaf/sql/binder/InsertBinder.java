@@ -34,7 +34,7 @@ final class InsertBinder {
   }
 
   Statement bind(InsertQuery insert) {
-    TableSchema table = context.writableTable(insert.table());
+    TableSchema table = context.targetTable(insert.table());
     List<Integer> columns = targets(table, insert.columns());
     Relation from = new FromBinder(context, null, true, insert.query()).bind();
     QueryBinder.Bound source = new QueryBinder(context).bind(insert.query(), from);
@@ -51,7 +51,7 @@ final class InsertBinder {
   }
 
   Statement bind(InsertRows insert) {
-    TableSchema table = context.writableTable(insert.table());
+    TableSchema table = context.targetTable(insert.table());
     boolean allDefaults = insert.columns().isEmpty() && insert.rows().getFirst().isEmpty();
     List<Integer> columns = allDefaults ? List.of() : targets(table, insert.columns());
     List<CellsBuilder> cells = Stream.generate(CellsBuilder::new).limit(columns.size()).toList();

@@ -42,7 +42,7 @@ final class LoadBinder implements Names {
   LoadBinder(BindingContext context, LoadNode load) {
     this.context = context;
     this.load = load;
-    table = context.writableTable(load.table());
+    table = context.targetTable(load.table());
   }
 
   Statement bind() {

@@ -45,7 +45,7 @@ final class SelectList {
             .withAggregates(aggregates);
     for (QueryNode.Item node : nodes) {
       switch (node) {
-        case QueryNode.AllColumns all -> addColumnsOf(all.table());
+        case QueryNode.AllColumns all -> addColumnsOf(all);
         case QueryNode.Named(ExpressionNode expression, String name) ->
             items.add(
                 new Item(
@@ -60,7 +60,8 @@ final class SelectList {
     complete = true;
   }
 
-  private void addColumnsOf(@Nullable TableNode table) {
+  private void addColumnsOf(QueryNode.AllColumns star) {
+    TableNode table = star.table();
     List<Scope.Field> fields =
         table == null ? scope.fieldsOf(null, null) : scope.fieldsOf(table.database(), table.name());
     if (fields.isEmpty()) {
@@ -68,6 +69,7 @@ final class SelectList {
           ? new SqlException(ErrorCode.NO_TABLES_USED, "No tables used")
           : new SqlException(ErrorCode.UNKNOWN_TABLE, "Unknown table '" + table.name() + "'");
     }
+    context.views().noteStar(star, fields);
     fields.forEach(
         field -> items.add(new Item(field.column().name(), context.counted(field.value()), field)));
   }

@@ -1,7 +1,9 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -14,6 +16,7 @@ import io.teraleaf.sql.ast.Listing;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.describe.ObjectText;
 import io.teraleaf.sql.describe.SchemaText;
 import io.teraleaf.sql.describe.TableKeys;
 import io.teraleaf.sql.describe.TextTable;
@@ -23,6 +26,8 @@ import io.teraleaf.sql.text.Literals;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -110,23 +115,30 @@ final class ShowBinder {
       case Listing.Tables tables -> {
         String database = context.database(tables.database()).name();
         String heading = "Tables_in_" + database + patternNote;
-        boolean system = SystemTable.isDatabase(database);
-        Stream<String> names =
-            system
-                ? session.systemTables().stream().map(table -> table.schema().name()).sorted()
-                : session.tableNames(database).stream().sorted();
-        String type = system ? "SYSTEM VIEW" : "BASE TABLE";
+        SortedMap<String, String> types = new TreeMap<>();
+        if (SystemTable.isDatabase(database)) {
+          session.systemTables().forEach(table -> types.put(table.schema().name(), "SYSTEM VIEW"));
+        } else {
+          session.tableNames(database).forEach(name -> types.put(name, "BASE TABLE"));
+          session.objects(database).views().keySet().forEach(name -> types.put(name, "VIEW"));
+        }
         yield tables.full()
-            ? Listed.of(List.of(heading, "Table_type"), names.map(name -> List.of(name, type)))
-            : Listed.of(List.of(heading), names.map(List::of));
+            ? Listed.of(
+                List.of(heading, "Table_type"),
+                types.entrySet().stream().map(each -> List.of(each.getKey(), each.getValue())))
+            : Listed.of(List.of(heading), types.keySet().stream().map(List::of));
       }
       case Listing.Columns columns ->
           Listed.of(
               new SchemaText(context.zone())
-                  .describe(context.table(columns.table()), columns.full()));
-      case Listing.Indexes(TableNode name) -> Listed.of(TableKeys.describe(context.table(name)));
+                  .describe(context.tableOrView(columns.table()), columns.full()));
+      case Listing.Indexes(TableNode name) ->
+          Listed.of(TableKeys.describe(context.tableOrView(name)));
       case Listing.Nodes(String table) -> Listed.of(context.systemTable(table), _ -> true);
       case Listing.Partitions(String database) -> partitions(database);
+      case Listing.ViewDefinition(TableNode name) -> viewDefinition(name);
+      case Listing.TableDefinition(TableNode name) when context.views().find(name).isPresent() ->
+          viewDefinition(name);
       case Listing.TableDefinition(TableNode name) -> {
         TableSchema table = context.table(name);
         yield Listed.of(
@@ -141,6 +153,20 @@ final class ShowBinder {
       case Listing.Variables(boolean global) -> variables(session.variables(global));
       case Listing.Status(boolean global) -> variables(session.status(global));
     };
+  }
+
+  private Listed viewDefinition(TableNode name) {
+    ViewSchema view =
+        context
+            .views()
+            .find(name)
+            .orElseThrow(
+                () -> SqlException.wrongKind(context.table(name).database(), name.name(), "VIEW"));
+    return Listed.of(
+        List.of("View", "Create View", "character_set_client", "collation_connection"),
+        Stream.of(
+            List.of(
+                view.name(), ObjectText.createView(view), "utf8mb4", Collation.DEFAULT.sqlName())));
   }
 
   private Listed partitions(@Nullable String database) {

@@ -4,7 +4,6 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
-import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.Complete;
 import io.teraleaf.sql.ast.StatementNode.Definition;
@@ -60,8 +59,9 @@ public final class StatementBinder {
   public Statement bind(StatementNode node) {
     return switch (node) {
       case Complete(Statement statement) -> statement;
-      case SelectNode(QueryNode query) -> select(new QueryBinder(context).bind(query));
-      case ShowNode show -> select(new ShowBinder(context).bind(show));
+      case SelectNode select ->
+          select(new QueryBinder(context).bind(select.query()), select.timeLimitMillis());
+      case ShowNode show -> select(new ShowBinder(context).bind(show), 0);
       case InsertRows insert -> new InsertBinder(context).bind(insert);
       case InsertQuery insert -> new InsertBinder(context).bind(insert);
       case StatementNode.UpdateNode update -> new ChangeBinder(context).bind(update);
@@ -77,6 +77,7 @@ public final class StatementBinder {
       }
       case StatementNode.KillNode kill -> kill(kill);
       case SetNode set -> set(set);
+      case StatementNode.ObjectDefinition definition -> new ObjectBinder(context).bind(definition);
       case Definition definition -> new DefinitionBinder(context).bind(definition);
     };
   }
@@ -99,8 +100,8 @@ public final class StatementBinder {
     return context.boundSize();
   }
 
-  private Statement select(QueryBinder.Bound bound) {
-    return new Statement.Select(context.finish(bound.plan()), bound.columns());
+  private Statement select(QueryBinder.Bound bound, long timeLimitMillis) {
+    return new Statement.Select(context.finish(bound.plan()), bound.columns(), timeLimitMillis);
   }
 
   private static Query queryOf(Statement statement, String command) {

@@ -24,7 +24,7 @@ final class TargetRows {
   TargetRows(BindingContext context, RowChoice choice, QueryNode.StoredTable target) {
     this.context = context;
     this.choice = choice;
-    table = context.writableTable(target.table());
+    table = context.targetTable(target.table());
     // A table that is to be locked brings its row ids.
     QueryNode.Locking locking =
         new QueryNode.Locking(

@@ -96,7 +96,7 @@ final class UpsertNames implements Names {
     Iterator<Integer> targets = columns.iterator();
     for (QueryNode.Item item : query.items()) {
       switch (item) {
-        case QueryNode.AllColumns(TableNode of) ->
+        case QueryNode.AllColumns(TableNode of, _, _) ->
             (of == null ? from.fieldsOf(null, null) : from.fieldsOf(of.database(), of.name()))
                 .forEach(field -> fields.put(field, targets.next()));
         case QueryNode.Named(ExpressionNode value, String _) -> {

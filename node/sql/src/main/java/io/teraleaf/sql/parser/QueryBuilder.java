@@ -97,7 +97,10 @@ final class QueryBuilder {
 
   private Item item(SelectItemContext item) {
     if (item.expression() == null) {
-      return new AllColumns(item.identifier().isEmpty() ? null : Source.table(item.identifier()));
+      return new AllColumns(
+          item.identifier().isEmpty() ? null : Source.table(item.identifier()),
+          item.getStart().getStartIndex(),
+          item.getStop().getStopIndex() + 1);
     }
     ExpressionNode expression = expressions.expression(item.expression());
     String name =

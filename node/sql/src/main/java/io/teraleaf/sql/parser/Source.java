@@ -14,14 +14,11 @@ import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.Tokenizer;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
@@ -44,18 +41,11 @@ record Source(String sql, Arguments arguments) {
   /** A part's text, with one space for whatever lay between two tokens, comments included. */
   static String tokensOf(ParserRuleContext part) {
     StringBuilder text = new StringBuilder();
-    Deque<ParseTree> pending = new ArrayDeque<>(List.of(part));
     int end = part.getStart().getStartIndex();
-    while (!pending.isEmpty()) {
-      ParseTree next = pending.pop();
-      if (next instanceof TerminalNode terminal) {
-        Token token = terminal.getSymbol();
-        text.append(token.getStartIndex() > end ? " " : "").append(token.getText());
-        end = token.getStopIndex() + 1;
-      }
-      for (int child = next.getChildCount() - 1; child >= 0; child--) {
-        pending.push(next.getChild(child));
-      }
+    for (TerminalNode terminal : Trees.all(part, TerminalNode.class)) {
+      Token token = terminal.getSymbol();
+      text.append(token.getStartIndex() > end ? " " : "").append(token.getText());
+      end = token.getStopIndex() + 1;
     }
     return text.toString();
   }

@@ -106,6 +106,8 @@ final class StatementBuilder {
               Source.name(drop.identifier()), drop.ifExists() != null);
       case DropTablesContext drop ->
           new DropTablesNode(tables(drop.tableName()), drop.ifExists() != null);
+      case SqlParser.StoredObjectContext object ->
+          ObjectBuilder.statement(source, object.objectStatement());
       case TruncateContext truncate -> new TruncateNode(Source.table(truncate.tableName()));
       case SqlParser.AnalyzeContext analyze ->
           new StatementNode.AnalyzeNode(tables(analyze.tableName()));
@@ -150,7 +152,8 @@ final class StatementBuilder {
     }
     return context.delete() != null
         ? writes.delete(context.delete())
-        : new SelectNode(expressions.queries().query(context.queryExpression()));
+        : new SelectNode(
+            expressions.queries().query(context.queryExpression()), Hints.timeLimitMillis(source));
   }
 
   private static Statement savepoint(SavepointContext context) {
@@ -204,6 +207,8 @@ final class StatementBuilder {
           new Complete(new Statement.ShowProcessList(show.full != null));
       case ShowCreateTableContext show ->
           listing(new Listing.TableDefinition(Source.table(show.tableName())), null);
+      case SqlParser.ShowCreateViewContext show ->
+          listing(new Listing.ViewDefinition(Source.table(show.tableName())), null);
       case ShowCreateDatabaseContext show ->
           listing(
               new Listing.DatabaseDefinition(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.parameter.Arguments;
 import io.teraleaf.sql.text.TokenKind;
@@ -50,6 +51,16 @@ public final class StatementParser {
       }
       throw failure;
     }
+  }
+
+  /** Parses the text of a view. */
+  public static QueryNode parseQuery(String text) {
+    Source source = new Source(text, Arguments.NONE);
+    return new ExpressionBuilder(source).queries().query(queryTree(source));
+  }
+
+  static SqlParser.QueryExpressionContext queryTree(Source source) {
+    return ((SqlParser.PlainRowsContext) parseTree(source)).rowStatement().queryExpression();
   }
 
   /** Dumps send comments as statements, and expect them to do nothing. */

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.session;
 
+import io.teraleaf.core.schema.Account;
+import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.sql.expression.Expression.Literal;
@@ -22,7 +24,17 @@ public interface SessionView {
 
   Optional<DatabaseView> database(String name);
 
+  /** A table that all connections see. */
   Optional<TableSchema> table(String database, String name);
+
+  /** A table of this connection, which hides any other table or view of its name. */
+  Optional<TableSchema> temporaryTable(String database, String name);
+
+  /** None if there is no such database. */
+  StoredObjects objects(String database);
+
+  /** Whom the connection is logged in as. */
+  Account account();
 
   Statistics statistics();
 

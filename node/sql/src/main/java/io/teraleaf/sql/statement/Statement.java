@@ -4,6 +4,7 @@ import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
@@ -17,8 +18,13 @@ import org.jspecify.annotations.Nullable;
  * or DROP exists is left to the catalog, which alone can decide it without a race.
  */
 public sealed interface Statement {
-  /** Also DESCRIBE and each SHOW that lists the catalog or variables; those scan no table. */
-  record Select(Query query, List<ResultColumn> columns) implements Statement {}
+  /**
+   * Also DESCRIBE and each SHOW that lists the catalog or variables; those scan no table.
+   *
+   * @param timeLimitMillis that of a hint, or zero
+   */
+  record Select(Query query, List<ResultColumn> columns, long timeLimitMillis)
+      implements Statement {}
 
   /**
    * An INSERT.
@@ -107,6 +113,13 @@ public sealed interface Statement {
 
   record DropTables(List<TableName> tables, boolean ifExists) implements Statement {}
 
+  /** Changes the views or procedures of a database. */
+  sealed interface DefineObject extends Statement {}
+
+  record PutView(ViewSchema view, Existing existing) implements DefineObject {}
+
+  record DropViews(List<TableName> views, boolean ifExists) implements DefineObject {}
+
   record Truncate(TableSchema table) implements Statement {}
 
   /** With the name of a leaf, only the partitions whose primaries it has. */
@@ -179,6 +192,13 @@ public sealed interface Statement {
 
   /** With {@code toDefault}, the target's value is a NULL that means nothing. */
   record SetTarget(Variable variable, boolean toDefault) {}
+
+  /** Whether a definition may, or must, replace one of its name. */
+  enum Existing {
+    REFUSED,
+    REPLACED,
+    REQUIRED
+  }
 
   enum Access {
     DEFAULT,

@@ -1,9 +1,11 @@
 package io.teraleaf.cluster.backup.format;
 
 import io.teraleaf.core.codec.ByteReader;
+import io.teraleaf.core.codec.ObjectCodec;
 import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.FileFormat;
+import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import java.nio.file.Path;
@@ -23,7 +25,8 @@ import java.util.stream.Stream;
  * One backup of a database.
  *
  * <pre>
- * file  = id, time of the snapshot (8), database, comment, collation, list of (schema, list of part)
+ * file  = id, time of the snapshot (8), database, comment, collation, list of (schema, list of part),
+ *         views and procedures
  * part  = content, segment id, has-deleted (1), [content], rows
  * content = kind (1), SHA-256 (32), size
  * </pre>
@@ -34,7 +37,8 @@ public record Manifest(
     String database,
     String comment,
     Collation collation,
-    List<Table> tables) {
+    List<Table> tables,
+    StoredObjects objects) {
   public static final String FOLDER = "backups";
   public static final int MAX_BYTES = 256 << 20;
 
@@ -97,6 +101,7 @@ public record Manifest(
             SchemaCodec.writeTable(out, table.schema());
             out.writeList(table.parts(), (_, part) -> part.write(out));
           });
+      ObjectCodec.write(out, objects);
     });
   }
 
@@ -113,6 +118,7 @@ public record Manifest(
         in.readString(),
         in.readString(),
         Collation.ofId(in.readCount()),
-        in.readList(_ -> new Table(SchemaCodec.readTable(in), in.readList(Part::read))));
+        in.readList(_ -> new Table(SchemaCodec.readTable(in), in.readList(Part::read))),
+        ObjectCodec.read(in));
   }
 }

@@ -1,0 +1,7 @@
+package io.teraleaf.core.schema;
+
+/** Whose rights a view or a procedure uses. */
+public enum Security {
+  DEFINER,
+  INVOKER
+}

@@ -1,0 +1,45 @@
+package io.teraleaf.core.schema;
+
+import java.util.List;
+
+/**
+ * A view.
+ *
+ * @param query its text, in which no {@code *} is left and a table without a database is in the
+ *     view's
+ * @param columns with the types that they had when the view was made
+ * @param renames whether the columns have other names than the query gives them
+ */
+public record ViewSchema(
+    String database,
+    String name,
+    String query,
+    List<ColumnSchema> columns,
+    boolean renames,
+    Algorithm algorithm,
+    Account definer,
+    Security security,
+    CheckOption checkOption) {
+  /** Only shown; the optimizer treats all views alike. */
+  public enum Algorithm {
+    UNDEFINED,
+    MERGE,
+    TEMPTABLE
+  }
+
+  public enum CheckOption {
+    NONE,
+    LOCAL,
+    CASCADED
+  }
+
+  /** The view as listings of tables and columns show it. */
+  public TableSchema asTable() {
+    return new TableSchema(0, database, name, columns, List.of(), List.of(), "VIEW");
+  }
+
+  ViewSchema withDatabase(String other) {
+    return new ViewSchema(
+        other, name, query, columns, renames, algorithm, definer, security, checkOption);
+  }
+}

@@ -1,0 +1,80 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.StoredObjects;
+import io.teraleaf.sql.statement.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The statements that change views and procedures. Each first commits the open transaction. */
+final class ObjectDefinitions {
+  private final Aggregator aggregator;
+  private final SessionTransaction transaction;
+
+  ObjectDefinitions(Services services, SessionTransaction transaction) {
+    this.aggregator = services.aggregator();
+    this.transaction = transaction;
+  }
+
+  void run(Statement.DefineObject statement, Warnings warnings) {
+    transaction.commitBeforeDefinition();
+    aggregator.change(catalog -> {
+      warnings.clear();
+      return switch (statement) {
+        case Statement.PutView put -> putView(put, catalog);
+        case Statement.DropViews drop -> dropViews(drop, catalog, warnings);
+      };
+    });
+  }
+
+  private static List<CatalogChange> putView(Statement.PutView put, Catalog catalog) {
+    String database = put.view().database();
+    String name = put.view().name();
+    if (put.existing() == Statement.Existing.REFUSED && catalog.hasName(database, name)) {
+      throw Catalog.nameTaken(name);
+    }
+    requireNoTable(catalog, database, name);
+    if (put.existing() == Statement.Existing.REQUIRED && !catalog.hasName(database, name)) {
+      throw Catalog.noSuchTable(database, name);
+    }
+    return List.of(
+        new CatalogChange.SetObjects(database, catalog.objects(database).with(put.view())));
+  }
+
+  private static List<CatalogChange> dropViews(
+      Statement.DropViews drop, Catalog catalog, Warnings warnings) {
+    Map<String, StoredObjects> changed = new TreeMap<>();
+    List<String> missing = new ArrayList<>();
+    for (Statement.TableName view : drop.views()) {
+      requireNoTable(catalog, view.database(), view.name());
+      StoredObjects objects =
+          changed.getOrDefault(view.database(), catalog.objects(view.database()));
+      if (objects.view(view.name()).isPresent()) {
+        changed.put(view.database(), objects.withoutView(view.name()));
+      } else {
+        missing.add(view.database() + "." + view.name());
+      }
+    }
+    if (!missing.isEmpty() && !drop.ifExists()) {
+      throw new SqlException(
+          ErrorCode.UNKNOWN_TABLE, "Unknown table '" + String.join(",", missing) + "'");
+    }
+    missing.forEach(name -> warnings.note(ErrorCode.UNKNOWN_TABLE, "Unknown table '" + name + "'"));
+    return changed.entrySet().stream()
+        .<CatalogChange>map(each -> new CatalogChange.SetObjects(each.getKey(), each.getValue()))
+        .toList();
+  }
+
+  private static void requireNoTable(Catalog catalog, String database, String name) {
+    if (catalog.table(database, name).isPresent()) {
+      throw SqlException.wrongKind(database, name, "VIEW");
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.Account;
+import io.teraleaf.core.schema.Security;
+import io.teraleaf.core.schema.ViewSchema;
+import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.SqlText;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the statements that define views and procedures from the parse tree. */
+final class ObjectBuilder {
+  private ObjectBuilder() {}
+
+  static StatementNode statement(Source source, SqlParser.ObjectStatementContext context) {
+    return switch (context) {
+      case SqlParser.DefineViewContext define -> view(source, define.viewDefinition());
+      case SqlParser.DropViewsContext drop ->
+          new StatementNode.DropViewsNode(
+              drop.tableName().stream().map(Source::table).toList(), drop.ifExists() != null);
+      default -> throw new AssertionError(context.getClass());
+    };
+  }
+
+  private static StatementNode view(Source source, SqlParser.ViewDefinitionContext view) {
+    return new StatementNode.ViewNode(
+        Source.table(view.tableName()),
+        view.alter != null
+            ? Statement.Existing.REQUIRED
+            : view.replace != null ? Statement.Existing.REPLACED : Statement.Existing.REFUSED,
+        view.columns.stream().map(Source::name).toList(),
+        StoredText.of(source, withoutVariables(source, view.queryExpression())),
+        view.algorithm == null
+            ? null
+            : ViewSchema.Algorithm.valueOf(Source.upperCase(view.algorithm)),
+        definer(view.definer()),
+        view.security() == null ? null : security(view.security()),
+        view.check == null
+            ? ViewSchema.CheckOption.NONE
+            : view.local == null ? ViewSchema.CheckOption.CASCADED : ViewSchema.CheckOption.LOCAL);
+  }
+
+  private static ParserRuleContext withoutVariables(Source source, ParserRuleContext query) {
+    boolean hasVariable =
+        !Trees.all(query, SqlParser.VariableContext.class).isEmpty()
+            || Trees.all(query, TerminalNode.class).stream()
+                .anyMatch(
+                    token -> source.arguments().indexAt(token.getSymbol().getStartIndex()) >= 0);
+    if (hasVariable) {
+      throw new SqlException(
+          ErrorCode.VIEW_HAS_VARIABLE, "View's SELECT contains a variable or parameter");
+    }
+    return query;
+  }
+
+  /** Null for the current user. */
+  private static @Nullable Account definer(SqlParser.@Nullable DefinerContext definer) {
+    if (definer == null || definer.user == null) {
+      return null;
+    }
+    Account account =
+        new Account(
+            Source.name(definer.user),
+            definer.host == null ? "%" : SqlText.unquote(definer.host.getText().substring(1)));
+    if (account.user().length() > Account.MAX_USER_LENGTH
+        || account.host().length() > Account.MAX_HOST_LENGTH) {
+      throw new SqlException(
+          ErrorCode.STRING_TOO_LONG,
+          "A definer's user name may have %d characters, and its host name %d"
+              .formatted(Account.MAX_USER_LENGTH, Account.MAX_HOST_LENGTH));
+    }
+    return account;
+  }
+
+  private static Security security(SqlParser.SecurityContext security) {
+    return Security.valueOf(Source.upperCase(security.getStop()));
+  }
+}

@@ -1,0 +1,47 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.text.SqlText;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+
+/** Cuts the text of a view or a procedure out of its statement, so that it parses by itself. */
+final class StoredText {
+  static final int MAX_LENGTH = 1 << 20;
+
+  private StoredText() {}
+
+  /**
+   * The text from one part to another. It has no marks of versioned comments, which need not be
+   * paired within it, and its names are in backticks whatever {@code sql_mode} was.
+   */
+  static String of(Source source, ParserRuleContext part) {
+    StringBuilder text = new StringBuilder();
+    int end = part.getStart().getStartIndex();
+    for (TerminalNode terminal : Trees.all(part, TerminalNode.class)) {
+      Token token = terminal.getSymbol();
+      String gap = source.sql().substring(end, token.getStartIndex());
+      text.append(hasVersionMark(gap) ? " " : gap).append(spelling(token));
+      end = token.getStopIndex() + 1;
+    }
+    if (text.length() > MAX_LENGTH) {
+      throw new SqlException(
+          ErrorCode.DEFINITION_TOO_LONG,
+          "A view or a procedure may have " + MAX_LENGTH + " characters");
+    }
+    return text.toString();
+  }
+
+  private static boolean hasVersionMark(String gap) {
+    return gap.contains("/*!") || gap.replaceAll("(?s)/\\*.*?\\*/", "").contains("*/");
+  }
+
+  private static String spelling(Token token) {
+    String text = token.getText();
+    return token.getType() == SqlParser.QUOTED_IDENTIFIER && text.startsWith("\"")
+        ? SqlText.quoteName(text.substring(1, text.length() - 1).replace("\"\"", "\""))
+        : text;
+  }
+}
