@@ -141,6 +141,11 @@ public final class FakeSession implements SessionView {
   }
 
   @Override
+  public long namespace() {
+    return 0;
+  }
+
+  @Override
   public Account account() {
     return new Account("root", "%");
   }

@@ -37,6 +37,7 @@ public final class Aggregator {
   private final TableSizes sizes;
   private final TableSamples samples;
   private final Sequences sequences;
+  private final OwnedTables ownedTables;
 
   public Aggregator(Directory directory, Coordinator coordinator) {
     this.directory = directory;
@@ -45,6 +46,7 @@ public final class Aggregator {
     sizes = new TableSizes(directory, coordinator);
     samples = new TableSamples(coordinator, sizes);
     sequences = new Sequences(directory.leader(), directory::catalog);
+    ownedTables = new OwnedTables(directory, this::change);
   }
 
   public Directory directory() {
@@ -69,6 +71,10 @@ public final class Aggregator {
 
   public Sequences sequences() {
     return sequences;
+  }
+
+  public OwnedTables ownedTables() {
+    return ownedTables;
   }
 
   public LockCounts lockCounts() {

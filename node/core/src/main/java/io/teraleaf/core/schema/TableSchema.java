@@ -59,7 +59,7 @@ public record TableSchema(
   /** What the catalog files it under. No statement can spell that of a temporary table. */
   public String catalogName() {
     TableOwner owner = options.owner();
-    return owner == null ? name : name + '\0' + owner.serial();
+    return owner == null ? name : name + '\0' + owner.node() + '/' + owner.serial();
   }
 
   public List<SqlType> types() {

@@ -27,6 +27,7 @@ public enum StatementKind {
       case Statement.Insert _ -> INSERT;
       case Statement.Update _ -> UPDATE;
       case Statement.Delete _ -> DELETE;
+      case Statement.ChangeSeveral several -> of(several.changes().getFirst());
       case Statement.LoadData _ -> LOAD;
       case Statement.CreateDatabase _,
           Statement.AlterDatabase _,

@@ -108,12 +108,12 @@ final class DataStatements {
         context -> services.writes().load(load, request.exchange(), context));
   }
 
-  Completion update(Statement.Update update, Request request, boolean profile) {
-    return write(request, profile, true, context -> services.writes().update(update, context));
+  Completion change(Statement.Change change, Request request, boolean profile) {
+    return write(request, profile, true, context -> services.writes().change(change, context));
   }
 
-  Completion delete(Statement.Delete delete, Request request, boolean profile) {
-    return write(request, profile, true, context -> services.writes().delete(delete, context));
+  Completion change(Statement.ChangeSeveral several, Request request, boolean profile) {
+    return write(request, profile, true, context -> services.writes().change(several, context));
   }
 
   private Completion write(

@@ -73,25 +73,6 @@ final class Definitions {
     return new Completion(tables, "");
   }
 
-  Completion createTable(Statement.CreateTable create, Warnings warnings) {
-    create.table().indexes().forEach(index -> check(index.condition()));
-    transaction.commitBeforeDefinition();
-    if (!aggregator.createTable(create.table(), create.ifNotExists())) {
-      warnings.note(ErrorCode.TABLE_EXISTS, "Table '" + create.table().name() + "' already exists");
-    }
-    return Completion.NONE;
-  }
-
-  Completion dropTables(Statement.DropTables drop, Warnings warnings) {
-    transaction.commitBeforeDefinition();
-    for (Statement.TableName missing : aggregator.dropTables(drop.tables(), drop.ifExists())) {
-      warnings.note(
-          ErrorCode.UNKNOWN_TABLE,
-          "Unknown table '" + missing.database() + "." + missing.name() + "'");
-    }
-    return Completion.NONE;
-  }
-
   Completion createIndex(Statement.CreateIndex create, Warnings warnings) {
     check(create.index().condition());
     return changeIndexes(
@@ -117,7 +98,7 @@ final class Definitions {
             services.indexBuilds().targets().build(build, context, lockWait, cpuPercent()));
   }
 
-  private static void check(@Nullable IndexCondition condition) {
+  static void check(@Nullable IndexCondition condition) {
     if (condition != null) {
       IndexConditions.check(condition);
     }
@@ -150,7 +131,7 @@ final class Definitions {
 
   Completion truncate(TableSchema table) {
     transaction.commitBeforeDefinition();
-    aggregator.truncate(new Statement.TableName(table.database(), table.name()));
+    aggregator.truncate(new Statement.TableName(table.database(), table.catalogName()));
     return Completion.NONE;
   }
 

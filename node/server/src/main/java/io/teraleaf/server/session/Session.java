@@ -48,6 +48,7 @@ final class Session implements SessionHandler {
   private final SessionTransaction transaction;
   private final Definitions definitions;
 
+  private final TableDefinitions tables;
   private final ClusterStatements cluster;
   private final DataStatements data;
   private final SessionProcess process;
@@ -64,6 +65,7 @@ final class Session implements SessionHandler {
 
     cluster = new ClusterStatements(services.aggregator().directory(), transaction, cancellation);
     data = new DataStatements(services, state, transaction, cancellation);
+    tables = new TableDefinitions(services.aggregator(), state.temporaryTables, transaction, data);
     process =
         new SessionProcess(state.client(), state, cancellation, transaction::isWaitingForLock);
   }
@@ -171,14 +173,14 @@ final class Session implements SessionHandler {
         yield ROWS_SENT;
       }
       case Statement.Insert insert -> data.insert(insert, request, profile);
-      case Statement.Update update -> data.update(update, request, profile);
-      case Statement.Delete delete -> data.delete(delete, request, profile);
+      case Statement.Change change -> data.change(change, request, profile);
+      case Statement.ChangeSeveral several -> data.change(several, request, profile);
       case Statement.LoadData load -> data.load(load, request);
       case Statement.Profile(Statement profiled) -> run(profiled, request, true);
       case Statement.CreateDatabase create -> definitions.createDatabase(create, warnings);
       case Statement.DropDatabase drop -> definitions.dropDatabase(drop, warnings);
-      case Statement.CreateTable create -> definitions.createTable(create, warnings);
-      case Statement.DropTables drop -> definitions.dropTables(drop, warnings);
+      case Statement.CreateTable create -> tables.create(create, request);
+      case Statement.DropTables drop -> tables.drop(drop, warnings);
       case Statement.CreateIndex create -> definitions.createIndex(create, warnings);
       case Statement.AlterIndex alter -> definitions.alterIndex(alter, warnings);
       case Statement.BuildIndex build -> definitions.buildIndex(build, warnings);
@@ -323,6 +325,7 @@ final class Session implements SessionHandler {
     try {
       transaction.rollback();
     } finally {
+      state.temporaryTables.dropAll();
       services.processes().remove(state.client().connectionId());
     }
   }

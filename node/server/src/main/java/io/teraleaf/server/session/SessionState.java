@@ -46,6 +46,7 @@ final class SessionState implements SessionView {
   /** Other sessions read it, for their process lists. */
   volatile @Nullable String database;
 
+  final TemporaryTables temporaryTables;
   SessionVariables variables;
   Diagnostics diagnostics = Diagnostics.NONE;
 
@@ -67,6 +68,7 @@ final class SessionState implements SessionView {
     this.nodeStatus = nodeStatus;
 
     variables = new SessionVariables(declared);
+    temporaryTables = new TemporaryTables(aggregator);
   }
 
   Client client() {
@@ -114,7 +116,12 @@ final class SessionState implements SessionView {
 
   @Override
   public Optional<TableSchema> temporaryTable(String databaseName, String name) {
-    return Optional.empty();
+    return temporaryTables.find(databaseName, name);
+  }
+
+  @Override
+  public long namespace() {
+    return temporaryTables.isEmpty() ? 0 : client.connectionId();
   }
 
   @Override

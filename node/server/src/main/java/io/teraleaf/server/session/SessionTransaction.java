@@ -95,7 +95,11 @@ final class SessionTransaction {
     Transaction ending = open;
     open = null;
     if (ending != null) {
-      outcome.accept(ending);
+      try {
+        outcome.accept(ending);
+      } finally {
+        state.temporaryTables.purge();
+      }
     }
   }
 

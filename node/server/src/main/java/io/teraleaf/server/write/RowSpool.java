@@ -94,14 +94,18 @@ public final class RowSpool implements BatchStream {
   @Override
   public void close() {
     memory.close();
+    held.clear();
     if (mapping != null) {
       mapping.close();
+      mapping = null;
     }
     if (output != null) {
       output.close();
+      output = null;
     }
     if (file != null) {
       folder.disk().delete(file);
+      file = null;
     }
   }
 }

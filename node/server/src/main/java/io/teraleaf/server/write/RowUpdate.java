@@ -69,6 +69,10 @@ final class RowUpdate {
     if (notes.count() > 0) {
       warnings.addAll(notes.entries(), notes.count());
     }
+    return completion(matched, changed, warnings);
+  }
+
+  static Completion completion(long matched, long changed, Warnings warnings) {
     return new Completion(
         changed,
         matched,

@@ -35,6 +35,11 @@ public record WriteContext(
     return queries.apply(plan, query);
   }
 
+  /** A context in which the one query that is started gives these rows. */
+  WriteContext reading(BatchStream rows) {
+    return new WriteContext(scope, query, (_, _) -> rows, generatesIdForZero);
+  }
+
   /** Runs subqueries, and gives the context in which expressions find their results. */
   WriteContext after(List<Query.Subquery> subqueries) {
     return subqueries.isEmpty()

@@ -60,7 +60,21 @@ public final class Writes {
     return sink.finish(Tally::ofLoad);
   }
 
-  public Written update(Statement.Update update, WriteContext start) {
+  public Written change(Statement.ChangeSeveral several, WriteContext start) {
+    try (SeveralChanges changes =
+        new SeveralChanges(several, spools, start.after(several.rows().subqueries()))) {
+      return changes.run(this::change);
+    }
+  }
+
+  public Written change(Statement.Change change, WriteContext context) {
+    return switch (change) {
+      case Statement.Update update -> update(update, context);
+      case Statement.Delete delete -> delete(delete, context);
+    };
+  }
+
+  private Written update(Statement.Update update, WriteContext start) {
     TableSchema table = start.scope().writing(update.table());
     WriteContext context = start.after(update.rows().subqueries());
     RowAssigner assigner =
@@ -70,7 +84,7 @@ public final class Writes {
     return new Written(rows.run(rootOf(update.rows()), update.joined()), 0);
   }
 
-  public Written delete(Statement.Delete delete, WriteContext context) {
+  private Written delete(Statement.Delete delete, WriteContext context) {
     TableSchema table = context.scope().writing(delete.table());
     long count =
         RowsToChange.forEach(

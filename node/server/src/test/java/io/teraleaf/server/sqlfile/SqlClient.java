@@ -26,7 +26,7 @@ final class SqlClient implements AutoCloseable {
   private static final Pattern PREPARABLE =
       Pattern.compile("(?i)^(SELECT|INSERT|REPLACE|UPDATE|DELETE)\\b");
   private static final Pattern CREATE_TABLE =
-      Pattern.compile("(?i)^CREATE\\s+(?=(REFERENCE\\s+)?TABLE\\b)");
+      Pattern.compile("(?i)^CREATE\\s+(?=(REFERENCE\\s+)?(TEMPORARY\\s+)?TABLE\\b)");
   private static final Pattern LOADED_FILE = Pattern.compile("(?i)\\bINFILE\\s+'([^']*)'");
 
   /** What a statement gave: rows, or else a count. */

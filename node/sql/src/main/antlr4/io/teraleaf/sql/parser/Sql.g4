@@ -29,13 +29,13 @@ statement
     ('(' (loadTarget (',' loadTarget)*)? ')' loadOption*)? ('SET' assignments)?
     upsert?                                                                           # loadData
   | 'CREATE' databaseWord ifNotExists? identifier createOption*                       # createDatabase
-  | 'CREATE' (rowstore='ROWSTORE' | 'COLUMNSTORE')? reference='REFERENCE'? 'TABLE'
+  | 'CREATE' (rowstore='ROWSTORE' | 'COLUMNSTORE')? reference='REFERENCE'? temporary='TEMPORARY'? 'TABLE'
     ifNotExists? tableName
     ('(' tableElement (',' tableElement)* ')')? (createOption (','? createOption)*)?
     ( 'PARTITION' {refuse("PARTITION BY");}
-    | ('AS' | 'SELECT') {refuse("CREATE TABLE ... SELECT");}
+    | (replace='REPLACE' | ignore='IGNORE')? 'AS'? queryExpression
     )?                                                                                # createTable
-  | 'CREATE' store=('ROWSTORE' | 'COLUMNSTORE')? 'TABLE' ifNotExists? name=tableName
+  | 'CREATE' store=('ROWSTORE' | 'COLUMNSTORE')? temporary='TEMPORARY'? 'TABLE' ifNotExists? name=tableName
     ('LIKE' model=tableName | '(' 'LIKE' model=tableName ')')                         # createTableLike
   | 'CREATE' unique='UNIQUE'? 'INDEX' identifier indexType? 'ON' tableName indexType?
     keyParts indexOption* alterOption* indexCondition?                                # createIndex
@@ -45,7 +45,8 @@ statement
   | 'DROP' 'INDEX' identifier 'ON' tableName alterOption*                             # dropIndex
   | 'ALTER' 'TABLE' tableName (alterOption ',')* alteration (',' alterOption)*        # alterTable
   | 'DROP' databaseWord ifExists? identifier                                          # dropDatabase
-  | 'DROP' tableWord ifExists? tableName (',' tableName)* ('RESTRICT' | 'CASCADE')?   # dropTables
+  | 'DROP' temporary='TEMPORARY'? tableWord ifExists? tableName (',' tableName)*
+    ('RESTRICT' | 'CASCADE')?                                                         # dropTables
   | 'TRUNCATE' 'TABLE'? tableName                                                     # truncate
   | 'OPTIMIZE' ('LOCAL' | 'NO_WRITE_TO_BINLOG')? tableWord tableName (',' tableName)*
     how=('FLUSH' | 'FULL')? ('LEAF' leaf=STRING)?                                     # optimize
@@ -95,11 +96,11 @@ update: 'UPDATE' 'LOW_PRIORITY'? ignore='IGNORE'? relations 'SET' assignments ro
 delete
   : 'DELETE' 'LOW_PRIORITY'? 'QUICK'? ('IGNORE' {refuse("DELETE IGNORE");})?
     ( 'FROM' tableName ('AS'? alias=identifier)? partitionSelection? rowChoice
-    | (deleteTarget 'FROM' | 'FROM' deleteTarget 'USING') relations ('WHERE' expression)?
+    | (deleteTargets 'FROM' | 'FROM' deleteTargets 'USING') relations ('WHERE' expression)?
     )
   ;
 
-deleteTarget: tableName ('.' '*')? (',' {refuse("changing several tables in one statement");})?;
+deleteTargets: tableName ('.' '*')? (',' tableName ('.' '*')?)*;
 rowChoice: ('WHERE' expression)? orderBy? ('LIMIT' count=(INTEGER | '?'))?;
 row: 'ROW'? '(' (expression (',' expression)*)? ')';
 assignments: columnName assign expression (',' columnName assign expression)*;
@@ -358,7 +359,7 @@ nonReserved
   | 'LEVEL' | 'LOCAL' | 'NAMES' | 'NATIONAL' | 'NULLCOLS' | 'OFFSET' | 'ONLY' | 'PROCESSLIST'
   | 'PROFILE' | 'QUERY' | 'QUICK' | 'REFERENCE' | 'REPEATABLE' | 'ROLLBACK' | 'ROWSTORE'
   | 'SAVEPOINT' | 'SERIALIZABLE' | 'SESSION' | 'SHARD' | 'SIGNED' | 'SNAPSHOT' | 'SORT' | 'SPARSE'
-  | 'START' | 'STATUS' | 'TABLES' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
+  | 'START' | 'STATUS' | 'TABLES' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
   | 'BUILD' | 'DEFERRED' | 'EXTENDED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'

@@ -38,8 +38,8 @@ public sealed interface StatementNode {
   record UpdateNode(RowChoice rows, List<ColumnValue> assignments, boolean ignore)
       implements StatementNode {}
 
-  /** The target is the name or alias of one of the tables of {@code rows}. */
-  record DeleteNode(TableNode target, RowChoice rows) implements StatementNode {}
+  /** Each target is the name or alias of one of the tables of {@code rows}. */
+  record DeleteNode(List<TableNode> targets, RowChoice rows) implements StatementNode {}
 
   /** Each of the fields is a column's name or a user variable; with none, they are all columns. */
   record LoadNode(
@@ -82,12 +82,21 @@ public sealed interface StatementNode {
       List<KeyNode> keys,
       TableOptions options,
       @Nullable Collation collation,
-      String comment)
+      String comment,
+      boolean temporary)
+      implements Definition {}
+
+  /** CREATE TABLE ... SELECT. */
+  record CreateFilledNode(CreateTableNode table, SelectNode rows, OnDuplicate onDuplicate)
       implements Definition {}
 
   /** Without {@code rowstore}, the table is stored as its model is. */
   record CreateTableLike(
-      TableNode table, boolean ifNotExists, TableNode model, @Nullable Boolean rowstore)
+      TableNode table,
+      boolean ifNotExists,
+      TableNode model,
+      @Nullable Boolean rowstore,
+      boolean temporary)
       implements Definition {}
 
   /** A statement that makes, changes or removes a view or a procedure. */
@@ -126,7 +135,8 @@ public sealed interface StatementNode {
   /** DISABLE KEYS or ENABLE KEYS, which do nothing, as in InnoDB. */
   record SwitchKeysNode(TableNode table) implements Definition {}
 
-  record DropTablesNode(List<TableNode> tables, boolean ifExists) implements Definition {}
+  record DropTablesNode(List<TableNode> tables, boolean ifExists, boolean onlyTemporary)
+      implements Definition {}
 
   record TruncateNode(TableNode table) implements Definition {}
 

@@ -40,7 +40,7 @@ final class AssignmentBinder {
     int index =
         scope.resolve(assignment.column(), "field list").inputColumns().getFirst() - firstColumn;
     if (index < 0 || index >= table.columns().size()) {
-      throw SqlException.notSupported("changing several tables in one statement");
+      throw Scope.ambiguousColumn(assignment.column().toString(), "field list");
     }
     ColumnSchema column = table.columns().get(index);
     Expression value =

@@ -11,15 +11,20 @@ import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.ComputedColumn;
 import io.teraleaf.sql.statement.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,41 +38,55 @@ final class ChangeBinder {
   }
 
   Statement bind(StatementNode.UpdateNode update) {
-    ColumnName firstAssigned = update.assignments().getFirst().column();
-    QueryNode.From owner =
-        tablesOf(update.rows().from())
-            .filter(table -> mayHave(table, firstAssigned))
-            // A derived table's columns are not known yet, so it comes last.
-            .min(Comparator.comparing(QueryNode.DerivedTable.class::isInstance))
-            .orElseThrow(() -> Scope.unknownColumn(firstAssigned.toString(), "field list"));
-    TargetRows rows = new TargetRows(context, update.rows(), stored(owner, "UPDATE"));
-    Scope scope = rows.scope();
-    Inputs inputs = new Inputs(rows);
-    List<ComputedColumn> assignments =
-        new AssignmentBinder(context, rows.table(), scope, rows.firstColumn())
-            .bind(update.assignments(), name -> scope.resolve(name, "field list")).stream()
-                .map(inputs::assignment)
-                .toList();
-    return new Statement.Update(
-        rows.table(),
-        rows.query(allColumns(rows.table()), List.copyOf(inputs.others.keySet())),
-        assignments,
-        update.ignore(),
-        rows.isJoined());
+    Map<QueryNode.StoredTable, List<StatementNode.ColumnValue>> byTable = new LinkedHashMap<>();
+    for (StatementNode.ColumnValue assignment : update.assignments()) {
+      byTable
+          .computeIfAbsent(
+              ownerOf(assignment.column(), update.rows().from()), _ -> new ArrayList<>())
+          .add(assignment);
+    }
+    TargetRows rows = new TargetRows(context, update.rows(), List.copyOf(byTable.keySet()));
+    List<Part> parts = new ArrayList<>();
+    byTable.forEach((table, assignments) ->
+        parts.add(updateOf(rows, rows.target(table), assignments, update.ignore())));
+    return statement(rows, parts);
   }
 
   Statement bind(StatementNode.DeleteNode delete) {
-    TableNode target = delete.target();
-    QueryNode.From named =
-        tablesOf(delete.rows().from())
-            .filter(table -> goesBy(table, target.database(), target.name()))
-            .findFirst()
-            .orElseThrow(() ->
-                new SqlException(
-                    ErrorCode.UNKNOWN_TABLE_IN_SCOPE,
-                    "Unknown table '" + target.name() + "' in MULTI DELETE"));
-    TargetRows rows = new TargetRows(context, delete.rows(), stored(named, "DELETE"));
-    TableSchema table = rows.table();
+    Set<QueryNode.StoredTable> tables = new LinkedHashSet<>();
+    for (TableNode target : delete.targets()) {
+      if (!tables.add(named(target, delete.rows().from()))) {
+        throw new SqlException(
+            ErrorCode.TABLE_GIVEN_TWICE, "Not unique table/alias: '" + target.name() + "'");
+      }
+    }
+    TargetRows rows = new TargetRows(context, delete.rows(), List.copyOf(tables));
+    return statement(
+        rows, tables.stream().map(table -> deleteOf(rows, rows.target(table))).toList());
+  }
+
+  /** What the change of one table reads, and how it is made of a query that gives that. */
+  private record Part(List<Expression> values, Function<Query, Statement.Change> change) {}
+
+  private Part updateOf(
+      TargetRows rows,
+      TargetRows.Target target,
+      List<StatementNode.ColumnValue> written,
+      boolean ignore) {
+    Scope scope = rows.scope();
+    Inputs inputs = new Inputs(target);
+    List<ComputedColumn> assignments =
+        new AssignmentBinder(context, target.table(), scope, target.firstColumn())
+            .bind(written, name -> scope.resolve(name, "field list")).stream()
+                .map(inputs::assignment)
+                .toList();
+    return new Part(
+        rows.values(target, allColumns(target.table()), List.copyOf(inputs.others.keySet())),
+        query -> new Statement.Update(target.table(), query, assignments, ignore, rows.isJoined()));
+  }
+
+  private static Part deleteOf(TargetRows rows, TargetRows.Target target) {
+    TableSchema table = target.table();
     List<Integer> columns =
         table.options().reference()
             ? allColumns(table)
@@ -77,7 +96,44 @@ final class ChangeBinder {
                 .distinct()
                 .sorted()
                 .toList();
-    return new Statement.Delete(table, rows.query(columns, List.of()), columns, rows.isJoined());
+    return new Part(
+        rows.values(target, columns, List.of()),
+        query -> new Statement.Delete(table, query, columns, rows.isJoined()));
+  }
+
+  private static Statement statement(TargetRows rows, List<Part> parts) {
+    Query query = rows.query(parts.stream().flatMap(part -> part.values.stream()).toList());
+    if (parts.size() == 1) {
+      return parts.getFirst().change.apply(query);
+    }
+    List<Statement.Change> changes = new ArrayList<>();
+    for (Part part : parts) {
+      Plan types = new Plan.Values(part.values.stream().map(Expression::type).toList(), List.of());
+      changes.add(part.change.apply(new Query(types, List.of())));
+    }
+    return new Statement.ChangeSeveral(query, List.copyOf(changes));
+  }
+
+  private QueryNode.StoredTable ownerOf(ColumnName column, QueryNode.From from) {
+    return stored(
+        tablesOf(from)
+            .filter(table -> mayHave(table, column))
+            // A derived table's columns are not known yet, so it comes last.
+            .min(Comparator.comparing(QueryNode.DerivedTable.class::isInstance))
+            .orElseThrow(() -> Scope.unknownColumn(column.toString(), "field list")),
+        "UPDATE");
+  }
+
+  private QueryNode.StoredTable named(TableNode target, QueryNode.From from) {
+    return stored(
+        tablesOf(from)
+            .filter(table -> goesBy(table, target.database(), target.name()))
+            .findFirst()
+            .orElseThrow(() ->
+                new SqlException(
+                    ErrorCode.UNKNOWN_TABLE_IN_SCOPE,
+                    "Unknown table '" + target.name() + "' in MULTI DELETE")),
+        "DELETE");
   }
 
   private static Stream<QueryNode.From> tablesOf(QueryNode.From from) {
@@ -124,9 +180,9 @@ final class ChangeBinder {
     private final Set<Integer> assigned = new HashSet<>();
     private final Map<Expression, Integer> others = new LinkedHashMap<>();
 
-    Inputs(TargetRows rows) {
-      first = rows.firstColumn();
-      width = rows.table().columns().size();
+    Inputs(TargetRows.Target target) {
+      first = target.firstColumn();
+      width = target.table().columns().size();
     }
 
     ComputedColumn assignment(ComputedColumn assignment) {

@@ -75,6 +75,19 @@ final class ColumnBinder {
         node.comment());
   }
 
+  /** A column of a query's result, as one of this table. */
+  ColumnSchema adopt(ColumnSchema selected) {
+    boolean nullable = selected.nullable() && !primaryColumns.contains(selected.name());
+    return new ColumnSchema(
+        selected.name(),
+        ResultTables.storable(selected.type()),
+        nullable,
+        selected.defaultValue(),
+        false,
+        nullable && allSparse,
+        selected.comment());
+  }
+
   private boolean isNullable(ColumnNode node) {
     if (!primaryColumns.contains(node.name())) {
       return node.nullable() == null || node.nullable();

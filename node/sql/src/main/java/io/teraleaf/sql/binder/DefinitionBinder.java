@@ -20,9 +20,11 @@ import io.teraleaf.sql.describe.TableKeys;
 import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.statement.Statement;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Binds the statements that make, change or remove databases and tables. */
@@ -56,8 +58,12 @@ final class DefinitionBinder {
         String _ = Identifiers.checkDatabase(context.writableDatabaseName(restore.target()));
         yield restore;
       }
-      case CreateTableNode create -> new Statement.CreateTable(table(create), create.ifNotExists());
-      case CreateTableLike create -> new Statement.CreateTable(copy(create), create.ifNotExists());
+      case CreateTableNode create ->
+          new Statement.CreateTable(
+              table(create, List.of()), create.ifNotExists(), create.temporary(), null);
+      case StatementNode.CreateFilledNode create -> filled(create);
+      case CreateTableLike create ->
+          new Statement.CreateTable(copy(create), create.ifNotExists(), create.temporary(), null);
       case StatementNode.CreateIndexNode create -> {
         TableSchema table = context.writableTable(create.table());
         yield new Statement.CreateIndex(
@@ -75,7 +81,8 @@ final class DefinitionBinder {
         yield new Statement.SetVariables(List.of(), context.finish(Plans.ONE_ROW));
       }
       case DropTablesNode drop ->
-          new Statement.DropTables(tableNames(context, drop.tables()), drop.ifExists());
+          new Statement.DropTables(
+              tableNames(context, drop.tables()), drop.ifExists(), drop.onlyTemporary());
       case TruncateNode truncate -> new Statement.Truncate(context.writableTable(truncate.table()));
       case StatementNode.AnalyzeNode analyze ->
           new Statement.Analyze(analyze.tables().stream().map(context::writableTable).toList());
@@ -125,11 +132,28 @@ final class DefinitionBinder {
         model.comment());
   }
 
-  private TableSchema table(CreateTableNode create) {
+  private Statement filled(StatementNode.CreateFilledNode create) {
+    QueryBinder.Bound rows = new QueryBinder(context, null, false).bind(create.rows().query());
+    List<String> names =
+        rows.columns().stream().map(column -> Identifiers.checkColumn(column.name())).toList();
+    Identifiers.checkDistinct(names);
+    TableSchema table = table(create.table(), ResultTables.columns(context, rows.columns(), names));
+    return new Statement.CreateTable(
+        table,
+        create.table().ifNotExists(),
+        create.table().temporary(),
+        new Statement.Filling(
+            context.finish(rows.plan()),
+            names.stream().map(name -> table.indexOf(name).orElseThrow()).toList(),
+            create.onDuplicate()));
+  }
+
+  /** The selected columns come last, each as it is declared if it is. */
+  private TableSchema table(CreateTableNode create, List<ColumnSchema> selected) {
     DatabaseView database =
         context.database(context.writableDatabaseName(create.table().database()));
     String name = Identifiers.checkTable(create.table().name());
-    if (create.columns().isEmpty()) {
+    if (create.columns().isEmpty() && selected.isEmpty()) {
       throw new SqlException(
           ErrorCode.TABLE_WITHOUT_COLUMNS, "A table must have at least 1 column");
     }
@@ -140,16 +164,24 @@ final class DefinitionBinder {
         ErrorCode.TABLE_COMMENT_TOO_LONG,
         "table '" + name + "'");
     Collation collation = create.collation() == null ? database.collation() : create.collation();
+    ColumnBinder binder = new ColumnBinder(context, create, collation);
     List<ColumnSchema> columns =
-        create.columns().stream().map(new ColumnBinder(context, create, collation)::bind).toList();
+        new ArrayList<>(create.columns().stream().map(binder::bind).toList());
     Identifiers.checkDistinct(columns.stream().map(ColumnSchema::name).toList());
+    for (ColumnSchema column : selected) {
+      Optional<ColumnSchema> declared =
+          columns.stream().filter(other -> other.name().equalsIgnoreCase(column.name())).findAny();
+      declared.ifPresent(columns::remove);
+      columns.add(declared.orElseGet(() -> binder.adopt(column)));
+    }
+    SelectList.checkWidth(columns.size());
     TableSchema unkeyed =
         new TableSchema(
             0,
             0,
             database.name(),
             name,
-            columns,
+            List.copyOf(columns),
             List.of(),
             List.of(),
             List.of(),

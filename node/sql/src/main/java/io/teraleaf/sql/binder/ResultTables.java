@@ -38,6 +38,15 @@ final class ResultTables {
     return List.copyOf(columns);
   }
 
+  /** The type itself, unless it is a string that is longer than a column of its kind can be. */
+  static SqlType storable(SqlType type) {
+    return type.isString()
+            && type.kind() != TypeKind.TEXT
+            && type.length() > SqlType.MAX_VARCHAR_LENGTH
+        ? SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, type.collation())
+        : type;
+  }
+
   private static Optional<ColumnSchema> storedColumn(
       SessionView session, ResultColumn.Origin origin) {
     return session

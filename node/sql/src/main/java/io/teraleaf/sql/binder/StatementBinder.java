@@ -107,8 +107,8 @@ public final class StatementBinder {
   private static Query queryOf(Statement statement, String command) {
     return switch (statement) {
       case Statement.Select select -> select.query();
-      case Statement.Update update -> update.rows();
-      case Statement.Delete delete -> delete.rows();
+      case Statement.Change change -> change.rows();
+      case Statement.ChangeSeveral several -> several.rows();
       case Statement.Insert insert
           when insert.source() instanceof InsertSource.FromQuery(Query query) ->
           query;

@@ -13,22 +13,30 @@ import io.teraleaf.sql.plan.Query;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The rows that an UPDATE or a DELETE changes: those of one table, which may be part of a join. */
+/** The rows that an UPDATE or a DELETE changes: those of one table, or of some tables of a join. */
 final class TargetRows {
+  /** A table to change, whose columns are in the scope just before its row ids. */
+  record Target(TableSchema table, int rowIdColumn) {
+    int firstColumn() {
+      return rowIdColumn - table.columns().size();
+    }
+  }
+
   private final BindingContext context;
   private final RowChoice choice;
-  private final TableSchema table;
   private final Relation relation;
-  private final int rowIdColumn;
 
-  TargetRows(BindingContext context, RowChoice choice, QueryNode.StoredTable target) {
+  TargetRows(BindingContext context, RowChoice choice, List<QueryNode.StoredTable> targets) {
     this.context = context;
     this.choice = choice;
-    table = context.targetTable(target.table());
     // A table that is to be locked brings its row ids.
     QueryNode.Locking locking =
         new QueryNode.Locking(
-            List.of(new TableNode(table.database(), target.alias())), LockPolicy.WAIT);
+            targets.stream()
+                .map(target ->
+                    new TableNode(context.targetTable(target.table()).database(), target.alias()))
+                .toList(),
+            LockPolicy.WAIT);
     QueryNode query =
         new QueryNode(
             false,
@@ -41,11 +49,16 @@ final class TargetRows {
             null,
             List.of(locking));
     relation = new FromBinder(context, null, true, query).bind();
-    rowIdColumn = relation.locked().getFirst().column();
   }
 
-  TableSchema table() {
-    return table;
+  Target target(QueryNode.StoredTable stored) {
+    String database = context.databaseName(stored.table().database());
+    return relation.locked().stream()
+        .map(locked -> new Target(locked.table(), locked.column()))
+        .filter(target ->
+            scope().fields().get(target.firstColumn()).belongsTo(database, stored.alias()))
+        .findAny()
+        .orElseThrow();
   }
 
   /** The columns of all the statement's tables. */
@@ -53,25 +66,22 @@ final class TargetRows {
     return relation.scope();
   }
 
-  /** Where in the scope the columns of the table begin. */
-  int firstColumn() {
-    return rowIdColumn - table.columns().size();
-  }
-
   boolean isJoined() {
     return choice.from() instanceof QueryNode.JoinedTables;
   }
 
-  /**
-   * Gives the chosen columns of the table as they are stored, the other values, and the row ids.
-   */
-  Query query(List<Integer> columns, List<Expression> others) {
-    Plan rows = relation.plan();
-    List<Expression> stored = Plans.columnsOf(rows);
+  /** The chosen columns of a table as they are stored, the other values, and the row ids. */
+  List<Expression> values(Target target, List<Integer> columns, List<Expression> others) {
+    List<Expression> stored = Plans.columnsOf(relation.plan());
     List<Expression> values = new ArrayList<>();
-    columns.forEach(column -> values.add(stored.get(firstColumn() + column)));
+    columns.forEach(column -> values.add(stored.get(target.firstColumn() + column)));
     values.addAll(others);
-    values.add(stored.get(rowIdColumn));
+    values.add(stored.get(target.rowIdColumn));
+    return values;
+  }
+
+  Query query(List<Expression> values) {
+    Plan rows = relation.plan();
     if (choice.where() != null) {
       Expression condition =
           binder("where clause").withLiteralsAsParameters(true).bindCondition(choice.where());

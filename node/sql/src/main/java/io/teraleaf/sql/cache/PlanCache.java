@@ -35,6 +35,7 @@ public final class PlanCache {
   public record Key(
       String skeleton,
       @Nullable String database,
+      long namespace,
       String timeZone,
       DateOrder dateOrder,
       OptimizerRules rules,
@@ -43,6 +44,7 @@ public final class PlanCache {
       return new Key(
           shape.skeleton(),
           session.currentDatabase(),
+          session.namespace(),
           session.timeZone(),
           session.dateOrder(),
           session.optimizerRules(),

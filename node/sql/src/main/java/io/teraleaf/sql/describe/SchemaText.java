@@ -64,10 +64,11 @@ public final class SchemaText {
     if (!table.sortKey().equals(ascending(primary))) {
       lines.add("SORT KEY " + keyParts(table, table.sortKey()));
     }
-    return "CREATE %s%sTABLE %s (\n  %s\n)%s DEFAULT CHARSET=utf8mb4 COLLATE=%s%s%s"
+    return "CREATE %s%s%sTABLE %s (\n  %s\n)%s DEFAULT CHARSET=utf8mb4 COLLATE=%s%s%s"
         .formatted(
             options.rowstore() ? "ROWSTORE " : "",
             options.reference() ? "REFERENCE " : "",
+            table.isTemporary() ? "TEMPORARY " : "",
             SqlText.quoteName(table.name()),
             String.join(",\n  ", lines),
             options.firstAutoIncrement() > 1

@@ -106,6 +106,16 @@ final class DefinitionBuilder {
   }
 
   StatementNode table(CreateTableContext context) {
+    CreateTableNode table = definition(context);
+    return context.queryExpression() == null
+        ? table
+        : new StatementNode.CreateFilledNode(
+            table,
+            new StatementNode.SelectNode(expressions.queries().query(context.queryExpression()), 0),
+            WriteBuilder.onDuplicate(context.ignore, context.replace));
+  }
+
+  private CreateTableNode definition(CreateTableContext context) {
     List<ColumnNode> columns = new ArrayList<>();
 
     for (TableElementContext element : context.tableElement()) {
@@ -144,7 +154,8 @@ final class DefinitionBuilder {
         characterSet == null && collation == null
             ? null
             : CharacterSets.choose(characterSet, collation, Collation.DEFAULT),
-        comment);
+        comment,
+        context.temporary != null);
   }
 
   private static long firstAutoIncrement(Token number) {

@@ -94,7 +94,8 @@ final class StatementBuilder {
               Source.table(create.name),
               create.ifNotExists() != null,
               Source.table(create.model),
-              create.store == null ? null : Source.upperCase(create.store).equals("ROWSTORE"));
+              create.store == null ? null : Source.upperCase(create.store).equals("ROWSTORE"),
+              create.temporary != null);
       case CreateIndexContext create -> new KeyBuilder(source, expressions).createIndex(create);
       case SqlParser.AlterIndexContext alter ->
           new KeyBuilder(source, expressions).alterIndex(alter);
@@ -105,7 +106,8 @@ final class StatementBuilder {
           new StatementNode.DropDatabaseNode(
               Source.name(drop.identifier()), drop.ifExists() != null);
       case DropTablesContext drop ->
-          new DropTablesNode(tables(drop.tableName()), drop.ifExists() != null);
+          new DropTablesNode(
+              tables(drop.tableName()), drop.ifExists() != null, drop.temporary != null);
       case SqlParser.StoredObjectContext object ->
           ObjectBuilder.statement(source, object.objectStatement());
       case TruncateContext truncate -> new TruncateNode(Source.table(truncate.tableName()));

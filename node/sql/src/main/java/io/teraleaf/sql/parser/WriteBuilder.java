@@ -83,7 +83,7 @@ final class WriteBuilder {
   StatementNode delete(DeleteContext delete) {
     if (delete.relations() != null) {
       return new DeleteNode(
-          Source.table(delete.deleteTarget().tableName()),
+          delete.deleteTargets().tableName().stream().map(Source::table).toList(),
           new RowChoice(
               from(delete.relations()),
               expressions.optional(delete.expression()),
@@ -93,7 +93,7 @@ final class WriteBuilder {
     TableNode table = Source.table(delete.tableName());
     String alias = delete.alias == null ? table.name() : Source.name(delete.alias);
     return new DeleteNode(
-        new TableNode(null, alias),
+        List.of(new TableNode(null, alias)),
         rows(new QueryNode.StoredTable(table, alias, List.of()), delete.rowChoice()));
   }
 
@@ -147,7 +147,7 @@ final class WriteBuilder {
         upsert == null ? List.of() : assignments(upsert.assignments()));
   }
 
-  private static OnDuplicate onDuplicate(@Nullable Token ignore, @Nullable Token replace) {
+  static OnDuplicate onDuplicate(@Nullable Token ignore, @Nullable Token replace) {
     if (replace != null) {
       return new OnDuplicate.Replace();
     }

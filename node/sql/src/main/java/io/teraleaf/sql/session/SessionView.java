@@ -30,6 +30,9 @@ public interface SessionView {
   /** A table of this connection, which hides any other table or view of its name. */
   Optional<TableSchema> temporaryTable(String database, String name);
 
+  /** Zero, unless the connection has temporary tables, and so can share no plan with others. */
+  long namespace();
+
   /** None if there is no such database. */
   StoredObjects objects(String database);
 

@@ -65,7 +65,7 @@ public sealed interface Statement {
       List<ComputedColumn> assignments,
       boolean ignore,
       boolean joined)
-      implements Statement {}
+      implements Change {}
 
   /**
    * A DELETE.
@@ -75,7 +75,22 @@ public sealed interface Statement {
    * @param joined whether a row id may come more than once, or be NULL
    */
   record Delete(TableSchema table, Query rows, List<Integer> columns, boolean joined)
-      implements Statement {}
+      implements Change {}
+
+  /**
+   * An UPDATE or a DELETE of several of the tables of a join.
+   *
+   * @param rows gives, side by side, what each of the changes reads
+   * @param changes all {@link Update} or all {@link Delete}; their own queries only tell the types
+   */
+  record ChangeSeveral(Query rows, List<Change> changes) implements Statement {}
+
+  /** An UPDATE or a DELETE of one table. */
+  sealed interface Change extends Statement {
+    TableSchema table();
+
+    Query rows();
+  }
 
   /** The index's id is 0, and its name is new to this version of the table. */
   record CreateIndex(TableSchema table, IndexSchema index) implements Statement {}
@@ -109,9 +124,15 @@ public sealed interface Statement {
   record DropDatabase(String name, boolean ifExists) implements Statement {}
 
   /** The table's id is 0. */
-  record CreateTable(TableSchema table, boolean ifNotExists) implements Statement {}
+  record CreateTable(
+      TableSchema table, boolean ifNotExists, boolean temporary, @Nullable Filling filling)
+      implements Statement {}
 
-  record DropTables(List<TableName> tables, boolean ifExists) implements Statement {}
+  /** The rows of CREATE TABLE ... SELECT, and the table's column for each of their columns. */
+  record Filling(Query rows, List<Integer> columns, OnDuplicate onDuplicate) {}
+
+  record DropTables(List<TableName> tables, boolean ifExists, boolean onlyTemporary)
+      implements Statement {}
 
   /** Changes the views or procedures of a database. */
   sealed interface DefineObject extends Statement {}
