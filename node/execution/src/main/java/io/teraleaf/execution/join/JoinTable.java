@@ -1,238 +1,151 @@
 package io.teraleaf.execution.join;
 
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.memory.MemoryBudget;
-import io.teraleaf.core.order.RowHashes;
-import io.teraleaf.core.type.Layout;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a join's build side, found by their keys. Once made, many threads may probe it.
  *
- * <p>Rows of one hash form a chain. A chain's first row is found in a table of hashes or, where a
- * single integer key is dense, in an array indexed by the key.
+ * <p>A NULL in a test key may equal anything. So the rows are in parts by which of those keys are
+ * NULL, and a part is indexed, when a probe row first needs it, by the keys that both have. Other
+ * joins have one part and one index.
  */
 public final class JoinTable {
-  static final int NONE = -1;
+  /** {@code verdicts} are set by any thread, and empty unless the build side is judged. */
+  private record Part(int nullKeys, Batch rows, byte[] verdicts, Map<Integer, Lookup> lookups) {}
 
-  private static final int MAX_ROWS = 1 << 28;
+  /**
+   * A way to find partners.
+   *
+   * @param probeKeys the columns of a probe row that the index is asked for
+   * @param best the verdict that equal keys can give
+   * @param visited the first rows of the chains that have had that verdict as a whole
+   */
+  record Lookup(
+      KeyIndex index,
+      List<Integer> probeKeys,
+      byte best,
+      Batch rows,
+      byte[] verdicts,
+      boolean[] visited) {}
 
-  /** An array is used while it has at most this many places for each row. */
-  private static final int MAX_PLACES_PER_ROW = 8;
-
-  private final Plan.HashJoin join;
-  private final Batch rows;
-  private final Batch keys;
-  private final List<SqlType> keyTypes;
+  private final JoinShape shape;
   private final MemoryBudget memory;
+  private final QueryContext context;
+  private final List<Part> parts = new ArrayList<>(1);
+  private final Lookup main;
 
-  /** Pairs of a hash and its first row plus one; zero marks a free pair. */
-  private long[] slots = {};
-
-  private int @Nullable [] firstByKey;
-  private long lowestKey;
-
-  /** The next row of each row's chain; null while no chain has two. */
-  private int @Nullable [] next;
-
-  private int[] chainLengths = {};
-  private int longestChain;
-
-  /** Set by any thread, and read once they have all ended. */
-  private final boolean @Nullable [] matched;
-
-  /** {@code memory} is charged for all but the rows and the keys themselves. */
-  public JoinTable(
-      Plan.HashJoin join, Batch rows, Batch keys, MemoryBudget memory, QueryContext context) {
-    if (rows.size() > MAX_ROWS) {
-      throw new SqlException(
-          ErrorCode.MEMORY_LIMIT,
-          "The smaller side of a join may have at most " + MAX_ROWS + " rows");
-    }
-    this.join = join;
-    this.rows = rows;
-    this.keys = keys;
+  /** {@code memory} is charged for all but the rows themselves. */
+  public JoinTable(JoinShape shape, Batch rows, MemoryBudget memory, QueryContext context) {
+    this.shape = shape;
     this.memory = memory;
-    keyTypes = new ArrayList<>();
-    join.keys().forEach(key -> keyTypes.add(key.build().type()));
-    boolean tracksMatches = join.preserved() == Plan.Preserved.BUILD;
-    memory.reserve(tracksMatches ? rows.size() : 0);
-    matched = tracksMatches ? new boolean[rows.size()] : null;
-    if (!hasOneIntegerKey() || !indexByKey((LongVector) keys.column(0))) {
-      indexByHash(context);
+    this.context = context;
+    for (NullGroup group : NullGroup.of(rows, shape.buildKeys(), shape.plainKeys())) {
+      int judged = shape.judgesBuild() ? group.rows().size() : 0;
+      memory.reserve(judged);
+      parts.add(new Part(group.nullKeys(), group.rows(), new byte[judged], new HashMap<>()));
     }
-    memory.release((long) Integer.BYTES * chainLengths.length);
-    chainLengths = new int[0];
+    main = lookup(parts.getFirst(), 0);
   }
 
-  /** Such a key's hash has no collisions. */
-  boolean hasOneIntegerKey() {
-    return keyTypes.size() == 1
-        && keyTypes.getFirst().layout() == Layout.LONG
-        && !join.keys().getFirst().nullSafe();
+  /** For pairs without a NULL in a test key. */
+  Lookup main() {
+    return main;
   }
 
-  private boolean indexByKey(LongVector key) {
-    long[] values = key.values();
-    long lowest = Long.MAX_VALUE;
-    long highest = Long.MIN_VALUE;
-    for (int row = 0; row < key.size(); row++) {
-      if (!key.isNull(row)) {
-        lowest = Math.min(lowest, values[row]);
-        highest = Math.max(highest, values[row]);
+  /** All that probe rows with these NULLs must try. */
+  synchronized List<Lookup> lookups(int nullKeys) {
+    List<Lookup> lookups = new ArrayList<>(parts.size());
+    for (Part part : parts) {
+      int ignored = nullKeys | part.nullKeys;
+      lookups.add(
+          ignored == 0 ? main : part.lookups.computeIfAbsent(ignored, _ -> lookup(part, ignored)));
+    }
+    return lookups;
+  }
+
+  private Lookup lookup(Part part, int ignoredTestKeys) {
+    List<Plan.JoinKey> keys = new ArrayList<>();
+    List<Integer> probeKeys = new ArrayList<>();
+    List<Integer> buildKeys = new ArrayList<>();
+    for (int key = 0; key < shape.buildKeys().size(); key++) {
+      if (key < shape.plainKeys() || (ignoredTestKeys >> (key - shape.plainKeys()) & 1) == 0) {
+        keys.add(shape.plan().keys().get(key));
+        probeKeys.add(shape.probeKeys().get(key));
+        buildKeys.add(shape.buildKeys().get(key));
       }
     }
-    long most = Math.min((long) MAX_PLACES_PER_ROW * key.size(), MAX_ROWS);
-    if (highest < lowest || Long.compareUnsigned(highest - lowest, most) >= 0) {
-      return false;
-    }
-    memory.reserve(Integer.BYTES * (highest - lowest + 1));
-    int[] first = new int[(int) (highest - lowest + 1)];
-    Arrays.fill(first, NONE);
-    for (int row = key.size() - 1; row >= 0; row--) {
-      if (!key.isNull(row)) {
-        int place = (int) (values[row] - lowest);
-        link(row, first[place]);
-        first[place] = row;
-      }
-    }
-    firstByKey = first;
-    lowestKey = lowest;
-    return true;
+    // An index that is made late may be made on a shared thread, which must wait for no other.
+    boolean late = ignoredTestKeys != 0;
+    KeyIndex index =
+        KeyIndex.of(
+            part.rows.select(buildKeys),
+            keys,
+            late ? 1 : context.workers().threads(),
+            memory,
+            context);
+    int visitable = settlesByKeys() ? part.verdicts.length : 0;
+    memory.reserve(visitable);
+    return new Lookup(
+        index,
+        probeKeys,
+        late ? Verdicts.UNKNOWN : Verdicts.MATCHED,
+        part.rows,
+        part.verdicts,
+        new boolean[visitable]);
   }
 
-  private void indexByHash(QueryContext context) {
-    int pairs =
-        keyTypes.isEmpty() ? 2 : 2 * Integer.highestOneBit(rows.size() + rows.size() / 2 + 1);
-    memory.reserve(2L * Long.BYTES * pairs);
-    slots = new long[2 * pairs];
-    // Backwards, so that a chain lists its rows in their order.
-    for (int end = rows.size(); end > 0; end -= Batch.TARGET_ROWS) {
-      context.checkCancelled();
-      int from = Math.max(0, end - Batch.TARGET_ROWS);
-      Batch part = keys.slice(from, end - from);
-      long[] hashes = RowHashes.of(part, keyTypes);
-      int[] usable = new int[part.size()];
-      markNullKeys(part, usable);
-      for (int row = part.size() - 1; row >= 0; row--) {
-        if (usable[row] != NONE) {
-          int slot = slotOf(hashes[row]);
-          link(from + row, (int) slots[slot + 1] - 1);
-          slots[slot] = hashes[row];
-          slots[slot + 1] = 1L + from + row;
-        }
-      }
-    }
+  private boolean settlesByKeys() {
+    return !shape.plan().kind().givesRightColumns() && !shape.hasConditions();
   }
 
-  /** The pair that holds a hash, or else the free one where it belongs. */
-  private int slotOf(long hash) {
-    long[] table = slots;
-    int mask = table.length - 2;
-    int slot = (int) hash & mask;
-    while (table[slot] != hash && table[slot + 1] != 0) {
-      slot = (slot + 2) & mask;
-    }
-    return slot;
-  }
-
-  private void link(int row, int following) {
-    if (following == NONE) {
-      longestChain = Math.max(longestChain, 1);
-      return;
-    }
-    if (next == null) {
-      memory.reserve(2L * Integer.BYTES * rows.size());
-      next = new int[rows.size()];
-      Arrays.fill(next, NONE);
-      chainLengths = new int[rows.size()];
-    }
-    next[row] = following;
-    chainLengths[row] = chainLengths[following] + 1;
-    longestChain = Math.max(longestChain, chainLengths[row] + 1);
-  }
-
-  private void markNullKeys(Batch someKeys, int[] marks) {
-    for (int key = 0; key < keyTypes.size(); key++) {
-      boolean[] nulls = someKeys.column(key).nulls();
-      if (nulls != null && !join.keys().get(key).nullSafe()) {
-        for (int row = 0; row < marks.length; row++) {
-          marks[row] = nulls[row] ? NONE : marks[row];
-        }
-      }
-    }
-  }
-
-  /** For each row of keys, the first row of the chain with its hash, or {@link #NONE}. */
-  int[] firstRows(Batch probeKeys) {
-    int[] first = new int[probeKeys.size()];
-    int[] byKey = firstByKey;
-    if (byKey != null) {
-      long[] values = ((LongVector) probeKeys.column(0)).values();
-      for (int row = 0; row < first.length; row++) {
-        long place = values[row] - lowestKey;
-        first[row] = Long.compareUnsigned(place, byKey.length) < 0 ? byKey[(int) place] : NONE;
-      }
-    } else {
-      lookUp(RowHashes.of(probeKeys, keyTypes), first);
-    }
-    markNullKeys(probeKeys, first);
-    return first;
-  }
-
-  private void lookUp(long[] hashes, int[] first) {
-    long[] table = slots;
-    int mask = table.length - 2;
-    // The first pass has no branches, so its cache misses overlap.
-    for (int row = 0; row < first.length; row++) {
-      first[row] = (int) table[((int) hashes[row] & mask) + 1] - 1;
-    }
-    for (int row = 0; row < first.length; row++) {
-      if (table[(int) hashes[row] & mask] != hashes[row]) {
-        first[row] = (int) table[slotOf(hashes[row]) + 1] - 1;
-      }
-    }
-  }
-
-  int @Nullable [] next() {
-    return next;
-  }
-
-  /** The most rows that one probe row can meet. */
-  public int longestChain() {
-    return longestChain;
+  /** Whether a probe row may meet so many rows that a morsel would hold a thread for long. */
+  public boolean isSlowToProbe() {
+    return !settlesByKeys() && (shape.hasTestKeys() || main.index.hasLongChain());
   }
 
   /** How rows are found, for a profile. */
   public String kernel() {
-    if (keyTypes.isEmpty()) {
-      return "nested-loops";
+    return shape.buildKeys().isEmpty() ? "nested-loops" : main.index.kernel();
+  }
+
+  JoinShape shape() {
+    return shape;
+  }
+
+  /**
+   * What the build rows give by themselves once all probing has ended, in pieces that any thread
+   * may work out.
+   */
+  public List<Supplier<List<Batch>>> remainder() {
+    List<Supplier<List<Batch>>> pieces = new ArrayList<>();
+    for (Part part : parts) {
+      for (int start = 0; start < part.verdicts.length; start += Batch.TARGET_ROWS) {
+        int from = start;
+        int count = Math.min(Batch.TARGET_ROWS, part.verdicts.length - from);
+        pieces.add(() ->
+            JoinOutput.bounded(JoinOutput.ofBuild(shape, part.rows, part.verdicts, from, count)));
+      }
     }
-    return firstByKey == null ? "hash-join" : "join-by-array";
+    return pieces;
   }
 
-  Plan.HashJoin join() {
-    return join;
+  /** The join's rows for a whole probe side, and then the {@link #remainder}. */
+  public BatchStream join(Supplier<@Nullable Batch> probe, Prober prober) {
+    return BatchStream.concat(2, phase -> phase == 0 ? prober.joinAll(probe) : remainderStream());
   }
 
-  Batch rows() {
-    return rows;
-  }
-
-  Batch keys() {
-    return keys;
-  }
-
-  boolean @Nullable [] matched() {
-    return matched;
+  BatchStream remainderStream() {
+    List<Supplier<List<Batch>>> pieces = remainder();
+    return BatchStream.concat(pieces.size(), piece -> BatchStream.of(pieces.get(piece).get()));
   }
 }

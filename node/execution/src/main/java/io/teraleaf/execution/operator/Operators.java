@@ -6,7 +6,6 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.execution.query.TableSource;
 import io.teraleaf.execution.scan.ScanPool;
-import io.teraleaf.sql.optimizer.Estimates;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
 import java.util.List;
@@ -33,8 +32,8 @@ public abstract class Operators {
       }
 
       @Override
-      Estimates estimates() {
-        return new Estimates(_ -> 0);
+      long tableRows(Plan.Scan scan) {
+        throw new IllegalArgumentException("a scan on the wrong kind of node");
       }
     }.build(plan);
   }
@@ -56,8 +55,8 @@ public abstract class Operators {
       }
 
       @Override
-      Estimates estimates() {
-        return new Estimates(scan -> new ScanOperator(scan, tables, pool, context).tableRows());
+      long tableRows(Plan.Scan scan) {
+        return new ScanOperator(scan, tables, pool, context).tableRows();
       }
     }.build(plan);
   }
@@ -65,8 +64,8 @@ public abstract class Operators {
   /** Null for an operator that every kind of node runs alike. */
   abstract @Nullable Operator ofThisNode(Plan plan);
 
-  /** From the sizes that tables have now, as far as this node knows them. */
-  abstract Estimates estimates();
+  /** About how many rows a scan's table has on this leaf now. */
+  abstract long tableRows(Plan.Scan scan);
 
   final Operator build(Plan plan) {
     Operator own = ofThisNode(plan);

@@ -61,7 +61,12 @@ public final class Partitioner {
   }
 
   public void add(Batch rows) {
-    long[] hashes = RowHashes.of(rows, keyTypes);
+    add(rows, rows);
+  }
+
+  /** As {@link #add(Batch)}, by the first columns of {@code keys}. */
+  public void add(Batch rows, Batch keys) {
+    long[] hashes = RowHashes.of(keys, keyTypes);
     // Placement uses the hash's high bits and tables its low ones, so it is multiplied anew.
     long multiplier = Hashes.mix(level + 1L) | 1;
     int[] partitions = new int[hashes.length];
