@@ -28,8 +28,11 @@ import picocli.CommandLine.Option;
 public final class TpchBenchmark implements Callable<Integer> {
   enum Work {
     QUERIES,
-    LEAVES
+    LEAVES,
+    GROUPS
   }
+
+  private static final long GROUPED_ROWS_AT_SCALE_ONE = 100_000_000;
 
   @Option(
       names = "--cases",
@@ -104,6 +107,7 @@ public final class TpchBenchmark implements Callable<Integer> {
       switch (work) {
         case QUERIES -> queries.onOneProcess();
         case LEAVES -> queries.onTwoLeaves();
+        case GROUPS -> new ManyGroups(bench, Math.round(scale * GROUPED_ROWS_AT_SCALE_ONE)).run();
       }
     }
     System.out.printf(
