@@ -29,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -179,6 +180,27 @@ class SpillingTest {
     TestTable.Result result = table.run(total, true, SMALL_BUDGET);
     assertThat(result.rows()).containsExactly(List.of(Value.of(BigInteger.valueOf(120_000))));
     assertThat(result.profileText()).contains("pass-on").doesNotContain("spilled_bytes");
+  }
+
+  @Test
+  void aPartialAggregateWaitsForASlowReaderAndHoldsUpNoOtherQuery() {
+    fill(200_000, 1, false);
+    List<QueryContext> contexts =
+        Stream.generate(() -> table.newContext(true, SMALL_BUDGET)).limit(3).toList();
+    List<ResultStream> stalled =
+        contexts.stream().map(context -> table.start(sumByKey(true), context)).toList();
+    List<Integer> firstSizes = stalled.stream().map(rows -> rows.next().size()).toList();
+
+    assertThat(table.run(countBySum(sumByKey(false)), true).rows())
+        .containsExactly(sumAndCount(1, 200_000));
+    int[] rows = {firstSizes.getFirst()};
+    stalled.getFirst().forEach(batch -> rows[0] += batch.size());
+    assertThat(rows[0]).isEqualTo(200_000);
+    assertThat(table.executor.spillFolder().writtenBytes()).isZero();
+    contexts.get(1).cancel();
+    assertFails(() -> stalled.get(1).forEach(_ -> {}), ErrorCode.INTERRUPTED);
+    stalled.getLast().close();
+    contexts.forEach(QueryContext::close);
   }
 
   private List<Plan> spillingPlans() {

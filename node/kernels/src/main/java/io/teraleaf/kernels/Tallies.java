@@ -35,6 +35,21 @@ public final class Tallies {
     }
   }
 
+  public static long total(long[] values, int rows) {
+    long total = 0;
+    for (int i = 0; i < rows; i++) {
+      total += values[i];
+    }
+    return total;
+  }
+
+  public static void sumValues(int[] groups, long[] values, int rows, long[] sums) {
+    int mask = sums.length - 1;
+    for (int i = 0; i < rows; i++) {
+      sums[groups[i] & mask] += values[i];
+    }
+  }
+
   /** As {@link #sum}, where each row's group is the low bits of its int and its code the rest. */
   public static void sumJoint(int[] joint, long extra, int rows, long[] sums) {
     int mask = sums.length - 1;

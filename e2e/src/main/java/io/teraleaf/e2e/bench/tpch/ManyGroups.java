@@ -1,19 +1,20 @@
 package io.teraleaf.e2e.bench.tpch;
-import java.sql.Connection;
+
 import io.teraleaf.e2e.bench.DuckDbEngine;
 import io.teraleaf.e2e.bench.Engine;
+import io.teraleaf.e2e.bench.TeraleafEngine;
 import io.teraleaf.e2e.console.Figures;
-import java.nio.file.Files;
+import io.teraleaf.e2e.jdbc.Sql;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.SplittableRandom;
-import io.teraleaf.e2e.jdbc.Sql;
-import io.teraleaf.e2e.bench.TeraleafEngine;
-import java.io.Writer;
 
 /**
  * Groups rows by a key that has half as many values. The keys are spread over all 64 bits and come
@@ -57,7 +58,8 @@ record ManyGroups(Bench bench, long rows) {
       theirs[turn] = seconds(duckDb, expected);
     }
     String title =
-        "%s rows into %s groups".formatted(Figures.count((double) rows), Figures.count((double) groups));
+        "%s rows into %s groups"
+            .formatted(Figures.count((double) rows), Figures.count((double) groups));
     double theirMedian = Figures.median(theirs);
     bench
         .findings()
@@ -115,7 +117,8 @@ record ManyGroups(Bench bench, long rows) {
         duckDb,
         "DROP TABLE IF EXISTS facts",
         CREATE,
-        "COPY facts FROM %s (FORMAT csv, HEADER false, AUTO_DETECT false)".formatted(Sql.quote(file)),
+        "COPY facts FROM %s (FORMAT csv, HEADER false, AUTO_DETECT false)"
+            .formatted(Sql.quote(file)),
         "CHECKPOINT");
     Files.delete(file);
   }

@@ -3,53 +3,144 @@ package io.teraleaf.core.order;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.stream.IntStream;
 
-/** One stable pass of a sort: every layout is turned into ordered longs, which sort by digits. */
+/**
+ * A stable sort of row numbers by one column after another. Every layout is turned into ordered
+ * longs, which sort by digits. A column is read only for the rows that those before it left tied.
+ */
 final class RadixSort {
-
   /** Below this, clearing the digit counters costs more than comparing. */
   private static final int MIN_ROWS = 256;
 
-  private RadixSort() {}
+  private final int[] order;
+  private final long[] keys;
+  private final KeySort sort;
 
-  /** Reorders the row numbers by one column; the argument may be overwritten. */
-  static int[] byColumn(int[] order, ColumnVector column, Collation collation, boolean descending) {
+  /** The start and end of each stretch of {@link #order} whose rows are equal so far. */
+  private IntArrayList ties;
+
+  private int tiedRows;
+
+  private RadixSort(int[] order) {
+    this.order = order;
+    keys = new long[order.length];
+    sort = new KeySort(keys, order);
+    ties = IntArrayList.of(0, order.length);
+    tiedRows = order.length;
+  }
+
+  static int[] order(Batch rows, RowOrder by) {
+    int[] order = IntStream.range(0, rows.size()).toArray();
+    IntComparator comparator = (a, b) -> by.compare(rows, a, rows, b);
     if (order.length < MIN_ROWS) {
-      int sign = descending ? -1 : 1;
-      IntArrays.mergeSort(
-          order, (a, b) -> sign * RowOrder.compare(column, a, column, b, collation));
-      return order;
-    }
-    long[] values = orderedLongs(column, collation);
-    boolean[] nulls = column.nulls();
-    long flip = descending ? -1 : 0;
-    long[] keys = new long[order.length];
-    for (int i = 0; i < keys.length; i++) {
-      keys[i] = (nulls != null && nulls[order[i]] ? 0 : values[order[i]]) ^ flip;
-    }
-    KeySort sort = new KeySort(keys, order);
-    sort.sort(0, order.length);
-    if (nulls != null) {
-      for (int i = 0; i < keys.length; i++) {
-        keys[i] = nulls[order[i]] == descending ? 1 : 0;
-      }
-      sort.sort(0, order.length);
+      IntArrays.mergeSort(order, comparator);
+    } else {
+      new RadixSort(order).sort(rows, by, comparator);
     }
     return order;
+  }
+
+  private void sort(Batch rows, RowOrder by, IntComparator comparator) {
+    for (int index = 0; index < by.keys().size(); index++) {
+      if (tiedRows < MIN_ROWS) {
+        int[] spare = tiedRows == 0 ? order : order.clone();
+        for (int tie = 0; tie < ties.size(); tie += 2) {
+          IntArrays.mergeSort(order, ties.getInt(tie), ties.getInt(tie + 1), comparator, spare);
+        }
+        return;
+      }
+      SortColumn key = by.keys().get(index);
+      ColumnVector column = rows.column(key.column());
+      boolean[] nulls = column.nulls();
+      if (nulls != null) {
+        sortByNulls(nulls, key.descending());
+        findTies();
+      }
+      boolean untouched = index == 0 && nulls == null;
+      sortByValues(
+          untouched ? column : ofTiedRows(column),
+          by.types().get(key.column()).collation(),
+          key.descending());
+      if (index + 1 < by.keys().size()) {
+        findTies();
+      }
+    }
+  }
+
+  private void sortByNulls(boolean[] nulls, boolean descending) {
+    for (int tie = 0; tie < ties.size(); tie += 2) {
+      int end = ties.getInt(tie + 1);
+      for (int place = ties.getInt(tie); place < end; place++) {
+        keys[place] = nulls[order[place]] == descending ? 1 : 0;
+      }
+      sort.sort(ties.getInt(tie), end);
+    }
+  }
+
+  private ColumnVector ofTiedRows(ColumnVector column) {
+    if (tiedRows == order.length) {
+      return column.gather(order, tiedRows);
+    }
+    int[] rows = new int[tiedRows];
+    for (int tie = 0, count = 0; tie < ties.size(); tie += 2) {
+      int end = ties.getInt(tie + 1);
+      for (int place = ties.getInt(tie); place < end; place++) {
+        rows[count++] = order[place];
+      }
+    }
+    return column.gather(rows, tiedRows);
+  }
+
+  private void sortByValues(ColumnVector tied, Collation collation, boolean descending) {
+    long[] values = orderedLongs(tied, collation);
+    boolean[] nulls = tied.nulls();
+    long flip = descending ? -1 : 0;
+    for (int tie = 0, first = 0; tie < ties.size(); tie += 2) {
+      int start = ties.getInt(tie);
+      int count = ties.getInt(tie + 1) - start;
+      // NULLs have been put apart, and what their slots hold must not order them.
+      boolean areNull = nulls != null && nulls[first];
+      for (int i = 0; i < count; i++) {
+        keys[start + i] = areNull ? 0 : values[first + i] ^ flip;
+      }
+      sort.sort(start, start + count);
+      first += count;
+    }
+  }
+
+  private void findTies() {
+    IntArrayList finer = new IntArrayList();
+    tiedRows = 0;
+    for (int tie = 0; tie < ties.size(); tie += 2) {
+      int last = ties.getInt(tie + 1);
+      for (int start = ties.getInt(tie), end = start; start < last; start = end) {
+        while (end < last && keys[end] == keys[start]) {
+          end++;
+        }
+        if (end - start > 1) {
+          finer.add(start);
+          finer.add(end);
+          tiedRows += end - start;
+        }
+      }
+    }
+    ties = finer;
   }
 
   private static long[] orderedLongs(ColumnVector column, Collation collation) {
     if (column instanceof LongVector longs) {
       return longs.values();
     }
-    if (column instanceof WideVector wide
-        && IntStream.range(0, wide.size()).allMatch(wide::fitsLong)) {
+    if (column instanceof WideVector wide && wide.allFitLongs(0, wide.size())) {
       return wide.low();
     }
     long[] ordered = new long[column.size()];

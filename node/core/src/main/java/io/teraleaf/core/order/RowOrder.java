@@ -9,7 +9,6 @@ import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * An ordering of rows.
@@ -81,12 +80,7 @@ public record RowOrder(List<SqlType> types, List<SortColumn> keys) {
         return spread;
       }
     }
-    int[] order = IntStream.range(0, rows.size()).toArray();
-    for (SortColumn key : keys.reversed()) {
-      Collation collation = types.get(key.column()).collation();
-      order = RadixSort.byColumn(order, rows.column(key.column()), collation, key.descending());
-    }
-    return order;
+    return RadixSort.order(rows, this);
   }
 
   private boolean isSorted(Batch rows) {

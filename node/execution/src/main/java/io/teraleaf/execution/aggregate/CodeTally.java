@@ -129,6 +129,28 @@ sealed interface CodeTally {
     }
   }
 
+  /** Sums a term's array, which is filled already, and applies the rest once for each slot. */
+  record SumOfTerm(Term term, long[] sums) implements CodeTally {
+    @Override
+    public void add(Chunk chunk, ChunkSlots slots, int[] codes) {
+      long[] values = term.values();
+      if (values != null && slots.isUniform()) {
+        sums[slots.uniformSlot()] += Tallies.total(values, chunk.selected());
+      } else if (values != null) {
+        Tallies.sumValues(slots.each(), values, chunk.selected(), sums);
+      }
+    }
+
+    @Override
+    public ColumnVector results(int[] slots, int count, int[] rowCounts) {
+      long[] results = new long[count];
+      for (int i = 0; i < count; i++) {
+        results[i] = term.offset() * rowCounts[slots[i]] + term.factor() * sums[slots[i]];
+      }
+      return LongVector.of(results);
+    }
+  }
+
   record SumOfEntries(CodedData column, long[] entries, long[] sums) implements CodeTally {
     @Override
     public void add(Chunk chunk, ChunkSlots slots, int[] codes) {

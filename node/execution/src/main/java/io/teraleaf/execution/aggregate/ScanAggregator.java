@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>Slots indexed by the keys' codes, if there are few enough combinations. Each call is then
- *       tallied on its argument's codes if it can be, and otherwise fed decoded values.
+ *       tallied on its argument's codes or {@linkplain Terms term} if it can be, and otherwise fed
+ *       decoded values.
  *   <li>Hashing of decoded keys, which is also the way for rows in memory or picked by a seek.
  * </ol>
  */
@@ -71,6 +72,7 @@ final class ScanAggregator {
   private @Nullable Input keysAndArguments;
   private @Nullable Scratch scratch;
   private @Nullable CodeSpace space;
+  private @Nullable Terms terms;
 
   /** The plan's input is the cursor's scan, and none of its calls is DISTINCT. */
   ScanAggregator(
@@ -159,15 +161,11 @@ final class ScanAggregator {
     }
     int[] rowCounts = space.rowCounts();
     Map<Integer, CodeTally> tallies = new LinkedHashMap<>();
+    if (terms != null) {
+      terms.clear();
+    }
     for (Call call : calls) {
-      CodeTally tally =
-          call.bare
-              ? CodeTally.of(
-                  call.kind,
-                  call.column == null ? null : segment.column(call.column),
-                  rowCounts.length,
-                  kernels)
-              : null;
+      CodeTally tally = tally(call, morsel, rowCounts.length);
       if (tally != null) {
         tallies.put(call.index, tally);
       }
@@ -182,6 +180,28 @@ final class ScanAggregator {
     thread.settle();
     recorder.lap(stats, 0);
     return true;
+  }
+
+  private @Nullable CodeTally tally(Call call, Morsel.Stored morsel, int length) {
+    if (call.bare) {
+      return CodeTally.of(
+          call.kind,
+          call.column == null ? null : morsel.segment().column(call.column),
+          length,
+          kernels);
+    }
+    List<Expression> arguments = plan.calls().get(call.index).arguments();
+    boolean sums = call.kind == AggregateCall.Kind.SUM;
+    if (arguments.size() != 1 || !(sums || call.kind == AggregateCall.Kind.COUNT)) {
+      return null;
+    }
+    terms = terms == null ? new Terms(scanned, context, scratch().codes) : terms;
+    Term term = terms.summable(arguments.getFirst(), morsel);
+    if (term == null) {
+      return null;
+    }
+    recorder.kernel(stats, "sum-unchecked");
+    return sums ? new CodeTally.SumOfTerm(term, new long[length]) : new CodeTally.Rows();
   }
 
   /** Counts without cutting the morsel into chunks, where that is possible. */
@@ -232,6 +252,9 @@ final class ScanAggregator {
       chunkSlots.compute(chunk, keyData, slots.books());
       if (counter == null && tallies.length > 0) {
         chunkSlots.countRows(rowCounts);
+      }
+      if (terms != null) {
+        terms.compute(chunk);
       }
       for (CodeTally tally : tallies) {
         tally.add(chunk, chunkSlots, codes);

@@ -8,6 +8,7 @@ import io.teraleaf.execution.aggregate.MergingAggregation;
 import io.teraleaf.execution.aggregate.Results;
 import io.teraleaf.execution.aggregate.WholeGroupAggregation;
 import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.query.Pump;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
@@ -45,34 +46,45 @@ final class AggregateOperator extends BlockingOperator {
 
   @Override
   BatchStream compute() {
-    stream = aggregateInput().stream(context.workers());
+    stream =
+        passesOn()
+            ? Pump.start(context, sink -> push(_ -> sink, context.newRecorder()))
+            : aggregateInput(recorder).stream(context.workers());
     return stream;
+  }
+
+  private boolean passesOn() {
+    return aggregate.partial()
+        && !aggregate.keys().isEmpty()
+        && aggregation instanceof MergingAggregation;
   }
 
   @Override
   void drain(Function<Recorder, Consumer<Batch>> newSink) {
+    push(threadRecorder -> counting(newSink.apply(threadRecorder), threadRecorder), recorder);
+    close();
+  }
+
+  private void push(Function<Recorder, Consumer<Batch>> newSink, Recorder own) {
     List<Consumer<Batch>> readers = new ArrayList<>();
     List<Recorder> recorders = new ArrayList<>();
     Function<Recorder, Consumer<Batch>> newReader =
         threadRecorder -> {
           recorders.add(threadRecorder);
-          readers.add(counting(newSink.apply(threadRecorder), threadRecorder));
+          readers.add(newSink.apply(threadRecorder));
           return readers.getLast();
         };
-    if (aggregate.partial()
-        && !aggregate.keys().isEmpty()
-        && aggregation instanceof MergingAggregation merging) {
-      merging.passOnTo(newReader);
+    if (passesOn()) {
+      ((MergingAggregation) aggregation).passOnTo(newReader);
     }
-    recorder.start();
-    Results results = aggregateInput();
+    own.start();
+    Results results = aggregateInput(own);
     while (readers.size() < Math.clamp(results.pieces(), 1, context.workers().threads())) {
       var _ = newReader.apply(context.newRecorder());
     }
-    recorder.lap(stats, 0);
+    own.lap(stats, 0);
     recorders.forEach(Recorder::start);
     results.drain(context.workers(), readers);
-    close();
   }
 
   private Consumer<Batch> counting(Consumer<Batch> sink, Recorder threadRecorder) {
@@ -83,20 +95,22 @@ final class AggregateOperator extends BlockingOperator {
     };
   }
 
-  private Results aggregateInput() {
+  private Results aggregateInput(Recorder own) {
     if (aggregation instanceof WholeGroupAggregation) {
-      forEachInput(newSink(recorder));
+      forEachInput(newSink(own));
     } else if (aggregation instanceof MergingAggregation merging
         && aggregate.input() instanceof Plan.Scan
         && input instanceof ScanOperator scan) {
       if (FooterAnswers.applies(aggregate) && scan.answerWith(merging.newFooterAnswers())) {
-        recorder.kernel(stats, "metadata");
+        own.kernel(stats, "metadata");
       }
-      runUntimed(() ->
-          scan.consume(
-              (_, _) -> 0, thread -> merging.newScanSink(thread.cursor(), thread.recorder())));
+      own.lap(stats, 0);
+      scan.consume((_, _) -> 0, thread -> merging.newScanSink(thread.cursor(), thread.recorder()));
+      own.start();
     } else {
-      runUntimed(() -> input.drain(this::newSink));
+      own.lap(stats, 0);
+      input.drain(this::newSink);
+      own.start();
     }
     // A join below gives its memory back before the partitions need theirs.
     input.close();

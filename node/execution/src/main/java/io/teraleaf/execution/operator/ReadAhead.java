@@ -24,20 +24,18 @@ import org.jspecify.annotations.Nullable;
  * of each, so a slow reader holds little memory and no thread.
  */
 final class ReadAhead implements BatchStream {
-  private static final long PART_BYTES = 2 << 20;
+  private static final long MIN_PART_BYTES = 16 << 10;
+  private static final long MAX_PART_BYTES = 2 << 20;
 
   /** Some of a morsel's batches. The thread goes on to read the others. */
-  private record Part(Morsel morsel, ScanThread thread, List<Batch> batches, long bytes) {
-    boolean endsMorsel() {
-      return bytes < PART_BYTES;
-    }
-  }
+  private record Part(Morsel morsel, ScanThread thread, List<Batch> batches, long bytes) {}
 
   private final Iterator<Morsel> unread;
   private final Supplier<ScanThread> newThread;
   private final ScanPool pool;
   private final List<SqlType> types;
   private final MemoryBudget memory;
+  private final long partBytes;
   private final Deque<CompletableFuture<Part>> underWay = new ArrayDeque<>();
   private final Deque<ScanThread> idle = new ArrayDeque<>();
   private Iterator<Batch> ready = Collections.emptyIterator();
@@ -55,6 +53,10 @@ final class ReadAhead implements BatchStream {
     this.pool = pool;
     this.types = types;
     this.memory = memory;
+    // Two parts a thread then take an eighth of the budget, which a sort above leaves free.
+    partBytes =
+        Math.clamp(
+            memory.effectiveLimitBytes() / (16L * pool.threads()), MIN_PART_BYTES, MAX_PART_BYTES);
   }
 
   @Override
@@ -66,7 +68,8 @@ final class ReadAhead implements BatchStream {
       if (part == null) {
         return null;
       }
-      if (part.endsMorsel()) {
+      boolean endsMorsel = part.bytes < partBytes;
+      if (endsMorsel) {
         idle.add(part.thread);
       } else {
         underWay.addFirst(pool.submit(part.morsel, morsel -> readOn(morsel, part.thread)));
@@ -99,7 +102,7 @@ final class ReadAhead implements BatchStream {
     List<Batch> batches = new ArrayList<>();
     long bytes = 0;
     int rows = 0;
-    while (bytes < PART_BYTES) {
+    while (bytes < partBytes) {
       Batch batch = thread.nextPiece();
       if (batch == null) {
         break;

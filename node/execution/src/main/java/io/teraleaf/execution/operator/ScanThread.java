@@ -30,6 +30,7 @@ final class ScanThread {
   private final ScanCursor cursor;
   private final List<UnaryOperator<Batch>> mappers = new ArrayList<>();
   private Iterator<Batch> pieces = Collections.emptyIterator();
+  private Consumer<Chunk> narrowing = _ -> {};
 
   ScanThread(TableScan scan, List<Integer> columns, List<Stage> stages, QueryContext context) {
 
@@ -51,6 +52,11 @@ final class ScanThread {
     return cursor;
   }
 
+  /** Lets the reader deselect rows that it has no use for, before their columns are decoded. */
+  void narrowBy(Consumer<Chunk> step) {
+    narrowing = step;
+  }
+
   void open(Morsel morsel) {
     cursor.open(morsel, columns);
   }
@@ -58,6 +64,10 @@ final class ScanThread {
   /** The open morsel's next batch, which is not empty; null at its end. */
   @Nullable Batch next() {
     for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
+      narrowing.accept(chunk);
+      if (chunk.selected() == 0) {
+        continue;
+      }
       Batch batch = chunk.values(columns);
       cursor.lap(0);
       for (int stage = 0; stage < stages.size() && batch.size() > 0; stage++) {

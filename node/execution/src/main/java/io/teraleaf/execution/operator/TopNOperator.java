@@ -96,12 +96,16 @@ final class TopNOperator extends BlockingOperator {
             promise,
             thread -> {
               TopRows part = newPart();
+              Consumer<Batch> sink = sink(part, thread.recorder());
+              if (column.isPresent() && topN.types().size() > 1) {
+                thread.narrowBy(chunk -> part.narrow(chunk, column.getAsInt()));
+              }
               return morsel -> {
                 if (earliest.apply(morsel).filter(part::excludes).isPresent()) {
                   thread.cursor().skip(morsel);
                   return;
                 }
-                thread.read(morsel, sink(part, thread.recorder()));
+                thread.read(morsel, sink);
               };
             }));
   }

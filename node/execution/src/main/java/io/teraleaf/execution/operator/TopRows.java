@@ -3,13 +3,17 @@ package io.teraleaf.execution.operator;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.VectorBuilder;
+import io.teraleaf.execution.scan.Chunk;
 import io.teraleaf.sql.plan.Plan;
 import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,7 @@ final class TopRows implements AutoCloseable {
   private final MemoryBudget memory;
   private final Consumer<Batch> overflow;
   private BatchBuilder kept;
+  private int[] rowList = {};
 
   /** A row that {@code limit} kept rows are at least as early as, so later ones can be dropped. */
   private @Nullable Batch cutoff;
@@ -41,7 +46,7 @@ final class TopRows implements AutoCloseable {
     if (limit == 0) {
       return;
     }
-    int[] rows = new int[batch.size()];
+    int[] rows = rowList(batch.size());
     int count = listBeforeCutoff(batch, rows);
     if (count > limit) {
       count = keepEarliest(batch, rows, count);
@@ -87,29 +92,59 @@ final class TopRows implements AutoCloseable {
     return key.descending() ? sign < 0 : sign > 0;
   }
 
+  /** Deselects the rows that their first key, which is this column of the table, rules out. */
+  void narrow(Chunk chunk, int column) {
+    if (cutoff != null) {
+      int[] rows = rowList(chunk.selected());
+      chunk.keep(rows, listByFirstKey(chunk.values(List.of(column)).column(0), cutoff, rows));
+    }
+  }
+
+  private int[] rowList(int rows) {
+    rowList = rowList.length < rows ? new int[rows] : rowList;
+    return rowList;
+  }
+
   private int listBeforeCutoff(Batch batch, int[] rows) {
     Batch last = cutoff;
     if (last == null) {
       Arrays.setAll(rows, row -> row);
-      return rows.length;
+      return batch.size();
     }
+    int candidates = listByFirstKey(batch.column(order.keys().getFirst().column()), last, rows);
     int count = 0;
+    for (int i = 0; i < candidates; i++) {
+      if (order.compare(batch, rows[i], last, 0) < 0) {
+        rows[count++] = rows[i];
+      }
+    }
+    return count;
+  }
+
+  /** Lists the rows that are earlier than the last, and equal ones if another key may decide. */
+  private int listByFirstKey(ColumnVector keys, Batch last, int[] rows) {
     SortColumn key = order.keys().getFirst();
-    long[] values = batch.column(key.column()).plainLongs();
-    long[] bounds = last.column(key.column()).plainLongs();
+    boolean keepsTies = order.keys().size() > 1;
+    ColumnVector bound = last.column(key.column());
+    long[] values = keys.plainLongs();
+    long[] bounds = bound.plainLongs();
+    int size = keys.size();
+    int count = 0;
     if (values != null && bounds != null) {
-      long bound = bounds[0];
       long flip = key.descending() ? -1 : 0;
-      for (int row = 0; row < rows.length; row++) {
-        if ((values[row] ^ flip) <= (bound ^ flip)
-            && (values[row] != bound || order.compare(batch, row, last, 0) < 0)) {
+      long latest = bounds[0] ^ flip;
+      for (int row = 0; row < size; row++) {
+        long value = values[row] ^ flip;
+        if (value <= latest && (keepsTies || value < latest)) {
           rows[count++] = row;
         }
       }
       return count;
     }
-    for (int row = 0; row < rows.length; row++) {
-      if (order.compare(batch, row, last, 0) < 0) {
+    Collation collation = order.types().get(key.column()).collation();
+    for (int row = 0; row < size; row++) {
+      int sign = RowOrder.compare(keys, row, bound, 0, collation);
+      if (sign == 0 ? keepsTies : (sign > 0) == key.descending()) {
         rows[count++] = row;
       }
     }

@@ -6,9 +6,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -17,19 +17,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * The threads that all of a node's queries share. Work returns to the back of the queue after a
  * short slice, so a long query does not starve a short one. Nothing that runs on them may wait for
- * other work of theirs.
+ * other work of theirs, or for a reader, except through {@link #withStandIn}.
  */
 public final class Workers implements AutoCloseable {
   private static final long SLICE_NANOS = 2_000_000;
 
   private final int threads;
-  private final ExecutorService pool;
+  private final ThreadPoolExecutor pool;
+  private int standIns;
 
   public Workers(int threads) {
     this.threads = threads;
     pool =
-        Executors.newFixedThreadPool(
-            threads, Thread.ofPlatform().name("scan-", 0).daemon().factory());
+        (ThreadPoolExecutor)
+            Executors.newFixedThreadPool(
+                threads, Thread.ofPlatform().name("scan-", 0).daemon().factory());
   }
 
   public int threads() {
@@ -63,6 +65,22 @@ public final class Workers implements AutoCloseable {
       work.accept(0);
     } else {
       share(tasks, Collections.nCopies(Math.min(tasks, threads), work));
+    }
+  }
+
+  /** Has one more thread serve the queue during a long wait, so that no other query is held up. */
+  public void withStandIn(Runnable wait) {
+    synchronized (this) {
+      pool.setMaximumPoolSize(threads + ++standIns);
+      pool.setCorePoolSize(threads + standIns);
+    }
+    try {
+      wait.run();
+    } finally {
+      synchronized (this) {
+        pool.setCorePoolSize(threads + --standIns);
+        pool.setMaximumPoolSize(threads + standIns);
+      }
     }
   }
 

@@ -96,7 +96,7 @@ public final class Chunk {
   }
 
   /** Keeps only the selected rows at these ascending positions among the selected. */
-  void keep(int[] positions, int count) {
+  public void keep(int[] positions, int count) {
     if (count == selected) {
       return;
     }

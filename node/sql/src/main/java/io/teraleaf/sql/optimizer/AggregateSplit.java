@@ -56,7 +56,9 @@ public record AggregateSplit(
   }
 
   Plan mergedOnAggregator() {
-    return new Plan.Aggregate(new Plan.Gather(partial), keys, merging);
+    // Few groups are expected, and being ready to pass rows on would cost the leaf a thread.
+    Plan whole = new Plan.Aggregate(partial.input(), partial.keys(), partial.calls());
+    return new Plan.Aggregate(new Plan.Gather(whole), keys, merging);
   }
 
   /**
