@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
@@ -65,11 +66,7 @@ final class RadixSort {
         sortByNulls(nulls, key.descending());
         findTies();
       }
-      boolean untouched = index == 0 && nulls == null;
-      sortByValues(
-          untouched ? column : ofTiedRows(column),
-          by.types().get(key.column()).collation(),
-          key.descending());
+      sortByValues(column, by.types().get(key.column()).collation(), key.descending());
       if (index + 1 < by.keys().size()) {
         findTies();
       }
@@ -86,35 +83,39 @@ final class RadixSort {
     }
   }
 
-  private ColumnVector ofTiedRows(ColumnVector column) {
-    if (tiedRows == order.length) {
-      return column.gather(order, tiedRows);
+  private void sortByValues(ColumnVector column, Collation collation, boolean descending) {
+    long[] values = orderedValues(column, collation);
+    boolean[] nulls = column.nulls();
+    long flip = descending ? -1 : 0;
+    for (int tie = 0; tie < ties.size(); tie += 2) {
+      int start = ties.getInt(tie);
+      int end = ties.getInt(tie + 1);
+      // NULLs have been put apart, and what their slots hold must not order them.
+      boolean areNull = nulls != null && nulls[order[start]];
+      for (int place = start; place < end; place++) {
+        keys[place] = areNull ? 0 : values[order[place]] ^ flip;
+      }
+      sort.sort(start, end);
+    }
+  }
+
+  /** Indexed by row. Ranking strings is slow, so of those only the tied rows get a value. */
+  private long[] orderedValues(ColumnVector column, Collation collation) {
+    if (!(column instanceof BytesVector) || tiedRows > order.length / 2) {
+      return orderedLongs(column, collation);
     }
     int[] rows = new int[tiedRows];
     for (int tie = 0, count = 0; tie < ties.size(); tie += 2) {
-      int end = ties.getInt(tie + 1);
-      for (int place = ties.getInt(tie); place < end; place++) {
-        rows[count++] = order[place];
-      }
+      int length = ties.getInt(tie + 1) - ties.getInt(tie);
+      System.arraycopy(order, ties.getInt(tie), rows, count, length);
+      count += length;
     }
-    return column.gather(rows, tiedRows);
-  }
-
-  private void sortByValues(ColumnVector tied, Collation collation, boolean descending) {
-    long[] values = orderedLongs(tied, collation);
-    boolean[] nulls = tied.nulls();
-    long flip = descending ? -1 : 0;
-    for (int tie = 0, first = 0; tie < ties.size(); tie += 2) {
-      int start = ties.getInt(tie);
-      int count = ties.getInt(tie + 1) - start;
-      // NULLs have been put apart, and what their slots hold must not order them.
-      boolean areNull = nulls != null && nulls[first];
-      for (int i = 0; i < count; i++) {
-        keys[start + i] = areNull ? 0 : values[first + i] ^ flip;
-      }
-      sort.sort(start, start + count);
-      first += count;
+    long[] ranks = orderedLongs(column.gather(rows, tiedRows), collation);
+    long[] values = new long[order.length];
+    for (int i = 0; i < rows.length; i++) {
+      values[rows[i]] = ranks[i];
     }
+    return values;
   }
 
   private void findTies() {

@@ -8,10 +8,19 @@ import io.teraleaf.storage.segment.CodeBook;
 import io.teraleaf.storage.segment.CodedData;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** The slot of each selected row of a chunk, or the one slot that all of them share. */
+/**
+ * The slot of each selected row of a chunk, or the one slot that all of them share. An addition
+ * waits for the one before it to the same slot, so where groups are few, neighbouring rows can be
+ * dealt to different stripes: a last digit of the slot that no key has.
+ */
 final class ChunkSlots {
+  static final int STRIPES = 8;
+
   private static final int MIXED = -1;
+  private static final int[] STRIPE_OF_ROW =
+      IntStream.range(0, TableScan.CHUNK_ROWS).map(row -> row % STRIPES).toArray();
 
   private final Kernels kernels;
   private final int[] slots = new int[TableScan.CHUNK_ROWS];
@@ -24,7 +33,8 @@ final class ChunkSlots {
     this.kernels = kernels;
   }
 
-  void compute(Chunk chunk, List<CodedData> keys, List<CodeBook> books) {
+  void compute(Chunk chunk, List<CodedData> keys, CodeSpace space) {
+    List<CodeBook> books = space.books();
     count = chunk.selected();
     uniformSlot = sharedSlot(chunk, keys, books);
     filled = uniformSlot == MIXED;
@@ -33,6 +43,11 @@ final class ChunkSlots {
       if (key > 0) {
         kernels.appendDigit(slots, books.get(key).codeLimit(), digits, count);
       }
+    }
+    if (!filled) {
+      uniformSlot *= space.stripes();
+    } else if (space.stripes() > 1) {
+      kernels.appendDigit(slots, STRIPES, STRIPE_OF_ROW, count);
     }
   }
 

@@ -19,6 +19,7 @@ final class CodeSpace {
   private static final int UNKNOWN = -1;
 
   private final List<CodeBook> books;
+  private final int stripes;
   private final Projection keys;
   private final ThreadGroups thread;
   private final int[] groupOfSlot;
@@ -29,12 +30,16 @@ final class CodeSpace {
   /** The table whose groups the slots know. */
   private Groups known;
 
-  CodeSpace(List<CodeBook> books, Projection keys, ThreadGroups thread) {
+  /**
+   * With several {@code stripes}, each combination has so many slots, as {@link ChunkSlots} says.
+   */
+  CodeSpace(List<CodeBook> books, int stripes, Projection keys, ThreadGroups thread) {
+    this.stripes = stripes;
     this.books = books;
     this.keys = keys;
     this.thread = thread;
     known = thread.groups();
-    groupOfSlot = new int[(int) slotCount(books)];
+    groupOfSlot = new int[(int) slotCount(books) * stripes];
     Arrays.fill(groupOfSlot, UNKNOWN);
     rowCounts = new int[1 << PackedInts.widthOf(groupOfSlot.length - 1L)];
     usedSlots = new int[groupOfSlot.length];
@@ -52,6 +57,10 @@ final class CodeSpace {
 
   List<CodeBook> books() {
     return books;
+  }
+
+  int stripes() {
+    return stripes;
   }
 
   /** The rows that each slot has had since the last {@link #merge}; a power of two long. */
@@ -106,23 +115,29 @@ final class CodeSpace {
         unknown[found++] = slots[i];
       }
     }
-    int[] groups = known.groupsOf(keys.evaluate(decode(unknown, found)));
-    for (int i = 0; i < found; i++) {
-      groupOfSlot[unknown[i]] = groups[i];
+    for (int from = 0; from < found; from += Batch.TARGET_ROWS) {
+      int[] some = Arrays.copyOfRange(unknown, from, Math.min(found, from + Batch.TARGET_ROWS));
+      int[] groups = known.groupsOf(keys.evaluate(decode(some)));
+      for (int i = 0; i < some.length; i++) {
+        groupOfSlot[some[i]] = groups[i];
+      }
     }
   }
 
-  private Batch decode(int[] slots, int count) {
+  private Batch decode(int[] slots) {
+    int count = slots.length;
     List<ColumnVector> columns = new ArrayList<>();
     int[] codes = new int[count];
     int stride = groupOfSlot.length;
     for (CodeBook book : books) {
       int radix = book.codeLimit();
       stride /= radix;
-      for (int i = 0; i < count; i++) {
+      // One key's slots are its codes, and need no division.
+      boolean isAlone = radix == groupOfSlot.length;
+      for (int i = 0; !isAlone && i < count; i++) {
         codes[i] = slots[i] / stride % radix;
       }
-      columns.add(book.decode(codes, count));
+      columns.add(book.decode(isAlone ? slots : codes, count));
     }
     return new Batch(columns, count);
   }

@@ -5,7 +5,6 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -36,7 +35,8 @@ final class GroupTable {
   /** A tag above its group plus one; zero marks a free slot. */
   private long[] slots = new long[1];
 
-  private @Nullable ShortStringGroups shortStrings;
+  private @Nullable CodedKeys coded;
+  private boolean mayCode = true;
   private int size;
   private long collisions;
 
@@ -50,6 +50,7 @@ final class GroupTable {
       keys.add(new VectorBuilder(type.layout(), Math.max(32, expectedGroups)));
     }
     makeRoom(expectedGroups);
+
     // Without keys there is one group, even over no rows.
     size = types.isEmpty() ? 1 : 0;
   }
@@ -59,7 +60,7 @@ final class GroupTable {
   }
 
   long retainedBytes() {
-    long bytes = 8L * slots.length + (shortStrings == null ? 0 : ShortStringGroups.SIZE_BYTES);
+    long bytes = 8L * slots.length + (coded == null ? 0 : coded.retainedBytes());
     for (VectorBuilder key : keys) {
       bytes += key.retainedBytes();
     }
@@ -76,21 +77,20 @@ final class GroupTable {
 
   /** The group of each row, new ones included. */
   int[] assign(Batch rows) {
-    if (types.size() != 1
-        || rows.size() < ShortStringGroups.MIN_BATCH_ROWS
-        || !(rows.column(0) instanceof BytesVector strings)) {
+    if (!mayCode || rows.size() < CodedKeys.MIN_BATCH_ROWS) {
       return assignByHash(rows);
     }
-    // A table pays for the memory only once keys have come again.
-    if (shortStrings == null) {
-      int before = size;
-      int[] groups = assignByHash(rows);
-      shortStrings = 2 * (size - before) < rows.size() ? new ShortStringGroups() : null;
-      return groups;
+    int before = size;
+    int[] groups = coded == null ? assignByHash(rows) : coded.assign(rows, this);
+    if (coded != null && !coded.isUseful(size)) {
+      mayCode = false;
+      coded = null;
+    } else if (coded == null && 2 * (size - before) < rows.size()) {
+      // Codes pay only once keys come again.
+      mayCode = CodedKeys.suit(types);
+      coded = mayCode ? new CodedKeys(types) : null;
     }
-    return shortStrings.isUseful()
-        ? shortStrings.assign(strings, this::assignByHash)
-        : assignByHash(rows);
+    return groups;
   }
 
   /** As {@link #assign}, and better for keys that are not likely to come again. */

@@ -40,9 +40,16 @@ final class Groups {
 
   /** The group of each key, new ones included. */
   int[] groupsOf(Batch keys) {
-    int[] groups = table.assignByHash(keys);
+    int[] groups = table.assign(keys);
     states.makeRoom(table.size());
     return groups;
+  }
+
+  /** Takes in groups of another table, whose keys therefore do not come again. */
+  void merge(Batch partials, RowShape shape) {
+    int[] groups = table.assignByHash(schema.keysOf(partials));
+    states.makeRoom(table.size());
+    states.add(groups, partials, shape);
   }
 
   /** For rows whose groups are known. */

@@ -7,6 +7,7 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.core.vector.WideVector;
 import java.util.Arrays;
 import java.util.List;
 
@@ -19,13 +20,18 @@ final class KeyMatches {
 
   /** Lists the rows whose key is not their group's, and gives their number. */
   static int listOthers(Batch known, int[] groups, Batch rows, List<SqlType> types, int[] others) {
-    boolean same = true;
-    for (int column = 0; same && column < types.size(); column++) {
-      same = matches(known.column(column), groups, rows.column(column), types.get(column));
+    boolean[] differs = null;
+    for (int column = 0; column < types.size(); column++) {
+      ColumnVector stored = known.column(column);
+      ColumnVector given = rows.column(column);
+      if (!areIdentical(stored, groups, given)) {
+        differs = differs == null ? new boolean[groups.length] : differs;
+        markOthers(stored, groups, given, types.get(column), differs);
+      }
     }
     int count = 0;
-    for (int row = 0; !same && row < groups.length; row++) {
-      if (!areEqual(known, groups[row], rows, row, types)) {
+    for (int row = 0; differs != null && row < groups.length; row++) {
+      if (differs[row]) {
         others[count++] = row;
       }
     }
@@ -48,23 +54,37 @@ final class KeyMatches {
         || RowOrder.compare(stored, group, given, row, type.collation()) == 0;
   }
 
-  private static boolean matches(
-      ColumnVector stored, int[] groups, ColumnVector given, SqlType type) {
-    if (stored.nulls() == null && given.nulls() == null) {
-      if (stored instanceof LongVector longs) {
-        return haveSameLongs(longs.values(), groups, ((LongVector) given).values());
+  /** A quick test of the usual case, which may be false of equal keys. */
+  private static boolean areIdentical(ColumnVector stored, int[] groups, ColumnVector given) {
+    if (stored.nulls() != null || given.nulls() != null) {
+      return false;
+    }
+    return switch (stored) {
+      case LongVector longs -> haveSameLongs(longs.values(), groups, ((LongVector) given).values());
+      case BytesVector strings -> haveSameBytes(strings, groups, (BytesVector) given);
+      case WideVector wide when given instanceof WideVector other ->
+          wide.huge() == null
+              && other.huge() == null
+              && haveSameLongs(wide.low(), groups, other.low())
+              && haveSameLongs(wide.high(), groups, other.high());
+      default -> false;
+    };
+  }
+
+  private static void markOthers(
+      ColumnVector stored, int[] groups, ColumnVector given, SqlType type, boolean[] differs) {
+    if (stored instanceof LongVector longs && given instanceof LongVector other) {
+      for (int row = 0; row < groups.length; row++) {
+        boolean isNull = other.isNull(row);
+        differs[row] |=
+            isNull != longs.isNull(groups[row])
+                || (!isNull && longs.values()[groups[row]] != other.values()[row]);
       }
-      if (stored instanceof BytesVector strings
-          && haveSameBytes(strings, groups, (BytesVector) given)) {
-        return true;
+    } else {
+      for (int row = 0; row < groups.length; row++) {
+        differs[row] |= !areEqual(stored, groups[row], given, row, type);
       }
     }
-    for (int row = 0; row < groups.length; row++) {
-      if (!areEqual(stored, groups[row], given, row, type)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private static boolean haveSameLongs(long[] stored, int[] groups, long[] given) {

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScanAggregator {
   private static final int MAX_SLOTS = 1 << 18;
+  private static final int MAX_STRIPED_SLOTS = 16;
 
   /** Up to this many slots are worth their clearing even for a morsel of fewer rows. */
   private static final int CHEAP_SLOTS = 4096;
@@ -157,7 +158,7 @@ final class ScanAggregator {
       return false;
     }
     if (space == null || !space.books().equals(books)) {
-      space = new CodeSpace(books, keys.projection, thread);
+      space = new CodeSpace(books, stripesFor(books), keys.projection, thread);
     }
     int[] rowCounts = space.rowCounts();
     Map<Integer, CodeTally> tallies = new LinkedHashMap<>();
@@ -180,6 +181,14 @@ final class ScanAggregator {
     thread.settle();
     recorder.lap(stats, 0);
     return true;
+  }
+
+  /** Counts, and one sum beside them, have ways of their own that know no stripes. */
+  private int stripesFor(List<CodeBook> books) {
+    long summing = calls.stream().filter(call -> call.kind != AggregateCall.Kind.COUNT).count();
+    return summing > 1 && !books.isEmpty() && CodeSpace.slotCount(books) <= MAX_STRIPED_SLOTS
+        ? ChunkSlots.STRIPES
+        : 1;
   }
 
   private @Nullable CodeTally tally(Call call, Morsel.Stored morsel, int length) {
@@ -249,7 +258,7 @@ final class ScanAggregator {
     int[] codes = scratch().codes;
     int[] groups = scratch().groups;
     for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
-      chunkSlots.compute(chunk, keyData, slots.books());
+      chunkSlots.compute(chunk, keyData, slots);
       if (counter == null && tallies.length > 0) {
         chunkSlots.countRows(rowCounts);
       }

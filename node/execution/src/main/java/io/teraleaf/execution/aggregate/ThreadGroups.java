@@ -105,8 +105,7 @@ final class ThreadGroups {
         .take()
         .partials()
         .forEach(batch -> {
-          int[] numbers = groups.groupsOf(schema.keysOf(batch));
-          groups.states().add(numbers, batch, partials);
+          groups.merge(batch, partials);
           settle();
         });
   }

@@ -8,36 +8,83 @@ import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GroupTableTest {
   @ParameterizedTest
-  @ValueSource(ints = {3, 3000, 100_000})
-  void rememberedStringsGetTheGroupsThatHashingGives(int distinct) {
-    List<SqlType> types = List.of(SqlType.varchar(30));
+  @CsvSource({
+    "s, 3",
+    "s, 3000",
+    "s, 40000",
+    "n, 3",
+    "n, 20000",
+    "nn, 40",
+    "sn, 30",
+    "sns, 60",
+    "w, 50"
+  })
+  void rememberedKeysGetTheGroupsThatHashingGives(String columns, int distinct) {
+    List<SqlType> types =
+        columns
+            .chars()
+            .mapToObj(letter ->
+                letter == 's'
+                    ? SqlType.varchar(50)
+                    : letter == 'n' ? SqlType.BIGINT : SqlType.decimal(40, 0))
+            .toList();
     GroupTable table = new GroupTable(types);
-    GroupTable twin = new GroupTable(types);
+    Map<List<Value>, Integer> groups = new HashMap<>();
     Random random = new Random(distinct);
-    for (int batch = 0; batch < 20; batch++) {
-      List<Value> values = new ArrayList<>();
-      for (int number : random.ints(2000, 0, distinct).toArray()) {
-        String padding = (random.nextBoolean() ? "a" : "A").repeat(number % 17);
-        values.add(number == 1 ? Value.NULL : Value.of(number == 0 ? "" : padding + number / 17));
+    for (int batch = 0; batch < 40; batch++) {
+      BatchBuilder builder = new BatchBuilder(types, 0);
+      List<List<Value>> folded = new ArrayList<>();
+      for (int row = 0; row < 2000; row++) {
+        // Most rows repeat a few keys, and the others spread further as time goes on.
+        int limit = random.nextInt(3) > 0 ? 2 : distinct * (1 + batch / 10);
+        List<Integer> numbers = random.ints(types.size(), 0, limit).boxed().toList();
+        folded.add(key(types, numbers, batch, "a"));
+        builder.appendRow(key(types, numbers, batch, random.nextBoolean() ? "a" : "A"));
       }
-      Batch keys = Batch.of(ColumnVector.of(Layout.BYTES, values));
-      assertThat(table.assign(keys)).isEqualTo(twin.assignByHash(keys));
+      int[] assigned = table.assign(builder.build());
+      int[] expected = new int[assigned.length];
+      Arrays.setAll(expected, row -> groups.computeIfAbsent(folded.get(row), _ -> assigned[row]));
+      assertThat(Arrays.mismatch(assigned, expected)).isEqualTo(-1);
     }
+    assertThat(Set.copyOf(groups.values()).size()).isEqualTo(groups.size()).isEqualTo(table.size());
+  }
+
+  private static List<Value> key(
+      List<SqlType> types, List<Integer> numbers, int batch, String letter) {
+    List<Value> key = new ArrayList<>();
+    for (int column = 0; column < types.size(); column++) {
+      int number = numbers.get(column);
+      long signed = number % 2 == 0 ? number : -number;
+      boolean extreme = number == 2 && batch > 35;
+      key.add(
+          switch (types.get(column).layout()) {
+            case BYTES -> Value.of(number == 0 ? "" : letter.repeat(number % 37) + number / 37);
+            case WIDE -> Value.of(BigInteger.valueOf(signed).shiftLeft(extreme ? 64 : 0));
+            default -> Value.of(extreme ? Long.MIN_VALUE : signed);
+          });
+      if (number == 1 && batch % 3 == 0) {
+        key.set(column, Value.NULL);
+      }
+    }
+    return key;
   }
 
   @Test
