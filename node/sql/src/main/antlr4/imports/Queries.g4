@@ -1,10 +1,29 @@
 // The rules of SELECT. Sql.g4 imports them, and explains the notation.
 grammar Queries;
 
-queryExpression
-  : query
-  | '(' queryExpression ')' orderBy? limit? locking* queryEnding?
+queryExpression: with? queryBody;
+queryBody: queryPrimary queryTail?;
+queryPrimary: simpleQuery | '(' queryExpression ')';
+
+// A query that opens with a word. Where an expression or a join could stand too, one that opens with
+// a parenthesis is read as that with a queryTail, so that the parser never has to look past a query.
+openQuery: with queryBody | simpleQuery queryTail?;
+
+simpleQuery: query | 'TABLE' tableName | 'VALUES' valuesRow (',' valuesRow)*;
+valuesRow: 'ROW' '(' (expression (',' expression)*)? ')';
+
+queryTail
+  : setStep+ orderBy? limit? locking*
+  | orderBy limit? locking*
+  | limit locking*
+  | locking+
   ;
+
+setStep: operator=('UNION' | 'INTERSECT' | 'EXCEPT') (all='ALL' | 'DISTINCT')? queryPrimary;
+
+with: 'WITH' recursive='RECURSIVE'? commonTable (',' commonTable)*;
+commonTable: name=identifier columnNames? 'AS' '(' queryExpression ')';
+columnNames: '(' identifier (',' identifier)* ')';
 
 query
   : 'SELECT' selectOption* selectItem (',' selectItem)*
@@ -14,13 +33,7 @@ query
     ('GROUP' 'BY' groupKeys+=expression (',' groupKeys+=expression)* ('WITH' 'ROLLUP' {refuse("ROLLUP");})?)?
     ('HAVING' having=expression)?
     ('WINDOW' {refuse("window functions");})?
-    orderBy? limit? locking* queryEnding?
-  | 'WITH' {refuse("common table expressions");}
-  ;
-
-queryEnding
-  : ('UNION' | 'INTERSECT' | 'EXCEPT') {refuse("UNION, INTERSECT and EXCEPT");}
-  | 'INTO' {refuse("SELECT ... INTO");}
+    ('INTO' {refuse("SELECT ... INTO");})?
   ;
 
 selectOption
@@ -42,7 +55,7 @@ relation: tableFactor joinStep*;
 
 joinStep
   : (natural='NATURAL' 'INNER'? 'JOIN'
-    | natural='NATURAL'? side=('LEFT' | 'RIGHT') 'OUTER'? 'JOIN'
+    | natural='NATURAL'? side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'? 'JOIN'
     | ('INNER' | 'CROSS')? 'JOIN'
     | 'STRAIGHT_JOIN'
     ) tableFactor
@@ -50,11 +63,10 @@ joinStep
   | 'USING' '(' identifier (',' identifier)* ')'
   ;
 
+// The alias is reluctant, as FULL is not reserved.
 tableFactor
-  : tableName partitionSelection? ('AS'? alias=identifier)? indexHint*
-  | '(' queryExpression ')' ('AS'? alias=identifier ('(' columns+=identifier (',' columns+=identifier)* ')')?)?
-  | '(' relations ')'
-  | 'LATERAL' {refuse("LATERAL");}
+  : tableName partitionSelection? ('AS'? alias=identifier)?? indexHint*
+  | lateral='LATERAL'? '(' (openQuery | relations queryTail?) ')' ('AS'? alias=identifier columnNames?)??
   ;
 
 indexHint

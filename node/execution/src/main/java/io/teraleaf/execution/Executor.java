@@ -1,7 +1,5 @@
 package io.teraleaf.execution;
 
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.vector.Batch;
@@ -84,10 +82,6 @@ public final class Executor implements AutoCloseable {
     MemoryBudget memory = context.memoryFor("a subquery");
     for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
       values.appendAll(batch.column(0));
-      if (subquery.scalar() && values.size() > 1) {
-        throw new SqlException(
-            ErrorCode.SUBQUERY_RETURNS_MANY_ROWS, "Subquery returns more than 1 row");
-      }
       memory.resize(values.retainedBytes());
     }
     return values.build();

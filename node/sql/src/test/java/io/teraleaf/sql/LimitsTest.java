@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,7 +48,12 @@ class LimitsTest {
         "(SELECT x FROM (SELECT ; x FROM t) q)",
         " ; COLLATE utf8mb4_bin",
         " ;+INTERVAL 1 DAY",
-        "a IN (;)"
+        "a IN (;)",
+        "(SELECT ; FROM (SELECT 1) q)",
+        "(SELECT ; FROM (SELECT 1) q) BETWEEN a AND b",
+        "((SELECT ;) UNION SELECT a)",
+        "(WITH c AS (SELECT ; x) SELECT MAX(c.x) FROM c, c d)",
+        "((1, ;) < (a, b))"
       })
   void nestingWorksUntilItIsRefused(String template) throws Exception {
     String[] around = template.split(";", -1);
@@ -64,6 +71,46 @@ class LimitsTest {
     String sql =
         "SELECT x+x x FROM (".repeat(30) + "SELECT a x FROM t" + ") q WHERE x > 0".repeat(30);
     assertThat(onSmallStack(sql)).isEqualTo("planned");
+  }
+
+  @Test
+  void commonTablesThatDoubleAreRefused() throws Exception {
+    assertThat(onSmallStack(commonTables(5, "SELECT a FROM ; UNION ALL SELECT a FROM ;")))
+        .isEqualTo("planned");
+    assertThat(onSmallStack(commonTables(40, "SELECT a FROM ; UNION ALL SELECT a FROM ;")))
+        .isEqualTo("1436");
+    assertThat(
+            onSmallStack(
+                commonTables(40, "SELECT (SELECT MAX(a) FROM ; q WHERE q.a < p.a) a FROM ; p")))
+        .isEqualTo("1436");
+  }
+
+  @Test
+  void longChainsOfCommonTablesWorkUntilTheyAreRefused() throws Exception {
+    assertThat(onSmallStack(commonTables(100, "SELECT a + 1 a FROM ;"))).isEqualTo("planned");
+    assertThat(onSmallStack(commonTables(250, "SELECT a + 1 a FROM ;"))).isEqualTo("1436");
+    assertThat(
+            onSmallStack(
+                commonTables(250, "SELECT (SELECT MAX(a) FROM ; q WHERE q.a < t.a) a FROM t")))
+        .isEqualTo("1436");
+    assertThat(onSmallStack(commonTables(300, "SELECT 1 a"))).isEqualTo("1436");
+  }
+
+  /** Each table after the first reads the one before it, which the semicolon stands for. */
+  private static String commonTables(int count, String query) {
+    return IntStream.range(1, count)
+        .mapToObj(number -> ", c" + number + " AS (" + query.replace(";", "c" + (number - 1)) + ")")
+        .collect(Collectors.joining("", "WITH c0 AS (SELECT a FROM t)", " TABLE c" + (count - 1)));
+  }
+
+  @Test
+  void longListsOfQueriesWorkUntilTheyAreRefused() throws Exception {
+    assertThat(onSmallStack("SELECT 1" + " UNION SELECT 2".repeat(3_000))).isEqualTo("planned");
+    assertThat(onSmallStack("SELECT 1" + " UNION SELECT 2".repeat(17_000))).isEqualTo("1436");
+    assertThat(onSmallStack("SELECT 1" + " EXCEPT SELECT 2".repeat(200))).isEqualTo("1436");
+    String subquery = ", (SELECT MAX(b) FROM t u WHERE u.a = t.a)";
+    assertThat(onSmallStack("SELECT 1" + subquery.repeat(30) + " FROM t")).isEqualTo("planned");
+    assertThat(onSmallStack("SELECT 1" + subquery.repeat(200) + " FROM t")).isEqualTo("1436");
   }
 
   @Test

@@ -15,6 +15,14 @@ public final class SentFragments {
   private SentFragments() {}
 
   public static List<Plan> of(Plan plan) {
+    if (plan instanceof Plan.Apply apply) {
+      Plan subquery =
+          OuterRefs.replace(
+              apply.subquery(),
+              apply.correlation(),
+              value -> new Expression.Parameter(0, value.type()));
+      return Stream.concat(of(apply.input()).stream(), of(subquery).stream()).toList();
+    }
     List<Plan> fragments = new ArrayList<>();
     if (plan instanceof Plan.Gather(Plan fragment)) {
       fragments.add(withoutExchanges(fragment));

@@ -4,6 +4,7 @@ import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,16 @@ public record Bindings(
     String timeZone,
     DateOrder dateOrder,
     @Nullable SessionLink session) {
+  public Bindings withMore(List<Value> moreParameters) {
+    return new Bindings(
+        Stream.concat(parameters.stream(), moreParameters.stream()).toList(),
+        subqueries,
+        statementMicros,
+        timeZone,
+        dateOrder,
+        session);
+  }
+
   /** For work that is done away from the connection, and reads no date with its year last. */
   public Bindings(
       List<Value> parameters,

@@ -26,6 +26,11 @@ public abstract class Operators {
       @Nullable Operator ofThisNode(Plan part) {
         return switch (part) {
           case Plan.Gather gather -> new GatherOperator(gather, leaves, context);
+          case Plan.Apply apply -> new ApplyOperator(apply, build(apply.input()), leaves, context);
+          case Plan.Recursive recursive ->
+              new RecursiveOperator(recursive, build(recursive.anchor()), leaves, context);
+          case Plan.Previous previous -> KeptRowsOperator.of(previous, context);
+          case Plan.Shared shared -> KeptRowsOperator.of(shared, build(shared.input()), context);
           case Plan.Lock lock -> new LockOperator(lock, this, leaves, context);
           default -> null;
         };
@@ -81,6 +86,8 @@ public abstract class Operators {
       case Plan.Sort sort -> new SortOperator(sort, build(sort.input()), context);
       case Plan.TopN top -> new TopNOperator(top, build(top.input()), context);
       case Plan.Limit limit -> new LimitOperator(limit, build(limit.input()), context);
+      case Plan.Union union ->
+          new UnionOperator(union, union.inputs().stream().map(this::build).toList(), context);
       case Plan.HashJoin join -> new HashJoinOperator(join, this, context);
       default ->
           throw new IllegalArgumentException(

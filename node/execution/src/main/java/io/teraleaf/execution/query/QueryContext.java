@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement on one node. Safe for use by many threads. Closing it frees its memory and deletes
@@ -29,6 +30,7 @@ public final class QueryContext implements AutoCloseable {
   private final EvaluationContext evaluation;
   private final CompletableFuture<Boolean> cancelled;
   private final SpillSpace space;
+  private final NamedRows namedRows;
 
   public QueryContext(
       NodeResources node,
@@ -36,11 +38,22 @@ public final class QueryContext implements AutoCloseable {
       ExecutionOptions options,
       Warnings warnings,
       MemoryBudget memory) {
+    this(node, bindings, options, warnings, memory, null);
+  }
+
+  private QueryContext(
+      NodeResources node,
+      Bindings bindings,
+      ExecutionOptions options,
+      Warnings warnings,
+      MemoryBudget memory,
+      @Nullable NamedRows namedRows) {
     this.node = node;
     this.options = options;
     evaluation = new EvaluationContext(bindings, warnings, options.compile(), memory);
     cancelled = new CompletableFuture<>();
     space = SpillSpace.ofQuery(node.spillFolder(), memory, cancelled::isDone);
+    this.namedRows = namedRows == null ? new NamedRows(space) : namedRows;
   }
 
   private QueryContext(
@@ -50,6 +63,7 @@ public final class QueryContext implements AutoCloseable {
     this.evaluation = evaluation;
     this.cancelled = cancelled;
     space = statement.space;
+    namedRows = statement.namedRows;
   }
 
   /** The same statement, once one more of its subqueries has run. */
@@ -79,6 +93,26 @@ public final class QueryContext implements AutoCloseable {
     QueryContext part = new QueryContext(this, evaluation, new CompletableFuture<>());
     onCancel(part::cancel);
     return part;
+  }
+
+  /**
+   * For one of many runs of a part of the plan, which leaves nothing behind in this context. The
+   * caller passes a cancellation on to it, and closes it.
+   *
+   * @param moreParameters these are numbered after the statement's own
+   */
+  public QueryContext forRun(List<Value> moreParameters, NamedRows rows) {
+    return new QueryContext(
+        node,
+        bindings().withMore(moreParameters),
+        options,
+        warnings(),
+        memoryFor("a subquery"),
+        rows);
+  }
+
+  public NamedRows namedRows() {
+    return namedRows;
   }
 
   private QueryContext with(Bindings bindings, Warnings warnings) {

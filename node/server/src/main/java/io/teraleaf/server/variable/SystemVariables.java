@@ -105,6 +105,7 @@ public final class SystemVariables {
         number(MEMORY_LIMIT, queryMemoryBytes, MIN_MEMORY_LIMIT_BYTES, Long.MAX_VALUE),
         number(SELECT_LIMIT, Long.MAX_VALUE, 0, Long.MAX_VALUE),
         number(TIME_LIMIT, 0, 0, Long.MAX_VALUE),
+        number("cte_max_recursion_depth", 1000, 0, 0xFFFF_FFFFL),
         flag(NOTES, true),
         text(
             DATE_ORDER,

@@ -65,7 +65,7 @@ statement
   | objectStatement                                                                   # storedObject
   ;
 
-rowStatement: queryExpression | insert | update | delete;
+rowStatement: with? (queryBody | update | delete) | insert;
 
 describeWord: 'EXPLAIN' | 'DESCRIBE' | 'DESC';
 databaseWord: 'DATABASE' | 'SCHEMA';
@@ -266,7 +266,7 @@ showFilter: 'LIKE' STRING | 'WHERE' expression;
 expression
   : operand test?                                                         # predicate
   | expression 'IS' not='NOT'? value=('NULL' | 'TRUE' | 'FALSE' | 'UNKNOWN') # is
-  | expression comparisonOperator quantifier=('ANY' | 'SOME' | 'ALL') '(' query ')' # quantified
+  | expression comparisonOperator quantifier=('ANY' | 'SOME' | 'ALL') '(' queryExpression ')' # quantified
   | expression comparisonOperator operand test?                           # comparison
   | 'NOT' expression                                                      # not
   | left=expression ('AND' | '&&') right=expression                       # and
@@ -278,7 +278,7 @@ comparisonOperator: '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>';
 
 test
   : not='NOT'?
-    ( 'IN' '(' (query | expression (',' expression)*) ')'
+    ( 'IN' '(' (openQuery | expression ((',' expression)+ | queryTail)?) ')'
     | kind='BETWEEN' operand 'AND' operand
     | kind='LIKE' operand ('ESCAPE' operand)?
     | kind=('REGEXP' | 'RLIKE') operand
@@ -291,10 +291,11 @@ operand
   | call                                                                  # function
   | columnName (('->' | '->>') {refuse("JSON");})?                        # column
   | variable (':=' {refuse("assignment in an expression");})?             # variableValue
-  | '(' query ')'                                                         # subquery
-  | '(' expression (',' {refuse("row values");})? ')'                     # parenthesized
+  | '(' openQuery ')'                                                     # subquery
+  | '(' expression (rowTail | queryTail)? ')'                             # parenthesized
+  | 'ROW' '(' expression rowTail ')'                                      # rowValue
   | 'VALUES' '(' columnName ')'                                           # insertedValue
-  | 'EXISTS' '(' query ')'                                                # exists
+  | 'EXISTS' '(' queryExpression ')'                                      # exists
   | 'CASE' subject=expression? ('WHEN' conditions+=expression 'THEN' results+=expression)+
     ('ELSE' otherwise=expression)? 'END'                                  # choice
   | ( 'CAST' '(' expression 'AS' dataType ')'
@@ -302,7 +303,7 @@ operand
     )                                                                     # cast
   | 'INTERVAL' expression unit=identifier                                 # interval
   | 'DEFAULT' ('(' {refuse("DEFAULT()");})?                               # defaultWord
-  | ('ROW' '(' {refuse("row values");} | 'MATCH' {refuse("full-text search");}) # unsupportedOperand
+  | 'MATCH' {refuse("full-text search");}                                 # unsupportedOperand
   | operand '::' postfixType                                              # postfixCast
   | operand 'COLLATE' characterSetName                                    # collate
   | operator=('-' | '+' | '~' | '!' | 'BINARY') operand                   # unary
@@ -313,6 +314,8 @@ operand
   | left=operand operator='&' right=operand                               # binary
   | left=operand operator='|' right=operand                               # binary
   ;
+
+rowTail: (',' expression)+;
 
 call
   : 'TRIM' '('

@@ -74,11 +74,19 @@ public sealed interface ExpressionNode {
   record InValues(ExpressionNode operand, List<ExpressionNode> candidates)
       implements ExpressionNode {}
 
-  record InQuery(ExpressionNode operand, QueryNode query) implements ExpressionNode {}
+  record InQuery(ExpressionNode operand, QueryExpression query) implements ExpressionNode {}
 
-  record Exists(QueryNode query) implements ExpressionNode {}
+  /** A comparison with ANY or ALL, other than those that mean IN and NOT IN. */
+  record Quantified(
+      ComparisonOperator operator, boolean all, ExpressionNode operand, QueryExpression query)
+      implements ExpressionNode {}
 
-  record ScalarQuery(QueryNode query) implements ExpressionNode {}
+  /** Two or more values in parentheses. */
+  record RowValue(List<ExpressionNode> values) implements ExpressionNode {}
+
+  record Exists(QueryExpression query) implements ExpressionNode {}
+
+  record ScalarQuery(QueryExpression query) implements ExpressionNode {}
 
   /** A CASE; with a subject, each condition is a value to compare it to. */
   record Choice(

@@ -4,6 +4,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.LockPolicy;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One SELECT. */
@@ -16,9 +17,31 @@ public record QueryNode(
     @Nullable ExpressionNode having,
     List<Ordering> orderBy,
     @Nullable Range limit,
-    List<Locking> locking) {
+    List<Locking> locking)
+    implements QueryExpression {
+
   /** The most tables in a FROM clause, with those of its derived tables. */
-  public static final int MAX_TABLES = 61;
+  public static final int MAX_TABLES = 64;
+
+  /** {@code SELECT *}, from a clause or from rows that the binder is given. */
+  public static QueryNode selectingAll(@Nullable From from) {
+    return new QueryNode(
+        false,
+        List.of(new AllColumns(null)),
+        from,
+        null,
+        List.of(),
+        null,
+        List.of(),
+        null,
+        List.of());
+  }
+
+  public QueryNode withEnding(
+      List<Ordering> newOrder, @Nullable Range newLimit, List<Locking> newLocking) {
+    return new QueryNode(
+        distinct, items, from, where, groupBy, having, newOrder, newLimit, newLocking);
+  }
 
   public static SqlException tooManyTables() {
     return new SqlException(
@@ -39,14 +62,26 @@ public record QueryNode(
   public record Named(ExpressionNode expression, String name) implements Item {}
 
   /** What FROM names. */
-  public sealed interface From {}
+  public sealed interface From {
+    /** Its stored and derived tables, in the order of the text. */
+    default Stream<From> tables() {
+      return this instanceof JoinedTables join
+          ? Stream.concat(join.left.tables(), join.right.tables())
+          : Stream.of(this);
+    }
+  }
 
   /** A table, and the indexes that its hints name. */
   public record StoredTable(TableNode table, String alias, List<String> hintedIndexes)
       implements From {}
 
-  /** With no {@code columnNames}, the query's own names hold. */
-  public record DerivedTable(QueryNode query, String alias, List<String> columnNames)
+  /**
+   * With no {@code columnNames}, the query's own names hold.
+   *
+   * @param lateral whether it may name the columns of the tables before it
+   */
+  public record DerivedTable(
+      QueryExpression query, String alias, List<String> columnNames, boolean lateral)
       implements From {}
 
   public record JoinedTables(From left, From right, JoinKind kind, Match match) implements From {}
@@ -54,7 +89,8 @@ public record QueryNode(
   public enum JoinKind {
     INNER,
     LEFT,
-    RIGHT
+    RIGHT,
+    FULL
   }
 
   /** Which rows a join pairs. */

@@ -20,7 +20,7 @@ public sealed interface StatementNode {
   record Complete(Statement statement) implements StatementNode {}
 
   /** The limit is that of a hint, or zero. */
-  record SelectNode(QueryNode query, long timeLimitMillis) implements StatementNode {}
+  record SelectNode(QueryExpression query, long timeLimitMillis) implements StatementNode {}
 
   /** With no columns, a row that is not empty fills them all. INSERT ... SET is one row. */
   record InsertRows(
@@ -32,7 +32,7 @@ public sealed interface StatementNode {
       implements StatementNode {}
 
   record InsertQuery(
-      TableNode table, List<ColumnName> columns, QueryNode query, DuplicateRule onDuplicate)
+      TableNode table, List<ColumnName> columns, QueryExpression query, DuplicateRule onDuplicate)
       implements StatementNode {}
 
   record UpdateNode(RowChoice rows, List<ColumnValue> assignments, boolean ignore)

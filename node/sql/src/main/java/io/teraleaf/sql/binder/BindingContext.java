@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** What the binders of one statement share. */
 final class BindingContext {
   private static final int MAX_SUBQUERIES = 4096;
+  private static final int MAX_QUERIES = 16_384;
 
   private final SessionView session;
   private final @Nullable String currentDatabase;
@@ -40,6 +41,10 @@ final class BindingContext {
   private final List<Query.Subquery> subqueries = new ArrayList<>();
   private final Assumptions assumptions = new Assumptions();
   private final Views views = new Views(this);
+  private final SubqueryCalls subqueryCalls = new SubqueryCalls();
+  private final CommonTables commonTables = new CommonTables(this);
+  private int lastNumber;
+  private int queries;
   private int sharedValues;
   private long boundSize;
   private boolean reusable = true;
@@ -96,13 +101,46 @@ final class BindingContext {
 
   /** Counts a whole expression, not a part of one, towards the size of the statement. */
   Expression counted(Expression expression) {
-    boundSize += sizes.nodes(checked(expression));
+    countParts(sizes.nodes(checked(expression)));
+    return expression;
+  }
+
+  void countParts(long parts) {
+    boundSize += parts;
     if (boundSize > ExpressionSizes.MAX_NODES) {
       throw new SqlException(
           ErrorCode.NESTING_TOO_DEEP,
           "The statement's expressions have more than " + ExpressionSizes.MAX_NODES + " parts");
     }
-    return expression;
+  }
+
+  /** Views and common tables let a short text stand for a huge plan. */
+  void countQueries(int more) {
+    queries += more;
+    if (queries > MAX_QUERIES) {
+      throw new SqlException(
+          ErrorCode.NESTING_TOO_DEEP,
+          "The statement has more than "
+              + MAX_QUERIES
+              + " queries, counting each use of a view or a common table");
+    }
+  }
+
+  int queries() {
+    return queries;
+  }
+
+  /** For a correlation, a recursion or shared rows. */
+  int newNumber() {
+    return ++lastNumber;
+  }
+
+  SubqueryCalls subqueryCalls() {
+    return subqueryCalls;
+  }
+
+  CommonTables commonTables() {
+    return commonTables;
   }
 
   long boundSize() {
@@ -115,13 +153,13 @@ final class BindingContext {
   }
 
   /** Adds a subquery and gives its index. */
-  int addSubquery(Plan plan, boolean scalar) {
+  int addSubquery(Plan plan) {
     if (subqueries.size() == MAX_SUBQUERIES) {
       throw new SqlException(
           ErrorCode.NESTING_TOO_DEEP,
           "The statement has more than " + MAX_SUBQUERIES + " subqueries");
     }
-    subqueries.add(new Query.Subquery(optimized(plan), scalar));
+    subqueries.add(new Query.Subquery(optimized(plan)));
     return subqueries.size() - 1;
   }
 
@@ -134,7 +172,8 @@ final class BindingContext {
   }
 
   private Plan optimized(Plan plan) {
-    return Optimizer.optimize(plan, session, parameters.values(), assumptions);
+    return Optimizer.optimize(
+        new Applies(this).expand(plan), session, parameters.values(), assumptions);
   }
 
   Assumptions assumptions() {

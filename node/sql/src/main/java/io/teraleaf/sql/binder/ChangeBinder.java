@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds UPDATE and DELETE. */
@@ -74,7 +73,7 @@ final class ChangeBinder {
       List<StatementNode.ColumnValue> written,
       boolean ignore) {
     Scope scope = rows.scope();
-    Inputs inputs = new Inputs(target);
+    Inputs inputs = new Inputs(target, new EarlierAssignments(context));
     List<ComputedColumn> assignments =
         new AssignmentBinder(context, target.table(), scope, target.firstColumn())
             .bind(written, name -> scope.resolve(name, "field list")).stream()
@@ -116,7 +115,7 @@ final class ChangeBinder {
 
   private QueryNode.StoredTable ownerOf(ColumnName column, QueryNode.From from) {
     return stored(
-        tablesOf(from)
+        from.tables()
             .filter(table -> mayHave(table, column))
             // A derived table's columns are not known yet, so it comes last.
             .min(Comparator.comparing(QueryNode.DerivedTable.class::isInstance))
@@ -126,7 +125,7 @@ final class ChangeBinder {
 
   private QueryNode.StoredTable named(TableNode target, QueryNode.From from) {
     return stored(
-        tablesOf(from)
+        from.tables()
             .filter(table -> goesBy(table, target.database(), target.name()))
             .findFirst()
             .orElseThrow(() ->
@@ -134,12 +133,6 @@ final class ChangeBinder {
                     ErrorCode.UNKNOWN_TABLE_IN_SCOPE,
                     "Unknown table '" + target.name() + "' in MULTI DELETE")),
         "DELETE");
-  }
-
-  private static Stream<QueryNode.From> tablesOf(QueryNode.From from) {
-    return from instanceof QueryNode.JoinedTables join
-        ? Stream.concat(tablesOf(join.left()), tablesOf(join.right()))
-        : Stream.of(from);
   }
 
   private boolean mayHave(QueryNode.From table, ColumnName column) {
@@ -172,7 +165,8 @@ final class ChangeBinder {
 
   /**
    * Makes assignments, in their order, read the table's columns and then what the query gives
-   * besides: the columns of other tables, and random values that are used twice.
+   * besides: the columns of other tables, correlated subqueries, and random values that are used
+   * twice.
    */
   private static final class Inputs {
     private final int first;
@@ -180,7 +174,12 @@ final class ChangeBinder {
     private final Set<Integer> assigned = new HashSet<>();
     private final Map<Expression, Integer> others = new LinkedHashMap<>();
 
-    Inputs(TargetRows.Target target) {
+    private final TableSchema table;
+    private final EarlierAssignments earlier;
+
+    Inputs(TargetRows.Target target, EarlierAssignments earlier) {
+      this.earlier = earlier;
+      table = target.table();
       first = target.firstColumn();
       width = target.table().columns().size();
     }
@@ -188,6 +187,10 @@ final class ChangeBinder {
     ComputedColumn assignment(ComputedColumn assignment) {
       Expression value = rewrite(assignment.value());
       assigned.add(first + assignment.column());
+      earlier.add(
+          first + assignment.column(),
+          table.columns().get(assignment.column()).type(),
+          assignment.value());
       return new ComputedColumn(assignment.column(), value);
     }
 
@@ -196,6 +199,9 @@ final class ChangeBinder {
         return index >= first && index < first + width
             ? new ColumnRef(index - first, type)
             : other(value);
+      }
+      if (SubqueryCalls.isCall(value)) {
+        return other(earlier.overOldRow(value));
       }
       if (!SharedValues.isMark(value)) {
         return value.mapChildren(this::rewrite);

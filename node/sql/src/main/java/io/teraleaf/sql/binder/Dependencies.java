@@ -55,7 +55,13 @@ final class Dependencies {
           Stream.concat(
                   rules(filter.input()).stream(), ofEqualities(Plans.conjuncts(filter.condition())))
               .toList();
-      case Plan.Join join -> ofJoin(join);
+      case Plan.Join join ->
+          switch (join.kind()) {
+            case INNER, LEFT -> ofJoin(join);
+            case FULL -> List.of();
+            default -> rules(join.left());
+          };
+      case Plan.Apply apply -> rules(apply.input());
       case Plan.Project project -> ofProjection(project);
       case Plan.Aggregate aggregate ->
           List.of(new Rule(first(aggregate.keys().size()), first(plan.types().size())));

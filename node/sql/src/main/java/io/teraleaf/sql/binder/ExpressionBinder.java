@@ -26,6 +26,7 @@ import io.teraleaf.sql.ast.ExpressionNode.Operation;
 import io.teraleaf.sql.ast.ExpressionNode.ScalarQuery;
 import io.teraleaf.sql.ast.ExpressionNode.TruthTest;
 import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
+import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
@@ -94,6 +95,20 @@ final class ExpressionBinder {
     return context.counted(condition(node));
   }
 
+  /** As {@link #bindCondition}, for a WHERE clause whose IN subqueries may become joins. */
+  Expression bindFilter(ExpressionNode node) {
+    return context.counted(filter(node));
+  }
+
+  private Expression filter(ExpressionNode node) {
+    return switch (node) {
+      case Conjunction all -> new And(each(all.terms(), this::filter));
+      case InQuery in -> in(in, true);
+      case Negation(InQuery in) -> new Not(in(in, true));
+      default -> condition(node);
+    };
+  }
+
   /** Binds a value that is to be converted to a type. */
   Expression bindFor(ExpressionNode node, SqlType target) {
     return context.counted(
@@ -142,14 +157,19 @@ final class ExpressionBinder {
                   new Not(condition(test.operand())),
                   Literals.of(test.truth() ? 0 : 1));
           case Between between -> between(between);
-          case InValues in -> {
-            Expression operand = context.shared(part(in.operand()));
-            yield Coercions.inList(
-                operand, each(in.candidates(), candidate -> meeting(candidate, operand.type())));
+          case InValues in -> in(in);
+          case InQuery in -> in(in, false);
+          case ExpressionNode.Quantified test -> {
+            Expression operand = part(test.operand());
+            yield subquery(test.query()).quantified(test.operator(), test.all(), operand);
           }
-          case InQuery in -> subqueries().in(part(in.operand()), in.query());
-          case Exists exists -> subqueries().exists(exists.query());
-          case ScalarQuery scalar -> subqueries().scalar(scalar.query());
+          case Exists exists -> subquery(exists.query()).exists();
+          case ScalarQuery scalar -> {
+            List<Expression> row = subquery(scalar.query()).row();
+            RowValues.checkWidth(row.size(), 1);
+            yield row.getFirst();
+          }
+          case ExpressionNode.RowValue _ -> throw RowValues.wrongWidth(1);
           case Choice choice -> choice(choice);
           case Conversion conversion -> {
             SqlType wanted = Types.ofCast(conversion.type(), SqlType.NULL);
@@ -195,11 +215,55 @@ final class ExpressionBinder {
         : context.literal(constant);
   }
 
-  private SubqueryBinder subqueries() {
-    return new SubqueryBinder(context, scope, literalsAsParameters);
+  private SubqueryBinder subquery(QueryExpression query) {
+    OuterQuery around =
+        new OuterQuery(context.newNumber(), scope.outer(), names, this::aggregateIfAllowed);
+    return new SubqueryBinder(context, around, literalsAsParameters, query);
+  }
+
+  private static boolean mayBeRow(ExpressionNode node) {
+    return node instanceof ExpressionNode.RowValue || node instanceof ScalarQuery;
+  }
+
+  /** One side of a comparison that may be of rows, whose values may be used more than once. */
+  private RowValues.Operand operand(ExpressionNode node) {
+    if (node instanceof ExpressionNode.RowValue(List<ExpressionNode> values)) {
+      List<RowValues.Operand> parts = new ArrayList<>();
+      for (ExpressionNode value : values) {
+        parts.add(repeatable(operand(value)));
+      }
+      return new RowValues.Row(parts);
+    }
+    return RowValues.of(
+        node instanceof ScalarQuery(QueryExpression query)
+            ? subquery(query).row()
+            : List.of(part(node)));
+  }
+
+  private RowValues.Operand repeatable(RowValues.Operand operand) {
+    return operand instanceof RowValues.Single(Expression value)
+        ? new RowValues.Single(context.shared(value))
+        : operand;
+  }
+
+  private Expression in(InQuery in, boolean filters) {
+    List<Expression> operands = RowValues.flat(operand(in.operand()));
+    return subquery(in.query()).in(operands, filters);
+  }
+
+  private Expression in(InValues in) {
+    RowValues.Operand operand = repeatable(operand(in.operand()));
+    return operand instanceof RowValues.Single(Expression value)
+        ? Coercions.inList(
+            value, each(in.candidates(), candidate -> meeting(candidate, value.type())))
+        : RowValues.in(operand, in.candidates().stream().map(this::operand).toList());
   }
 
   private Expression compare(Compare compare) {
+    if (mayBeRow(compare.left()) && !(compare.right() instanceof Bits)) {
+      return RowValues.compare(
+          compare.operator(), operand(compare.left()), operand(compare.right()));
+    }
     if (compare.left() instanceof Bits) {
       Expression right = part(compare.right());
       return Coercions.compare(compare.operator(), meeting(compare.left(), right.type()), right);
@@ -286,10 +350,23 @@ final class ExpressionBinder {
   }
 
   private Expression aggregate(Aggregation call) {
-    if (aggregates == null) {
-      throw Aggregates.misplaced();
+    return aggregateIfAllowed(call).orElseThrow(Aggregates::misplaced);
+  }
+
+  /** Empty if neither this clause nor that of an outer query whose columns it reads takes one. */
+  private Optional<Expression> aggregateIfAllowed(Aggregation call) {
+    OuterQuery outer = scope.outer();
+    if (aggregates == null && outer == null) {
+      return Optional.empty();
     }
-    ExpressionBinder inside = new ExpressionBinder(context, scope, aggregates.namesInArguments());
-    return aggregates.add(call.function(), call.distinct(), each(call.arguments(), inside::bind));
+    ExpressionBinder inside =
+        new ExpressionBinder(
+            context, scope, aggregates == null ? names : aggregates.namesInArguments());
+    List<Expression> arguments = each(call.arguments(), inside::bind);
+    Optional<Expression> ofOuter =
+        outer == null ? Optional.empty() : outer.aggregate(call, arguments);
+    return ofOuter.isPresent() || aggregates == null
+        ? ofOuter
+        : Optional.of(aggregates.add(call.function(), call.distinct(), arguments));
   }
 }

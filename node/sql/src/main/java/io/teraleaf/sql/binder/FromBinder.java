@@ -3,11 +3,11 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,14 +27,14 @@ final class FromBinder {
   }
 
   private final BindingContext context;
-  private final @Nullable Scope outer;
+  private final @Nullable OuterQuery outer;
   private final boolean literalsAsParameters;
   private final QueryNode query;
   private final Set<Name> names = new HashSet<>();
 
   FromBinder(
       BindingContext context,
-      @Nullable Scope outer,
+      @Nullable OuterQuery outer,
       boolean literalsAsParameters,
       QueryNode query) {
     this.context = context;
@@ -47,8 +47,8 @@ final class FromBinder {
     Relation relation =
         query.from() == null
             ? new Relation(Plans.ONE_ROW, new Scope(List.of(), outer))
-            : bind(query.from());
-    if (Plans.joinCount(relation.plan()) >= QueryNode.MAX_TABLES) {
+            : bind(query.from(), outer);
+    if (joinedTables(relation.plan()) > QueryNode.MAX_TABLES) {
       throw QueryNode.tooManyTables();
     }
     for (QueryNode.Locking locking : query.locking()) {
@@ -63,7 +63,19 @@ final class FromBinder {
     return relation;
   }
 
-  private Relation bind(QueryNode.From from) {
+  /** The operands of a set operation are planned apart, and so count as one. */
+  private static int joinedTables(Plan plan) {
+    return switch (plan) {
+      case Plan.Join join when join.kind().givesRightColumns() ->
+          joinedTables(join.left()) + joinedTables(join.right());
+      case Plan.Apply apply -> joinedTables(apply.input()) + joinedTables(apply.subquery());
+      case Plan.Unary unary -> joinedTables(unary.input());
+      default -> 1;
+    };
+  }
+
+  /** A lateral table sees {@code preceding}: the tables before it, and then the outer query. */
+  private Relation bind(QueryNode.From from, @Nullable OuterQuery preceding) {
     return switch (from) {
       case QueryNode.StoredTable stored -> {
         Optional<ViewSchema> view = context.views().named(stored.table());
@@ -79,14 +91,12 @@ final class FromBinder {
       case QueryNode.DerivedTable derived -> {
         declare(null, derived.alias());
         QueryBinder.Bound inner =
-            new QueryBinder(context, outer, literalsAsParameters).bind(derived.query());
-        yield Relation.ofResult(
-            inner.plan(), renamed(inner.columns(), derived.columnNames()), derived.alias(), outer);
+            new QueryBinder(context, derived.lateral() ? preceding : outer, literalsAsParameters)
+                .bind(derived.query())
+                .renamed(derived.columnNames());
+        yield Relation.ofResult(inner.plan(), inner.columns(), derived.alias(), outer);
       }
-      case QueryNode.JoinedTables join ->
-          new JoinBinder(
-                  context, literalsAsParameters, join.kind(), bind(join.left()), bind(join.right()))
-              .bind(join.match());
+      case QueryNode.JoinedTables join -> join(join, preceding);
     };
   }
 
@@ -96,6 +106,25 @@ final class FromBinder {
       throw SqlException.notSupported("locking rows through a view");
     }
     return context.views().relation(view, stored.alias(), outer);
+  }
+
+  private Relation join(QueryNode.JoinedTables join, @Nullable OuterQuery preceding) {
+    boolean swapped = join.kind() == QueryNode.JoinKind.RIGHT;
+    Relation first = bind(swapped ? join.right() : join.left(), preceding);
+    OuterQuery firstAsOuter =
+        new OuterQuery(
+            context.newNumber(),
+            preceding,
+            name ->
+                new Scope(first.scope().fields(), first.scope().visible(), preceding)
+                    .resolve(name, "from clause"),
+            _ -> Optional.empty());
+    Relation second =
+        bind(
+            swapped ? join.left() : join.right(),
+            join.kind() == QueryNode.JoinKind.FULL ? preceding : firstAsOuter);
+    return new JoinBinder(context, literalsAsParameters, join.kind(), first, second, firstAsOuter)
+        .bind(join.match());
   }
 
   private Name declare(@Nullable String database, String alias) {
@@ -130,23 +159,5 @@ final class FromBinder {
           "Table `" + name.alias + "` appears in multiple locking clauses.");
     }
     return policies.stream().findFirst();
-  }
-
-  private static List<ResultColumn> renamed(List<ResultColumn> columns, List<String> names) {
-    if (names.isEmpty()) {
-      return columns;
-    }
-    if (names.size() != columns.size()) {
-      throw new SqlException(
-          ErrorCode.WRONG_COLUMN_NAME_COUNT,
-          "In definition of derived table, SELECT list and column names list have different column counts");
-    }
-    List<ResultColumn> renamed = new ArrayList<>();
-    for (ResultColumn column : columns) {
-      renamed.add(
-          new ResultColumn(
-              names.get(renamed.size()), column.type(), column.nullable(), column.origin()));
-    }
-    return renamed;
   }
 }

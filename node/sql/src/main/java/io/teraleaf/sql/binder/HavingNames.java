@@ -35,7 +35,9 @@ final class HavingNames implements Names {
 
   private Expression tableColumn(ColumnName name) {
     Expression column = scope.resolve(name, CLAUSE);
-    if (unselected == null && !selected.values().contains(column)) {
+    if (unselected == null
+        && !(column instanceof Expression.OuterRef)
+        && !selected.values().contains(column)) {
       unselected = name;
     }
     return column;

@@ -7,6 +7,8 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.ast.ExpressionNode.DefaultWord;
+import io.teraleaf.sql.ast.QueryExpression;
+import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.InsertQuery;
 import io.teraleaf.sql.ast.StatementNode.InsertRows;
@@ -36,16 +38,26 @@ final class InsertBinder {
   Statement bind(InsertQuery insert) {
     TableSchema table = context.targetTable(insert.table());
     List<Integer> columns = targets(table, insert.columns());
-    Relation from = new FromBinder(context, null, true, insert.query()).bind();
-    QueryBinder.Bound source = new QueryBinder(context).bind(insert.query(), from);
+    QueryExpression query =
+        insert.query() instanceof QueryExpression.With with ? with.body() : insert.query();
+    // Only the tables of a single SELECT can be named in ON DUPLICATE KEY UPDATE.
+    Relation from =
+        query instanceof QueryNode select
+            ? new FromBinder(context, null, true, select).bind()
+            : null;
+    QueryBinder.Bound source =
+        from == null
+            ? new QueryBinder(context).bind(query)
+            : new QueryBinder(context).bind((QueryNode) query, from);
     if (source.columns().size() != columns.size()) {
       throw CellsBuilder.wrongValueCount(0);
     }
+    UpsertNames names = new UpsertNames(context, table);
     OnDuplicate onDuplicate =
         onDuplicate(
             table,
             insert.onDuplicate(),
-            new UpsertNames(context, table).withQuery(insert.query(), from.scope(), columns));
+            from == null ? names : names.withQuery((QueryNode) query, from.scope(), columns));
     return new Statement.Insert(
         table, columns, new InsertSource.FromQuery(context.finish(source.plan())), onDuplicate);
   }
@@ -94,6 +106,10 @@ final class InsertBinder {
     if (assignments.stream().map(ComputedColumn::value).anyMatch(SharedValues::occurIn)) {
       throw SqlException.notSupported("using one random value twice in ON DUPLICATE KEY UPDATE");
     }
+    if (assignments.stream().map(ComputedColumn::value).anyMatch(SubqueryCalls::occurIn)) {
+      throw SqlException.notSupported(
+          "a subquery that depends on the row in ON DUPLICATE KEY UPDATE");
+    }
     return new OnDuplicate.Update(assignments, rule.keyword() instanceof OnDuplicate.Ignore);
   }
 
@@ -112,11 +128,11 @@ final class InsertBinder {
 
   /** A cell has no input to hold its shared values, but a subquery does. */
   private Expression selfContained(Expression cell) {
-    if (!SharedValues.occurIn(cell)) {
+    if (!SharedValues.occurIn(cell) && !SubqueryCalls.occurIn(cell)) {
       return cell;
     }
     Plan plan = SharedValues.extractFrom(new Plan.Project(Plans.ONE_ROW, List.of(cell)));
-    return new Expression.ScalarSubquery(context.addSubquery(plan, true), cell.type());
+    return new Expression.ScalarSubquery(context.addSubquery(plan), cell.type());
   }
 
   /** The columns named, or else all. */

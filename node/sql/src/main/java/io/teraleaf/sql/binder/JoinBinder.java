@@ -1,12 +1,15 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.QueryNode.JoinKind;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.ColumnRef;
+import io.teraleaf.sql.plan.OuterRefs;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
@@ -26,6 +29,7 @@ final class JoinBinder {
   private final JoinKind kind;
   private final Relation first;
   private final Relation second;
+  private final OuterQuery firstAsOuter;
   private final List<Scope.Field> fields;
   private final List<Integer> firstVisible;
   private final List<Integer> secondVisible;
@@ -34,17 +38,20 @@ final class JoinBinder {
       BindingContext context,
       boolean literalsAsParameters,
       JoinKind kind,
-      Relation left,
-      Relation right) {
+      Relation first,
+      Relation second,
+      OuterQuery firstAsOuter) {
     this.context = context;
     this.literalsAsParameters = literalsAsParameters;
     this.kind = kind;
-    first = kind == JoinKind.RIGHT ? right : left;
-    second = kind == JoinKind.RIGHT ? left : right;
+    this.first = first;
+    this.second = second;
+    this.firstAsOuter = firstAsOuter;
     int width = first.scope().fields().size();
     fields =
         Stream.concat(
-                first.scope().fields().stream(),
+                first.scope().fields().stream()
+                    .map(field -> kind == JoinKind.FULL ? field.joined(0, true) : field),
                 second.scope().fields().stream().map(field -> field.joined(width, isOuter())))
             .toList();
     firstVisible = first.scope().visible();
@@ -103,8 +110,37 @@ final class JoinBinder {
     visible.addAll(firstVisible);
     visible.addAll(secondVisible);
     pairsByPlace.values().forEach(visible::remove);
-    return joined(
-        new Scope(fields, List.copyOf(visible), first.scope().outer()), List.copyOf(conditions));
+    Relation joined =
+        joined(
+            new Scope(fields, List.copyOf(visible), first.scope().outer()),
+            List.copyOf(conditions));
+    return kind == JoinKind.FULL
+        ? withMergedPairs(joined, List.copyOf(pairsByPlace.values()))
+        : joined;
+  }
+
+  /** In a full join, either of two paired columns may be missing, so a new one stands for both. */
+  private Relation withMergedPairs(Relation joined, List<Integer> partners) {
+    List<Expression> outputs = new ArrayList<>(Plans.columnsOf(joined.plan()));
+    List<Scope.Field> all = new ArrayList<>(fields);
+    List<Integer> visible = new ArrayList<>(joined.scope().visible());
+    for (int pair = 0; pair < partners.size(); pair++) {
+      Scope.Field own = fields.get(visible.get(pair));
+      Expression merged =
+          context.call("coalesce", List.of(own.value(), fields.get(partners.get(pair)).value()));
+      visible.set(pair, all.size());
+      all.add(
+          new Scope.Field(
+              null,
+              "",
+              ResultColumn.of(own.column().name(), merged.type()),
+              new ColumnRef(all.size(), merged.type())));
+      outputs.add(merged);
+    }
+    return new Relation(
+        new Plan.Project(joined.plan(), List.copyOf(outputs)),
+        new Scope(List.copyOf(all), List.copyOf(visible), joined.scope().outer()),
+        joined.locked());
   }
 
   private int only(List<Integer> side, String name) {
@@ -129,14 +165,33 @@ final class JoinBinder {
     int width = first.scope().fields().size();
     List<Plan.Locked> secondLocked =
         second.locked().stream().map(locked -> locked.at(locked.column() + width)).toList();
-    return new Relation(
-        new Plan.Join(
-            first.plan(),
-            second.plan(),
-            conditions,
-            isOuter() ? io.teraleaf.sql.plan.JoinKind.LEFT : io.teraleaf.sql.plan.JoinKind.INNER),
-        scope,
-        concat(first.locked(), secondLocked));
+    return new Relation(plan(conditions), scope, concat(first.locked(), secondLocked));
+  }
+
+  private Plan plan(List<Expression> conditions) {
+    var planned =
+        switch (kind) {
+          case INNER -> io.teraleaf.sql.plan.JoinKind.INNER;
+          case LEFT, RIGHT -> io.teraleaf.sql.plan.JoinKind.LEFT;
+          case FULL -> io.teraleaf.sql.plan.JoinKind.FULL;
+        };
+    OuterQuery.Closed lateral = firstAsOuter.close(second.plan());
+    if (lateral.values().isEmpty()) {
+      return new Plan.Join(first.plan(), second.plan(), conditions, planned);
+    }
+    int correlation = context.newNumber();
+    Plan subquery =
+        OuterRefs.replace(
+            lateral.plan(),
+            lateral.correlation(),
+            value -> OuterRefs.fromInside(lateral.values().get(value.column()), correlation));
+    if (lateral.values().stream().allMatch(value -> value.inputColumns().isEmpty())) {
+      return new Plan.Join(first.plan(), subquery, conditions, planned);
+    }
+    return isOuter()
+        ? Applies.perLeftRow(first.plan(), subquery, conditions, correlation)
+        : Plans.filtered(
+            new Plan.Apply(first.plan(), subquery, correlation, planned, List.of()), conditions);
   }
 
   private static <T> List<T> concat(List<T> head, List<T> tail) {

@@ -61,7 +61,7 @@ final class LoadBinder implements Names {
                 table,
                 load.onDuplicate(),
                 new UpsertNames(context, table, variableValues.keySet()));
-    if (!context.subqueries().isEmpty()) {
+    if (!context.subqueries().isEmpty() || !context.subqueryCalls().isEmpty()) {
       throw SqlException.notSupported("subqueries in LOAD DATA");
     }
     return new Statement.LoadData(

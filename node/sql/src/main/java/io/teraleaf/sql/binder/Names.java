@@ -11,6 +11,11 @@ interface Names {
   /** Fails if the name is unknown. */
   Expression column(ExpressionNode.ColumnName name);
 
+  /** What a name means within a subquery of this clause that has no such column itself. */
+  default Expression columnForSubquery(ExpressionNode.ColumnName name) {
+    return column(name);
+  }
+
   /** The value of {@code VALUES(name)}. */
   default Expression inserted(ExpressionNode.ColumnName name) {
     throw SqlException.notSupported("VALUES() outside ON DUPLICATE KEY UPDATE");

@@ -92,6 +92,8 @@ final class PartialIndexBinder {
     switch (part) {
       case Expression.ScalarSubquery _, Expression.InSubquery _ ->
           throw refusal("have a subquery, whose result may change", ADVICE);
+      case Expression.Call call when SubqueryCalls.isCall(call) ->
+          throw refusal("have a subquery, whose result may change", ADVICE);
       case Expression.Parameter _ ->
           throw refusal("use a variable, a ? or a value of the connection", ADVICE);
       case Expression.Call call

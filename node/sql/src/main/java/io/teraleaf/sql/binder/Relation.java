@@ -43,7 +43,7 @@ record Relation(Plan plan, Scope scope, List<Plan.Locked> locked) {
   }
 
   static Relation ofTable(
-      BindingContext context, TableSchema table, String alias, @Nullable Scope outer) {
+      BindingContext context, TableSchema table, String alias, @Nullable OuterQuery outer) {
     List<Scope.Field> fields = new ArrayList<>();
     for (ColumnSchema column : table.columns()) {
       ResultColumn.Origin origin =
@@ -66,10 +66,15 @@ record Relation(Plan plan, Scope scope, List<Plan.Locked> locked) {
         : context.call("$from_utc", List.of(column, Literals.of(context.session().timeZone())));
   }
 
-  /** The result of a query, under an alias. */
+  /** The result of a query as a table, whose columns need names of their own. */
   static Relation ofResult(
-      Plan plan, List<ResultColumn> columns, String alias, @Nullable Scope outer) {
+      Plan plan, List<ResultColumn> columns, String alias, @Nullable OuterQuery outer) {
     Identifiers.checkDistinct(columns.stream().map(ResultColumn::name).toList());
+    return ofColumns(plan, columns, alias, outer);
+  }
+
+  static Relation ofColumns(
+      Plan plan, List<ResultColumn> columns, String alias, @Nullable OuterQuery outer) {
     List<Scope.Field> fields = new ArrayList<>();
     for (ResultColumn column : columns) {
       fields.add(new Scope.Field(null, alias, column, new ColumnRef(fields.size(), column.type())));

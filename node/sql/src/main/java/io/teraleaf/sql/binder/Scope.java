@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param visible the fields that {@code *} lists and that a name without a table can mean. Of two
  *     columns that USING pairs, only one is here
- * @param outer the scope around a subquery
+ * @param outer the query around a subquery, where names that are unknown here are looked up
  */
-record Scope(List<Field> fields, List<Integer> visible, @Nullable Scope outer) {
+record Scope(List<Field> fields, List<Integer> visible, @Nullable OuterQuery outer) {
   static final Scope EMPTY = new Scope(List.of(), null);
 
-  Scope(List<Field> fields, @Nullable Scope outer) {
+  Scope(List<Field> fields, @Nullable OuterQuery outer) {
     this(fields, IntStream.range(0, fields.size()).boxed().toList(), outer);
   }
 
@@ -83,19 +83,17 @@ record Scope(List<Field> fields, List<Integer> visible, @Nullable Scope outer) {
   }
 
   Expression resolve(ColumnName name, String clause) {
-    return find(name).orElseThrow(() -> unresolved(name, clause)).value;
-  }
-
-  private SqlException unresolved(ColumnName name, String clause) {
-    if (!named(name).isEmpty()) {
-      return ambiguousColumn(name.toString(), clause);
+    List<Field> named = named(name);
+    if (named.size() > 1) {
+      throw ambiguousColumn(name.toString(), clause);
     }
-    for (Scope around = outer; around != null; around = around.outer) {
-      if (!around.named(name).isEmpty()) {
-        return SqlException.notSupported("correlated subqueries");
-      }
+    if (named.size() == 1) {
+      return named.getFirst().value;
     }
-    return unknownColumn(name.toString(), clause);
+    if (outer == null) {
+      throw unknownColumn(name.toString(), clause);
+    }
+    return outer.column(name, clause);
   }
 
   static SqlException ambiguousColumn(String name, String clause) {

@@ -41,8 +41,7 @@ final class SelectList {
 
   void bind(List<QueryNode.Item> nodes, Aggregates aggregates) {
     ExpressionBinder binder =
-        new ExpressionBinder(context, scope, name -> scope.resolve(name, "field list"))
-            .withAggregates(aggregates);
+        new ExpressionBinder(context, scope, new ItemNames()).withAggregates(aggregates);
     for (QueryNode.Item node : nodes) {
       switch (node) {
         case QueryNode.AllColumns all -> addColumnsOf(all);
@@ -101,7 +100,11 @@ final class SelectList {
 
   /** The item of this name. Items cannot name one another. */
   Optional<Item> byName(ColumnName name, String clause) {
-    if (name.table() != null || !complete) {
+    return complete ? boundSoFar(name, clause) : Optional.empty();
+  }
+
+  private Optional<Item> boundSoFar(ColumnName name, String clause) {
+    if (name.table() != null) {
       return Optional.empty();
     }
     List<Item> named =
@@ -118,5 +121,22 @@ final class SelectList {
       Optional<Item> item = scope.find(name).isPresent() ? Optional.empty() : byName(name, clause);
       return item.map(Item::value).orElseGet(() -> scope.resolve(name, clause));
     };
+  }
+
+  /** Only a subquery in an item can name the items before it. */
+  private final class ItemNames implements Names {
+    private static final String CLAUSE = "field list";
+
+    @Override
+    public Expression column(ColumnName name) {
+      return scope.resolve(name, CLAUSE);
+    }
+
+    @Override
+    public Expression columnForSubquery(ColumnName name) {
+      Optional<Item> item =
+          scope.named(name).isEmpty() ? boundSoFar(name, CLAUSE) : Optional.empty();
+      return item.map(Item::value).orElseGet(() -> column(name));
+    }
   }
 }

@@ -6,6 +6,7 @@ import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
+import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
@@ -47,7 +48,7 @@ final class Views {
 
   private final BindingContext context;
   private final Deque<ViewSchema> open = new ArrayDeque<>();
-  private final Map<String, QueryNode> parsed = new HashMap<>();
+  private final Map<String, QueryExpression> parsed = new HashMap<>();
   private @Nullable Draft draft;
   private int uses;
 
@@ -97,7 +98,7 @@ final class Views {
   }
 
   /** The rows of a view, with its columns under an alias. */
-  Relation relation(ViewSchema view, String alias, @Nullable Scope outer) {
+  Relation relation(ViewSchema view, String alias, @Nullable OuterQuery outer) {
     QueryBinder.Bound bound = bind(view);
     List<Scope.Field> fields = new ArrayList<>();
     for (ResultColumn column : bound.columns()) {
@@ -152,7 +153,7 @@ final class Views {
   }
 
   /** Its literals stay in the plan, as they are no part of the statement's text. */
-  private QueryBinder.Bound bindAlone(QueryNode query) {
+  private QueryBinder.Bound bindAlone(QueryExpression query) {
     return new QueryBinder(context, null, false).bind(query);
   }
 

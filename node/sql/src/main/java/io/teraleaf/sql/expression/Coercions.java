@@ -179,7 +179,9 @@ public final class Coercions {
   }
 
   private static Expression comparand(Expression operand, SqlType type) {
-    if (operand.type().isString() && CommonTypes.hasDateAndTime(type) && operand.isConstant()) {
+    if (operand.type().isString()
+        && CommonTypes.hasDateAndTime(type)
+        && operand.isStatementConstant()) {
       return new Call(CHECKED_DATETIME, List.of(operand), type, true);
     }
     return widen(operand, type);
@@ -189,7 +191,7 @@ public final class Coercions {
     return date.type().isTemporal()
         && date.type().kind() != TypeKind.TIME
         && number.type().isNumeric()
-        && number.isConstant()
-        && !date.isConstant();
+        && number.isStatementConstant()
+        && !date.isStatementConstant();
   }
 }

@@ -121,9 +121,10 @@ public final class CommonTypes {
     // A DOUBLE could not tell the neighbours among long numbers apart.
     List<Expression> numbers =
         typed.stream()
-            .filter(operand -> !operand.type().isString() || !operand.isConstant())
+            .filter(operand -> !operand.type().isString() || !operand.isStatementConstant())
             .toList();
-    if (all(numbers, SqlType::isExact) && !numbers.stream().allMatch(Expression::isConstant)) {
+    if (all(numbers, SqlType::isExact)
+        && !numbers.stream().allMatch(Expression::isStatementConstant)) {
       SqlType exact = exact(numbers);
       int scale = Math.max(exact.scale(), TEXT_SCALE);
       return SqlType.decimal(

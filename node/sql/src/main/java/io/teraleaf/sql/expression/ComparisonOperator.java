@@ -31,6 +31,19 @@ public enum ComparisonOperator {
     };
   }
 
+  /** The operator that is true where this one is false. {@code <=>} has none. */
+  public ComparisonOperator negated() {
+    return switch (this) {
+      case EQUAL -> NOT_EQUAL;
+      case NOT_EQUAL -> EQUAL;
+      case LESS -> GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> GREATER;
+      case GREATER -> LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> LESS;
+      case NULL_SAFE_EQUAL -> throw new IllegalStateException("<=> has no opposite");
+    };
+  }
+
   /** Whether it holds for two values, not NULL, whose comparison gave {@code order}. */
   public boolean holds(int order) {
     return switch (this) {

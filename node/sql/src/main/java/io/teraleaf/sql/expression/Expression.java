@@ -68,9 +68,14 @@ public sealed interface Expression {
     }
   }
 
-  /** Whether it has one value throughout a statement. */
+  /** Whether it has one value for all rows of a run of its query. */
   default boolean isConstant() {
     return !contains(ColumnRef.class::isInstance) && isDeterministic();
+  }
+
+  /** Whether it is a constant that does not come from the row of an outer query either. */
+  default boolean isStatementConstant() {
+    return isConstant() && descendants().noneMatch(OuterRef.class::isInstance);
   }
 
   /** This expression with each column reference replaced. */

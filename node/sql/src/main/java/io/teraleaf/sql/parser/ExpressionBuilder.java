@@ -1,6 +1,5 @@
 package io.teraleaf.sql.parser;
 
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Between;
 import io.teraleaf.sql.ast.ExpressionNode.Choice;
@@ -21,7 +20,7 @@ import io.teraleaf.sql.ast.ExpressionNode.Operation;
 import io.teraleaf.sql.ast.ExpressionNode.ScalarQuery;
 import io.teraleaf.sql.ast.ExpressionNode.TruthTest;
 import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
-import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.ast.TypeNode;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.parser.SqlParser.AndContext;
@@ -138,13 +137,15 @@ final class ExpressionBuilder {
 
   private ExpressionNode quantified(QuantifiedContext context) {
     boolean all = Source.upperCase(context.quantifier).equals("ALL");
-    if (operator(context.comparisonOperator())
-        != (all ? ComparisonOperator.NOT_EQUAL : ComparisonOperator.EQUAL)) {
-      throw SqlException.notSupported(
-          context.comparisonOperator().getText() + " " + Source.upperCase(context.quantifier));
+    ComparisonOperator operator = operator(context.comparisonOperator());
+    if (operator == ComparisonOperator.NULL_SAFE_EQUAL) {
+      throw source.errorAt(context.comparisonOperator().getStart());
     }
-    return negatedIf(
-        all, new InQuery(expression(context.expression()), queries.query(context.query())));
+    ExpressionNode operand = expression(context.expression());
+    QueryExpression query = queries.query(context.queryExpression());
+    return operator == (all ? ComparisonOperator.NOT_EQUAL : ComparisonOperator.EQUAL)
+        ? negatedIf(all, new InQuery(operand, query))
+        : new ExpressionNode.Quantified(operator, all, operand, query);
   }
 
   private static ComparisonOperator operator(ComparisonOperatorContext context) {
@@ -174,13 +175,30 @@ final class ExpressionBuilder {
   }
 
   private ExpressionNode in(ExpressionNode operand, TestContext test) {
-    if (test.query() != null) {
-      return new InQuery(operand, queries.query(test.query()));
+    if (test.openQuery() != null) {
+      return new InQuery(operand, queries.query(test.openQuery()));
+    }
+    if (test.queryTail() != null) {
+      return new InQuery(operand, continued(test.expression(0), test.queryTail()));
     }
     List<ExpressionNode> candidates = expressions(test.expression());
-    return candidates.size() == 1 && candidates.getFirst() instanceof ScalarQuery(QueryNode query)
+    return candidates.size() == 1
+            && candidates.getFirst() instanceof ScalarQuery(QueryExpression query)
         ? new InQuery(operand, query)
         : new InValues(operand, candidates);
+  }
+
+  /** A query that opens with a parenthesis, whose first part was read as a scalar subquery. */
+  private QueryExpression continued(ExpressionContext first, SqlParser.QueryTailContext tail) {
+    if (expression(first) instanceof ScalarQuery(QueryExpression query)) {
+      return queries.continued(query, tail);
+    }
+    throw source.errorAt(tail.getStart());
+  }
+
+  private ExpressionNode row(ExpressionContext first, SqlParser.RowTailContext rest) {
+    return new ExpressionNode.RowValue(
+        expressions(Stream.concat(Stream.of(first), rest.expression().stream()).toList()));
   }
 
   private static ExpressionNode negatedIf(boolean negated, ExpressionNode operand) {
@@ -190,7 +208,7 @@ final class ExpressionBuilder {
   ExpressionNode operand(OperandContext context) {
     // Parentheses add no level to the syntax tree.
     OperandContext inner = withoutParentheses(context);
-    return inner instanceof ParenthesizedContext parenthesized
+    return inner instanceof ParenthesizedContext parenthesized && onlyGroups(parenthesized)
         ? expression(parenthesized.expression())
         : nesting.inExpression(() -> term(inner));
   }
@@ -198,11 +216,16 @@ final class ExpressionBuilder {
   static OperandContext withoutParentheses(OperandContext context) {
     OperandContext inner = context;
     while (inner instanceof ParenthesizedContext parenthesized
+        && onlyGroups(parenthesized)
         && parenthesized.expression() instanceof PredicateContext predicate
         && predicate.test() == null) {
       inner = predicate.operand();
     }
     return inner;
+  }
+
+  private static boolean onlyGroups(ParenthesizedContext parentheses) {
+    return parentheses.rowTail() == null && parentheses.queryTail() == null;
   }
 
   private ExpressionNode term(OperandContext context) {
@@ -214,8 +237,13 @@ final class ExpressionBuilder {
       case FunctionContext function -> call(function.call());
       case ColumnContext column -> Source.column(column.columnName());
       case VariableValueContext variable -> new VariableValue(Source.variable(variable.variable()));
-      case SubqueryContext subquery -> new ScalarQuery(queries.query(subquery.query()));
-      case ExistsContext exists -> new Exists(queries.query(exists.query()));
+      case SubqueryContext subquery -> new ScalarQuery(queries.query(subquery.openQuery()));
+      case ParenthesizedContext list ->
+          list.rowTail() == null
+              ? new ScalarQuery(continued(list.expression(), list.queryTail()))
+              : row(list.expression(), list.rowTail());
+      case SqlParser.RowValueContext row -> row(row.expression(), row.rowTail());
+      case ExistsContext exists -> new Exists(queries.query(exists.queryExpression()));
       case ChoiceContext choice ->
           new Choice(
               optional(choice.subject),

@@ -2,6 +2,7 @@ package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.QueryNode.From;
 import io.teraleaf.sql.ast.QueryNode.JoinKind;
@@ -98,7 +99,10 @@ final class FromBuilder {
   }
 
   private From factor(TableFactorContext factor) {
-    if (factor.relations() != null) {
+    if (factor.relations() != null
+        && factor.alias == null
+        && factor.lateral == null
+        && factor.queryTail() == null) {
       return from(factor.relations());
     }
     if (++tables > QueryNode.MAX_TABLES) {
@@ -106,7 +110,7 @@ final class FromBuilder {
     }
     if (factor.tableName() != null) {
       TableNode table = Source.table(factor.tableName());
-      return new QueryNode.StoredTable(
+      return queries.table(
           table,
           factor.alias == null ? table.name() : Source.name(factor.alias),
           hintedIndexes(source, factor.indexHint()));
@@ -116,9 +120,27 @@ final class FromBuilder {
           ErrorCode.DERIVED_TABLE_WITHOUT_ALIAS, "Every derived table must have its own alias");
     }
     return new QueryNode.DerivedTable(
-        queries.query(factor.queryExpression()),
+        query(factor),
         Source.name(factor.alias),
-        factor.columns.stream().map(Source::name).toList());
+        QueryBuilder.names(factor.columnNames()),
+        factor.lateral != null);
+  }
+
+  /** The query within a factor's parentheses, which may open with further ones. */
+  private QueryExpression query(TableFactorContext factor) {
+    if (factor.openQuery() != null) {
+      return queries.query(factor.openQuery());
+    }
+    RelationContext inner = factor.relations().relation(0);
+    TableFactorContext first = inner.tableFactor();
+    if (first.tableName() != null
+        || first.alias != null
+        || first.lateral != null
+        || !inner.joinStep().isEmpty()
+        || factor.relations().relation().size() > 1) {
+      throw source.errorAt(factor.getStop());
+    }
+    return queries.continued(query(first), factor.queryTail());
   }
 
   static List<String> hintedIndexes(Source source, List<IndexHintContext> hints) {

@@ -149,13 +149,17 @@ final class StatementBuilder {
     if (context.insert() != null) {
       return writes.insert(context.insert());
     }
-    if (context.update() != null) {
-      return writes.update(context.update());
+    QueryBuilder queries = expressions.queries();
+    if (context.queryBody() != null) {
+      return new SelectNode(
+          queries.query(context.with(), context.queryBody()), Hints.timeLimitMillis(source));
     }
-    return context.delete() != null
-        ? writes.delete(context.delete())
-        : new SelectNode(
-            expressions.queries().query(context.queryExpression()), Hints.timeLimitMillis(source));
+    return queries.after(
+        context.with(),
+        () ->
+            context.update() != null
+                ? writes.update(context.update())
+                : writes.delete(context.delete()));
   }
 
   private static Statement savepoint(SavepointContext context) {

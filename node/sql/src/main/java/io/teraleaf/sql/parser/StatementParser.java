@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
-import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.parameter.Arguments;
 import io.teraleaf.sql.text.TokenKind;
@@ -54,13 +54,14 @@ public final class StatementParser {
   }
 
   /** Parses the text of a view. */
-  public static QueryNode parseQuery(String text) {
+  public static QueryExpression parseQuery(String text) {
     Source source = new Source(text, Arguments.NONE);
-    return new ExpressionBuilder(source).queries().query(queryTree(source));
+    SqlParser.RowStatementContext query = queryTree(source);
+    return new ExpressionBuilder(source).queries().query(query.with(), query.queryBody());
   }
 
-  static SqlParser.QueryExpressionContext queryTree(Source source) {
-    return ((SqlParser.PlainRowsContext) parseTree(source)).rowStatement().queryExpression();
+  static SqlParser.RowStatementContext queryTree(Source source) {
+    return ((SqlParser.PlainRowsContext) parseTree(source)).rowStatement();
   }
 
   /** Dumps send comments as statements, and expect them to do nothing. */

@@ -13,7 +13,7 @@ final class UnsupportedStatements {
   /** A bar separates choices for one word. */
   private static final List<String> OPENINGS =
       List.of(
-          "CALL|DO|HANDLER|TABLE|VALUES|GRANT|REVOKE|FLUSH|RESET|HELP",
+          "CALL|DO|HANDLER|GRANT|REVOKE|FLUSH|RESET|HELP",
           "XA|PREPARE|EXECUTE|DEALLOCATE|SIGNAL|SHUTDOWN|RESTART|INSTALL|UNINSTALL|PURGE",
           "ALTER USER|EVENT|FUNCTION|PROCEDURE|INSTANCE|TABLESPACE",
           "RENAME TABLE|TABLES|USER",

@@ -38,7 +38,8 @@ public final class ViewNames {
             start,
             names.get(1).getStop().getStopIndex() + 1,
             SqlText.quoteName(Source.name(names.get(1))));
-      } else if (part.getParent() instanceof SqlParser.TableFactorContext
+      } else if ((part.getParent() instanceof SqlParser.TableFactorContext
+              || part.getParent() instanceof SqlParser.SimpleQueryContext)
           && part instanceof SqlParser.TableNameContext
           && !hasDatabase
           && current != null

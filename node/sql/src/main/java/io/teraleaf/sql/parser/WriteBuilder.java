@@ -94,7 +94,7 @@ final class WriteBuilder {
     String alias = delete.alias == null ? table.name() : Source.name(delete.alias);
     return new DeleteNode(
         List.of(new TableNode(null, alias)),
-        rows(new QueryNode.StoredTable(table, alias, List.of()), delete.rowChoice()));
+        rows(expressions.queries().table(table, alias, List.of()), delete.rowChoice()));
   }
 
   StatementNode loadData(LoadDataContext load) {

@@ -120,9 +120,18 @@ public sealed interface Plan {
   /**
    * The anchor's rows, and then the step's, round after round until one gives no row.
    *
+   * @param step its values are converted to the anchor's types as if they were stored
    * @param distinct whether a row that was given before is dropped
+   * @param names those of the columns, for the errors of that conversion
+   * @param maxRounds a constant; running the step more often is an error
    */
-  record Recursive(int id, Plan anchor, Plan step, boolean distinct) implements Plan {
+  record Recursive(
+      int id, Plan anchor, Plan step, boolean distinct, List<String> names, Expression maxRounds)
+      implements Plan {
+    public Recursive withInputs(Plan newAnchor, Plan newStep) {
+      return new Recursive(id, newAnchor, newStep, distinct, names, maxRounds);
+    }
+
     @Override
     public List<SqlType> types() {
       return anchor.types();

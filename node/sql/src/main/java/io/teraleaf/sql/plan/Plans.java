@@ -196,8 +196,8 @@ public final class Plans {
       case Apply(Plan input, Plan subquery, int correlation, JoinKind kind, var test) ->
           new Apply(mapper.apply(input), mapper.apply(subquery), correlation, kind, test);
       case Union union -> new Union(union.inputs().stream().map(mapper).toList());
-      case Recursive(int id, Plan anchor, Plan step, boolean distinct) ->
-          new Recursive(id, mapper.apply(anchor), mapper.apply(step), distinct);
+      case Recursive recursive ->
+          recursive.withInputs(mapper.apply(recursive.anchor()), mapper.apply(recursive.step()));
       case HashJoin join -> join.withInputs(mapper.apply(join.probe()), mapper.apply(join.build()));
       case Values _, Scan _, Previous _, Receive _ -> plan;
     };

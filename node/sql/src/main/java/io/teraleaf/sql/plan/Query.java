@@ -27,6 +27,6 @@ public record Query(Plan root, List<Subquery> subqueries) {
     return Plans.contains(root, test);
   }
 
-  /** A scalar subquery fails if it gives more than one row. */
-  public record Subquery(Plan plan, boolean scalar) {}
+  /** If one that is used as a scalar gives two rows, the first row that needs its value fails. */
+  public record Subquery(Plan plan) {}
 }

@@ -125,10 +125,10 @@ class JoinPlansTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"JOIN", "LEFT JOIN", "RIGHT JOIN"})
-  void joinsAtMostSixtyOneTables(String join) {
-    SentFragments.assertSurviveTheCodec(session.select(chain(join, 61)).query().root());
-    assertThat(session.error(chain(join, 62))).startsWith("1116");
-    assertThat(session.error("SELECT 1 FROM t, (" + chain(join, 61) + ") d")).startsWith("1116");
+  void joinsAtMostSixtyFourTables(String join) {
+    SentFragments.assertSurviveTheCodec(session.select(chain(join, 64)).query().root());
+    assertThat(session.error(chain(join, 65))).startsWith("1116");
+    assertThat(session.error("SELECT 1 FROM t, (" + chain(join, 64) + ") d")).startsWith("1116");
   }
 
   private static String chain(String join, int tables) {

@@ -97,7 +97,7 @@ public final class Operators {
     if (!type.isInteger()) {
       return widest(type);
     }
-    return type.layout() == Layout.WIDE && operand.isConstant()
+    return type.layout() == Layout.WIDE && operand.isStatementConstant()
         ? SqlType.decimal(type.precision(), 0)
         : SqlType.BIGINT;
   }
