@@ -1,5 +1,6 @@
 package io.teraleaf.sql;
 
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.binder.ParsedCells;
 import io.teraleaf.sql.binder.StatementBinder;
 import io.teraleaf.sql.cache.PlanCache;
@@ -36,23 +37,27 @@ public final class Planner {
       return planLong(sql, session);
     }
     // An INSERT with expressions is better served by the cache.
-    return LiteralInsert.read(sql, text -> planThroughCache(text, session), ExpressionCells.NONE)
+    return LiteralInsert.read(
+            sql, session.sqlMode(), text -> planThroughCache(text, session), ExpressionCells.NONE)
         .orElseGet(() -> planThroughCache(sql, session));
   }
 
   private PlannedStatement planLong(String sql, SessionView session) {
     Parameters parameters = new Parameters(session, null);
     StatementBinder binder = new StatementBinder(session, functions, parameters);
-    return LiteralInsert.read(sql, text -> bind(text, binder, parameters), new ParsedCells(binder))
+    SqlMode mode = session.sqlMode();
+    return LiteralInsert.read(
+            sql, mode, text -> bind(text, mode, binder, parameters), new ParsedCells(binder, mode))
         .map(insert -> new PlannedStatement(insert.statement(), parameters.values()))
         .orElseGet(() -> {
           Parameters fresh = new Parameters(session, null);
-          return bind(sql, new StatementBinder(session, functions, fresh), fresh);
+          return bind(sql, mode, new StatementBinder(session, functions, fresh), fresh);
         });
   }
 
-  private static PlannedStatement bind(String sql, StatementBinder binder, Parameters parameters) {
-    return new PlannedStatement(binder.bind(StatementParser.parse(sql)), parameters.values());
+  private static PlannedStatement bind(
+      String sql, SqlMode mode, StatementBinder binder, Parameters parameters) {
+    return new PlannedStatement(binder.bind(StatementParser.parse(sql, mode)), parameters.values());
   }
 
   /**
@@ -65,7 +70,7 @@ public final class Planner {
   }
 
   private PlannedStatement planThroughCache(String sql, SessionView session) {
-    StatementShape shape = new StatementShape(sql);
+    StatementShape shape = new StatementShape(sql, session.sqlMode());
     PlanCache.Key key = PlanCache.Key.of(shape, session);
     Optional<PlannedStatement> cached = cache.find(key, shape, session);
     if (cached.isPresent()) {
@@ -76,7 +81,7 @@ public final class Planner {
 
     Parameters parameters = new Parameters(session, shape);
     StatementBinder binder = new StatementBinder(session, functions, parameters);
-    PlannedStatement planned = bind(sql, binder, parameters);
+    PlannedStatement planned = bind(sql, session.sqlMode(), binder, parameters);
     if (binder.isReusable()) {
       cache.add(
           key,

@@ -4,6 +4,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.binder.StatementBinder;
 import io.teraleaf.sql.cache.PreparedPlan;
@@ -39,6 +40,10 @@ public final class PreparedStatement {
   private final String sql;
   private final @Nullable String database;
   private final FunctionCatalog functions;
+
+  /** The text keeps the meaning that it had when it was prepared. */
+  private final SqlMode syntaxMode;
+
   private final int[] positions;
   private final SqlType[] usualTypes;
   private final List<ResultColumn> columns;
@@ -51,12 +56,14 @@ public final class PreparedStatement {
   private long catalogVersion;
   private String timeZone = "";
   private DateOrder dateOrder = DateOrder.NONE;
+  private SqlMode mode = SqlMode.DEFAULT;
 
   PreparedStatement(String sql, SessionView session, FunctionCatalog functions) {
     this.sql = sql;
     this.functions = functions;
     database = session.currentDatabase();
-    positions = findPlaceholders(sql);
+    syntaxMode = session.sqlMode();
+    positions = findPlaceholders(sql, syntaxMode);
     usualTypes = new SqlType[positions.length];
     Arrays.fill(usualTypes, SqlType.NULL);
     List<Literal> nulls = Collections.nCopies(positions.length, Literals.NULL);
@@ -68,9 +75,9 @@ public final class PreparedStatement {
         };
   }
 
-  private static int[] findPlaceholders(String sql) {
+  private static int[] findPlaceholders(String sql, SqlMode mode) {
     IntStream.Builder positions = IntStream.builder();
-    Tokenizer tokens = new Tokenizer(sql, true);
+    Tokenizer tokens = new Tokenizer(sql, true, mode);
     int count = 0;
     while (tokens.next() != TokenKind.END) {
       if (tokens.isSymbol('?')) {
@@ -113,12 +120,13 @@ public final class PreparedStatement {
     if (version != catalogVersion
         || !timeZone.equals(session.timeZone())
         || dateOrder != session.dateOrder()
-        || !rules.equals(session.optimizerRules())) {
+        || !rules.equals(session.optimizerRules()) || !mode.equals(session.sqlMode())) {
       plans.clear();
       rules = session.optimizerRules();
       catalogVersion = version;
       timeZone = session.timeZone();
       dateOrder = session.dateOrder();
+      mode = session.sqlMode();
     }
     for (int index = plans.size() - 1; index >= 0; index--) {
       PlannedStatement planned = plans.get(index).serve(arguments, session);
@@ -138,7 +146,7 @@ public final class PreparedStatement {
     Arguments arguments = new Arguments(positions, values, Arrays.asList(usualTypes));
     Parameters parameters = new Parameters(arguments, session);
     StatementBinder binder = new StatementBinder(session, database, functions, parameters);
-    Statement statement = binder.bind(StatementParser.parse(sql, arguments));
+    Statement statement = binder.bind(StatementParser.parse(sql, arguments, syntaxMode));
     if (binder.isReusable()) {
       if (plans.size() == MAX_PLANS) {
         plans.removeFirst();

@@ -103,6 +103,11 @@ public final class FakeSession implements SessionView {
   }
 
   @Override
+  public SqlMode sqlMode() {
+    return SqlMode.DEFAULT;
+  }
+
+  @Override
   public DateOrder dateOrder() {
     return DateOrder.NONE;
   }

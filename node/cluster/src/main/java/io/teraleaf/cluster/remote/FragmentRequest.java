@@ -7,6 +7,7 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.sql.plan.Plan;
@@ -38,6 +39,7 @@ record FragmentRequest(
     out.writeLong(bindings.statementMicros());
     out.writeString(bindings.timeZone());
     out.writeEnum(bindings.dateOrder());
+    out.writeCount(bindings.mode().bits());
     options.write(out);
   }
 
@@ -55,6 +57,7 @@ record FragmentRequest(
             in.readLong(),
             in.readString(),
             in.readEnum(DateOrder.class),
+            new SqlMode(in.readCount()),
             null),
         ExecutionOptions.read(in));
   }

@@ -1,6 +1,7 @@
 package io.teraleaf.execution.expression;
 
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import java.util.List;
@@ -21,6 +22,7 @@ public record Bindings(
     long statementMicros,
     String timeZone,
     DateOrder dateOrder,
+    SqlMode mode,
     @Nullable SessionLink session) {
   public Bindings withMore(List<Value> moreParameters) {
     return new Bindings(
@@ -38,6 +40,6 @@ public record Bindings(
       List<ColumnVector> subqueries,
       long statementMicros,
       String timeZone) {
-    this(parameters, subqueries, statementMicros, timeZone, DateOrder.NONE, null);
+    this(parameters, subqueries, statementMicros, timeZone, DateOrder.NONE, SqlMode.DEFAULT, null);
   }
 }

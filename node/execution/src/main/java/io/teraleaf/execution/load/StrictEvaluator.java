@@ -3,6 +3,7 @@ package io.teraleaf.execution.load;
 import io.teraleaf.core.convert.RejectedValue;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Computes values that will be stored. What would be a warning in a query, such as a division by
- * zero, is an error here, and names its row. For one thread.
+ * zero, is an error here in strict mode, and names its row. For one thread.
  */
 public final class StrictEvaluator {
   /** Where evaluators come from. */
@@ -36,9 +37,9 @@ public final class StrictEvaluator {
     this.statement = statement;
   }
 
-  /** Fails with the first of these warnings that is more than a note. */
-  public static void failOnWarning(Warnings warnings) {
-    if (warnings.count() == 0) {
+  /** In strict mode, fails with the first of these warnings that is more than a note. */
+  public static void failOnWarning(Warnings warnings, SqlMode mode) {
+    if (!mode.isStrict() || warnings.count() == 0) {
       return;
     }
     for (Warnings.Entry entry : warnings.entries()) {
@@ -78,7 +79,7 @@ public final class StrictEvaluator {
     Evaluator current = evaluator;
     if (current == null) {
       // Warnings of its own, so that one thread's warning cannot fail another thread's row.
-      warnings = new Warnings();
+      warnings = statement.bindings().mode().isStrict() ? new Warnings() : statement.warnings();
       current =
           engine.apply(
               expression,
@@ -87,7 +88,7 @@ public final class StrictEvaluator {
     }
     evaluator = null;
     ColumnVector values = current.evaluate(rows);
-    failOnWarning(warnings);
+    failOnWarning(warnings, statement.bindings().mode());
     evaluator = current;
     return values;
   }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.IndexCondition;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
@@ -89,7 +90,14 @@ public final class IndexConditions implements RowCondition {
 
   private static EvaluationContext contextOf(IndexCondition condition) {
     return new EvaluationContext(
-        new Bindings(List.of(), List.of(), 0, condition.timeZone(), condition.dateOrder(), null),
+        new Bindings(
+            List.of(),
+            List.of(),
+            0,
+            condition.timeZone(),
+            condition.dateOrder(),
+            SqlMode.DEFAULT,
+            null),
         new Warnings(),
         CompileMode.NEVER);
   }

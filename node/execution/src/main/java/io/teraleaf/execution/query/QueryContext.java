@@ -78,6 +78,7 @@ public final class QueryContext implements AutoCloseable {
             old.statementMicros(),
             old.timeZone(),
             old.dateOrder(),
+            old.mode(),
             old.session()),
         warnings());
   }

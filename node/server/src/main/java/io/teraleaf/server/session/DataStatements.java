@@ -130,10 +130,7 @@ final class DataStatements {
               Written written =
                   writer.apply(
                       new WriteContext(
-                          scope,
-                          context,
-                          (query, inner) -> start(query, scope, inner),
-                          state.variables.generatesIdForZero()));
+                          scope, context, (query, inner) -> start(query, scope, inner)));
               // A conflict that only the statement's end showed could not be retried.
               scope.flush();
               return written;
@@ -246,6 +243,7 @@ final class DataStatements {
               nowMicros,
               state.timeZone(),
               state.dateOrder(),
+              state.sqlMode(),
               link);
       try (QueryContext context =
           services

@@ -87,7 +87,7 @@ final class Session implements SessionHandler {
 
   @Override
   public Iterator<String> split(String text) {
-    return new StatementSplitter(text);
+    return new StatementSplitter(text, state.sqlMode());
   }
 
   @Override

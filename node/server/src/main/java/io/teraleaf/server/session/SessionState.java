@@ -8,6 +8,7 @@ import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.profile.OperatorProfile;
@@ -78,6 +79,11 @@ final class SessionState implements SessionView {
   @Override
   public @Nullable String currentDatabase() {
     return database;
+  }
+
+  @Override
+  public SqlMode sqlMode() {
+    return variables.sqlMode();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.teraleaf.server.variable;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.session.OptimizerRules;
 import java.math.BigInteger;
@@ -85,6 +86,11 @@ final class Rules {
     return OptimizerRules.parse(proposal.string())
         .map(rules -> Value.of(rules.toString()))
         .orElseThrow(() -> proposal.badValue(proposal.text()));
+  }
+
+  static Value sqlMode(Proposal proposal) {
+    boolean none = proposal.text().equals("0");
+    return Value.of(SqlMode.parse(none ? "" : proposal.string()).toString());
   }
 
   static Value isolation(Proposal proposal) {

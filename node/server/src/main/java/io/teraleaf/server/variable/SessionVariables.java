@@ -4,6 +4,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.expression.CompileMode;
@@ -37,7 +38,7 @@ public final class SessionVariables {
   private final boolean choseNextTransaction;
   private final boolean repeatable;
   private final boolean readOnly;
-  private final boolean generatesIdForZero;
+  private final SqlMode sqlMode;
   private final String timeZone;
   private final DateOrder dateOrder;
   private final OptimizerRules optimizerRules;
@@ -59,7 +60,7 @@ public final class SessionVariables {
     choseNextTransaction = assigned.keySet().stream().anyMatch(SessionVariables::isForNext);
     repeatable = text(ofNextTransaction(SystemVariables.ISOLATION)).equals("REPEATABLE-READ");
     readOnly = ofNextTransaction(SystemVariables.READ_ONLY).equals(ON);
-    generatesIdForZero = !text(value("sql_mode")).contains("NO_AUTO_VALUE_ON_ZERO");
+    sqlMode = SqlMode.parse(text(value(SystemVariables.SQL_MODE)));
     dateOrder = DateOrder.valueOf(text(value(SystemVariables.DATE_ORDER)));
     timeZone = text(value(SystemVariables.TIME_ZONE));
     optimizerRules =
@@ -151,9 +152,8 @@ public final class SessionVariables {
     return keepsNotes;
   }
 
-  /** Whether a zero given to an AUTO_INCREMENT column asks for an id, as NULL does. */
-  public boolean generatesIdForZero() {
-    return generatesIdForZero;
+  public SqlMode sqlMode() {
+    return sqlMode;
   }
 
   public DateOrder dateOrder() {

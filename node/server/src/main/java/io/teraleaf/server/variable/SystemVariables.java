@@ -10,6 +10,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.handler.ServerVersion;
@@ -35,6 +36,7 @@ public final class SystemVariables {
   static final String MEMORY_LIMIT = "query_memory_limit";
   static final String SELECT_LIMIT = "sql_select_limit";
   static final String TIME_LIMIT = "max_execution_time";
+  static final String SQL_MODE = "sql_mode";
   static final String DATE_ORDER = "date_order";
   static final String INDEX_BUILD_CPU = "index_build_cpu_percent";
   static final String NOTES = "sql_notes";
@@ -96,6 +98,7 @@ public final class SystemVariables {
     List<String> compileModes = Arrays.stream(CompileMode.values()).map(Enum::name).toList();
     return List.of(
         flag(AUTOCOMMIT, true),
+        text(SQL_MODE, SqlMode.DEFAULT.toString(), Rules::sqlMode),
         text(TIME_ZONE, "SYSTEM", Rules::timeZone),
         text(ISOLATION, "READ-COMMITTED", Rules::isolation),
         flag(READ_ONLY, false),
@@ -136,7 +139,6 @@ public final class SystemVariables {
 
   private static List<SystemVariable> fixed() {
     return List.of(
-        text("sql_mode", SqlMode.DEFAULT, SqlMode::accept),
         number("auto_increment_increment", 1, 1, 65_535).fixed(),
         number("auto_increment_offset", 1, 1, 65_535).fixed(),
         number("div_precision_increment", 4, 0, 30).fixed(),

@@ -34,7 +34,7 @@ final class ComputedCells {
     for (List<Cells> column : rows.columns()) {
       resolved.add(resolveColumn(column));
     }
-    StrictEvaluator.failOnWarning(context.warnings());
+    StrictEvaluator.failOnWarning(context.warnings(), context.bindings().mode());
     return resolved;
   }
 

@@ -1,13 +1,11 @@
 package io.teraleaf.server.write;
 
 import io.teraleaf.core.convert.RejectedValue;
-import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.load.BatchPipeline;
-import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.execution.load.TableColumns;
 import io.teraleaf.execution.load.WriteThreads;
 import io.teraleaf.sql.statement.Statement;
@@ -33,13 +31,12 @@ final class QueryInsert {
 
   void run(List<SqlType> types, Supplier<BatchStream> query) {
     newColumns().checkDefaults(insert.columns());
-    Warnings warnings = context.warnings();
 
     long rows = 0;
     try (var pipeline = new BatchPipeline<>(threads, this::newColumns, sink);
         BatchStream source = query.get()) {
       for (Batch next = source.next(); next != null; next = source.next()) {
-        StrictEvaluator.failOnWarning(warnings);
+        context.failOnWarning();
         Batch batch = next;
         long rowsBefore = rows;
         pipeline.submit(batch.sizeBytes(), columns -> convert(columns, types, batch, rowsBefore));
@@ -48,7 +45,7 @@ final class QueryInsert {
       pipeline.finish();
     }
     // A leaf may send its warnings only with the end of its rows.
-    StrictEvaluator.failOnWarning(warnings);
+    context.failOnWarning();
   }
 
   private TableColumns newColumns() {

@@ -8,7 +8,6 @@ import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
-import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.sql.plan.Query;
 import java.util.List;
@@ -82,7 +81,7 @@ final class RowUpdate {
 
   private void failOnWarning() {
     if (!ignore) {
-      StrictEvaluator.failOnWarning(context.warnings());
+      context.failOnWarning();
     }
   }
 

@@ -2,8 +2,10 @@ package io.teraleaf.server.write;
 
 import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.expression.EvaluationContext;
+import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.sql.plan.Query;
 import java.util.List;
@@ -14,13 +16,19 @@ import java.util.function.BiFunction;
  *
  * @param query its warnings are the statement's
  * @param queries starts a query in the statement's snapshot; the write closes the stream
- * @param generatesIdForZero whether a zero asks for an AUTO_INCREMENT value, as NULL does
  */
 public record WriteContext(
     StatementScope scope,
     QueryContext query,
-    BiFunction<Query, QueryContext, BatchStream> queries,
-    boolean generatesIdForZero) {
+    BiFunction<Query, QueryContext, BatchStream> queries) {
+  SqlMode mode() {
+    return query.bindings().mode();
+  }
+
+  /** In strict mode, fails if the statement's expressions have warned so far. */
+  void failOnWarning() {
+    StrictEvaluator.failOnWarning(warnings(), mode());
+  }
 
   EvaluationContext evaluation() {
     return new EvaluationContext(
@@ -44,7 +52,6 @@ public record WriteContext(
   WriteContext after(List<Query.Subquery> subqueries) {
     return subqueries.isEmpty()
         ? this
-        : new WriteContext(
-            scope, scope.runSubqueries(subqueries, query), queries, generatesIdForZero);
+        : new WriteContext(scope, scope.runSubqueries(subqueries, query), queries);
   }
 }

@@ -3,6 +3,7 @@ package io.teraleaf.server.write;
 import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.load.Loader;
@@ -17,7 +18,7 @@ import io.teraleaf.sql.statement.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a node's statements that write rows, always in strict mode. */
+/** Runs a node's statements that write rows. */
 public final class Writes {
   private final StrictEvaluator.Engine engine;
   private final WriteThreads threads;
@@ -93,10 +94,10 @@ public final class Writes {
             delete.joined(),
             context,
             (rows, rowIds) -> {
-              StrictEvaluator.failOnWarning(context.warnings());
+              context.failOnWarning();
               context.scope().delete(table, rowIds, delete.columns(), rows);
             });
-    StrictEvaluator.failOnWarning(context.warnings());
+    context.failOnWarning();
     return new Written(new Completion(count, ""), 0);
   }
 
@@ -136,7 +137,8 @@ public final class Writes {
     int column = Sequences.columnOf(table);
     return column < 0
         ? null
-        : new GeneratedIds(sequences.of(table), column, context.generatesIdForZero());
+        : new GeneratedIds(
+            sequences.of(table), column, !context.mode().has(SqlMode.Flag.NO_AUTO_VALUE_ON_ZERO));
   }
 
   /** The query, for a context in which its subqueries have run. */

@@ -11,7 +11,7 @@ options { superClass = BoundedParser; }
 
 import Objects, Queries;
 
-tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS }
+tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS, CONCATENATION }
 
 singleStatement: statement ';'* EOF;
 
@@ -307,6 +307,7 @@ operand
   | operand '::' postfixType                                              # postfixCast
   | operand 'COLLATE' characterSetName                                    # collate
   | operator=('-' | '+' | '~' | '!' | 'BINARY') operand                   # unary
+  | left=operand operator=CONCATENATION right=operand                     # binary
   | left=operand operator='^' right=operand                               # binary
   | left=operand operator=('*' | '/' | '%' | 'DIV' | 'MOD') right=operand # binary
   | left=operand operator=('+' | '-') right=operand                       # binary

@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Moves expressions from the rows of a query to its groups, under ONLY_FULL_GROUP_BY. */
+/** Moves expressions from the rows of a query to its groups. */
 final class Grouping {
   private static final String MODE_NOTE = "; this is incompatible with sql_mode=only_full_group_by";
 
@@ -48,26 +48,33 @@ final class Grouping {
     return SharedValues.extractFrom(new Plan.Aggregate(rows, keys, aggregates.calls()));
   }
 
-  List<Expression> lift(List<Expression> expressions, String clause) {
+  /** Without {@code onlyFullGroupBy}, a column that is not grouped gives any row's value. */
+  List<Expression> lift(List<Expression> expressions, String clause, boolean onlyFullGroupBy) {
     List<Expression> lifted = new ArrayList<>();
     for (Expression expression : expressions) {
       int number = lifted.size() + 1;
-      lifted.add(lift(expression, field -> notGrouped(number, clause, field)));
+      lifted.add(lift(expression, onlyFullGroupBy, field -> notGrouped(number, clause, field)));
     }
     return List.copyOf(lifted);
   }
 
-  Expression liftHaving(Expression condition) {
-    return lift(condition, field -> Scope.unknownColumn(field.column().name(), HavingNames.CLAUSE));
+  Expression liftHaving(Expression condition, boolean onlyFullGroupBy) {
+    return lift(
+        condition,
+        onlyFullGroupBy,
+        field -> Scope.unknownColumn(field.column().name(), HavingNames.CLAUSE));
   }
 
-  private Expression lift(Expression expression, Function<Scope.Field, SqlException> notGrouped) {
+  private Expression lift(
+      Expression expression,
+      boolean onlyFullGroupBy,
+      Function<Scope.Field, SqlException> notGrouped) {
     return replace(
         expression,
         keys,
         column -> {
           boolean ofScope = aggregates.callIndex(column) < 0;
-          if (ofScope && !isOneValuePerGroup(column)) {
+          if (ofScope && onlyFullGroupBy && !isOneValuePerGroup(column)) {
             throw notGrouped.apply(scope.fields().get(column.index()));
           }
           return new ColumnRef(

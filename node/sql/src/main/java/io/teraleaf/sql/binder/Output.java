@@ -4,6 +4,7 @@ import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.sql.ast.QueryNode;
+import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.AggregateCall;
@@ -79,7 +80,7 @@ record Output(Plan plan, List<Expression> values, List<Expression> order) {
     List<Expression> columns = new ArrayList<>(values);
     List<SortColumn> keys = new ArrayList<>();
     for (int index = 0; index < order.size(); index++) {
-      Expression key = order.get(index);
+      Expression key = Coercions.sortKey(order.get(index));
       if (!key.isConstant()) {
         if (!columns.contains(key)) {
           columns.add(key);

@@ -1,6 +1,7 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.parser.StatementParser;
@@ -18,9 +19,11 @@ public final class ParsedCells implements ExpressionCells {
   private record Written(String text, SqlType target) {}
 
   private final StatementBinder binder;
+  private final SqlMode mode;
   private final Map<Written, Expression> remembered = new HashMap<>();
 
-  public ParsedCells(StatementBinder binder) {
+  public ParsedCells(StatementBinder binder, SqlMode mode) {
+    this.mode = mode;
     this.binder = binder;
   }
 
@@ -32,7 +35,8 @@ public final class ParsedCells implements ExpressionCells {
       return Optional.of(known);
     }
     Optional<Expression> cell =
-        StatementParser.parseExpression(text).map(node -> binder.bindCell(node, table, target));
+        StatementParser.parseExpression(text, mode)
+            .map(node -> binder.bindCell(node, table, target));
     if (remembered.size() < MAX_REMEMBERED_CELLS) {
       cell.filter(ParsedCells::servesManyRows).ifPresent(value -> remembered.put(written, value));
     }

@@ -3,6 +3,7 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.ast.QueryNode;
@@ -49,7 +50,8 @@ final class ResultBinder {
     List<Expression> outputs = selected.values();
     // Groups differ in their keys already.
     boolean distinct = query.distinct() && !(grouped && outputs.containsAll(keys));
-    if (distinct) {
+    boolean onlyFull = context.session().sqlMode().has(SqlMode.Flag.ONLY_FULL_GROUP_BY);
+    if (distinct && onlyFull) {
       checkOrderIsSelected(order, outputs);
     }
     // A row that stands for many has no id, so all of the rows behind it are locked first.
@@ -59,10 +61,13 @@ final class ResultBinder {
     if (grouped) {
       Grouping grouping = new Grouping(scope, keys, aggregates, source, rowConditions);
       Averages averages = new Averages(context);
-      outputs = averages.resolve(grouping.lift(outputs, "SELECT list"));
-      having = averages.resolve(having.stream().map(grouping::liftHaving).toList());
+      outputs = averages.resolve(grouping.lift(outputs, "SELECT list", onlyFull));
+      having =
+          averages.resolve(
+              having.stream().map(each -> grouping.liftHaving(each, onlyFull)).toList());
       order =
-          averages.resolve(grouping.lift(keys.isEmpty() ? List.of() : order, "ORDER BY clause"));
+          averages.resolve(
+              grouping.lift(keys.isEmpty() ? List.of() : order, "ORDER BY clause", onlyFull));
       output = new Output(grouping.plan(), outputs, order);
     } else {
       havingNames.requireAllSelected();

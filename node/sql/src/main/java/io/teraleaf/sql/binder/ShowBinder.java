@@ -23,6 +23,7 @@ import io.teraleaf.sql.describe.TextTable;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.text.Literals;
+import io.teraleaf.sql.text.SqlText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -143,13 +144,21 @@ final class ShowBinder {
         TableSchema table = context.table(name);
         yield Listed.of(
             List.of("Table", "Create Table"),
-            Stream.of(List.of(table.name(), new SchemaText(context.zone()).createTable(table))));
+            Stream.of(
+                List.of(
+                    table.name(),
+                    SqlText.requoted(
+                        new SchemaText(context.zone()).createTable(table), session.sqlMode()))));
       }
       case Listing.DatabaseDefinition(String name, boolean ifNotExists) ->
           Listed.of(
               List.of("Database", "Create Database"),
               Stream.of(
-                  List.of(name, SchemaText.createDatabase(context.database(name), ifNotExists))));
+                  List.of(
+                      name,
+                      SqlText.requoted(
+                          SchemaText.createDatabase(context.database(name), ifNotExists),
+                          session.sqlMode()))));
       case Listing.Variables(boolean global) -> variables(session.variables(global));
       case Listing.Status(boolean global) -> variables(session.status(global));
     };

@@ -3,6 +3,7 @@ package io.teraleaf.sql.cache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.parameter.ParameterSource;
@@ -39,6 +40,7 @@ public final class PlanCache {
       String timeZone,
       DateOrder dateOrder,
       OptimizerRules rules,
+      SqlMode mode,
       long catalogVersion) {
     public static Key of(StatementShape shape, SessionView session) {
       return new Key(
@@ -48,6 +50,7 @@ public final class PlanCache {
           session.timeZone(),
           session.dateOrder(),
           session.optimizerRules(),
+          session.sqlMode(),
           session.catalogVersion());
     }
   }

@@ -92,6 +92,11 @@ public final class Coercions {
     return type.isString() ? operand : cast(operand, SqlType.varchar(CommonTypes.textLength(type)));
   }
 
+  /** What ORDER BY sorts in place of the operand. */
+  public static Expression sortKey(Expression operand) {
+    return operand;
+  }
+
   /** The operand's truth: a number other than zero, or a string that begins with one. */
   public static Expression condition(Expression operand) {
     SqlType type = operand.type();

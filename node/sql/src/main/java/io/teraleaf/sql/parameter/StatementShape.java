@@ -1,5 +1,6 @@
 package io.teraleaf.sql.parameter;
 
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.text.Literals;
@@ -21,9 +22,9 @@ public final class StatementShape {
   private final List<TokenKind> kinds = new ArrayList<>();
   private final List<Integer> positions = new ArrayList<>();
 
-  public StatementShape(String sql) {
+  public StatementShape(String sql, SqlMode mode) {
     StringBuilder rest = new StringBuilder(sql.length() + 16);
-    Tokenizer tokens = new Tokenizer(sql);
+    Tokenizer tokens = new Tokenizer(sql, mode);
     int copied = 0;
     while (tokens.next() != TokenKind.END) {
       if (tokens.kind().isNumber() || tokens.kind() == TokenKind.STRING) {

@@ -292,6 +292,9 @@ final class ExpressionBuilder {
 
   private ExpressionNode binary(BinaryContext context) {
     String name = context.operator.getText().toLowerCase(Locale.ROOT);
+    if (name.equals("||")) {
+      return new FunctionCall("concat", List.of(operand(context.left), operand(context.right)));
+    }
     boolean adds = name.equals("+");
     if (context.right instanceof IntervalContext interval && (adds || name.equals("-"))) {
       return calls.shifted(operand(context.left), adds, interval);

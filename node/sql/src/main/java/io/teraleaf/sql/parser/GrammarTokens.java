@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.text.CharacterSets;
+import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.TokenKind;
 import io.teraleaf.sql.text.Tokenizer;
 import java.util.HashMap;
@@ -57,7 +59,11 @@ final class GrammarTokens implements TokenSource {
     if (openParentheses > Nesting.MAX_EXPRESSION_DEPTH) {
       throw Nesting.expressionTooDeep();
     }
-    String text = tokenizer.text();
+    // Whatever reads the tree then needs no mode to tell a name from a string.
+    String text =
+        kind == TokenKind.QUOTED_NAME
+            ? SqlText.quoteName(tokenizer.quotedName())
+            : tokenizer.text();
     CommonToken token = new CommonToken(type(kind, text), text);
     token.setStartIndex(tokenizer.start());
     token.setStopIndex(tokenizer.end() - 1);
@@ -74,7 +80,10 @@ final class GrammarTokens implements TokenSource {
       case INTEGER -> SqlParser.INTEGER;
       case DECIMAL, APPROXIMATE -> SqlParser.FRACTION;
       case BITS -> SqlParser.BITS;
-      case SYMBOL -> requireNonNull(TYPES.get(text));
+      case SYMBOL ->
+          text.equals("||") && tokenizer.mode().has(SqlMode.Flag.PIPES_AS_CONCAT)
+              ? SqlParser.CONCATENATION
+              : requireNonNull(TYPES.get(text));
       case END -> Token.EOF;
     };
   }

@@ -3,6 +3,7 @@ package io.teraleaf.sql.parser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.parameter.Arguments;
@@ -23,9 +24,9 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a statement, and readers for the small parts of its parse tree. */
-record Source(String sql, Arguments arguments) {
+record Source(String sql, Arguments arguments, SqlMode mode) {
   Tokenizer tokens() {
-    return new Tokenizer(sql, !arguments.isEmpty());
+    return new Tokenizer(sql, !arguments.isEmpty(), mode);
   }
 
   SqlException errorAt(Token token) {

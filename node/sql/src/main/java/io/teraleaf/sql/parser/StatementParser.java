@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.ast.StatementNode;
@@ -22,13 +23,13 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 public final class StatementParser {
   private StatementParser() {}
 
-  public static StatementNode parse(String sql) {
-    return parse(sql, Arguments.NONE);
+  public static StatementNode parse(String sql, SqlMode mode) {
+    return parse(sql, Arguments.NONE, mode);
   }
 
   /** Parses a prepared statement for one run, whose arguments give the numbers of each LIMIT. */
-  public static StatementNode parse(String sql, Arguments arguments) {
-    Source source = new Source(sql, arguments);
+  public static StatementNode parse(String sql, Arguments arguments, SqlMode mode) {
+    Source source = new Source(sql, arguments, mode);
     Tokenizer first = source.tokens();
     if (first.next() == TokenKind.END || (first.isSymbol(';') && first.next() == TokenKind.END)) {
       return emptyStatement(sql);
@@ -37,8 +38,8 @@ public final class StatementParser {
   }
 
   /** Parses a part of a statement. If it is no expression, parsing the whole tells why. */
-  public static Optional<ExpressionNode> parseExpression(String text) {
-    Source source = new Source(text, Arguments.NONE);
+  public static Optional<ExpressionNode> parseExpression(String text, SqlMode mode) {
+    Source source = new Source(text, Arguments.NONE, mode);
     try {
       return Optional.of(
           new ExpressionBuilder(source)

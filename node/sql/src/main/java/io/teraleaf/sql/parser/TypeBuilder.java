@@ -1,6 +1,7 @@
 package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.TypeNode;
 import io.teraleaf.sql.parser.SqlParser.DataTypeContext;
@@ -75,8 +76,9 @@ final class TypeBuilder {
     String written =
         Source.upperCase(context.name.getStart())
             + (context.second == null ? "" : " " + Source.upperCase(context.second));
+    boolean single = written.equals("REAL") && source.mode().has(SqlMode.Flag.REAL_AS_FLOAT);
     String name =
-        canonicalName(written)
+        canonicalName(single ? "FLOAT" : written)
             .orElseThrow(() ->
                 source.errorAt(context.second == null ? context.name.getStart() : context.second));
     boolean floating = name.equals("FLOAT") || name.equals("DOUBLE");

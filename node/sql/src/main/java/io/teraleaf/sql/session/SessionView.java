@@ -4,6 +4,7 @@ import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.expression.Expression.Literal;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,8 @@ public interface SessionView {
   String timeZone();
 
   DateOrder dateOrder();
+
+  SqlMode sqlMode();
 
   /** Changes whenever a database or table does. Read before anything is looked up. */
   long catalogVersion();

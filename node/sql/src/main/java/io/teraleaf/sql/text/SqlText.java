@@ -6,6 +6,7 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.convert.Escapes;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 
 /** Quotes and unquotes names and strings, and points at places in a statement. */
 public final class SqlText {
@@ -32,6 +33,27 @@ public final class SqlText {
 
   public static String quoteName(String name) {
     return '`' + name.replace("`", "``") + '`';
+  }
+
+  /** A statement of ours with its names quoted as MySQL shows them in this mode. */
+  public static String requoted(String statement, SqlMode mode) {
+    if (!mode.has(SqlMode.Flag.ANSI_QUOTES)) {
+      return statement;
+    }
+    StringBuilder text = new StringBuilder();
+    Tokenizer tokens = new Tokenizer(statement, SqlMode.DEFAULT);
+    int copied = 0;
+    while (tokens.next() != TokenKind.END) {
+      if (statement.charAt(tokens.start()) == '`') {
+        text.append(statement, copied, tokens.start());
+        text.append('"').append(tokens.quotedName().replace("\"", "\"\"")).append('"');
+        copied = tokens.end();
+      } else if (statement.charAt(tokens.start()) == '"') {
+        text.append(statement, copied, tokens.start()).append(quoteString(unquote(tokens.text())));
+        copied = tokens.end();
+      }
+    }
+    return text.append(statement, copied, statement.length()).toString();
   }
 
   public static String quoteString(String text) {

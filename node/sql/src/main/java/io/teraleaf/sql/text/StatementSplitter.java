@@ -1,6 +1,7 @@
 package io.teraleaf.sql.text;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 
@@ -15,9 +16,9 @@ public final class StatementSplitter implements Iterator<String> {
   /** Where the next statement starts, or negative after the last. */
   private int start;
 
-  public StatementSplitter(String sql) {
+  public StatementSplitter(String sql, SqlMode mode) {
     this.sql = sql;
-    tokens = new Tokenizer(sql);
+    tokens = new Tokenizer(sql, mode);
   }
 
   @Override

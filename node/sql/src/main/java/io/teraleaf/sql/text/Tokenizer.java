@@ -1,6 +1,7 @@
 package io.teraleaf.sql.text;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 
 /**
  * A cursor over the tokens of a statement, which allocates nothing. It passes over comments, and
@@ -16,24 +17,26 @@ public final class Tokenizer {
 
   private final String sql;
   private final boolean prepared;
+  private final SqlMode mode;
   private TokenKind kind = TokenKind.END;
   private int start;
   private int end;
   private boolean inVersionedComment;
 
-  public Tokenizer(String sql) {
-    this(sql, false);
+  public Tokenizer(String sql, SqlMode mode) {
+    this(sql, false, mode);
   }
 
   /** A question mark is a symbol in a prepared statement, and otherwise an error. */
-  public Tokenizer(String sql, boolean prepared) {
+  public Tokenizer(String sql, boolean prepared, SqlMode mode) {
+    this.mode = mode;
     this.sql = sql;
     this.prepared = prepared;
   }
 
   /** A second cursor, on the same token. */
   public Tokenizer copy() {
-    Tokenizer copy = new Tokenizer(sql, prepared);
+    Tokenizer copy = new Tokenizer(sql, prepared, mode);
     copy.kind = kind;
     copy.start = start;
     copy.end = end;
@@ -55,6 +58,16 @@ public final class Tokenizer {
 
   public String text() {
     return sql.substring(start, end);
+  }
+
+  /** The name that a {@link TokenKind#QUOTED_NAME} spells. */
+  public String quotedName() {
+    String quote = sql.substring(start, start + 1);
+    return sql.substring(start + 1, end - 1).replace(quote + quote, quote);
+  }
+
+  public SqlMode mode() {
+    return mode;
   }
 
   boolean isInVersionedComment() {
@@ -97,11 +110,8 @@ public final class Tokenizer {
       }
       return found(TokenKind.END, start);
     }
-    if (first == '\'' || first == '"') {
-      return found(TokenKind.STRING, quotedEnd(start));
-    }
-    if (first == '`') {
-      return found(TokenKind.QUOTED_NAME, quotedEnd(start));
+    if (first == '\'' || first == '"' || first == '`') {
+      return found(quotesNames(first) ? TokenKind.QUOTED_NAME : TokenKind.STRING, quotedEnd(start));
     }
     if (adjacent && afterQualifier && isNameCharacter(first)) {
       return found(TokenKind.NAME, wordEnd(start));
@@ -242,6 +252,10 @@ public final class Tokenizer {
     return close + 2;
   }
 
+  private boolean quotesNames(char quote) {
+    return quote == '`' || (quote == '"' && mode.has(SqlMode.Flag.ANSI_QUOTES));
+  }
+
   private int quotedEnd(int open) {
     char quote = sql.charAt(open);
     for (int position = open + 1; position < sql.length(); position++) {
@@ -249,7 +263,7 @@ public final class Tokenizer {
       if (found == quote && at(position + 1) != quote) {
         return position + 1;
       }
-      if (found == quote || (found == '\\' && quote != '`')) {
+      if (found == quote || (found == '\\' && !quotesNames(quote))) {
         position++;
       }
     }

@@ -4,6 +4,7 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Literal;
@@ -47,8 +48,11 @@ public final class LiteralInsert {
    * @param planner plans the statement with one row of defaults in place of its rows
    */
   public static Optional<PlannedStatement> read(
-      String sql, Function<String, PlannedStatement> planner, ExpressionCells expressions) {
-    Tokenizer tokens = new Tokenizer(sql);
+      String sql,
+      SqlMode mode,
+      Function<String, PlannedStatement> planner,
+      ExpressionCells expressions) {
+    Tokenizer tokens = new Tokenizer(sql, mode);
     tokens.next();
     return tokens.isWord("INSERT") || tokens.isWord("REPLACE")
         ? new LiteralInsert(sql, tokens, expressions).insert(planner)

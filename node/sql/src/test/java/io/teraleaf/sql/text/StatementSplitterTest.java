@@ -37,7 +37,7 @@ class StatementSplitterTest {
 
   private static List<String> split(String sql) {
     List<String> statements = new ArrayList<>();
-    new StatementSplitter(sql).forEachRemaining(statements::add);
+    new StatementSplitter(sql, SqlMode.DEFAULT).forEachRemaining(statements::add);
     return statements;
   }
 }

@@ -102,7 +102,7 @@ class LiteralInsertTest {
               .collect(Collectors.joining(", ", "insert t(a, s, d) values", ";"));
 
       Statement quick = read(sql).orElseThrow();
-      Statement slow = newBinder().bind(StatementParser.parse(sql));
+      Statement slow = newBinder().bind(StatementParser.parse(sql, SqlMode.DEFAULT));
 
       assertThat(cells(quick)).as(sql).isEqualTo(cells(slow));
     }
@@ -176,7 +176,8 @@ class LiteralInsertTest {
   }
 
   private Optional<Statement> read(String sql) {
-    return LiteralInsert.read(sql, session::plan, new ParsedCells(newBinder()))
+    return LiteralInsert.read(
+            sql, SqlMode.DEFAULT, session::plan, new ParsedCells(newBinder(), SqlMode.DEFAULT))
         .map(PlannedStatement::statement);
   }
 

@@ -4,6 +4,7 @@ import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.execution.expression.EvaluationContext;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,9 @@ public final class Workspace {
   }
 
   public void warnOfDivisionByZero() {
-    warn(ErrorCode.DIVISION_BY_ZERO, "Division by 0");
+    if (context.bindings().mode().has(SqlMode.Flag.ERROR_FOR_DIVISION_BY_ZERO)) {
+      warn(ErrorCode.DIVISION_BY_ZERO, "Division by 0");
+    }
   }
 
   /** The connection's time zone. */

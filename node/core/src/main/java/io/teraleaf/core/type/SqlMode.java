@@ -1,0 +1,131 @@
+package io.teraleaf.core.type;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A value of {@code sql_mode}. Its text, {@link #toString}, is what {@link #parse} reads. */
+public record SqlMode(int bits) {
+  /** In MySQL's order, in which it lists them. */
+  public enum Flag {
+    REAL_AS_FLOAT(0),
+    PIPES_AS_CONCAT(1),
+    ANSI_QUOTES(2),
+    IGNORE_SPACE(3),
+    ONLY_FULL_GROUP_BY(4),
+    NO_DIR_IN_CREATE(5),
+    ANSI(6),
+    NO_AUTO_VALUE_ON_ZERO(7),
+    STRICT_TRANS_TABLES(8),
+    STRICT_ALL_TABLES(9),
+    NO_ZERO_IN_DATE(10),
+    NO_ZERO_DATE(11),
+    ERROR_FOR_DIVISION_BY_ZERO(12),
+    TRADITIONAL(13),
+    NO_ENGINE_SUBSTITUTION(14);
+
+    private final int bit;
+
+    Flag(int position) {
+      bit = 1 << position;
+    }
+  }
+
+  /** MySQL's other modes. Each would change what statements mean. */
+  private static final Set<String> UNSUPPORTED =
+      Set.of(
+          "NO_UNSIGNED_SUBTRACTION",
+          "NO_BACKSLASH_ESCAPES",
+          "ALLOW_INVALID_DATES",
+          "HIGH_NOT_PRECEDENCE",
+          "PAD_CHAR_TO_FULL_LENGTH",
+          "TIME_TRUNCATE_FRACTIONAL");
+
+  /** Dumps of MySQL 5.7 and MariaDB set it. It asks for what always holds. */
+  private static final String OBSOLETE = "NO_AUTO_CREATE_USER";
+
+  public static final SqlMode DEFAULT =
+      new SqlMode(
+          bitsOf(
+              Flag.ONLY_FULL_GROUP_BY,
+              Flag.STRICT_TRANS_TABLES,
+              Flag.NO_ZERO_IN_DATE,
+              Flag.NO_ZERO_DATE,
+              Flag.ERROR_FOR_DIVISION_BY_ZERO,
+              Flag.NO_ENGINE_SUBSTITUTION));
+
+  /**
+   * Reads words between commas.
+   *
+   * @throws SqlException for a word that is no mode, or one that is not honoured
+   */
+  public static SqlMode parse(String text) {
+    int bits = 0;
+    for (String written : text.split(",", -1)) {
+      String word = written.strip().toUpperCase(Locale.ROOT);
+      if (UNSUPPORTED.contains(word)) {
+        throw SqlException.notSupported("sql_mode = " + word);
+      }
+      if (!word.isEmpty() && !word.equals(OBSOLETE)) {
+        Flag flag = flagOf(word);
+        bits |= flag.bit | impliedBy(flag);
+      }
+    }
+    return new SqlMode(bits);
+  }
+
+  private static Flag flagOf(String word) {
+    return Arrays.stream(Flag.values())
+        .filter(flag -> flag.name().equals(word))
+        .findAny()
+        .orElseThrow(() ->
+            new SqlException(
+                ErrorCode.BAD_VARIABLE_VALUE,
+                "Variable 'sql_mode' can't be set to the value of '" + word + "'"));
+  }
+
+  private static int impliedBy(Flag flag) {
+    return switch (flag) {
+      case ANSI ->
+          bitsOf(
+              Flag.REAL_AS_FLOAT,
+              Flag.PIPES_AS_CONCAT,
+              Flag.ANSI_QUOTES,
+              Flag.IGNORE_SPACE,
+              Flag.ONLY_FULL_GROUP_BY);
+      case TRADITIONAL ->
+          bitsOf(
+              Flag.STRICT_TRANS_TABLES,
+              Flag.STRICT_ALL_TABLES,
+              Flag.NO_ZERO_IN_DATE,
+              Flag.NO_ZERO_DATE,
+              Flag.ERROR_FOR_DIVISION_BY_ZERO,
+              Flag.NO_ENGINE_SUBSTITUTION);
+      default -> 0;
+    };
+  }
+
+  private static int bitsOf(Flag... flags) {
+    return Arrays.stream(flags).mapToInt(flag -> flag.bit).sum();
+  }
+
+  public boolean has(Flag flag) {
+    return (bits & flag.bit) != 0;
+  }
+
+  /** Whether a write fails where it would otherwise store another value, with a warning. */
+  public boolean isStrict() {
+    return has(Flag.STRICT_TRANS_TABLES) || has(Flag.STRICT_ALL_TABLES);
+  }
+
+  @Override
+  public String toString() {
+    return Arrays.stream(Flag.values())
+        .filter(this::has)
+        .map(Flag::name)
+        .collect(Collectors.joining(","));
+  }
+}
