@@ -26,15 +26,22 @@ public final class SchemaCodec {
     out.writeByte(type.scale());
     out.writeBoolean(type.unsigned());
     out.writeCount(type.collation().id());
+    if (type.isListed()) {
+      out.writeList(type.members().names(), ByteWriter::writeString);
+    }
   }
 
   public static SqlType readType(ByteReader in) {
-    return new SqlType(
-        TypeKind.ofId(in.readByte()),
-        in.readLongCount(),
-        in.readByte(),
-        in.readBoolean(),
-        Collation.ofId(in.readCount()));
+    SqlType type =
+        new SqlType(
+            TypeKind.ofId(in.readByte()),
+            in.readLongCount(),
+            in.readByte(),
+            in.readBoolean(),
+            Collation.ofId(in.readCount()));
+    return type.isListed()
+        ? SqlType.listed(type.kind(), in.readList(ByteReader::readString), type.collation())
+        : type;
   }
 
   public static void writeSortColumn(ByteWriter out, SortColumn key) {

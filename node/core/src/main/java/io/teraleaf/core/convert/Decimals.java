@@ -1,5 +1,6 @@
 package io.teraleaf.core.convert;
 
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
@@ -97,6 +98,11 @@ public final class Decimals {
     return digits.bitLength() < Long.SIZE ? digits.longValue() : OVERFLOW;
   }
 
+  /** Digits that an exact type has room for, in its layout. */
+  public static Value value(SqlType type, BigInteger unscaled) {
+    return type.layout() == Layout.LONG ? Value.of(unscaled.longValue()) : Value.of(unscaled);
+  }
+
   /** Whether the number has at most this many digits. */
   public static boolean fits(BigInteger unscaled, int precision) {
     return unscaled.abs().compareTo(bigPowerOfTen(precision)) < 0;
@@ -125,6 +131,8 @@ public final class Decimals {
       case SMALLINT -> 16;
       case MEDIUMINT -> 24;
       case INT -> 32;
+      case YEAR -> 12;
+      case BIT -> (int) type.length();
       default -> 64;
     };
   }

@@ -5,6 +5,7 @@ import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
@@ -65,6 +66,12 @@ final class ExactConversion implements Assignment.Conversion {
       }
       done++;
     }
+  }
+
+  @Override
+  public Value nearest(SqlType from, ColumnVector values, int row) {
+    BigInteger unscaled = Decimals.unscaled(read(from, values, row), type.scale());
+    return Decimals.value(type, unscaled.max(minimum).min(maximum));
   }
 
   private void appendQuick(VectorBuilder result, boolean isNull, long value) {
@@ -170,7 +177,6 @@ final class ExactConversion implements Assignment.Conversion {
   private BigInteger convertSlowly(
       SqlType from, ColumnVector values, int row, IntList shortenedRows) {
     NumberParser.Outcome outcome = NumberParser.Outcome.VALID;
-    BigDecimal number;
     if (values instanceof BytesVector text) {
       outcome = parser.parse(text.data(), text.starts()[row], text.ends()[row]);
       if (outcome == NumberParser.Outcome.NO_NUMBER
@@ -178,15 +184,8 @@ final class ExactConversion implements Assignment.Conversion {
         String what = type.isInteger() ? "integer" : "decimal";
         throw RejectedValue.incorrect(ErrorCode.INCORRECT_VALUE, what, column, from, text, row);
       }
-      number = parser.toBigDecimal();
-    } else if (values instanceof DoubleVector doubles) {
-      double value = doubles.values()[row];
-      number = type.isInteger() ? new BigDecimal(Math.rint(value)) : BigDecimal.valueOf(value);
-    } else if (from.isTemporal()) {
-      number = Temporals.toNumber(from, roundedTime(from, ((LongVector) values).values()[row]));
-    } else {
-      number = Decimals.toBigDecimal(values, row, from.scale());
     }
+    BigDecimal number = read(from, values, row);
     BigInteger unscaled = Decimals.unscaled(number, type.scale());
     if (unscaled.compareTo(minimum) < 0
         || unscaled.compareTo(maximum) > 0
@@ -198,6 +197,20 @@ final class ExactConversion implements Assignment.Conversion {
     }
     noteIf(new BigDecimal(unscaled, type.scale()).compareTo(number) != 0, row, shortenedRows);
     return unscaled;
+  }
+
+  private BigDecimal read(SqlType from, ColumnVector values, int row) {
+    if (values instanceof BytesVector text) {
+      parser.parse(text.data(), text.starts()[row], text.ends()[row]);
+      return parser.toBigDecimal();
+    }
+    if (values instanceof DoubleVector doubles) {
+      double value = doubles.values()[row];
+      return type.isInteger() ? new BigDecimal(Math.rint(value)) : BigDecimal.valueOf(value);
+    }
+    return from.isTemporal()
+        ? Temporals.toNumber(from, roundedTime(from, ((LongVector) values).values()[row]))
+        : Decimals.toBigDecimal(values, row, from.scale());
   }
 
   /** Rounding comes before the digits are joined, so that 59.6 seconds carry into the minute. */

@@ -4,6 +4,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
@@ -13,17 +14,20 @@ import it.unimi.dsi.fastutil.ints.IntList;
 /** Assigns to a FLOAT or DOUBLE column. */
 final class FloatingConversion implements Assignment.Conversion {
   private final ColumnSchema column;
+  private final boolean single;
+  private final double minimum;
+  private final double maximum;
   private final NumberParser parser = new NumberParser();
 
   FloatingConversion(ColumnSchema column) {
     this.column = column;
+    single = column.type().kind() == TypeKind.FLOAT;
+    maximum = single ? Float.MAX_VALUE : Double.MAX_VALUE;
+    minimum = column.type().unsigned() ? 0 : -maximum;
   }
 
   @Override
   public ColumnVector convert(SqlType from, ColumnVector values, IntList shortenedRows) {
-    boolean single = column.type().kind() == TypeKind.FLOAT;
-    double maximum = single ? Float.MAX_VALUE : Double.MAX_VALUE;
-    double minimum = column.type().unsigned() ? 0 : -maximum;
     double[] result = new double[values.size()];
     for (int row = 0; row < result.length; row++) {
       if (values.isNull(row)) {
@@ -36,6 +40,16 @@ final class FloatingConversion implements Assignment.Conversion {
       result[row] = single ? (float) number : number;
     }
     return new DoubleVector(result, values.nulls(), result.length);
+  }
+
+  @Override
+  public Value nearest(SqlType from, ColumnVector values, int row) {
+    if (values instanceof BytesVector text) {
+      parser.parse(text.data(), text.starts()[row], text.ends()[row]);
+    }
+    double number =
+        Math.clamp(from.isString() ? parser.toDouble() : read(from, values, row), minimum, maximum);
+    return Value.of(single ? (float) number : number);
   }
 
   private double read(SqlType from, ColumnVector values, int row) {

@@ -27,6 +27,14 @@ public final class RejectedValue extends RuntimeException {
         code, problem + " for column '" + column.name() + "'", column.name(), row);
   }
 
+  public static RejectedValue ofNull(ColumnSchema column, int row) {
+    return new RejectedValue(
+        ErrorCode.NULL_NOT_ALLOWED,
+        "Column '" + column.name() + "' cannot be null",
+        column.name(),
+        row);
+  }
+
   static RejectedValue outOfRange(ColumnSchema column, int row) {
     return of(ErrorCode.COLUMN_OUT_OF_RANGE, "Out of range value", column, row);
   }
@@ -64,7 +72,10 @@ public final class RejectedValue extends RuntimeException {
 
   /** MySQL's error, for a row counted from one. */
   public SqlException toSqlException(long rowNumber) {
-    String place = code == ErrorCode.NULL_NOT_ALLOWED ? "" : " at row " + rowNumber;
-    return new SqlException(code, getMessage() + place);
+    return new SqlException(code, messageAt("row " + rowNumber));
+  }
+
+  public String messageAt(String place) {
+    return getMessage() + (code == ErrorCode.NULL_NOT_ALLOWED ? "" : " at " + place);
   }
 }

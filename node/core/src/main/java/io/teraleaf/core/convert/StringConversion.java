@@ -7,10 +7,12 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.VectorBuilder;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -36,7 +38,24 @@ final class StringConversion implements Assignment.Conversion {
             : ValueText.ofVector(from, values);
     return type.collation() == Collation.BINARY
         ? fitBytes(text)
-        : fitText(text, from.isString() && from.collation() == Collation.BINARY, shortenedRows);
+        : fitText(text, from.hasBinaryText(), shortenedRows);
+  }
+
+  /** As much of the start as is well formed and fits. */
+  @Override
+  public Value nearest(SqlType from, ColumnVector values, int row) {
+    ByteWriter text = new ByteWriter();
+    ValueText.append(text, from, values, row);
+    byte[] data = text.array();
+    boolean binary = type.collation() == Collation.BINARY;
+    int end =
+        binary || type.kind() == TypeKind.TEXT
+            ? (int) Math.min(text.size(), type.length())
+            : Utf8.skip(data, 0, text.size(), type.length());
+    BytesVector kept =
+        new BytesVector(
+            data, new int[1], new int[] {binary ? end : Utf8.validUntil(data, 0, end)}, null, 1);
+    return convert(type, kept, new IntArrayList()).get(0);
   }
 
   /** A floating number gives up digits after its point to fit a narrow column. */

@@ -5,6 +5,7 @@ import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
@@ -14,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Assigns to a DATE, TIME, DATETIME or TIMESTAMP column. */
 final class TemporalConversion implements Assignment.Conversion {
@@ -82,6 +84,22 @@ final class TemporalConversion implements Assignment.Conversion {
       }
     }
     return new LongVector(result, nulls, result.length);
+  }
+
+  /** A TIME stops at its limits. For a bad date MySQL has its zero date, and Teraleaf nothing. */
+  @Override
+  public @Nullable Value nearest(SqlType from, ColumnVector values, int row) {
+    if (kind != TypeKind.TIME) {
+      return null;
+    }
+    long micros =
+        values instanceof BytesVector text
+            ? parser.parseTime(text.data(), text.starts()[row], text.ends()[row])
+            : read(from, values, row);
+    return Value.of(
+        micros == INVALID
+            ? 0
+            : Math.clamp(Temporals.roundTime(micros, column.type().scale()), minimum, maximum));
   }
 
   private long parse(BytesVector text, int row) {

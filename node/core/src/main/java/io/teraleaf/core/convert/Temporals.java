@@ -12,9 +12,13 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The calendar on days and microseconds since 1970, for the years 1 to 9999; and time zones. */
 public final class Temporals {
@@ -41,6 +45,15 @@ public final class Temporals {
   private static final int DAYS_PER_400_YEARS = 146_097;
   private static final int DAYS_PER_4_YEARS = 1461;
   private static final Pattern OFFSET = Pattern.compile("([+-])(\\d{1,2}):([0-5]?\\d)");
+
+  /** Loaded when the first region is named. */
+  private static final class Regions {
+    static final Map<String, String> BY_LOWER_CASE =
+        ZoneId.getAvailableZoneIds().stream()
+            .collect(Collectors.toUnmodifiableMap(id -> id.toLowerCase(Locale.ROOT), id -> id));
+
+    private Regions() {}
+  }
 
   private Temporals() {}
 
@@ -165,9 +178,7 @@ public final class Temporals {
         return ZoneOffset.ofTotalSeconds(signed * 60);
       }
     }
-    return ZoneId.getAvailableZoneIds().stream()
-        .filter(name::equalsIgnoreCase)
-        .findAny()
+    return Optional.ofNullable(Regions.BY_LOWER_CASE.get(name.toLowerCase(Locale.ROOT)))
         .map(region -> ZoneId.of(region).normalized())
         .orElseThrow(() ->
             new SqlException(

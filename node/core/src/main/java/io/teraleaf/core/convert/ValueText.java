@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
@@ -23,6 +24,8 @@ public final class ValueText {
       case LongVector longs -> appendLong(out, type, longs.values()[row]);
       case BytesVector bytes -> out.writeRaw(bytes.data(), bytes.starts()[row], bytes.length(row));
       case DoubleVector doubles -> FloatingText.append(out, type, doubles.values()[row]);
+      case WideVector wide when type.kind() == TypeKind.BIT ->
+          appendBits(out, type, wide.low()[row]);
       case WideVector wide when wide.fitsLong(row) ->
           NumberText.appendDecimal(out, wide.low()[row], type.scale());
       case WideVector wide -> appendWide(out, wide.bigInteger(row), type.scale());
@@ -35,6 +38,8 @@ public final class ValueText {
       case Value.Null _ -> appendBytes(out, "NULL".getBytes(UTF_8));
       case Value.OfLong(long number) -> appendLong(out, type, number);
       case Value.OfDouble(double number) -> FloatingText.append(out, type, number);
+      case Value.OfWide(BigInteger number) when type.kind() == TypeKind.BIT ->
+          appendBits(out, type, number.longValue());
       case Value.OfWide(BigInteger number) -> appendWide(out, number, type.scale());
       case Value.OfBytes(byte[] bytes) -> appendBytes(out, bytes);
     }
@@ -76,6 +81,8 @@ public final class ValueText {
   private static void appendLong(ByteWriter out, SqlType type, long value) {
     switch (type.kind()) {
       case DATE -> appendDate(out, value);
+      case YEAR -> NumberText.appendDigits(out, value, 4);
+      case BIT -> appendBits(out, type, value);
       case TIME -> {
         if (value < 0) {
           out.writeByte('-');
@@ -88,6 +95,12 @@ public final class ValueText {
         appendTime(out, Temporals.timeOfDay(value), type.scale());
       }
       default -> NumberText.appendDecimal(out, value, type.scale());
+    }
+  }
+
+  private static void appendBits(ByteWriter out, SqlType type, long bits) {
+    for (int shift = (int) (type.length() - 1) & -Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
+      out.writeByte((int) (bits >>> shift));
     }
   }
 

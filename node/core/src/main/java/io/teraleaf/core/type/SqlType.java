@@ -1,17 +1,23 @@
 package io.teraleaf.core.type;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.IntSummaryStatistics;
+import java.util.List;
 import java.util.Locale;
 
 /**
  * A SQL type.
  *
- * @param length digits of a DECIMAL, characters of a CHAR or VARCHAR, bytes of a TEXT, 1 for
- *     BOOLEAN (which is TINYINT(1)), and otherwise 0
+ * @param length digits of a DECIMAL, characters of a CHAR or VARCHAR, bytes of a TEXT, bits of a
+ *     BIT, characters of the longest ENUM or SET, 1 for BOOLEAN (which is TINYINT(1)), and
+ *     otherwise 0
  * @param scale digits after the point, of a DECIMAL or of the seconds of a time
  * @param collation {@link Collation#BINARY} for all but text
+ * @param members those of an ENUM or a SET
  */
 public record SqlType(
-    TypeKind kind, long length, int scale, boolean unsigned, Collation collation) {
+    TypeKind kind, long length, int scale, boolean unsigned, Collation collation, Members members) {
   public static final int MAX_LONG_DIGITS = 18;
   public static final int MAX_DECIMAL_DIGITS = 65;
   public static final int MAX_DECIMAL_SCALE = 30;
@@ -30,6 +36,30 @@ public record SqlType(
   public static final SqlType FLOAT = plain(TypeKind.FLOAT, 0, 0);
   public static final SqlType DOUBLE = plain(TypeKind.DOUBLE, 0, 0);
   public static final SqlType DATE = plain(TypeKind.DATE, 0, 0);
+
+  public static final SqlType YEAR = integer(TypeKind.YEAR, true);
+  public static final SqlType JSON = string(TypeKind.JSON, LONG_TEXT_BYTES, Collation.UTF8MB4_BIN);
+
+  public SqlType(TypeKind kind, long length, int scale, boolean unsigned, Collation collation) {
+    this(kind, length, scale, unsigned, collation, Members.NONE);
+  }
+
+  public static SqlType bit(int bits) {
+    return new SqlType(TypeKind.BIT, bits, 0, true, Collation.BINARY);
+  }
+
+  /** An ENUM or a SET. */
+  public static SqlType listed(TypeKind kind, List<String> names, Collation collation) {
+    IntSummaryStatistics lengths =
+        names.stream()
+            .mapToInt(name ->
+                collation == Collation.BINARY
+                    ? name.getBytes(UTF_8).length
+                    : name.codePointCount(0, name.length()))
+            .summaryStatistics();
+    long length = kind == TypeKind.ENUM ? lengths.getMax() : lengths.getSum() + names.size() - 1;
+    return new SqlType(kind, length, 0, false, collation, new Members(names));
+  }
 
   private static SqlType plain(TypeKind kind, long length, int scale) {
     return new SqlType(kind, length, scale, false, Collation.BINARY);
@@ -64,7 +94,7 @@ public record SqlType(
   }
 
   public SqlType withCollation(Collation other) {
-    return new SqlType(kind, length, scale, unsigned, other);
+    return new SqlType(kind, length, scale, unsigned, other, members);
   }
 
   public Layout layout() {
@@ -72,16 +102,41 @@ public record SqlType(
       case BIGINT -> unsigned ? Layout.WIDE : Layout.LONG;
       case DECIMAL -> length > MAX_LONG_DIGITS ? Layout.WIDE : Layout.LONG;
       case FLOAT, DOUBLE -> Layout.DOUBLE;
-      case CHAR, VARCHAR, TEXT -> Layout.BYTES;
+      case BIT -> length == Long.SIZE ? Layout.WIDE : Layout.LONG;
+      case CHAR, VARCHAR, TEXT, ENUM, SET, JSON -> Layout.BYTES;
       default -> Layout.LONG;
     };
   }
 
   public boolean isInteger() {
     return switch (kind) {
-      case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> true;
+      case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, YEAR, BIT -> true;
       default -> false;
     };
+  }
+
+  /** Whether this is an integer type other than YEAR and BIT. */
+  public boolean isPlainInteger() {
+    return isInteger() && kind != TypeKind.YEAR && kind != TypeKind.BIT;
+  }
+
+  /** Whether this is an ENUM or a SET. */
+  public boolean isListed() {
+    return kind == TypeKind.ENUM || kind == TypeKind.SET;
+  }
+
+  public boolean isJson() {
+    return kind == TypeKind.JSON;
+  }
+
+  /** Whether this is a string type other than ENUM, SET and JSON. */
+  public boolean isPlainString() {
+    return isString() && !isListed() && !isJson();
+  }
+
+  /** Whether a value's text is bytes, which need not be UTF-8. */
+  public boolean hasBinaryText() {
+    return kind == TypeKind.BIT || (isString() && collation == Collation.BINARY);
   }
 
   /** Whether this is an integer or a DECIMAL. */
@@ -97,7 +152,7 @@ public record SqlType(
     return isExact() || isFloating();
   }
 
-  /** Whether this is text or a binary string. */
+  /** Whether this is held as text or as a binary string. */
   public boolean isString() {
     return layout() == Layout.BYTES;
   }
@@ -113,6 +168,8 @@ public record SqlType(
   public int precision() {
     return switch (kind) {
       case TINYINT -> 3;
+      case YEAR -> 4;
+      case BIT -> (int) (length * Math.log10(2)) + 1;
       case SMALLINT -> 5;
       case MEDIUMINT -> unsigned ? 8 : 7;
       case INT -> 10;
@@ -134,6 +191,9 @@ public record SqlType(
       case VARCHAR -> (binary ? "varbinary" : name) + "(" + length + ")";
       case TEXT -> textSize() + (binary ? "blob" : name);
       case TIME, DATETIME, TIMESTAMP -> scale == 0 ? name : name + "(" + scale + ")";
+      case ENUM, SET -> name + members;
+      case BIT -> name + "(" + length + ")";
+      case YEAR, JSON -> name;
       default -> name + (length == 1 ? "(1)" : "") + sign;
     };
   }

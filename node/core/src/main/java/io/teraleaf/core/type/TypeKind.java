@@ -24,7 +24,17 @@ public enum TypeKind {
   TIME(13),
   DATETIME(14),
   /** An instant: held in UTC and shown in the connection's time zone. */
-  TIMESTAMP(15);
+  TIMESTAMP(15),
+  /** Held as the member's text. As a number it is the member's position, from one. */
+  ENUM(16),
+  /** Held as its members' texts, in their order, between commas. As a number, a bit for each. */
+  SET(17),
+  /** An unsigned integer: zero, or 1901 to 2155. */
+  YEAR(18),
+  /** An unsigned integer, whose text is its bytes. */
+  BIT(19),
+  /** Held as its text in normal form. */
+  JSON(20);
 
   private final int id;
 

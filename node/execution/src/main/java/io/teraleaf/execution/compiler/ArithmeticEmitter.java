@@ -35,7 +35,7 @@ final class ArithmeticEmitter {
   static boolean supports(Cast cast) {
     SqlType from = cast.operand().type();
     SqlType to = cast.type();
-    if (from.isExact() && to.isExact()) {
+    if (from.isExact() && to.isExact() && to.kind() != TypeKind.YEAR) {
       return Math.abs(from.scale() - to.scale()) <= SqlType.MAX_LONG_DIGITS;
     }
     return (from.isNumeric() && to.equals(SqlType.DOUBLE))

@@ -1,13 +1,16 @@
 package io.teraleaf.execution.function;
 
 import static io.teraleaf.execution.function.call.Accepts.ANY;
+import static io.teraleaf.execution.function.call.Accepts.NUMBER;
 
 import io.teraleaf.core.order.RowOrder;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.FunctionTable;
@@ -31,16 +34,35 @@ public final class Conditionals {
   static void declare(FunctionTable table) {
     table
         .define("if")
+        .about("condition, a, b", "`a` if the condition is true, and else `b`")
         .takes(ANY, ANY, ANY)
         .rewrites(arguments ->
             Coercions.caseOf(
                 List.of(new When(arguments.get(0), arguments.get(1))), arguments.get(2)));
-    table.define("nullif").takes(ANY, ANY).rewrites(Conditionals::nullIf);
-    table.define("isnull").takes(ANY).rewrites(arguments -> new IsNull(arguments.getFirst()));
-    table.define("ifnull").takes(ANY, ANY).rewrites(Conditionals::coalesce);
-    table.define(COALESCE).takes(ANY).andMore().rewrites(Conditionals::coalesce);
+    table
+        .define("nullif")
+        .about("a, b", "NULL if they are equal, and else `a`")
+        .takes(ANY, ANY)
+        .rewrites(Conditionals::nullIf);
+    table
+        .define("isnull")
+        .about("x", "Whether `x` is NULL")
+        .takes(ANY)
+        .rewrites(arguments -> new IsNull(arguments.getFirst()));
+    table
+        .define("ifnull")
+        .about("a, b", "`a`, or `b` if that is NULL")
+        .takes(ANY, ANY)
+        .rewrites(Conditionals::coalesce);
+    table
+        .define(COALESCE)
+        .about("a, ...", "The first that is not NULL")
+        .takes(ANY)
+        .andMore()
+        .rewrites(Conditionals::coalesce);
     table
         .define("greatest")
+        .about("a, b, ...", "The greatest")
         .takes(ANY, ANY)
         .andMore()
         .aligns(Conditionals::comparable)
@@ -48,11 +70,35 @@ public final class Conditionals {
         .as(in -> extreme(in, 1));
     table
         .define("least")
+        .about("a, b, ...", "The least")
         .takes(ANY, ANY)
         .andMore()
         .aligns(Conditionals::comparable)
         .returns(Coercions::commonType)
         .as(in -> extreme(in, -1));
+    table
+        .define("interval")
+        .about("x, bound, ...", "How many of the ascending bounds `x` has reached; -1 for NULL")
+        .takes(NUMBER, NUMBER)
+        .andMore()
+        .seesNulls()
+        .aligns(arguments -> {
+          SqlType type = Coercions.comparisonType(arguments);
+          return arguments.stream().map(argument -> Coercions.widen(argument, type)).toList();
+        })
+        .returns(SqlType.BIGINT)
+        .as(Conditionals::boundsReached);
+  }
+
+  private static LongVector boundsReached(Arguments in) {
+    return in.mapToLongs(row -> {
+      int bound = 1;
+      while (bound < in.count()
+          && RowOrder.compare(in.vector(bound), row, in.vector(0), row, Collation.BINARY) <= 0) {
+        bound++;
+      }
+      return in.vector(0).isNull(row) ? -1 : bound - 1;
+    });
   }
 
   private static Expression nullIf(List<Expression> arguments) {

@@ -2,18 +2,32 @@ package io.teraleaf.execution.function;
 
 import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.FunctionTable;
+import io.teraleaf.execution.function.encoding.AddressFunctions;
+import io.teraleaf.execution.function.encoding.BaseFunctions;
+import io.teraleaf.execution.function.encoding.DigestFunctions;
+import io.teraleaf.execution.function.encoding.PackingFunctions;
+import io.teraleaf.execution.function.encoding.UuidFunctions;
+import io.teraleaf.execution.function.json.JsonArguments;
+import io.teraleaf.execution.function.json.JsonBuilding;
+import io.teraleaf.execution.function.json.JsonEditing;
+import io.teraleaf.execution.function.json.JsonReading;
+import io.teraleaf.execution.function.json.JsonSearching;
 import io.teraleaf.execution.function.number.MathFunctions;
 import io.teraleaf.execution.function.number.Operators;
 import io.teraleaf.execution.function.number.Rounding;
+import io.teraleaf.execution.function.regexp.RegexpFunctions;
 import io.teraleaf.execution.function.text.BuildingFunctions;
 import io.teraleaf.execution.function.text.EncodingFunctions;
 import io.teraleaf.execution.function.text.SearchingFunctions;
 import io.teraleaf.execution.function.text.SlicingFunctions;
+import io.teraleaf.execution.function.text.SpellingFunctions;
+import io.teraleaf.execution.function.time.Buckets;
 import io.teraleaf.execution.function.time.CalendarFunctions;
 import io.teraleaf.execution.function.time.ClockFunctions;
 import io.teraleaf.execution.function.time.DateArithmetic;
 import io.teraleaf.execution.function.time.DateFormatting;
 import io.teraleaf.execution.function.time.DateParsing;
+import io.teraleaf.execution.function.time.Periods;
 import io.teraleaf.execution.function.time.TimeArithmetic;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.FunctionCatalog;
@@ -25,26 +39,55 @@ public final class Functions implements FunctionCatalog {
   private static final FunctionTable TABLE = new FunctionTable();
 
   static {
-    Operators.declare(TABLE);
-    Rounding.declare(TABLE);
-    MathFunctions.declare(TABLE);
-    Conditionals.declare(TABLE);
-    SessionFunctions.declare(TABLE);
-    BuildingFunctions.declare(TABLE);
-    SlicingFunctions.declare(TABLE);
-    SearchingFunctions.declare(TABLE);
-    EncodingFunctions.declare(TABLE);
-    ClockFunctions.declare(TABLE);
-    CalendarFunctions.declare(TABLE);
-    DateArithmetic.declare(TABLE);
-    TimeArithmetic.declare(TABLE);
-    DateFormatting.declare(TABLE);
-    DateParsing.declare(TABLE);
+    TABLE.declare("Choices", List.of(Conditionals::declare));
+    TABLE.declare(
+        "Numbers", List.of(Operators::declare, Rounding::declare, MathFunctions::declare));
+    TABLE.declare(
+        "Strings",
+        List.of(
+            BuildingFunctions::declare,
+            SlicingFunctions::declare,
+            SearchingFunctions::declare,
+            SpellingFunctions::declare));
+    TABLE.declare("Regular expressions", List.of(RegexpFunctions::declare));
+    TABLE.declare(
+        "Encodings and digests",
+        List.of(
+            EncodingFunctions::declare,
+            BaseFunctions::declare,
+            DigestFunctions::declare,
+            PackingFunctions::declare,
+            UuidFunctions::declare,
+            AddressFunctions::declare));
+    TABLE.declare(
+        "Dates and times",
+        List.of(
+            ClockFunctions::declare,
+            CalendarFunctions::declare,
+            DateArithmetic::declare,
+            TimeArithmetic::declare,
+            Buckets::declare,
+            Periods::declare,
+            DateFormatting::declare,
+            DateParsing::declare));
+    TABLE.declare(
+        "JSON",
+        List.of(
+            JsonArguments::declare,
+            JsonReading::declare,
+            JsonSearching::declare,
+            JsonBuilding::declare,
+            JsonEditing::declare));
+    TABLE.declare("The connection", List.of(SessionFunctions::declare));
   }
 
   /** The definition behind a resolved call. */
   public static Definition definition(String name) {
     return TABLE.find(name);
+  }
+
+  public static List<Definition> definitions() {
+    return TABLE.definitions();
   }
 
   static Set<String> names() {

@@ -21,6 +21,9 @@ final class SessionFunctions {
   static void declare(FunctionTable table) {
     table
         .define("sleep")
+        .about(
+            "seconds",
+            "0, after that time, for each row. It runs on the aggregator, and holds up only its own connection")
         .takes(Accepts.DOUBLE)
         .seesNulls()
         .nondeterministic()
@@ -28,6 +31,9 @@ final class SessionFunctions {
         .as(SessionFunctions::sleep);
     table
         .define("last_insert_id")
+        .about(
+            "[x]",
+            "The first `AUTO_INCREMENT` value of the connection's latest statement that made one. With `x`, gives `x` and remembers it instead")
         .takes(Accepts.ANY)
         .aligns(arguments -> List.of(Coercions.cast(arguments.getFirst(), SqlType.BIGINT_UNSIGNED)))
         .seesNulls()

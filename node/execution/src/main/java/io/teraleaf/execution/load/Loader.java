@@ -32,7 +32,8 @@ public final class Loader {
    */
   public long load(
       Statement.LoadData load, InputStream file, EvaluationContext context, RowSink sink) {
-    new TableColumns(load.table(), context.bindings()).checkDefaults(givenColumns(load));
+    new TableColumns(load.table(), context.bindings())
+        .checkDefaults(givenColumns(load), context.warnings());
     try (MemoryBudget memory = context.memory().child("a line of the file", Long.MAX_VALUE);
         var pipeline =
             new BatchPipeline<>(threads, () -> new ChunkConverter(load, engine, context), sink)) {

@@ -80,11 +80,7 @@ public final class StrictEvaluator {
     if (current == null) {
       // Warnings of its own, so that one thread's warning cannot fail another thread's row.
       warnings = statement.bindings().mode().isStrict() ? new Warnings() : statement.warnings();
-      current =
-          engine.apply(
-              expression,
-              new EvaluationContext(
-                  statement.bindings(), warnings, statement.compileMode(), statement.memory()));
+      current = engine.apply(expression, statement.withWarnings(warnings));
     }
     evaluator = null;
     ColumnVector values = current.evaluate(rows);

@@ -36,6 +36,7 @@ public final class TableColumns {
   private final ZoneId zone;
   private final DateOrder dateOrder;
   private final long statementMicros;
+  private final boolean strict;
   private final @Nullable Assignment[] assignments;
 
   /** For new rows, whose AUTO_INCREMENT column is left NULL where it is to get an id. */
@@ -52,6 +53,7 @@ public final class TableColumns {
     this.newRows = newRows;
     zone = Temporals.zone(bindings.timeZone());
     dateOrder = bindings.dateOrder();
+    strict = bindings.mode().isStrict();
     statementMicros = bindings.statementMicros();
     assignments = new Assignment[table.columns().size()];
   }
@@ -77,7 +79,7 @@ public final class TableColumns {
     }
   }
 
-  /** Values for a column, as {@link Assignment} makes them; notes what it shortens. */
+  /** Values for a column, as {@link Assignment} makes them; notes what it shortens or adjusts. */
   public ColumnVector assign(
       int column,
       SqlType from,
@@ -96,7 +98,13 @@ public final class TableColumns {
               statementMicros);
       assignments[column] = assignment;
     }
-    ColumnVector stored = assignment.apply(from, values);
+    ColumnVector stored =
+        strict
+            ? assignment.apply(from, values)
+            : assignment.adjust(
+                from,
+                values,
+                fault -> notes.warn(fault.code(), fault.messageAt(placeOfRow.apply(fault.row()))));
     IntList shortened = assignment.shortenedRows();
     if (!shortened.isEmpty()) {
       List<Warnings.Entry> kept =
@@ -132,18 +140,38 @@ public final class TableColumns {
         yield Value.of(Temporals.truncate(now, type.scale()));
       }
       case ColumnDefault.None _ when schema.nullable() || schema.autoIncrement() -> Value.NULL;
-      case ColumnDefault.None _ ->
-          throw new SqlException(
-              ErrorCode.NO_DEFAULT, "Field '" + schema.name() + "' doesn't have a default value");
+      case ColumnDefault.None _ when type.kind() == TypeKind.ENUM ->
+          Value.of(type.members().names().getFirst());
+      case ColumnDefault.None _ -> {
+        Value implicit = Assignment.implicitValue(type);
+        if (strict || implicit == null) {
+          throw new SqlException(ErrorCode.NO_DEFAULT, lacksDefault(schema));
+        }
+        yield implicit;
+      }
     };
   }
 
-  /** Fails unless every column but the given ones has a default. */
-  public void checkDefaults(Collection<Integer> given) {
+  /** Fails, or outside strict mode warns, if a column that a row leaves out has no default. */
+  public void checkDefault(int column, Warnings warnings) {
+    ColumnSchema schema = table.columns().get(column);
+    if (!defaultValue(column).isNull()
+        && schema.defaultValue() instanceof ColumnDefault.None
+        && schema.type().kind() != TypeKind.ENUM) {
+      warnings.warn(ErrorCode.NO_DEFAULT, lacksDefault(schema));
+    }
+  }
+
+  private static String lacksDefault(ColumnSchema column) {
+    return "Field '" + column.name() + "' doesn't have a default value";
+  }
+
+  /** As {@link #checkDefault}, for every column but the given ones. */
+  public void checkDefaults(Collection<Integer> given, Warnings warnings) {
     Set<Integer> known = new HashSet<>(given);
     for (int column = 0; column < assignments.length; column++) {
       if (!known.contains(column)) {
-        defaultValue(column);
+        checkDefault(column, warnings);
       }
     }
   }

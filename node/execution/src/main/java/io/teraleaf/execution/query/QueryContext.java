@@ -50,8 +50,9 @@ public final class QueryContext implements AutoCloseable {
       @Nullable NamedRows namedRows) {
     this.node = node;
     this.options = options;
-    evaluation = new EvaluationContext(bindings, warnings, options.compile(), memory);
     cancelled = new CompletableFuture<>();
+    evaluation =
+        new EvaluationContext(bindings, warnings, options.compile(), memory, cancelled::isDone);
     space = SpillSpace.ofQuery(node.spillFolder(), memory, cancelled::isDone);
     this.namedRows = namedRows == null ? new NamedRows(space) : namedRows;
   }
@@ -118,7 +119,9 @@ public final class QueryContext implements AutoCloseable {
 
   private QueryContext with(Bindings bindings, Warnings warnings) {
     return new QueryContext(
-        this, new EvaluationContext(bindings, warnings, options.compile(), memory()), cancelled);
+        this,
+        new EvaluationContext(bindings, warnings, options.compile(), memory(), cancelled::isDone),
+        cancelled);
   }
 
   public Bindings bindings() {

@@ -139,7 +139,8 @@ class ExpressionEngineTest {
   void theVectorsOfAVeryWideCallAreCharged() {
     MemoryBudget memory = MemoryBudget.root("the query", 8 << 20);
     EvaluationContext context =
-        new EvaluationContext(bindings(List.of()), new Warnings(), CompileMode.AUTO, memory);
+        new EvaluationContext(
+            bindings(List.of()), new Warnings(), CompileMode.AUTO, memory, () -> false);
     Expression wide =
         new Functions().resolve("greatest", Collections.nCopies(1000, call("abs", NUMBER)));
     Batch rows = Batch.of(LongVector.of(new long[Batch.TARGET_ROWS]));
@@ -151,7 +152,8 @@ class ExpressionEngineTest {
   void longStringsAreChargedAndGivenBack() {
     MemoryBudget memory = MemoryBudget.root("the query", 8 << 20);
     EvaluationContext context =
-        new EvaluationContext(bindings(List.of()), new Warnings(), CompileMode.AUTO, memory);
+        new EvaluationContext(
+            bindings(List.of()), new Warnings(), CompileMode.AUTO, memory, () -> false);
     Evaluator evaluator =
         engine.prepare(call("length", call("repeat", Literals.of("ab"), NUMBER)), context);
     for (int batch = 0; batch < 4; batch++) {

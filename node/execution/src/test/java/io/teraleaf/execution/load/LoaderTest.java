@@ -84,7 +84,7 @@ class LoaderTest {
         .load(
             LOAD,
             file,
-            new EvaluationContext(bindings, new Warnings(), CompileMode.NEVER, memory),
+            new EvaluationContext(bindings, new Warnings(), CompileMode.NEVER, memory, () -> false),
             sink);
   }
 

@@ -44,7 +44,7 @@ final class BinaryRows {
   private static void writeValue(ByteWriter out, SqlType type, ColumnVector vector, int row) {
     switch (type.kind()) {
       case TINYINT -> Fields.fixed(out, integer(vector, row), 1);
-      case SMALLINT -> Fields.fixed(out, integer(vector, row), 2);
+      case SMALLINT, YEAR -> Fields.fixed(out, integer(vector, row), 2);
       case MEDIUMINT, INT -> Fields.fixed(out, integer(vector, row), 4);
       case BIGINT -> Fields.fixed(out, integer(vector, row), 8);
       case FLOAT -> Fields.fixed(out, Float.floatToRawIntBits((float) real(vector, row)), 4);
@@ -52,7 +52,8 @@ final class BinaryRows {
       case DATE -> writeDateTime(out, integer(vector, row) * Temporals.MICROS_PER_DAY);
       case DATETIME, TIMESTAMP -> writeDateTime(out, integer(vector, row));
       case TIME -> writeTime(out, integer(vector, row));
-      case DECIMAL, CHAR, VARCHAR, TEXT -> TextRows.writeValue(out, type, vector, row);
+      case DECIMAL, CHAR, VARCHAR, TEXT, ENUM, SET, BIT, JSON ->
+          TextRows.writeValue(out, type, vector, row);
       case NULL -> throw new IllegalStateException("a column of type NULL has a value");
     }
   }

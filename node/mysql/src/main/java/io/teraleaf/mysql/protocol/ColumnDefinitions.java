@@ -4,7 +4,6 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.mysql.handler.ColumnKeys;
 import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.packet.Fields;
@@ -22,8 +21,11 @@ final class ColumnDefinitions {
   private static final int MULTIPLE_KEY = 1 << 3;
   private static final int BLOB = 1 << 4;
   private static final int UNSIGNED = 1 << 5;
+  private static final int ZERO_FILLED = 1 << 6;
   private static final int BINARY = 1 << 7;
+  private static final int ENUM = 1 << 8;
   private static final int AUTO_INCREMENT = 1 << 9;
+  private static final int SET = 1 << 11;
   private static final int NUMBER = 1 << 15;
 
   private static final ResultColumn.Origin NO_ORIGIN = new ResultColumn.Origin("", "", "", "");
@@ -41,7 +43,7 @@ final class ColumnDefinitions {
     Fields.counted(out, column.name());
     Fields.counted(out, origin.column());
     out.writeByte(FIXED_PART_BYTES);
-    Fields.fixed(out, type.collation().id(), 2);
+    Fields.fixed(out, (type.isJson() ? Collation.BINARY : type.collation()).id(), 2);
     Fields.fixed(out, Math.min(displayBytes(type), SqlType.LONG_TEXT_BYTES), 4);
     out.writeByte(WireTypes.of(type.kind()));
     Fields.fixed(out, flags(column) | flags(keys), 2);
@@ -63,7 +65,9 @@ final class ColumnDefinitions {
       case DATE -> 10;
       case TIME -> 10 + point + type.scale();
       case DATETIME, TIMESTAMP -> 19 + point + type.scale();
-      case CHAR, VARCHAR, TEXT ->
+      case YEAR -> 4;
+      case BIT, JSON -> type.length();
+      case CHAR, VARCHAR, TEXT, ENUM, SET ->
           type.length() * (type.collation() == Collation.BINARY ? 1 : BYTES_PER_CHARACTER);
     };
   }
@@ -78,8 +82,15 @@ final class ColumnDefinitions {
   private static int flags(ResultColumn column) {
     SqlType type = column.type();
     return (column.nullable() ? 0 : NOT_NULL)
-        | (type.kind() == TypeKind.TEXT ? BLOB : 0)
         | (type.unsigned() ? UNSIGNED : 0)
-        | (type.isNumeric() ? NUMBER : type.collation().isExact() ? BINARY : 0);
+        | (type.isNumeric() || !type.collation().isExact() ? 0 : BINARY)
+        | switch (type.kind()) {
+          case TEXT, JSON -> BLOB;
+          case ENUM -> ENUM;
+          case SET -> SET;
+          case YEAR -> NUMBER | ZERO_FILLED;
+          case BIT -> 0;
+          default -> type.isNumeric() ? NUMBER : 0;
+        };
   }
 }

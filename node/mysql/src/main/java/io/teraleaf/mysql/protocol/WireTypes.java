@@ -50,7 +50,11 @@ final class WireTypes {
       case TIME -> TIME;
       case DATETIME -> DATETIME;
       case TIMESTAMP -> TIMESTAMP;
-      case CHAR -> STRING;
+      case YEAR -> YEAR;
+      case BIT -> BIT;
+      case JSON -> JSON;
+      // Flags tell these apart.
+      case CHAR, ENUM, SET -> STRING;
       case VARCHAR -> VAR_STRING;
       case TEXT -> BLOB;
     };

@@ -44,13 +44,13 @@ final class ColumnListing {
         .number("ORDINAL_POSITION", column -> column.position + 1)
         .text("COLUMN_DEFAULT", column -> column.described("Default"))
         .word("IS_NULLABLE", column -> column.described("Null"))
-        .word("DATA_TYPE", column -> column.type().toString().replaceFirst("[( ].*", ""))
+        .word("DATA_TYPE", column -> column.type().toString().replaceFirst("(?s)[( ].*", ""))
         .number(
             "CHARACTER_MAXIMUM_LENGTH",
-            column -> column.type().isString() ? column.type().length() : null)
+            column -> hasLength(column.type()) ? column.type().length() : null)
         .number("CHARACTER_OCTET_LENGTH", column -> octetLength(column.type()))
         .number("NUMERIC_PRECISION", column -> precision(column.type()))
-        .number("NUMERIC_SCALE", column -> column.type().isExact() ? column.type().scale() : null)
+        .number("NUMERIC_SCALE", column -> hasScale(column.type()) ? column.type().scale() : null)
         .number(
             "DATETIME_PRECISION",
             column ->
@@ -83,8 +83,16 @@ final class ColumnListing {
     return collation == null ? null : CharacterSets.characterSetOf(collation);
   }
 
+  private static boolean hasLength(SqlType type) {
+    return type.isString() && !type.isJson();
+  }
+
+  private static boolean hasScale(SqlType type) {
+    return type.isPlainInteger() || type.kind() == TypeKind.DECIMAL;
+  }
+
   private static @Nullable Long octetLength(SqlType type) {
-    if (!type.isString()) {
+    if (!hasLength(type)) {
       return null;
     }
     boolean inBytes = type.kind() == TypeKind.TEXT || type.collation() == Collation.BINARY;
@@ -95,6 +103,9 @@ final class ColumnListing {
     if (type.isFloating()) {
       return type.kind() == TypeKind.FLOAT ? FLOAT_DIGITS : DOUBLE_DIGITS;
     }
-    return type.isExact() ? type.precision() : null;
+    if (type.kind() == TypeKind.BIT) {
+      return (int) type.length();
+    }
+    return hasScale(type) ? type.precision() : null;
   }
 }

@@ -30,7 +30,7 @@ final class QueryInsert {
   }
 
   void run(List<SqlType> types, Supplier<BatchStream> query) {
-    newColumns().checkDefaults(insert.columns());
+    newColumns().checkDefaults(insert.columns(), sink.notes());
 
     long rows = 0;
     try (var pipeline = new BatchPipeline<>(threads, this::newColumns, sink);

@@ -1,6 +1,7 @@
 package io.teraleaf.server.write;
 
 import io.teraleaf.core.convert.RejectedValue;
+import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
@@ -57,8 +58,11 @@ final class ValuesInsert {
   }
 
   void run(InsertSource.Rows source) {
-    columns.checkDefaults(insert.columns());
+    columns.checkDefaults(insert.columns(), sink.notes());
     List<List<Cells>> cells = new ComputedCells(engine, context).resolve(source);
+    if (source.rowCount() == 1 && !context.bindings().mode().isStrict()) {
+      refuseNulls(cells);
+    }
     for (int next = 0; next < source.rowCount(); next += Batch.TARGET_ROWS) {
       int first = next;
       int count = Math.min(Batch.TARGET_ROWS, source.rowCount() - first);
@@ -68,6 +72,19 @@ final class ValuesInsert {
                 TableColumns.convertInRowOrder(count, rows -> convert(cells, first, rows))));
       } catch (RejectedValue rejected) {
         throw rejected.toSqlException(first + rejected.row() + 1L);
+      }
+    }
+  }
+
+  /** As in MySQL, no mode lets a single row give NULL to a column that allows none. */
+  private void refuseNulls(List<List<Cells>> row) {
+    for (int i = 0; i < row.size(); i++) {
+      ColumnSchema column = insert.table().columns().get(insert.columns().get(i));
+      if (row.get(i).getFirst() instanceof Cells.Literals cell
+          && cell.values().isNull(0)
+          && !column.nullable()
+          && !column.autoIncrement()) {
+        throw RejectedValue.ofNull(column, 0).toSqlException(1);
       }
     }
   }
@@ -97,6 +114,9 @@ final class ValuesInsert {
       Part part = Part.of(rows, first, count);
       if (part.size() == 0) {
         continue;
+      }
+      if (group instanceof Cells.Defaults) {
+        columns.checkDefault(column, sink.notes());
       }
       ColumnVector values =
           group instanceof Cells.Literals literals

@@ -32,7 +32,11 @@ public record WriteContext(
 
   EvaluationContext evaluation() {
     return new EvaluationContext(
-        query.bindings(), query.warnings(), query.options().compile(), query.memory());
+        query.bindings(),
+        query.warnings(),
+        query.options().compile(),
+        query.memory(),
+        query::isCancelled);
   }
 
   Warnings warnings() {

@@ -183,7 +183,7 @@ defaultValue: sign=('-' | '+')? literal | call | '(' expression ')';
 
 dataType
   : 'NATIONAL'? name=typeWord second=(IDENTIFIER | 'PRECISION' | 'VARYING')?
-    ('(' (length=INTEGER (',' scale=INTEGER)? ')' | STRING {refuse("ENUM and SET");}))?
+    ('(' (length=INTEGER (',' scale=INTEGER)? | members+=STRING (',' members+=STRING)*) ')')?
     typeOption*
   ;
 
@@ -282,6 +282,7 @@ test
     | kind='BETWEEN' operand 'AND' operand
     | kind='LIKE' operand ('ESCAPE' operand)?
     | kind=('REGEXP' | 'RLIKE') operand
+    | kind='MEMBER' 'OF' '(' expression ')'
     )
   ;
 
@@ -289,7 +290,7 @@ operand
   : literal                                                               # constant
   | '?'                                                                   # placeholder
   | call                                                                  # function
-  | columnName (('->' | '->>') {refuse("JSON");})?                        # column
+  | columnName (arrow=('->' | '->>') path=STRING)?                        # column
   | variable (':=' {refuse("assignment in an expression");})?             # variableValue
   | '(' openQuery ')'                                                     # subquery
   | '(' expression (rowTail | queryTail)? ')'                             # parenthesized
@@ -323,6 +324,9 @@ call
     ( side=('BOTH' | 'LEADING' | 'TRAILING') expression? 'FROM' expression
     | expression ('FROM' expression)?
     ) ')'                                                                 # trim
+  | 'JSON_VALUE' '(' expression ',' expression ('RETURNING' dataType)?
+    (('NULL' | 'DEFAULT' | IDENTIFIER) {refuse("ON EMPTY and ON ERROR");})? ')'  # jsonValue
+  | 'INTERVAL' '(' expression (',' expression)+ ')'                       # intervalOf
   | 'POSITION' '(' operand 'IN' expression ')'                            # position
   | ( 'CURRENT_DATE' | 'CURRENT_TIME' | 'CURRENT_TIMESTAMP' | 'LOCALTIME' | 'LOCALTIMESTAMP'
     | 'UTC_DATE' | 'UTC_TIME' | 'UTC_TIMESTAMP' | 'CURRENT_USER'
@@ -353,7 +357,7 @@ columnName: identifier ('.' identifier ('.' identifier)?)?;
 nameOrString: identifier | STRING;
 
 // The words listed here have their own syntax when a parenthesis follows.
-identifier: IDENTIFIER | QUOTED_IDENTIFIER | nonReserved | 'CAST' | 'POSITION' | 'TRIM' | 'ANY' | 'SOME';
+identifier: IDENTIFIER | QUOTED_IDENTIFIER | nonReserved | 'CAST' | 'JSON_VALUE' | 'POSITION' | 'TRIM' | 'ANY' | 'SOME';
 
 nonReserved
   : 'ALGORITHM' | 'AUTO_INCREMENT' | 'BEGIN' | 'CHARSET' | 'CLUSTERED' | 'COLUMNS' | 'COLUMNSTORE'
@@ -366,6 +370,7 @@ nonReserved
   | 'START' | 'STATUS' | 'TABLES' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
   | 'BUILD' | 'DEFERRED' | 'EXTENDED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
+  | 'MEMBER' | 'RETURNING'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | objectWord

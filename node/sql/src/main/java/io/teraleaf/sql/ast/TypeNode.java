@@ -1,5 +1,6 @@
 package io.teraleaf.sql.ast;
 
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name in upper case, with a space between words
  * @param binary whether the attribute BINARY asks for the character set's exact collation
+ * @param members those of an ENUM or a SET
  */
 public record TypeNode(
     String name,
@@ -15,13 +17,15 @@ public record TypeNode(
     OptionalLong scale,
     boolean unsigned,
     boolean binary,
-    @Nullable String characterSet) {
+    @Nullable String characterSet,
+    List<String> members) {
   public static final TypeNode SERIAL =
-      new TypeNode("BIGINT", OptionalLong.empty(), OptionalLong.empty(), true, false, null);
+      new TypeNode(
+          "BIGINT", OptionalLong.empty(), OptionalLong.empty(), true, false, null, List.of());
 
   /** A string of any length, as {@code CONVERT(... USING characterSet)} gives. */
   public static TypeNode string(String characterSet) {
     return new TypeNode(
-        "CHAR", OptionalLong.empty(), OptionalLong.empty(), false, false, characterSet);
+        "CHAR", OptionalLong.empty(), OptionalLong.empty(), false, false, characterSet, List.of());
   }
 }

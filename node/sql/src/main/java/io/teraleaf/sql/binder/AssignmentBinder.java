@@ -5,6 +5,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.StatementNode.ColumnValue;
@@ -58,6 +59,9 @@ final class AssignmentBinder {
           context.call("now", List.of(Literals.of(column.type().scale())));
       case ColumnDefault.None _ when column.nullable() -> Literals.NULL;
       case ColumnDefault.None _ when column.autoIncrement() -> Literals.of(0);
+      case ColumnDefault.None _ when column.type().kind() == TypeKind.ENUM -> Literals.of(1);
+      // Storing it gives the implicit value, with a warning.
+      case ColumnDefault.None _ when !context.session().sqlMode().isStrict() -> Literals.NULL;
       case ColumnDefault.None _ ->
           throw new SqlException(
               ErrorCode.NO_DEFAULT, "Field '" + column.name() + "' doesn't have a default value");

@@ -53,7 +53,7 @@ final class ColumnBinder {
         "field '" + name + "'");
     SqlType type = Types.ofColumn(node, inherited);
     boolean nullable = isNullable(node);
-    if (node.autoIncrement() && !type.isInteger()) {
+    if (node.autoIncrement() && !type.isPlainInteger()) {
       throw badSpecifier(name, "AUTO_INCREMENT needs an integer type");
     }
     if (node.sparse() && !nullable) {

@@ -32,6 +32,7 @@ import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.And;
 import io.teraleaf.sql.expression.Expression.IsNull;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.Expression.Not;
 import io.teraleaf.sql.expression.Expression.Or;
 import io.teraleaf.sql.expression.Expression.When;
@@ -39,6 +40,7 @@ import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.ParameterUse;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.text.LiteralReading;
 import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,10 +51,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions of one clause. */
 final class ExpressionBinder {
-  private static final Set<String> TEXT_OPERATORS = Set.of("like", "regexp");
 
   /** The functions whose type follows the value of their second argument. */
   private static final Set<String> TYPED_BY_VALUE = Set.of("round", "truncate", "str_to_date");
+
+  /** The functions to which a hexadecimal or bit literal is a number. */
+  private static final Set<String> OF_NUMBERS =
+      Set.of("bin", "oct", "bit_count", "char", "abs", "mod", "inet_ntoa");
 
   private final BindingContext context;
   private final Scope scope;
@@ -139,8 +144,7 @@ final class ExpressionBinder {
                   "You have an error in your SQL syntax; DEFAULT is no value in this place");
           case FunctionCall call -> function(call);
           case Operation operation -> {
-            SqlType operandType =
-                TEXT_OPERATORS.contains(operation.name()) ? SqlType.NULL : SqlType.BIGINT;
+            SqlType operandType = operation.name().equals("like") ? SqlType.NULL : SqlType.BIGINT;
             yield context.call(
                 operation.name(),
                 each(operation.operands(), operand -> meeting(operand, operandType)));
@@ -199,6 +203,9 @@ final class ExpressionBinder {
   }
 
   private Expression meeting(ExpressionNode node, SqlType other) {
+    if (other.isJson() && node instanceof Constant word && word.reading() == LiteralReading.TRUTH) {
+      return new Literal(word.written().value(), SqlType.BOOLEAN);
+    }
     return node instanceof Bits bits ? Literals.bitsMeeting(bits.bytes(), other) : part(node);
   }
 
@@ -319,7 +326,11 @@ final class ExpressionBinder {
   /** The type of a call may depend on the value of an argument, as ROUND's does. */
   private Expression argumentOf(FunctionCall call, ExpressionNode argument) {
     return switch (argument) {
+      case Constant word
+          when word.reading() == LiteralReading.TRUTH && call.name().startsWith("json_") ->
+          meeting(word, SqlType.JSON);
       case Constant constant -> context.literal(constant);
+      case Bits bits when OF_NUMBERS.contains(call.name()) -> meeting(bits, SqlType.BIGINT);
       case ExpressionNode.Placeholder mark
           when TYPED_BY_VALUE.contains(call.name()) && !mark.equals(call.arguments().getFirst()) ->
           context.parameters().arguments().fix(mark.index());

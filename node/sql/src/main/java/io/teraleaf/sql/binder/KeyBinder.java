@@ -5,6 +5,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.KeyNode.Kind;
 import io.teraleaf.sql.describe.TableKeys;
@@ -183,7 +184,12 @@ final class KeyBinder {
                 new SqlException(
                     ErrorCode.UNKNOWN_KEY_COLUMN,
                     "Key column '" + part.column() + "' doesn't exist in table"));
-    if (part.prefix() && !table.columns().get(column).type().isString()) {
+    SqlType type = table.columns().get(column).type();
+    if (type.isJson()) {
+      throw new SqlException(
+          ErrorCode.JSON_IN_KEY, "JSON column '" + part.column() + "' cannot be part of a key");
+    }
+    if (part.prefix() && !type.isPlainString()) {
       throw new SqlException(
           ErrorCode.BAD_KEY_PREFIX, "Incorrect prefix key; '" + part.column() + "' isn't a string");
     }

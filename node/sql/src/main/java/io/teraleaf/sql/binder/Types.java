@@ -47,6 +47,9 @@ final class Types {
           SqlType.string(TypeKind.TEXT, SqlType.MEDIUM_TEXT_BYTES, collation);
       case "LONGTEXT", "LONGBLOB" ->
           SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, collation);
+      case "ENUM", "SET" ->
+          ListedTypes.of(TypeKind.valueOf(type.name()), type.members(), collation, name);
+      case "BIT" -> bit(type.length().orElse(1), name);
       default -> scalar(type, name);
     };
   }
@@ -87,6 +90,8 @@ final class Types {
           case "DECIMAL" -> decimal(type, name);
           case "FLOAT", "DOUBLE" -> floating(type, name);
           case "DATE" -> SqlType.DATE;
+          case "YEAR" -> year(type.length().orElse(4));
+          case "JSON" -> SqlType.JSON;
           case "TIME" ->
               SqlType.time(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
           case "DATETIME" ->
@@ -96,17 +101,39 @@ final class Types {
           default -> throw new AssertionError(type);
         };
     return new SqlType(
-        signed.kind(), signed.length(), signed.scale(), type.unsigned(), signed.collation());
+        signed.kind(),
+        signed.length(),
+        signed.scale(),
+        signed.unsigned() || type.unsigned(),
+        signed.collation());
+  }
+
+  private static SqlType year(long width) {
+    if (width != 4) {
+      throw new SqlException(ErrorCode.BAD_YEAR_WIDTH, "Invalid display width. Use YEAR instead.");
+    }
+    return SqlType.YEAR;
+  }
+
+  private static SqlType bit(long bits, String name) {
+    if (bits == 0) {
+      throw new SqlException(ErrorCode.BAD_COLUMN_SIZE, "Invalid size for column '" + name + "'.");
+    }
+    checkWidth(bits, Long.SIZE, name);
+    return SqlType.bit((int) bits);
+  }
+
+  private static void checkWidth(long width, int maximum, String name) {
+    if (width > maximum) {
+      throw new SqlException(
+          ErrorCode.DISPLAY_WIDTH_TOO_BIG,
+          "Display width out of range for column '%s' (max = %s)".formatted(name, maximum));
+    }
   }
 
   private static SqlType integer(TypeNode type, String name) {
     long width = type.length().orElse(0);
-    if (width > MAX_DISPLAY_WIDTH) {
-      throw new SqlException(
-          ErrorCode.DISPLAY_WIDTH_TOO_BIG,
-          "Display width out of range for column '%s' (max = %s)"
-              .formatted(name, MAX_DISPLAY_WIDTH));
-    }
+    checkWidth(width, MAX_DISPLAY_WIDTH, name);
     TypeKind kind = TypeKind.valueOf(type.name());
     return kind == TypeKind.TINYINT && width == 1 && !type.unsigned()
         ? SqlType.BOOLEAN

@@ -152,7 +152,10 @@ final class UpsertNames implements Names {
     if (value.equals(column)) {
       return true;
     }
-    if (value.isString() && column.isString()) {
+    if (column.kind() == TypeKind.YEAR || column.kind() == TypeKind.BIT) {
+      return false;
+    }
+    if (value.isPlainString() && column.isPlainString()) {
       // CHAR drops final spaces, and BINARY adds zeros.
       return column.kind() != TypeKind.CHAR
           || (value.kind() == TypeKind.CHAR && column.collation() != Collation.BINARY);

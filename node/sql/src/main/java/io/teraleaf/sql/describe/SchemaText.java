@@ -116,7 +116,9 @@ public final class SchemaText {
     SqlType type = column.type();
     StringBuilder text =
         new StringBuilder(SqlText.quoteName(column.name())).append(' ').append(type);
-    if (type.collation() == Collation.UTF8MB4_BIN) {
+    if (type.isListed()
+        ? type.collation().isExact()
+        : type.collation() == Collation.UTF8MB4_BIN && !type.isJson()) {
       text.append(collationClause(type.collation()));
     }
     if (column.sparse() && !options.sparse()) {
@@ -162,7 +164,9 @@ public final class SchemaText {
       case "Field" -> Value.of(column.name());
       case "Type" -> Value.of(type.toString());
       case "Collation" ->
-          type.collation() == Collation.BINARY ? Value.NULL : Value.of(type.collation().sqlName());
+          type.collation() == Collation.BINARY || type.isJson()
+              ? Value.NULL
+              : Value.of(type.collation().sqlName());
       case "Null" -> Value.of(column.nullable() ? "YES" : "NO");
       case "Key" -> Value.of(keyRole);
       case "Default" -> defaultCell(column);
@@ -189,7 +193,7 @@ public final class SchemaText {
       case ColumnDefault.CurrentTimestamp _ -> Value.of(currentTimestamp(type));
       case ColumnDefault.Constant(Value value) ->
           Value.of(
-              type.isString() && type.collation() == Collation.BINARY
+              type.hasBinaryText()
                   ? Literals.quote(value, type)
                   : ValueText.of(type, local(value, type)));
     };

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.expression;
 
+import io.teraleaf.core.convert.ListedValues;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Collation;
@@ -25,6 +26,9 @@ public final class Coercions {
   /** The function that reads a constant as a DATETIME and fails if it is none. */
   public static final String CHECKED_DATETIME = "$datetime";
 
+  /** The function that gives the YEAR of a number of one or two digits, and any other as it is. */
+  public static final String FULL_YEAR = "$full_year";
+
   private static final Literal ZERO = new Literal(Value.of(0), SqlType.BIGINT);
 
   private Coercions() {}
@@ -37,7 +41,12 @@ public final class Coercions {
     if (operand instanceof Literal literal && literal.value().isNull()) {
       return new Literal(Value.NULL, type);
     }
-    return new Cast(operand, type);
+    if (type.equals(JsonCoercions.KEY_TYPE)) {
+      return JsonCoercions.key(operand);
+    }
+    return type.isJson() && !operand.type().isString()
+        ? JsonCoercions.value(operand)
+        : new Cast(operand, type);
   }
 
   /** As {@link #cast}, but a constant text that should be a date fails if it is none. */
@@ -56,7 +65,7 @@ public final class Coercions {
    */
   public static Expression widen(Expression operand, SqlType type) {
     SqlType from = operand.type();
-    if (from.isString() && type.isString()) {
+    if (from.isString() && type.isString() && !type.isJson()) {
       return from.collation() == type.collation()
           ? operand
           : new Cast(
@@ -75,7 +84,11 @@ public final class Coercions {
 
   /** {@code operand COLLATE collation}, which outranks the collation of any other operand. */
   public static Expression collate(Expression operand, Collation collation) {
-    Expression text = text(operand);
+    SqlType type = operand.type();
+    Expression text =
+        type.isListed() || type.isJson()
+            ? cast(operand, CommonTypes.string(type.length(), type.collation()))
+            : text(operand);
     if ((text.type().collation() == Collation.BINARY) != (collation == Collation.BINARY)) {
       throw new SqlException(
           ErrorCode.COLLATION_CHARSET_MISMATCH,
@@ -89,12 +102,19 @@ public final class Coercions {
   /** The operand if it is a string, and otherwise its text. */
   public static Expression text(Expression operand) {
     SqlType type = operand.type();
-    return type.isString() ? operand : cast(operand, SqlType.varchar(CommonTypes.textLength(type)));
+    Collation collation = type.hasBinaryText() ? Collation.BINARY : Collation.DEFAULT;
+    return type.isString()
+        ? operand
+        : cast(operand, CommonTypes.string(CommonTypes.textLength(type), collation));
   }
 
   /** What ORDER BY sorts in place of the operand. */
   public static Expression sortKey(Expression operand) {
-    return operand;
+    SqlType type = operand.type();
+    if (type.isListed()) {
+      return cast(operand, ListedValues.numberType(type));
+    }
+    return type.isJson() ? JsonCoercions.key(operand) : operand;
   }
 
   /** The operand's truth: a number other than zero, or a string that begins with one. */
@@ -108,8 +128,11 @@ public final class Coercions {
   }
 
   public static Expression compare(ComparisonOperator operator, Expression left, Expression right) {
-    if (isDateAgainstNumber(right, left)) {
+    if (isDateAgainstNumber(right, left) || isYearAgainstConstant(right, left)) {
       return compare(operator.flipped(), right, left);
+    }
+    if (isYearAgainstConstant(left, right)) {
+      return new Comparison(operator, left, fullYear(right));
     }
     if (isDateAgainstNumber(left, right)) {
       // The number counts as the date that it spells, if it spells one.
@@ -124,6 +147,9 @@ public final class Coercions {
   }
 
   public static Expression inList(Expression operand, List<Expression> candidates) {
+    if (candidates.stream().allMatch(candidate -> isYearAgainstConstant(operand, candidate))) {
+      return new InList(operand, candidates.stream().map(Coercions::fullYear).toList());
+    }
     List<Expression> all = Stream.concat(Stream.of(operand), candidates.stream()).toList();
     boolean oneRule =
         candidates.stream().noneMatch(candidate -> isDateAgainstNumber(operand, candidate))
@@ -190,6 +216,17 @@ public final class Coercions {
       return new Call(CHECKED_DATETIME, List.of(operand), type, true);
     }
     return widen(operand, type);
+  }
+
+  private static boolean isYearAgainstConstant(Expression year, Expression other) {
+    SqlType type = other.type();
+    return year.type().kind() == TypeKind.YEAR
+        && (other instanceof Literal || other instanceof Expression.Parameter)
+        && (type.isPlainString() || (type.isPlainInteger() && type.layout() == Layout.LONG));
+  }
+
+  private static Expression fullYear(Expression constant) {
+    return new Call(FULL_YEAR, List.of(widen(constant, SqlType.BIGINT)), SqlType.BIGINT, true);
   }
 
   private static boolean isDateAgainstNumber(Expression date, Expression number) {

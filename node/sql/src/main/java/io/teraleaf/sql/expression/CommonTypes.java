@@ -27,6 +27,7 @@ public final class CommonTypes {
     EXACT,
     FLOATING,
     STRING,
+    JSON,
     TIME,
     DATE
   }
@@ -38,7 +39,8 @@ public final class CommonTypes {
     int fraction = type.scale() == 0 ? 0 : type.scale() + 1;
     return switch (type.kind()) {
       case NULL -> 0;
-      case CHAR, VARCHAR, TEXT -> type.length();
+      case CHAR, VARCHAR, TEXT, ENUM, SET, JSON -> type.length();
+      case BIT -> Math.ceilDiv(type.length(), Byte.SIZE);
       case FLOAT, DOUBLE -> 34;
       case DATE -> 10;
       case TIME -> 10 + fraction;
@@ -91,7 +93,8 @@ public final class CommonTypes {
   static Family family(SqlType type) {
     return switch (type.kind()) {
       case FLOAT, DOUBLE -> Family.FLOATING;
-      case CHAR, VARCHAR, TEXT -> Family.STRING;
+      case CHAR, VARCHAR, TEXT, ENUM, SET -> Family.STRING;
+      case JSON -> Family.JSON;
       case TIME -> Family.TIME;
       case DATE, DATETIME, TIMESTAMP -> Family.DATE;
       default -> Family.EXACT;
@@ -102,6 +105,9 @@ public final class CommonTypes {
     List<Expression> typed = withoutNulls(operands);
     if (typed.isEmpty()) {
       return SqlType.NULL;
+    }
+    if (!all(typed, type -> !type.isJson())) {
+      return JsonCoercions.KEY_TYPE;
     }
     if (all(typed, SqlType::isString)) {
       return strings(typed);
@@ -139,7 +145,7 @@ public final class CommonTypes {
       return SqlType.NULL;
     }
     SqlType first = typed.getFirst().type();
-    if (!first.isString() && all(typed, first::equals)) {
+    if ((first.isJson() || !first.isString()) && all(typed, first::equals)) {
       return first;
     }
     if (all(typed, SqlType::isExact)) {
@@ -156,7 +162,7 @@ public final class CommonTypes {
 
   private static boolean fitsFloat(Expression number) {
     return switch (number.type().kind()) {
-      case FLOAT, TINYINT, SMALLINT, MEDIUMINT -> true;
+      case FLOAT, TINYINT, SMALLINT, MEDIUMINT, YEAR -> true;
       case INT, BIGINT -> integerDigits(number) <= FLOAT_DIGITS;
       default -> false;
     };

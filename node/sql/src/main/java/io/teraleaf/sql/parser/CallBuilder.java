@@ -18,9 +18,11 @@ import io.teraleaf.sql.parser.SqlParser.PositionContext;
 import io.teraleaf.sql.parser.SqlParser.PredicateContext;
 import io.teraleaf.sql.parser.SqlParser.TrimContext;
 import io.teraleaf.sql.text.Literals;
+import io.teraleaf.sql.text.SqlText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
@@ -72,6 +74,15 @@ final class CallBuilder {
               bare.expression() == null
                   ? List.of()
                   : List.of(expressions.expression(bare.expression())));
+      case SqlParser.JsonValueContext value -> {
+        ExpressionNode text =
+            new FunctionCall("json_value", expressions.expressions(value.expression()));
+        yield value.dataType() == null
+            ? text
+            : new Conversion(text, TypeBuilder.castType(source, value.dataType()));
+      }
+      case SqlParser.IntervalOfContext bounds ->
+          new FunctionCall("interval", expressions.expressions(bounds.expression()));
       case NamedCallContext named -> named(named);
       default -> throw new AssertionError(context.getClass());
     };
@@ -82,6 +93,16 @@ final class CallBuilder {
         adds ? "date_add" : "date_sub",
         List.of(
             value, expressions.expression(interval.expression()), unit(interval.unit.getStart())));
+  }
+
+  /** {@code column->path} or {@code column->>path}. */
+  static ExpressionNode extraction(SqlParser.ColumnContext context) {
+    ExpressionNode path = Constant.fixed(Literals.of(SqlText.unquote(context.path.getText())));
+    ExpressionNode value =
+        new FunctionCall("json_extract", List.of(Source.column(context.columnName()), path));
+    return context.arrow.getText().equals("->")
+        ? value
+        : new FunctionCall("json_unquote", List.of(value));
   }
 
   private ExpressionNode trim(TrimContext context) {
@@ -99,6 +120,8 @@ final class CallBuilder {
       case "count", "sum", "avg", "min", "max" -> aggregation(name, context);
       case "date_add", "adddate", "date_sub", "subdate" -> dateArithmetic(name, context);
       case "extract", "timestampdiff", "timestampadd" -> withUnitFirst(name, context);
+      case "time_bucket" -> new FunctionCall(name, withFirst(arguments, this::bucketWidth));
+      case "get_format" -> new FunctionCall(name, withFirst(arguments, this::kindOfTime));
       case "substr", "mid" -> new FunctionCall("substring", expressions.expressions(arguments));
       default -> {
         ExpressionNode call = new FunctionCall(name, expressions.expressions(arguments));
@@ -182,6 +205,33 @@ final class CallBuilder {
     }
     List<ExpressionNode> rest = expressions.expressions(arguments.subList(1, arguments.size()));
     return new FunctionCall(name, Stream.concat(Stream.of(unit(unit)), rest.stream()).toList());
+  }
+
+  private List<ExpressionNode> withFirst(
+      List<ExpressionContext> arguments, Function<ExpressionContext, ExpressionNode> first) {
+    return Stream.concat(
+            arguments.stream().limit(1).map(first),
+            arguments.stream().skip(1).map(expressions::expression))
+        .toList();
+  }
+
+  /** An INTERVAL becomes the text of its amount and unit. */
+  private ExpressionNode bucketWidth(ExpressionContext width) {
+    return width instanceof PredicateContext plain
+            && plain.test() == null
+            && plain.operand() instanceof IntervalContext interval
+        ? new FunctionCall(
+            "concat",
+            List.of(expressions.expression(interval.expression()), unit(interval.unit.getStart())))
+        : expressions.expression(width);
+  }
+
+  private ExpressionNode kindOfTime(ExpressionContext word) {
+    String kind = word.getText().toUpperCase(Locale.ROOT);
+    if (!kind.matches("DATE|TIME|DATETIME|TIMESTAMP")) {
+      throw source.errorAt(word.getStart());
+    }
+    return Constant.fixed(Literals.of(kind));
   }
 
   private ExpressionNode unit(Token word) {

@@ -167,9 +167,11 @@ final class ExpressionBuilder {
         switch (test.kind == null ? "IN" : Source.upperCase(test.kind)) {
           case "IN" -> in(operand, test);
           case "BETWEEN" -> new Between(operand, all.get(1), all.get(2));
+          case "MEMBER" ->
+              new FunctionCall("member of", List.of(operand, expression(test.expression(0))));
           case "LIKE" ->
               all.size() == 2 ? new Operation("like", all) : new FunctionCall("like", all);
-          default -> new Operation("regexp", all);
+          default -> new FunctionCall("regexp_like", all);
         };
     return negatedIf(test.not != null, result);
   }
@@ -235,6 +237,7 @@ final class ExpressionBuilder {
           new ExpressionNode.Placeholder(
               source.arguments().indexAt(mark.getStart().getStartIndex()));
       case FunctionContext function -> call(function.call());
+      case ColumnContext column when column.arrow != null -> CallBuilder.extraction(column);
       case ColumnContext column -> Source.column(column.columnName());
       case VariableValueContext variable -> new VariableValue(Source.variable(variable.variable()));
       case SubqueryContext subquery -> new ScalarQuery(queries.query(subquery.openQuery()));

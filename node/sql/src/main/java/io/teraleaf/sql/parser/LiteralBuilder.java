@@ -34,19 +34,19 @@ final class LiteralBuilder {
               LiteralReading.valueOf(Source.upperCase(context.getStart())),
               last.getStartIndex());
       default ->
-          Constant.fixed(
-              switch (Source.upperCase(last)) {
-                case "TRUE" -> Literals.of(1);
-                case "FALSE" -> Literals.of(0);
-                default -> Literals.NULL;
-              });
+          switch (Source.upperCase(last)) {
+            case "TRUE" -> new Constant(Literals.of(1), LiteralReading.TRUTH, Constant.FIXED);
+            case "FALSE" -> new Constant(Literals.of(0), LiteralReading.TRUTH, Constant.FIXED);
+            default -> Constant.fixed(Literals.NULL);
+          };
     };
   }
 
   /** Minus an operand. Minus a number is a literal too. */
   static ExpressionNode negated(ExpressionNode operand) {
     return operand instanceof Constant constant
-            && constant.reading() == LiteralReading.PLAIN
+            && (constant.reading() == LiteralReading.PLAIN
+                || constant.reading() == LiteralReading.TRUTH)
             && constant.written().type().isNumeric()
         ? new Constant(constant.written(), LiteralReading.NEGATED, constant.position())
         : new Operation("negate", List.of(operand));

@@ -6,6 +6,8 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.TypeNode;
 import io.teraleaf.sql.parser.SqlParser.DataTypeContext;
 import io.teraleaf.sql.parser.SqlParser.TypeOptionContext;
+import io.teraleaf.sql.text.SqlText;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -24,7 +26,9 @@ final class TypeBuilder {
           "DOUBLE",
           "DATE",
           "TIME",
-          "DATETIME");
+          "DATETIME",
+          "YEAR",
+          "JSON");
 
   private TypeBuilder() {}
 
@@ -58,7 +62,7 @@ final class TypeBuilder {
         };
     OptionalLong length = source.optionalCount(context.length);
     OptionalLong scale = source.optionalCount(context.scale);
-    if ((length.isPresent() && name.matches("DATE|DOUBLE|(UN)?SIGNED"))
+    if ((length.isPresent() && name.matches("DATE|DOUBLE|(UN)?SIGNED|YEAR|JSON"))
         || (scale.isPresent() && !name.equals("DECIMAL"))) {
       throw source.errorAt(context.length);
     }
@@ -69,7 +73,7 @@ final class TypeBuilder {
     if (length.isEmpty() && name.endsWith("TIME")) {
       length = OptionalLong.of(SqlType.MAX_TIME_SCALE);
     }
-    return new TypeNode(name, length, scale, false, false, null);
+    return new TypeNode(name, length, scale, false, false, null, List.of());
   }
 
   private static TypeNode type(Source source, DataTypeContext context) {
@@ -84,8 +88,12 @@ final class TypeBuilder {
     boolean floating = name.equals("FLOAT") || name.equals("DOUBLE");
     boolean fractional = floating || name.equals("DECIMAL");
     boolean number = fractional || name.endsWith("INT");
-    boolean text = name.endsWith("CHAR") || name.endsWith("TEXT");
-    boolean sized = !name.matches("DATE|BOOLEAN|(UN)?SIGNED|(TINY|MEDIUM|LONG)(TEXT|BLOB)");
+    boolean listed = name.equals("ENUM") || name.equals("SET");
+    if (listed == context.members.isEmpty()) {
+      throw source.errorAt(context.getStop());
+    }
+    boolean text = listed || name.endsWith("CHAR") || name.endsWith("TEXT");
+    boolean sized = !name.matches("DATE|BOOLEAN|JSON|(UN)?SIGNED|(TINY|MEDIUM|LONG)(TEXT|BLOB)");
     if ((context.length != null && !sized) || (context.scale != null && !fractional)) {
       throw source.errorAt(context.length);
     }
@@ -112,7 +120,8 @@ final class TypeBuilder {
         source.optionalCount(context.scale),
         unsigned,
         binary,
-        characterSet);
+        characterSet,
+        context.members.stream().map(member -> SqlText.unquote(member.getText())).toList());
   }
 
   private static Optional<String> canonicalName(String written) {
@@ -151,12 +160,14 @@ final class TypeBuilder {
               "DATE",
               "TIME",
               "DATETIME",
-              "TIMESTAMP" ->
-              written;
-          case "YEAR",
+              "TIMESTAMP",
+              "YEAR",
               "BIT",
               "JSON",
-              "VECTOR",
+              "ENUM",
+              "SET" ->
+              written;
+          case "VECTOR",
               "GEOMETRY",
               "POINT",
               "LINESTRING",

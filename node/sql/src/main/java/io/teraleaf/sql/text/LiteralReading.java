@@ -12,6 +12,8 @@ import io.teraleaf.sql.session.SessionView;
 /** What the word or sign before a literal token makes of it. */
 public enum LiteralReading {
   PLAIN,
+  /** TRUE or FALSE, which are 1 and 0 but to JSON. */
+  TRUTH,
   NEGATED,
   DATE,
   TIME,
@@ -25,7 +27,7 @@ public enum LiteralReading {
    */
   public Literal apply(Literal written, SessionView session) {
     return switch (this) {
-      case PLAIN -> written;
+      case PLAIN, TRUTH -> written;
       case NEGATED -> Literals.negated(written);
       case DATE, TIME, TIMESTAMP -> temporal((Value.OfBytes) written.value(), session);
     };

@@ -2,12 +2,13 @@ package io.teraleaf.sql.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Collation;
-import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression.Literal;
@@ -100,8 +101,7 @@ public final class Literals {
   }
 
   private static Literal exact(BigInteger unscaled, SqlType type) {
-    return new Literal(
-        type.layout() == Layout.LONG ? Value.of(unscaled.longValue()) : Value.of(unscaled), type);
+    return new Literal(Decimals.value(type, unscaled), type);
   }
 
   /** Minus a literal that {@link #number} gave. */
@@ -167,6 +167,9 @@ public final class Literals {
   public static String quote(Value value, SqlType type) {
     if (value instanceof Value.OfBytes(byte[] bytes) && type.collation() == Collation.BINARY) {
       return bytes.length == 0 ? "''" : "0x" + HexFormat.of().withUpperCase().formatHex(bytes);
+    }
+    if (type.kind() == TypeKind.BIT && !value.isNull()) {
+      return "b'" + Decimals.toBigDecimal(value, 0).toBigInteger().toString(2) + "'";
     }
     return value.isNull() ? "NULL" : SqlText.quoteString(ValueText.of(type, value));
   }

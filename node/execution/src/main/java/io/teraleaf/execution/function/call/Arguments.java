@@ -11,6 +11,7 @@ import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.sql.expression.Expression.Call;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,26 @@ public final class Arguments extends Rows {
 
   public BytesVector mapToStrings(StringRow function) {
     return mapToStrings(call.function(), function);
+  }
+
+  /** For functions that make each string as an array of its own; null makes the row NULL. */
+  public BytesVector mapToBytes(IntFunction<byte @Nullable []> function) {
+    return mapToStrings((row, out) -> {
+      byte[] bytes = function.apply(row);
+      if (bytes == null) {
+        nullAt(row);
+      } else {
+        out.append(bytes, 0, bytes.length);
+      }
+    });
+  }
+
+  /** The message for a first argument that the function cannot read. */
+  public String incorrectString(int row) {
+    return "Incorrect string value: '"
+        + excerpt(strings(0), row)
+        + "' for function "
+        + call.function();
   }
 
   public LongVector repeat(long value) {

@@ -25,7 +25,17 @@ public final class Definition {
     ColumnVector apply(Arguments in);
   }
 
+  /**
+   * A function's entry in the reference.
+   *
+   * @param arguments what stands between its parentheses
+   */
+  public record About(String topic, List<String> names, String arguments, String summary) {}
+
   private final String name;
+  private final String topic;
+  private final List<String> spellings;
+  private @Nullable About about;
   private final List<Accepts> parameters = new ArrayList<>();
   private int required;
   private boolean lastRepeats;
@@ -36,8 +46,24 @@ public final class Definition {
   private @Nullable Function<List<Expression>, Expression> rewrite;
   private @Nullable Kernel kernel;
 
-  Definition(String name) {
-    this.name = name;
+  Definition(String topic, List<String> spellings) {
+    this.topic = topic;
+    this.spellings = spellings;
+    name = spellings.getFirst();
+  }
+
+  /** Describes it for the reference, as every function that users can name must be. */
+  public Definition about(String arguments, String summary) {
+    about = new About(topic, spellings, arguments, summary);
+    return this;
+  }
+
+  public @Nullable About about() {
+    return about;
+  }
+
+  public String name() {
+    return name;
   }
 
   public Definition takes(Accepts... arguments) {

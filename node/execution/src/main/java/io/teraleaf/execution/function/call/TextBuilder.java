@@ -60,6 +60,10 @@ public final class TextBuilder {
     append(strings.data(), strings.starts()[row], strings.ends()[row]);
   }
 
+  public void append(ByteWriter written) {
+    append(written.array(), 0, written.size());
+  }
+
   public void appendCodePoint(int codePoint) {
     if (codePoint < 0x80) {
       append(codePoint);

@@ -40,9 +40,7 @@ final class StringCasts {
   }
 
   static boolean decodes(SqlType from, SqlType to) {
-    return from.isString()
-        && from.collation() == Collation.BINARY
-        && to.collation() != Collation.BINARY;
+    return from.hasBinaryText() && to.collation() != Collation.BINARY;
   }
 
   /** Whether the target is unbounded, or differs only as COLLATE makes it differ. */

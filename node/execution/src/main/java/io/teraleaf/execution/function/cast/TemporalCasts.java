@@ -4,6 +4,7 @@ import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.convert.Years;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
@@ -35,6 +36,30 @@ public final class TemporalCasts {
     }
     return rows.mapToLongs(
         row -> dateTimeInRange(Temporals.round(micros.applyAsLong(row), to.scale()), rows, row));
+  }
+
+  static LongVector toYear(ColumnVector values, SqlType from, Rows rows) {
+    IntToLongFunction year;
+    if (from.isTemporal()) {
+      IntToLongFunction micros = dateTimeReader(values, from, rows);
+      year = row -> Years.ofDate(SqlType.datetime(0), micros.applyAsLong(row));
+    } else {
+      long[] numbers =
+          ((LongVector) NumberCasts.apply(values, from, SqlType.BIGINT, rows)).values();
+      year =
+          row ->
+              values instanceof BytesVector text
+                  ? Years.ofText(numbers[row], text.length(row))
+                  : Years.ofNumber(numbers[row]);
+    }
+    return rows.mapToLongs(row -> {
+      long result = year.applyAsLong(row);
+      if (result != Years.INVALID) {
+        return result;
+      }
+      Casts.warnOfTruncation(rows, "YEAR", shown(values, from, row));
+      return rows.nullAt(row);
+    });
   }
 
   /** The DATETIME in a row of text; if there is none, the row becomes NULL with a warning. */

@@ -24,27 +24,35 @@ public final class MathFunctions {
   private MathFunctions() {}
 
   public static void declare(FunctionTable table) {
-    unary(table.define("sqrt"), Math::sqrt);
-    unary(table.define("exp"), StrictMath::exp);
-    unary(table.define("sin"), StrictMath::sin);
-    unary(table.define("cos"), StrictMath::cos);
-    unary(table.define("tan"), StrictMath::tan);
-    unary(table.define("cot"), angle -> 1 / StrictMath.tan(angle));
-    unary(table.define("asin"), StrictMath::asin);
-    unary(table.define("acos"), StrictMath::acos);
-    unary(table.define("degrees"), Math::toDegrees);
-    unary(table.define("radians"), Math::toRadians);
-    logarithm(table.define("ln"), StrictMath::log);
-    logarithm(table.define("log2"), MathFunctions::log2);
-    logarithm(table.define("log10"), StrictMath::log10);
+    unary(
+        table.define("sqrt").about("x", "The square root; NULL for a negative number"), Math::sqrt);
+    unary(table.define("exp").about("x", "e to the power of `x`"), StrictMath::exp);
+    unary(table.define("sin").about("x", "The sine of an angle in radians"), StrictMath::sin);
+    unary(table.define("cos").about("x", "The cosine"), StrictMath::cos);
+    unary(table.define("tan").about("x", "The tangent"), StrictMath::tan);
+    unary(table.define("cot").about("x", "The cotangent"), angle -> 1 / StrictMath.tan(angle));
+    unary(table.define("asin").about("x", "The arc sine; NULL outside -1 to 1"), StrictMath::asin);
+    unary(
+        table.define("acos").about("x", "The arc cosine; NULL outside -1 to 1"), StrictMath::acos);
+    unary(table.define("degrees").about("x", "Radians as degrees"), Math::toDegrees);
+    unary(table.define("radians").about("x", "Degrees as radians"), Math::toRadians);
+    logarithm(
+        table
+            .define("ln")
+            .about("x", "The natural logarithm; NULL, with a warning, unless `x` is positive"),
+        StrictMath::log);
+    logarithm(table.define("log2").about("x", "The logarithm to base 2"), MathFunctions::log2);
+    logarithm(table.define("log10").about("x", "The logarithm to base 10"), StrictMath::log10);
     table
         .define("log")
+        .about("[base,] x", "The logarithm, by default the natural one")
         .takes(DOUBLE)
         .optional(DOUBLE)
         .returns(SqlType.DOUBLE)
         .as(MathFunctions::logToBase);
     table
         .define("atan", "atan2")
+        .about("y[, x]", "The arc tangent of `y / x`, in the quadrant of both")
         .takes(DOUBLE)
         .optional(DOUBLE)
         .returns(SqlType.DOUBLE)
@@ -53,6 +61,7 @@ public final class MathFunctions {
                 StrictMath.atan2(in.doubles(0)[row], in.count() == 1 ? 1 : in.doubles(1)[row])));
     table
         .define("pow", "power")
+        .about("x, y", "`x` to the power of `y`")
         .takes(DOUBLE, DOUBLE)
         .returns(SqlType.DOUBLE)
         .as(in ->
@@ -60,12 +69,17 @@ public final class MathFunctions {
                 row -> in.finite(StrictMath.pow(in.doubles(0)[row], in.doubles(1)[row]), row)));
     table
         .define("sign")
+        .about("x", "-1, 0 or 1")
         .takes(DOUBLE)
         .returns(SqlType.BIGINT)
         .as(in -> in.mapToLongs(row -> (long) Math.signum(in.doubles(0)[row])));
-    table.define("pi").rewrites(_ -> new Literal(Value.of(Math.PI), SqlType.DOUBLE));
+    table
+        .define("pi")
+        .about("", "The DOUBLE nearest to pi")
+        .rewrites(_ -> new Literal(Value.of(Math.PI), SqlType.DOUBLE));
     table
         .define("rand")
+        .about("[seed]", "A random number from 0 up to 1, new for each row")
         .optional(BITS)
         .seesNulls()
         .nondeterministic()

@@ -34,7 +34,11 @@ public final class Operators {
           .returns(operator::resultType)
           .as(in -> Arithmetic.apply(operator, in));
     }
-    table.define("mod").takes(ANY, ANY).rewrites(arguments -> table.resolve("%", arguments));
+    table
+        .define("mod")
+        .about("a, b", "The remainder, with the sign of `a`")
+        .takes(ANY, ANY)
+        .rewrites(arguments -> table.resolve("%", arguments));
     table
         .define(NEGATE)
         .takes(NUMBER)
@@ -42,6 +46,7 @@ public final class Operators {
         .as(in -> changeSign(in, true));
     table
         .define(ABS)
+        .about("x", "The magnitude")
         .takes(NUMBER)
         .returns(arguments -> widest(arguments.getFirst().type()))
         .as(in -> changeSign(in, false));
@@ -66,6 +71,7 @@ public final class Operators {
         .as(in -> in.mapToUnsigned(row -> ~in.bits(0)[row]));
     table
         .define("bit_count")
+        .about("n", "How many of its 64 bits are set")
         .takes(BITS)
         .returns(SqlType.BIGINT)
         .as(in -> in.mapToLongs(row -> Long.bitCount(in.bits(0)[row])));

@@ -24,12 +24,16 @@ public final class Rounding {
   public static void declare(FunctionTable table) {
     table
         .define("round")
+        .about(
+            "x[, places]",
+            "The nearest number with so many places. Exact numbers round half away from zero, and doubles half to even")
         .takes(NUMBER)
         .optional(INTEGER)
         .returns(Rounding::roundedType)
         .as(in -> round(in, RoundingMode.HALF_UP, Math::rint));
     table
         .define("truncate")
+        .about("x, places", "`x` cut towards zero")
         .takes(NUMBER, INTEGER)
         .returns(Rounding::roundedType)
         .as(in ->
@@ -37,11 +41,13 @@ public final class Rounding {
                 in, RoundingMode.DOWN, value -> value < 0 ? Math.ceil(value) : Math.floor(value)));
     table
         .define("floor")
+        .about("x", "The greatest integer up to `x`")
         .takes(NUMBER)
         .returns(Rounding::wholeType)
         .as(in -> round(in, RoundingMode.FLOOR, Math::floor));
     table
         .define("ceiling", "ceil")
+        .about("x", "The least integer from `x` on")
         .takes(NUMBER)
         .returns(Rounding::wholeType)
         .as(in -> round(in, RoundingMode.CEILING, Math::ceil));

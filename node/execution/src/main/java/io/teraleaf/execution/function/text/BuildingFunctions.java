@@ -26,6 +26,7 @@ public final class BuildingFunctions {
   public static void declare(FunctionTable table) {
     table
         .define("concat")
+        .about("a, ...", "The strings joined")
         .takes(STRING)
         .andMore()
         .aligns(Characters::joinable)
@@ -33,6 +34,7 @@ public final class BuildingFunctions {
         .as(BuildingFunctions::concat);
     table
         .define("concat_ws")
+        .about("separator, a, ...", "The strings joined by a separator; NULLs are skipped")
         .takes(STRING, STRING)
         .andMore()
         .seesNulls()
@@ -41,6 +43,7 @@ public final class BuildingFunctions {
         .as(BuildingFunctions::concatSeparated);
     table
         .define("elt")
+        .about("n, a, ...", "The `n`th of the strings")
         .takes(INTEGER, STRING)
         .andMore()
         .seesNulls()
@@ -49,42 +52,50 @@ public final class BuildingFunctions {
         .as(BuildingFunctions::element);
     table
         .define("upper", "ucase")
+        .about("s", "In capitals")
         .takes(STRING)
         .returns(Characters::asLongAsFirst)
         .as(in -> changeCase(in, Character::toUpperCase));
     table
         .define("lower", "lcase")
+        .about("s", "In small letters")
         .takes(STRING)
         .returns(Characters::asLongAsFirst)
         .as(in -> changeCase(in, Character::toLowerCase));
     table
         .define("reverse")
+        .about("s", "The characters from last to first")
         .takes(STRING)
         .returns(Characters::asLongAsFirst)
         .as(BuildingFunctions::reverse);
     table
         .define("replace")
+        .about("s, old, new", "`new` in the place of each `old`, which is matched by its bytes")
         .takes(STRING, STRING, STRING)
         .aligns(Characters::likeTheFirst)
         .returns(BuildingFunctions::replacedType)
         .as(BuildingFunctions::replace);
     table
         .define("repeat")
+        .about("s, n", "`s`, `n` times")
         .takes(STRING, INTEGER)
         .returns(arguments -> countedType(arguments, arguments.getFirst().type().length()))
         .as(BuildingFunctions::repeat);
     table
         .define("space")
+        .about("n", "`n` spaces")
         .takes(ANY)
         .rewrites(arguments -> table.call("repeat", Literals.of(" "), arguments.getFirst()));
     table
         .define("lpad")
+        .about("s, length, pad", "`s` filled on the left, or cut, to a length")
         .takes(STRING, INTEGER, STRING)
         .aligns(Characters::likeTheFirst)
         .returns(arguments -> countedType(arguments, 1))
         .as(in -> pad(in, true));
     table
         .define("rpad")
+        .about("s, length, pad", "`s` filled on the right, or cut, to a length")
         .takes(STRING, INTEGER, STRING)
         .aligns(Characters::likeTheFirst)
         .returns(arguments -> countedType(arguments, 1))

@@ -11,27 +11,22 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.FunctionTable;
 import io.teraleaf.execution.function.call.Literals;
-import io.teraleaf.execution.function.call.Rows;
 import io.teraleaf.execution.function.call.TextBuilder;
 import io.teraleaf.execution.function.number.Rounding;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.zip.CRC32;
 
-/** The functions that go between strings, numbers, codes and digests. */
+/** The functions that go between strings, numbers and codes. */
 public final class EncodingFunctions {
   private static final HexFormat UPPER_HEX = HexFormat.of().withUpperCase();
 
@@ -41,9 +36,15 @@ public final class EncodingFunctions {
   private EncodingFunctions() {}
 
   public static void declare(FunctionTable table) {
-    table.define("ascii").takes(STRING).returns(SqlType.BIGINT).as(EncodingFunctions::firstByte);
+    table
+        .define("ascii")
+        .about("s", "The first byte")
+        .takes(STRING)
+        .returns(SqlType.BIGINT)
+        .as(EncodingFunctions::firstByte);
     table
         .define("char")
+        .about("code, ... [USING charset]", "The bytes of the numbers; NULLs are skipped")
         .takes(BITS)
         .andMore()
         .seesNulls()
@@ -51,29 +52,22 @@ public final class EncodingFunctions {
         .as(EncodingFunctions::bytesOfCodes);
     table
         .define("hex")
+        .about("x", "A number, or the bytes of a string, in hexadecimal")
         .takes(ANY)
         .aligns(EncodingFunctions::hexOperand)
         .returns(EncodingFunctions::hexType)
         .as(EncodingFunctions::hex);
     table
         .define("unhex")
+        .about("s", "The bytes that hexadecimal digits spell")
         .takes(STRING)
         .returns(arguments ->
             CommonTypes.string((arguments.getFirst().type().length() + 1) / 2, Collation.BINARY))
         .as(EncodingFunctions::unhex);
-    table
-        .define("crc32")
-        .takes(STRING)
-        .returns(SqlType.integer(TypeKind.INT, true))
-        .as(EncodingFunctions::checksum);
-    table.define("md5").takes(STRING).returns(SqlType.varchar(32)).as(in -> digest(in, "MD5"));
-    table
-        .define("sha1", "sha")
-        .takes(STRING)
-        .returns(SqlType.varchar(40))
-        .as(in -> digest(in, "SHA-1"));
+
     table
         .define("format")
+        .about("x, places", "A number such as `1,234.50`")
         .takes(NUMBER, INTEGER)
         .optional(STRING)
         .aligns(EncodingFunctions::withoutLocale)
@@ -114,8 +108,8 @@ public final class EncodingFunctions {
 
   private static BytesVector hex(Arguments in) {
     if (in.vector(0) instanceof BytesVector text) {
-      return in.mapToStrings((row, out) ->
-          appendHex(out, UPPER_HEX, text.data(), text.starts()[row], text.ends()[row]));
+      return in.mapToStrings(
+          (row, out) -> appendHex(out, text.data(), text.starts()[row], text.ends()[row]));
     }
     return in.mapToStrings((row, out) -> {
       long bits = in.bits(0)[row];
@@ -125,10 +119,10 @@ public final class EncodingFunctions {
     });
   }
 
-  private static void appendHex(TextBuilder out, HexFormat digits, byte[] data, int from, int to) {
+  private static void appendHex(TextBuilder out, byte[] data, int from, int to) {
     for (int at = from; at < to; at++) {
-      out.append(digits.toHighHexDigit(data[at]));
-      out.append(digits.toLowHexDigit(data[at]));
+      out.append(UPPER_HEX.toHighHexDigit(data[at]));
+      out.append(UPPER_HEX.toLowHexDigit(data[at]));
     }
   }
 
@@ -139,10 +133,7 @@ public final class EncodingFunctions {
       int pair = 0;
       for (int at = text.starts()[row]; at < end; at++) {
         if (!HexFormat.isHexDigit(text.data()[at])) {
-          in.nullAt(
-              row,
-              ErrorCode.WRONG_VALUE_FOR_FUNCTION,
-              "Incorrect string value: '" + Rows.excerpt(text, row) + "' for function unhex");
+          in.nullAt(row, ErrorCode.WRONG_VALUE_FOR_FUNCTION, in.incorrectString(row));
           return;
         }
         pair = (pair << 4) | HexFormat.fromHexDigit(text.data()[at]);
@@ -150,31 +141,6 @@ public final class EncodingFunctions {
           out.append(pair);
         }
       }
-    });
-  }
-
-  private static LongVector checksum(Arguments in) {
-    BytesVector text = in.strings(0);
-    CRC32 checksum = new CRC32();
-    return in.mapToLongs(row -> {
-      checksum.reset();
-      checksum.update(text.data(), text.starts()[row], text.length(row));
-      return checksum.getValue();
-    });
-  }
-
-  private static BytesVector digest(Arguments in, String algorithm) {
-    MessageDigest digest;
-    try {
-      digest = MessageDigest.getInstance(algorithm);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("this Java runtime lacks " + algorithm, e);
-    }
-    BytesVector text = in.strings(0);
-    return in.mapToStrings((row, out) -> {
-      digest.update(text.data(), text.starts()[row], text.length(row));
-      byte[] sum = digest.digest();
-      appendHex(out, HexFormat.of(), sum, 0, sum.length);
     });
   }
 

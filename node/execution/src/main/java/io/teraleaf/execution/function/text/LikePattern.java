@@ -18,7 +18,7 @@ public final class LikePattern {
   private final byte[] escape;
 
   /** {@code escape} is one character, or empty for none. */
-  LikePattern(Collation collation, byte[] escape) {
+  public LikePattern(Collation collation, byte[] escape) {
     this.characters = new Characters(collation);
     this.escape = escape;
   }
@@ -30,7 +30,8 @@ public final class LikePattern {
         .matches(patternBytes, 0, patternBytes.length, textBytes, 0, textBytes.length);
   }
 
-  boolean matches(byte[] pattern, int patternFrom, int patternTo, byte[] text, int from, int to) {
+  public boolean matches(
+      byte[] pattern, int patternFrom, int patternTo, byte[] text, int from, int to) {
     int patternAt = patternFrom;
     int at = from;
     int retryPatternAt = NONE;

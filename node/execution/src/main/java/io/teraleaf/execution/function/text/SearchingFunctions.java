@@ -26,27 +26,34 @@ public final class SearchingFunctions {
   public static void declare(FunctionTable table) {
     table
         .define("length", "octet_length")
+        .about("s", "The length in bytes")
         .takes(STRING)
         .returns(SqlType.BIGINT)
         .as(in -> in.mapToLongs(in.strings(0)::length));
     table
         .define("bit_length")
+        .about("s", "The length in bits")
         .takes(STRING)
         .returns(SqlType.BIGINT)
         .as(in -> in.mapToLongs(row -> (long) Byte.SIZE * in.strings(0).length(row)));
     table
         .define("char_length", "character_length")
+        .about("s", "The length in characters")
         .takes(STRING)
         .returns(SqlType.BIGINT)
         .as(SearchingFunctions::characterLength);
     table
         .define("strcmp")
+        .about("a, b", "-1, 0 or 1, by collation")
         .takes(STRING, STRING)
         .aligns(Characters::underOneCollation)
         .returns(SqlType.BIGINT)
         .as(SearchingFunctions::compare);
     table
         .define("locate")
+        .about(
+            "part, s[, position]",
+            "Where `part` first occurs, by collation, or 0. Also `POSITION(part IN s)`")
         .takes(STRING, STRING)
         .optional(INTEGER)
         .aligns(Characters::underOneCollation)
@@ -54,16 +61,19 @@ public final class SearchingFunctions {
         .as(SearchingFunctions::locate);
     table
         .define("instr")
+        .about("s, part", "As `LOCATE`")
         .takes(ANY, ANY)
         .rewrites(arguments -> table.resolve("locate", arguments.reversed()));
     table
         .define("find_in_set")
+        .about("s, list", "The position of `s` in a list with commas, such as a SET, or 0")
         .takes(STRING, STRING)
         .aligns(Characters::underOneCollation)
         .returns(SqlType.BIGINT)
         .as(SearchingFunctions::findInSet);
     table
         .define("field")
+        .about("x, a, ...", "The position of the first that equals `x`, or 0")
         .takes(ANY, ANY)
         .andMore()
         .seesNulls()

@@ -17,17 +17,41 @@ public final class SlicingFunctions {
   private SlicingFunctions() {}
 
   public static void declare(FunctionTable table) {
-    slice(table.define("substring", "substr", "mid").takes(STRING, INTEGER).optional(INTEGER))
+    slice(
+            table
+                .define("substring", "substr", "mid")
+                .about(
+                    "s, position[, length]",
+                    "A part; a negative position counts from the end. Also `SUBSTRING(s FROM position FOR length)`")
+                .takes(STRING, INTEGER)
+                .optional(INTEGER))
         .as(SlicingFunctions::substring);
-    slice(table.define("left").takes(STRING, INTEGER)).as(SlicingFunctions::left);
-    slice(table.define("right").takes(STRING, INTEGER)).as(SlicingFunctions::right);
-    slice(table.define("substring_index").takes(STRING, STRING, INTEGER))
+    slice(table.define("left").about("s, n", "The first `n` characters").takes(STRING, INTEGER))
+        .as(SlicingFunctions::left);
+    slice(table.define("right").about("s, n", "The last `n` characters").takes(STRING, INTEGER))
+        .as(SlicingFunctions::right);
+    slice(
+            table
+                .define("substring_index")
+                .about(
+                    "s, delimiter, n",
+                    "What precedes the `n`th delimiter; for a negative `n`, what follows it, counted from the end")
+                .takes(STRING, STRING, INTEGER))
         .as(SlicingFunctions::substringIndex);
-    trim(table.define("trim").takes(STRING).optional(STRING), true, true);
+    trim(
+        table
+            .define("trim")
+            .about(
+                "[[LEADING or TRAILING or BOTH] [remove] FROM] s",
+                "`s` without spaces, or without `remove`, at its ends")
+            .takes(STRING)
+            .optional(STRING),
+        true,
+        true);
     trim(table.define("$trim_leading").takes(STRING).optional(STRING), true, false);
     trim(table.define("$trim_trailing").takes(STRING).optional(STRING), false, true);
-    trim(table.define("ltrim").takes(STRING), true, false);
-    trim(table.define("rtrim").takes(STRING), false, true);
+    trim(table.define("ltrim").about("s", "Without leading spaces").takes(STRING), true, false);
+    trim(table.define("rtrim").about("s", "Without final spaces").takes(STRING), false, true);
   }
 
   private static Definition slice(Definition definition) {

@@ -9,25 +9,23 @@ import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.function.call.Accepts;
 import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.FunctionTable;
 import io.teraleaf.execution.function.call.Literals;
-import io.teraleaf.execution.function.call.Rows;
+import io.teraleaf.execution.function.call.Readings;
 import io.teraleaf.execution.function.call.Workspace;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Call;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The time of the statement, Unix time, and time zones. */
 public final class ClockFunctions {
@@ -41,21 +39,30 @@ public final class ClockFunctions {
   public static void declare(FunctionTable table) {
     ToLongFunction<Workspace> utc = workspace -> workspace.context().bindings().statementMicros();
     dateTime(
-        table.define("now", "current_timestamp", "localtime", "localtimestamp", "sysdate"),
+        table
+            .define("now", "current_timestamp", "localtime", "localtimestamp", "sysdate")
+            .about("[places]", "The start of the statement, in the connection's `time_zone`"),
         Workspace::localMicros);
-    dateTime(table.define("utc_timestamp"), utc);
-    date(table.define("curdate", "current_date"), Workspace::localMicros);
-    date(table.define("utc_date"), utc);
-    time(table.define("curtime", "current_time"), Workspace::localMicros);
-    time(table.define("utc_time"), utc);
+    dateTime(
+        table.define("utc_timestamp").about("[places]", "The start of the statement in UTC"), utc);
+    date(
+        table.define("curdate", "current_date").about("", "The date of `NOW`"),
+        Workspace::localMicros);
+    date(table.define("utc_date").about("", "The date of `UTC_TIMESTAMP`"), utc);
+    time(
+        table.define("curtime", "current_time").about("[places]", "The time of `NOW`"),
+        Workspace::localMicros);
+    time(table.define("utc_time").about("[places]", "The time of `UTC_TIMESTAMP`"), utc);
 
     table
         .define("unix_timestamp")
+        .about("[d]", "The seconds since 1970 in UTC")
         .optional(DATETIME)
         .returns(ClockFunctions::unixType)
         .as(ClockFunctions::unixTime);
     table
         .define("from_unixtime")
+        .about("seconds[, format]", "The local time of a Unix time")
         .takes(NUMBER)
         .optional(STRING)
         .rewrites(arguments -> {
@@ -67,6 +74,9 @@ public final class ClockFunctions {
     table.define("$from_unixtime").takes(ANY).as(ClockFunctions::fromUnixTime);
     table
         .define("convert_tz")
+        .about(
+            "d, from, to",
+            "A time in another zone, such as `'+02:00'` or `'Europe/Paris'`; NULL for an unknown zone")
         .takes(DATETIME, STRING, STRING)
         .returns(arguments -> SqlType.datetime(arguments.getFirst().type().scale()))
         .as(ClockFunctions::convertZone);
@@ -80,10 +90,17 @@ public final class ClockFunctions {
   /** A call that is given a number of seconds as microseconds, and keeps the number's scale. */
   static Expression ofSeconds(
       String function, Expression seconds, IntFunction<SqlType> typeOfScale) {
-    Expression micros =
-        Coercions.cast(seconds, SqlType.decimal(SqlType.MAX_LONG_DIGITS, SqlType.MAX_TIME_SCALE));
     return new Call(
-        function, List.of(micros), typeOfScale.apply(Accepts.secondsScale(seconds)), true);
+        function,
+        List.of(asMicros(seconds)),
+        typeOfScale.apply(Accepts.secondsScale(seconds)),
+        true);
+  }
+
+  /** A number whose unscaled digits are the microseconds. */
+  static Expression asMicros(Expression seconds) {
+    return Coercions.cast(
+        seconds, SqlType.decimal(SqlType.MAX_LONG_DIGITS, SqlType.MAX_TIME_SCALE));
   }
 
   private static void dateTime(Definition definition, ToLongFunction<Workspace> clock) {
@@ -153,11 +170,11 @@ public final class ClockFunctions {
 
   /** A time outside Unix time is left as it is, and an unknown zone gives NULL. */
   private static LongVector convertZone(Arguments in) {
-    ZoneColumn sources = new ZoneColumn(in.strings(1));
-    ZoneColumn targets = new ZoneColumn(in.strings(2));
+    var sources = new Readings<>(in.strings(1), ClockFunctions::knownZone);
+    var targets = new Readings<>(in.strings(2), ClockFunctions::knownZone);
     return in.mapToLongs(row -> {
-      ZoneId source = sources.zoneAt(row);
-      ZoneId target = targets.zoneAt(row);
+      ZoneId source = sources.at(row).orElse(null);
+      ZoneId target = targets.at(row).orElse(null);
       if (source == null || target == null) {
         return in.nullAt(row);
       }
@@ -170,26 +187,11 @@ public final class ClockFunctions {
     return utcMicros >= Temporals.MICROS_PER_SECOND && utcMicros <= MAX_UNIX_MICROS;
   }
 
-  /** Looks up a zone only when its name differs from the row before. */
-  private static final class ZoneColumn {
-    private final BytesVector names;
-    private int knownRow = -1;
-    private @Nullable ZoneId known;
-
-    ZoneColumn(BytesVector names) {
-      this.names = names;
-    }
-
-    @Nullable ZoneId zoneAt(int row) {
-      if (knownRow < 0 || names.compare(row, names, knownRow, Collation.BINARY) != 0) {
-        knownRow = row;
-        try {
-          known = Temporals.zone(Rows.excerpt(names, row));
-        } catch (SqlException _) {
-          known = null;
-        }
-      }
-      return known;
+  private static Optional<ZoneId> knownZone(String name) {
+    try {
+      return Optional.of(Temporals.zone(name));
+    } catch (SqlException _) {
+      return Optional.empty();
     }
   }
 }

@@ -34,27 +34,34 @@ public final class DateArithmetic {
   public static void declare(FunctionTable table) {
     table
         .define("date_add")
+        .about(
+            "d, INTERVAL n unit",
+            "A later time. Also `d + INTERVAL n unit`, and `ADDDATE`, which takes a number of days too")
         .takes(ANY, ANY, STRING)
         .aligns(DateArithmetic::operands)
         .returns(DateArithmetic::sumType)
         .as(in -> add(in, 1));
     table
         .define("date_sub")
+        .about("d, INTERVAL n unit", "An earlier time. Also `d - INTERVAL n unit`, and `SUBDATE`")
         .takes(ANY, ANY, STRING)
         .aligns(DateArithmetic::operands)
         .returns(DateArithmetic::sumType)
         .as(in -> add(in, -1));
     table
         .define("timestampadd")
+        .about("unit, n, d", "As `DATE_ADD`")
         .takes(STRING, ANY, ANY)
         .rewrites(arguments -> table.resolve("date_add", arguments.reversed()));
     table
         .define("datediff")
+        .about("later, earlier", "The days between two dates")
         .takes(DATE, DATE)
         .returns(SqlType.BIGINT)
         .as(in -> in.mapToLongs(row -> in.longAt(0, row) - in.longAt(1, row)));
     table
         .define("timestampdiff")
+        .about("unit, earlier, later", "The whole units between two times")
         .takes(STRING, DATETIME, DATETIME)
         .returns(SqlType.BIGINT)
         .as(DateArithmetic::difference);

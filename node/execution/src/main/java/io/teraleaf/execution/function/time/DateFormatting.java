@@ -2,18 +2,30 @@ package io.teraleaf.execution.function.time;
 
 import static io.teraleaf.execution.function.call.Accepts.DATETIME;
 import static io.teraleaf.execution.function.call.Accepts.STRING;
+import static io.teraleaf.execution.function.call.Accepts.TIME;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.FunctionTable;
+import io.teraleaf.execution.function.call.Literals;
 import io.teraleaf.execution.function.call.TextBuilder;
+import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.CommonTypes;
+import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.Expression.When;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 
-/** DATE_FORMAT. */
+/** DATE_FORMAT and its kin. */
 public final class DateFormatting {
   /** The most characters that one character of a format gives: {@code %r} gives eleven. */
   private static final int MAX_GROWTH = 6;
@@ -21,11 +33,21 @@ public final class DateFormatting {
   static final byte[] TWELVE_HOUR_TIME = "%h:%i:%s %p".getBytes(UTF_8);
   static final byte[] FULL_TIME = "%H:%i:%s".getBytes(UTF_8);
 
+  /** For each standard, the formats of a date, of a time, and of both. */
+  private static final Map<String, List<String>> STANDARDS =
+      Map.of(
+          "USA", List.of("%m.%d.%Y", "%h:%i:%s %p", "%Y-%m-%d %H.%i.%s"),
+          "JIS", List.of("%Y-%m-%d", "%H:%i:%s", "%Y-%m-%d %H:%i:%s"),
+          "ISO", List.of("%Y-%m-%d", "%H:%i:%s", "%Y-%m-%d %H:%i:%s"),
+          "EUR", List.of("%d.%m.%Y", "%H.%i.%s", "%Y-%m-%d %H.%i.%s"),
+          "INTERNAL", List.of("%Y%m%d", "%H%i%s", "%Y%m%d%H%i%s"));
+
   private DateFormatting() {}
 
   public static void declare(FunctionTable table) {
     table
         .define("date_format")
+        .about("d, format", "Text, by MySQL's specifiers such as `%Y-%m-%d`")
         .takes(DATETIME, STRING)
         .returns(DateFormatting::type)
         .as(in -> {
@@ -38,6 +60,76 @@ public final class DateFormatting {
                   formats.ends()[row],
                   out));
         });
+    table
+        .define("time_format")
+        .about("time, format", "As `DATE_FORMAT`, for a TIME, whose hours may pass 23")
+        .takes(TIME, STRING)
+        .returns(DateFormatting::type)
+        .as(DateFormatting::formatTime);
+    table
+        .define("get_format")
+        .about(
+            "DATE or TIME or DATETIME, standard",
+            "The format of `'ISO'`, `'USA'`, `'EUR'`, `'JIS'` or `'INTERNAL'`")
+        .takes(STRING, STRING)
+        .rewrites(arguments -> {
+          String kind = Literals.text(arguments.getFirst()).orElse("");
+          int position = kind.equals("DATE") ? 0 : kind.equals("TIME") ? 1 : 2;
+          Function<String, Expression> format =
+              standard -> Literals.of(requireNonNull(STANDARDS.get(standard)).get(position));
+          // A literal lets STR_TO_DATE tell the type of its result.
+          return Literals.text(arguments.getLast())
+              .map(standard -> standard.toUpperCase(Locale.ROOT))
+              .filter(STANDARDS::containsKey)
+              .map(format)
+              .orElseGet(() ->
+                  Coercions.caseOf(
+                      STANDARDS.keySet().stream()
+                          .sorted()
+                          .map(standard ->
+                              new When(
+                                  Coercions.compare(
+                                      ComparisonOperator.EQUAL,
+                                      arguments.getLast(),
+                                      Literals.of(standard)),
+                                  format.apply(standard)))
+                          .toList(),
+                      new Literal(Value.NULL, SqlType.NULL)));
+        });
+  }
+
+  /** The numbers of a date are zeros, and its names make the row NULL. */
+  private static BytesVector formatTime(Arguments in) {
+    BytesVector formats = in.strings(1);
+    return in.mapToStrings((row, out) -> {
+      long time = Math.abs(in.longAt(0, row));
+      if (formats.length(row) == 0) {
+        in.nullAt(row);
+      } else if (in.longAt(0, row) < 0) {
+        out.append('-');
+      }
+      int at = formats.starts()[row];
+      while (at < formats.ends()[row]) {
+        byte next = formats.data()[at++];
+        if (next != '%' || at == formats.ends()[row]) {
+          out.append(next);
+          continue;
+        }
+        byte specifier = formats.data()[at++];
+        switch (specifier) {
+          case 'H', 'k' -> out.appendDigits(Unit.HOUR.ofTime(time), specifier == 'H' ? 2 : 1);
+          case 'T' -> {
+            out.appendDigits(Unit.HOUR.ofTime(time), 2);
+            format(time, FULL_TIME, "%H".length(), FULL_TIME.length, out);
+          }
+          case 'Y' -> out.appendAscii("0000");
+          case 'y', 'm', 'd' -> out.appendAscii("00");
+          case 'c', 'e' -> out.append('0');
+          case 'M', 'b', 'D', 'j', 'W', 'a', 'w', 'U', 'u', 'V', 'v', 'X', 'x' -> in.nullAt(row);
+          default -> appendField(time, specifier, out);
+        }
+      }
+    });
   }
 
   private static SqlType type(List<Expression> arguments) {

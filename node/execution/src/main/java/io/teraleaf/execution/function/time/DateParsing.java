@@ -5,7 +5,6 @@ import static io.teraleaf.execution.function.call.Accepts.STRING;
 import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.vector.BytesVector;
@@ -15,6 +14,7 @@ import io.teraleaf.execution.function.call.Literals;
 import io.teraleaf.execution.function.call.Rows;
 import io.teraleaf.sql.expression.Expression;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** STR_TO_DATE. One instance reads the rows of one batch. */
 public final class DateParsing {
@@ -29,6 +29,12 @@ public final class DateParsing {
   private int month;
   private int day;
   private int dayOfYear;
+
+  /** Monday is 0; negative until it has been read, as the week is. */
+  private int weekday;
+
+  private int week;
+  private int weekMode;
   private int hour;
   private long belowHour;
   private boolean twelveHours;
@@ -41,6 +47,9 @@ public final class DateParsing {
   public static void declare(FunctionTable table) {
     table
         .define("str_to_date")
+        .about(
+            "s, format",
+            "The reverse of `DATE_FORMAT`; NULL, with a warning, if the text does not fit")
         .takes(STRING, STRING)
         .returns(DateParsing::type)
         .as(in -> {
@@ -67,12 +76,10 @@ public final class DateParsing {
     BytesVector formats = in.strings(1);
     follow(formats.data(), formats.starts()[row], formats.ends()[row]);
     TypeKind kind = in.resultType().kind();
-    boolean hasDate = dayOfYear > 0 ? year > 0 : Temporals.isValidDate(year, month, day);
-    long epochDay =
-        dayOfYear > 0
-            ? Temporals.epochDay(year, 1, 1) + dayOfYear - 1
-            : Temporals.epochDay(year, month, day);
-    if (failed || (kind != TypeKind.TIME && (!hasDate || epochDay > Temporals.MAX_DAY))) {
+    long epochDay = epochDay();
+    if (failed
+        || (kind != TypeKind.TIME
+            && (epochDay < Temporals.MIN_DAY || epochDay > Temporals.MAX_DAY))) {
       return in.nullAt(
           row,
           ErrorCode.WRONG_VALUE_FOR_FUNCTION,
@@ -92,7 +99,28 @@ public final class DateParsing {
     };
   }
 
+  /** The day that the fields name; if they name none, one before the calendar. */
+  private long epochDay() {
+    if (year > 0 && week >= 0 && weekday >= 0) {
+      return Weeks.day(year, week, weekday, weekMode);
+    }
+    if (year > 0 && dayOfYear > 0) {
+      return Temporals.epochDay(year, 1, 1) + dayOfYear - 1;
+    }
+    return Temporals.isValidDate(year, month, day)
+        ? Temporals.epochDay(year, month, day)
+        : Long.MIN_VALUE;
+  }
+
+  private void skipWhile(IntPredicate test) {
+    while (at < end && test.test(text.data()[at])) {
+      at++;
+    }
+  }
+
   private void reset(int row) {
+    week = -1;
+    weekday = -1;
     at = text.starts()[row];
     end = text.ends()[row];
     year = 0;
@@ -135,8 +163,8 @@ public final class DateParsing {
         at = Math.min(end, at + (specifier == 'D' ? 2 : 0));
       }
       case 'j' -> dayOfYear = number(3, 1, 999);
-      case 'W', 'a' -> name(Weeks.DAY_NAMES, specifier == 'a');
-      case 'w' -> number(1, 0, 6);
+      case 'W', 'a' -> weekday = name(Weeks.DAY_NAMES, specifier == 'a');
+      case 'w' -> weekday = (number(1, 0, 6) + 6) % 7;
       case 'H', 'k' -> hour = number(2, 0, 23);
       case 'h', 'I', 'l' -> {
         hour = number(2, 1, 12) % 12;
@@ -155,17 +183,21 @@ public final class DateParsing {
       case 'r' ->
           follow(DateFormatting.TWELVE_HOUR_TIME, 0, DateFormatting.TWELVE_HOUR_TIME.length);
       case 'T' -> follow(DateFormatting.FULL_TIME, 0, DateFormatting.FULL_TIME.length);
-      case 'U', 'u', 'V', 'v', 'X', 'x', '#', '@', '.' ->
-          throw SqlException.notSupported("%" + (char) specifier + " in STR_TO_DATE");
+      case 'U', 'u', 'V', 'v' -> {
+        weekMode = "UuVv".indexOf(specifier);
+        week = number(2, weekMode / 2, 53);
+      }
+      case 'X', 'x' -> year = number(4, 0, 9999);
+      case '#' -> skipWhile(Character::isDigit);
+      case '@' -> skipWhile(Character::isLetter);
+      case '.' -> skipWhile(next -> next > ' ' && !Character.isLetterOrDigit(next));
       default -> failed = true;
     }
   }
 
   /** Gives whether any text is left. */
   private boolean skipSpaces() {
-    while (at < end && Character.isWhitespace(text.data()[at])) {
-      at++;
-    }
+    skipWhile(Character::isWhitespace);
     return at < end;
   }
 

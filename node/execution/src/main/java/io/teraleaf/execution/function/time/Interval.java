@@ -52,11 +52,16 @@ final class Interval {
     if (!fields.getFirst().countsMonths()) {
       return TemporalCasts.dateTimeInRange(micros + sign * amount, in, row);
     }
-    long day = Temporals.dayOf(micros);
-    long months = monthNumber(day) + sign * amount;
+    long months = monthNumber(Temporals.dayOf(micros)) + sign * amount;
     if (months < monthNumber(Temporals.MIN_DAY) || months > monthNumber(Temporals.MAX_DAY)) {
       return TemporalCasts.overflow(in, row);
     }
+    return inMonth(micros, months);
+  }
+
+  /** The same day and time in the month with this number, or its last day if it is too short. */
+  static long inMonth(long micros, long months) {
+    long day = Temporals.dayOf(micros);
     int year = (int) (months / 12);
     int month = (int) (months % 12) + 1;
     long newDay =

@@ -28,14 +28,16 @@ public final class TimeArithmetic {
   public static void declare(FunctionTable table) {
     table
         .define("timediff")
+        .about("later, earlier", "The TIME between two times")
         .takes(ANY, ANY)
         .aligns(TimeArithmetic::operands)
         .returns(arguments -> SqlType.time(scale(arguments)))
         .as(TimeArithmetic::difference);
-    sum(table.define("addtime"), 1);
-    sum(table.define("subtime"), -1);
+    sum(table.define("addtime").about("d, time", "A time plus a TIME"), 1);
+    sum(table.define("subtime").about("d, time", "A time less a TIME"), -1);
     table
         .define("timestamp")
+        .about("d[, time]", "The DATETIME, plus a TIME")
         .takes(DATETIME)
         .optional(TIME)
         .rewrites(arguments ->

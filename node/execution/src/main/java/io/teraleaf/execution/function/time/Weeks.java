@@ -60,6 +60,12 @@ final class Weeks {
     return 100L * yearOfWeek(epochDay, mode) + week(epochDay, mode | WHOLE_WEEKS);
   }
 
+  /** The day of a numbered week; Monday is weekday 0. */
+  static long day(int year, int week, int weekday, long mode) {
+    int daysIntoWeek = (mode & STARTS_ON_MONDAY) != 0 ? weekday : (weekday + 1) % 7;
+    return startOfFirstWeek(year, mode) + 7L * (week - 1) + daysIntoWeek;
+  }
+
   private static long startOfFirstWeek(int year, long mode) {
     boolean monday = (mode & STARTS_ON_MONDAY) != 0;
     long newYear = LocalDate.of(year, 1, 1).toEpochDay();
