@@ -120,7 +120,8 @@ public final class PreparedStatement {
     if (version != catalogVersion
         || !timeZone.equals(session.timeZone())
         || dateOrder != session.dateOrder()
-        || !rules.equals(session.optimizerRules()) || !mode.equals(session.sqlMode())) {
+        || !rules.equals(session.optimizerRules())
+        || !mode.equals(session.sqlMode())) {
       plans.clear();
       rules = session.optimizerRules();
       catalogVersion = version;
