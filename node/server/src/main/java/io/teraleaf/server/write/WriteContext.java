@@ -49,7 +49,7 @@ public record WriteContext(
 
   /** A context in which the one query that is started gives these rows. */
   WriteContext reading(BatchStream rows) {
-    return new WriteContext(scope, query, (_, _) -> rows, generatesIdForZero);
+    return new WriteContext(scope, query, (_, _) -> rows);
   }
 
   /** Runs subqueries, and gives the context in which expressions find their results. */

@@ -54,9 +54,9 @@ public final class StatementParser {
     }
   }
 
-  /** Parses the text of a view. */
+  /** Parses the text of a view, which is kept as the default mode spells it. */
   public static QueryExpression parseQuery(String text) {
-    Source source = new Source(text, Arguments.NONE);
+    Source source = new Source(text, Arguments.NONE, SqlMode.DEFAULT);
     SqlParser.RowStatementContext query = queryTree(source);
     return new ExpressionBuilder(source).queries().query(query.with(), query.queryBody());
   }

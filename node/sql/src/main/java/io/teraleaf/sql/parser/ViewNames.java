@@ -1,5 +1,6 @@
 package io.teraleaf.sql.parser;
 
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.parameter.Arguments;
 import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.TextEdits;
@@ -20,7 +21,8 @@ public final class ViewNames {
    */
   public static String relativeTo(
       String home, String query, @Nullable String current, Set<String> tables) {
-    ParserRuleContext tree = StatementParser.queryTree(new Source(query, Arguments.NONE));
+    ParserRuleContext tree =
+        StatementParser.queryTree(new Source(query, Arguments.NONE, SqlMode.DEFAULT));
     TextEdits edits = new TextEdits();
     for (ParserRuleContext part : Trees.all(tree, ParserRuleContext.class)) {
       List<SqlParser.IdentifierContext> names =
