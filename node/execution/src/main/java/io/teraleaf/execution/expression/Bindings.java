@@ -31,6 +31,7 @@ public record Bindings(
         statementMicros,
         timeZone,
         dateOrder,
+        mode,
         session);
   }
 
