@@ -30,9 +30,14 @@ query
     ('INTO' {refuse("SELECT ... INTO");})?
     ('FROM' ('DUAL' | relations))?
     ('WHERE' where=expression)?
-    ('GROUP' 'BY' groupKeys+=expression (',' groupKeys+=expression)* ('WITH' 'ROLLUP' {refuse("ROLLUP");})?)?
+    ('GROUP' 'BY'
+      ( rollup='ROLLUP' '(' groupKeys+=expression (',' groupKeys+=expression)* ')'
+      | 'GROUPING' 'SETS' {refuse("GROUPING SETS");}
+      | groupKeys+=expression (',' groupKeys+=expression)* ('WITH' rollup='ROLLUP')?
+      )
+    )?
     ('HAVING' having=expression)?
-    ('WINDOW' {refuse("window functions");})?
+    ('WINDOW' namedWindow (',' namedWindow)*)?
     ('INTO' {refuse("SELECT ... INTO");})?
   ;
 

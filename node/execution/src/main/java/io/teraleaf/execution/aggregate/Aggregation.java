@@ -19,11 +19,11 @@ public sealed interface Aggregation extends AutoCloseable
     boolean wholeGroups = false;
     for (AggregateCall call : plan.calls()) {
       distinct |= call.distinct();
-      wholeGroups |= !Accumulator.of(call).combines();
+      wholeGroups |= !call.kind().combines();
     }
     List<SqlType> keyTypes = new ArrayList<>();
     plan.keys().forEach(key -> keyTypes.add(key.type()));
-    GroupSchema schema = new GroupSchema(keyTypes, plan.calls(), wholeGroups);
+    GroupSchema schema = new GroupSchema(keyTypes, plan.calls(), wholeGroups, context, stats);
     if (wholeGroups) {
       return new WholeGroupAggregation(plan, schema, context, stats);
     }

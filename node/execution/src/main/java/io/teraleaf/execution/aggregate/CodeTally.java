@@ -49,7 +49,7 @@ sealed interface CodeTally {
                 new SumOfEntries(column, entries.values(), new long[length]);
             default -> null;
           };
-      case COUNT, MERGE_COUNTS -> null;
+      default -> null;
     };
   }
 

@@ -14,14 +14,17 @@ import java.util.stream.Stream;
 /** Passes each group's distinct arguments, once each and in order, to another aggregate. */
 final class DistinctAccumulator implements Accumulator {
   private final Accumulator plain;
+  private final int valueCount;
   private final GroupTable seen;
 
   DistinctAccumulator(AggregateCall call, Accumulator plain) {
     this.plain = plain;
+    valueCount = call.valueCount();
     seen =
         new GroupTable(
             Stream.concat(
-                    Stream.of(SqlType.BIGINT), call.arguments().stream().map(Expression::type))
+                    Stream.of(SqlType.BIGINT),
+                    call.arguments().stream().limit(valueCount).map(Expression::type))
                 .toList());
   }
 
@@ -35,7 +38,7 @@ final class DistinctAccumulator implements Accumulator {
     int rows = arguments.size();
     List<ColumnVector> key = new ArrayList<>();
     key.add(LongVector.of(Arrays.stream(groups, 0, rows).asLongStream().toArray()));
-    key.addAll(arguments.columns());
+    key.addAll(arguments.columns().subList(0, valueCount));
     int oldSize = seen.size();
     int[] entries = seen.assign(new Batch(key, rows));
     int[] firstRows = new int[seen.size() - oldSize];
@@ -47,11 +50,6 @@ final class DistinctAccumulator implements Accumulator {
       }
     }
     plain.add(theirGroups, arguments.gather(firstRows, firstRows.length));
-  }
-
-  @Override
-  public boolean combines() {
-    return false;
   }
 
   @Override

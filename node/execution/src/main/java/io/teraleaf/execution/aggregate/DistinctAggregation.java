@@ -67,7 +67,7 @@ final class DistinctAggregation implements Aggregation {
     List<Integer> afterKeys = IntStream.range(keyCount, places.size()).boxed().toList();
     return new DistinctRows(
         places,
-        new MergingTables(new GroupSchema(types, List.of(), false), context, stats),
+        new MergingTables(new GroupSchema(types, List.of(), false, context, stats), context, stats),
         new RowShape(
             readers.stream().map(call -> new RowShape.Source(call, afterKeys)).toList(), false));
   }

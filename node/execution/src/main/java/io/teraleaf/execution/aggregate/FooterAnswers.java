@@ -53,7 +53,12 @@ public final class FooterAnswers {
     }
     for (AggregateCall call : plan.calls()) {
       boolean bare = call.arguments().isEmpty() || columnOf(call, scan) >= 0;
-      if (!bare || call.distinct() || call.kind() == Kind.SUM || call.kind() == Kind.MERGE_COUNTS) {
+      boolean known =
+          switch (call.kind()) {
+            case COUNT, MIN, MAX, ANY_VALUE -> true;
+            default -> false;
+          };
+      if (!bare || call.distinct() || !known) {
         return false;
       }
     }

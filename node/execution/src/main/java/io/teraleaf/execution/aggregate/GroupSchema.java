@@ -2,6 +2,8 @@ package io.teraleaf.execution.aggregate;
 
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.sql.plan.AggregateCall;
 import java.util.List;
 
@@ -11,7 +13,12 @@ import java.util.List;
  * @param wholeGroups whether each state sees all the rows of its group, and so drops repeated
  *     arguments of a DISTINCT call itself
  */
-record GroupSchema(List<SqlType> keyTypes, List<AggregateCall> calls, boolean wholeGroups) {
+record GroupSchema(
+    List<SqlType> keyTypes,
+    List<AggregateCall> calls,
+    boolean wholeGroups,
+    QueryContext context,
+    OperatorStats stats) {
   int keyCount() {
     return keyTypes.size();
   }

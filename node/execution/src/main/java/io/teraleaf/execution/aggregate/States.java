@@ -13,7 +13,7 @@ final class States {
 
   States(GroupSchema schema, int expectedGroups) {
     for (AggregateCall call : schema.calls()) {
-      Accumulator plain = Accumulator.of(call);
+      Accumulator plain = Accumulator.of(call, schema.context(), schema.stats());
       accumulators.add(
           call.distinct() && schema.wholeGroups() ? new DistinctAccumulator(call, plain) : plain);
     }

@@ -83,6 +83,8 @@ public abstract class Operators {
       case Plan.Project project -> new RowMapOperator(project, build(project.input()), context);
       case Plan.Aggregate aggregate ->
           new AggregateOperator(aggregate, build(aggregate.input()), context);
+      case Plan.Window window -> new WindowOperator(window, build(window.input()), context);
+      case Plan.Expand expand -> new ExpandOperator(expand, build(expand.input()), context);
       case Plan.Sort sort -> new SortOperator(sort, build(sort.input()), context);
       case Plan.TopN top -> new TopNOperator(top, build(top.input()), context);
       case Plan.Limit limit -> new LimitOperator(limit, build(limit.input()), context);

@@ -109,6 +109,7 @@ public final class SystemVariables {
         number(SELECT_LIMIT, Long.MAX_VALUE, 0, Long.MAX_VALUE),
         number(TIME_LIMIT, 0, 0, Long.MAX_VALUE),
         number("cte_max_recursion_depth", 1000, 0, 0xFFFF_FFFFL),
+        number("group_concat_max_len", 1024, 4, Long.MAX_VALUE),
         flag(NOTES, true),
         text(
             DATE_ORDER,

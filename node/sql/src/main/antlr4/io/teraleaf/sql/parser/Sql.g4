@@ -9,7 +9,7 @@ grammar Sql;
 
 options { superClass = BoundedParser; }
 
-import Objects, Queries;
+import Objects, Queries, Windows;
 
 tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS, CONCATENATION }
 
@@ -334,8 +334,8 @@ call
   | functionName '(' (distinct='DISTINCT' | 'ALL')?
     ( star='*'
     | expression ((',' expression)+ | from='FROM' expression ('FOR' expression)?)?
-      (('ORDER' | 'SEPARATOR') {refuse("GROUP_CONCAT");} | 'USING' characterSetName)?
-    )? ')' ('OVER' {refuse("window functions");})?                        # namedCall
+      ('USING' characterSetName | orderBy? ('SEPARATOR' separator=literal)?)
+    )? ')' withinGroup? over?                                             # namedCall
   ;
 
 functionName
@@ -374,5 +374,6 @@ nonReserved
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | objectWord
+  | windowWord
   | queryWord
   ;

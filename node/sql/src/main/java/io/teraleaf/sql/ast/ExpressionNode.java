@@ -50,9 +50,22 @@ public sealed interface ExpressionNode {
   /** An operator by its name in the function catalog. */
   record Operation(String name, List<ExpressionNode> operands) implements ExpressionNode {}
 
-  /** With no arguments, {@code COUNT(*)}. */
-  record Aggregation(AggregateFunction function, boolean distinct, List<ExpressionNode> arguments)
+  /**
+   * With no arguments, {@code COUNT(*)}.
+   *
+   * @param order that of GROUP_CONCAT or of WITHIN GROUP
+   * @param settings the arguments that must be constant: a separator, a fraction, a tolerance
+   */
+  record Aggregation(
+      AggregateFunction function,
+      boolean distinct,
+      List<ExpressionNode> arguments,
+      List<QueryNode.Ordering> order,
+      List<ExpressionNode> settings)
       implements ExpressionNode {}
+
+  /** An {@link Aggregation}, or the {@link FunctionCall} of a window function, over a window. */
+  record Over(ExpressionNode call, WindowNode window) implements ExpressionNode {}
 
   record Compare(ComparisonOperator operator, ExpressionNode left, ExpressionNode right)
       implements ExpressionNode {}
@@ -102,12 +115,4 @@ public sealed interface ExpressionNode {
   record PostfixCast(ExpressionNode operand, TypeNode type) implements ExpressionNode {}
 
   record Collate(ExpressionNode operand, Collation collation) implements ExpressionNode {}
-
-  enum AggregateFunction {
-    COUNT,
-    SUM,
-    AVG,
-    MIN,
-    MAX
-  }
 }

@@ -14,7 +14,9 @@ public record QueryNode(
     @Nullable From from,
     @Nullable ExpressionNode where,
     List<ExpressionNode> groupBy,
+    boolean rollup,
     @Nullable ExpressionNode having,
+    List<WindowNode> windows,
     List<Ordering> orderBy,
     @Nullable Range limit,
     List<Locking> locking)
@@ -31,7 +33,9 @@ public record QueryNode(
         from,
         null,
         List.of(),
+        false,
         null,
+        List.of(),
         List.of(),
         null,
         List.of());
@@ -40,7 +44,17 @@ public record QueryNode(
   public QueryNode withEnding(
       List<Ordering> newOrder, @Nullable Range newLimit, List<Locking> newLocking) {
     return new QueryNode(
-        distinct, items, from, where, groupBy, having, newOrder, newLimit, newLocking);
+        distinct,
+        items,
+        from,
+        where,
+        groupBy,
+        rollup,
+        having,
+        windows,
+        newOrder,
+        newLimit,
+        newLocking);
   }
 
   public static SqlException tooManyTables() {

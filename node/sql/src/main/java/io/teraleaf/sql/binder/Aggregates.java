@@ -2,32 +2,38 @@ package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.sql.ast.ExpressionNode.AggregateFunction;
-import io.teraleaf.sql.expression.Coercions;
-import io.teraleaf.sql.expression.CommonTypes;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.WindowNode;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.AggregateCall.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * The aggregate calls of one query, each once. Until {@link Grouping} places them, their results
  * read as further columns after those of the scope.
  */
 final class Aggregates {
-  private static final int SUM_EXTRA_DIGITS = 22;
-  private static final int AVERAGE_EXTRA_SCALE = 4;
 
   private final BindingContext context;
   private final Scope scope;
   private final Names namesInArguments;
   private final List<AggregateCall> calls = new ArrayList<>();
+  private final Windows windows;
   private int uses;
 
-  Aggregates(BindingContext context, Scope scope, Names namesInArguments) {
+  Aggregates(
+      BindingContext context, Scope scope, Names namesInArguments, List<WindowNode> namedWindows) {
+    windows =
+        new Windows(
+            context,
+            namedWindows,
+            clause ->
+                new ExpressionBinder(context, scope, name -> scope.resolve(name, clause))
+                    .withAggregates(this));
     this.context = context;
     this.scope = scope;
     this.namesInArguments = namesInArguments;
@@ -39,6 +45,11 @@ final class Aggregates {
 
   Names namesInArguments() {
     return namesInArguments;
+  }
+
+  /** The query's calls over windows, which may stand wherever an aggregate is selected. */
+  Windows windows() {
+    return windows;
   }
 
   List<AggregateCall> calls() {
@@ -55,8 +66,14 @@ final class Aggregates {
     return column.index() - scope.fields().size();
   }
 
+  /** Whether it reads an aggregate, GROUPING or a window, and so has no value for a row alone. */
   boolean occurIn(Expression expression) {
-    return expression.inputColumns().stream().anyMatch(column -> column >= scope.fields().size());
+    return expression
+        .descendants()
+        .anyMatch(part ->
+            part instanceof ColumnRef column
+                ? callIndex(column) >= 0
+                : Rollup.isGrouping(part) || Windows.isMark(part));
   }
 
   boolean isCount(Expression expression) {
@@ -65,20 +82,25 @@ final class Aggregates {
         && calls.get(callIndex(column)).kind() == Kind.COUNT;
   }
 
-  Expression add(AggregateFunction function, boolean distinct, List<Expression> arguments) {
-    if (arguments.stream().anyMatch(this::occurIn)) {
-      throw misplaced();
-    }
+  Expression add(ExpressionNode.Aggregation call, Function<ExpressionNode, Expression> binder) {
+    Function<ExpressionNode, Expression> perRow =
+        node -> {
+          Expression argument = binder.apply(node);
+          if (occurIn(argument)) {
+            throw misplaced();
+          }
+          return argument;
+        };
     uses++;
-    return switch (function) {
-      case COUNT -> count(arguments, distinct);
-      case SUM -> sum(number(arguments.getFirst()), distinct);
-      case AVG -> average(number(arguments.getFirst()), distinct);
-      case MIN ->
-          result(new AggregateCall(Kind.MIN, arguments, false, arguments.getFirst().type()));
-      case MAX ->
-          result(new AggregateCall(Kind.MAX, arguments, false, arguments.getFirst().type()));
-    };
+    return new AggregateBinder(context, perRow, bound -> result(withoutNullTest(bound))).bind(call);
+  }
+
+  private AggregateCall withoutNullTest(AggregateCall call) {
+    return call.kind() == Kind.COUNT
+            && !call.distinct()
+            && call.arguments().stream().allMatch(scope::isNeverNull)
+        ? call.withArguments(List.of())
+        : call;
   }
 
   ColumnRef anyValue(Expression argument) {
@@ -94,43 +116,6 @@ final class Aggregates {
                 callIndex(column) < 0
                     ? column
                     : calls.get(callIndex(column)).arguments().getFirst()));
-  }
-
-  private Expression count(List<Expression> arguments, boolean distinct) {
-    boolean everyRow = !distinct && arguments.stream().allMatch(scope::isNeverNull);
-    return result(
-        new AggregateCall(Kind.COUNT, everyRow ? List.of() : arguments, distinct, SqlType.BIGINT));
-  }
-
-  private Expression number(Expression argument) {
-    return context.checked(Coercions.cast(argument, CommonTypes.numeric(argument.type())));
-  }
-
-  private Expression sum(Expression argument, boolean distinct) {
-    SqlType type = argument.type();
-    SqlType total =
-        type.isExact()
-            ? decimal(type.precision() + SUM_EXTRA_DIGITS, type.scale())
-            : SqlType.DOUBLE;
-    return result(new AggregateCall(Kind.SUM, List.of(argument), distinct, total));
-  }
-
-  private Expression average(Expression argument, boolean distinct) {
-    Expression sum = sum(argument, distinct);
-    Expression count = count(List.of(argument), distinct);
-    SqlType type = argument.type();
-    return type.isExact()
-        ? Averages.mark(
-            sum,
-            count,
-            decimal(type.precision() + AVERAGE_EXTRA_SCALE, type.scale() + AVERAGE_EXTRA_SCALE))
-        : context.call("/", List.of(sum, count));
-  }
-
-  private static SqlType decimal(int precision, int scale) {
-    return SqlType.decimal(
-        Math.min(precision, SqlType.MAX_DECIMAL_DIGITS),
-        Math.min(scale, SqlType.MAX_DECIMAL_SCALE));
   }
 
   private ColumnRef result(AggregateCall call) {

@@ -31,6 +31,15 @@ final class Averages {
     return new Call(MARK, List.of(sum, count), type, true);
   }
 
+  /** The value as it is shown, if it is a marked average. One over a window hides no places. */
+  Expression unmarked(Expression value) {
+    return value instanceof Call call && call.function().equals(MARK) ? quotient(call) : value;
+  }
+
+  private Expression quotient(Call mark) {
+    return Coercions.cast(context.call("/", mark.arguments()), mark.type());
+  }
+
   /** The same expressions, of the same types, without marks. */
   List<Expression> resolve(List<Expression> expressions) {
     return expressions.stream().map(expression -> context.checked(shown(expression))).toList();
@@ -41,8 +50,7 @@ final class Averages {
       return expression;
     }
     return switch (expression) {
-      case Call call when call.function().equals(MARK) ->
-          Coercions.cast(context.call("/", call.arguments()), call.type());
+      case Call call when call.function().equals(MARK) -> quotient(call);
       case Call call when call.type().isExact() && ARITHMETIC.contains(call.function()) ->
           Coercions.cast(
               context.call(call.function(), call.arguments().stream().map(this::precise).toList()),

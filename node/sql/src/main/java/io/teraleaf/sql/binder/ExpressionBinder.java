@@ -43,7 +43,9 @@ import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.LiteralReading;
 import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -150,6 +152,12 @@ final class ExpressionBinder {
                 each(operation.operands(), operand -> meeting(operand, operandType)));
           }
           case Aggregation call -> aggregate(call);
+          case ExpressionNode.Over over -> {
+            if (aggregates == null) {
+              throw Windows.misplaced(over);
+            }
+            yield aggregates.windows().bind(over, this::bind);
+          }
           case Compare compare -> compare(compare);
           case Conjunction all -> new And(each(all.terms(), this::condition));
           case Disjunction any -> new Or(each(any.terms(), this::condition));
@@ -373,11 +381,15 @@ final class ExpressionBinder {
     ExpressionBinder inside =
         new ExpressionBinder(
             context, scope, aggregates == null ? names : aggregates.namesInArguments());
-    List<Expression> arguments = each(call.arguments(), inside::bind);
+    // Its operands decide which query it belongs to, and must not be bound again by this one.
+    Map<ExpressionNode, Expression> bound = new IdentityHashMap<>();
+    Function<ExpressionNode, Expression> once = node -> bound.computeIfAbsent(node, inside::bind);
+    List<Expression> arguments = new ArrayList<>(each(call.arguments(), once));
+    call.order().forEach(ordering -> arguments.add(once.apply(ordering.key())));
     Optional<Expression> ofOuter =
         outer == null ? Optional.empty() : outer.aggregate(call, arguments);
     return ofOuter.isPresent() || aggregates == null
         ? ofOuter
-        : Optional.of(aggregates.add(call.function(), call.distinct(), arguments));
+        : Optional.of(aggregates.add(call, once));
   }
 }

@@ -11,10 +11,12 @@ import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.expression.Expression.Comparison;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ final class Grouping {
 
   private final Scope scope;
   private final List<Expression> keys;
+  private final @Nullable Rollup rollup;
   private final Aggregates aggregates;
   private final Plan rows;
   private final List<Expression> rowConditions;
@@ -33,9 +36,11 @@ final class Grouping {
   Grouping(
       Scope scope,
       List<Expression> keys,
+      @Nullable Rollup rollup,
       Aggregates aggregates,
       Plan rows,
       List<Expression> rowConditions) {
+    this.rollup = rollup;
     this.rows = rows;
     this.scope = scope;
     this.keys = keys;
@@ -45,7 +50,8 @@ final class Grouping {
 
   /** Gives the columns that lifted expressions read, so it is called after them. */
   Plan plan() {
-    return SharedValues.extractFrom(new Plan.Aggregate(rows, keys, aggregates.calls()));
+    Plan groups = SharedValues.extractFrom(new Plan.Aggregate(rows, keys, aggregates.calls()));
+    return rollup == null ? groups : rollup.plan((Plan.Aggregate) groups);
   }
 
   /** Without {@code onlyFullGroupBy}, a column that is not grouped gives any row's value. */
@@ -69,18 +75,46 @@ final class Grouping {
       Expression expression,
       boolean onlyFullGroupBy,
       Function<Scope.Field, SqlException> notGrouped) {
-    return replace(
-        expression,
-        keys,
-        column -> {
-          boolean ofScope = aggregates.callIndex(column) < 0;
-          if (ofScope && onlyFullGroupBy && !isOneValuePerGroup(column)) {
-            throw notGrouped.apply(scope.fields().get(column.index()));
-          }
-          return new ColumnRef(
-              keys.size() + aggregates.callIndex(ofScope ? aggregates.anyValue(column) : column),
-              column.type());
-        });
+    // A constant that is a key is NULL in the totals, like any other.
+    int key = rollup == null ? -1 : keys.indexOf(expression);
+    return key >= 0
+        ? new ColumnRef(key, expression.type())
+        : liftPart(
+            expression,
+            column -> {
+              if (onlyFullGroupBy && !isOneValuePerGroup(column)) {
+                throw notGrouped.apply(scope.fields().get(column.index()));
+              }
+              return aggregates.anyValue(column);
+            });
+  }
+
+  private Expression liftPart(Expression part, UnaryOperator<ColumnRef> asAggregate) {
+    if (Rollup.isGrouping(part)) {
+      return grouping(part.children());
+    }
+    // Functions expect some arguments to stay literals.
+    int key = part instanceof Literal ? -1 : keys.indexOf(part);
+    if (key >= 0) {
+      return new ColumnRef(key, part.type());
+    }
+    if (!(part instanceof ColumnRef column)) {
+      return part.mapChildren(child -> liftPart(child, asAggregate));
+    }
+    int call =
+        aggregates.callIndex(aggregates.callIndex(column) < 0 ? asAggregate.apply(column) : column);
+    return new ColumnRef(keys.size() + (rollup == null ? 0 : 1) + call, column.type());
+  }
+
+  private Expression grouping(List<Expression> arguments) {
+    for (int index = 0; index < arguments.size(); index++) {
+      if (!keys.contains(arguments.get(index))) {
+        throw new SqlException(
+            ErrorCode.GROUPING_ARGUMENT_NOT_KEY,
+            "Argument #" + (index + 1) + " of GROUPING function is not in GROUP BY");
+      }
+    }
+    return rollup == null ? Literals.of(0) : rollup.grouping(arguments);
   }
 
   /** Replaces each largest part that is one of the keys with that key's column. */
@@ -97,6 +131,10 @@ final class Grouping {
   }
 
   private boolean isOneValuePerGroup(ColumnRef column) {
+    if (rollup != null) {
+      // A total has rows of many keys.
+      return false;
+    }
     if (settledColumns == null) {
       settledColumns =
           Dependencies.closure(

@@ -76,6 +76,7 @@ record Output(Plan plan, List<Expression> values, List<Expression> order) {
         Plans.columnsOf(rows).subList(0, values.size()));
   }
 
+  /** A key that has no direction ascends. */
   Plan sorted(List<QueryNode.Ordering> directions) {
     List<Expression> columns = new ArrayList<>(values);
     List<SortColumn> keys = new ArrayList<>();
@@ -85,7 +86,8 @@ record Output(Plan plan, List<Expression> values, List<Expression> order) {
         if (!columns.contains(key)) {
           columns.add(key);
         }
-        keys.add(new SortColumn(columns.indexOf(key), directions.get(index).descending()));
+        boolean descending = index < directions.size() && directions.get(index).descending();
+        keys.add(new SortColumn(columns.indexOf(key), descending));
       }
     }
     Plan projected = new Project(plan, List.copyOf(columns));

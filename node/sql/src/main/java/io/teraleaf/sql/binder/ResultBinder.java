@@ -1,5 +1,7 @@
 package io.teraleaf.sql.binder;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
@@ -26,40 +28,51 @@ final class ResultBinder {
   private final QueryNode query;
   private final SelectList selected;
   private final Aggregates aggregates;
+  private final Windows windows;
 
   ResultBinder(BindingContext context, Scope scope, QueryNode query) {
     this.context = context;
     this.scope = scope;
     this.query = query;
     selected = new SelectList(context, scope);
-    aggregates = new Aggregates(context, scope, selected.columnsThenItems("field list"));
+    aggregates =
+        new Aggregates(context, scope, selected.columnsThenItems("field list"), query.windows());
+    windows = aggregates.windows();
   }
 
   /** Binds the result of {@code rows}, which have passed {@code rowConditions}. */
   QueryBinder.Bound bind(Plan rows, List<Expression> rowConditions, List<Plan.Locked> locked) {
     SelectList.checkWidth(Math.max(query.groupBy().size(), query.orderBy().size()));
     selected.bind(query.items(), aggregates);
-    List<Expression> keys = query.groupBy().stream().map(this::groupKey).distinct().toList();
+    windows.checkNamed();
+    List<Expression> writtenKeys =
+        windows.refusing(
+            Windows::misplaced, () -> query.groupBy().stream().map(this::groupKey).toList());
+    List<Expression> keys = writtenKeys.stream().distinct().toList();
+    Rollup rollup = query.rollup() ? new Rollup(writtenKeys) : null;
     HavingNames havingNames = new HavingNames(scope, selected, keys);
     List<Expression> having =
         query.having() == null
             ? List.of()
-            : List.of(binder(havingNames).bindCondition(query.having()));
+            : List.of(
+                windows.forbiddenIn(
+                    () -> binder(havingNames).bindCondition(requireNonNull(query.having()))));
     boolean grouped = !keys.isEmpty() || aggregates.areUsed();
     List<Expression> order = orderKeys(grouped);
     List<Expression> outputs = selected.values();
     // Groups differ in their keys already.
-    boolean distinct = query.distinct() && !(grouped && outputs.containsAll(keys));
+    boolean distinct =
+        query.distinct() && !(grouped && rollup == null && outputs.containsAll(keys));
     boolean onlyFull = context.session().sqlMode().has(SqlMode.Flag.ONLY_FULL_GROUP_BY);
     if (distinct && onlyFull) {
       checkOrderIsSelected(order, outputs);
     }
     // A row that stands for many has no id, so all of the rows behind it are locked first.
-    boolean merges = grouped || distinct;
+    boolean merges = grouped || distinct || windows.areUsed();
     Plan source = merges && !locked.isEmpty() ? new Plan.Lock(rows, locked, Long.MAX_VALUE) : rows;
     Output output;
     if (grouped) {
-      Grouping grouping = new Grouping(scope, keys, aggregates, source, rowConditions);
+      Grouping grouping = new Grouping(scope, keys, rollup, aggregates, source, rowConditions);
       Averages averages = new Averages(context);
       outputs = averages.resolve(grouping.lift(outputs, "SELECT list", onlyFull));
       having =
@@ -68,13 +81,16 @@ final class ResultBinder {
       order =
           averages.resolve(
               grouping.lift(keys.isEmpty() ? List.of() : order, "ORDER BY clause", onlyFull));
+      if (rollup != null && order.isEmpty() && !distinct) {
+        order = rollup.order();
+      }
       output = new Output(grouping.plan(), outputs, order);
     } else {
       havingNames.requireAllSelected();
       having = perRow(having);
       output = new Output(source, perRow(outputs), perRow(order));
     }
-    output = output.having(having);
+    output = windows.place(output.having(having));
     Plan plan =
         merges || locked.isEmpty()
             ? (distinct ? output.distinct() : output).sorted(query.orderBy())
@@ -82,7 +98,7 @@ final class ResultBinder {
     if (query.limit() != null) {
       plan = new Limit(plan, query.limit().offset(), query.limit().count());
     }
-    boolean mayLackRows = grouped && keys.isEmpty();
+    boolean mayLackRows = grouped && (keys.isEmpty() || rollup != null);
     return new QueryBinder.Bound(
         plan, selected.items().stream().map(item -> resultColumn(item, mayLackRows)).toList());
   }
@@ -168,7 +184,9 @@ final class ResultBinder {
     Scope.Field field = item.field();
     boolean neverNull =
         field == null
-            ? aggregates.isCount(value) || (value instanceof Literal && scope.isNeverNull(value))
+            ? aggregates.isCount(value)
+                || windows.isNeverNull(value)
+                || (value instanceof Literal && scope.isNeverNull(value) && !query.rollup())
             : !field.column().nullable() && !mayLackRows;
     return new ResultColumn(
         item.name(), value.type(), !neverNull, field == null ? null : field.column().origin());

@@ -83,10 +83,18 @@ final class SelectList {
 
   /** The item that a key of GROUP BY or ORDER BY gives the position of, if it is an integer. */
   Optional<Item> byOrdinal(ExpressionNode key, String clause) {
-    if (!(key instanceof Constant constant)
-        || constant.position() == Constant.FIXED
-        || constant.reading() != LiteralReading.PLAIN
-        || !constant.written().type().isInteger()) {
+    return atPosition(items, key, clause);
+  }
+
+  static boolean isPosition(ExpressionNode key) {
+    return key instanceof Constant constant
+        && constant.position() != Constant.FIXED
+        && constant.reading() == LiteralReading.PLAIN
+        && constant.written().type().isInteger();
+  }
+
+  static <T> Optional<T> atPosition(List<T> items, ExpressionNode key, String clause) {
+    if (!(key instanceof Constant constant) || !isPosition(key)) {
       return Optional.empty();
     }
     if (constant.written().value() instanceof Value.OfLong(long ordinal)

@@ -47,7 +47,8 @@ final class SharedValues {
   }
 
   private Expression replaceMarks(Expression expression) {
-    if (!(expression instanceof Call call && call.function().equals(MARK))) {
+    // A value that reads a window is extracted later, once the window has become a column.
+    if (!(expression instanceof Call call && isMark(call)) || Windows.occurIn(call)) {
       return expression.mapChildren(this::replaceMarks);
     }
     Expression number = call.arguments().getLast();

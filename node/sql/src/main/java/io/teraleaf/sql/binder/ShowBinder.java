@@ -83,7 +83,9 @@ final class ShowBinder {
             null,
             filter,
             List.of(),
+            false,
             null,
+            List.of(),
             List.of(),
             null,
             List.of());

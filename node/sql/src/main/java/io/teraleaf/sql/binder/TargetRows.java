@@ -44,7 +44,9 @@ final class TargetRows {
             choice.from(),
             null,
             List.of(),
+            false,
             null,
+            List.of(),
             List.of(),
             null,
             List.of(locking));

@@ -3,7 +3,6 @@ package io.teraleaf.sql.decorrelation;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.analysis.Expressions;
 import io.teraleaf.sql.expression.Expression;
-import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +15,7 @@ final class EmptyGroups {
   static List<Expression> results(Plan.Aggregate aggregate, List<Expression> columns) {
     List<Expression> results = new ArrayList<>();
     for (Expression column : columns) {
-      Value empty = overNoRows(aggregate.calls().get(results.size()));
+      Value empty = aggregate.calls().get(results.size()).overNoRows().value();
       results.add(
           empty.isNull()
               ? column
@@ -26,12 +25,5 @@ final class EmptyGroups {
                   column));
     }
     return List.copyOf(results);
-  }
-
-  private static Value overNoRows(AggregateCall call) {
-    return switch (call.kind()) {
-      case COUNT, MERGE_COUNTS -> Value.of(0);
-      case SUM, MIN, MAX, ANY_VALUE -> Value.NULL;
-    };
   }
 }

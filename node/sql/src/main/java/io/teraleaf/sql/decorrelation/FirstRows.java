@@ -60,7 +60,7 @@ final class FirstRows {
             new Plan.Project(input, List.copyOf(columns)),
             groups,
             List.copyOf(keys),
-            List.of(new WindowCall("row_number", List.of(), SqlType.BIGINT)));
+            List.of(WindowCall.rowNumber()));
     Expression number = Plans.columnsOf(numbered).getLast();
     long last = limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - limit.offset());
     List<Expression> bounds = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.optimizer;
 
+import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plan.Aggregate;
 import io.teraleaf.sql.plan.Plan.Sort;
@@ -11,7 +12,9 @@ final class AggregateRules {
   private AggregateRules() {}
 
   static Optional<Plan> dropSortBelow(Plan plan) {
-    return plan instanceof Aggregate aggregate && aggregate.input() instanceof Sort sort
+    return plan instanceof Aggregate aggregate
+            && aggregate.input() instanceof Sort sort
+            && aggregate.calls().stream().noneMatch(AggregateCall::followsInputOrder)
         ? Optional.of(Plans.withInput(aggregate, sort.input()))
         : Optional.empty();
   }

@@ -17,6 +17,9 @@ public record AggregateSplit(
   /** Nothing if some call has no partial result. */
   static Optional<AggregateSplit> of(Plan.Aggregate whole, Plan fragment) {
     List<AggregateCall> calls = whole.calls();
+    if (!calls.stream().allMatch(call -> call.distinct() || call.isSplittable())) {
+      return Optional.empty();
+    }
     List<Expression> partialKeys = new ArrayList<>(whole.keys());
     List<AggregateCall> merging = new ArrayList<>(calls);
     for (int index = 0; index < calls.size(); index++) {
@@ -24,19 +27,17 @@ public record AggregateSplit(
       if (call.distinct()) {
         List<Expression> arguments =
             call.arguments().stream().map(argument -> asKey(argument, partialKeys)).toList();
-        merging.set(index, new AggregateCall(call.kind(), arguments, true, call.type()));
+        merging.set(index, call.withArguments(arguments));
       }
     }
     List<AggregateCall> partialCalls = new ArrayList<>();
     for (int index = 0; index < calls.size(); index++) {
       AggregateCall call = calls.get(index);
       if (!call.distinct()) {
-        Expression partial =
-            new Expression.ColumnRef(partialKeys.size() + partialCalls.size(), call.type());
-        AggregateCall.Kind kind =
-            call.kind() == AggregateCall.Kind.COUNT ? AggregateCall.Kind.MERGE_COUNTS : call.kind();
-        merging.set(index, new AggregateCall(kind, List.of(partial), false, call.type()));
-        partialCalls.add(call);
+        AggregateCall partial = call.partial();
+        int column = partialKeys.size() + partialCalls.size();
+        merging.set(index, call.merging(new Expression.ColumnRef(column, partial.type())));
+        partialCalls.add(partial);
       }
     }
     return Optional.of(

@@ -2,9 +2,8 @@ package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.ast.AggregateFunction;
 import io.teraleaf.sql.ast.ExpressionNode;
-import io.teraleaf.sql.ast.ExpressionNode.AggregateFunction;
-import io.teraleaf.sql.ast.ExpressionNode.Aggregation;
 import io.teraleaf.sql.ast.ExpressionNode.Constant;
 import io.teraleaf.sql.ast.ExpressionNode.Conversion;
 import io.teraleaf.sql.ast.ExpressionNode.FunctionCall;
@@ -21,6 +20,7 @@ import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -83,7 +83,8 @@ final class CallBuilder {
       }
       case SqlParser.IntervalOfContext bounds ->
           new FunctionCall("interval", expressions.expressions(bounds.expression()));
-      case NamedCallContext named -> named(named);
+      case NamedCallContext named ->
+          new WindowBuilder(source, expressions).over(named(named), named);
       default -> throw new AssertionError(context.getClass());
     };
   }
@@ -115,9 +116,14 @@ final class CallBuilder {
   private ExpressionNode named(NamedCallContext context) {
     String name = Source.name(context.functionName()).toLowerCase(Locale.ROOT);
     checkSpecialSyntax(name, context);
+    AggregateBuilder aggregates = new AggregateBuilder(source, expressions);
+    aggregates.checkClauses(name, context);
+    Optional<AggregateFunction> aggregate = AggregateFunction.named(name);
+    if (aggregate.isPresent()) {
+      return aggregates.aggregation(aggregate.get(), context);
+    }
     List<ExpressionContext> arguments = context.expression();
     return switch (name) {
-      case "count", "sum", "avg", "min", "max" -> aggregation(name, context);
       case "date_add", "adddate", "date_sub", "subdate" -> dateArithmetic(name, context);
       case "extract", "timestampdiff", "timestampadd" -> withUnitFirst(name, context);
       case "time_bucket" -> new FunctionCall(name, withFirst(arguments, this::bucketWidth));
@@ -133,41 +139,23 @@ final class CallBuilder {
   }
 
   private void checkSpecialSyntax(String name, NamedCallContext context) {
-    if (name.matches(
-        "group_concat|std|stddev(_pop|_samp)?|variance|var_(pop|samp)|bit_(and|or|xor)|json_(array|object)agg|grouping|rollup")) {
+    if (name.matches("json_(array|object)agg|cube")) {
       throw SqlException.notSupported(name.toUpperCase(Locale.ROOT));
+    }
+    if (name.equals("rollup")) {
+      throw SqlException.notSupported("ROLLUP other than as the whole of GROUP BY");
     }
     // The catalog's own helpers trust their arguments.
     if (name.startsWith("$") || !name.matches("[\\w$\\P{ASCII}]+") || name.equals("negate")) {
       throw new SqlException(ErrorCode.UNKNOWN_FUNCTION, "FUNCTION " + name + " does not exist");
     }
-    if (context.star != null && (!name.equals("count") || context.distinct != null)) {
-      throw source.errorAt(context.star);
-    }
-    if (context.distinct != null && !name.matches("count|sum|avg|min|max")) {
-      throw source.errorAt(context.distinct);
-    }
+
     if (context.from != null && !name.matches("substring|substr|mid|extract")) {
       throw source.errorAt(context.from);
     }
     if (context.characterSetName() != null && !name.equals("char")) {
       throw source.errorAt(context.characterSetName().getStart());
     }
-  }
-
-  private ExpressionNode aggregation(String name, NamedCallContext context) {
-    List<ExpressionContext> arguments = context.expression();
-    boolean distinct = context.distinct != null;
-    if (arguments.isEmpty() && context.star == null) {
-      throw source.errorAt(context.getStop());
-    }
-    if (arguments.size() > 1 && !(distinct && name.equals("count"))) {
-      throw source.errorAt(arguments.get(1).getStart());
-    }
-    return new Aggregation(
-        AggregateFunction.valueOf(name.toUpperCase(Locale.ROOT)),
-        distinct,
-        expressions.expressions(arguments));
   }
 
   private ExpressionNode dateArithmetic(String name, NamedCallContext context) {
@@ -234,7 +222,7 @@ final class CallBuilder {
     return Constant.fixed(Literals.of(kind));
   }
 
-  private ExpressionNode unit(Token word) {
+  ExpressionNode unit(Token word) {
     String unit = Source.upperCase(word).replaceFirst("^SQL_TSI_", "");
     if (!UNITS.contains(unit)) {
       throw source.errorAt(word);

@@ -171,7 +171,11 @@ final class QueryBuilder {
                 : new FromBuilder(source, this, expressions).from(context.relations()),
             expressions.optional(context.where),
             expressions.expressions(context.groupKeys),
+            context.rollup != null,
             expressions.optional(context.having),
+            context.namedWindow().stream()
+                .map(new WindowBuilder(source, expressions)::named)
+                .toList(),
             List.of(),
             null,
             List.of()));

@@ -64,7 +64,7 @@ public final class PlanCodec {
       case Aggregate aggregate -> {
         start(out, 'A', aggregate);
         ExpressionCodec.writeAll(out, aggregate.keys());
-        out.writeList(aggregate.calls(), PlanCodec::writeCall);
+        out.writeList(aggregate.calls(), CallCodec::writeAggregate);
         out.writeBoolean(aggregate.partial());
       }
       case Sort sort -> {
@@ -96,7 +96,7 @@ public final class PlanCodec {
         start(out, 'W', window);
         out.writeList(window.partition(), ByteWriter::writeCount);
         out.writeList(window.order(), SchemaCodec::writeSortColumn);
-        out.writeList(window.calls(), PlanCodec::writeWindowCall);
+        out.writeList(window.calls(), CallCodec::writeWindow);
       }
       case Expand expand -> {
         start(out, 'E', expand);
@@ -129,23 +129,6 @@ public final class PlanCodec {
   private static void start(ByteWriter out, char tag, Plan.Unary operator) {
     out.writeByte(tag);
     write(out, operator.input());
-  }
-
-  private static void writeCall(ByteWriter out, AggregateCall call) {
-    out.writeString(call.kind().name());
-    ExpressionCodec.writeAll(out, call.arguments());
-    out.writeBoolean(call.distinct());
-    SchemaCodec.writeType(out, call.type());
-  }
-
-  private static void writeWindowCall(ByteWriter out, WindowCall call) {
-    out.writeString(call.function());
-    ExpressionCodec.writeAll(out, call.arguments());
-    SchemaCodec.writeType(out, call.type());
-  }
-
-  private static WindowCall readWindowCall(ByteReader in) {
-    return new WindowCall(in.readString(), ExpressionCodec.readAll(in), SchemaCodec.readType(in));
   }
 
   /** For the condition of an index. The catalog stores these bytes, so their layout is kept. */
@@ -183,7 +166,7 @@ public final class PlanCodec {
           new Aggregate(
               read(in, next),
               ExpressionCodec.readAll(in),
-              in.readList(PlanCodec::readCall),
+              in.readList(CallCodec::readAggregate),
               in.readBoolean());
       case 'O' -> new Sort(read(in, next), in.readList(SchemaCodec::readSortColumn));
       case 'T' ->
@@ -204,7 +187,7 @@ public final class PlanCodec {
               read(in, next),
               in.readList(ByteReader::readCount),
               in.readList(SchemaCodec::readSortColumn),
-              in.readList(PlanCodec::readWindowCall));
+              in.readList(CallCodec::readWindow));
       case 'E' -> new Expand(read(in, next), in.readList(ExpressionCodec::readAll));
       case 'U' -> new Union(in.readList(_ -> read(in, next)));
       case 'X' -> new Exchange(read(in, next), ExpressionCodec.readAll(in));
@@ -215,13 +198,5 @@ public final class PlanCodec {
 
   private static JoinKey readKey(ByteReader in) {
     return new JoinKey(ExpressionCodec.read(in), ExpressionCodec.read(in), in.readBoolean());
-  }
-
-  private static AggregateCall readCall(ByteReader in) {
-    return new AggregateCall(
-        AggregateCall.Kind.valueOf(in.readString()),
-        ExpressionCodec.readAll(in),
-        in.readBoolean(),
-        SchemaCodec.readType(in));
   }
 }

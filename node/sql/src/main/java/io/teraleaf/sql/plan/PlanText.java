@@ -146,7 +146,8 @@ public final class PlanText {
         ExpressionText text = over(aggregate);
         yield (listed("keys", text.ofEach(aggregate.keys()))
                 + listed(
-                    " calls", aggregate.calls().stream().map(call -> call(call, text)).toList()))
+                    " calls",
+                    aggregate.calls().stream().map(call -> CallText.of(call, text)).toList()))
             .strip();
       }
       case Sort sort -> order(sort, sort.keys());
@@ -205,10 +206,7 @@ public final class PlanText {
 
   private List<String> windowCalls(Window window) {
     ExpressionText text = over(window);
-    return window.calls().stream()
-        .map(call ->
-            call.function() + "(" + ExpressionText.joined(text.ofEach(call.arguments())) + ")")
-        .toList();
+    return window.calls().stream().map(call -> CallText.of(call, text)).toList();
   }
 
   private List<String> keys(HashJoin join) {
@@ -238,12 +236,6 @@ public final class PlanText {
         keys.stream()
             .map(key -> names.get(key.column()) + (key.descending() ? " DESC" : ""))
             .toList());
-  }
-
-  private static String call(AggregateCall call, ExpressionText text) {
-    String arguments =
-        call.arguments().isEmpty() ? "*" : ExpressionText.joined(text.ofEach(call.arguments()));
-    return call.kind() + (call.distinct() ? "(DISTINCT " : "(") + arguments + ")";
   }
 
   private ExpressionText over(Unary operator) {
@@ -288,9 +280,9 @@ public final class PlanText {
         Stream<String> calls =
             aggregate.calls().stream()
                 .map(call ->
-                    merges && !call.distinct()
+                    merges && call.isSplittable()
                         ? ExpressionText.joined(text.ofEach(call.arguments()))
-                        : call(call, text));
+                        : CallText.of(call, text));
         yield Stream.concat(text.ofEach(aggregate.keys()).stream(), calls).toList();
       }
       case Unary unary -> columnNames(unary.input());

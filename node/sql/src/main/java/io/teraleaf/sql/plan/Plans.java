@@ -246,12 +246,7 @@ public final class Plans {
               input,
               aggregate.keys().stream().map(mapper).toList(),
               aggregate.calls().stream()
-                  .map(call ->
-                      new AggregateCall(
-                          call.kind(),
-                          call.arguments().stream().map(mapper).toList(),
-                          call.distinct(),
-                          call.type()))
+                  .map(call -> call.withArguments(mapped(call.arguments(), mapper)))
                   .toList(),
               aggregate.partial());
       case Exchange exchange -> new Exchange(input, exchange.keys().stream().map(mapper).toList());
