@@ -37,6 +37,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A join's filter keeps every row that matches, and few others. */
 class JoinFilterTest {
@@ -111,7 +113,7 @@ class JoinFilterTest {
   }
 
   @Test
-  void theBloomFilterDropsMostOtherRowsAndTheRangeSkipsSegments() {
+  void theSetDropsOtherRowsAndTheRangeSkipsSegments() {
     try (TestTable table = new TestTable(folder, List.of(SqlType.BIGINT))) {
       for (long first = 0; first < 400_000; first += 100_000) {
         table.addSegment(
@@ -120,11 +122,34 @@ class JoinFilterTest {
       Batch build =
           Batch.of(LongVector.of(LongStream.range(0, 4000).map(key -> key * 49).toArray()));
       Filtered filtered = filter(table, List.of(0), build);
-      assertThat(filtered.rows.size()).isBetween(4000, 6000);
+      assertThat(filtered.rows.size()).isEqualTo(4000);
       assertThat(filtered.profile.name()).isEqualTo("ColumnStoreFilter");
       assertThat(filtered.profile.labels().get("condition")).containsExactly("t.c0 bloom");
       assertThat(filtered.profile.inputs().getFirst().counters())
           .containsEntry("segments_skipped", 2L);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, 1, filter-key-bits, 300",
+    "3, 1, filter-key-bits, 300",
+    "1000003, 2, filter-keys, 500"
+  })
+  void keysOfEveryDensityDropMostRows(long step, int offsets, String kernel, int mostRows) {
+    try (TestTable table = new TestTable(folder, List.of(SqlType.BIGINT))) {
+      long[] keys =
+          LongStream.range(0, 20_000)
+              .map(row -> (row * 7919 % 20_000 - 99) * step + row % offsets)
+              .toArray();
+      table.addSegment(Batch.of(LongVector.of(keys)));
+      Batch build = Batch.of(LongVector.of(keys)).slice(5000, 300);
+      Filtered filtered = filter(table, List.of(0), build);
+      assertThat(filtered.rows)
+          .containsAll(RandomColumns.rows(build))
+          .hasSizeLessThanOrEqualTo(mostRows);
+      assertThat(filtered.profile.inputs().getFirst().labels().get("kernels"))
+          .anyMatch(name -> name.startsWith(kernel));
     }
   }
 

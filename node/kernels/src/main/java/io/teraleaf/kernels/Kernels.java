@@ -6,7 +6,7 @@ package io.teraleaf.kernels;
  * <p>A range of packed codes starts at a multiple of {@link PackedInts#LANES}, and an array of
  * codes has room for its rows rounded up to such a multiple. A selection has one bit a row, lowest
  * bit first, and no bit set beyond its rows. Codes that are compared or summed, and their bounds,
- * are from 0 to 2^31 - 1.
+ * are from 0 to 2^31 - 1. Those that are compared may instead all be from -2^30 to 2^30 - 1.
  */
 public interface Kernels {
   /** The SIMD kernels at the CPU's preferred width, or the scalar ones where it has no SIMD. */
@@ -34,6 +34,13 @@ public interface Kernels {
 
   /** Deselects the rows whose value is outside {@code [low, high]}. */
   void keepRange(long[] values, int count, long low, long high, long[] selection);
+
+  /**
+   * Deselects the rows whose code plus {@code offset} is not in a set. It may overwrite the codes.
+   *
+   * @param set from {@link BitSets}
+   */
+  void keepInSet(int[] codes, int count, int offset, int[] set, long[] selection);
 
   /** The number of codes in {@code [low, high]}. */
   int countRange(PackedInts packed, int from, int count, int low, int high);

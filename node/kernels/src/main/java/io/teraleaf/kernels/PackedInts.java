@@ -4,6 +4,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * Unsigned integers of one bit width, from 0 to 32, packed so that vectors of any width unpack them
@@ -62,6 +64,27 @@ public record PackedInts(MemorySegment memory, int width, int count) {
 
   public int get(int index) {
     return get(memory, 0, width, index);
+  }
+
+  /**
+   * Sets {@code values[i]} to the value at {@code indexes[i] - first}, for each {@code i} in {@code
+   * [from, to)}. It has no branches, so its cache misses overlap. The memory must be native.
+   */
+  public void gather(int[] indexes, int from, int to, int first, int[] values) {
+    if (width == 0) {
+      Arrays.fill(values, from, to, 0);
+      return;
+    }
+    long address = NativeWords.checkedAddress(this, 0, count);
+    int mask = mask();
+    for (int i = from; i < to; i++) {
+      int index = Objects.checkIndex(indexes[i] - first, count);
+      int bit = (index >>> 6) * width;
+      long lane = address + (long) (index & (LANES - 1)) * Integer.BYTES;
+      long head = Integer.toUnsignedLong(NativeWords.ALL.get(WORD, NativeWords.stripe(lane, bit)));
+      long tail = NativeWords.ALL.get(WORD, NativeWords.stripe(lane, bit + width - 1));
+      values[i] = (int) ((tail << Integer.SIZE | head) >>> (bit & 31)) & mask;
+    }
   }
 
   /** One of the values that are packed from byte {@code start} of the memory on. */

@@ -53,6 +53,18 @@ final class ScalarKernels implements Kernels {
   }
 
   @Override
+  public void keepInSet(int[] codes, int count, int offset, int[] set, long[] selection) {
+    for (int word = 0; word < Selections.words(count); word++) {
+      long kept = 0;
+      for (long bits = selection[word]; bits != 0; bits &= bits - 1) {
+        int row = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        kept |= (long) BitSets.bit(set, codes[row] + offset) << row;
+      }
+      selection[word] = kept;
+    }
+  }
+
+  @Override
   public int countRange(PackedInts packed, int from, int count, int low, int high) {
     int inside = 0;
     for (int i = 0; i < count; i++) {

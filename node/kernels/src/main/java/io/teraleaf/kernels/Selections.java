@@ -73,18 +73,6 @@ public final class Selections {
     return count;
   }
 
-  /** Deselects the rows whose code has a zero in {@code accepted}, which holds zeros and ones. */
-  public static void keepAccepted(int[] codes, int rows, byte[] accepted, long[] selection) {
-    for (int word = 0; word < words(rows); word++) {
-      int first = word * Long.SIZE;
-      long bits = 0;
-      for (int i = Math.min(rows, first + Long.SIZE) - 1; i >= first; i--) {
-        bits = bits + bits + accepted[codes[i]];
-      }
-      selection[word] &= bits;
-    }
-  }
-
   private static long within(int word, int from, int to) {
     long above = word == from >>> 6 ? -1L << from : -1L;
     return word == (to - 1) >>> 6 ? above & (-1L >>> -to) : above;

@@ -1,5 +1,8 @@
 package io.teraleaf.kernels;
 
+import static io.teraleaf.kernels.NativeWords.ALL;
+import static io.teraleaf.kernels.NativeWords.checkedAddress;
+import static io.teraleaf.kernels.NativeWords.stripe;
 import static io.teraleaf.kernels.PackedInts.LANES;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.GT;
@@ -7,23 +10,15 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.OR;
 
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.Objects;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
-/**
- * The kernels on the Vector API, for vectors of 128 to 512 bits.
- *
- * <p>Packed codes are checked once for each call and then loaded by address, through a constant
- * segment: loads through a variable one are fast only while the JIT has met no other kind of
- * segment. So the caller must keep the memory open until the call returns.
- */
+/** The kernels on the Vector API, for vectors of 128 to 512 bits. */
 final class VectorKernels implements Kernels {
   static final VectorKernels INSTANCE = new VectorKernels();
 
@@ -35,9 +30,6 @@ final class VectorKernels implements Kernels {
   private static final VectorSpecies<Integer> INTS =
       VectorSpecies.of(int.class, VectorShape.forBitSize(BITS));
   private static final VectorSpecies<Long> LONGS = INTS.withLanes(long.class);
-
-  @SuppressWarnings("restricted")
-  private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
   private static final int STEP = INTS.length();
   private static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
@@ -55,6 +47,9 @@ final class VectorKernels implements Kernels {
 
   /** The CPU stops prefetching at each page's end, so one stream of reads leaves memory idle. */
   private static final int STREAMS = 4;
+
+  /** With fewer than one row in this many selected, a gather for all costs more than a loop. */
+  private static final int SPARSE = 6;
 
   private VectorKernels() {}
 
@@ -81,22 +76,6 @@ final class VectorKernels implements Kernels {
   /** The JIT repeats a plain broadcast at every use, but keeps this one in a register. */
   private static IntVector held(int value) {
     return ZEROS.or(value);
-  }
-
-  /** The address of the codes, once it is sure that those before {@code end} can be read. */
-  private static long checkedAddress(PackedInts packed, int from, int end) {
-    MemorySegment memory = packed.memory();
-    Objects.checkFromToIndex(from, end, packed.count());
-    Objects.checkFromToIndex(0, PackedInts.sizeBytes(end, packed.width()), memory.byteSize());
-    if (!memory.isNative() || !memory.scope().isAlive()) {
-      throw new IllegalStateException("the codes are not in live native memory");
-    }
-    return memory.address();
-  }
-
-  /** The mask changes no address, and shows the JIT that every load is within {@link #ALL}. */
-  private static long stripe(long address, int bit) {
-    return (address + PackedInts.stripeOffset(bit)) & (Long.MAX_VALUE >>> 1);
   }
 
   @Override
@@ -170,6 +149,55 @@ final class VectorKernels implements Kernels {
         signs = signs.lanewise(LSHR, STEP).or(part.sub(lows).or(highs.sub(part)).and(sign));
       }
       long outside = Integer.toUnsignedLong(signs.lanewise(LSHR, LANES_REVERSED).reduceLanes(OR));
+      selection[first >>> 6] &= ~(outside << first);
+    }
+  }
+
+  @Override
+  public void keepInSet(int[] codes, int count, int offset, int[] set, long[] selection) {
+    if (set.length == 2) {
+      keepInWord(codes, count, offset, set[0], selection);
+    } else if (Selections.count(selection) * SPARSE < count) {
+      ScalarKernels.INSTANCE.keepInSet(codes, count, offset, set, selection);
+    } else {
+      keepInWords(codes, count, offset, set, selection);
+    }
+  }
+
+  private static void keepInWord(int[] codes, int count, int offset, int word, long[] selection) {
+    IntVector offsets = held(offset);
+    IntVector absent = held(~word);
+    IntVector last = held(Integer.SIZE - 1);
+    IntVector sign = held(Integer.MIN_VALUE);
+    for (int first = 0; first < count; first += Integer.SIZE) {
+      IntVector signs = IntVector.zero(INTS);
+      for (int lane = 0; lane < Integer.SIZE; lane += STEP) {
+        IntVector places = IntVector.fromArray(INTS, codes, first + lane).add(offsets);
+        IntVector toTop = last.sub(places);
+        signs =
+            signs
+                .lanewise(LSHR, STEP)
+                .or(absent.lanewise(LSHL, toTop).or(toTop).or(places).and(sign));
+      }
+      long outside = Integer.toUnsignedLong(signs.lanewise(LSHR, LANES_REVERSED).reduceLanes(OR));
+      selection[first >>> 6] &= ~(outside << first);
+    }
+  }
+
+  private static void keepInWords(int[] codes, int count, int offset, int[] set, long[] selection) {
+    IntVector offsets = held(offset);
+    IntVector lastWord = held(set.length - 1);
+    IntVector ones = held(-1);
+    IntVector sign = held(Integer.MIN_VALUE);
+    for (int first = 0; first < count; first += Integer.SIZE) {
+      IntVector signs = IntVector.zero(INTS);
+      for (int lane = 0; lane < Integer.SIZE; lane += STEP) {
+        IntVector places = IntVector.fromArray(INTS, codes, first + lane).add(offsets);
+        places.lanewise(LSHR, 5).min(lastWord).intoArray(codes, first + lane);
+        IntVector words = IntVector.fromArray(INTS, set, 0, codes, first + lane);
+        signs = signs.lanewise(LSHR, STEP).or(words.lanewise(LSHL, ones.sub(places)).and(sign));
+      }
+      long outside = Integer.toUnsignedLong(~signs.lanewise(LSHR, LANES_REVERSED).reduceLanes(OR));
       selection[first >>> 6] &= ~(outside << first);
     }
   }

@@ -66,6 +66,11 @@ class KernelsTest {
       int[] codes = randomCodes(random, BLOCK + length, width);
       try (Arena arena = Arena.ofConfined()) {
         PackedInts packed = PackedInts.allocate(arena, codes, BLOCK + length, width);
+        int[] indexes = random.ints(length, 7, 7 + BLOCK + length).toArray();
+        int[] gathered = new int[length];
+        packed.gather(indexes, 0, length, 7, gathered);
+        assertThat(gathered)
+            .isEqualTo(IntStream.of(indexes).map(index -> codes[index - 7]).toArray());
         for (Kernels kernels : List.of(fast, slow)) {
           int[] unpacked = new int[length + BLOCK];
           kernels.unpack(packed, BLOCK, length, unpacked);
@@ -94,6 +99,16 @@ class KernelsTest {
           kernels.keepRange(codes, length, low, high, kept);
           return kept;
         });
+        for (int limit : new int[] {20, 5000}) {
+          int[] set = BitSets.create(limit);
+          random.ints(limit, 0, limit).forEach(number -> BitSets.add(set, number));
+          int offset = random.nextInt(limit) - low;
+          agree(kernels -> {
+            long[] kept = selection.clone();
+            kernels.keepInSet(codes.clone(), length, offset, set, kept);
+            return kept;
+          });
+        }
         agree(kernels -> {
           int[] moved = codes.clone();
           int selected = kernels.compress(moved, length, selection);

@@ -1,11 +1,14 @@
 package io.teraleaf.core.vector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.Value;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,36 @@ import org.jspecify.annotations.Nullable;
 public record BytesVector(
     byte[] data, int[] starts, int[] ends, boolean @Nullable [] nulls, int size)
     implements ColumnVector {
+  /** The rows of all parts. Each array of bytes is copied whole, but once however many share it. */
+  public static BytesVector concat(List<BytesVector> parts, int rows) {
+    IdentityHashMap<byte[], Integer> offsets = new IdentityHashMap<>();
+    int length = 0;
+    for (BytesVector part : parts) {
+      if (offsets.putIfAbsent(part.data, length) == null) {
+        length = Math.addExact(length, part.data.length);
+      }
+    }
+    byte[] data = new byte[length];
+    offsets.forEach((bytes, offset) -> System.arraycopy(bytes, 0, data, offset, bytes.length));
+    int[] starts = new int[rows];
+    int[] ends = new int[rows];
+    boolean[] nulls =
+        parts.stream().anyMatch(part -> part.nulls != null) ? new boolean[rows] : null;
+    int first = 0;
+    for (BytesVector part : parts) {
+      int offset = requireNonNull(offsets.get(part.data));
+      for (int row = 0; row < part.size; row++) {
+        starts[first + row] = part.starts[row] + offset;
+        ends[first + row] = part.ends[row] + offset;
+      }
+      if (nulls != null && part.nulls != null) {
+        System.arraycopy(part.nulls, 0, nulls, first, part.size);
+      }
+      first += part.size;
+    }
+    return new BytesVector(data, starts, ends, nulls, rows);
+  }
+
   public int length(int row) {
     return ends[row] - starts[row];
   }

@@ -5,6 +5,7 @@ import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.execution.query.Workers;
@@ -28,11 +29,11 @@ final class HeldRows {
   /** These keep a table below 2^28 rows, and its strings within what one vector holds. */
   private static final long MAX_BYTES = 10L << 30;
 
-  private static final long MAX_BYTES_WITH_STRINGS = 3L * VectorBuilder.MAX_DATA_BYTES;
+  private static final long MAX_BYTES_WITH_STRINGS = 2L * VectorBuilder.MAX_DATA_BYTES;
 
   private final List<SqlType> types;
   private final MemoryBudget memory;
-  private final boolean hasStrings;
+
   private final List<Batch> pieces = new ArrayList<>();
   private @Nullable BatchBuilder open;
   private long chargedBytes;
@@ -41,7 +42,6 @@ final class HeldRows {
   HeldRows(List<SqlType> types, MemoryBudget memory) {
     this.types = types;
     this.memory = memory;
-    hasStrings = hasStrings(types);
   }
 
   static MemoryBudget budgetFor(List<SqlType> types, MemoryBudget parent) {
@@ -77,9 +77,10 @@ final class HeldRows {
     hold(batch);
   }
 
-  /** Strings are copied, since they may be a view of much more. */
+  /** Strings are copied only if they are a view of much more. So a dictionary's stay shared. */
   private void hold(Batch batch) {
-    if (!hasStrings && (batch.size() >= MIN_UNCOPIED_ROWS || (pieces.isEmpty() && open == null))) {
+    if ((batch.size() >= MIN_UNCOPIED_ROWS || (pieces.isEmpty() && open == null))
+        && isCompact(batch)) {
       seal();
       pieces.add(batch);
       return;
@@ -89,6 +90,15 @@ final class HeldRows {
     if (open.size() >= Batch.TARGET_ROWS / 2 || open.retainedBytes() > 16 * SMALL_BYTES) {
       seal();
     }
+  }
+
+  private static boolean isCompact(Batch batch) {
+    for (ColumnVector column : batch.columns()) {
+      if (column instanceof BytesVector strings && strings.data().length > strings.sizeBytes()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void seal() {
@@ -128,17 +138,23 @@ final class HeldRows {
 
   private Batch concat(List<Batch> all, int rows, Workers workers) {
     ColumnVector[] columns = new ColumnVector[types.size()];
-    IntConsumer copy =
-        column -> {
-          VectorBuilder values = new VectorBuilder(types.get(column).layout(), rows);
-          all.forEach(piece -> values.appendAll(piece.column(column)));
-          columns[column] = values.build();
-        };
+    IntConsumer copy = column -> columns[column] = concat(all, column, rows);
     if (rows < MIN_PARALLEL_ROWS || columns.length == 0) {
       IntStream.range(0, columns.length).forEach(copy);
     } else {
       workers.forEach(columns.length, copy);
     }
     return new Batch(List.of(columns), rows);
+  }
+
+  private ColumnVector concat(List<Batch> all, int column, int rows) {
+    Layout layout = types.get(column).layout();
+    if (layout == Layout.BYTES) {
+      return BytesVector.concat(
+          all.stream().map(piece -> (BytesVector) piece.column(column)).toList(), rows);
+    }
+    VectorBuilder values = new VectorBuilder(layout, rows);
+    all.forEach(piece -> values.appendAll(piece.column(column)));
+    return values.build();
   }
 }

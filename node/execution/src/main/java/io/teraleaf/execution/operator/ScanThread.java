@@ -1,10 +1,11 @@
 package io.teraleaf.execution.operator;
+import io.teraleaf.execution.scan.Chunk;
+import org.junit.jupiter.api.Test;
 
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.scan.Chunk;
 import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.execution.scan.ScanCursor;
 import io.teraleaf.execution.scan.TableScan;
@@ -63,12 +64,7 @@ final class ScanThread {
 
   /** The open morsel's next batch, which is not empty; null at its end. */
   @Nullable Batch next() {
-    for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
-      narrowing.accept(chunk);
-      if (chunk.selected() == 0) {
-        continue;
-      }
-      Batch batch = chunk.values(columns);
+    for (Batch batch = cursor.nextValues(narrowing); batch != null; batch = cursor.nextValues(narrowing)) {
       cursor.lap(0);
       for (int stage = 0; stage < stages.size() && batch.size() > 0; stage++) {
         batch = mappers.get(stage).apply(batch);

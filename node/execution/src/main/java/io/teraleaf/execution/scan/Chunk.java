@@ -9,6 +9,7 @@ import io.teraleaf.kernels.Kernels;
 import io.teraleaf.kernels.Selections;
 import io.teraleaf.storage.segment.CodedData;
 import io.teraleaf.storage.segment.ColumnData;
+import io.teraleaf.storage.segment.FramedData;
 import io.teraleaf.storage.segment.PagedData;
 import io.teraleaf.storage.segment.SymbolData;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A few rows of a morsel, of which some are still selected. Values are decoded only for those. */
 public final class Chunk {
   /** With fewer than one row in this many selected, seeking to each beats unpacking all. */
-  private static final int SPARSE = 32;
+  private static final int SPARSE = 16;
 
   private final Kernels kernels;
   private final long[] selection;
@@ -115,6 +116,12 @@ public final class Chunk {
     return scratch;
   }
 
+  /** Likewise, from the frame that the chunk is in. */
+  int[] allCodes(FramedData.Codes frame) {
+    kernels.unpack(frame.packed(), 0, rows, scratch);
+    return scratch;
+  }
+
   /** Puts the selected rows' codes in an array of {@link TableScan#CHUNK_ROWS}. */
   public void codes(CodedData column, int[] codes) {
     if (isSparse()) {
@@ -159,15 +166,26 @@ public final class Chunk {
       return selected == rows ? all : all.gather(rowList, listRows());
     }
     Morsel.InSegment stored = requireNonNull(morsel);
-    if (column == RowIds.COLUMN) {
-      long[] addresses = new long[listRows()];
-      for (int i = 0; i < addresses.length; i++) {
-        addresses[i] = stored.source().firstAddress() + rowList[i];
-      }
-      return RowIds.of(stored.partition(), addresses, addresses.length);
+    return column == RowIds.COLUMN || stored instanceof Morsel.Picked
+        ? seek(stored, column, rowList, listRows())
+        : values(stored.segment().column(column).data());
+  }
+
+  /** A column's values in the listed rows of a morsel's segment. */
+  static ColumnVector seek(Morsel.InSegment stored, int column, int[] listed, int count) {
+    if (column != RowIds.COLUMN) {
+      return stored.segment().column(column).data().seek(listed, count);
     }
-    ColumnData data = stored.segment().column(column).data();
-    return stored instanceof Morsel.Picked ? data.seek(rowList, listRows()) : values(data);
+    long[] addresses = new long[count];
+    for (int i = 0; i < count; i++) {
+      addresses[i] = stored.source().firstAddress() + listed[i];
+    }
+    return RowIds.of(stored.partition(), addresses, count);
+  }
+
+  /** Adds the selected rows' places in the segment to a list that has {@code count}. */
+  void appendRows(int[] listed, int count) {
+    System.arraycopy(rowList, 0, listed, count, listRows());
   }
 
   private ColumnVector values(ColumnData column) {
@@ -175,10 +193,20 @@ public final class Chunk {
       codes(coded, scratch);
       return coded.book().decode(scratch, selected);
     }
+    FramedData.Codes frame =
+        column instanceof FramedData framed && !isSparse() ? framed.asCodes(from) : null;
+    if (frame != null) {
+      int[] codes = allCodes(frame);
+      return frame
+          .book()
+          .decode(codes, selected == rows ? rows : kernels.compress(codes, rows, selection));
+    }
     if (selected == rows) {
       return column.read(kernels, from, rows);
     }
-    if (isSparse() || column instanceof PagedData || column instanceof SymbolData) {
+    if (isSparse()
+        || column instanceof PagedData
+        || (column instanceof SymbolData && 2 * selected < rows)) {
       return column.seek(rowList, listRows());
     }
     return column
@@ -186,7 +214,7 @@ public final class Chunk {
         .gather(rowList, Selections.toRows(selection, rows, 0, rowList));
   }
 
-  private boolean isSparse() {
+  boolean isSparse() {
     return selected * SPARSE < rows;
   }
 

@@ -1,5 +1,7 @@
 package io.teraleaf.execution.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.type.Collation;
@@ -7,6 +9,8 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.IntegerRange;
+import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.execution.interpreter.Traits;
 import io.teraleaf.execution.pruning.ColumnTest;
 import io.teraleaf.execution.pruning.Comparisons;
@@ -15,12 +19,14 @@ import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Cast;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
- * What a join's build side tells the scan of its probe side: the range of each key, a Bloom filter,
- * and the keys themselves if they are few. None of it drops a row that could match.
+ * What a join's build side tells the scan of its probe side: the range of each key, sets of their
+ * values, and the keys themselves if they are few. None of it drops a row that could match.
  */
 public final class JoinFilter {
   /** The most build rows for which the scan seeks. */
@@ -28,28 +34,44 @@ public final class JoinFilter {
 
   private final List<Expression> probeKeys;
   private final int buildRows;
-  private final List<ScanCondition> conditions = new ArrayList<>();
+  private final List<ScanCondition> bounds = new ArrayList<>();
+  private final List<ScanCondition> sets = new ArrayList<>();
   private final List<ColumnTest> keyTests = new ArrayList<>();
 
   /** {@code probeKeys} refer to the table's columns, and each {@link #accepts is accepted}. */
   public JoinFilter(List<Expression> probeKeys, Batch buildKeys, QueryContext context) {
     this.probeKeys = probeKeys;
     buildRows = buildKeys.size();
-    for (int key = 0; key < probeKeys.size(); key++) {
-      addRange(probeKeys.get(key), buildKeys.column(key));
-    }
     ColumnTest listed = isSmall() ? listKeys(buildKeys) : ColumnTest.OPAQUE;
-    keyTests.addFirst(listed);
-    // The filter is needed until the statement ends, and closing its context frees it.
-    if (buildRows <= HashedKeys.MAX_KEYS
-        && context.memoryFor("a Bloom filter").tryReserve(HashedKeys.sizeBytes(buildRows))) {
-      List<SqlType> types = probeKeys.stream().map(Expression::type).toList();
-      conditions.add(
-          new ScanCondition(
-              probeKeys,
-              new ColumnTest.Implying(probeKeys.size() == 1 ? listed : ColumnTest.OPAQUE),
-              new HashedKeys(buildKeys, types)));
+    keyTests.add(listed);
+    ColumnTest implied =
+        new ColumnTest.Implying(probeKeys.size() == 1 ? listed : ColumnTest.OPAQUE);
+    for (int place = 0; place < probeKeys.size(); place++) {
+      Expression key = probeKeys.get(place);
+      ColumnVector values = buildKeys.column(place);
+      IntegerRange range = IntegerRange.of(values);
+      if (range == null) {
+        addRange(key, values);
+      } else if (range.isEmpty()) {
+        keyTests.add(ColumnTest.NEVER);
+      } else {
+        addBound(key, ComparisonOperator.GREATER_OR_EQUAL, valueOf(range.lowest(), values));
+        addBound(key, ComparisonOperator.LESS_OR_EQUAL, valueOf(range.highest(), values));
+        if (WantedKeys.suitBits(range, buildRows)) {
+          WantedKeys bits = new WantedKeys(Batch.of(values), List.of(key.type()), range, context);
+          sets.add(new ScanCondition(List.of(key), implied, bits));
+        }
+      }
     }
+    if (sets.isEmpty() || probeKeys.size() > 1) {
+      List<SqlType> types = probeKeys.stream().map(Expression::type).toList();
+      sets.add(
+          new ScanCondition(probeKeys, implied, new WantedKeys(buildKeys, types, null, context)));
+    }
+  }
+
+  private static Value valueOf(long integer, ColumnVector like) {
+    return like instanceof WideVector ? Value.of(BigInteger.valueOf(integer)) : Value.of(integer);
   }
 
   /** Whether a key may be computed for rows that would not have reached the join. */
@@ -88,7 +110,7 @@ public final class JoinFilter {
     ColumnTest test = Comparisons.of(operator, key, bound);
     if (test instanceof ColumnTest.Range) {
       keyTests.add(test);
-      conditions.add(
+      bounds.add(
           new ScanCondition(
               new Expression.Comparison(operator, key, new Expression.Literal(bound, key.type())),
               test));
@@ -131,9 +153,22 @@ public final class JoinFilter {
     return buildRows;
   }
 
-  /** For the rows that the scan reads. */
-  List<ScanCondition> conditions() {
-    return conditions;
+  /** What several filters ask of a scan's rows, with the sets that promise most first. */
+  static List<ScanCondition> conditions(List<JoinFilter> filters) {
+    List<ScanCondition> all = new ArrayList<>();
+    filters.forEach(filter -> all.addAll(filter.sets));
+    all.sort(Comparator.comparingDouble(set -> requireNonNull(set.keys).density()));
+    filters.forEach(filter -> all.addAll(0, filter.bounds));
+    return all;
+  }
+
+  /** Tells how many rows the scan has at the most. */
+  void expect(long rows) {
+    sets.forEach(set -> requireNonNull(set.keys).expect(rows));
+  }
+
+  void close() {
+    sets.forEach(set -> requireNonNull(set.keys).close());
   }
 
   /** For choosing partitions and an index. */

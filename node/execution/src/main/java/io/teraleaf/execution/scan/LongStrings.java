@@ -54,6 +54,10 @@ final class LongStrings {
         && dictionary.longestString() <= MAX_BYTES / TableScan.CHUNK_ROWS;
   }
 
+  boolean isEmpty() {
+    return columns.isEmpty();
+  }
+
   /** How many of these rows of the morsel to take next; at least one. */
   int rowsThatFit(int from, int count) {
     int rows = count;

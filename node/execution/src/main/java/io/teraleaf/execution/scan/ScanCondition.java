@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class ScanCondition {
   final ColumnTest test;
 
-  /** If given, the condition is that the expressions' values pass this filter. */
-  final @Nullable HashedKeys bloom;
+  /** If given, the condition is that the expressions' values may be among these. */
+  final @Nullable WantedKeys keys;
 
   private final List<Expression> overTable;
   private volatile @Nullable ColumnExpressions compact;
@@ -19,10 +19,10 @@ public final class ScanCondition {
     this(List.of(condition), test, null);
   }
 
-  ScanCondition(List<Expression> overTable, ColumnTest test, @Nullable HashedKeys bloom) {
+  ScanCondition(List<Expression> overTable, ColumnTest test, @Nullable WantedKeys keys) {
     this.overTable = overTable;
     this.test = test;
-    this.bloom = bloom;
+    this.keys = keys;
   }
 
   /** Made late, since a range is tested without it. */
@@ -39,6 +39,11 @@ public final class ScanCondition {
     return test instanceof ColumnTest.Range range
         ? List.of(range.column())
         : expression().columns();
+  }
+
+  /** The condition, or the first of the keys, over the table's columns. */
+  Expression first() {
+    return overTable.getFirst();
   }
 
   boolean isDeterministic() {

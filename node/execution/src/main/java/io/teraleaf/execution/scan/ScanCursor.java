@@ -2,6 +2,8 @@ package io.teraleaf.execution.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks the chunks of one morsel after another and filters them. For one thread. */
 public final class ScanCursor {
+
+  private static final int SPARSE_BATCH_ROWS = 1024;
 
   private final List<ScanCondition> conditions;
   private final ConditionTranslator[] translators;
@@ -33,6 +37,7 @@ public final class ScanCursor {
   private @Nullable Morsel morsel;
   private @Nullable LongStrings longStrings;
 
+  private int[] sparseRows = {};
   private int position;
   private int end;
 
@@ -161,6 +166,50 @@ public final class ScanCursor {
       }
     }
     lap(0);
+    return null;
+  }
+
+  /**
+   * The next rows that pass, in the columns for which the morsel was opened; null at the end.
+   * Chunks that keep few rows are decoded together, so that no small batches burden the operators
+   * above.
+   *
+   * @param narrowing may deselect more rows of each chunk
+   */
+  public @Nullable Batch nextValues(Consumer<Chunk> narrowing) {
+    Chunk passed = next(narrowing);
+    if (passed == null) {
+      return null;
+    }
+    if (position == end
+        || !passed.isSparse()
+        || !(morsel instanceof Morsel.Stored stored)
+        || longStrings == null
+        || !longStrings.isEmpty()) {
+      return passed.values(outputColumns);
+    }
+    if (sparseRows.length == 0) {
+      sparseRows = new int[SPARSE_BATCH_ROWS + TableScan.CHUNK_ROWS];
+    }
+    int count = 0;
+    for (; passed != null; passed = count < SPARSE_BATCH_ROWS ? next(narrowing) : null) {
+      passed.appendRows(sparseRows, count);
+      count += passed.selected();
+    }
+    List<ColumnVector> columns = new ArrayList<>(outputColumns.size());
+    for (int column : outputColumns) {
+      columns.add(Chunk.seek(stored, column, sparseRows, count));
+    }
+    return new Batch(columns, count);
+  }
+
+  private @Nullable Chunk next(Consumer<Chunk> narrowing) {
+    for (Chunk passed = next(); passed != null; passed = next()) {
+      narrowing.accept(passed);
+      if (passed.selected() > 0) {
+        return passed;
+      }
+    }
     return null;
   }
 

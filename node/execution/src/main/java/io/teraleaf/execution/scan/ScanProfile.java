@@ -56,7 +56,10 @@ final class ScanProfile {
       case FilterStep.ValueRange _ -> recorder.twinKernel(stats, "filter-value-range");
       case ValueStep.Compared _ -> recorder.kernel(stats, "filter-compare");
       case ValueStep.Evaluated _ -> recorder.kernel(stats, "filter-expression");
-      case ValueStep.Bloom _ -> recorder.kernel(stats, "filter-bloom");
+      case FilterStep.CodeDifference _ -> recorder.twinKernel(stats, "filter-two-codes");
+      case FilterStep.KeyBits _ -> recorder.twinKernel(stats, "filter-key-bits");
+      case ValueStep.Keys _ -> recorder.kernel(stats, "filter-keys");
+      case ValueStep.Like _ -> recorder.kernel(stats, "filter-symbols");
     }
   }
 }

@@ -148,6 +148,9 @@ public final class TableScan implements AutoCloseable {
     if (unread == null) {
       open();
       unread = listRows();
+      for (JoinFilter filter : joinFilters) {
+        filter.expect(cost());
+      }
     }
     return unread;
   }
@@ -160,11 +163,14 @@ public final class TableScan implements AutoCloseable {
     TableSchema table = plan.table();
     List<ColumnTest> tests = joinFilters.isEmpty() ? own : new ArrayList<>(own);
     for (JoinFilter filter : joinFilters) {
-      conditions.addAll(filter.conditions());
+
       tests.addAll(filter.keyTests());
       if (filter.hasNoKeys()) {
         return;
       }
+    }
+    if (!joinFilters.isEmpty()) {
+      conditions.addAll(JoinFilter.conditions(joinFilters));
     }
     if (wanted != null && !(joinFilters.isEmpty() && wanted.appliesWith(own))) {
       wanted = null;
@@ -301,5 +307,6 @@ public final class TableScan implements AutoCloseable {
     for (TableSource.PartitionRows partition : partitions) {
       partition.rows().close();
     }
+    joinFilters.forEach(JoinFilter::close);
   }
 }

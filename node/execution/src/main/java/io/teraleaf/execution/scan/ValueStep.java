@@ -8,11 +8,11 @@ import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.pruning.ColumnTest;
 import io.teraleaf.execution.query.Projection;
 import io.teraleaf.kernels.Kernels;
+import io.teraleaf.storage.segment.SymbolWalk;
 import java.util.List;
 
 /** A step that works on the decoded values of the rows that are still selected. */
-sealed interface ValueStep extends FilterStep
-    permits ValueStep.Compared, ValueStep.Evaluated, ValueStep.Bloom {
+sealed interface ValueStep extends FilterStep {
   /** A column lies in a range. It needs no preparation, which matters for a query of one row. */
   record Compared(ColumnTest.Range range, int[] positions) implements ValueStep {
     @Override
@@ -69,39 +69,39 @@ sealed interface ValueStep extends FilterStep
     }
   }
 
-  /** A join's keys pass its Bloom filter. While nearly all do, only a sample is tested. */
-  final class Bloom implements ValueStep {
-    private static final int SAMPLE_ROWS = 8192;
-    private static final int CHUNKS_BETWEEN_SAMPLES = 128;
-
-    private final List<Integer> columns;
-    private final Projection keys;
-    private final HashedKeys filter;
-    private final int[] positions;
-    private int tested;
-    private int passed;
-    private int chunksToWave;
-
-    Bloom(List<Integer> columns, Projection keys, HashedKeys filter, int[] positions) {
-      this.columns = columns;
-      this.keys = keys;
-      this.filter = filter;
-      this.positions = positions;
+  /** A join's keys may be among those of its build side. */
+  record Keys(List<Integer> columns, Projection keys, KeyTest test, int[] positions)
+      implements ValueStep {
+    @Override
+    public void apply(Chunk chunk, Kernels kernels) {
+      KeySet set = test.setFor(chunk);
+      if (set != null) {
+        chunk.keep(positions, set.passingRows(keys.evaluate(chunk.values(columns)), positions));
+        test.note(chunk);
+      }
     }
+  }
+
+  /** A LIKE on compressed strings. {@code decoded} is for few rows, and for undecided ones. */
+  record Like(SymbolWalk walk, LikeAutomaton automaton, ValueStep decoded, int[] states)
+      implements ValueStep {
+    private static final int SPARSE = 8;
 
     @Override
     public void apply(Chunk chunk, Kernels kernels) {
-      if (chunksToWave > 0) {
-        chunksToWave--;
+      if (chunk.selected() * SPARSE < chunk.rows()) {
+        decoded.apply(chunk, kernels);
         return;
       }
-      tested += chunk.selected();
-      chunk.keep(positions, filter.passingRows(keys.evaluate(chunk.values(columns)), positions));
-      passed += chunk.selected();
-      if (tested >= SAMPLE_ROWS) {
-        chunksToWave = passed > tested - tested / 4 ? CHUNKS_BETWEEN_SAMPLES : 0;
-        tested = 0;
-        passed = 0;
+      walk.walk(kernels, chunk.from(), chunk.rows(), states);
+      int least = Integer.MAX_VALUE;
+      for (int row = 0, rows = chunk.rows(), undecided = automaton.undecided(); row < rows; row++) {
+        least = Math.min(least, states[row] ^ undecided);
+      }
+      kernels.keepInSet(states, chunk.rows(), 0, automaton.passing(), chunk.selection());
+      chunk.recount();
+      if (least == 0 && chunk.selected() > 0) {
+        decoded.apply(chunk, kernels);
       }
     }
   }

@@ -44,8 +44,14 @@ public sealed interface CodeBook {
     @Override
     public ColumnVector decode(int[] codes, int count) {
       long[] values = new long[count];
-      for (int i = 0; i < count; i++) {
-        values[i] = base + codes[i] * factor;
+      if (factor == 1) {
+        for (int i = 0; i < count; i++) {
+          values[i] = base + codes[i];
+        }
+      } else {
+        for (int i = 0; i < count; i++) {
+          values[i] = base + codes[i] * factor;
+        }
       }
       boolean[] nulls = hasNulls ? new boolean[count] : null;
       for (int i = 0; nulls != null && i < count; i++) {

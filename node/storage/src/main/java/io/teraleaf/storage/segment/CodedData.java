@@ -126,14 +126,19 @@ public final class CodedData implements ColumnData {
 
   /** Gives the codes of the listed rows, which are in ascending order. */
   public void seekCodes(int[] rows, int count, int[] rowCodes) {
-    int run = -1;
+    if (!hasRuns()) {
+      codes.gather(rows, 0, count, 0, rowCodes);
+      return;
+    }
     int end = 0;
+    int code = 0;
     for (int i = 0; i < count; i++) {
-      if (hasRuns() && rows[i] >= end) {
-        run = runOf(rows[i]);
+      if (rows[i] >= end) {
+        int run = runOf(rows[i]);
         end = runEnd(run);
+        code = codes.get(run);
       }
-      rowCodes[i] = codes.get(hasRuns() ? run : rows[i]);
+      rowCodes[i] = code;
     }
   }
 

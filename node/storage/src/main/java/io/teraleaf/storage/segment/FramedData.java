@@ -34,6 +34,12 @@ public final class FramedData implements ColumnData {
   private static final ValueLayout.OfLong LONG =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
+  /** With fewer rows, finding each alone costs less than opening their frames. */
+  private static final int MIN_GATHERED_ROWS = 8;
+
+  /** The widest multiples that can be treated as codes. */
+  private static final int MAX_CODE_WIDTH = 30;
+
   private record Frame(long base, PackedInts low, PackedInts high) {}
 
   /** The smallest value of each frame and the bits that its multiples need. */
@@ -149,13 +155,41 @@ public final class FramedData implements ColumnData {
   public ColumnVector seek(int[] rows, int count) {
     long[] values = new long[count];
     boolean[] nulls = nullFlags.width() == 0 ? null : new boolean[count];
-    for (int i = 0; i < count; i++) {
-      values[i] = longAt(rows[i]);
-      if (nulls != null) {
-        nulls[i] = nullFlags.get(rows[i]) != 0;
+    int[] bits = count < MIN_GATHERED_ROWS ? null : new int[count];
+    for (int from = 0, to = 0; from < count; from = to) {
+      int index = rows[from] / FRAME_ROWS;
+      while (to < count && rows[to] < (index + 1) * FRAME_ROWS) {
+        to++;
+      }
+      Frame frame = bits == null || to - from < MIN_GATHERED_ROWS ? null : frame(index);
+      if (bits != null && frame != null && frame.high.width() == 0) {
+        frame.low.gather(rows, from, to, index * FRAME_ROWS, bits);
+        for (int i = from; i < to; i++) {
+          values[i] = frame.base + Integer.toUnsignedLong(bits[i]) * factor;
+        }
+      } else {
+        for (int i = from; i < to; i++) {
+          values[i] = longAt(rows[i]);
+        }
       }
     }
+    for (int i = 0; nulls != null && i < count; i++) {
+      nulls[i] = nullFlags.get(rows[i]) != 0;
+    }
     return vector(values, nulls);
+  }
+
+  /** A frame's multiples as codes, and what they mean. */
+  public record Codes(PackedInts packed, CodeBook.Progression book) {}
+
+  /** The frame that holds this row; null if it is too wide, or the column has NULLs. */
+  public @Nullable Codes asCodes(int row) {
+    Frame frame = frame(row / FRAME_ROWS);
+    int width = frame.low.width();
+    return width > MAX_CODE_WIDTH || nullFlags.width() > 0
+        ? null
+        : new Codes(
+            frame.low, new CodeBook.Progression(frame.base, factor, 1 << width, false, layout));
   }
 
   @Override

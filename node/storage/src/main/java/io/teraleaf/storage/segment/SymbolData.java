@@ -128,27 +128,61 @@ public final class SymbolData implements ColumnData {
 
   @Override
   public ColumnVector read(Kernels kernels, int from, int count) {
-    int[] ends = new int[count];
+    int[] ends = new int[count + 2 * PackedInts.LANES];
+    int start = readEnds(kernels, from, count, ends);
     boolean[] nulls = nullFlags.width() == 0 ? null : new boolean[count];
-    int start = startOf(from);
-    for (int i = 0; i < count; i++) {
-      ends[i] = endOf(from + i) - start;
-      if (nulls != null) {
-        nulls[i] = nullFlags.get(from + i) != 0;
-      }
+    for (int i = 0; nulls != null && i < count; i++) {
+      nulls[i] = isNull(from + i);
     }
     byte[] coded = new byte[count == 0 ? 0 : ends[count - 1]];
-    MemorySegment.copy(codes, ValueLayout.JAVA_BYTE, start, coded, 0, coded.length);
-    return decode(coded, ends, nulls);
+    copyCodes(start, coded, coded.length);
+    return decode(coded, Arrays.copyOf(ends, count), nulls);
+  }
+
+  /**
+   * Gives where the codes of some rows start, and puts each row's end, counted from there, in an
+   * array that has room for 128 more.
+   */
+  int readEnds(Kernels kernels, int from, int count, int[] ends) {
+    int skipped = from % PackedInts.LANES;
+    kernels.unpack(rowEnds, from - skipped, skipped + count, ends);
+    int start = startOf(from);
+    for (int i = 0; i < count; ) {
+      int group = (from + i) / GROUP_ROWS;
+      int offset = groupStarts.get(group) - start;
+      for (int end = Math.min(count, (group + 1) * GROUP_ROWS - from); i < end; i++) {
+        ends[i] = ends[skipped + i] + offset;
+      }
+    }
+    return start;
+  }
+
+  void copyCodes(int start, byte[] target, int length) {
+    MemorySegment.copy(codes, ValueLayout.JAVA_BYTE, start, target, 0, length);
+  }
+
+  boolean hasNulls() {
+    return nullFlags.width() > 0;
+  }
+
+  boolean isNull(int row) {
+    return nullFlags.get(row) != 0;
+  }
+
+  SymbolTable symbols() {
+    return symbols;
   }
 
   @Override
   public ColumnVector seek(int[] rows, int count) {
     int[] ends = new int[count];
     boolean[] nulls = nullFlags.width() == 0 ? null : new boolean[count];
+    int[] starts = new int[count];
     int total = 0;
-    for (int i = 0; i < count; i++) {
-      total += endOf(rows[i]) - startOf(rows[i]);
+    for (int i = 0, end = 0; i < count; i++) {
+      starts[i] = i > 0 && rows[i] == rows[i - 1] + 1 ? end : startOf(rows[i]);
+      end = endOf(rows[i]);
+      total += end - starts[i];
       ends[i] = total;
       if (nulls != null) {
         nulls[i] = nullFlags.get(rows[i]) != 0;
@@ -161,7 +195,7 @@ public final class SymbolData implements ColumnData {
       }
       int place = first == 0 ? 0 : ends[first - 1];
       MemorySegment.copy(
-          codes, ValueLayout.JAVA_BYTE, startOf(rows[first]), coded, place, ends[last] - place);
+          codes, ValueLayout.JAVA_BYTE, starts[first], coded, place, ends[last] - place);
     }
     return decode(coded, ends, nulls);
   }

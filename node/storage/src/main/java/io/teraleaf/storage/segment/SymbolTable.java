@@ -54,6 +54,15 @@ final class SymbolTable {
         });
   }
 
+  /** The state in which a symbol leaves an automaton that has 256 transitions for each state. */
+  byte follow(byte[] transitions, int state, int code) {
+    int reached = state;
+    for (int i = 0; i < lengths[code]; i++) {
+      reached = transitions[reached << Byte.SIZE | (int) (words[code] >>> Byte.SIZE * i) & 0xFF];
+    }
+    return (byte) reached;
+  }
+
   /** Gives the end of the text, beyond which it may overwrite eight more bytes. */
   int decode(byte[] codes, int from, int to, byte[] text, int start) {
     int end = start;
