@@ -1,11 +1,10 @@
 package io.teraleaf.execution.operator;
-import io.teraleaf.execution.scan.Chunk;
-import org.junit.jupiter.api.Test;
 
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
+import io.teraleaf.execution.scan.Chunk;
 import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.execution.scan.ScanCursor;
 import io.teraleaf.execution.scan.TableScan;
@@ -64,7 +63,9 @@ final class ScanThread {
 
   /** The open morsel's next batch, which is not empty; null at its end. */
   @Nullable Batch next() {
-    for (Batch batch = cursor.nextValues(narrowing); batch != null; batch = cursor.nextValues(narrowing)) {
+    for (Batch batch = cursor.nextValues(narrowing);
+        batch != null;
+        batch = cursor.nextValues(narrowing)) {
       cursor.lap(0);
       for (int stage = 0; stage < stages.size() && batch.size() > 0; stage++) {
         batch = mappers.get(stage).apply(batch);

@@ -11,6 +11,7 @@ import io.teraleaf.kernels.Kernels;
 import io.teraleaf.storage.segment.CodedData;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the chunks of one morsel after another and filters them. For one thread. */
