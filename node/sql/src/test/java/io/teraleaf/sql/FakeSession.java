@@ -1,7 +1,9 @@
 package io.teraleaf.sql;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.DateOrder;

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.OuterRefs;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanCodec;
 import io.teraleaf.sql.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The parts of a plan that go to leaves. */
 public final class SentFragments {
