@@ -55,7 +55,7 @@ public record WideVector(
 
   /** Whether {@link #fitsLong} holds for a range of rows, NULLs included. */
   public boolean allFitLongs(int from, int count) {
-    if (high == ZEROS) {
+    if (sharesZeros()) {
       return true;
     }
     long misfit = 0;
@@ -63,6 +63,11 @@ public record WideVector(
       misfit |= high[row] ^ (low[row] >> 63);
     }
     return misfit == 0;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Being that very array spares reading it.
+  private boolean sharesZeros() {
+    return high == ZEROS;
   }
 
   public boolean isHuge(int row) {
@@ -112,7 +117,7 @@ public record WideVector(
       }
     }
     return new WideVector(
-        high == ZEROS && count <= ZEROS.length ? ZEROS : LongVector.gather(high, rows, count),
+        sharesZeros() && count <= ZEROS.length ? ZEROS : LongVector.gather(high, rows, count),
         LongVector.gather(low, rows, count),
         gatheredHuge,
         NullFlags.gather(nulls, rows, count),
@@ -122,7 +127,7 @@ public record WideVector(
   @Override
   public WideVector slice(int from, int count) {
     return new WideVector(
-        high == ZEROS ? ZEROS : Arrays.copyOfRange(high, from, from + count),
+        sharesZeros() ? ZEROS : Arrays.copyOfRange(high, from, from + count),
         Arrays.copyOfRange(low, from, from + count),
         huge == null ? null : Arrays.copyOfRange(huge, from, from + count),
         NullFlags.slice(nulls, from, count),

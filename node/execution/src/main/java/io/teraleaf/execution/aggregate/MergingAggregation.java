@@ -21,7 +21,7 @@ public final class MergingAggregation implements Aggregation {
   private final QueryContext context;
   private final OperatorStats stats;
   private final MergingTables tables;
-  private Function<Recorder, @Nullable Consumer<Batch>> onward = _ -> null;
+  private @Nullable Function<Recorder, Consumer<Batch>> onward;
 
   MergingAggregation(
       Plan.Aggregate plan, GroupSchema schema, QueryContext context, OperatorStats stats) {
@@ -36,7 +36,7 @@ public final class MergingAggregation implements Aggregation {
    * it does not keep to a reader of its own.
    */
   public void passOnTo(Function<Recorder, Consumer<Batch>> newReader) {
-    onward = newReader::apply;
+    onward = newReader;
   }
 
   @Override
@@ -44,14 +44,17 @@ public final class MergingAggregation implements Aggregation {
     List<Expression> columns = new ArrayList<>(plan.keys());
     RowShape shape = RowShape.ofArguments(plan.calls(), _ -> true, columns);
     Projection projection = new Projection(columns, context, recorder, stats);
-    ThreadGroups groups = tables.newThread(onward.apply(recorder));
+    ThreadGroups groups = newThread(recorder);
     return batch -> groups.add(projection.evaluate(batch), shape);
   }
 
   /** As {@link #newSink}, for a plan whose input is the cursor's scan. */
   public Consumer<Morsel> newScanSink(ScanCursor cursor, Recorder recorder) {
-    ThreadGroups groups = tables.newThread(onward.apply(recorder));
-    return new ScanAggregator(plan, groups, cursor, context, recorder, stats)::add;
+    return new ScanAggregator(plan, newThread(recorder), cursor, context, recorder, stats)::add;
+  }
+
+  private ThreadGroups newThread(Recorder recorder) {
+    return tables.newThread(onward == null ? null : onward.apply(recorder));
   }
 
   /** For a plan to which they {@linkplain FooterAnswers#applies apply}. */
