@@ -4,6 +4,12 @@ grammar Objects;
 objectStatement
   : viewDefinition                                                                    # defineView
   | 'DROP' 'VIEW' ifExists? tableName (',' tableName)* ('RESTRICT' | 'CASCADE')?      # dropViews
+  | 'CREATE' definer? 'PROCEDURE' ifNotExists? tableName '(' parameters? ')'
+    trait* step                                                                       # createProcedure
+  | 'ALTER' 'PROCEDURE' tableName trait*                                              # alterProcedure
+  | 'DROP' 'PROCEDURE' ifExists? tableName                                            # dropProcedure
+  | 'CREATE' definer ('FUNCTION' | 'TRIGGER' | 'EVENT')
+    {refuse("stored functions, triggers and events");}                                # createOtherProgram
   ;
 
 viewDefinition
@@ -16,8 +22,19 @@ viewDefinition
 definer: 'DEFINER' '=' ('CURRENT_USER' ('(' ')')? | user=nameOrString host=USER_VARIABLE?);
 security: 'SQL' 'SECURITY' ('DEFINER' | 'INVOKER');
 
+parameters: parameter (',' parameter)*;
+parameter: direction=('IN' | 'OUT' | 'INOUT')? identifier dataType collation?;
+
+trait
+  : 'COMMENT' STRING
+  | 'LANGUAGE' 'SQL'
+  | not='NOT'? deterministic='DETERMINISTIC'
+  | access=('CONTAINS' | 'NO') 'SQL' | access=('READS' | 'MODIFIES') 'SQL' 'DATA'
+  | security
+  ;
+
 // Keywords of these rules that are not reserved.
 objectWord
   : 'CASCADED' | 'DEFINER' | 'INVOKER' | 'MERGE' | 'OPTION' | 'SECURITY' | 'TEMPTABLE' | 'UNDEFINED'
-  | 'VIEW'
+  | 'VIEW' | 'CONTAINS' | 'EVENT' | 'FUNCTION' | 'LANGUAGE' | 'NO' | 'TRIGGER'
   ;

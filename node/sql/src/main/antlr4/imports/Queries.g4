@@ -13,10 +13,8 @@ simpleQuery: query | 'TABLE' tableName | 'VALUES' valuesRow (',' valuesRow)*;
 valuesRow: 'ROW' '(' (expression (',' expression)*)? ')';
 
 queryTail
-  : setStep+ orderBy? limit? locking*
-  | orderBy limit? locking*
-  | limit locking*
-  | locking+
+  : (setStep+ orderBy? limit? | orderBy limit? | limit) into? locking* into?
+  | locking+ into?
   ;
 
 setStep: operator=('UNION' | 'INTERSECT' | 'EXCEPT') (all='ALL' | 'DISTINCT')? queryPrimary;
@@ -27,7 +25,7 @@ columnNames: '(' identifier (',' identifier)* ')';
 
 query
   : 'SELECT' selectOption* selectItem (',' selectItem)*
-    ('INTO' {refuse("SELECT ... INTO");})?
+    into?
     ('FROM' ('DUAL' | relations))?
     ('WHERE' where=expression)?
     ('GROUP' 'BY'
@@ -38,7 +36,7 @@ query
     )?
     ('HAVING' having=expression)?
     ('WINDOW' namedWindow (',' namedWindow)*)?
-    ('INTO' {refuse("SELECT ... INTO");})?
+    into?
   ;
 
 selectOption
@@ -88,12 +86,8 @@ locking
 
 orderBy: 'ORDER' 'BY' orderItem (',' orderItem)*;
 orderItem: expression ('ASC' | descending='DESC')?;
-limit
-  : 'LIMIT'
-    ( offset=(INTEGER | '?') ',' count=(INTEGER | '?')
-    | count=(INTEGER | '?') ('OFFSET' offset=(INTEGER | '?'))?
-    )
-  ;
+limit: 'LIMIT' (offset=rowCount ',' count=rowCount | count=rowCount ('OFFSET' offset=rowCount)?);
+rowCount: INTEGER | '?' | identifier;
 
 // Keywords of queries that are not reserved.
 queryWord: 'LOCKED' | 'MODE' | 'NOWAIT' | 'SHARE' | 'SKIP';

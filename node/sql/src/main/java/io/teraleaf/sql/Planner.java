@@ -1,5 +1,6 @@
 package io.teraleaf.sql;
 
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.binder.ParsedCells;
 import io.teraleaf.sql.binder.StatementBinder;
@@ -8,10 +9,12 @@ import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parameter.StatementShape;
 import io.teraleaf.sql.parser.StatementParser;
+import io.teraleaf.sql.program.Fragment;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.values.ExpressionCells;
 import io.teraleaf.sql.values.LiteralInsert;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -66,7 +69,17 @@ public final class Planner {
    * @throws SqlException if it is wrong, or not supported
    */
   public PreparedStatement prepare(String sql, SessionView session) {
-    return new PreparedStatement(sql, session, functions);
+    PreparedStatement statement =
+        new PreparedStatement(
+            sql, session.currentDatabase(), Map.of(), session.sqlMode(), functions);
+    statement.check(session);
+    return statement;
+  }
+
+  /** Prepares a statement of a procedure. Its faults show when it is first planned. */
+  public PreparedStatement prepare(Fragment fragment, ProcedureSchema procedure) {
+    return new PreparedStatement(
+        fragment.sql(), procedure.database(), fragment.locals(), procedure.sqlMode(), functions);
   }
 
   private PlannedStatement planThroughCache(String sql, SessionView session) {

@@ -15,16 +15,16 @@ import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
-import io.teraleaf.sql.text.TokenKind;
 import io.teraleaf.sql.text.Tokenizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +46,8 @@ public final class PreparedStatement {
 
   private final int[] positions;
   private final SqlType[] usualTypes;
-  private final List<ResultColumn> columns;
+  private final Map<String, Variable> locals;
+  private List<ResultColumn> columns = List.of();
 
   /** The newest is last. All are for this catalog version and time zone. */
   private final List<PreparedPlan> plans = new ArrayList<>();
@@ -58,14 +59,28 @@ public final class PreparedStatement {
   private DateOrder dateOrder = DateOrder.NONE;
   private SqlMode mode = SqlMode.DEFAULT;
 
-  PreparedStatement(String sql, SessionView session, FunctionCatalog functions) {
+  PreparedStatement(
+      String sql,
+      @Nullable String database,
+      Map<String, Variable> locals,
+      SqlMode syntaxMode,
+      FunctionCatalog functions) {
     this.sql = sql;
     this.functions = functions;
-    database = session.currentDatabase();
-    syntaxMode = session.sqlMode();
-    positions = findPlaceholders(sql, syntaxMode);
+    this.database = database;
+    this.locals = locals;
+    this.syntaxMode = syntaxMode;
+    positions = Arguments.positionsIn(new Tokenizer(sql, true, syntaxMode));
+    if (positions.length > MAX_PLACEHOLDERS) {
+      throw new SqlException(
+          ErrorCode.TOO_MANY_PLACEHOLDERS, "Prepared statement contains too many placeholders");
+    }
     usualTypes = new SqlType[positions.length];
     Arrays.fill(usualTypes, SqlType.NULL);
+  }
+
+  /** Plans it once, which finds its faults and its columns. */
+  void check(SessionView session) {
     List<Literal> nulls = Collections.nCopies(positions.length, Literals.NULL);
     columns =
         switch (plan(nulls, session).statement()) {
@@ -73,22 +88,6 @@ public final class PreparedStatement {
           case Statement.Profile(Statement.Select select) -> select.columns();
           default -> List.of();
         };
-  }
-
-  private static int[] findPlaceholders(String sql, SqlMode mode) {
-    IntStream.Builder positions = IntStream.builder();
-    Tokenizer tokens = new Tokenizer(sql, true, mode);
-    int count = 0;
-    while (tokens.next() != TokenKind.END) {
-      if (tokens.isSymbol('?')) {
-        if (++count > MAX_PLACEHOLDERS) {
-          throw new SqlException(
-              ErrorCode.TOO_MANY_PLACEHOLDERS, "Prepared statement contains too many placeholders");
-        }
-        positions.add(tokens.start());
-      }
-    }
-    return positions.build().toArray();
   }
 
   public String sql() {
@@ -144,7 +143,7 @@ public final class PreparedStatement {
         usualTypes[index] = values.get(index).type();
       }
     }
-    Arguments arguments = new Arguments(positions, values, Arrays.asList(usualTypes));
+    Arguments arguments = new Arguments(positions, values, Arrays.asList(usualTypes), locals);
     Parameters parameters = new Parameters(arguments, session);
     StatementBinder binder = new StatementBinder(session, database, functions, parameters);
     Statement statement = binder.bind(StatementParser.parse(sql, arguments, syntaxMode));

@@ -5,6 +5,7 @@ import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.ViewSchema;
+import io.teraleaf.core.type.SqlMode;
 
 /** Views and procedures as bytes, field by field in the order of their records. */
 public final class ObjectCodec {
@@ -24,6 +25,7 @@ public final class ObjectCodec {
     out.writeString(view.database());
     out.writeString(view.name());
     out.writeString(view.query());
+    out.writeCount(view.syntaxMode().bits());
     out.writeList(view.columns(), SchemaCodec::writeColumn);
     out.writeBoolean(view.renames());
     out.writeEnum(view.algorithm());
@@ -37,6 +39,7 @@ public final class ObjectCodec {
         in.readString(),
         in.readString(),
         in.readString(),
+        new SqlMode(in.readCount()),
         in.readList(SchemaCodec::readColumn),
         in.readBoolean(),
         in.readEnum(ViewSchema.Algorithm.class),
@@ -58,7 +61,7 @@ public final class ObjectCodec {
         });
     out.writeString(procedure.body());
     writeAccount(out, procedure.definer());
-    out.writeString(procedure.sqlMode());
+    out.writeCount(procedure.sqlMode().bits());
     out.writeBoolean(procedure.traits().deterministic());
     out.writeEnum(procedure.traits().access());
     out.writeEnum(procedure.traits().security());
@@ -79,7 +82,7 @@ public final class ObjectCodec {
                 SchemaCodec.readType(in))),
         in.readString(),
         readAccount(in),
-        in.readString(),
+        new SqlMode(in.readCount()),
         new ProcedureSchema.Traits(
             in.readBoolean(),
             in.readEnum(ProcedureSchema.DataAccess.class),

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A failure that the client is told about: bad input or a failed environment, never a bug. */
 public final class SqlException extends RuntimeException {
   private final ErrorCode code;
+  private final transient @Nullable Signal signal;
 
   public SqlException(ErrorCode code, String message) {
     this(code, message, null);
@@ -15,6 +16,19 @@ public final class SqlException extends RuntimeException {
   public SqlException(ErrorCode code, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.code = code;
+    signal = null;
+  }
+
+  /** What SIGNAL raises. */
+  public SqlException(Warnings.Entry condition) {
+    super(condition.message(), null, false, false);
+    code = condition.code();
+    signal = condition.signal();
+  }
+
+  /** The failure as the client and the diagnostics see it. */
+  public Warnings.Entry condition() {
+    return new Warnings.Entry(Warnings.Level.ERROR, code, getMessage(), signal);
   }
 
   public static SqlException notSupported(String feature) {

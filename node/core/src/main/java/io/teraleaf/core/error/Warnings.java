@@ -2,6 +2,7 @@ package io.teraleaf.core.error;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The notes and warnings of one statement. Safe for use by many threads. */
 public final class Warnings {
@@ -14,7 +15,19 @@ public final class Warnings {
     ERROR
   }
 
-  public record Entry(Level level, ErrorCode code, String message) {}
+  public record Entry(Level level, ErrorCode code, String message, @Nullable Signal signal) {
+    public Entry(Level level, ErrorCode code, String message) {
+      this(level, code, message, null);
+    }
+
+    public int number() {
+      return signal == null ? code.number() : signal.number();
+    }
+
+    public String sqlState() {
+      return signal == null ? code.sqlState() : signal.sqlState();
+    }
+  }
 
   private final List<Entry> entries = new ArrayList<>();
   private long count;

@@ -1,7 +1,12 @@
 package io.teraleaf.core.schema;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stored procedure. Its name is matched without regard to case.
@@ -16,7 +21,7 @@ public record ProcedureSchema(
     List<Parameter> parameters,
     String body,
     Account definer,
-    String sqlMode,
+    SqlMode sqlMode,
     Traits traits,
     long createdMicros,
     long alteredMicros) {
@@ -35,6 +40,21 @@ public record ProcedureSchema(
         new Traits(false, DataAccess.CONTAINS_SQL, Security.DEFINER, "");
   }
 
+  /** The traits that a statement names; the others are null. */
+  public record NamedTraits(
+      @Nullable Boolean deterministic,
+      @Nullable DataAccess access,
+      @Nullable Security security,
+      @Nullable String comment) {
+    public Traits over(Traits others) {
+      return new Traits(
+          Objects.requireNonNullElse(deterministic, others.deterministic),
+          Objects.requireNonNullElse(access, others.access),
+          Objects.requireNonNullElse(security, others.security),
+          Objects.requireNonNullElse(comment, others.comment));
+    }
+  }
+
   /** Only shown, as in MySQL. */
   public enum DataAccess {
     CONTAINS_SQL,
@@ -45,6 +65,25 @@ public record ProcedureSchema(
     public String words() {
       return name().replace('_', ' ');
     }
+  }
+
+  public ProcedureSchema createdAt(long nowMicros) {
+    return new ProcedureSchema(
+        database,
+        name,
+        parameterText,
+        parameters,
+        body,
+        definer,
+        sqlMode,
+        traits,
+        nowMicros,
+        nowMicros);
+  }
+
+  public static SqlException missing(String database, String name) {
+    return new SqlException(
+        ErrorCode.UNKNOWN_PROCEDURE, "PROCEDURE " + database + "." + name + " does not exist");
   }
 
   public ProcedureSchema altered(Traits changed, long nowMicros) {

@@ -1,5 +1,6 @@
 package io.teraleaf.core.schema;
 
+import io.teraleaf.core.type.SqlMode;
 import java.util.List;
 
 /**
@@ -7,6 +8,7 @@ import java.util.List;
  *
  * @param query its text, in which no {@code *} is left and a table without a database is in the
  *     view's
+ * @param syntaxMode that of the connection which made it, which decides what its operators mean
  * @param columns with the types that they had when the view was made
  * @param renames whether the columns have other names than the query gives them
  */
@@ -14,6 +16,7 @@ public record ViewSchema(
     String database,
     String name,
     String query,
+    SqlMode syntaxMode,
     List<ColumnSchema> columns,
     boolean renames,
     Algorithm algorithm,
@@ -40,6 +43,15 @@ public record ViewSchema(
 
   ViewSchema withDatabase(String other) {
     return new ViewSchema(
-        other, name, query, columns, renames, algorithm, definer, security, checkOption);
+        other,
+        name,
+        query,
+        syntaxMode,
+        columns,
+        renames,
+        algorithm,
+        definer,
+        security,
+        checkOption);
   }
 }

@@ -14,6 +14,8 @@ final class Replies {
   static final int CURSOR_EXISTS = 1 << 6;
   static final int LAST_ROW_SENT = 1 << 7;
 
+  static final int OUT_PARAMETERS = 1 << 12;
+
   private static final int OK = 0x00;
   private static final int EOF = 0xFE;
   private static final int ERROR = 0xFF;
@@ -59,7 +61,7 @@ final class Replies {
 
   static void error(PacketOutput output, SqlException failure) {
     ByteWriter out = beginError(output, failure);
-    Fields.bare(out, "#" + failure.code().sqlState());
+    Fields.bare(out, "#" + failure.condition().sqlState());
     String message = failure.getMessage();
     Fields.bare(out, message.substring(0, Math.min(message.length(), MAX_MESSAGE_LENGTH)));
     output.end();
@@ -74,7 +76,7 @@ final class Replies {
   private static ByteWriter beginError(PacketOutput output, SqlException failure) {
     ByteWriter out = output.begin();
     out.writeByte(ERROR);
-    Fields.fixed(out, failure.code().number(), 2);
+    Fields.fixed(out, failure.condition().number(), 2);
     return out;
   }
 

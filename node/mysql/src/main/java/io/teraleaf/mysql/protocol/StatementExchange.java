@@ -25,7 +25,11 @@ final class StatementExchange implements Exchange {
   private final int flags;
   private boolean cursorAllowed;
   private boolean openedCursor;
-  private boolean sentRows;
+  private boolean severalResults;
+
+  /** Whether a result lacks its end. One of several does only if it failed on the way. */
+  private boolean inResult;
+
   private volatile @Nullable LocalFileStream file;
 
   /** The flags are those of {@link Replies}. */
@@ -59,25 +63,68 @@ final class StatementExchange implements Exchange {
         opened.discardRest();
       }
     }
-    if (sentRows) {
+    if (inResult && !severalResults) {
       Replies.endOfList(client, openedCursor ? flags | Replies.CURSOR_EXISTS : flags);
     } else {
+      endOneOfSeveral(Replies.MORE_RESULTS);
       Replies.ok(client, completion, flags);
     }
   }
 
   @Override
+  public void allowSeveralResults() {
+    severalResults = true;
+    cursorAllowed = false;
+  }
+
+  @Override
   public long sendRows(List<ResultColumn> columns, BatchStream rows) {
+    if (!severalResults) {
+      return write(columns, rows, flags);
+    }
+    if (!client.capabilities().has(Capabilities.MULTI_RESULTS | Capabilities.MULTI_STATEMENTS)) {
+      throw new SqlException(
+          ErrorCode.CANNOT_RETURN_RESULTS,
+          "A procedure can't return a result set to a client that takes only one result");
+    }
+    long count = writeOneOfSeveral(columns, rows, Replies.MORE_RESULTS);
+    // The procedure may go on for long.
+    client.output().flush();
+    return count;
+  }
+
+  @Override
+  public void sendOutputs(List<ResultColumn> columns, BatchStream row) {
+    if (client.capabilities().has(Capabilities.PREPARED_MULTI_RESULTS)) {
+      writeOneOfSeveral(columns, row, Replies.MORE_RESULTS | Replies.OUT_PARAMETERS);
+    }
+  }
+
+  private long writeOneOfSeveral(List<ResultColumn> columns, BatchStream rows, int resultFlags) {
+    endOneOfSeveral(Replies.MORE_RESULTS);
+    long count = write(columns, rows, resultFlags);
+    endOneOfSeveral(resultFlags);
+    return count;
+  }
+
+  private void endOneOfSeveral(int resultFlags) {
+    if (inResult) {
+      inResult = false;
+      Replies.endOfList(client, resultFlags);
+    }
+  }
+
+  private long write(List<ResultColumn> columns, BatchStream rows, int resultFlags) {
     // Most failures come before the first row; the client then sees only the error.
     Batch batch = rows.next();
     while (batch != null && batch.size() == 0) {
       batch = rows.next();
     }
-    sentRows = true;
+    inResult = true;
     encodedColumns.write(client, columns);
     openedCursor = cursorAllowed && batch == null;
     if (!openedCursor) {
-      Replies.endOfDefinitions(client, flags);
+      Replies.endOfDefinitions(client, resultFlags);
     }
     long count = 0;
     for (; batch != null; batch = rows.next()) {

@@ -52,7 +52,9 @@ public final class InformationSchema {
         storage.tables(all),
         KeyListings.tableConstraints(all),
         storage.tableStatistics(),
-        objects.views());
+        objects.views(),
+        objects.routines(zone),
+        objects.parameters());
   }
 
   private Stream<TableSchema> allTables(ZoneId zone) {

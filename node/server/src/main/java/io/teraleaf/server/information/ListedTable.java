@@ -1,5 +1,6 @@
 package io.teraleaf.server.information;
 
+import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -8,6 +9,7 @@ import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.session.SystemTable;
 import java.math.BigInteger;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +17,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +102,14 @@ final class ListedTable<T> implements SystemTable {
               ? Value.NULL
               : Value.of(new BigInteger(Long.toUnsignedString(number.getAsLong())));
         });
+  }
+
+  /** An instant in microseconds, to the second and in a connection's time zone. */
+  ListedTable<T> time(String column, ZoneId zone, ToLongFunction<T> cell) {
+    return column(
+        column,
+        SqlType.datetime(0),
+        thing -> Value.of(Temporals.truncate(Temporals.fromUtc(cell.applyAsLong(thing), zone), 0)));
   }
 
   /** A column that MySQL has, and for which there is nothing to say. */

@@ -1,9 +1,13 @@
 package io.teraleaf.server.information;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.session.SystemTable;
+import java.time.ZoneId;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The system tables that list views and procedures. */
@@ -19,6 +23,76 @@ final class ObjectListings {
   Stream<ViewSchema> allViews() {
     return aggregator.catalog().databases().values().stream()
         .flatMap(database -> database.objects().views().values().stream());
+  }
+
+  private record Routine(ProcedureSchema procedure, Collation collation) {}
+
+  private record Parameter(ProcedureSchema procedure, int index) {
+    ProcedureSchema.Parameter declared() {
+      return procedure.parameters().get(index);
+    }
+  }
+
+  private Stream<Routine> allRoutines() {
+    return aggregator.catalog().databases().values().stream()
+        .flatMap(database ->
+            database.objects().procedures().values().stream()
+                .map(procedure -> new Routine(procedure, database.collation())));
+  }
+
+  SystemTable routines(ZoneId zone) {
+    return new ListedTable<Routine>("ROUTINES", this::allRoutines)
+        .word("SPECIFIC_NAME", each -> each.procedure.name())
+        .name("ROUTINE_CATALOG", _ -> ListedTable.CATALOG)
+        .name("ROUTINE_SCHEMA", each -> each.procedure.database())
+        .word("ROUTINE_NAME", each -> each.procedure.name())
+        .word("ROUTINE_TYPE", _ -> "PROCEDURE")
+        .word("DATA_TYPE", _ -> "")
+        .unknown("CHARACTER_MAXIMUM_LENGTH", SqlType.BIGINT)
+        .unknown("CHARACTER_OCTET_LENGTH", SqlType.BIGINT)
+        .unknown("NUMERIC_PRECISION", SqlType.BIGINT)
+        .unknown("NUMERIC_SCALE", SqlType.BIGINT)
+        .unknown("DATETIME_PRECISION", SqlType.BIGINT)
+        .unknownWord("CHARACTER_SET_NAME")
+        .unknownWord("COLLATION_NAME")
+        .unknownWord("DTD_IDENTIFIER")
+        .word("ROUTINE_BODY", _ -> "SQL")
+        .document("ROUTINE_DEFINITION", each -> each.procedure.body())
+        .unknownWord("EXTERNAL_NAME")
+        .word("EXTERNAL_LANGUAGE", _ -> "SQL")
+        .word("PARAMETER_STYLE", _ -> "SQL")
+        .word("IS_DETERMINISTIC", each -> each.procedure.traits().deterministic() ? "YES" : "NO")
+        .word("SQL_DATA_ACCESS", each -> each.procedure.traits().access().words())
+        .unknownWord("SQL_PATH")
+        .word("SECURITY_TYPE", each -> each.procedure.traits().security().name())
+        .time("CREATED", zone, each -> each.procedure.createdMicros())
+        .time("LAST_ALTERED", zone, each -> each.procedure.alteredMicros())
+        .text("SQL_MODE", each -> each.procedure.sqlMode().toString())
+        .text("ROUTINE_COMMENT", each -> each.procedure.traits().comment())
+        .text("DEFINER", each -> each.procedure.definer().toString())
+        .word("CHARACTER_SET_CLIENT", _ -> CHARACTER_SET)
+        .word("COLLATION_CONNECTION", _ -> Collation.DEFAULT.sqlName())
+        .word("DATABASE_COLLATION", each -> each.collation.sqlName());
+  }
+
+  SystemTable parameters() {
+    ListedTable<Parameter> table =
+        new ListedTable<Parameter>(
+                "PARAMETERS",
+                () ->
+                    allRoutines()
+                        .flatMap(each ->
+                            IntStream.range(0, each.procedure.parameters().size())
+                                .mapToObj(index -> new Parameter(each.procedure, index))))
+            .name("SPECIFIC_CATALOG", _ -> ListedTable.CATALOG)
+            .name("SPECIFIC_SCHEMA", each -> each.procedure.database())
+            .word("SPECIFIC_NAME", each -> each.procedure.name())
+            .number("ORDINAL_POSITION", each -> each.index + 1)
+            .word("PARAMETER_MODE", each -> each.declared().mode().name())
+            .word("PARAMETER_NAME", each -> each.declared().name());
+    return TypeColumns.add(table, each -> each.declared().type())
+        .text("DTD_IDENTIFIER", each -> each.declared().type().toString())
+        .word("ROUTINE_TYPE", _ -> "PROCEDURE");
   }
 
   SystemTable views() {

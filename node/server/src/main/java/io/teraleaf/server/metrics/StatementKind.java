@@ -1,5 +1,6 @@
 package io.teraleaf.server.metrics;
 
+import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.Locale;
 
@@ -23,7 +24,7 @@ public enum StatementKind {
 
   public static StatementKind of(Statement statement) {
     return switch (statement) {
-      case Statement.Select _ -> SELECT;
+      case Statement.Select _, Statement.Procedural(ProgramStatement.SelectInto _) -> SELECT;
       case Statement.Insert _ -> INSERT;
       case Statement.Update _ -> UPDATE;
       case Statement.Delete _ -> DELETE;

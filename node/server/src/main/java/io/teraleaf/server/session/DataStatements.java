@@ -3,6 +3,9 @@ package io.teraleaf.server.session;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.transaction.StatementScope;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
@@ -20,15 +23,19 @@ import io.teraleaf.sql.optimizer.Estimates;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that run a query or write rows. */
@@ -50,12 +57,17 @@ final class DataStatements {
   }
 
   void select(Statement.Select select, Request request, boolean profile) {
+    timed(select, () -> send(select, request, profile));
+  }
+
+  /** As in MySQL, no time limit holds within a procedure. */
+  private void timed(Statement.Select select, Runnable work) {
     long millis =
         select.timeLimitMillis() > 0 ? select.timeLimitMillis() : state.variables.timeLimitMillis();
-    if (millis == 0) {
-      send(select, request, profile);
+    if (millis == 0 || state.frame != null) {
+      work.run();
     } else {
-      cancellation.within(millis, () -> send(select, request, profile));
+      cancellation.within(millis, work);
     }
   }
 
@@ -88,8 +100,55 @@ final class DataStatements {
 
   /** The values of a query that gives one row. */
   List<Literal> evaluate(Query query, Request request) {
-    List<Value> row = read(query, request, false, stream -> requireNonNull(stream.next()).row(0));
-    List<SqlType> types = query.root().types();
+    return typed(
+        read(query, request, false, stream -> requireNonNull(stream.next()).row(0)),
+        query.root().types());
+  }
+
+  /** Runs a query to its end, and keeps its rows in the given memory or on disk. */
+  Cursor open(Query query, Request request, MemoryBudget memory) {
+    List<BatchStream> spools = new ArrayList<>(1);
+    try {
+      read(query, request, false, rows -> spools.add(services.writes().spool(rows, memory)));
+      return new Cursor(spools.removeLast(), query.root().types());
+    } finally {
+      spools.forEach(BatchStream::close);
+    }
+  }
+
+  /** Fails, with the first row assigned, if there is a second. */
+  Completion selectInto(ProgramStatement.SelectInto into, Request request) {
+    Query query = into.select().query();
+    List<List<Literal>> rows = new ArrayList<>(2);
+    timed(
+        into.select(),
+        () ->
+            rows.addAll(
+                read(
+                    query,
+                    request,
+                    false,
+                    stream -> firstTwo(new Cursor(stream, query.root().types())))));
+    if (rows.isEmpty()) {
+      request.warnings().warn(ErrorCode.NO_DATA, Cursor.noData().getMessage());
+      return Completion.NONE;
+    }
+    for (int column = 0; column < into.targets().size(); column++) {
+      state.assign(into.targets().get(column), rows.getFirst().get(column), request.warnings());
+    }
+    if (rows.size() > 1) {
+      throw new SqlException(ErrorCode.TOO_MANY_ROWS, "Result consisted of more than one row");
+    }
+    return new Completion(1, "");
+  }
+
+  private static List<List<Literal>> firstTwo(Cursor rows) {
+    List<Literal> first = rows.next();
+    List<Literal> second = first == null ? null : rows.next();
+    return Stream.of(first, second).filter(Objects::nonNull).toList();
+  }
+
+  static List<Literal> typed(List<Value> row, List<SqlType> types) {
     return IntStream.range(0, row.size())
         .mapToObj(column -> new Literal(row.get(column), types.get(column)))
         .toList();
@@ -273,7 +332,7 @@ final class DataStatements {
   /** Applies {@code sql_select_limit}, over which a LIMIT of the query's own takes precedence. */
   private Query limited(Query query) {
     long limit = state.variables.selectLimit();
-    return limit == Long.MAX_VALUE || hasLimit(query.root())
+    return limit == Long.MAX_VALUE || state.frame != null || hasLimit(query.root())
         ? query
         : new Query(new Plan.Limit(query.root(), 0, limit), query.subqueries());
   }

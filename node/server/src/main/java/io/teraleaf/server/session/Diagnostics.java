@@ -2,8 +2,11 @@ package io.teraleaf.server.session;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.sql.statement.ProgramStatement;
+import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the latest statement left for SHOW WARNINGS and ROW_COUNT(). */
 record Diagnostics(List<Warnings.Entry> entries, long count, long rowCount) {
@@ -21,9 +24,26 @@ record Diagnostics(List<Warnings.Entry> entries, long count, long rowCount) {
     return new Diagnostics(kept, warnings.count() - all.size() + kept.size(), rowCount);
   }
 
+  /** Whether a statement only looks at the diagnostics, where any other replaces them. */
+  static boolean outlast(Statement statement) {
+    return statement instanceof Statement.ShowWarnings
+        || statement instanceof Statement.Procedural(ProgramStatement.Get _);
+  }
+
+  Diagnostics withoutConditions() {
+    return count == 0 ? this : new Diagnostics(List.of(), 0, rowCount);
+  }
+
+  /** Passes the conditions on to another statement, but for one that it is to raise itself. */
+  void copyTo(Warnings warnings, Warnings.@Nullable Entry except) {
+    List<Warnings.Entry> kept = new ArrayList<>(entries);
+    boolean removed = kept.reversed().remove(except);
+    warnings.addAll(kept, removed ? count - 1 : count);
+  }
+
   Diagnostics withError(SqlException failure) {
     List<Warnings.Entry> extended = new ArrayList<>(entries);
-    extended.add(new Warnings.Entry(Warnings.Level.ERROR, failure.code(), failure.getMessage()));
+    extended.add(failure.condition());
     return new Diagnostics(extended, count + 1, NO_ROW_COUNT);
   }
 

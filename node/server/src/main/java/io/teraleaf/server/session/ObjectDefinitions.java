@@ -6,8 +6,12 @@ import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.sql.statement.Statement;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +20,12 @@ import java.util.TreeMap;
 /** The statements that change views and procedures. Each first commits the open transaction. */
 final class ObjectDefinitions {
   private final Aggregator aggregator;
+  private final InstantSource wallClock;
   private final SessionTransaction transaction;
 
   ObjectDefinitions(Services services, SessionTransaction transaction) {
     this.aggregator = services.aggregator();
+    this.wallClock = services.wallClock();
     this.transaction = transaction;
   }
 
@@ -30,8 +36,61 @@ final class ObjectDefinitions {
       return switch (statement) {
         case Statement.PutView put -> putView(put, catalog);
         case Statement.DropViews drop -> dropViews(drop, catalog, warnings);
+        case Statement.CreateProcedure create -> createProcedure(create, catalog, warnings);
+        case Statement.AlterProcedure alter -> alterProcedure(alter, catalog);
+        case Statement.DropProcedure drop -> dropProcedure(drop, catalog, warnings);
       };
     });
+  }
+
+  private List<CatalogChange> createProcedure(
+      Statement.CreateProcedure create, Catalog catalog, Warnings warnings) {
+    ProcedureSchema procedure = create.procedure();
+    StoredObjects objects = catalog.objects(procedure.database());
+    return objects.procedure(procedure.name()).isPresent()
+        ? nothingToDo(
+            new SqlException(
+                ErrorCode.PROCEDURE_EXISTS, "PROCEDURE " + procedure.name() + " already exists"),
+            create.ifNotExists(),
+            warnings)
+        : List.of(
+            new CatalogChange.SetObjects(
+                procedure.database(), objects.with(procedure.createdAt(nowMicros()))));
+  }
+
+  private List<CatalogChange> alterProcedure(Statement.AlterProcedure alter, Catalog catalog) {
+    StoredObjects objects = catalog.objects(alter.database());
+    ProcedureSchema procedure =
+        objects
+            .procedure(alter.name())
+            .orElseThrow(() -> ProcedureSchema.missing(alter.database(), alter.name()));
+    return List.of(
+        new CatalogChange.SetObjects(
+            alter.database(),
+            objects.with(procedure.altered(alter.traits().over(procedure.traits()), nowMicros()))));
+  }
+
+  private static List<CatalogChange> dropProcedure(
+      Statement.DropProcedure drop, Catalog catalog, Warnings warnings) {
+    StoredObjects objects = catalog.objects(drop.database());
+    return objects.procedure(drop.name()).isEmpty()
+        ? nothingToDo(
+            ProcedureSchema.missing(drop.database(), drop.name()), drop.ifExists(), warnings)
+        : List.of(
+            new CatalogChange.SetObjects(drop.database(), objects.withoutProcedure(drop.name())));
+  }
+
+  private static List<CatalogChange> nothingToDo(
+      SqlException reason, boolean expected, Warnings warnings) {
+    if (!expected) {
+      throw reason;
+    }
+    warnings.note(reason.code(), reason.getMessage());
+    return List.of();
+  }
+
+  private long nowMicros() {
+    return ChronoUnit.MICROS.between(Instant.EPOCH, wallClock.instant());
   }
 
   private static List<CatalogChange> putView(Statement.PutView put, Catalog catalog) {

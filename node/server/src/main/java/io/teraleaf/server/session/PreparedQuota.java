@@ -31,13 +31,22 @@ public final class PreparedQuota {
           "Can't create more than max_prepared_stmt_count statements (current value: %d)"
               .formatted(maxStatements));
     }
-    memory.reserve(bytesOf(sql));
+    reserve(sql);
     count++;
   }
 
   synchronized void release(String sql) {
-    memory.release(bytesOf(sql));
+    free(sql);
     count--;
+  }
+
+  /** For the plans of a procedure's body, which take room but count as no statement. */
+  void reserve(String sql) {
+    memory.reserve(bytesOf(sql));
+  }
+
+  void free(String sql) {
+    memory.release(bytesOf(sql));
   }
 
   private static long bytesOf(String sql) {

@@ -40,7 +40,7 @@ record Report(List<ResultColumn> columns, List<List<Value>> rows) {
             .map(entry ->
                 List.of(
                     Value.of(levelName(entry.level())),
-                    Value.of(entry.code().number()),
+                    Value.of(entry.number()),
                     Value.of(entry.message())))
             .toList());
   }
@@ -82,10 +82,14 @@ record Report(List<ResultColumn> columns, List<List<Value>> rows) {
   }
 
   void send(Exchange exchange) {
+    exchange.sendRows(columns, stream());
+  }
+
+  BatchStream stream() {
     BatchBuilder batch =
         new BatchBuilder(columns.stream().map(ResultColumn::type).toList(), rows.size());
     rows.forEach(batch::appendRow);
-    exchange.sendRows(columns, BatchStream.of(List.of(batch.build())));
+    return BatchStream.of(List.of(batch.build()));
   }
 
   private static Value startOf(@Nullable String text, int characters) {

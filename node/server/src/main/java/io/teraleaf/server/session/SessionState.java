@@ -1,8 +1,11 @@
 package io.teraleaf.server.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
@@ -25,6 +28,7 @@ import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.Statistics;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.Statement;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -51,6 +55,9 @@ final class SessionState implements SessionView {
   SessionVariables variables;
   Diagnostics diagnostics = Diagnostics.NONE;
 
+  /** Of the innermost procedure that is running. */
+  @Nullable Frame frame;
+
   /** What LAST_INSERT_ID() gives; unsigned. */
   long lastInsertId;
 
@@ -70,6 +77,24 @@ final class SessionState implements SessionView {
 
     variables = new SessionVariables(declared);
     temporaryTables = new TemporaryTables(aggregator);
+  }
+
+  /** Sets a user's variable, or one of the running procedure. */
+  void assign(Variable variable, Literal value, Warnings warnings) {
+    if (variable.scope() == Variable.Scope.LOCAL) {
+      requireNonNull(frame).set(variable, value, warnings);
+    } else {
+      variables =
+          variables.with(
+              List.of(new Statement.SetTarget(variable, false)), List.of(value), warnings);
+    }
+  }
+
+  void use(String name) {
+    database =
+        SystemTable.isDatabase(name)
+            ? SystemTable.DATABASE
+            : aggregator.catalog().requireDatabase(name).name();
   }
 
   Client client() {
@@ -169,6 +194,9 @@ final class SessionState implements SessionView {
 
   @Override
   public Literal variable(Variable variable) {
+    if (variable.scope() == Variable.Scope.LOCAL) {
+      return requireNonNull(frame).get(variable);
+    }
     Literal stored = variables.get(variable);
     if (variable.scope() == Variable.Scope.USER || variable.scope() == Variable.Scope.GLOBAL) {
       return stored;

@@ -118,6 +118,7 @@ public final class SessionVariables {
         case DEFAULT, SESSION ->
             changed.put(inSession(variable.name()), check(target, given, warnings));
         case NEXT_TRANSACTION -> changed.put(variable, check(target, given, warnings));
+        case LOCAL -> throw new IllegalArgumentException(variable.name() + " is a procedure's");
         case GLOBAL ->
             throw SqlException.notSupported("SET GLOBAL " + declared.get(variable.name()).name());
       }
@@ -176,6 +177,11 @@ public final class SessionVariables {
   /** The most rows of a SELECT that has no LIMIT; {@link Long#MAX_VALUE} for all. */
   public long selectLimit() {
     return selectLimit;
+  }
+
+  /** How many runs of a procedure there may be within its first. */
+  public long recursionDepth() {
+    return number(SystemVariables.RECURSION_DEPTH);
   }
 
   /** How long a SELECT may take; zero for any time. */

@@ -37,6 +37,7 @@ public final class SystemVariables {
   static final String SELECT_LIMIT = "sql_select_limit";
   static final String TIME_LIMIT = "max_execution_time";
   static final String SQL_MODE = "sql_mode";
+  static final String RECURSION_DEPTH = "max_sp_recursion_depth";
   static final String DATE_ORDER = "date_order";
   static final String INDEX_BUILD_CPU = "index_build_cpu_percent";
   static final String NOTES = "sql_notes";
@@ -110,6 +111,7 @@ public final class SystemVariables {
         number(TIME_LIMIT, 0, 0, Long.MAX_VALUE),
         number("cte_max_recursion_depth", 1000, 0, 0xFFFF_FFFFL),
         number("group_concat_max_len", 1024, 4, Long.MAX_VALUE),
+        number(RECURSION_DEPTH, 0, 0, 255),
         flag(NOTES, true),
         text(
             DATE_ORDER,

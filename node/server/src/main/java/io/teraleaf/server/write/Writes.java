@@ -103,8 +103,15 @@ public final class Writes {
 
   /** Reads a locking query to its end, so that nothing has been sent if it must be tried again. */
   public BatchStream readAhead(BatchStream rows, MemoryBudget memory) {
-    RowSpool spool = spools.newSpool(memory);
     try (rows) {
+      return spool(rows, memory);
+    }
+  }
+
+  /** Reads rows to their end and keeps them, in a file if they are many. */
+  public BatchStream spool(BatchStream rows, MemoryBudget memory) {
+    RowSpool spool = spools.newSpool(memory);
+    try {
       for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
         spool.add(batch);
       }

@@ -9,7 +9,7 @@ grammar Sql;
 
 options { superClass = BoundedParser; }
 
-import Objects, Queries, Windows;
+import Objects, Programs, Queries, Windows;
 
 tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS, CONCATENATION }
 
@@ -63,9 +63,10 @@ statement
   | 'SHOW' showSubject                                                                # show
   | clusterStatement                                                                  # cluster
   | objectStatement                                                                   # storedObject
+  | programStatement                                                                  # program
   ;
 
-rowStatement: with? (queryBody | update | delete) | insert;
+rowStatement: with? (queryBody into? | update | delete) | insert;
 
 describeWord: 'EXPLAIN' | 'DESCRIBE' | 'DESC';
 databaseWord: 'DATABASE' | 'SCHEMA';
@@ -101,7 +102,7 @@ delete
   ;
 
 deleteTargets: tableName ('.' '*')? (',' tableName ('.' '*')?)*;
-rowChoice: ('WHERE' expression)? orderBy? ('LIMIT' count=(INTEGER | '?'))?;
+rowChoice: ('WHERE' expression)? orderBy? ('LIMIT' count=rowCount)?;
 row: 'ROW'? '(' (expression (',' expression)*)? ')';
 assignments: columnName assign expression (',' columnName assign expression)*;
 assign: '=' | ':=';
@@ -250,6 +251,8 @@ showSubject
   | full='FULL'? 'PROCESSLIST'                                            # showProcessList
   | 'CREATE' 'TABLE' tableName                                            # showCreateTable
   | 'CREATE' 'VIEW' tableName                                             # showCreateView
+  | 'CREATE' 'PROCEDURE' tableName                                        # showCreateProcedure
+  | ('PROCEDURE' | functions='FUNCTION') 'STATUS' showFilter?             # showRoutines
   | 'CREATE' databaseWord ifNotExists? identifier                         # showCreateDatabase
   | scope? ('VARIABLES' | status='STATUS') showFilter?                    # showVariables
   | ('WARNINGS' | errors='ERRORS') limit?                                 # showWarnings
@@ -340,7 +343,7 @@ call
 
 functionName
   : IDENTIFIER | QUOTED_IDENTIFIER | nonReserved
-  | 'IF' | 'LEFT' | 'RIGHT' | 'MOD' | 'REPLACE' | 'INSERT' | 'DATABASE' | 'SCHEMA' | 'CHAR'
+  | 'IF' | 'LEFT' | 'RIGHT' | 'MOD' | 'REPEAT' | 'REPLACE' | 'INSERT' | 'DATABASE' | 'SCHEMA' | 'CHAR'
   ;
 
 literal
@@ -373,7 +376,7 @@ nonReserved
   | 'MEMBER' | 'RETURNING'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
-  | objectWord
+  | objectWord | programWord
   | windowWord
   | queryWord
   ;

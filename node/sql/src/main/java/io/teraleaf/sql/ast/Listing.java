@@ -16,6 +16,11 @@ public sealed interface Listing {
 
   record ViewDefinition(TableNode view) implements Listing {}
 
+  record ProcedureDefinition(TableNode procedure) implements Listing {}
+
+  /** The procedures, or the stored functions, of which there are none. */
+  record Routines(boolean functions) implements Listing {}
+
   record DatabaseDefinition(String database, boolean ifNotExists) implements Listing {}
 
   /** The leaves or the aggregators, by the name of their system table. */

@@ -1,6 +1,7 @@
 package io.teraleaf.sql.ast;
 
 import io.teraleaf.core.schema.Account;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.ViewSchema;
@@ -56,6 +57,8 @@ public sealed interface StatementNode {
   record ProfileNode(StatementNode statement) implements StatementNode {}
 
   record KillNode(ExpressionNode connection, boolean queryOnly) implements StatementNode {}
+
+  record Procedural(ProgramNode statement) implements StatementNode {}
 
   record SetNode(List<VariableAssignment> assignments) implements StatementNode {}
 
@@ -119,6 +122,24 @@ public sealed interface StatementNode {
       implements ObjectDefinition {}
 
   record DropViewsNode(List<TableNode> views, boolean ifExists) implements ObjectDefinition {}
+
+  /** CREATE PROCEDURE. Without a definer, that is the current user. */
+  record ProcedureNode(
+      TableNode procedure,
+      boolean ifNotExists,
+      @Nullable Account definer,
+      String parameterText,
+      List<ParameterNode> parameters,
+      ProcedureSchema.NamedTraits traits,
+      String body)
+      implements ObjectDefinition {}
+
+  record ParameterNode(ProcedureSchema.Mode mode, ColumnNode variable) {}
+
+  record AlterProcedureNode(TableNode procedure, ProcedureSchema.NamedTraits traits)
+      implements ObjectDefinition {}
+
+  record DropProcedureNode(TableNode procedure, boolean ifExists) implements ObjectDefinition {}
 
   record CreateIndexNode(TableNode table, KeyNode key) implements Definition {}
 

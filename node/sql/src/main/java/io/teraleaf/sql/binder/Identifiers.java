@@ -51,6 +51,10 @@ final class Identifiers {
     return name;
   }
 
+  static String checkProcedure(String name) {
+    return check(name, ErrorCode.BAD_ROUTINE_NAME, "routine");
+  }
+
   static boolean isValid(String name) {
     return !name.isEmpty()
         && !name.endsWith(" ")

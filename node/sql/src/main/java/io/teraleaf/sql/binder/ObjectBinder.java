@@ -1,6 +1,8 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.statement.Statement;
 
 /** Binds the statements that make, change or remove views and procedures. */
@@ -15,6 +17,15 @@ final class ObjectBinder {
     context.serveOnce();
     return switch (definition) {
       case StatementNode.ViewNode view -> new ViewBinder(context, view).bind();
+      case StatementNode.ProcedureNode procedure -> ProcedureBinder.bind(context, procedure);
+      case StatementNode.AlterProcedureNode(TableNode name, ProcedureSchema.NamedTraits traits) ->
+          new Statement.AlterProcedure(
+              context.writableDatabaseName(name.database()),
+              name.name(),
+              ProcedureBinder.checked(traits, name.name()));
+      case StatementNode.DropProcedureNode(TableNode name, boolean ifExists) ->
+          new Statement.DropProcedure(
+              context.writableDatabaseName(name.database()), name.name(), ifExists);
       case StatementNode.DropViewsNode drop ->
           new Statement.DropViews(
               DefinitionBinder.tableNames(context, drop.views()), drop.ifExists());

@@ -1,6 +1,7 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
@@ -24,6 +25,7 @@ import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,6 +38,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a SHOW as a query over the rows that it lists. */
 final class ShowBinder {
+  /** Those of SHOW PROCEDURE STATUS, each with its column of {@code ROUTINES}. */
+  private static final List<Map.Entry<String, String>> ROUTINE_HEADINGS =
+      List.of(
+          Map.entry("Db", "ROUTINE_SCHEMA"),
+          Map.entry("Name", "ROUTINE_NAME"),
+          Map.entry("Type", "ROUTINE_TYPE"),
+          Map.entry("Language", "EXTERNAL_LANGUAGE"),
+          Map.entry("Definer", "DEFINER"),
+          Map.entry("Modified", "LAST_ALTERED"),
+          Map.entry("Created", "CREATED"),
+          Map.entry("Security_type", "SECURITY_TYPE"),
+          Map.entry("Comment", "ROUTINE_COMMENT"),
+          Map.entry("character_set_client", "CHARACTER_SET_CLIENT"),
+          Map.entry("collation_connection", "COLLATION_CONNECTION"),
+          Map.entry("Database Collation", "DATABASE_COLLATION"));
+
   private record Listed(List<ResultColumn> columns, List<List<Value>> rows) {
     static Listed of(TextTable table) {
       return new Listed(
@@ -75,7 +93,10 @@ final class ShowBinder {
     ExpressionNode filter =
         show.like() == null
             ? show.where()
-            : like(show.listing(), listed.columns().getFirst().name(), show.like());
+            : like(
+                show.listing(),
+                listed.columns().get(show.listing() instanceof Listing.Routines ? 1 : 0).name(),
+                show.like());
     QueryNode query =
         new QueryNode(
             false,
@@ -139,6 +160,9 @@ final class ShowBinder {
           Listed.of(TableKeys.describe(context.tableOrView(name)));
       case Listing.Nodes(String table) -> Listed.of(context.systemTable(table), _ -> true);
       case Listing.Partitions(String database) -> partitions(database);
+      case Listing.ProcedureDefinition(TableNode name) ->
+          procedureDefinition(ProcedureBinder.find(context, name));
+      case Listing.Routines(boolean functions) -> routines(functions);
       case Listing.ViewDefinition(TableNode name) -> viewDefinition(name);
       case Listing.TableDefinition(TableNode name) when context.views().find(name).isPresent() ->
           viewDefinition(name);
@@ -178,6 +202,42 @@ final class ShowBinder {
         Stream.of(
             List.of(
                 view.name(), ObjectText.createView(view), "utf8mb4", Collation.DEFAULT.sqlName())));
+  }
+
+  private Listed procedureDefinition(ProcedureSchema procedure) {
+    return Listed.of(
+        List.of(
+            "Procedure",
+            "sql_mode",
+            "Create Procedure",
+            "character_set_client",
+            "collation_connection",
+            "Database Collation"),
+        Stream.of(
+            List.of(
+                procedure.name(),
+                procedure.sqlMode().toString(),
+                ObjectText.createProcedure(procedure),
+                "utf8mb4",
+                Collation.DEFAULT.sqlName(),
+                context.database(procedure.database()).collation().sqlName())));
+  }
+
+  private Listed routines(boolean functions) {
+    SystemTable table = context.systemTable("ROUTINES");
+    List<ResultColumn> columns = new ArrayList<>();
+    List<Integer> sources = new ArrayList<>();
+    for (Map.Entry<String, String> heading : ROUTINE_HEADINGS) {
+      sources.add(table.schema().indexOf(heading.getValue()).orElseThrow());
+      columns.add(
+          ResultColumn.of(
+              heading.getKey(), table.schema().columns().get(sources.getLast()).type()));
+    }
+    return new Listed(
+        columns,
+        functions
+            ? List.of()
+            : table.rows().stream().map(row -> sources.stream().map(row::get).toList()).toList());
   }
 
   private Listed partitions(@Nullable String database) {

@@ -4,6 +4,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.ProgramNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.Complete;
 import io.teraleaf.sql.ast.StatementNode.Definition;
@@ -20,8 +21,6 @@ import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.parameter.Parameters;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Assumptions;
 import io.teraleaf.sql.session.SessionView;
@@ -77,6 +76,8 @@ public final class StatementBinder {
       }
       case StatementNode.KillNode kill -> kill(kill);
       case SetNode set -> set(set);
+      case StatementNode.Procedural(ProgramNode program) ->
+          new Statement.Procedural(new ProgramBinder(context).bind(program));
       case StatementNode.ObjectDefinition definition -> new ObjectBinder(context).bind(definition);
       case Definition definition -> new DefinitionBinder(context).bind(definition);
     };
@@ -120,25 +121,15 @@ public final class StatementBinder {
     return SqlException.notSupported(command + " INSERT ... VALUES");
   }
 
-  private ExpressionBinder withoutColumns() {
-    return new ExpressionBinder(
-        context, Scope.EMPTY, name -> Scope.EMPTY.resolve(name, "field list"));
-  }
-
-  private Query oneRow(List<Expression> values) {
-    return context.finish(
-        SharedValues.extractFrom(new Plan.Project(Plans.ONE_ROW, List.copyOf(values))));
-  }
-
   private Statement kill(StatementNode.KillNode kill) {
-    Expression id = withoutColumns().bindFor(kill.connection(), SqlType.BIGINT);
+    Expression id = new OneRow(context).binder().bindFor(kill.connection(), SqlType.BIGINT);
     return new Statement.Kill(
-        oneRow(List.of(Coercions.cast(id, SqlType.BIGINT))), kill.queryOnly());
+        new OneRow(context).query(List.of(Coercions.cast(id, SqlType.BIGINT))), kill.queryOnly());
   }
 
   private Statement set(SetNode set) {
     SelectList.checkWidth(set.assignments().size());
-    ExpressionBinder binder = withoutColumns();
+    ExpressionBinder binder = new OneRow(context).binder();
     List<Statement.SetTarget> targets = new ArrayList<>();
     List<Expression> values = new ArrayList<>();
     for (VariableAssignment assignment : set.assignments()) {
@@ -148,6 +139,6 @@ public final class StatementBinder {
       targets.add(new Statement.SetTarget(assignment.variable(), toDefault));
       values.add(toDefault ? Literals.NULL : binder.bind(assignment.value()));
     }
-    return new Statement.SetVariables(List.copyOf(targets), oneRow(values));
+    return new Statement.SetVariables(List.copyOf(targets), new OneRow(context).query(values));
   }
 }

@@ -65,6 +65,7 @@ final class ViewBinder {
             home,
             name,
             query,
+            context.session().sqlMode(),
             ResultTables.columns(context, kept.bound.columns(), names),
             !names.equals(kept.names()),
             Optional.ofNullable(node.algorithm())

@@ -17,7 +17,7 @@ import io.teraleaf.sql.text.TextEdits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +48,7 @@ final class Views {
 
   private final BindingContext context;
   private final Deque<ViewSchema> open = new ArrayDeque<>();
-  private final Map<String, QueryExpression> parsed = new HashMap<>();
+  private final Map<ViewSchema, QueryExpression> parsed = new IdentityHashMap<>(0);
   private @Nullable Draft draft;
   private int uses;
 
@@ -136,7 +136,9 @@ final class Views {
     }
     open.push(view);
     try {
-      return bindAlone(parsed.computeIfAbsent(view.query(), StatementParser::parseQuery));
+      return bindAlone(
+          parsed.computeIfAbsent(
+              view, _ -> StatementParser.parseQuery(view.query(), view.syntaxMode())));
     } catch (SqlException e) {
       throw switch (e.code()) {
         case NO_SUCH_TABLE, UNKNOWN_DATABASE, UNKNOWN_COLUMN, AMBIGUOUS_COLUMN ->
@@ -159,7 +161,7 @@ final class Views {
 
   QueryBinder.Bound bindDraft(String query, Draft made) {
     draft = made;
-    return bindAlone(StatementParser.parseQuery(query));
+    return bindAlone(StatementParser.parseQuery(query, context.session().sqlMode()));
   }
 
   /** Notes what a {@code *} stands for, so that a view keeps its columns when a table gains one. */

@@ -1,8 +1,11 @@
 package io.teraleaf.sql.describe;
 
 import io.teraleaf.core.schema.Account;
+import io.teraleaf.core.schema.ProcedureSchema;
+import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.sql.text.SqlText;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Writes the definitions of views and procedures in MySQL's layout. They parse back unchanged. */
@@ -25,6 +28,30 @@ public final class ObjectText {
             view.checkOption() == ViewSchema.CheckOption.NONE
                 ? ""
                 : " WITH " + view.checkOption() + " CHECK OPTION");
+  }
+
+  public static String createProcedure(ProcedureSchema procedure) {
+    ProcedureSchema.Traits traits = procedure.traits();
+    StringJoiner lines = new StringJoiner("\n    ");
+    lines.add(
+        "CREATE %s PROCEDURE %s(%s)"
+            .formatted(
+                definer(procedure.definer()),
+                SqlText.quoteName(procedure.name()),
+                procedure.parameterText()));
+    if (traits.access() != ProcedureSchema.DataAccess.CONTAINS_SQL) {
+      lines.add(traits.access().words());
+    }
+    if (traits.deterministic()) {
+      lines.add("DETERMINISTIC");
+    }
+    if (traits.security() != Security.DEFINER) {
+      lines.add("SQL SECURITY " + traits.security());
+    }
+    if (!traits.comment().isEmpty()) {
+      lines.add("COMMENT " + SqlText.quoteString(traits.comment()));
+    }
+    return lines + "\n" + procedure.body();
   }
 
   private static String definer(Account account) {

@@ -6,20 +6,30 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.text.TokenKind;
+import io.teraleaf.sql.text.Tokenizer;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The values that one run of a prepared statement gives to its question marks. */
+/**
+ * The values that one run of a prepared statement gives to its question marks, and the variables
+ * that a statement of a procedure can name.
+ */
 public final class Arguments {
   /** Those of a statement that is not prepared, in which a question mark is an error. */
-  public static final Arguments NONE = new Arguments(new int[0], List.of(), List.of());
+  public static final Arguments NONE = new Arguments(new int[0], List.of(), List.of(), Map.of());
 
   private final int[] positions;
   private final List<Literal> values;
   private final List<SqlType> usualTypes;
+  private final Map<String, Variable> locals;
   private final Map<Integer, Literal> fixed = new HashMap<>();
 
   /**
@@ -27,11 +37,32 @@ public final class Arguments {
    *
    * @param positions where each question mark is in the text
    * @param usualTypes the type that each argument had when it last was not NULL
+   * @param locals by their names in lower case
    */
-  public Arguments(int[] positions, List<Literal> values, List<SqlType> usualTypes) {
+  public Arguments(
+      int[] positions,
+      List<Literal> values,
+      List<SqlType> usualTypes,
+      Map<String, Variable> locals) {
+    this.locals = locals;
     this.positions = positions;
     this.values = values;
     this.usualTypes = usualTypes;
+  }
+
+  /** The places of a text's question marks. */
+  public static int[] positionsIn(Tokenizer tokens) {
+    IntStream.Builder positions = IntStream.builder();
+    while (tokens.next() != TokenKind.END) {
+      if (tokens.isSymbol('?')) {
+        positions.add(tokens.start());
+      }
+    }
+    return positions.build().toArray();
+  }
+
+  public @Nullable Variable local(String name) {
+    return locals.isEmpty() ? null : locals.get(name.toLowerCase(Locale.ROOT));
   }
 
   public boolean isEmpty() {

@@ -97,10 +97,10 @@ final class CallBuilder {
   }
 
   /** {@code column->path} or {@code column->>path}. */
-  static ExpressionNode extraction(SqlParser.ColumnContext context) {
+  static ExpressionNode extraction(Source source, SqlParser.ColumnContext context) {
     ExpressionNode path = Constant.fixed(Literals.of(SqlText.unquote(context.path.getText())));
     ExpressionNode value =
-        new FunctionCall("json_extract", List.of(Source.column(context.columnName()), path));
+        new FunctionCall("json_extract", List.of(source.columnOrLocal(context.columnName()), path));
     return context.arrow.getText().equals("->")
         ? value
         : new FunctionCall("json_unquote", List.of(value));

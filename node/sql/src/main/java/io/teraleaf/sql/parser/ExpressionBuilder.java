@@ -237,8 +237,8 @@ final class ExpressionBuilder {
           new ExpressionNode.Placeholder(
               source.arguments().indexAt(mark.getStart().getStartIndex()));
       case FunctionContext function -> call(function.call());
-      case ColumnContext column when column.arrow != null -> CallBuilder.extraction(column);
-      case ColumnContext column -> Source.column(column.columnName());
+      case ColumnContext column when column.arrow != null -> CallBuilder.extraction(source, column);
+      case ColumnContext column -> source.columnOrLocal(column.columnName());
       case VariableValueContext variable -> new VariableValue(Source.variable(variable.variable()));
       case SubqueryContext subquery -> new ScalarQuery(queries.query(subquery.openQuery()));
       case ParenthesizedContext list ->

@@ -3,11 +3,16 @@ package io.teraleaf.sql.parser;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.Account;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.ViewSchema;
+import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.SqlText;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +27,75 @@ final class ObjectBuilder {
       case SqlParser.DropViewsContext drop ->
           new StatementNode.DropViewsNode(
               drop.tableName().stream().map(Source::table).toList(), drop.ifExists() != null);
+      case SqlParser.CreateProcedureContext create -> procedure(source, create);
+      case SqlParser.AlterProcedureContext alter ->
+          new StatementNode.AlterProcedureNode(
+              Source.table(alter.tableName()), traits(alter.trait()));
+      case SqlParser.DropProcedureContext drop ->
+          new StatementNode.DropProcedureNode(
+              Source.table(drop.tableName()), drop.ifExists() != null);
       default -> throw new AssertionError(context.getClass());
     };
+  }
+
+  private static StatementNode procedure(Source source, SqlParser.CreateProcedureContext create) {
+    SqlParser.ParametersContext list = create.parameters();
+    List<SqlParser.ParameterContext> parameters = list == null ? List.of() : list.parameter();
+    return new StatementNode.ProcedureNode(
+        Source.table(create.tableName()),
+        create.ifNotExists() != null,
+        definer(create.definer()),
+        list == null ? "" : StoredText.of(source, list),
+        parameters.stream()
+            .map(each ->
+                new StatementNode.ParameterNode(
+                    each.direction == null
+                        ? ProcedureSchema.Mode.IN
+                        : ProcedureSchema.Mode.valueOf(Source.upperCase(each.direction)),
+                    variable(source, each.identifier(), each.dataType(), each.collation())))
+            .toList(),
+        traits(create.trait()),
+        StoredText.of(source, create.step()));
+  }
+
+  /** A variable or parameter, which holds what a column of its type would. */
+  static StatementNode.ColumnNode variable(
+      Source source,
+      SqlParser.IdentifierContext name,
+      SqlParser.DataTypeContext type,
+      SqlParser.@Nullable CollationContext collation) {
+    return new StatementNode.ColumnNode(
+        Source.name(name),
+        TypeBuilder.columnType(source, type),
+        collation == null ? null : Source.name(collation.characterSetName()),
+        null,
+        null,
+        false,
+        false,
+        "");
+  }
+
+  private static ProcedureSchema.NamedTraits traits(List<SqlParser.TraitContext> traits) {
+    Boolean deterministic = null;
+    ProcedureSchema.DataAccess access = null;
+    Security security = null;
+    String comment = null;
+    for (SqlParser.TraitContext trait : traits) {
+      if (trait.deterministic != null) {
+        deterministic = trait.not == null;
+      } else if (trait.access != null) {
+        access =
+            ProcedureSchema.DataAccess.valueOf(
+                trait.children.stream()
+                    .map(word -> word.getText().toUpperCase(Locale.ROOT))
+                    .collect(Collectors.joining("_")));
+      } else if (trait.security() != null) {
+        security = security(trait.security());
+      } else if (trait.STRING() != null) {
+        comment = SqlText.unquote(trait.STRING().getText());
+      }
+    }
+    return new ProcedureSchema.NamedTraits(deterministic, access, security, comment);
   }
 
   private static StatementNode view(Source source, SqlParser.ViewDefinitionContext view) {
@@ -47,6 +119,9 @@ final class ObjectBuilder {
   private static ParserRuleContext withoutVariables(Source source, ParserRuleContext query) {
     boolean hasVariable =
         !Trees.all(query, SqlParser.VariableContext.class).isEmpty()
+            || Trees.all(query, SqlParser.ColumnNameContext.class).stream()
+                .anyMatch(
+                    name -> source.columnOrLocal(name) instanceof ExpressionNode.VariableValue)
             || Trees.all(query, TerminalNode.class).stream()
                 .anyMatch(
                     token -> source.arguments().indexAt(token.getSymbol().getStartIndex()) >= 0);

@@ -193,7 +193,8 @@ final class QueryBuilder {
   }
 
   Range range(LimitContext limit) {
-    return new Range(source.optionalCount(limit.offset).orElse(0), source.count(limit.count));
+    return new Range(
+        limit.offset == null ? 0 : source.count(limit.offset), source.count(limit.count));
   }
 
   List<Ordering> orderBy(OrderByContext context) {

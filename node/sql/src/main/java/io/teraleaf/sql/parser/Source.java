@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlMode;
+import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.parameter.Arguments;
@@ -62,6 +63,32 @@ record Source(String sql, Arguments arguments, SqlMode mode) {
     } catch (NumberFormatException _) {
       throw errorAt(integer);
     }
+  }
+
+  /** Within a procedure, a variable here has become a question mark. */
+  long count(SqlParser.RowCountContext count) {
+    if (count.identifier() != null) {
+      throw ProgramNames.undeclared(name(count));
+    }
+    return count(count.getStart());
+  }
+
+  /** A procedure's variable hides a column of its name. */
+  ExpressionNode columnOrLocal(ColumnNameContext context) {
+    ColumnName column = column(context);
+    Variable local = column.table() == null ? arguments.local(column.name()) : null;
+    return local == null ? column : new ExpressionNode.VariableValue(local);
+  }
+
+  Variable target(SqlParser.ReceiverContext target) {
+    Variable variable =
+        target.identifier() == null
+            ? userVariable(target.getStart())
+            : arguments.local(name(target));
+    if (variable == null) {
+      throw ProgramNames.undeclared(name(target));
+    }
+    return variable;
   }
 
   OptionalLong optionalCount(@Nullable Token integer) {

@@ -108,6 +108,9 @@ final class StatementBuilder {
       case DropTablesContext drop ->
           new DropTablesNode(
               tables(drop.tableName()), drop.ifExists() != null, drop.temporary != null);
+      case SqlParser.ProgramContext program ->
+          new StatementNode.Procedural(
+              new ProgramStatements(source, expressions).statement(program.programStatement()));
       case SqlParser.StoredObjectContext object ->
           ObjectBuilder.statement(source, object.objectStatement());
       case TruncateContext truncate -> new TruncateNode(Source.table(truncate.tableName()));
@@ -215,6 +218,10 @@ final class StatementBuilder {
           listing(new Listing.TableDefinition(Source.table(show.tableName())), null);
       case SqlParser.ShowCreateViewContext show ->
           listing(new Listing.ViewDefinition(Source.table(show.tableName())), null);
+      case SqlParser.ShowCreateProcedureContext show ->
+          listing(new Listing.ProcedureDefinition(Source.table(show.tableName())), null);
+      case SqlParser.ShowRoutinesContext show ->
+          listing(new Listing.Routines(show.functions != null), show.showFilter());
       case ShowCreateDatabaseContext show ->
           listing(
               new Listing.DatabaseDefinition(

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.type.SqlMode;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.parameter.Arguments;
+import io.teraleaf.sql.program.Program;
 import io.teraleaf.sql.text.TokenKind;
 import io.teraleaf.sql.text.Tokenizer;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.RecognitionException;
@@ -34,16 +38,36 @@ public final class StatementParser {
     if (first.next() == TokenKind.END || (first.isSymbol(';') && first.next() == TokenKind.END)) {
       return emptyStatement(sql);
     }
-    return new StatementBuilder(source).statement(parseTree(source));
+    SqlParser.StatementContext tree = parseTree(source);
+    return ProgramStatements.withInto(source, new StatementBuilder(source).statement(tree), tree);
+  }
+
+  /** Parses the body of a procedure, which has parsed before. */
+  public static Program parseProgram(
+      ProcedureSchema procedure, Function<StatementNode.ColumnNode, SqlType> typeOf) {
+    Source source = new Source(procedure.body(), Arguments.NONE, procedure.sqlMode());
+    return new ProgramBuilder(source, typeOf)
+        .program(procedure.parameters(), parse(source, parser -> parser.singleProgram().step()));
+  }
+
+  /** Where the statement before a cursor ends, or the greatest int if it is wrong. */
+  public static int statementEnd(Tokenizer tokens) {
+    try {
+      return parser(tokens, PredictionMode.LL).statement().getStop().getStopIndex();
+    } catch (ParseCancellationException _) {
+      return Integer.MAX_VALUE;
+    }
   }
 
   /** Parses a part of a statement. If it is no expression, parsing the whole tells why. */
   public static Optional<ExpressionNode> parseExpression(String text, SqlMode mode) {
     Source source = new Source(text, Arguments.NONE, mode);
     try {
-      return Optional.of(
-          new ExpressionBuilder(source)
-              .expression(parser(source, PredictionMode.SLL).singleExpression().expression()));
+      SqlParser.ExpressionContext tree =
+          parser(source.tokens(), PredictionMode.SLL).singleExpression().expression();
+      return Trees.all(tree, SqlParser.IntoContext.class).isEmpty()
+          ? Optional.of(new ExpressionBuilder(source).expression(tree))
+          : Optional.empty();
     } catch (ParseCancellationException _) {
       return Optional.empty();
     } catch (SqlException failure) {
@@ -55,8 +79,8 @@ public final class StatementParser {
   }
 
   /** Parses the text of a view, which is kept as the default mode spells it. */
-  public static QueryExpression parseQuery(String text) {
-    Source source = new Source(text, Arguments.NONE, SqlMode.DEFAULT);
+  public static QueryExpression parseQuery(String text, SqlMode mode) {
+    Source source = new Source(text, Arguments.NONE, mode);
     SqlParser.RowStatementContext query = queryTree(source);
     return new ExpressionBuilder(source).queries().query(query.with(), query.queryBody());
   }
@@ -74,23 +98,28 @@ public final class StatementParser {
   }
 
   private static SqlParser.StatementContext parseTree(Source source) {
+    return parse(source, parser -> parser.singleStatement().statement());
+  }
+
+  private static <T> T parse(Source source, Function<SqlParser, T> rule) {
     try {
-      return parser(source, PredictionMode.SLL).singleStatement().statement();
+      return rule.apply(parser(source.tokens(), PredictionMode.SLL));
     } catch (ParseCancellationException _) {
       // The quick mode accepts nothing wrongly, but only the full one can tell that text is wrong.
       UnsupportedStatements.refuse(source);
       try {
-        return parser(source, PredictionMode.LL).singleStatement().statement();
+        return rule.apply(parser(source.tokens(), PredictionMode.LL));
       } catch (ParseCancellationException failure) {
         UnsupportedStatements.refuseAlteration(source);
         RecognitionException cause = (RecognitionException) requireNonNull(failure.getCause());
+        UnsupportedStatements.refuseStep(source, cause.getOffendingToken());
         throw source.errorAt(cause.getOffendingToken());
       }
     }
   }
 
-  private static SqlParser parser(Source source, PredictionMode mode) {
-    SqlParser parser = new SqlParser(new CommonTokenStream(new GrammarTokens(source.tokens())));
+  private static SqlParser parser(Tokenizer tokens, PredictionMode mode) {
+    SqlParser parser = new SqlParser(new CommonTokenStream(new GrammarTokens(tokens)));
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
     parser.getInterpreter().setPredictionMode(mode);

@@ -2,7 +2,6 @@ package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.sql.text.SqlText;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -23,7 +22,7 @@ final class StoredText {
     for (TerminalNode terminal : Trees.all(part, TerminalNode.class)) {
       Token token = terminal.getSymbol();
       String gap = source.sql().substring(end, token.getStartIndex());
-      text.append(hasVersionMark(gap) ? " " : gap).append(spelling(token));
+      text.append(hasVersionMark(gap) ? " " : gap).append(token.getText());
       end = token.getStopIndex() + 1;
     }
     if (text.length() > MAX_LENGTH) {
@@ -36,12 +35,5 @@ final class StoredText {
 
   private static boolean hasVersionMark(String gap) {
     return gap.contains("/*!") || gap.replaceAll("(?s)/\\*.*?\\*/", "").contains("*/");
-  }
-
-  private static String spelling(Token token) {
-    String text = token.getText();
-    return token.getType() == SqlParser.QUOTED_IDENTIFIER && text.startsWith("\"")
-        ? SqlText.quoteName(text.substring(1, text.length() - 1).replace("\"\"", "\""))
-        : text;
   }
 }

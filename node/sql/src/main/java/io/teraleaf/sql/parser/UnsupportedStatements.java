@@ -1,35 +1,35 @@
 package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.sql.text.TokenKind;
 import io.teraleaf.sql.text.Tokenizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.antlr.v4.runtime.Token;
 
 /** Knows, by their first words, the statements of MySQL that the grammar lacks. */
 final class UnsupportedStatements {
   /** A bar separates choices for one word. */
   private static final List<String> OPENINGS =
       List.of(
-          "CALL|DO|HANDLER|GRANT|REVOKE|FLUSH|RESET|HELP",
-          "XA|PREPARE|EXECUTE|DEALLOCATE|SIGNAL|SHUTDOWN|RESTART|INSTALL|UNINSTALL|PURGE",
-          "ALTER USER|EVENT|FUNCTION|PROCEDURE|INSTANCE|TABLESPACE",
+          "HANDLER|GRANT|REVOKE|FLUSH|RESET|HELP",
+          "XA|SHUTDOWN|RESTART|INSTALL|UNINSTALL|PURGE",
+          "ALTER USER|EVENT|FUNCTION|INSTANCE|TABLESPACE",
           "RENAME TABLE|TABLES|USER",
           "LOCK|UNLOCK TABLE|TABLES|INSTANCE",
           "CHECK|CHECKSUM|REPAIR|IMPORT TABLE|TABLES",
-          "CREATE|DROP USER|ROLE|TRIGGER|PROCEDURE|FUNCTION|EVENT|TABLESPACE|SERVER",
+          "CREATE|DROP USER|ROLE|TRIGGER|FUNCTION|EVENT|TABLESPACE|SERVER",
           "CREATE GLOBAL TEMPORARY",
           "CREATE ROWSTORE GLOBAL",
           "CREATE FULLTEXT|SPATIAL INDEX",
           "CREATE OR REPLACE TABLE|DATABASE|PROCEDURE|FUNCTION|TRIGGER",
-          "DROP PREPARE",
           "LOAD XML",
           "COMMIT|ROLLBACK AND|NO|RELEASE",
           "COMMIT|ROLLBACK WORK AND|NO|RELEASE",
           "START|STOP|CHANGE REPLICA|REPLICATION|SLAVE|MASTER",
-          "GET DIAGNOSTICS",
           "SET PASSWORD|ROLE|PERSIST|PERSIST_ONLY",
           "SET DEFAULT ROLE",
           "SHOW GRANTS|PRIVILEGES|ENGINE|ENGINES|PLUGINS|PROFILES",
@@ -38,17 +38,38 @@ final class UnsupportedStatements {
           "SHOW FULL TRIGGERS",
           "SHOW STORAGE ENGINES",
           "SHOW OPEN TABLES",
-          "SHOW TABLE|PROCEDURE|FUNCTION|MASTER|SLAVE|REPLICA STATUS",
-          "SHOW CREATE USER|TRIGGER|PROCEDURE|FUNCTION|EVENT",
+          "SHOW TABLE|MASTER|SLAVE|REPLICA STATUS",
+          "SHOW CREATE USER|TRIGGER|FUNCTION|EVENT",
           "SHOW PLANCACHE|PIPELINES",
           "EXPLAIN JSON");
+
+  private static final List<String> BEFORE_STEP =
+      List.of("BEGIN", "THEN", "ELSE", "DO", "LOOP", "REPEAT");
 
   private UnsupportedStatements() {}
 
   /** Fails with "not supported" if the text opens as one of them. */
   static void refuse(Source source) {
+    refuse(source.tokens());
+  }
+
+  /** The same for the statement of a procedure's body at which a parse has failed. */
+  static void refuseStep(Source source, Token offending) {
+    Tokenizer opening = source.tokens();
+    Tokenizer tokens = source.tokens();
+    boolean inProcedure = false;
+    while (tokens.next() != TokenKind.END && tokens.start() < offending.getStartIndex()) {
+      inProcedure |= tokens.isWord("PROCEDURE");
+      if (inProcedure && (tokens.isSymbol(';') || BEFORE_STEP.stream().anyMatch(tokens::isWord))) {
+        opening = tokens.copy();
+      }
+    }
+    refuse(opening);
+  }
+
+  private static void refuse(Tokenizer before) {
     for (String opening : OPENINGS) {
-      match(opening, source.tokens())
+      match(opening, before.copy())
           .ifPresent(words -> {
             throw SqlException.notSupported(words);
           });

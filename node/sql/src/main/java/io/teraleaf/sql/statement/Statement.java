@@ -2,6 +2,7 @@ package io.teraleaf.sql.statement;
 
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
@@ -141,6 +142,14 @@ public sealed interface Statement {
 
   record DropViews(List<TableName> views, boolean ifExists) implements DefineObject {}
 
+  /** The procedure's times are 0. */
+  record CreateProcedure(ProcedureSchema procedure, boolean ifNotExists) implements DefineObject {}
+
+  record AlterProcedure(String database, String name, ProcedureSchema.NamedTraits traits)
+      implements DefineObject {}
+
+  record DropProcedure(String database, String name, boolean ifExists) implements DefineObject {}
+
   record Truncate(TableSchema table) implements Statement {}
 
   /** With the name of a leaf, only the partitions whose primaries it has. */
@@ -148,6 +157,8 @@ public sealed interface Statement {
       implements Statement {}
 
   record Analyze(List<TableSchema> tables) implements Statement {}
+
+  record Procedural(ProgramStatement statement) implements Statement {}
 
   record Use(String database) implements Statement {}
 

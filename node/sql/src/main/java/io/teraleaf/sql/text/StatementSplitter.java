@@ -4,19 +4,28 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlMode;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.ToIntFunction;
 
 /**
- * Cuts a text into its statements, at each semicolon outside strings, names and comments. There is
- * always at least one. Text that cannot be read stays in the last, whose planning then fails.
+ * Cuts a text into its statements, at each semicolon outside strings, names, comments and the
+ * bodies of procedures. There is always at least one. Text that cannot be read stays in the last,
+ * whose planning then fails.
  */
 public final class StatementSplitter implements Iterator<String> {
   private final String sql;
   private final Tokenizer tokens;
+  private final ToIntFunction<Tokenizer> definitionEnd;
 
   /** Where the next statement starts, or negative after the last. */
   private int start;
 
-  public StatementSplitter(String sql, SqlMode mode) {
+  /**
+   * Starts at the first statement.
+   *
+   * @param definitionEnd given a cursor before a CREATE PROCEDURE, tells where that ends
+   */
+  public StatementSplitter(String sql, SqlMode mode, ToIntFunction<Tokenizer> definitionEnd) {
+    this.definitionEnd = definitionEnd;
     this.sql = sql;
     tokens = new Tokenizer(sql, mode);
   }
@@ -43,8 +52,9 @@ public final class StatementSplitter implements Iterator<String> {
 
   private int findSemicolon() {
     try {
+      int earliest = opensProcedure() ? definitionEnd.applyAsInt(tokens.copy()) : 0;
       while (tokens.next() != TokenKind.END) {
-        if (tokens.isSymbol(';') && !tokens.isInVersionedComment()) {
+        if (tokens.isSymbol(';') && tokens.start() >= earliest && !tokens.isInVersionedComment()) {
           return tokens.start();
         }
       }
@@ -52,6 +62,16 @@ public final class StatementSplitter implements Iterator<String> {
     } catch (SqlException _) {
       return -1;
     }
+  }
+
+  private boolean opensProcedure() {
+    Tokenizer ahead = tokens.copy();
+    ahead.next();
+    if (!ahead.isWord("CREATE")) {
+      return false;
+    }
+    ahead.next();
+    return ahead.isWord("PROCEDURE") || ahead.isWord("DEFINER");
   }
 
   private boolean onlySemicolonsFollow() {

@@ -10,7 +10,7 @@ import io.teraleaf.core.type.SqlMode;
 public final class Tokenizer {
   public static final int MYSQL_VERSION = 80400;
 
-  private static final String SINGLE_SYMBOLS = "(),;.+-*/%^&|~!=<>";
+  private static final String SINGLE_SYMBOLS = "(),;:.+-*/%^&|~!=<>";
   private static final String[] LONG_SYMBOLS = {
     "<=>", "->>", "<=", ">=", "<>", "!=", "<<", ">>", "&&", "||", ":=", "::", "->", "@@"
   };

@@ -37,7 +37,8 @@ class StatementSplitterTest {
 
   private static List<String> split(String sql) {
     List<String> statements = new ArrayList<>();
-    new StatementSplitter(sql, SqlMode.DEFAULT).forEachRemaining(statements::add);
+    new StatementSplitter(sql, SqlMode.DEFAULT, StatementParser::statementEnd)
+        .forEachRemaining(statements::add);
     return statements;
   }
 }

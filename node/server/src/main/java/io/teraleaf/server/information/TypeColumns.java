@@ -1,0 +1,73 @@
+package io.teraleaf.server.information;
+
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.sql.text.CharacterSets;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The columns in which listings take a type apart. */
+final class TypeColumns {
+  private static final int MAX_BYTES_PER_CHARACTER = 4;
+  private static final int FLOAT_DIGITS = 12;
+  private static final int DOUBLE_DIGITS = 22;
+
+  private TypeColumns() {}
+
+  static <T> ListedTable<T> add(ListedTable<T> table, Function<T, SqlType> typeOf) {
+    return table
+        .word("DATA_TYPE", typeOf.andThen(type -> type.toString().replaceFirst("(?s)[( ].*", "")))
+        .number("CHARACTER_MAXIMUM_LENGTH", thing -> length(typeOf.apply(thing)))
+        .number("CHARACTER_OCTET_LENGTH", thing -> octetLength(typeOf.apply(thing)))
+        .number("NUMERIC_PRECISION", thing -> precision(typeOf.apply(thing)))
+        .number(
+            "NUMERIC_SCALE",
+            thing -> hasScale(typeOf.apply(thing)) ? typeOf.apply(thing).scale() : null)
+        .number("DATETIME_PRECISION", thing -> timeScale(typeOf.apply(thing)))
+        .word("CHARACTER_SET_NAME", thing -> characterSet(collation(typeOf.apply(thing))))
+        .word("COLLATION_NAME", thing -> collation(typeOf.apply(thing)));
+  }
+
+  private static @Nullable Long length(SqlType type) {
+    return isText(type) ? Long.valueOf(type.length()) : null;
+  }
+
+  private static boolean isText(SqlType type) {
+    return type.isString() && !type.isJson();
+  }
+
+  private static boolean hasScale(SqlType type) {
+    return type.isPlainInteger() || type.kind() == TypeKind.DECIMAL;
+  }
+
+  private static @Nullable Integer timeScale(SqlType type) {
+    return type.isTemporal() && type.kind() != TypeKind.DATE ? type.scale() : null;
+  }
+
+  private static @Nullable String collation(SqlType type) {
+    return isText(type) && type.collation() != Collation.BINARY ? type.collation().sqlName() : null;
+  }
+
+  private static @Nullable String characterSet(@Nullable String collation) {
+    return collation == null ? null : CharacterSets.characterSetOf(collation);
+  }
+
+  private static @Nullable Long octetLength(SqlType type) {
+    if (!isText(type)) {
+      return null;
+    }
+    boolean inBytes = type.kind() == TypeKind.TEXT || type.collation() == Collation.BINARY;
+    return type.length() * (inBytes ? 1 : MAX_BYTES_PER_CHARACTER);
+  }
+
+  private static @Nullable Integer precision(SqlType type) {
+    if (type.isFloating()) {
+      return type.kind() == TypeKind.FLOAT ? FLOAT_DIGITS : DOUBLE_DIGITS;
+    }
+    if (type.kind() == TypeKind.BIT) {
+      return (int) type.length();
+    }
+    return hasScale(type) ? type.precision() : null;
+  }
+}

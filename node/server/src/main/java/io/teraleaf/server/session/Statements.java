@@ -1,0 +1,234 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.cluster.membership.Directory;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.profile.ProfileJson;
+import io.teraleaf.execution.profile.ProfileText;
+import io.teraleaf.mysql.handler.Completion;
+import io.teraleaf.mysql.handler.Exchange;
+import io.teraleaf.server.process.ClientProcess;
+import io.teraleaf.server.variable.SessionVariables;
+import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.PlannedStatement;
+import io.teraleaf.sql.statement.ProgramStatement;
+import io.teraleaf.sql.statement.Statement;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Hands each statement of a connection, or of its procedures, to the part that runs its kind. */
+final class Statements {
+  /** Stands for a statement that gave rows, whose reply carries no count. */
+  private static final Completion ROWS_SENT = new Completion(Diagnostics.NO_ROW_COUNT, "");
+
+  private final Services services;
+  private final SessionState state;
+  private final SessionTransaction transaction;
+  private final Cancellation cancellation;
+  private final Definitions definitions;
+  private final TableDefinitions tables;
+  private final ClusterStatements cluster;
+  private final DataStatements data;
+  private final Procedures procedures;
+  private final NamedStatements named;
+
+  Statements(
+      Services services,
+      SessionState state,
+      SessionTransaction transaction,
+      Cancellation cancellation) {
+    this.services = services;
+    this.state = state;
+    this.transaction = transaction;
+    this.cancellation = cancellation;
+    definitions = new Definitions(services, state, transaction, cancellation);
+
+    cluster = new ClusterStatements(services.aggregator().directory(), transaction, cancellation);
+    data = new DataStatements(services, state, transaction, cancellation);
+    tables = new TableDefinitions(services.aggregator(), state.temporaryTables, transaction, data);
+    procedures = new Procedures(services, state, this, data);
+    named = new NamedStatements(services, state, this);
+  }
+
+  DataStatements data() {
+    return data;
+  }
+
+  void checkCancelled() {
+    cancellation.check();
+  }
+
+  /** Without a lease the catalog may be out of date, which only a few statements can do with. */
+  PlannedStatement plan(Supplier<PlannedStatement> plan) {
+    Directory directory = services.aggregator().directory();
+    if (!directory.holdsLease()) {
+      try {
+        PlannedStatement planned = plan.get();
+        if (needsNoCatalog(planned.statement())) {
+          return planned;
+        }
+      } catch (SqlException _) {
+        // It fails again below, unless a newer catalog has what it names.
+      }
+      directory.awaitLease();
+    }
+    return plan.get();
+  }
+
+  /** A commit waits for the lease by itself, so that its failure ends the transaction. */
+  private static boolean needsNoCatalog(Statement statement) {
+    return statement instanceof Statement.Commit
+        || statement instanceof Statement.Rollback
+        || statement instanceof Statement.ShowWarnings
+        || statement instanceof Statement.ShowProcessList;
+  }
+
+  Diagnostics diagnose(Warnings warnings, long rowCount) {
+    return Diagnostics.of(warnings, rowCount, state.variables.keepsNotes());
+  }
+
+  /** Runs a statement, which leaves its diagnostics unless it fails. */
+  Completion execute(PlannedStatement planned, Warnings warnings, Exchange exchange) {
+    cancellation.check();
+    Completion completion =
+        run(planned.statement(), new Request(planned.parameters(), warnings, exchange));
+    if (!Diagnostics.outlast(planned.statement())) {
+      state.diagnostics = diagnose(warnings, completion.rowCount(state.client().countsFoundRows()));
+    }
+    return completion;
+  }
+
+  /** Leaves the diagnostics of a failure, and gives it back. */
+  SqlException failed(SqlException failure, Warnings warnings) {
+    state.diagnostics = diagnose(warnings, Diagnostics.NO_ROW_COUNT).withError(failure);
+    return failure;
+  }
+
+  Completion run(Statement statement, Request request) {
+    return run(statement, request, false);
+  }
+
+  private Completion run(Statement statement, Request request, boolean profile) {
+    Warnings warnings = request.warnings();
+    return switch (statement) {
+      case Statement.Select select -> {
+        data.select(select, request, profile);
+        yield ROWS_SENT;
+      }
+      case Statement.Insert insert -> data.insert(insert, request, profile);
+      case Statement.Change change -> data.change(change, request, profile);
+      case Statement.ChangeSeveral several -> data.change(several, request, profile);
+      case Statement.LoadData load -> data.load(load, request);
+      case Statement.Profile(Statement profiled) -> run(profiled, request, true);
+      case Statement.CreateDatabase create -> definitions.createDatabase(create, warnings);
+      case Statement.DropDatabase drop -> definitions.dropDatabase(drop, warnings);
+      case Statement.CreateTable create -> tables.create(create, request);
+      case Statement.DropTables drop -> tables.drop(drop, warnings);
+      case Statement.CreateIndex create -> definitions.createIndex(create, warnings);
+      case Statement.AlterIndex alter -> definitions.alterIndex(alter, warnings);
+      case Statement.BuildIndex build -> definitions.buildIndex(build, warnings);
+      case Statement.DropIndex drop -> definitions.dropIndex(drop, warnings);
+      case Statement.DefineObject define ->
+          done(() -> new ObjectDefinitions(services, transaction).run(define, warnings));
+      case Statement.Truncate(TableSchema table) -> definitions.truncate(table);
+      case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
+      case Statement.Use(String database) -> done(() -> state.use(database));
+      case Statement.SetVariables set -> done(() -> setVariables(set, request));
+      case Statement.Begin begin -> done(() -> transaction.begin(begin, warnings));
+      case Statement.Savepoint(String name) -> done(() -> transaction.savepoint(name));
+      case Statement.RollbackToSavepoint(String name) -> done(() -> transaction.rollbackTo(name));
+      case Statement.ReleaseSavepoint(String name) -> done(() -> transaction.release(name));
+      case Statement.Commit _ -> done(transaction::commit);
+      case Statement.Rollback _ -> done(transaction::rollback);
+      case Statement.Analyze analyze -> send(definitions.analyze(analyze), request);
+      case Statement.Explain explain ->
+          send(Report.lines("EXPLAIN", data.explain(explain, request)), request);
+      case Statement.ShowProfile(boolean json) ->
+          send(Report.lines("PROFILE", profileLines(json)), request);
+      case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);
+      case Statement.Administer administer -> done(() -> cluster.run(administer, warnings));
+      case Statement.Backup backup -> send(backups().backUp(backup, warnings), request);
+      case Statement.Restore restore -> send(backups().restore(restore, warnings), request);
+      case Statement.ShowBackups show -> send(backups().list(show, warnings), request);
+      case Statement.DropBackup drop -> send(backups().drop(drop, warnings), request);
+      case Statement.ShowProcessList(boolean full) ->
+          send(Report.processes(services.processes().entries(), full), request);
+      case Statement.Kill kill -> done(() -> kill(kill, request));
+      case Statement.Procedural(ProgramStatement program) -> run(program, request);
+    };
+  }
+
+  private Completion run(ProgramStatement statement, Request request) {
+    return switch (statement) {
+      case ProgramStatement.Call call -> procedures.call(call, request);
+      case ProgramStatement.Do(Query values) -> done(() -> data.evaluate(values, request));
+      case ProgramStatement.SelectInto into -> data.selectInto(into, request);
+      case ProgramStatement.Raise raise ->
+          done(() -> new ConditionStatements(state, data).raise(raise, request));
+      case ProgramStatement.Get get ->
+          done(() -> new ConditionStatements(state, data).get(get, request));
+      case ProgramStatement.Dynamic dynamic -> named.run(dynamic, request);
+    };
+  }
+
+  private BackupStatements backups() {
+    return new BackupStatements(services, state, transaction, cancellation);
+  }
+
+  private static Completion done(Runnable action) {
+    action.run();
+    return Completion.NONE;
+  }
+
+  private static Completion send(Report report, Request request) {
+    report.send(request.exchange());
+    return ROWS_SENT;
+  }
+
+  private List<String> profileLines(boolean json) {
+    OperatorProfile profile = state.profile;
+    if (profile == null) {
+      return List.of();
+    }
+    return json ? List.of(ProfileJson.of(profile)) : ProfileText.lines(profile);
+  }
+
+  private void kill(Statement.Kill kill, Request request) {
+    Value id = data.evaluate(kill.connection(), request).getFirst().value();
+    // MySQL reads NULL as 0, which no connection has.
+    ClientProcess target =
+        services.processes().require(id instanceof Value.OfLong(long value) ? value : 0);
+    if (kill.queryOnly()) {
+      target.killQuery();
+    } else {
+      target.killConnection();
+    }
+    cancellation.check();
+  }
+
+  private void setVariables(Statement.SetVariables set, Request request) {
+    if (transaction.isOpen()
+        && set.targets().stream()
+            .anyMatch(target -> target.variable().scope() == Variable.Scope.NEXT_TRANSACTION)) {
+      throw new SqlException(
+          ErrorCode.TRANSACTION_IN_PROGRESS,
+          "Transaction characteristics can't be changed while a transaction is in progress");
+    }
+    var values = data.evaluate(set.values(), request);
+    SessionVariables changed = state.variables.with(set.targets(), values, request.warnings());
+    if (transaction.isOpen() && changed.autocommit() && !state.variables.autocommit()) {
+      transaction.commit();
+    }
+    state.variables = changed;
+  }
+
+  void close() {
+    procedures.close();
+    named.close();
+  }
+}
