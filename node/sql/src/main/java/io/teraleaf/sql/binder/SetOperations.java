@@ -13,6 +13,7 @@ import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.JoinKind;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -136,7 +137,11 @@ final class SetOperations {
    * Numbers the copies of each row, so that the nth copy on one side meets the nth on the other.
    */
   private static Plan numbered(Plan rows) {
-    throw SqlException.notSupported("INTERSECT ALL and EXCEPT ALL");
+    return new Plan.Window(
+        rows,
+        IntStream.range(0, rows.types().size()).boxed().toList(),
+        List.of(),
+        List.of(WindowCall.rowNumber()));
   }
 
   private static Plan matched(Plan left, Plan right, JoinKind kind) {
