@@ -110,8 +110,8 @@ final class ExpressionBinder {
   private Expression filter(ExpressionNode node) {
     return switch (node) {
       case Conjunction all -> new And(each(all.terms(), this::filter));
-      case InQuery in -> in(in, true);
-      case Negation(InQuery in) -> new Not(in(in, true));
+      case InQuery in -> comparisons().in(in, true);
+      case Negation(InQuery in) -> new Not(comparisons().in(in, true));
       default -> condition(node);
     };
   }
@@ -126,7 +126,7 @@ final class ExpressionBinder {
         });
   }
 
-  private Expression part(ExpressionNode node) {
+  Expression part(ExpressionNode node) {
     return context.checked(
         switch (node) {
           case Constant constant -> constant(constant, ParameterUse.TESTED);
@@ -158,7 +158,7 @@ final class ExpressionBinder {
             }
             yield aggregates.windows().bind(over, this::bind);
           }
-          case Compare compare -> compare(compare);
+          case Compare compare -> comparisons().compare(compare);
           case Conjunction all -> new And(each(all.terms(), this::condition));
           case Disjunction any -> new Or(each(any.terms(), this::condition));
           case Negation negation -> new Not(condition(negation.operand()));
@@ -168,19 +168,12 @@ final class ExpressionBinder {
                   ComparisonOperator.NULL_SAFE_EQUAL,
                   new Not(condition(test.operand())),
                   Literals.of(test.truth() ? 0 : 1));
-          case Between between -> between(between);
-          case InValues in -> in(in);
-          case InQuery in -> in(in, false);
-          case ExpressionNode.Quantified test -> {
-            Expression operand = part(test.operand());
-            yield subquery(test.query()).quantified(test.operator(), test.all(), operand);
-          }
+          case Between between -> comparisons().between(between);
+          case InValues in -> comparisons().in(in);
+          case InQuery in -> comparisons().in(in, false);
+          case ExpressionNode.Quantified test -> comparisons().quantified(test);
           case Exists exists -> subquery(exists.query()).exists();
-          case ScalarQuery scalar -> {
-            List<Expression> row = subquery(scalar.query()).row();
-            RowValues.checkWidth(row.size(), 1);
-            yield row.getFirst();
-          }
+          case ScalarQuery scalar -> subquery(scalar.query()).scalar();
           case ExpressionNode.RowValue _ -> throw RowValues.wrongWidth(1);
           case Choice choice -> choice(choice);
           case Conversion conversion -> {
@@ -197,7 +190,7 @@ final class ExpressionBinder {
   }
 
   /** A loop, since a stream would take ten frames of stack for each level of nesting. */
-  private static List<Expression> each(
+  static List<Expression> each(
       List<ExpressionNode> nodes, Function<ExpressionNode, Expression> binder) {
     List<Expression> bound = new ArrayList<>(nodes.size());
     for (ExpressionNode node : nodes) {
@@ -210,7 +203,7 @@ final class ExpressionBinder {
     return Coercions.condition(meeting(node, SqlType.BIGINT));
   }
 
-  private Expression meeting(ExpressionNode node, SqlType other) {
+  Expression meeting(ExpressionNode node, SqlType other) {
     if (other.isJson() && node instanceof Constant word && word.reading() == LiteralReading.TRUTH) {
       return new Literal(word.written().value(), SqlType.BOOLEAN);
     }
@@ -230,75 +223,14 @@ final class ExpressionBinder {
         : context.literal(constant);
   }
 
-  private SubqueryBinder subquery(QueryExpression query) {
+  private ComparisonBinder comparisons() {
+    return new ComparisonBinder(context, this);
+  }
+
+  SubqueryBinder subquery(QueryExpression query) {
     OuterQuery around =
         new OuterQuery(context.newNumber(), scope.outer(), names, this::aggregateIfAllowed);
     return new SubqueryBinder(context, around, literalsAsParameters, query);
-  }
-
-  private static boolean mayBeRow(ExpressionNode node) {
-    return node instanceof ExpressionNode.RowValue || node instanceof ScalarQuery;
-  }
-
-  /** One side of a comparison that may be of rows, whose values may be used more than once. */
-  private RowValues.Operand operand(ExpressionNode node) {
-    if (node instanceof ExpressionNode.RowValue(List<ExpressionNode> values)) {
-      List<RowValues.Operand> parts = new ArrayList<>();
-      for (ExpressionNode value : values) {
-        parts.add(repeatable(operand(value)));
-      }
-      return new RowValues.Row(parts);
-    }
-    return RowValues.of(
-        node instanceof ScalarQuery(QueryExpression query)
-            ? subquery(query).row()
-            : List.of(part(node)));
-  }
-
-  private RowValues.Operand repeatable(RowValues.Operand operand) {
-    return operand instanceof RowValues.Single(Expression value)
-        ? new RowValues.Single(context.shared(value))
-        : operand;
-  }
-
-  private Expression in(InQuery in, boolean filters) {
-    List<Expression> operands = RowValues.flat(operand(in.operand()));
-    return subquery(in.query()).in(operands, filters);
-  }
-
-  private Expression in(InValues in) {
-    RowValues.Operand operand = repeatable(operand(in.operand()));
-    return operand instanceof RowValues.Single(Expression value)
-        ? Coercions.inList(
-            value, each(in.candidates(), candidate -> meeting(candidate, value.type())))
-        : RowValues.in(operand, in.candidates().stream().map(this::operand).toList());
-  }
-
-  private Expression compare(Compare compare) {
-    if (mayBeRow(compare.left()) && !(compare.right() instanceof Bits)) {
-      return RowValues.compare(
-          compare.operator(), operand(compare.left()), operand(compare.right()));
-    }
-    if (compare.left() instanceof Bits) {
-      Expression right = part(compare.right());
-      return Coercions.compare(compare.operator(), meeting(compare.left(), right.type()), right);
-    }
-    Expression left = part(compare.left());
-    return Coercions.compare(compare.operator(), left, meeting(compare.right(), left.type()));
-  }
-
-  private Expression between(Between between) {
-    Expression operand = context.shared(part(between.operand()));
-    return new And(
-        List.of(
-            Coercions.compare(
-                ComparisonOperator.GREATER_OR_EQUAL,
-                operand,
-                meeting(between.low(), operand.type())),
-            Coercions.compare(
-                ComparisonOperator.LESS_OR_EQUAL,
-                operand,
-                meeting(between.high(), operand.type()))));
   }
 
   private Expression choice(Choice choice) {

@@ -75,7 +75,7 @@ final class SetOperations {
 
   static SqlType commonType(List<Expression> values) {
     SqlType first = values.getFirst().type();
-    return first.kind() == TypeKind.CHAR
+    return (first.kind() == TypeKind.CHAR || first.kind() == TypeKind.TEXT)
             && values.stream().allMatch(value -> value.type().equals(first))
         ? first
         : Coercions.commonType(values);

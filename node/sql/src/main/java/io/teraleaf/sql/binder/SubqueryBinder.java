@@ -50,6 +50,11 @@ final class SubqueryBinder {
     return !subquery.values().isEmpty();
   }
 
+  Expression scalar() {
+    RowValues.checkWidth(columns.size(), 1);
+    return row().getFirst();
+  }
+
   /** The values of its only row. */
   List<Expression> row() {
     // A second row is enough to know that there are too many.
