@@ -2,6 +2,7 @@ package io.teraleaf.execution;
 
 import io.teraleaf.core.convert.Decimals;
 import io.teraleaf.core.order.SortColumn;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression;

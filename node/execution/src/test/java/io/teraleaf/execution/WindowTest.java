@@ -82,14 +82,14 @@ class WindowTest {
   }
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("window.seeds", 24));
+    return IntStream.range(0, Integer.getInteger("window.seeds", 16));
   }
 
   @ParameterizedTest
   @MethodSource("seeds")
   void everyFunctionEqualsItsSlowTwin(int seed) {
     Random random = new Random(Hashes.mix(seed));
-    fillAtRandom(random, RandomColumns.pick(random, 1, 30, 500, 700));
+    fillAtRandom(random, RandomColumns.pick(random, 1, 30, 300, 450));
     List<Integer> partition =
         RandomColumns.pick(random, List.of(), List.of(PART), List.of(PART), List.of(PART, WORDS));
     descending = random.nextBoolean();

@@ -44,7 +44,9 @@ final class Calculations {
   /** The most cursors that a call has. */
   static int cursorsOf(WindowCall call) {
     Frame frame = call.frame();
-    return 2 + (frame.range() && (frame.start().hasOffset() || frame.end().hasOffset()) ? 4 : 0);
+    int forValues = call.function() instanceof WindowFunction own ? (own.picksValue() ? 1 : 0) : 2;
+    boolean searches = frame.range() && (frame.start().hasOffset() || frame.end().hasOffset());
+    return forValues + (searches ? 4 : 0);
   }
 
   /** Whether it needs neither another row nor the size of the partition. */

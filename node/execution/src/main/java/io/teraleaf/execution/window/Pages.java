@@ -69,7 +69,7 @@ final class Pages {
   private long dropped;
   private long rowCount;
   private int heldPages;
-  private long largestSpilledBytes;
+  private long largestPageBytes;
 
   /** At most {@code cursors} pages are in use at a time. */
   Pages(SpillSpace space, QueryContext context, int cursors) {
@@ -81,7 +81,7 @@ final class Pages {
   /** The size of pages such that those in use take a small part of the budget. */
   static long bytesPerPage(QueryContext context, int cursors) {
     long share = 16L * (cursors + CACHED_PAGES + MIN_HELD_PAGES) * context.workers().threads();
-    return Math.clamp(context.memory().effectiveLimitBytes() / share, 2 << 10, 512 << 10);
+    return Math.clamp(context.memory().effectiveLimitBytes() / share, 512, 512 << 10);
   }
 
   /** The number that the next page will have. */
@@ -99,7 +99,7 @@ final class Pages {
     if (heldPages < MIN_HELD_PAGES) {
       space.memory().reserve(page.bytes);
       hold(page, rows);
-    } else if (space.memory().tryGrow(page.bytes)) {
+    } else if (hasRoomFor(page)) {
       hold(page, rows);
     } else {
       spill(page, rows);
@@ -109,16 +109,21 @@ final class Pages {
     return page;
   }
 
+  /** The room to read spilled pages again is set aside before held ones can take it. */
+  private boolean hasRoomFor(Page page) {
+    if (page.bytes > largestPageBytes) {
+      space.memory().reserve((page.bytes - largestPageBytes) * (cursors + CACHED_PAGES));
+      largestPageBytes = page.bytes;
+    }
+    return space.memory().tryGrow(page.bytes);
+  }
+
   private void hold(Page page, Batch rows) {
     page.held = rows;
     heldPages++;
   }
 
   private void spill(Page page, Batch rows) {
-    if (page.bytes > largestSpilledBytes) {
-      space.memory().reserve((page.bytes - largestSpilledBytes) * (cursors + CACHED_PAGES));
-      largestSpilledBytes = page.bytes;
-    }
     if (writing == null) {
       writing = space.newFile();
       files.add(writing);

@@ -26,6 +26,8 @@ public enum AggregateFunction {
   GROUP_CONCAT(
       "([DISTINCT] x, ... [ORDER BY keys] [SEPARATOR 's'])",
       "The values as one string, of at most group_concat_max_len bytes."),
+  JSON_ARRAYAGG("(x)", "A JSON array of the values, in which NULL is null."),
+  JSON_OBJECTAGG("(key, x)", "A JSON object of the pairs; of two with one key, the later is kept."),
   PERCENTILE_CONT(
       "(fraction) WITHIN GROUP (ORDER BY x)",
       "The number at this fraction of the order, interpolated between its two neighbours."),

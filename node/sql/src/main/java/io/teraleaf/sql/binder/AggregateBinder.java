@@ -19,6 +19,7 @@ import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Types one aggregate, of a group or over a window, and puts it in terms of a plan's calls. */
 final class AggregateBinder {
@@ -80,6 +81,8 @@ final class AggregateBinder {
       case STDDEV_POP, STD, STDDEV -> deviation(AggregateCall.Kind.VAR_POP, arguments.getFirst());
       case STDDEV_SAMP -> deviation(AggregateCall.Kind.VAR_SAMP, arguments.getFirst());
       case GROUP_CONCAT -> concatenation(call, arguments);
+      case JSON_ARRAYAGG -> document(context.call("json_array", arguments), "[", "]");
+      case JSON_OBJECTAGG -> document(context.call("json_object", arguments), "{", "}");
       case PERCENTILE_CONT, PERCENTILE_DISC -> percentile(call);
       case MEDIAN ->
           percentile(
@@ -171,15 +174,18 @@ final class AggregateBinder {
     values.forEach(value -> arguments.add(context.checked(Coercions.text(value))));
     List<Boolean> descending = new ArrayList<>();
     for (QueryNode.Ordering ordering : call.order()) {
-      arguments.add(
+      Expression key =
           SelectList.atPosition(values, ordering.key(), ResultBinder.ORDER_CLAUSE)
-              .orElseGet(() -> binder.apply(ordering.key())));
+              .orElseGet(() -> binder.apply(ordering.key()));
+      arguments.add(Coercions.sortKey(key));
       descending.add(ordering.descending());
     }
     if (call.distinct() && call.order().isEmpty()) {
       // MySQL promises no order here, but gives this one.
-      arguments.addAll(values);
-      values.forEach(_ -> descending.add(false));
+      for (Expression value : values) {
+        arguments.add(Coercions.sortKey(value));
+        descending.add(false);
+      }
     }
     Expression separator = binder.apply(call.settings().getFirst());
     Expression limit = context.parameters().of(new ParameterSource.FromVariable(CONCAT_LIMIT));
@@ -196,6 +202,23 @@ final class AggregateBinder {
                 List.copyOf(descending))));
   }
 
+  /** Joins the members of each row's own document, and reads the text as one. */
+  private Expression document(Expression ofRow, String opening, String closing) {
+    Expression members = context.checked(context.call("$json_members", List.of(ofRow)));
+    Expression joined =
+        result.apply(
+            new AggregateCall(
+                AggregateCall.Kind.GROUP_CONCAT,
+                List.of(members),
+                false,
+                members.type(),
+                new AggregateCall.Options(
+                    List.of(Literals.of(", "), Literals.of(Long.MAX_VALUE)), List.of())));
+    return Coercions.cast(
+        context.call("concat", List.of(Literals.of(opening), joined, Literals.of(closing))),
+        SqlType.JSON);
+  }
+
   private Expression percentile(ExpressionNode.Aggregation call) {
     QueryNode.Ordering ordering = call.order().getFirst();
     Expression value = binder.apply(ordering.key());
@@ -203,7 +226,10 @@ final class AggregateBinder {
         new AggregateCall.Options(fractions(call), List.of(ordering.descending()));
     return call.function() == AggregateFunction.PERCENTILE_CONT
         ? percentile(AggregateCall.Kind.PERCENTILE_CONT, List.of(floating(value)), options)
-        : percentile(AggregateCall.Kind.PERCENTILE_DISC, List.of(value), options);
+        : percentile(
+            AggregateCall.Kind.PERCENTILE_DISC,
+            Stream.of(value, Coercions.sortKey(value)).distinct().toList(),
+            options);
   }
 
   private Expression percentile(

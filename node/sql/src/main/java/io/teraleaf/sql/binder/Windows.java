@@ -168,7 +168,7 @@ final class Windows {
         node.order().stream().map(each -> key(node, each.key(), "window order by")).toList();
     return new Window(
         partition,
-        order,
+        order.stream().map(Coercions::sortKey).toList(),
         node.order().stream().map(QueryNode.Ordering::descending).toList(),
         new FrameBinder(context, binderOfClause.apply("window frame"), node, order).bind());
   }

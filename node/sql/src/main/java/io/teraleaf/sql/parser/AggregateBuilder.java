@@ -67,9 +67,13 @@ final class AggregateBuilder {
           case COUNT -> context.distinct == null ? 1 : given;
           case GROUP_CONCAT, APPROX_COUNT_DISTINCT, GROUPING -> given;
           case APPROX_PERCENTILE -> 3;
+          case JSON_OBJECTAGG -> 2;
           default -> 1;
         };
-    if (given < (function == AggregateFunction.APPROX_PERCENTILE ? 2 : 1)) {
+    boolean needsTwo =
+        function == AggregateFunction.APPROX_PERCENTILE
+            || function == AggregateFunction.JSON_OBJECTAGG;
+    if (given < (needsTwo ? 2 : 1)) {
       throw source.errorAt(context.getStop());
     }
     if (given > most) {

@@ -139,8 +139,8 @@ final class CallBuilder {
   }
 
   private void checkSpecialSyntax(String name, NamedCallContext context) {
-    if (name.matches("json_(array|object)agg|cube")) {
-      throw SqlException.notSupported(name.toUpperCase(Locale.ROOT));
+    if (name.equals("cube")) {
+      throw SqlException.notSupported("CUBE");
     }
     if (name.equals("rollup")) {
       throw SqlException.notSupported("ROLLUP other than as the whole of GROUP BY");

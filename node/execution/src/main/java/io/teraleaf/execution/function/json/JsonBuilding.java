@@ -12,6 +12,7 @@ import io.teraleaf.core.json.JsonContainer;
 import io.teraleaf.core.json.JsonStrings;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.FunctionTable;
 import io.teraleaf.execution.function.cast.JsonCasts;
@@ -50,6 +51,7 @@ public final class JsonBuilding {
           return SqlType.JSON;
         })
         .as(JsonBuilding::object);
+    table.define("$json_members").takes(ANY).returns(JsonScalars.TEXT).as(JsonBuilding::members);
     table
         .define("json_quote")
         .about("s", "The text of the JSON string that holds `s`")
@@ -76,6 +78,17 @@ public final class JsonBuilding {
         .takes(ANY, ANY)
         .andMore()
         .as(in -> merge(in, JsonBuilding::patch));
+  }
+
+  /** The text between the brackets of an array or object, which an aggregate can join with more. */
+  private static ColumnVector members(Arguments in) {
+    BytesVector documents = in.strings(0);
+    return JsonArguments.build(
+        in,
+        (row, out) -> {
+          out.writeRaw(documents.data(), documents.starts()[row] + 1, documents.length(row) - 2);
+          return true;
+        });
   }
 
   private static Expression asText(Expression string) {
