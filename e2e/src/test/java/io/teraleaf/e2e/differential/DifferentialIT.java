@@ -3,7 +3,9 @@ package io.teraleaf.e2e.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.e2e.harness.Deployment;
+import io.teraleaf.e2e.harness.Dice;
 import io.teraleaf.e2e.harness.Installation;
+import io.teraleaf.e2e.harness.ReferenceServer;
 import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.NodeCommand;

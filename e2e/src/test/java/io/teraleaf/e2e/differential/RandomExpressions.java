@@ -1,5 +1,6 @@
 package io.teraleaf.e2e.differential;
 
+import io.teraleaf.e2e.harness.Dice;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

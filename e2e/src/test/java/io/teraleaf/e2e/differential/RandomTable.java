@@ -1,5 +1,6 @@
 package io.teraleaf.e2e.differential;
 
+import io.teraleaf.e2e.harness.Dice;
 import io.teraleaf.e2e.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;

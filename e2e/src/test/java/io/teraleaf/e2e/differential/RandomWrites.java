@@ -1,5 +1,7 @@
 package io.teraleaf.e2e.differential;
 
+import io.teraleaf.e2e.harness.Dice;
+
 /**
  * Statements on the keyed tables {@code t} and {@code u} that have one right outcome. Values come
  * from small ranges, so that keys collide often. A key column is only ever set to a constant, since

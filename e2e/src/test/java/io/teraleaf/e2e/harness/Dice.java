@@ -1,4 +1,4 @@
-package io.teraleaf.e2e.differential;
+package io.teraleaf.e2e.harness;
 
 import java.util.List;
 import java.util.Random;
@@ -6,28 +6,28 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Random choices. */
-record Dice(Random random) {
-  boolean percent(int chance) {
+public record Dice(Random random) {
+  public boolean percent(int chance) {
     return random.nextInt(100) < chance;
   }
 
-  int below(int bound) {
+  public int below(int bound) {
     return random.nextInt(bound);
   }
 
-  int between(int least, int most) {
+  public int between(int least, int most) {
     return random.nextInt(least, most + 1);
   }
 
-  <T> T of(List<T> choices) {
+  public <T> T of(List<T> choices) {
     return choices.get(below(choices.size()));
   }
 
-  String word(String... choices) {
+  public String word(String... choices) {
     return choices[below(choices.length)];
   }
 
-  <T> List<T> several(int least, int most, Supplier<T> choice) {
+  public <T> List<T> several(int least, int most, Supplier<T> choice) {
     return Stream.generate(choice).limit(between(least, most)).toList();
   }
 }

@@ -1,7 +1,5 @@
-package io.teraleaf.e2e.differential;
+package io.teraleaf.e2e.harness;
 
-import io.teraleaf.e2e.harness.Installation;
-import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.node.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,12 +9,13 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The MySQL server whose answers are the reference. Tests share it, each with its own database. */
-final class ReferenceServer {
+public final class ReferenceServer {
   private static MySqlServer server;
 
   private ReferenceServer() {}
 
-  static synchronized Connection connect() throws IOException, InterruptedException, SQLException {
+  public static synchronized Connection connect()
+      throws IOException, InterruptedException, SQLException {
     if (server == null) {
       server = start(Tool.MYSQL_SERVER.require());
     }
