@@ -18,11 +18,13 @@ import io.teraleaf.execution.function.call.Literals;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.expression.Coercions;
+import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.Frame;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
+import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.plan.WindowCall;
 import io.teraleaf.sql.plan.WindowFunction;
 import java.math.BigInteger;
@@ -32,6 +34,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -123,6 +126,43 @@ class WindowTest {
           }
         }
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9})
+  void theLeadingRowsAreThoseOfTheWholeWindow(int seed) {
+    Random random = new Random(Hashes.mix(seed));
+    fillAtRandom(random, RandomColumns.pick(random, 200, 25_000));
+    int firstKey = RandomColumns.pick(random, ID, KEY, QUARTERS, BITS, TYPES.size() - 1);
+    WindowCall rank =
+        new WindowCall(
+            WindowFunction.RANK,
+            List.of(),
+            Frame.WHOLE,
+            AggregateCall.Options.NONE,
+            SqlType.BIGINT);
+    Plan window =
+        new Plan.Window(
+            table.scan(),
+            RandomColumns.pick(random, List.of(), List.of(PART), List.of(WORDS, KEY)),
+            List.of(new SortColumn(firstKey, random.nextBoolean()), SortColumn.ascending(ID)),
+            List.of(rank, WindowCall.rowNumber()));
+    int limit = RandomColumns.pick(random, 1, 2, 7, 100);
+    Expression place = Plans.columnsOf(window).get(TYPES.size() + random.nextInt(2));
+    Expression within =
+        Coercions.compare(ComparisonOperator.LESS_OR_EQUAL, place, Literals.of(limit));
+    Expression beyond = Coercions.compare(ComparisonOperator.GREATER, place, Literals.of(limit));
+    TestTable.Result whole = table.run(new Plan.Filter(window, new Expression.Not(beyond)), true);
+    assertThat(whole.profileText()).doesNotContain("leading-rows");
+
+    for (long budget : new long[] {Long.MAX_VALUE, 2 * SMALL_BUDGET}) {
+      TestTable.Result leading = table.run(new Plan.Filter(window, within), true, budget);
+      assertThat(leading.profileText()).contains("leading-rows");
+      assertThat(leading.rows()).hasSameSizeAs(whole.rows());
+      assertThat(Set.copyOf(leading.rows()).equals(Set.copyOf(whole.rows())))
+          .as("seed " + seed)
+          .isTrue();
     }
   }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The rare key that meets another with its tag moves on to the next tag. Strings are slow to hash,
  * so they stay out of the tag while the other columns tell the groups apart, as an id does.
  */
-final class GroupTable {
+public final class GroupTable {
   static final int MAX_GROUPS = 1 << 28;
 
   /** Odd, so that a key's tags never repeat. */
@@ -40,7 +40,7 @@ final class GroupTable {
   private int size;
   private long collisions;
 
-  GroupTable(List<SqlType> types) {
+  public GroupTable(List<SqlType> types) {
     this(types, 0);
   }
 
@@ -55,11 +55,11 @@ final class GroupTable {
     size = types.isEmpty() ? 1 : 0;
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  long retainedBytes() {
+  public long retainedBytes() {
     long bytes = 8L * slots.length + (coded == null ? 0 : coded.retainedBytes());
     for (VectorBuilder key : keys) {
       bytes += key.retainedBytes();
@@ -76,7 +76,7 @@ final class GroupTable {
   }
 
   /** The group of each row, new ones included. */
-  int[] assign(Batch rows) {
+  public int[] assign(Batch rows) {
     if (!mayCode || rows.size() < CodedKeys.MIN_BATCH_ROWS) {
       return assignByHash(rows);
     }

@@ -21,6 +21,9 @@ final class RowMapOperator extends Operator {
     super(plan, context, List.of(input));
     this.input = input;
     mapper = mapper(plan, context, recorder, stats);
+    if (plan instanceof Plan.Filter filter && input instanceof WindowOperator window) {
+      window.mayDropUnless(filter.condition());
+    }
   }
 
   /** The mapping for one thread. */

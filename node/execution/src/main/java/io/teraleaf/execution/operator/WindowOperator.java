@@ -6,6 +6,7 @@ import io.teraleaf.execution.aggregate.Results;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.window.Windowing;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,11 @@ final class WindowOperator extends BlockingOperator {
   void filterBy(KeyFilter filter) {
     filter.tell(
         input::filterBy, key -> window.partition().containsAll(key.inputColumns()) ? key : null);
+  }
+
+  /** Its reader keeps only the rows that pass this condition. */
+  void mayDropUnless(Expression condition) {
+    windowing.mayDropUnless(condition);
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.teraleaf.execution.spill.ExternalSorter;
 import io.teraleaf.execution.spill.PartitionedRows;
 import io.teraleaf.execution.spill.Partitioner;
 import io.teraleaf.execution.spill.SpillSpace;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,9 @@ public final class Windowing implements AutoCloseable {
   private final List<Sink> sinks = new ArrayList<>();
   private final AtomicLong unspreadBytesLeft;
   private final int bucketCount;
+  private final List<LeadingRows> sieves = new ArrayList<>();
   private @Nullable PartitionedRows buckets;
+  private int rankLimit = RankLimit.NONE;
 
   public Windowing(Plan.Window plan, QueryContext context, OperatorStats stats) {
     this.plan = plan;
@@ -68,28 +71,53 @@ public final class Windowing implements AutoCloseable {
     bucketCount = Partitioner.partitionsFor(space.memory(), context.workers().threads());
   }
 
+  /** Lets it leave out rows that fail a condition on its result. Called before any row is given. */
+  public void mayDropUnless(Expression condition) {
+    rankLimit = RankLimit.of(plan, condition, context);
+  }
+
   /** The result for rows that are all read on the caller's thread. Ties keep their order. */
   public BatchStream over(BatchStream rows) {
-    BatchStream sorted = rows;
-    if (!order.keys().isEmpty()) {
-      ExternalSorter sorter = new ExternalSorter(order, space.child());
-      rows.forEach(sorter::add);
-      sorted = sorter.sorted();
+    if (order.keys().isEmpty()) {
+      return overSorted(rows);
     }
-    return new WindowStream(new WindowRun(plan, context, stats, space.child()), sorted);
+    ExternalSorter sorter = new ExternalSorter(order, space.child());
+    rows.forEach(sieved(sorter::add));
+    sieves.forEach(LeadingRows::finish);
+    return overSorted(sorter.sorted());
+  }
+
+  private BatchStream overBucket(BatchStream rows) {
+    ExternalSorter sorter = new ExternalSorter(order, space.child());
+    rows.forEach(sorter::add);
+    return overSorted(sorter.sorted());
+  }
+
+  private BatchStream overSorted(BatchStream rows) {
+    return new WindowStream(new WindowRun(plan, context, stats, space.child()), rows);
+  }
+
+  private Consumer<Batch> sieved(Consumer<Batch> sink) {
+    if (rankLimit == RankLimit.NONE) {
+      return sink;
+    }
+    stats.label("kernels", "leading-rows");
+    sieves.add(new LeadingRows(plan, rankLimit, space.child().memory(), sink));
+    return sieves.getLast()::add;
   }
 
   /** A sink of the input's rows for one thread, if the window has a partition. */
   public Consumer<Batch> newSink() {
     sinks.add(new Sink());
-    return sinks.getLast()::add;
+    return sieved(sinks.getLast()::add);
   }
 
   /** Called once, when no sink is in use. The results are valid until this is closed. */
   public Results finish() {
+    sieves.forEach(LeadingRows::finish);
     if (unspreadBytesLeft.get() >= 0) {
       List<Batch> all = sinks.stream().flatMap(sink -> sink.waiting.stream()).toList();
-      return results(1, _ -> over(BatchStream.of(all)));
+      return results(1, _ -> overBucket(BatchStream.of(all)));
     }
     stats.label("kernels", "partitioned");
     sinks.forEach(sink -> sink.spread().flush());
@@ -99,7 +127,7 @@ public final class Windowing implements AutoCloseable {
       rows.spill();
     }
     int[] filled = IntStream.range(0, bucketCount).filter(each -> rows.rows(each) > 0).toArray();
-    return results(filled.length, piece -> over(take(rows, filled[piece])));
+    return results(filled.length, piece -> overBucket(take(rows, filled[piece])));
   }
 
   private BatchStream take(PartitionedRows rows, int bucket) {
