@@ -48,7 +48,7 @@ selectOption
 
 selectItem
   : (identifier '.' (identifier '.')?)? '*'
-  | expression ('AS'? alias=nameOrString)?
+  | assignee? expression ('AS'? alias=nameOrString)?
   ;
 
 relations: relation (',' relation)*;

@@ -272,6 +272,24 @@ class MembershipTest {
   }
 
   @Test
+  void anOwnedTableGoesWithItsAggregatorUnlessItWasShared() {
+    OwnedTables owned = cluster.aggregator().ownedTables();
+    List<ColumnSchema> columns = table.columns();
+    TableSchema definition =
+        new TableSchema(0, DATABASE, "filled", columns, List.of(), List.of(), "");
+    TableSchema shared = owned.create(definition);
+    cluster.insert(owned.create(definition), 0, 10);
+    cluster.insert(shared, 0, 20);
+    owned.share(shared);
+
+    aggregator.powerOff();
+    aggregator.start();
+    Catalog catalog = cluster.aggregator().catalog();
+    assertThat(catalog.requireDatabase(DATABASE).tables()).containsOnlyKeys(table.name(), "filled");
+    assertThat(catalog.requireTable(DATABASE, "filled").id()).isEqualTo(shared.id());
+  }
+
+  @Test
   void aDatabaseThatNoLeafCanMakeIsNotLeftBehind() {
     cluster
         .nodes

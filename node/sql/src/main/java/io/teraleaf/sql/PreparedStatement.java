@@ -17,6 +17,7 @@ import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
+import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.Tokenizer;
@@ -86,6 +87,8 @@ public final class PreparedStatement {
         switch (plan(nulls, session).statement()) {
           case Statement.Select select -> select.columns();
           case Statement.Profile(Statement.Select select) -> select.columns();
+          case Statement.Procedural(ProgramStatement.SelectAssigning assigning) ->
+              assigning.select().columns();
           default -> List.of();
         };
   }

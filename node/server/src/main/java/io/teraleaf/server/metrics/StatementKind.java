@@ -24,7 +24,10 @@ public enum StatementKind {
 
   public static StatementKind of(Statement statement) {
     return switch (statement) {
-      case Statement.Select _, Statement.Procedural(ProgramStatement.SelectInto _) -> SELECT;
+      case Statement.Select _,
+          Statement.Procedural(ProgramStatement.SelectInto _),
+          Statement.Procedural(ProgramStatement.SelectAssigning _) ->
+          SELECT;
       case Statement.Insert _ -> INSERT;
       case Statement.Update _ -> UPDATE;
       case Statement.Delete _ -> DELETE;

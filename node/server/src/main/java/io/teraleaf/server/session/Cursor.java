@@ -1,7 +1,5 @@
 package io.teraleaf.server.session;
 
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
@@ -11,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of an open cursor, which are those of the moment when it was opened. */
 final class Cursor implements AutoCloseable {
+  static final String NO_DATA = "No data - zero rows fetched, selected, or processed";
+
   private final BatchStream rows;
   private final List<SqlType> types;
   private @Nullable Batch batch;
@@ -19,11 +19,6 @@ final class Cursor implements AutoCloseable {
   Cursor(BatchStream rows, List<SqlType> types) {
     this.rows = rows;
     this.types = types;
-  }
-
-  static SqlException noData() {
-    return new SqlException(
-        ErrorCode.NO_DATA, "No data - zero rows fetched, selected, or processed");
   }
 
   int width() {

@@ -3,8 +3,6 @@ package io.teraleaf.server.session;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.transaction.StatementScope;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -18,24 +16,23 @@ import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.server.write.WriteContext;
 import io.teraleaf.server.write.Written;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.optimizer.Estimates;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
+import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.plan.Query;
-import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that run a query or write rows. */
@@ -57,11 +54,27 @@ final class DataStatements {
   }
 
   void select(Statement.Select select, Request request, boolean profile) {
-    timed(select, () -> send(select, request, profile));
+    select(select, request, profile, UnaryOperator.identity());
+  }
+
+  /** The rows pass through a stream of the caller's on their way to the client. */
+  void select(
+      Statement.Select select, Request request, boolean profile, UnaryOperator<BatchStream> tap) {
+    timed(
+        select,
+        () -> {
+          long rows =
+              read(
+                  limited(select.query()),
+                  request,
+                  profile,
+                  stream -> request.exchange().sendRows(select.columns(), tap.apply(stream)));
+          services.metrics().returned(rows);
+        });
   }
 
   /** As in MySQL, no time limit holds within a procedure. */
-  private void timed(Statement.Select select, Runnable work) {
+  void timed(Statement.Select select, Runnable work) {
     long millis =
         select.timeLimitMillis() > 0 ? select.timeLimitMillis() : state.variables.timeLimitMillis();
     if (millis == 0 || state.frame != null) {
@@ -69,16 +82,6 @@ final class DataStatements {
     } else {
       cancellation.within(millis, work);
     }
-  }
-
-  private void send(Statement.Select select, Request request, boolean profile) {
-    long rows =
-        read(
-            limited(select.query()),
-            request,
-            profile,
-            stream -> request.exchange().sendRows(select.columns(), stream));
-    services.metrics().returned(rows);
   }
 
   /** Describes a plan, with the indexes that these parameters lead its scans to. */
@@ -100,9 +103,48 @@ final class DataStatements {
 
   /** The values of a query that gives one row. */
   List<Literal> evaluate(Query query, Request request) {
-    return typed(
-        read(query, request, false, stream -> requireNonNull(stream.next()).row(0)),
-        query.root().types());
+    List<Value> row =
+        query.subqueries().isEmpty()
+                && query.root() instanceof Plan.Project project
+                && project.input().equals(Plans.ONE_ROW)
+            ? compute(project.outputs(), request)
+            : read(query, request, false, stream -> requireNonNull(stream.next()).row(0));
+    return typed(row, query.root().types());
+  }
+
+  /** Needs neither a transaction nor operators, which would cost a procedure's loop the most. */
+  private List<Value> compute(List<Expression> expressions, Request request) {
+    SessionLink link = new SessionLink();
+    List<Value> row = new ArrayList<>(expressions.size());
+    try (QueryContext context = newContext(request, false, link)) {
+      cancellation.during(
+          () -> {
+            link.interrupt();
+            context.cancel();
+          },
+          () -> {
+            expressions.forEach(expression -> row.add(context.constant(expression)));
+            return row;
+          });
+    }
+    link.lastInsertId().ifPresent(id -> state.lastInsertId = id);
+    return row;
+  }
+
+  private QueryContext newContext(Request request, boolean profile, SessionLink link) {
+    long nowMicros = ChronoUnit.MICROS.between(Instant.EPOCH, services.wallClock().instant());
+    Bindings bindings =
+        new Bindings(
+            request.parameters(),
+            List.of(),
+            nowMicros,
+            state.timeZone(),
+            state.dateOrder(),
+            state.sqlMode(),
+            link);
+    return services
+        .executor()
+        .newContext(bindings, state.variables.executionOptions(profile), request.warnings());
   }
 
   /** Runs a query to its end, and keeps its rows in the given memory or on disk. */
@@ -116,42 +158,12 @@ final class DataStatements {
     }
   }
 
-  /** Fails, with the first row assigned, if there is a second. */
-  Completion selectInto(ProgramStatement.SelectInto into, Request request) {
-    Query query = into.select().query();
-    List<List<Literal>> rows = new ArrayList<>(2);
-    timed(
-        into.select(),
-        () ->
-            rows.addAll(
-                read(
-                    query,
-                    request,
-                    false,
-                    stream -> firstTwo(new Cursor(stream, query.root().types())))));
-    if (rows.isEmpty()) {
-      request.warnings().warn(ErrorCode.NO_DATA, Cursor.noData().getMessage());
-      return Completion.NONE;
-    }
-    for (int column = 0; column < into.targets().size(); column++) {
-      state.assign(into.targets().get(column), rows.getFirst().get(column), request.warnings());
-    }
-    if (rows.size() > 1) {
-      throw new SqlException(ErrorCode.TOO_MANY_ROWS, "Result consisted of more than one row");
-    }
-    return new Completion(1, "");
-  }
-
-  private static List<List<Literal>> firstTwo(Cursor rows) {
-    List<Literal> first = rows.next();
-    List<Literal> second = first == null ? null : rows.next();
-    return Stream.of(first, second).filter(Objects::nonNull).toList();
-  }
-
   static List<Literal> typed(List<Value> row, List<SqlType> types) {
-    return IntStream.range(0, row.size())
-        .mapToObj(column -> new Literal(row.get(column), types.get(column)))
-        .toList();
+    List<Literal> literals = new ArrayList<>(row.size());
+    for (Value value : row) {
+      literals.add(new Literal(value, types.get(literals.size())));
+    }
+    return literals;
   }
 
   Completion insert(Statement.Insert insert, Request request, boolean profile) {
@@ -206,8 +218,10 @@ final class DataStatements {
     return completion;
   }
 
-  private <T> T read(
-      Query query, Request request, boolean profile, Function<BatchStream, T> reader) {
+  /**
+   * The reader is called again if the query starts over, which it does only before its first row.
+   */
+  <T> T read(Query query, Request request, boolean profile, Function<BatchStream, T> reader) {
     boolean locks = query.locksRows();
     if (locks) {
       transaction.requireWritable();
@@ -294,21 +308,7 @@ final class DataStatements {
       }
       SessionLink link = new SessionLink();
       latest = link;
-      long nowMicros = ChronoUnit.MICROS.between(Instant.EPOCH, services.wallClock().instant());
-      Bindings bindings =
-          new Bindings(
-              request.parameters(),
-              List.of(),
-              nowMicros,
-              state.timeZone(),
-              state.dateOrder(),
-              state.sqlMode(),
-              link);
-      try (QueryContext context =
-          services
-              .executor()
-              .newContext(
-                  bindings, state.variables.executionOptions(profile), request.warnings())) {
+      try (QueryContext context = newContext(request, profile, link)) {
         return cancellation.during(
             () -> {
               link.interrupt();

@@ -3,6 +3,7 @@ package io.teraleaf.server.session;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.convert.Assignment;
+import io.teraleaf.core.convert.RejectedValue;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
@@ -10,6 +11,7 @@ import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.program.Program;
 import io.teraleaf.sql.session.Variable;
@@ -95,11 +97,25 @@ final class Frame {
             ZoneOffset.UTC,
             state.dateOrder(),
             ChronoUnit.MICROS.between(Instant.EPOCH, clock.instant()));
-    Value value = assignment.apply(given.type(), given.value());
+    Value value =
+        state.sqlMode().isStrict()
+            ? assignment.apply(given.type(), given.value())
+            : adjusted(assignment, given, warnings);
     if (!assignment.shortenedRows().isEmpty()) {
       warnings.note(ErrorCode.DATA_TRUNCATED, "Data truncated for column '" + name + "' at row 1");
     }
     return value;
+  }
+
+  private static Value adjusted(Assignment assignment, Literal given, Warnings warnings) {
+    try {
+      ColumnVector one = ColumnVector.repeat(given.type().layout(), given.value(), 1);
+      return assignment
+          .adjust(given.type(), one, fault -> warnings.warn(fault.code(), fault.messageAt("row 1")))
+          .get(0);
+    } catch (RejectedValue rejected) {
+      throw rejected.toSqlException(1);
+    }
   }
 
   private static long bytesOf(@Nullable Literal literal) {

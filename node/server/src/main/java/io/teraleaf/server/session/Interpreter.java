@@ -244,7 +244,7 @@ final class Interpreter {
     }
     List<Literal> row = cursor.next();
     if (row == null) {
-      throw Cursor.noData();
+      throw new SqlException(ErrorCode.NO_DATA, Cursor.NO_DATA);
     }
     for (int column = 0; column < row.size(); column++) {
       frame.set(fetch.targets().get(column), row.get(column), warnings);

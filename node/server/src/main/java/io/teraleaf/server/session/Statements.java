@@ -167,7 +167,12 @@ final class Statements {
     return switch (statement) {
       case ProgramStatement.Call call -> procedures.call(call, request);
       case ProgramStatement.Do(Query values) -> done(() -> data.evaluate(values, request));
-      case ProgramStatement.SelectInto into -> data.selectInto(into, request);
+      case ProgramStatement.SelectInto into ->
+          new VariableQueries(state, data).selectInto(into, request);
+      case ProgramStatement.SelectAssigning assigning -> {
+        new VariableQueries(state, data).selectAssigning(assigning, request);
+        yield ROWS_SENT;
+      }
       case ProgramStatement.Raise raise ->
           done(() -> new ConditionStatements(state, data).raise(raise, request));
       case ProgramStatement.Get get ->

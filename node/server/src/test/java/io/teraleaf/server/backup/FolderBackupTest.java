@@ -167,6 +167,24 @@ class FolderBackupTest {
   }
 
   @Test
+  void viewsAndProceduresAreRestoredButTemporaryTablesAreNot() throws SQLException {
+    user.run(
+        "CREATE DATABASE stored",
+        "USE stored",
+        "CREATE TABLE t AS SELECT 1 AS n",
+        "CREATE TEMPORARY TABLE scratch AS SELECT 2 AS n",
+        "CREATE VIEW v AS SELECT stored.t.n FROM stored.t",
+        "CREATE PROCEDURE p(OUT total INT) SELECT SUM(n) INTO total FROM v",
+        "BACKUP DATABASE stored TO 'stored'",
+        "RESTORE DATABASE stored AS again FROM 'stored'",
+        "DROP DATABASE stored",
+        "CALL again.p(@total)");
+    assertThat(user.value("SELECT @total")).isEqualTo("1");
+    assertThat(user.column("SHOW TABLES FROM again")).containsExactly("t", "v");
+    user.run("DROP DATABASE again");
+  }
+
+  @Test
   void aCommentIsKeptWithItsBackup() throws SQLException {
     user.run("CREATE DATABASE noted", "BACKUP DATABASE noted TO 'noted'");
     user.run("BACKUP DATABASE noted TO 'noted' COMMENT 'before Ada''s import'");

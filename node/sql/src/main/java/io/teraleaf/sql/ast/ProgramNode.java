@@ -4,6 +4,7 @@ import io.teraleaf.core.error.ConditionItem;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.ProgramStatement;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that serves procedures, but works outside them too, as written. */
@@ -16,6 +17,10 @@ public sealed interface ProgramNode {
   record DoNode(List<ExpressionNode> values) implements ProgramNode {}
 
   record SelectIntoNode(StatementNode.SelectNode select, List<Variable> targets)
+      implements ProgramNode {}
+
+  /** A SELECT with {@code @variable :=} before the columns at some positions. */
+  record SelectAssigningNode(StatementNode.SelectNode select, Map<Integer, Variable> targets)
       implements ProgramNode {}
 
   /** SIGNAL, or with {@code again} RESIGNAL. */

@@ -6,6 +6,7 @@ import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ProgramNode;
+import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.session.Variable;
@@ -32,6 +33,8 @@ final class ProgramBinder {
       case ProgramNode.DoNode(List<ExpressionNode> values) ->
           new ProgramStatement.Do(oneRow.bind(values));
       case ProgramNode.SelectIntoNode into -> selectInto(into);
+      case ProgramNode.SelectAssigningNode assigning ->
+          new ProgramStatement.SelectAssigning(select(assigning.select()), assigning.targets());
       case ProgramNode.SignalNode signal ->
           new ProgramStatement.Raise(
               signal.again(), signal.sqlState(), signal.items(), oneRow.bind(signal.values()));
@@ -47,17 +50,20 @@ final class ProgramBinder {
     };
   }
 
+  private Statement.Select select(StatementNode.SelectNode select) {
+    QueryBinder.Bound bound = new QueryBinder(context).bind(select.query());
+    return new Statement.Select(
+        context.finish(bound.plan()), bound.columns(), select.timeLimitMillis());
+  }
+
   private ProgramStatement selectInto(ProgramNode.SelectIntoNode into) {
-    QueryBinder.Bound bound = new QueryBinder(context).bind(into.select().query());
-    if (bound.columns().size() != into.targets().size()) {
+    Statement.Select select = select(into.select());
+    if (select.columns().size() != into.targets().size()) {
       throw new SqlException(
           ErrorCode.DIFFERENT_COLUMN_COUNTS,
           "The SELECT and its INTO have different numbers of columns");
     }
-    return new ProgramStatement.SelectInto(
-        new Statement.Select(
-            context.finish(bound.plan()), bound.columns(), into.select().timeLimitMillis()),
-        into.targets());
+    return new ProgramStatement.SelectInto(select, into.targets());
   }
 
   private ProgramStatement call(ProgramNode.CallNode call) {

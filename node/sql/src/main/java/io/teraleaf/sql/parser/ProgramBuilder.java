@@ -238,6 +238,9 @@ final class ProgramBuilder {
     if (!Trees.all(declaration, SqlParser.IntoContext.class).isEmpty()) {
       throw new SqlException(ErrorCode.CURSOR_WITH_INTO, "Cursor SELECT must not have INTO");
     }
+    if (AssigningQueries.assigns(declaration)) {
+      throw SqlException.notSupported("assignment in a cursor's query");
+    }
     Step.Cursor cursor = new Step.Cursor(fragments.statement(declaration.queryExpression(), names));
     names.declare(Source.name(declaration.identifier()), cursor);
     return cursor;

@@ -5,7 +5,6 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ProgramNode;
-import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.text.Literals;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Builds the statements that serve procedures, but work outside them too, from the parse tree. */
 final class ProgramStatements {
@@ -118,30 +116,5 @@ final class ProgramStatements {
         .filter(item -> item.name().equalsIgnoreCase(name.getText()))
         .findAny()
         .orElseThrow(() -> source.errorAt(name.getStart()));
-  }
-
-  /** The statement with its INTO clause, if it has one. That of a procedure is checked later. */
-  static StatementNode withInto(Source source, StatementNode statement, ParserRuleContext tree) {
-    List<SqlParser.IntoContext> clauses =
-        statement instanceof StatementNode.ProcedureNode
-            ? List.of()
-            : Trees.all(tree, SqlParser.IntoContext.class);
-    if (clauses.isEmpty()) {
-      return statement;
-    }
-    if (clauses.size() > 1
-        || !(statement instanceof StatementNode.SelectNode select)
-        || !Trees.isOutermost(clauses.getFirst())) {
-      throw misplacedInto();
-    }
-    return new StatementNode.Procedural(
-        new ProgramNode.SelectIntoNode(
-            select, clauses.getFirst().receiver().stream().map(source::target).toList()));
-  }
-
-  static SqlException misplacedInto() {
-    return new SqlException(
-        ErrorCode.MISPLACED_INTO,
-        "Misplaced INTO clause; only the outermost query of a SELECT may have one");
   }
 }

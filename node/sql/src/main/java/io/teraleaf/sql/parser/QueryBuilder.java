@@ -213,9 +213,11 @@ final class QueryBuilder {
     }
     ExpressionNode expression = expressions.expression(item.expression());
     String name =
-        item.alias == null
-            ? impliedName(item.expression(), expression)
-            : Source.name(item.alias).stripLeading();
+        item.alias != null
+            ? Source.name(item.alias).stripLeading()
+            : item.assignee() == null
+                ? impliedName(item.expression(), expression)
+                : source.textOf(item, MAX_RESULT_NAME_LENGTH);
     return new Named(expression, SqlText.excerpt(name, 0, name.length(), MAX_RESULT_NAME_LENGTH));
   }
 

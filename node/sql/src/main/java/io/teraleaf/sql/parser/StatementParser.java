@@ -39,7 +39,7 @@ public final class StatementParser {
       return emptyStatement(sql);
     }
     SqlParser.StatementContext tree = parseTree(source);
-    return ProgramStatements.withInto(source, new StatementBuilder(source).statement(tree), tree);
+    return AssigningQueries.complete(source, new StatementBuilder(source).statement(tree), tree);
   }
 
   /** Parses the body of a procedure, which has parsed before. */
@@ -65,9 +65,9 @@ public final class StatementParser {
     try {
       SqlParser.ExpressionContext tree =
           parser(source.tokens(), PredictionMode.SLL).singleExpression().expression();
-      return Trees.all(tree, SqlParser.IntoContext.class).isEmpty()
-          ? Optional.of(new ExpressionBuilder(source).expression(tree))
-          : Optional.empty();
+      return AssigningQueries.assigns(tree)
+          ? Optional.empty()
+          : Optional.of(new ExpressionBuilder(source).expression(tree));
     } catch (ParseCancellationException _) {
       return Optional.empty();
     } catch (SqlException failure) {

@@ -4,26 +4,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 
 /** Searches parse trees, which may be deeper than the stack. */
 final class Trees {
   private Trees() {}
-
-  /**
-   * Whether a part of a query is within none of its subqueries, derived tables or named queries.
-   */
-  static boolean isOutermost(ParserRuleContext part) {
-    for (ParserRuleContext around = part.getParent(); around != null; around = around.getParent()) {
-      if (around instanceof SqlParser.ExpressionContext
-          || around instanceof SqlParser.CommonTableContext
-          || around instanceof SqlParser.TableFactorContext) {
-        return false;
-      }
-    }
-    return true;
-  }
 
   /** The nodes of a class within a part, itself included, in the order of the text. */
   static <T extends ParseTree> List<T> all(ParseTree part, Class<T> kind) {

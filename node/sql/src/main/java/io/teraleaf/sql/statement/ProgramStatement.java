@@ -5,6 +5,7 @@ import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that serves procedures, but works outside them too. */
@@ -25,6 +26,10 @@ public sealed interface ProgramStatement {
   record Do(Query values) implements ProgramStatement {}
 
   record SelectInto(Statement.Select select, List<Variable> targets) implements ProgramStatement {}
+
+  /** A SELECT that leaves some columns of its last row in variables, by their positions. */
+  record SelectAssigning(Statement.Select select, Map<Integer, Variable> targets)
+      implements ProgramStatement {}
 
   /**
    * SIGNAL, or with {@code again} RESIGNAL, which alone may lack an SQLSTATE.
