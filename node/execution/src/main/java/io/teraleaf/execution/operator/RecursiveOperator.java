@@ -8,6 +8,7 @@ import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.aggregate.SeenRows;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the rows of a recursion as they are found, so that a LIMIT above ends it. */
 final class RecursiveOperator extends Operator {
+  private static final long MAX_BATCH_BYTES = 1 << 20;
+
   private final Plan.Recursive recursive;
   private final List<SqlType> types;
   private final List<SqlType> stepTypes;
@@ -37,6 +40,10 @@ final class RecursiveOperator extends Operator {
   private KeptRows found;
   private long rounds;
   private long rowsGiven;
+  private boolean ended;
+
+  /** Held back until the rows before it have been read, which may be all that a LIMIT wants. */
+  private @Nullable SqlException failure;
 
   RecursiveOperator(Plan.Recursive plan, Operator anchor, Leaves leaves, QueryContext context) {
     super(plan, context, List.of(anchor));
@@ -52,8 +59,31 @@ final class RecursiveOperator extends Operator {
     found = new KeptRows(space.child());
   }
 
+  /** Small rounds share a batch, which holds at most about as many rows as were given before. */
   @Override
   @Nullable Batch produce() {
+    BatchBuilder batch = new BatchBuilder(types, 1);
+    long wanted = Math.clamp(rowsGiven, 1, Batch.TARGET_ROWS / 2);
+    while (!ended && batch.size() < wanted && batch.retainedBytes() < MAX_BATCH_BYTES) {
+      try {
+        Batch rows = nextRows();
+        if (rows == null) {
+          ended = true;
+        } else {
+          batch.append(rows);
+        }
+      } catch (SqlException e) {
+        failure = e;
+        ended = true;
+      }
+    }
+    if (batch.size() == 0 && failure != null) {
+      throw failure;
+    }
+    return batch.size() == 0 ? null : batch.build();
+  }
+
+  private @Nullable Batch nextRows() {
     Batch batch = pull(source);
     while (batch == null) {
       if (found.size() == 0) {

@@ -120,8 +120,9 @@ final class FilterRules {
     }
     UnaryOperator<Expression> onTable =
         term ->
-            term.mapColumns(
-                column -> new ColumnRef(scan.columns().get(column.index()), column.type()));
+            Widenings.removeFrom(term)
+                .mapColumns(
+                    column -> new ColumnRef(scan.columns().get(column.index()), column.type()));
     return split(
         condition,
         Expression::isDeterministic,

@@ -2,6 +2,8 @@ package io.teraleaf.sql.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.core.type.SqlMode;
+import io.teraleaf.sql.parser.StatementParser;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,6 +2,7 @@ package io.teraleaf.sql.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
