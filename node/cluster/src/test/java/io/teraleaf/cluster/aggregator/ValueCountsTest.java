@@ -1,5 +1,21 @@
 package io.teraleaf.cluster.aggregator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.sql.session.ValueStatistics;
+import java.util.List;
+import java.util.Random;
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ValueCountsTest {
   private static final int ROWS = 6_000_000;
   private static final int SAMPLED = 16_384;

@@ -64,7 +64,7 @@ class RowOrderTest {
     Batch rows = RandomColumns.batch(random, types, RandomColumns.pick(random, 0, 1, 200, 3000));
     List<SortColumn> keys =
         Stream.generate(() -> new SortColumn(random.nextInt(types.size()), random.nextBoolean()))
-            .limit(2)
+            .limit(2 + seed % 3)
             .toList();
     List<List<Value>> expected = new ArrayList<>(RandomColumns.rows(rows));
     for (SortColumn key : keys.reversed()) {
