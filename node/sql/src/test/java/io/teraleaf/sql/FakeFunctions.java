@@ -12,7 +12,7 @@ public final class FakeFunctions implements FunctionCatalog {
   public Expression resolve(String name, List<Expression> arguments) {
     return switch (name) {
       case "rand", "sleep" -> new Call(name, arguments, SqlType.DOUBLE, false);
-      case "like", "regexp", "xor" -> new Call(name, arguments, SqlType.BOOLEAN, true);
+      case "like", "regexp_like", "xor" -> new Call(name, arguments, SqlType.BOOLEAN, true);
       case "now", "current_timestamp" -> new Call(name, arguments, SqlType.datetime(0), true);
       default ->
           new Call(

@@ -15,6 +15,8 @@ final class JsonPathParser {
   private static final Pattern NAME =
       Pattern.compile("[\\p{L}\\p{Nl}$_][\\p{L}\\p{Nl}\\p{Nd}\\p{M}\\p{Pc}$]*+");
 
+  private static final int MAX_LEGS = 1000;
+
   private final String text;
   private int at;
 
@@ -26,6 +28,9 @@ final class JsonPathParser {
     require("$");
     List<JsonPath.Leg> legs = new ArrayList<>();
     while (hasMore()) {
+      if (legs.size() == MAX_LEGS) {
+        throw invalid();
+      }
       if (take(".")) {
         legs.add(take("*") ? JsonPath.Wildcard.MEMBERS : new JsonPath.Member(key()));
       } else if (take("[")) {

@@ -12,6 +12,7 @@ import io.teraleaf.execution.function.json.JsonBuilding;
 import io.teraleaf.execution.function.json.JsonEditing;
 import io.teraleaf.execution.function.json.JsonReading;
 import io.teraleaf.execution.function.json.JsonSearching;
+import io.teraleaf.execution.function.json.JsonValue;
 import io.teraleaf.execution.function.number.MathFunctions;
 import io.teraleaf.execution.function.number.Operators;
 import io.teraleaf.execution.function.number.Rounding;
@@ -32,7 +33,6 @@ import io.teraleaf.execution.function.time.TimeArithmetic;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import java.util.List;
-import java.util.Set;
 
 /** Every scalar function and operator. */
 public final class Functions implements FunctionCatalog {
@@ -75,6 +75,7 @@ public final class Functions implements FunctionCatalog {
         List.of(
             JsonArguments::declare,
             JsonReading::declare,
+            JsonValue::declare,
             JsonSearching::declare,
             JsonBuilding::declare,
             JsonEditing::declare));
@@ -86,12 +87,8 @@ public final class Functions implements FunctionCatalog {
     return TABLE.find(name);
   }
 
-  public static List<Definition> definitions() {
+  static List<Definition> definitions() {
     return TABLE.definitions();
-  }
-
-  static Set<String> names() {
-    return TABLE.names();
   }
 
   @Override

@@ -31,9 +31,7 @@ final class SessionFunctions {
         .as(SessionFunctions::sleep);
     table
         .define("last_insert_id")
-        .about(
-            "[x]",
-            "The first `AUTO_INCREMENT` value of the connection's latest statement that made one. With `x`, gives `x` and remembers it instead")
+        .about("x", "`x`, which `LAST_INSERT_ID()` gives from the next statement on")
         .takes(Accepts.ANY)
         .aligns(arguments -> List.of(Coercions.cast(arguments.getFirst(), SqlType.BIGINT_UNSIGNED)))
         .seesNulls()

@@ -45,6 +45,11 @@ class PreparedStatementsTest extends SessionFixture {
             new Sample("CHAR(8)", "it's ?"),
             new Sample("TEXT", "Zoë 🍃\\"),
             new Sample("VARBINARY(4)", new byte[] {0, -1, '\''}),
+            new Sample("ENUM('a','b')", "b"),
+            new Sample("SET('a','b')", "a,b"),
+            new Sample("YEAR", 2024),
+            new Sample("BIT", true),
+            new Sample("BIT(12)", 0xABCL),
             new Sample("DATE", LocalDate.of(1969, 12, 31)),
             new Sample("TIME(6)", LocalTime.of(23, 59, 59, 1000)),
             new Sample("DATETIME(6)", LocalDateTime.of(1900, 2, 28, 0, 0, 0, 999_999_000)),
@@ -67,6 +72,21 @@ class PreparedStatementsTest extends SessionFixture {
         }
       }
     }
+  }
+
+  @Test
+  void jsonArrivesAsText() throws SQLException {
+    execute(first, "CREATE TABLE docs (doc JSON)");
+    try (var insert = first.prepareStatement("INSERT INTO docs VALUES (?)");
+        var select =
+            first.prepareStatement("SELECT doc FROM docs WHERE JSON_EXTRACT(doc, ?) = ?")) {
+      insert.setString(1, "{\"name\":\"Zoë\"}");
+      insert.executeUpdate();
+      select.setString(1, "$.name");
+      select.setString(2, "Zoë");
+      assertThat(column(select.executeQuery())).containsExactly("{\"name\": \"Zoë\"}");
+    }
+    assertThat(column(first, "SELECT doc FROM docs")).containsExactly("{\"name\": \"Zoë\"}");
   }
 
   @Test

@@ -28,6 +28,7 @@ final class BinaryCells {
               MysqlType.FIELD_TYPE_LONG,
               MysqlType.FIELD_TYPE_LONGLONG ->
               integer(bytes.getLong(), cell.length, field.isUnsigned());
+          case MysqlType.FIELD_TYPE_YEAR -> "%04d".formatted(bytes.getShort());
           case MysqlType.FIELD_TYPE_FLOAT ->
               ValueText.of(SqlType.FLOAT, Value.of((double) bytes.getFloat()));
           case MysqlType.FIELD_TYPE_DOUBLE ->

@@ -285,6 +285,7 @@ test
     | kind='BETWEEN' operand 'AND' operand
     | kind='LIKE' operand ('ESCAPE' operand)?
     | kind=('REGEXP' | 'RLIKE') operand
+    | kind='SOUNDS' 'LIKE' operand
     | kind='MEMBER' 'OF' '(' expression ')'
     )
   ;
@@ -373,7 +374,7 @@ nonReserved
   | 'START' | 'STATUS' | 'TABLES' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
   | 'BUILD' | 'DEFERRED' | 'EXTENDED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
-  | 'MEMBER' | 'RETURNING'
+  | 'MEMBER' | 'RETURNING' | 'SOUNDS'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | objectWord | programWord

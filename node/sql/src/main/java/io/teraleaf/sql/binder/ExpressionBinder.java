@@ -59,7 +59,7 @@ final class ExpressionBinder {
 
   /** The functions to which a hexadecimal or bit literal is a number. */
   private static final Set<String> OF_NUMBERS =
-      Set.of("bin", "oct", "bit_count", "char", "abs", "mod", "inet_ntoa");
+      Set.of("bin", "oct", "conv", "bit_count", "char", "abs", "mod", "inet_ntoa");
 
   private final BindingContext context;
   private final Scope scope;
@@ -270,7 +270,7 @@ final class ExpressionBinder {
           when word.reading() == LiteralReading.TRUTH && call.name().startsWith("json_") ->
           meeting(word, SqlType.JSON);
       case Constant constant -> context.literal(constant);
-      case Bits bits when OF_NUMBERS.contains(call.name()) -> meeting(bits, SqlType.BIGINT);
+      case Bits bits when OF_NUMBERS.contains(call.name()) -> Literals.asBit(bits.bytes());
       case ExpressionNode.Placeholder mark
           when TYPED_BY_VALUE.contains(call.name()) && !mark.equals(call.arguments().getFirst()) ->
           context.parameters().arguments().fix(mark.index());

@@ -201,7 +201,10 @@ final class ShowBinder {
         List.of("View", "Create View", "character_set_client", "collation_connection"),
         Stream.of(
             List.of(
-                view.name(), ObjectText.createView(view), "utf8mb4", Collation.DEFAULT.sqlName())));
+                view.name(),
+                SqlText.requoted(ObjectText.createView(view), context.session().sqlMode()),
+                "utf8mb4",
+                Collation.DEFAULT.sqlName())));
   }
 
   private Listed procedureDefinition(ProcedureSchema procedure) {

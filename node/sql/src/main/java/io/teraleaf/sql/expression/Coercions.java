@@ -44,9 +44,8 @@ public final class Coercions {
     if (type.equals(JsonCoercions.KEY_TYPE)) {
       return JsonCoercions.key(operand);
     }
-    return type.isJson() && !operand.type().isString()
-        ? JsonCoercions.value(operand)
-        : new Cast(operand, type);
+    boolean isText = operand.type().isString() && !operand.type().hasBinaryText();
+    return type.isJson() && !isText ? JsonCoercions.value(operand) : new Cast(operand, type);
   }
 
   /** As {@link #cast}, but a constant text that should be a date fails if it is none. */
@@ -132,7 +131,10 @@ public final class Coercions {
       return compare(operator.flipped(), right, left);
     }
     if (isYearAgainstConstant(left, right)) {
-      return new Comparison(operator, left, fullYear(right));
+      return new Comparison(
+          operator,
+          left,
+          new Call(FULL_YEAR, List.of(widen(right, SqlType.BIGINT)), SqlType.BIGINT, true));
     }
     if (isDateAgainstNumber(left, right)) {
       // The number counts as the date that it spells, if it spells one.
@@ -147,9 +149,7 @@ public final class Coercions {
   }
 
   public static Expression inList(Expression operand, List<Expression> candidates) {
-    if (candidates.stream().allMatch(candidate -> isYearAgainstConstant(operand, candidate))) {
-      return new InList(operand, candidates.stream().map(Coercions::fullYear).toList());
-    }
+
     List<Expression> all = Stream.concat(Stream.of(operand), candidates.stream()).toList();
     boolean oneRule =
         candidates.stream().noneMatch(candidate -> isDateAgainstNumber(operand, candidate))
@@ -223,10 +223,6 @@ public final class Coercions {
     return year.type().kind() == TypeKind.YEAR
         && (other instanceof Literal || other instanceof Expression.Parameter)
         && (type.isPlainString() || (type.isPlainInteger() && type.layout() == Layout.LONG));
-  }
-
-  private static Expression fullYear(Expression constant) {
-    return new Call(FULL_YEAR, List.of(widen(constant, SqlType.BIGINT)), SqlType.BIGINT, true);
   }
 
   private static boolean isDateAgainstNumber(Expression date, Expression number) {

@@ -18,6 +18,7 @@ import io.teraleaf.sql.parser.SqlParser.PredicateContext;
 import io.teraleaf.sql.parser.SqlParser.TrimContext;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -74,13 +75,7 @@ final class CallBuilder {
               bare.expression() == null
                   ? List.of()
                   : List.of(expressions.expression(bare.expression())));
-      case SqlParser.JsonValueContext value -> {
-        ExpressionNode text =
-            new FunctionCall("json_value", expressions.expressions(value.expression()));
-        yield value.dataType() == null
-            ? text
-            : new Conversion(text, TypeBuilder.castType(source, value.dataType()));
-      }
+      case SqlParser.JsonValueContext value -> jsonValue(value);
       case SqlParser.IntervalOfContext bounds ->
           new FunctionCall("interval", expressions.expressions(bounds.expression()));
       case NamedCallContext named ->
@@ -94,6 +89,17 @@ final class CallBuilder {
         adds ? "date_add" : "date_sub",
         List.of(
             value, expressions.expression(interval.expression()), unit(interval.unit.getStart())));
+  }
+
+  /** The type that it is to return travels as a NULL of that type. */
+  private ExpressionNode jsonValue(SqlParser.JsonValueContext context) {
+    List<ExpressionNode> arguments = new ArrayList<>(expressions.expressions(context.expression()));
+    if (context.dataType() != null) {
+      arguments.add(
+          new Conversion(
+              Constant.fixed(Literals.NULL), TypeBuilder.castType(source, context.dataType())));
+    }
+    return new FunctionCall("json_value", arguments);
   }
 
   /** {@code column->path} or {@code column->>path}. */

@@ -169,6 +169,11 @@ final class ExpressionBuilder {
           case "BETWEEN" -> new Between(operand, all.get(1), all.get(2));
           case "MEMBER" ->
               new FunctionCall("member of", List.of(operand, expression(test.expression(0))));
+          case "SOUNDS" ->
+              new Compare(
+                  ComparisonOperator.EQUAL,
+                  new FunctionCall("soundex", all.subList(0, 1)),
+                  new FunctionCall("soundex", all.subList(1, 2)));
           case "LIKE" ->
               all.size() == 2 ? new Operation("like", all) : new FunctionCall("like", all);
           default -> new FunctionCall("regexp_like", all);

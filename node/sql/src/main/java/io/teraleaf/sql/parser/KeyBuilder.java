@@ -62,7 +62,7 @@ final class KeyBuilder {
 
   private KeyNode.Condition condition(SqlParser.IndexConditionContext context) {
     return new KeyNode.Condition(
-        expressions.expression(context.expression()), Source.tokensOf(context.expression()));
+        expressions.expression(context.expression()), source.tokensOf(context.expression()));
   }
 
   StatementNode dropIndex(DropIndexContext context) {

@@ -41,12 +41,13 @@ record Source(String sql, Arguments arguments, SqlMode mode) {
   }
 
   /** A part's text, with one space for whatever lay between two tokens, comments included. */
-  static String tokensOf(ParserRuleContext part) {
+  String tokensOf(ParserRuleContext part) {
     StringBuilder text = new StringBuilder();
     int end = part.getStart().getStartIndex();
     for (TerminalNode terminal : Trees.all(part, TerminalNode.class)) {
       Token token = terminal.getSymbol();
-      text.append(token.getStartIndex() > end ? " " : "").append(token.getText());
+      text.append(token.getStartIndex() > end ? " " : "")
+          .append(DefaultSpelling.of(terminal, mode));
       end = token.getStopIndex() + 1;
     }
     return text.toString();

@@ -147,6 +147,12 @@ public final class Literals {
     return integer(value);
   }
 
+  /** A hexadecimal or bit literal as the widest BIT. */
+  public static Literal asBit(byte[] bytes) {
+    Value number = bitsMeeting(bytes, SqlType.BIGINT).value();
+    return exact(Decimals.toBigDecimal(number, 0).toBigInteger(), SqlType.bit(Long.SIZE));
+  }
+
   /** A string that follows the name of its character set, as in {@code _binary'a'}. */
   public static Literal introduced(String characterSet, byte[] bytes) {
     if (CharacterSets.defaultCollation(characterSet) == Collation.BINARY) {

@@ -7,7 +7,6 @@ import io.teraleaf.sql.expression.FunctionCatalog;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -31,10 +30,6 @@ public final class FunctionTable implements FunctionCatalog {
       }
     });
     return definition;
-  }
-
-  public Set<String> names() {
-    return Set.copyOf(definitions.keySet());
   }
 
   /** In the order of their declaration. */

@@ -184,6 +184,10 @@ public final class JsonEditing {
     if (parent == null || removed == null) {
       return document;
     }
+    if (parent.from() == removed.from()) {
+      // The last leg named what is no array as its own first element.
+      return path.legs().size() == 1 ? document : remove(document, path.parent());
+    }
     for (Json.Children children = parent.children(); children.next(); ) {
       if (children.value().from() == removed.from()) {
         // It takes one of its separators along.

@@ -6,7 +6,6 @@ import static io.teraleaf.execution.function.call.Accepts.STRING;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.convert.JsonParsing;
 import io.teraleaf.core.convert.JsonScalars;
-import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.json.Json;
 import io.teraleaf.core.json.JsonContainer;
 import io.teraleaf.core.json.JsonPath;
@@ -27,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that take parts out of a document, or describe it. */
 public final class JsonReading {
-  private static final int MAX_VALUE_LENGTH = 512;
 
   private JsonReading() {}
 
@@ -47,13 +45,7 @@ public final class JsonReading {
         .takes(STRING)
         .returns(JsonScalars.TEXT)
         .as(JsonReading::unquote);
-    JsonArguments.ofDocument(table.define("json_value"))
-        .about(
-            "doc, path [RETURNING type]",
-            "The value at the path as text of up to 512 characters, or cast to the type; NULL for null")
-        .takes(ANY, ANY)
-        .returns(CommonTypes.string(MAX_VALUE_LENGTH, Collation.UTF8MB4_BIN))
-        .as(JsonReading::value);
+
     table
         .define("json_valid")
         .about("x", "Whether `x` is JSON, or text that spells JSON")
@@ -143,25 +135,6 @@ public final class JsonReading {
         Json.of(normal).writeUnquoted(characters);
       }
       out.append(characters);
-    });
-  }
-
-  private static BytesVector value(Arguments in) {
-    var paths = new Readings<>(in.strings(1), JsonPath::parse);
-    ByteWriter text = new ByteWriter();
-    return in.mapToStrings((row, out) -> {
-      List<Json> found = paths.at(row).findAll(JsonArguments.at(in, 0, row));
-      if (found.size() != 1 || found.getFirst().kind() == Json.Kind.NULL) {
-        in.nullAt(row);
-        return;
-      }
-      text.truncate(0);
-      found.getFirst().writeUnquoted(text);
-      if (Utf8.characters(text.array(), 0, text.size()) > MAX_VALUE_LENGTH) {
-        in.nullAt(row);
-      } else {
-        out.append(text);
-      }
     });
   }
 

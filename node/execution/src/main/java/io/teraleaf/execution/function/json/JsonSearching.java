@@ -100,9 +100,7 @@ public final class JsonSearching {
       return elements(candidate)
           .allMatch(wanted -> {
             statement.checkCancelled();
-            return elements(target)
-                .anyMatch(element ->
-                    element.kind() == wanted.kind() && contains(element, wanted, statement));
+            return elements(target).anyMatch(element -> contains(element, wanted, statement));
           });
     }
     if (!target.isObject() || !candidate.isObject()) {

@@ -52,13 +52,13 @@ public final class DateFormatting {
         .returns(DateFormatting::type)
         .as(in -> {
           BytesVector formats = in.strings(1);
-          return in.mapToStrings((row, out) ->
-              format(
-                  in.longAt(0, row),
-                  formats.data(),
-                  formats.starts()[row],
-                  formats.ends()[row],
-                  out));
+          return in.mapToStrings((row, out) -> {
+            if (formats.length(row) == 0) {
+              in.nullAt(row);
+            }
+            format(
+                in.longAt(0, row), formats.data(), formats.starts()[row], formats.ends()[row], out);
+          });
         });
     table
         .define("time_format")
