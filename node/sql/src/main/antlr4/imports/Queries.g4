@@ -69,6 +69,7 @@ joinStep
 // The alias is reluctant, as FULL is not reserved.
 tableFactor
   : tableName partitionSelection? ('AS'? alias=identifier)?? indexHint*
+  | 'JSON_TABLE' {refuse("JSON_TABLE");}
   | lateral='LATERAL'? '(' (openQuery | relations queryTail?) ')' ('AS'? alias=identifier columnNames?)??
   ;
 

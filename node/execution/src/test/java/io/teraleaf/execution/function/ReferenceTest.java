@@ -1,22 +1,24 @@
 package io.teraleaf.execution.function;
-import io.teraleaf.sql.ast.AggregateFunction;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.teraleaf.execution.function.call.Definition;
-import java.nio.file.Files;
-import java.util.function.Function;
+import io.teraleaf.execution.function.number.Operators;
+import io.teraleaf.sql.ast.AggregateFunction;
+import io.teraleaf.sql.plan.WindowFunction;
+import io.teraleaf.sql.session.SessionFunction;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.teraleaf.execution.function.number.Operators;
-import java.nio.file.Path;
-import io.teraleaf.sql.session.SessionFunction;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import io.teraleaf.sql.plan.WindowFunction;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The function reference follows the code. {@code -Dfunctions.update} writes it anew. */
 class ReferenceTest {

@@ -4,12 +4,15 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.mysql.handler.Timeouts;
+import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.Variable;
@@ -114,7 +117,7 @@ public final class SessionVariables {
       Variable variable = target.variable();
       Literal given = values.get(i);
       switch (variable.scope()) {
-        case USER -> changed.put(variable, given);
+        case USER -> changed.put(variable, asPlainValue(given));
         case DEFAULT, SESSION ->
             changed.put(inSession(variable.name()), check(target, given, warnings));
         case NEXT_TRANSACTION -> changed.put(variable, check(target, given, warnings));
@@ -202,6 +205,20 @@ public final class SessionVariables {
 
   public Timeouts timeouts() {
     return timeouts;
+  }
+
+  /**
+   * As in MySQL, a user variable keeps an ENUM, a SET or JSON as text, and a YEAR or a BIT as a
+   * number.
+   */
+  private static Literal asPlainValue(Literal given) {
+    SqlType type = given.type();
+    if (type.isListed() || type.isJson()) {
+      return new Literal(given.value(), CommonTypes.string(type.length(), type.collation()));
+    }
+    return type.isInteger() && !type.isPlainInteger()
+        ? new Literal(given.value(), SqlType.integer(TypeKind.BIGINT, type.layout() == Layout.WIDE))
+        : given;
   }
 
   private static boolean isForNext(Variable variable) {

@@ -162,6 +162,7 @@ public final class SystemVariables {
         flag("foreign_key_checks", true),
         flag("unique_checks", true),
         flag("sql_log_bin", true),
+        number("information_schema_stats_expiry", 0, 0, MAX_TIMEOUT_SECONDS),
         flag("session_track_schema", true),
         text("session_track_system_variables", "", Rules::text),
         text("optimizer_switch", "", Rules::text),
