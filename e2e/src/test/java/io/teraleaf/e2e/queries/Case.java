@@ -16,7 +16,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -27,7 +26,7 @@ import java.util.regex.Pattern;
  * @param changed the table that it changes, or null
  */
 record Case(String sql, String mySql, boolean ordered, boolean mayFail, String changed) {
-  private static final Pattern TWO_SPELLINGS = Pattern.compile("«([^¦]*)¦([^»]*)»");
+  private static final Pattern TWO_SPELLINGS = Pattern.compile("«([^«¦]*)¦([^«»]*)»");
   private static final MathContext DOUBLE_DIGITS = new MathContext(13);
 
   static Case query(String sql, boolean ordered) {
@@ -48,9 +47,12 @@ record Case(String sql, String mySql, boolean ordered, boolean mayFail, String c
   }
 
   private static Case of(String text, boolean ordered, boolean mayFail, String changed) {
-    Matcher spellings = TWO_SPELLINGS.matcher(text);
-    return new Case(
-        spellings.replaceAll("$1"), spellings.replaceAll("$2"), ordered, mayFail, changed);
+    return new Case(spelled(text, "$1"), spelled(text, "$2"), ordered, mayFail, changed);
+  }
+
+  private static String spelled(String text, String group) {
+    String innermostDone = TWO_SPELLINGS.matcher(text).replaceAll(group);
+    return innermostDone.equals(text) ? text : spelled(innermostDone, group);
   }
 
   Case forMySql() {

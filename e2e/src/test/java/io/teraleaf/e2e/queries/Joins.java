@@ -159,7 +159,7 @@ final class Joins {
       return terms.condition(visible, 2);
     }
     return terms.link(left.columns(), right.columns())
-        + choices.perhaps(15, () -> " AND " + terms.link(left.columns(), right.columns()))
+        + choices.perhaps(8, () -> " AND " + terms.link(left.columns(), right.columns()))
         + choices.perhaps(
             30, () -> dice.word(" AND ", " AND ", " OR ") + terms.condition(visible, 1));
   }

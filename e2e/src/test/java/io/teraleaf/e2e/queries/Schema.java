@@ -23,8 +23,7 @@ final class Schema {
           Sort.TEXT,
           Sort.BINARY,
           Sort.DATE,
-          Sort.DATETIME,
-          Sort.TIME);
+          Sort.DATETIME);
   private static final List<String> COLUMNS = Scope.both(List.of("id"), Sort.columnNames(SORTS));
 
   private final Dice dice;
@@ -34,10 +33,12 @@ final class Schema {
 
   Schema(Random random) {
     dice = new Dice(random);
-    addTable("tiny", dice.between(0, 3));
-    addTable("few", dice.between(3, 7));
-    addTable("more", dice.between(6, 12));
-    addTable("most", dice.percent(30) ? dice.between(110, 150) : dice.between(10, 25));
+    addTable("tiny", dice.between(0, 5));
+    addTable("few", dice.between(5, 8));
+    // An outer join stays on the leaves only if it preserves over 100 rows.
+    boolean large = dice.percent(30);
+    addTable("more", large ? dice.between(105, 115) : dice.between(8, 12));
+    addTable("most", large ? dice.between(115, 140) : dice.between(12, 20));
     addEdges();
   }
 
@@ -80,14 +81,17 @@ final class Schema {
   private void addEdges() {
     String definitions = Scalars.GRAMMAR.expand("COLUMNS", dice);
     List<String> columns =
-        Arrays.stream(definitions.split(", ", -1)).map(column -> column.split(" ", 2)[0]).toList();
+        Arrays.stream(definitions.split(", ", -1))
+            .filter(column -> !column.endsWith("JSON"))
+            .map(column -> column.split(" ", 2)[0])
+            .toList();
     create(Scalars.TABLE, definitions, columns, 8, () -> Scalars.GRAMMAR.expand("VALUES", dice));
   }
 
   /** Some rows are flushed and some buffered, and either may lie beside deleted ones. */
   private void create(
-      String name, String definitions, List<String> columns, int rows, Supplier<String> values) {
-    Supplier<String> column = () -> dice.of(dice.percent(70) ? columns.subList(0, 3) : columns);
+      String name, String definitions, List<String> keyable, int rows, Supplier<String> values) {
+    Supplier<String> column = () -> dice.of(dice.percent(70) ? keyable.subList(0, 3) : keyable);
     String kind = dice.word("", "", "", "ROWSTORE ", "ROWSTORE ", "REFERENCE ");
     String keys =
         dice.word("", ", PRIMARY KEY (id)", ", PRIMARY KEY (id)", ", UNIQUE KEY (id)")

@@ -37,7 +37,7 @@ final class Selects {
   }
 
   Case statement(List<Source> sources) {
-    Scope scope = Scope.top(sources, dice.of(List.of(0, 1, 1, 1, 2, 2, 3)));
+    Scope scope = Scope.top(sources, dice.of(List.of(0, 1, 1, 1, 1, 2, 2)));
     if (dice.percent(5)) {
       From from = joins.from(scope, dice.between(1, 3));
       return Case.query("SELECT * FROM " + from.sql() + where(from, scope), false);
@@ -55,9 +55,12 @@ final class Selects {
     return query.as("(" + query.sql() + ")");
   }
 
-  /** MySQL takes no LIMIT directly within IN, ANY or ALL. */
+  /** MySQL refuses or mishandles some queries within IN, ANY or ALL, but not as derived tables. */
   String rows(List<Sort> sorts, Scope around) {
-    return "(" + query(representatives(sorts), inner(around), false).sql() + ")";
+    String sql = "(" + query(representatives(sorts), inner(around), true).sql() + ")";
+    return Stream.of(" LIMIT ", " OVER ", "INTERSECT", "EXCEPT").anyMatch(sql::contains)
+        ? Case.twoSpellings("", "(SELECT * FROM ") + sql + Case.twoSpellings("", " wrapped)")
+        : sql;
   }
 
   /** A subquery of at most one row. */
@@ -94,7 +97,7 @@ final class Selects {
     if (!dice.percent(15)) {
       return block(sorts, scope, mayLimit);
     }
-    Source compound = block(sorts, scope, false);
+    Source compound = operand(block(sorts, scope, false));
     for (int operands = dice.between(1, 2); operands > 0; operands--) {
       Source left = compound;
       compound = choices.part(() -> setOperation(left, sorts, scope, mayLimit), () -> left);
@@ -111,9 +114,18 @@ final class Selects {
             : "UNION ALL ";
     Source right = dice.percent(30) ? body(sorts, scope, mayLimit) : block(sorts, scope, mayLimit);
     return new Source(
-        left.sql() + " " + operator + "(" + right.sql() + ")",
+        left.sql() + " " + operator + "(" + operand(right).sql() + ")",
         left.columns(),
         left.rows() + right.rows());
+  }
+
+  /** MySQL's INTERSECT and EXCEPT take a NULL for a zero if the other side cannot hold NULLs. */
+  private static Source operand(Source query) {
+    String nulls = String.join(", ", Collections.nCopies(query.columns().size(), "NULL"));
+    return query.as(
+        Case.twoSpellings("", "((")
+            + query.sql()
+            + Case.twoSpellings("", ") UNION ALL SELECT " + nulls + " FROM DUAL WHERE FALSE)"));
   }
 
   private Source with(List<Sort> sorts, Scope scope, boolean mayLimit) {
@@ -230,10 +242,10 @@ final class Selects {
                     scope.outer().isEmpty() ? 0 : 70,
                     () -> terms.link(from.columns(), scope.outer())),
                 choices.perhaps(
-                    from.names().isEmpty() ? 15 : 0,
+                    from.names().isEmpty() ? 8 : 0,
                     () -> terms.link(from.columns(), from.columns())),
-                choices.perhaps(50, () -> terms.condition(rows, 2)),
-                choices.perhaps(12, () -> terms.condition(rows, 1)))
+                choices.perhaps(45, () -> terms.condition(rows, 2)),
+                choices.perhaps(5, () -> terms.condition(rows, 1)))
             .filter(condition -> !condition.isEmpty())
             .toList();
     return conditions.isEmpty()
@@ -274,7 +286,7 @@ final class Selects {
 
   private String limit() {
     return " LIMIT "
-        + dice.word("0", "1", "1", "2", "3", "5", "9")
+        + dice.word("0", "1", "1", "1", "2", "2", "3", "3", "5", "9")
         + dice.word("", "", " OFFSET 1");
   }
 

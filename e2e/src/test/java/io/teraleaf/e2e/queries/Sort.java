@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What a generator knows of a value. A column's name starts with the letter of its sort. */
+/**
+ * What a generator knows of a value. A column's name starts with the letter of its sort. TIME is
+ * left to {@link Scalars}, since MySQL 9.6 makes a group of each NULL of that type.
+ */
 enum Sort {
   /** Small and signed, so that arithmetic cannot overflow. */
   INT('i'),
@@ -27,14 +30,13 @@ enum Sort {
   BINARY('b'),
   DATE('c'),
   DATETIME('m'),
-  TIME('t'),
   /** A number whose last digits depend on the order of rows. It is only shown. */
   ROUGH('r');
 
   private static final List<Sort> WEIGHTED =
       List.of(
           INT, INT, INT, INT, INT, INT, INT, INT, BIG, DECIMAL, DECIMAL, DOUBLE, TEXT, LOOSE, LOOSE,
-          BINARY, DATE, DATETIME, TIME);
+          BINARY, DATE, DATETIME);
 
   final char letter;
 
@@ -89,7 +91,7 @@ enum Sort {
               .replaceAll("\\p{M}", "")
               .toLowerCase(Locale.ROOT);
       case DATETIME -> value.replaceFirst("\\.0+$", "");
-      case TEXT, BINARY, DATE, TIME -> value;
+      case TEXT, BINARY, DATE -> value;
     };
   }
 }

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Between;
 import io.teraleaf.sql.ast.ExpressionNode.Bits;
@@ -82,16 +83,18 @@ final class ComparisonBinder {
 
   Expression between(Between between) {
     Expression operand = context.shared(operands.part(between.operand()));
+    Expression low = operands.meeting(between.low(), operand.type());
+    Expression high = operands.meeting(between.high(), operand.type());
+    // One number among the bounds makes a string a number for both.
+    if (operand.type().isString()
+        && low.type().isString() != high.type().isString()
+        && Coercions.comparisonType(List.of(operand, low, high)).isNumeric()) {
+      operand = Coercions.widen(operand, SqlType.DOUBLE);
+    }
     return new And(
         List.of(
-            Coercions.compare(
-                ComparisonOperator.GREATER_OR_EQUAL,
-                operand,
-                operands.meeting(between.low(), operand.type())),
-            Coercions.compare(
-                ComparisonOperator.LESS_OR_EQUAL,
-                operand,
-                operands.meeting(between.high(), operand.type()))));
+            Coercions.compare(ComparisonOperator.GREATER_OR_EQUAL, operand, low),
+            Coercions.compare(ComparisonOperator.LESS_OR_EQUAL, operand, high)));
   }
 
   Expression quantified(ExpressionNode.Quantified test) {
