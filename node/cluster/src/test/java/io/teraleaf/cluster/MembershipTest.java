@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.aggregator.OwnedTables;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.NodeEntry;
@@ -23,6 +24,7 @@ import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.core.io.SimulatedDisk;
+import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.Collation;

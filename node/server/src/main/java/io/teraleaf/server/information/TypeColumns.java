@@ -17,7 +17,7 @@ final class TypeColumns {
 
   static <T> ListedTable<T> add(ListedTable<T> table, Function<T, SqlType> typeOf) {
     return table
-        .word("DATA_TYPE", typeOf.andThen(type -> type.toString().replaceFirst("(?s)[( ].*", "")))
+        .word("DATA_TYPE", thing -> typeOf.apply(thing).toString().replaceFirst("(?s)[( ].*", ""))
         .number("CHARACTER_MAXIMUM_LENGTH", thing -> length(typeOf.apply(thing)))
         .number("CHARACTER_OCTET_LENGTH", thing -> octetLength(typeOf.apply(thing)))
         .number("NUMERIC_PRECISION", thing -> precision(typeOf.apply(thing)))

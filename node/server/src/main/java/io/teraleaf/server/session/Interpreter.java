@@ -21,7 +21,6 @@ import io.teraleaf.sql.text.Literals;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -54,7 +53,7 @@ final class Interpreter {
   private final SessionState state;
   private final Statements statements;
   private final Exchange exchange;
-  private final Map<Step.Cursor, Cursor> cursors = new IdentityHashMap<>(0);
+  private final IdentityHashMap<Step.Cursor, Cursor> cursors = new IdentityHashMap<>(0);
 
   /** Of the latest condition that was tested. */
   private boolean holds;

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +47,7 @@ final class Views {
 
   private final BindingContext context;
   private final Deque<ViewSchema> open = new ArrayDeque<>();
-  private final Map<ViewSchema, QueryExpression> parsed = new IdentityHashMap<>(0);
+  private final IdentityHashMap<ViewSchema, QueryExpression> parsed = new IdentityHashMap<>(0);
   private @Nullable Draft draft;
   private int uses;
 
