@@ -159,7 +159,7 @@ final class EarlyAggregation {
   }
 
   private static boolean reads(Expression expression, int probeWidth) {
-    return expression.inputColumns().stream().anyMatch(column -> column < probeWidth);
+    return Conditions.reads(expression, column -> column < probeWidth);
   }
 
   /** Whether the join adds rows with NULLs for the probe side. */
@@ -172,8 +172,7 @@ final class EarlyAggregation {
     for (AggregateCall call : early.calls()) {
       Expression result =
           new Expression.ColumnRef(early.keys().size() + merging.size(), call.type());
-      boolean counts = call.kind() == AggregateCall.Kind.COUNT;
-      if (counts && padded) {
+      if (padded && call.kind() == AggregateCall.Kind.COUNT) {
         Value ofPadding = Value.of(call.arguments().isEmpty() ? 1 : 0);
         result =
             Expressions.choice(
@@ -181,12 +180,7 @@ final class EarlyAggregation {
                 new Expression.Literal(ofPadding, call.type()),
                 result);
       }
-      merging.add(
-          new AggregateCall(
-              counts ? AggregateCall.Kind.MERGE_COUNTS : call.kind(),
-              List.of(result),
-              false,
-              call.type()));
+      merging.add(call.merging(result));
     }
     return List.copyOf(merging);
   }

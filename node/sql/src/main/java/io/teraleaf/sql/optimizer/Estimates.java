@@ -18,12 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.ToDoubleFunction;
 
 /** The numbers of rows and of distinct values that plans are expected to give. */
 public final class Estimates {
-  /** The rows that share a value of a join key or a group that is not unique. */
-  public static final int ROWS_PER_KEY = 10;
 
   private static final double MAX_ROWS = 1e18;
 
@@ -34,6 +31,7 @@ public final class Estimates {
   private static final double HAVING = 0.1;
 
   private static final int ROUNDS_OF_RECURSION = 10;
+  private static final int ROWS_PER_ROUND = 10;
 
   /** Functions that have few results, however many arguments they are given. */
   private static final Map<String, Integer> RESULTS_BY_FUNCTION =
@@ -42,22 +40,13 @@ public final class Estimates {
   private final ScanEstimates scans;
   private final IdentityHashMap<Plan, Double> knownRows = new IdentityHashMap<>();
 
-  /** From the sizes of tables alone. */
-  public Estimates(ToDoubleFunction<Scan> tableRows) {
-    this(new ScanEstimates(tableRows::applyAsDouble));
-  }
-
-  private Estimates(ScanEstimates scans) {
-    this.scans = scans;
-  }
-
-  static Estimates of(TableFacts facts) {
-    return new Estimates(new ScanEstimates(facts));
+  Estimates(SessionFacts facts) {
+    scans = new ScanEstimates(facts);
   }
 
   /** For one run of a statement, from a session's statistics. */
   public static Estimates of(SessionView session, List<Value> parameters) {
-    return of(new SessionFacts(session, parameters, new Assumptions(), false));
+    return new Estimates(new SessionFacts(session, parameters, new Assumptions(), false));
   }
 
   /** Rows from the aggregator count as none. */
@@ -71,7 +60,7 @@ public final class Estimates {
   }
 
   /** The groups that some expressions would make of a plan's rows. */
-  public double distinct(Plan plan, List<Expression> expressions) {
+  private double distinct(Plan plan, List<Expression> expressions) {
     return expressions.isEmpty() ? 1 : Math.min(rows(plan), spread(plan, expressions).present());
   }
 
@@ -90,7 +79,7 @@ public final class Estimates {
       case Plan.Union union -> union.inputs().stream().mapToDouble(this::rows).sum();
       case Plan.Apply apply -> rows(apply.input());
       case Plan.Recursive recursive -> rows(recursive.anchor()) * ROUNDS_OF_RECURSION;
-      case Plan.Previous _ -> ROWS_PER_KEY;
+      case Plan.Previous _ -> ROWS_PER_ROUND;
       case Plan.Receive _ -> 0;
     };
   }

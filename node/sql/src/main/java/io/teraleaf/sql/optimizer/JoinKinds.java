@@ -31,7 +31,7 @@ final class JoinKinds {
   private boolean simplify(int index) {
     Member member = region.members.get(index);
     return switch (member.kind()) {
-      case LEFT -> leftToInner(index, member);
+      case LEFT -> leftToInner(index, member) || leftToAnti(index, member);
       case SINGLE -> singleToLeft(index, member);
       case MARK -> testToConditions(index, member) || markToFilter(index, member);
       default -> false;

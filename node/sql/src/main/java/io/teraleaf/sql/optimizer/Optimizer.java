@@ -23,7 +23,7 @@ public final class Optimizer {
     OptimizerRules rules = session.optimizerRules();
     boolean joins =
         Plans.contains(bound, part -> part instanceof Plan.Join || part instanceof Plan.Apply);
-    Estimates estimates = Estimates.of(new SessionFacts(session, parameters, assumptions, joins));
+    Estimates estimates = new Estimates(new SessionFacts(session, parameters, assumptions, joins));
     Simplifier simplifier = Simplifier.of(rules);
     UnaryOperator<Plan> tidy =
         plan ->

@@ -32,10 +32,10 @@ final class ScanEstimates {
 
   private record Question(String database, String table, List<Expression> conditions) {}
 
-  private final TableFacts facts;
+  private final SessionFacts facts;
   private final Map<Question, Double> shares = new HashMap<>();
 
-  ScanEstimates(TableFacts facts) {
+  ScanEstimates(SessionFacts facts) {
     this.facts = facts;
   }
 

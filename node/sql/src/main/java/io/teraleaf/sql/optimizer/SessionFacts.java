@@ -19,26 +19,22 @@ import java.util.OptionalDouble;
  * @param notesShares whether the plan can be bad enough for other parameters to be worth checking
  */
 record SessionFacts(
-    SessionView session, List<Value> parameters, Assumptions assumptions, boolean notesShares)
-    implements TableFacts {
+    SessionView session, List<Value> parameters, Assumptions assumptions, boolean notesShares) {
   /**
    * An empty table may be full of the transaction's own rows, or its leaves may not have answered.
    */
   private static final int UNKNOWN_ROWS = 1000;
 
-  @Override
-  public double rows(Plan.Scan scan) {
+  double rows(Plan.Scan scan) {
     long rows = assumptions.rows(scan.table(), session.statistics());
     return rows == 0 ? UNKNOWN_ROWS : (double) rows;
   }
 
-  @Override
-  public Optional<ValueStatistics> values(TableSchema table, List<Integer> columns) {
+  Optional<ValueStatistics> values(TableSchema table, List<Integer> columns) {
     return hasSamples(table) ? session.statistics().values(table, columns) : Optional.empty();
   }
 
-  @Override
-  public OptionalDouble share(TableSchema table, List<Expression> conditions) {
+  OptionalDouble share(TableSchema table, List<Expression> conditions) {
     if (!hasSamples(table)) {
       return OptionalDouble.empty();
     }
