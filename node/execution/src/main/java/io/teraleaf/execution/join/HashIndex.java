@@ -107,7 +107,7 @@ final class HashIndex extends KeyIndex {
 
   private int home(long code) {
     long spread = code * SPREAD;
-    return (int) (((spread ^ spread >>> 29) * SPREAD >>> 32) * slots.length >>> 32);
+    return (int) (((spread ^ (spread >>> 29)) * SPREAD >>> 32) * slots.length >>> 32);
   }
 
   private int rowOf(long entry) {

@@ -132,7 +132,14 @@ final class HeldRows {
       rows += piece.size();
     }
     Batch all = pieces.size() == 1 ? pieces.getFirst() : first.concat(pieces, rows, workers);
-    first.memory.resize(all.sizeBytes());
+    long bytes = 0;
+    for (ColumnVector column : all.columns()) {
+      bytes +=
+          column instanceof BytesVector strings
+              ? strings.data().length + 2L * Integer.BYTES * rows
+              : column.sizeBytes();
+    }
+    first.memory.resize(bytes);
     return all;
   }
 

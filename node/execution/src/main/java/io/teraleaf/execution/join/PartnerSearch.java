@@ -68,7 +68,7 @@ final class PartnerSearch {
   private void judgeByKeys(int size, byte[] verdicts, byte best) {
     int[] first = pairs.candidates;
     for (int row = 0; row < size; row++) {
-      verdicts[row] = (byte) Math.max(verdicts[row], best & ~first[row] >> 31);
+      verdicts[row] = (byte) Math.max(verdicts[row], best & (~first[row] >> 31));
     }
   }
 

@@ -63,7 +63,7 @@ record LikeAutomaton(byte[] transitions, int[] passing, int undecided) {
     int[] passing = BitSets.create(SymbolWalk.MAX_STATES);
     for (int state = 0; state < states.size(); state++) {
       long now = states.getLong(state);
-      boolean settled = now == UNDECIDED || now == 0 || (now & stars & end >>> 1) != 0;
+      boolean settled = now == UNDECIDED || now == 0 || (now & stars & (end >>> 1)) != 0;
       for (int next = 0; next < BYTES; next++) {
         long reached =
             settled

@@ -58,7 +58,8 @@ final class SymbolTable {
   byte follow(byte[] transitions, int state, int code) {
     int reached = state;
     for (int i = 0; i < lengths[code]; i++) {
-      reached = transitions[reached << Byte.SIZE | (int) (words[code] >>> Byte.SIZE * i) & 0xFF];
+      int next = (int) (words[code] >>> (Byte.SIZE * i)) & 0xFF;
+      reached = transitions[reached << Byte.SIZE | next];
     }
     return (byte) reached;
   }

@@ -104,7 +104,7 @@ public final class SymbolWalk {
   }
 
   private static int step(byte[] steps, byte[] trail, byte[] carried, int state, int at) {
-    byte next = steps[(state & carried[at]) << Byte.SIZE | trail[at] & 0xFF];
+    byte next = steps[(state & carried[at]) << Byte.SIZE | (trail[at] & 0xFF)];
     trail[at] = next;
     return next;
   }
