@@ -9,7 +9,7 @@ grammar Sql;
 
 options { superClass = BoundedParser; }
 
-import Objects, Programs, Queries, Windows;
+import Alterations, Objects, Programs, Queries, Windows;
 
 tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS, CONCATENATION }
 
@@ -43,7 +43,8 @@ statement
   | ('BUILD' | anew='REBUILD') 'INDEX' identifier ('ON' tableName)?
     ('LEAF' leaf=STRING)?                                                             # buildIndex
   | 'DROP' 'INDEX' identifier 'ON' tableName alterOption*                             # dropIndex
-  | 'ALTER' 'TABLE' tableName (alterOption ',')* alteration (',' alterOption)*        # alterTable
+  | 'ALTER' 'TABLE' tableName (alteration (',' alteration)*)?                         # alterTable
+  | 'RENAME' tableWord renaming (',' renaming)*                                       # renameTables
   | 'DROP' databaseWord ifExists? identifier                                          # dropDatabase
   | 'DROP' temporary='TEMPORARY'? tableWord ifExists? tableName (',' tableName)*
     ('RESTRICT' | 'CASCADE')?                                                         # dropTables
@@ -155,14 +156,6 @@ keyPart
 indexType: 'USING' (IDENTIFIER | clustered='CLUSTERED' 'COLUMNSTORE');
 indexCondition: 'WHERE' expression;
 indexOption: indexType | 'COMMENT' STRING | 'VISIBLE' | 'INVISIBLE' {refuse("invisible indexes");};
-
-alteration
-  : 'ADD' key                                                             # addKey
-  | 'DROP' ('PRIMARY' 'KEY' | keyWord identifier)                         # dropKey
-  | ('DISABLE' | 'ENABLE') 'KEYS'                                         # switchKeys
-  ;
-
-alterOption: ('ALGORITHM' | 'LOCK') '='? (identifier | 'DEFAULT');
 
 columnAttribute
   : not='NOT'? 'NULL'                                                     # nullability
@@ -378,6 +371,7 @@ nonReserved
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | objectWord | programWord
+  | alterationWord
   | windowWord
   | queryWord
   ;

@@ -153,8 +153,11 @@ public sealed interface StatementNode {
 
   record DropIndexNode(TableNode table, String name) implements Definition {}
 
-  /** DISABLE KEYS or ENABLE KEYS, which do nothing, as in InnoDB. */
-  record SwitchKeysNode(TableNode table) implements Definition {}
+  record AlterTableNode(TableNode table, List<Alteration> actions) implements Definition {}
+
+  record RenameTablesNode(List<Renaming> renamings) implements Definition {}
+
+  record Renaming(TableNode from, TableNode to) {}
 
   record DropTablesNode(List<TableNode> tables, boolean ifExists, boolean onlyTemporary)
       implements Definition {}

@@ -17,7 +17,6 @@ import io.teraleaf.sql.ast.StatementNode.OptimizeNode;
 import io.teraleaf.sql.ast.StatementNode.TruncateNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.describe.TableKeys;
-import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
@@ -76,10 +75,8 @@ final class DefinitionBinder {
         yield new Statement.DropIndex(
             table, new KeyBinder(context, table).droppedIndex(drop.name()));
       }
-      case StatementNode.SwitchKeysNode(TableNode table) -> {
-        TableSchema _ = context.writableTable(table);
-        yield new Statement.SetVariables(List.of(), context.finish(Plans.ONE_ROW));
-      }
+      case StatementNode.AlterTableNode alter -> new AlterationBinder(context, alter).bind();
+      case StatementNode.RenameTablesNode _ -> throw SqlException.notSupported("RENAME TABLE");
       case DropTablesNode drop ->
           new Statement.DropTables(
               tableNames(context, drop.tables()), drop.ifExists(), drop.onlyTemporary());

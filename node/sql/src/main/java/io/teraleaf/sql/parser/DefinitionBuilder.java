@@ -5,6 +5,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.ast.Alteration;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.StatementNode;
@@ -37,6 +38,7 @@ import io.teraleaf.sql.text.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
@@ -119,15 +121,7 @@ final class DefinitionBuilder {
     List<ColumnNode> columns = new ArrayList<>();
 
     for (TableElementContext element : context.tableElement()) {
-      switch (element) {
-        case ColumnDefinitionContext column -> columns.add(column(column));
-        case ShardKeyContext key ->
-            keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SHARD, key.identifier(), key.keyParts()));
-        case SortKeyContext key ->
-            keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SORT, key.identifier(), key.keyParts()));
-        case TableKeyContext key -> keys.add(new KeyBuilder(source, expressions).key(key.key()));
-        default -> throw new AssertionError(element.getClass());
-      }
+      element(element).ifPresent(columns::add);
     }
     String comment = "";
     boolean sparse = false;
@@ -156,6 +150,50 @@ final class DefinitionBuilder {
             : CharacterSets.choose(characterSet, collation, Collation.DEFAULT),
         comment,
         context.temporary != null);
+  }
+
+  /** Gives the element if it is a column, and takes note of all else that it defines. */
+  Optional<ColumnNode> element(TableElementContext element) {
+    switch (element) {
+      case ColumnDefinitionContext column -> {
+        return Optional.of(column(column));
+      }
+      case ShardKeyContext key ->
+          keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SHARD, key.identifier(), key.keyParts()));
+      case SortKeyContext key ->
+          keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SORT, key.identifier(), key.keyParts()));
+      case TableKeyContext key -> keys.add(new KeyBuilder(source, expressions).key(key.key()));
+      default -> throw new AssertionError(element.getClass());
+    }
+    return Optional.empty();
+  }
+
+  /** What {@link #element} has noted, as actions of an ALTER TABLE. */
+  List<Alteration> additions() {
+    return keys.stream().<Alteration>map(Alteration.AddKey::new).toList();
+  }
+
+  /** The table options of an ALTER TABLE. */
+  List<Alteration> optionChanges(List<CreateOptionContext> options) {
+    List<Alteration> changes = new ArrayList<>();
+    for (CreateOptionContext option : namedOptions(options)) {
+      String name = optionName(option);
+      if (name.equals("COMMENT") && option.getStop().getType() == SqlParser.STRING) {
+        changes.add(new Alteration.SetComment(Source.name(option.value)));
+      } else if (name.equals("AUTO_INCREMENT") && option.number != null) {
+        changes.add(new Alteration.SetAutoIncrement(firstAutoIncrement(option.number)));
+      } else if (name.equals("COMPRESSION") && optionValue(option).matches("SPARSE|NONE")) {
+        changes.add(new Alteration.SetSparse(optionValue(option).equals("SPARSE")));
+      } else {
+        checkHarmless(option);
+      }
+    }
+    if (characterSet != null || collation != null) {
+      changes.add(
+          new Alteration.SetCollation(
+              CharacterSets.choose(characterSet, collation, Collation.DEFAULT)));
+    }
+    return changes;
   }
 
   private static long firstAutoIncrement(Token number) {
@@ -260,7 +298,7 @@ final class DefinitionBuilder {
         column, type, columnCollation, nullable, defaultValue, autoIncrement, sparse, comment);
   }
 
-  private ExpressionNode defaultValue(DefaultValueContext context) {
+  ExpressionNode defaultValue(DefaultValueContext context) {
     if (context.literal() == null) {
       return context.call() == null
           ? expressions.expression(context.expression())

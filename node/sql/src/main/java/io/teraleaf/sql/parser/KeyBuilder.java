@@ -1,16 +1,11 @@
 package io.teraleaf.sql.parser;
 
-import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.KeyNode.Kind;
 import io.teraleaf.sql.ast.StatementNode;
-import io.teraleaf.sql.ast.TableNode;
-import io.teraleaf.sql.parser.SqlParser.AddKeyContext;
 import io.teraleaf.sql.parser.SqlParser.AlterOptionContext;
-import io.teraleaf.sql.parser.SqlParser.AlterTableContext;
 import io.teraleaf.sql.parser.SqlParser.CreateIndexContext;
 import io.teraleaf.sql.parser.SqlParser.DropIndexContext;
-import io.teraleaf.sql.parser.SqlParser.DropKeyContext;
 import io.teraleaf.sql.parser.SqlParser.IdentifierContext;
 import io.teraleaf.sql.parser.SqlParser.IndexOptionContext;
 import io.teraleaf.sql.parser.SqlParser.IndexTypeContext;
@@ -71,23 +66,8 @@ final class KeyBuilder {
         Source.table(context.tableName()), Source.name(context.identifier()));
   }
 
-  StatementNode alterTable(AlterTableContext context) {
-    checkOptions(context.alterOption());
-    TableNode table = Source.table(context.tableName());
-    return switch (context.alteration()) {
-      case AddKeyContext add -> new StatementNode.CreateIndexNode(table, key(add.key()));
-      case DropKeyContext drop ->
-          new StatementNode.DropIndexNode(
-              table,
-              drop.identifier() == null
-                  ? IndexSchema.PRIMARY_NAME
-                  : Source.name(drop.identifier()));
-      default -> new StatementNode.SwitchKeysNode(table);
-    };
-  }
-
   /** Every change to an index is made in place and without a lock, whichever way is asked for. */
-  private void checkOptions(List<AlterOptionContext> options) {
+  void checkOptions(List<AlterOptionContext> options) {
     for (AlterOptionContext option : options) {
       String choices =
           Source.upperCase(option.getStart()).equals("LOCK")

@@ -101,7 +101,8 @@ final class StatementBuilder {
           new KeyBuilder(source, expressions).alterIndex(alter);
       case SqlParser.BuildIndexContext build -> KeyBuilder.buildIndex(build);
       case DropIndexContext drop -> new KeyBuilder(source, expressions).dropIndex(drop);
-      case AlterTableContext alter -> new KeyBuilder(source, expressions).alterTable(alter);
+      case AlterTableContext alter -> new AlterationBuilder(source, expressions).alterTable(alter);
+      case SqlParser.RenameTablesContext rename -> AlterationBuilder.renameTables(rename);
       case DropDatabaseContext drop ->
           new StatementNode.DropDatabaseNode(
               Source.name(drop.identifier()), drop.ifExists() != null);

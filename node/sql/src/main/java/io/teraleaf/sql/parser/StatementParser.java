@@ -110,7 +110,7 @@ public final class StatementParser {
       try {
         return rule.apply(parser(source.tokens(), PredictionMode.LL));
       } catch (ParseCancellationException failure) {
-        UnsupportedStatements.refuseAlteration(source);
+
         RecognitionException cause = (RecognitionException) requireNonNull(failure.getCause());
         UnsupportedStatements.refuseStep(source, cause.getOffendingToken());
         throw source.errorAt(cause.getOffendingToken());

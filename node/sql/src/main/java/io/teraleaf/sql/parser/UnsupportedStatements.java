@@ -18,7 +18,7 @@ final class UnsupportedStatements {
           "HANDLER|GRANT|REVOKE|FLUSH|RESET|HELP",
           "XA|SHUTDOWN|RESTART|INSTALL|UNINSTALL|PURGE",
           "ALTER USER|EVENT|FUNCTION|INSTANCE|TABLESPACE",
-          "RENAME TABLE|TABLES|USER",
+          "RENAME USER",
           "LOCK|UNLOCK TABLE|TABLES|INSTANCE",
           "CHECK|CHECKSUM|REPAIR|IMPORT TABLE|TABLES",
           "CREATE|DROP USER|ROLE|TRIGGER|FUNCTION|EVENT|TABLESPACE|SERVER",
@@ -73,13 +73,6 @@ final class UnsupportedStatements {
           .ifPresent(words -> {
             throw SqlException.notSupported(words);
           });
-    }
-  }
-
-  /** For text that failed to parse: the grammar knows only a few of the forms of ALTER TABLE. */
-  static void refuseAlteration(Source source) {
-    if (match("ALTER TABLE", source.tokens()).isPresent()) {
-      throw SqlException.notSupported("ALTER TABLE other than to add or drop one key");
     }
   }
 

@@ -1,0 +1,31 @@
+// ALTER TABLE and RENAME TABLE.
+parser grammar Alterations;
+
+alteration
+  : alterOption                                                           # alterHow
+  | 'ADD' 'COLUMN'? '(' tableElement (',' tableElement)* ')'              # addElements
+  | 'ADD' 'COLUMN'? tableElement columnPlace?                             # addElement
+  | ('CHANGE' 'COLUMN'? old=identifier | 'MODIFY' 'COLUMN'?)
+    tableElement columnPlace?                                             # changeColumn
+  | 'ALTER' 'COLUMN'? identifier ('SET' 'DEFAULT' defaultValue | 'DROP' 'DEFAULT') # changeDefault
+  | 'ALTER' ('COLUMN'? identifier 'SET' | 'INDEX' identifier)
+    ('VISIBLE' | 'INVISIBLE') {refuse("changing visibility");}            # changeVisibility
+  | 'DROP' ('PRIMARY' 'KEY' | keyWord identifier)                         # dropKey
+  | 'DROP' 'COLUMN'? identifier ('RESTRICT' | 'CASCADE')?                 # dropColumn
+  | 'RENAME' 'COLUMN' old=identifier 'TO' name=identifier                 # renameColumn
+  | 'RENAME' keyWord old=identifier 'TO' name=identifier                  # renameKey
+  | 'RENAME' ('TO' | 'AS' | '=')? tableName                               # renameTo
+  | 'CONVERT' 'TO' characterSetWord (characterSetName | 'DEFAULT') collation? # convertText
+  | ('DISABLE' | 'ENABLE') 'KEYS'                                         # switchKeys
+  | 'FORCE'                                                               # forceRewrite
+  | 'ORDER' {refuse("ALTER TABLE ... ORDER BY");}                         # orderRows
+  | ('ADD' | 'DROP' | 'TRUNCATE' | 'REBUILD' | 'OPTIMIZE' | 'ANALYZE')? 'PARTITION'
+    {refuse("ALTER TABLE ... PARTITION");}                                # changePartitions
+  | createOption+                                                         # changeOptions
+  ;
+
+columnPlace: 'FIRST' | 'AFTER' identifier;
+alterOption: ('ALGORITHM' | 'LOCK') '='? (identifier | 'DEFAULT');
+renaming: from=tableName 'TO' to=tableName;
+
+alterationWord: 'AFTER' | 'MODIFY';
