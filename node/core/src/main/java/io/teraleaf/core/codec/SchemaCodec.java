@@ -5,6 +5,7 @@ import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.StoredExpression;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableOwner;
 import io.teraleaf.core.schema.TableSchema;
@@ -75,6 +76,7 @@ public final class SchemaCodec {
       out.writeLong(owner.serial());
     }
     out.writeString(table.comment());
+    ConstraintCodec.write(out, table.constraints());
   }
 
   public static TableSchema readTable(ByteReader in) {
@@ -89,7 +91,8 @@ public final class SchemaCodec {
         in.readList(SchemaCodec::readIndex),
         new TableOptions(
             in.readBoolean(), in.readBoolean(), in.readBoolean(), in.readLong(), readOwner(in)),
-        in.readString());
+        in.readString(),
+        ConstraintCodec.read(in));
   }
 
   private static @Nullable TableOwner readOwner(ByteReader in) {
@@ -115,6 +118,7 @@ public final class SchemaCodec {
       out.writeEnum(condition.dateOrder());
     }
     out.writeEnum(index.builder());
+    out.writeBoolean(index.implicit());
   }
 
   private static IndexSchema readIndex(ByteReader in) {
@@ -133,7 +137,8 @@ public final class SchemaCodec {
                 in.readString(),
                 in.readEnum(DateOrder.class))
             : null,
-        in.readEnum(IndexSchema.Builder.class));
+        in.readEnum(IndexSchema.Builder.class),
+        in.readBoolean());
   }
 
   static void writeColumn(ByteWriter out, ColumnSchema column) {
@@ -147,10 +152,20 @@ public final class SchemaCodec {
         out.writeByte('C');
         VectorCodec.writeValue(out, value);
       }
+      case ColumnDefault.Computed(StoredExpression expression) -> {
+        out.writeByte('E');
+        ConstraintCodec.writeExpression(out, expression);
+      }
+      case ColumnDefault.Generated(StoredExpression expression, boolean stored) -> {
+        out.writeByte('G');
+        ConstraintCodec.writeExpression(out, expression);
+        out.writeBoolean(stored);
+      }
     }
     out.writeBoolean(column.autoIncrement());
     out.writeBoolean(column.sparse());
     out.writeString(column.comment());
+    out.writeBoolean(column.stampedOnUpdate());
   }
 
   static ColumnSchema readColumn(ByteReader in) {
@@ -161,7 +176,8 @@ public final class SchemaCodec {
         readDefault(in),
         in.readBoolean(),
         in.readBoolean(),
-        in.readString());
+        in.readString(),
+        in.readBoolean());
   }
 
   private static ColumnDefault readDefault(ByteReader in) {
@@ -170,6 +186,8 @@ public final class SchemaCodec {
       case 'N' -> new ColumnDefault.None();
       case 'T' -> new ColumnDefault.CurrentTimestamp();
       case 'C' -> new ColumnDefault.Constant(VectorCodec.readValue(in));
+      case 'E' -> new ColumnDefault.Computed(ConstraintCodec.readExpression(in));
+      case 'G' -> new ColumnDefault.Generated(ConstraintCodec.readExpression(in), in.readBoolean());
       default -> throw new IllegalArgumentException("unknown default " + kind);
     };
   }

@@ -11,4 +11,19 @@ public sealed interface ColumnDefault {
   record Constant(Value value) implements ColumnDefault {}
 
   record CurrentTimestamp() implements ColumnDefault {}
+
+  /** A value that is worked out for each row. */
+  sealed interface OfRow extends ColumnDefault {
+    StoredExpression expression();
+  }
+
+  /** {@code DEFAULT (expression)}. */
+  record Computed(StoredExpression expression) implements OfRow {}
+
+  /**
+   * {@code AS (expression)}: the only value that the column can have.
+   *
+   * @param stored as it was declared; the values of a VIRTUAL column are stored too
+   */
+  record Generated(StoredExpression expression, boolean stored) implements OfRow {}
 }

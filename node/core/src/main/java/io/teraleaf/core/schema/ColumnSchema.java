@@ -6,6 +6,7 @@ import io.teraleaf.core.type.SqlType;
  * A column of a table. Its name is matched without regard to case.
  *
  * @param sparse whether a rowstore gives its NULLs no room
+ * @param stampedOnUpdate whether it has {@code ON UPDATE CURRENT_TIMESTAMP}
  */
 public record ColumnSchema(
     String name,
@@ -14,7 +15,19 @@ public record ColumnSchema(
     ColumnDefault defaultValue,
     boolean autoIncrement,
     boolean sparse,
-    String comment) {
+    String comment,
+    boolean stampedOnUpdate) {
+  public ColumnSchema(
+      String name,
+      SqlType type,
+      boolean nullable,
+      ColumnDefault defaultValue,
+      boolean autoIncrement,
+      boolean sparse,
+      String comment) {
+    this(name, type, nullable, defaultValue, autoIncrement, sparse, comment, false);
+  }
+
   public ColumnSchema(
       String name, SqlType type, boolean nullable, ColumnDefault defaultValue, String comment) {
     this(name, type, nullable, defaultValue, false, false, comment);
@@ -22,5 +35,14 @@ public record ColumnSchema(
 
   public static ColumnSchema of(String name, SqlType type) {
     return new ColumnSchema(name, type, true, new ColumnDefault.None(), "");
+  }
+
+  public boolean isGenerated() {
+    return defaultValue instanceof ColumnDefault.Generated;
+  }
+
+  public ColumnSchema withDefault(ColumnDefault changed) {
+    return new ColumnSchema(
+        name, type, nullable, changed, autoIncrement, sparse, comment, stampedOnUpdate);
   }
 }

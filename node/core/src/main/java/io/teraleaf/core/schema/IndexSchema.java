@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param id given by the catalog from the same numbers as table ids; 0 until then
  * @param hash whether it serves only equality on all of its columns
  * @param condition the target of a partial index; what is built may still be an earlier one's
+ * @param implicit whether it was made for a foreign key, and gives way to one that serves as well
  */
 public record IndexSchema(
     long id,
@@ -19,7 +20,8 @@ public record IndexSchema(
     State state,
     String comment,
     @Nullable IndexCondition condition,
-    Builder builder) {
+    Builder builder,
+    boolean implicit) {
   public static final String PRIMARY_NAME = "PRIMARY";
   public static final int MAX_COLUMNS = 16;
   public static final int MAX_PER_TABLE = 64;
@@ -52,6 +54,20 @@ public record IndexSchema(
     DEFERRED
   }
 
+  /** An index that was asked for. */
+  public IndexSchema(
+      long id,
+      String name,
+      Kind kind,
+      boolean hash,
+      List<Integer> columns,
+      State state,
+      String comment,
+      @Nullable IndexCondition condition,
+      Builder builder) {
+    this(id, name, kind, hash, columns, state, comment, condition, builder, false);
+  }
+
   /** An index of all rows. */
   public IndexSchema(
       long id,
@@ -80,14 +96,21 @@ public record IndexSchema(
   }
 
   public IndexSchema withId(long newId) {
-    return new IndexSchema(newId, name, kind, hash, columns, state, comment, condition, builder);
+    return new IndexSchema(
+        newId, name, kind, hash, columns, state, comment, condition, builder, implicit);
   }
 
   public IndexSchema withState(State newState) {
-    return new IndexSchema(id, name, kind, hash, columns, newState, comment, condition, builder);
+    return new IndexSchema(
+        id, name, kind, hash, columns, newState, comment, condition, builder, implicit);
   }
 
   public IndexSchema withTarget(@Nullable IndexCondition target, Builder newBuilder) {
-    return new IndexSchema(id, name, kind, hash, columns, state, comment, target, newBuilder);
+    return new IndexSchema(
+        id, name, kind, hash, columns, state, comment, target, newBuilder, implicit);
+  }
+
+  public IndexSchema asImplicit() {
+    return new IndexSchema(id, name, kind, hash, columns, state, comment, condition, builder, true);
   }
 }

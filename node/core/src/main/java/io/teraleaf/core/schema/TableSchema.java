@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * A table. Database and table names are matched exactly.
  *
  * @param id names the table's stored rows; never reused, and replaced by TRUNCATE
- * @param version rises with each change to the indexes
+ * @param version rises with each change to the definition
  * @param shardKey columns whose hash places a row; with none, rows go to any partition
  * @param sortKey the order of rows within a segment; may be empty
  */
@@ -26,9 +26,36 @@ public record TableSchema(
     List<SortColumn> sortKey,
     List<IndexSchema> indexes,
     TableOptions options,
-    String comment) {
+    String comment,
+    Constraints constraints) {
   public static final int MAX_COLUMNS = 4096;
   public static final int MAX_NAME_LENGTH = 64;
+
+  /** A table without constraints. */
+  public TableSchema(
+      long id,
+      int version,
+      String database,
+      String name,
+      List<ColumnSchema> columns,
+      List<Integer> shardKey,
+      List<SortColumn> sortKey,
+      List<IndexSchema> indexes,
+      TableOptions options,
+      String comment) {
+    this(
+        id,
+        version,
+        database,
+        name,
+        columns,
+        shardKey,
+        sortKey,
+        indexes,
+        options,
+        comment,
+        Constraints.NONE);
+  }
 
   /** A columnstore table without indexes. */
   public TableSchema(
@@ -74,6 +101,11 @@ public record TableSchema(
     return IntStream.range(0, columns.size())
         .filter(index -> columns.get(index).name().equalsIgnoreCase(column))
         .findFirst();
+  }
+
+  /** The positions of columns that the table is known to have. */
+  public List<Integer> indexesOf(List<String> names) {
+    return names.stream().map(column -> indexOf(column).orElseThrow()).toList();
   }
 
   public RowOrder order() {
@@ -125,17 +157,53 @@ public record TableSchema(
 
   public TableSchema withId(long newId) {
     return new TableSchema(
-        newId, version, database, name, columns, shardKey, sortKey, indexes, options, comment);
+        newId,
+        version,
+        database,
+        name,
+        columns,
+        shardKey,
+        sortKey,
+        indexes,
+        options,
+        comment,
+        constraints);
   }
 
   public TableSchema withDatabase(String other) {
     return new TableSchema(
-        id, version, other, name, columns, shardKey, sortKey, indexes, options, comment);
+        id,
+        version,
+        other,
+        name,
+        columns,
+        shardKey,
+        sortKey,
+        indexes,
+        options,
+        comment,
+        constraints);
   }
 
   public TableSchema withOptions(TableOptions changed) {
     return new TableSchema(
-        id, version, database, name, columns, shardKey, sortKey, indexes, changed, comment);
+        id,
+        version,
+        database,
+        name,
+        columns,
+        shardKey,
+        sortKey,
+        indexes,
+        changed,
+        comment,
+        constraints);
+  }
+
+  public TableSchema withConstraints(Constraints changed) {
+    return new TableSchema(
+        id, version, database, name, columns, shardKey, sortKey, indexes, options, comment,
+        changed);
   }
 
   /** The next version of the table. */
@@ -150,6 +218,7 @@ public record TableSchema(
         sortKey,
         List.copyOf(changed),
         options,
-        comment);
+        comment,
+        constraints);
   }
 }

@@ -134,6 +134,7 @@ public final class TableColumns {
     SqlType type = schema.type();
     return switch (schema.defaultValue()) {
       case ColumnDefault.Constant(Value value) -> value;
+      case ColumnDefault.OfRow _ -> throw SqlException.notSupported("expressions as defaults");
       case ColumnDefault.CurrentTimestamp _ -> {
         boolean isInstant = type.kind() == TypeKind.TIMESTAMP;
         long now = isInstant ? statementMicros : Temporals.fromUtc(statementMicros, zone);

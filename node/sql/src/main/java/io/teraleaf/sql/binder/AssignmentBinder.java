@@ -57,6 +57,7 @@ final class AssignmentBinder {
           Relation.inLocalTime(context, new Expression.Literal(value, column.type()));
       case ColumnDefault.CurrentTimestamp _ ->
           context.call("now", List.of(Literals.of(column.type().scale())));
+      case ColumnDefault.OfRow _ -> throw SqlException.notSupported("expressions as defaults");
       case ColumnDefault.None _ when column.nullable() -> Literals.NULL;
       case ColumnDefault.None _ when column.autoIncrement() -> Literals.of(0);
       case ColumnDefault.None _ when column.type().kind() == TypeKind.ENUM -> Literals.of(1);

@@ -6,6 +6,7 @@ import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.StoredExpression;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -64,6 +65,7 @@ public final class SchemaText {
     if (!table.sortKey().equals(ascending(primary))) {
       lines.add("SORT KEY " + keyParts(table, table.sortKey()));
     }
+    lines.addAll(ConstraintText.definitions(table));
     return "CREATE %s%s%sTABLE %s (\n  %s\n)%s DEFAULT CHARSET=utf8mb4 COLLATE=%s%s%s"
         .formatted(
             options.rowstore() ? "ROWSTORE " : "",
@@ -121,6 +123,7 @@ public final class SchemaText {
         : type.collation() == Collation.UTF8MB4_BIN && !type.isJson()) {
       text.append(collationClause(type.collation()));
     }
+    text.append(ConstraintText.generation(column));
     if (column.sparse() && !options.sparse()) {
       text.append(" SPARSE");
     }
@@ -137,10 +140,14 @@ public final class SchemaText {
               column.nullable() && type.kind() != TypeKind.TEXT && !column.autoIncrement()
                   ? " DEFAULT NULL"
                   : "";
-          case ColumnDefault.CurrentTimestamp _ -> " DEFAULT " + currentTimestamp(type);
+          case ColumnDefault.CurrentTimestamp _ ->
+              " DEFAULT " + ConstraintText.currentTimestamp(type);
+          case ColumnDefault.Computed(StoredExpression value) -> " DEFAULT (" + value.text() + ")";
+          case ColumnDefault.Generated _ -> "";
           case ColumnDefault.Constant(Value value) ->
               " DEFAULT " + Literals.quote(local(value, type), type);
         });
+    text.append(ConstraintText.onUpdate(column));
     if (!column.comment().isEmpty()) {
       text.append(" COMMENT ").append(SqlText.quoteString(column.comment()));
     }
@@ -170,37 +177,25 @@ public final class SchemaText {
       case "Null" -> Value.of(column.nullable() ? "YES" : "NO");
       case "Key" -> Value.of(keyRole);
       case "Default" -> defaultCell(column);
-      case "Extra" -> Value.of(extra(column));
+      case "Extra" -> Value.of(ConstraintText.extra(column));
       case "Privileges" -> Value.of("select,insert,update,references");
       case "Comment" -> Value.of(column.comment());
       default -> throw new AssertionError(heading);
     };
   }
 
-  private static String extra(ColumnSchema column) {
-    if (column.autoIncrement()) {
-      return "auto_increment";
-    }
-    return column.defaultValue() instanceof ColumnDefault.CurrentTimestamp
-        ? "DEFAULT_GENERATED"
-        : "";
-  }
-
   private Value defaultCell(ColumnSchema column) {
     SqlType type = column.type();
     return switch (column.defaultValue()) {
-      case ColumnDefault.None _ -> Value.NULL;
-      case ColumnDefault.CurrentTimestamp _ -> Value.of(currentTimestamp(type));
+      case ColumnDefault.None _, ColumnDefault.Generated _ -> Value.NULL;
+      case ColumnDefault.Computed(StoredExpression value) -> Value.of(value.text());
+      case ColumnDefault.CurrentTimestamp _ -> Value.of(ConstraintText.currentTimestamp(type));
       case ColumnDefault.Constant(Value value) ->
           Value.of(
               type.hasBinaryText()
                   ? Literals.quote(value, type)
                   : ValueText.of(type, local(value, type)));
     };
-  }
-
-  private static String currentTimestamp(SqlType type) {
-    return "CURRENT_TIMESTAMP" + (type.scale() == 0 ? "" : "(" + type.scale() + ")");
   }
 
   private Value local(Value value, SqlType type) {

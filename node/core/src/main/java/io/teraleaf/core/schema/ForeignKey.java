@@ -1,0 +1,87 @@
+package io.teraleaf.core.schema;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Columns whose values, unless one is NULL, are a key of a row of the parent table. All is named
+ * rather than numbered, since the parent need not exist while {@code foreign_key_checks} is off.
+ *
+ * @param parent a table of the same database, which may be the child itself
+ * @param validating whether ALTER TABLE is still testing the rows that were there before
+ */
+public record ForeignKey(
+    String name,
+    List<String> columns,
+    String parent,
+    List<String> parentColumns,
+    Action onDelete,
+    Action onUpdate,
+    boolean validating) {
+  /** What becomes of the children of a key that goes. Stored by position. */
+  public enum Action {
+    /** The default, which acts as RESTRICT. */
+    NO_ACTION,
+    RESTRICT,
+    CASCADE,
+    SET_NULL;
+
+    public String sql() {
+      return name().replace('_', ' ');
+    }
+
+    public boolean changesChildren() {
+      return this == CASCADE || this == SET_NULL;
+    }
+  }
+
+  public ForeignKey withName(String other) {
+    return new ForeignKey(other, columns, parent, parentColumns, onDelete, onUpdate, validating);
+  }
+
+  public ForeignKey withColumns(List<String> others) {
+    return new ForeignKey(name, others, parent, parentColumns, onDelete, onUpdate, validating);
+  }
+
+  public ForeignKey withParent(String table, List<String> itsColumns) {
+    return new ForeignKey(name, columns, table, itsColumns, onDelete, onUpdate, validating);
+  }
+
+  public ForeignKey withValidating(boolean still) {
+    return new ForeignKey(name, columns, parent, parentColumns, onDelete, onUpdate, still);
+  }
+
+  /** The unique key of the parent that has just the referenced columns, in their order. */
+  public Optional<IndexSchema> keyOf(TableSchema parentTable) {
+    return parentTable.indexes().stream()
+        .filter(index -> index.isUnique() && index.columns().size() == parentColumns.size())
+        .filter(index -> beginsWith(parentTable, index, parentColumns))
+        .min(Comparator.comparing(IndexSchema::kind));
+  }
+
+  /** The shortest index of the child that finds the rows with a value of this key. */
+  public Optional<IndexSchema> indexOf(TableSchema child) {
+    return child.indexes().stream()
+        .filter(index -> index.state() == IndexSchema.State.READY && isServedBy(child, index))
+        .min(Comparator.comparing(index -> index.columns().size()));
+  }
+
+  public boolean isServedBy(TableSchema child, IndexSchema index) {
+    return index.condition() == null
+        && (!index.hash() || index.columns().size() == columns.size())
+        && beginsWith(child, index, columns);
+  }
+
+  private static boolean beginsWith(TableSchema table, IndexSchema index, List<String> names) {
+    return index.columns().size() >= names.size()
+        && IntStream.range(0, names.size())
+            .allMatch(part ->
+                table
+                    .columns()
+                    .get(index.columns().get(part))
+                    .name()
+                    .equalsIgnoreCase(names.get(part)));
+  }
+}
