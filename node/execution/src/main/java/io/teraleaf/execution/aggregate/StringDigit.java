@@ -32,7 +32,7 @@ final class StringDigit implements KeyDigit {
   private static final long[] MASKS =
       IntStream.range(0, WORDS * (MAX_LENGTH + 1))
           .map(index ->
-              Math.clamp(index / WORDS - (long) (index % WORDS * Long.BYTES), 0, Long.BYTES))
+              Math.clamp(index / WORDS - (long) (index % WORDS) * Long.BYTES, 0, Long.BYTES))
           .mapToLong(bytes -> bytes == 0 ? 0 : -1L >>> -(bytes * Byte.SIZE))
           .toArray();
 
