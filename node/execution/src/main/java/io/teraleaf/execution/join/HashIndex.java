@@ -107,7 +107,8 @@ final class HashIndex extends KeyIndex {
 
   private int home(long code) {
     long spread = code * SPREAD;
-    return (int) (((spread ^ (spread >>> 29)) * SPREAD >>> 32) * slots.length >>> 32);
+    long mixed = (spread ^ (spread >>> 29)) * SPREAD;
+    return (int) (((mixed >>> 32) * slots.length) >>> 32);
   }
 
   private int rowOf(long entry) {
