@@ -39,7 +39,7 @@ final class CodeSpace {
     this.keys = keys;
     this.thread = thread;
     known = thread.groups();
-    groupOfSlot = new int[(int) slotCount(books) * stripes];
+    groupOfSlot = new int[(int) (slotCount(books) * stripes)];
     Arrays.fill(groupOfSlot, UNKNOWN);
     rowCounts = new int[1 << PackedInts.widthOf(groupOfSlot.length - 1L)];
     usedSlots = new int[groupOfSlot.length];

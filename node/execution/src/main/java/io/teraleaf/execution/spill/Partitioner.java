@@ -71,7 +71,8 @@ public final class Partitioner {
     long multiplier = Hashes.mix(level + 1L) | 1;
     int[] partitions = new int[hashes.length];
     for (int row = 0; row < partitions.length; row++) {
-      int partition = (int) ((hashes[row] * multiplier >>> 32) * rowCounts.length >>> 32);
+      long spread = (hashes[row] * multiplier) >>> Integer.SIZE;
+      int partition = (int) ((spread * rowCounts.length) >>> Integer.SIZE);
       partitions[row] = partition;
       rowCounts[partition]++;
     }
