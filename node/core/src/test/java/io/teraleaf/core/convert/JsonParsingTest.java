@@ -1,10 +1,12 @@
-package io.teraleaf.core.json;
+package io.teraleaf.core.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.convert.JsonParsing;
+import io.teraleaf.core.json.Json;
+import io.teraleaf.core.json.JsonOrder;
+import io.teraleaf.core.json.JsonPath;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Seeded documents, against a model of lists and maps. */
-class JsonTest {
+class JsonParsingTest {
   private static final List<String> STRINGS =
       List.of("", "a", "b", "ab", "é", "\"", "\\", ", ", "]}", "\n", "\u0001", "🍃");
 
