@@ -184,12 +184,15 @@ final class Selects {
         dice.percent(30)
             ? choices.part(() -> groups(sorts, rows), () -> new Groups("", rows, null))
             : new Groups("", rows, null);
-    Scope output = groups.scope().withWindows(dice.percent(18) && rows.rows() < MAX_WINDOW_ROWS);
+    // MySQL may compute an expression of a rolled-up key and an aggregate from the wrong row.
+    boolean rollsUp = groups.sql().contains("ROLLUP");
+    boolean suitsWindows = rows.rows() < MAX_WINDOW_ROWS && !rollsUp;
+    Scope output = groups.scope().withWindows(dice.percent(18) && suitsWindows);
     boolean distinct = hideTies(sorts) && dice.percent(12);
     String sql =
         "SELECT "
             + (distinct ? choices.perhaps(100, () -> "DISTINCT ") : "")
-            + items(sorts, output, groups.firstItem())
+            + items(sorts, output, groups.firstItem(), rollsUp ? 0 : 2)
             + clauses
             + groups.sql();
     if (mayLimit) {
@@ -254,14 +257,14 @@ final class Selects {
   }
 
   private String items(List<Sort> sorts, Scope scope) {
-    return items(sorts, scope, null);
+    return items(sorts, scope, null, 2);
   }
 
-  private String items(List<Sort> sorts, Scope scope, String first) {
+  private String items(List<Sort> sorts, Scope scope, String first, int depth) {
     List<String> names = Sort.columnNames(sorts);
     StringJoiner items = new StringJoiner(", ");
     for (int i = 0; i < sorts.size(); i++) {
-      String item = i == 0 && first != null ? first : terms.term(sorts.get(i), scope, 2);
+      String item = i == 0 && first != null ? first : terms.term(sorts.get(i), scope, depth);
       items.add(item + " AS " + names.get(i));
     }
     return items.toString();

@@ -5,6 +5,7 @@ import io.teraleaf.e2e.queries.Scope.Column;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Random expressions of a wanted sort, from {@code queries.grammar}. There {@code $} stands for one
@@ -12,6 +13,8 @@ import java.util.List;
  */
 final class Terms {
   static final Grammar GRAMMAR = new Grammar("queries.grammar");
+
+  private static final Pattern TYPED_KEY = Pattern.compile("\\{COLUMN (\\w+)}");
 
   private final Choices choices;
   private final Dice dice;
@@ -115,7 +118,7 @@ final class Terms {
   }
 
   private String expand(String rule, Sort sort, Scope scope, int depth) {
-    List<String> forms = GRAMMAR.forms(rule);
+    List<String> forms = GRAMMAR.forms(rule).stream().filter(form -> hasKeys(form, scope)).toList();
     String form = rule.endsWith("_LITERAL") ? choices.literal(forms) : dice.of(forms);
     // An aggregate of outer columns alone would belong to the outer query.
     Scope visible = rule.endsWith("_AGGREGATE") ? scope.uncorrelated() : scope;
@@ -123,6 +126,14 @@ final class Terms {
         form.replace("$", sort.name()),
         dice,
         symbol -> symbol(symbol, sort, symbol.startsWith("OUTER") ? scope : visible, depth));
+  }
+
+  /** MySQL forgets the order of a window, and with it the frame, if its key is a constant. */
+  private static boolean hasKeys(String form, Scope scope) {
+    return TYPED_KEY
+        .matcher(form)
+        .results()
+        .noneMatch(key -> of(Sort.valueOf(key.group(1)), scope.columns()).isEmpty());
   }
 
   private String symbol(String symbol, Sort sort, Scope scope, int depth) {

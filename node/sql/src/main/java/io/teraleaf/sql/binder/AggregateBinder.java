@@ -214,9 +214,9 @@ final class AggregateBinder {
                 members.type(),
                 new AggregateCall.Options(
                     List.of(Literals.of(", "), Literals.of(Long.MAX_VALUE)), List.of())));
-    return Coercions.cast(
-        context.call("concat", List.of(Literals.of(opening), joined, Literals.of(closing))),
-        SqlType.JSON);
+    Expression text =
+        context.call("concat", List.of(Literals.of(opening), joined, Literals.of(closing)));
+    return context.call("$json_joined", List.of(text));
   }
 
   private Expression percentile(ExpressionNode.Aggregation call) {

@@ -52,6 +52,7 @@ public final class JsonBuilding {
         })
         .as(JsonBuilding::object);
     table.define("$json_members").takes(ANY).returns(JsonScalars.TEXT).as(JsonBuilding::members);
+    table.define("$json_joined").takes(ANY).returns(SqlType.JSON).as(JsonBuilding::joined);
     table
         .define("json_quote")
         .about("s", "The text of the JSON string that holds `s`")
@@ -87,6 +88,25 @@ public final class JsonBuilding {
         in,
         (row, out) -> {
           out.writeRaw(documents.data(), documents.starts()[row] + 1, documents.length(row) - 2);
+          return true;
+        });
+  }
+
+  /** The document of such members, joined and in brackets. Parsing it would round its decimals. */
+  private static BytesVector joined(Arguments in) {
+    return JsonArguments.build(
+        in,
+        (row, out) -> {
+          Json joined = Json.of(in.strings(0), row);
+          if (joined.isArray()) {
+            joined.writeTo(out);
+            return true;
+          }
+          JsonContainer object = JsonContainer.object(out);
+          for (Json.Children members = joined.children(); members.next(); ) {
+            object.add(members.key(), members.value());
+          }
+          object.finish();
           return true;
         });
   }
