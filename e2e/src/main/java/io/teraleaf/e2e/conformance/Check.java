@@ -12,6 +12,8 @@ sealed interface Check {
   record Command(int line, String sql, boolean mustFail) implements Check {}
 
   /**
+   * A query and the values that it must give.
+   *
    * @param types a letter for each column, which says how its values are written
    * @param label queries with the same label must give the same values; empty if it has none
    * @param expected the values or their hash; null if only the label says what they are

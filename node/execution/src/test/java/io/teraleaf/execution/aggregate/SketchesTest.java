@@ -42,7 +42,7 @@ class SketchesTest {
     PercentileSketch merged = new PercentileSketch(500);
     for (int part = 0; part < PARTS; part++) {
       PercentileSketch own = new PercentileSketch(500);
-      for (long row = part * count / PARTS; row < (part + 1) * count / PARTS; row++) {
+      for (long row = (long) part * count / PARTS; row < (part + 1L) * count / PARTS; row++) {
         own.add((double) (row * stride % count));
       }
       ByteWriter state = new ByteWriter();
