@@ -45,7 +45,6 @@ import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -314,7 +313,7 @@ final class ExpressionBinder {
         new ExpressionBinder(
             context, scope, aggregates == null ? names : aggregates.namesInArguments());
     // Its operands decide which query it belongs to, and must not be bound again by this one.
-    Map<ExpressionNode, Expression> bound = new IdentityHashMap<>();
+    IdentityHashMap<ExpressionNode, Expression> bound = new IdentityHashMap<>();
     Function<ExpressionNode, Expression> once = node -> bound.computeIfAbsent(node, inside::bind);
     List<Expression> arguments = new ArrayList<>(each(call.arguments(), once));
     call.order().forEach(ordering -> arguments.add(once.apply(ordering.key())));

@@ -17,7 +17,6 @@ import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -47,7 +46,7 @@ final class Windows {
   private final BindingContext context;
   private final NamedWindows named;
   private final Function<String, ExpressionBinder> binderOfClause;
-  private final Map<WindowNode, Window> bound = new IdentityHashMap<>();
+  private final IdentityHashMap<WindowNode, Window> bound = new IdentityHashMap<>();
   private final List<Use> uses = new ArrayList<>();
   private @Nullable Function<ExpressionNode.Over, SqlException> refusal;
 
