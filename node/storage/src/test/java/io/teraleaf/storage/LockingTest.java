@@ -30,8 +30,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LockingTest {
   private static final long SEED_ROWS = 40;
 
+  static LongStream seeds() {
+    Long seed = Long.getLong("seed");
+    return seed != null ? LongStream.of(seed) : LongStream.range(0, Long.getLong("seeds", 16));
+  }
+
   @ParameterizedTest(name = "-Dseed={0}")
-  @MethodSource("io.teraleaf.storage.CrashTest#seeds")
+  @MethodSource("seeds")
   void everyCallEndsAsTheModelSays(long seed) {
     new LockingSimulation(seed).run(600);
   }

@@ -9,7 +9,6 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +49,8 @@ final class Reruns implements AutoCloseable {
 
   /** One profile, or none if there has been no run. */
   List<OperatorProfile> profiles() {
-    return Stream.ofNullable(total).toList();
+    OperatorProfile sum = total;
+    return sum == null ? List.of() : List.of(sum);
   }
 
   /** Ends the present run. */

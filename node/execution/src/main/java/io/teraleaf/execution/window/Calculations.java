@@ -61,21 +61,24 @@ final class Calculations {
     Edge end = edge(call.frame(), call.frame().end(), call.endOperands(), true);
     return switch (call.function()) {
       case AggregateCall.Kind kind -> aggregate(kind, call, start, end);
-      case WindowFunction function ->
-          switch (function) {
-            case ROW_NUMBER -> Rankings::rowNumber;
-            case RANK -> Rankings::rank;
-            case DENSE_RANK -> Rankings.denseRank();
-            case PERCENT_RANK -> Rankings::percentRank;
-            case CUME_DIST -> Rankings::cumulativeDistribution;
-            case NTILE -> Rankings.tiles(count(function, call, 0, 1));
-            case LAG -> picked(call, PickedValues.atDistance(-count(function, call, 1, 0)));
-            case LEAD -> picked(call, PickedValues.atDistance(count(function, call, 1, 0)));
-            case FIRST_VALUE -> picked(call, PickedValues.inFrame(start, end, 0));
-            case LAST_VALUE -> picked(call, PickedValues.inFrame(start, end, -1));
-            case NTH_VALUE ->
-                picked(call, PickedValues.inFrame(start, end, count(function, call, 1, 1) - 1));
-          };
+      case WindowFunction function -> ofFunction(function, call, start, end);
+    };
+  }
+
+  private Calculation ofFunction(WindowFunction function, WindowCall call, Edge start, Edge end) {
+    return switch (function) {
+      case ROW_NUMBER -> Rankings::rowNumber;
+      case RANK -> Rankings::rank;
+      case DENSE_RANK -> Rankings.denseRank();
+      case PERCENT_RANK -> Rankings::percentRank;
+      case CUME_DIST -> Rankings::cumulativeDistribution;
+      case NTILE -> Rankings.tiles(count(function, call, 0, 1));
+      case LAG -> picked(call, PickedValues.atDistance(-count(function, call, 1, 0)));
+      case LEAD -> picked(call, PickedValues.atDistance(count(function, call, 1, 0)));
+      case FIRST_VALUE -> picked(call, PickedValues.inFrame(start, end, 0));
+      case LAST_VALUE -> picked(call, PickedValues.inFrame(start, end, -1));
+      case NTH_VALUE ->
+          picked(call, PickedValues.inFrame(start, end, count(function, call, 1, 1) - 1));
     };
   }
 
