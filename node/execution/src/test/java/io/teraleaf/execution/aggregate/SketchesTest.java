@@ -1,5 +1,4 @@
 package io.teraleaf.execution.aggregate;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
