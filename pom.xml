@@ -26,6 +26,7 @@
     <module>node/execution</module>
     <module>node/cluster</module>
     <module>node/mysql</module>
+    <module>client</module>
     <module>node/server</module>
     <module>crds</module>
     <module>operator</module>
@@ -92,6 +93,11 @@
       <dependency>
         <groupId>io.teraleaf</groupId>
         <artifactId>teraleaf-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.teraleaf</groupId>
+        <artifactId>teraleaf-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

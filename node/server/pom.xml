@@ -32,6 +32,10 @@
       <artifactId>teraleaf-mysql</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.teraleaf</groupId>
+      <artifactId>teraleaf-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-vertx-http</artifactId>
     </dependency>
@@ -60,11 +64,6 @@
     <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -34,7 +34,8 @@ class ArchitectureTest {
     "execution, core kernels storage sql execution",
     "cluster, core storage sql execution cluster",
     "mysql, core mysql",
-    "server, core storage sql execution cluster mysql server"
+    "client, client",
+    "server, core storage sql execution cluster mysql client server"
   })
   void modulesDependOneWay(String module, String allowed) {
     String[] allowedPackages =

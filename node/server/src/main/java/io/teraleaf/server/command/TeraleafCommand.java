@@ -1,5 +1,7 @@
 package io.teraleaf.server.command;
 
+import io.teraleaf.client.ClientCommands;
+import io.teraleaf.client.connection.Refusal;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.server.config.NodeConfig;
@@ -37,6 +39,7 @@ final class TeraleafCommand {
     CommandLine cluster = new CommandLine(new ClusterCommand(environment));
     CommandLine top =
         new CommandLine(new TeraleafCommand()).addSubcommand(start).addSubcommand(cluster);
+    ClientCommands.all(environment).forEach(top::addSubcommand);
     Stream.of(top, start, cluster)
         .forEach(command -> command.getCommandSpec().version("Teraleaf " + Release.VERSION));
     return top.setExpandAtFiles(false)
@@ -72,6 +75,7 @@ final class TeraleafCommand {
   /** Anything but a refusal is a bug, and keeps its stack trace. */
   private static int reportRefusal(Exception failure, CommandLine command) throws Exception {
     if (!(failure instanceof StartRefused
+        || failure instanceof Refusal
         || failure instanceof SqlException
         || failure instanceof UncheckedIOException)) {
       throw failure;
