@@ -1,5 +1,6 @@
 package io.teraleaf.server.information;
 
+import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -29,17 +30,16 @@ final class ColumnListing {
 
   static SystemTable of(Supplier<Stream<TableSchema>> tables, ZoneId zone) {
     ListedTable<Column> listing =
-        new ListedTable<Column>(
-                "COLUMNS", () -> tables.get().flatMap(table -> columnsOf(table, zone)))
+        new ListedTable<Column>("COLUMNS", tables, table -> columnsOf(table, zone))
             .name("TABLE_CATALOG", _ -> ListedTable.CATALOG)
             .name("TABLE_SCHEMA", column -> column.table.database())
             .name("TABLE_NAME", column -> column.table.name())
             .word("COLUMN_NAME", column -> column.described("Field"))
-            .number("ORDINAL_POSITION", column -> column.position + 1)
+            .ordinal("ORDINAL_POSITION", column -> column.position + 1)
             .text("COLUMN_DEFAULT", column -> column.described("Default"))
             .word("IS_NULLABLE", column -> column.described("Null"));
-    return TypeColumns.add(listing, Column::type)
-        .word("COLUMN_TYPE", column -> column.described("Type"))
+    return TypeColumns.add(listing, Column::type, SqlType.BIGINT_UNSIGNED, SqlType.BIGINT_UNSIGNED)
+        .text("COLUMN_TYPE", column -> column.described("Type"))
         .word("COLUMN_KEY", column -> column.described("Key"))
         .word("EXTRA", column -> column.described("Extra"))
         .word(
@@ -49,8 +49,14 @@ final class ColumnListing {
                     ? "select"
                     : column.described("Privileges"))
         .text("COLUMN_COMMENT", column -> column.described("Comment"))
-        .text("GENERATION_EXPRESSION", _ -> "")
-        .unknown("SRS_ID", SqlType.BIGINT);
+        .document(
+            "GENERATION_EXPRESSION",
+            column ->
+                column.table.columns().get(column.position).defaultValue()
+                        instanceof ColumnDefault.Generated generated
+                    ? generated.expression().text()
+                    : "")
+        .unknown("SRS_ID", ListedTable.INT_UNSIGNED);
   }
 
   private static Stream<Column> columnsOf(TableSchema table, ZoneId zone) {

@@ -6,11 +6,15 @@ import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.server.process.ProcessEntry;
 import io.teraleaf.server.process.ProcessList;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.text.CharacterSets;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,7 +31,7 @@ public final class InformationSchema {
     this.sequences = sequences;
   }
 
-  /** In name order. TIMESTAMP values are shown in {@code zone}. */
+  /** In any order. TIMESTAMP values are shown in {@code zone}. */
   public List<SystemTable> tables(ZoneId zone) {
     StorageListings storage = new StorageListings(aggregator, sequences, zone);
     Supplier<Stream<TableSchema>> all = () -> allTables(zone);
@@ -35,31 +39,40 @@ public final class InformationSchema {
     ObjectListings objects = new ObjectListings(aggregator);
     NodeListings nodes = new NodeListings(surveys);
     PartitionListings partitions = new PartitionListings(surveys);
-    return List.of(
-        nodes.aggregators(),
-        storage.columnarSegments(),
-        ColumnListing.of(all, zone),
-        partitions.partitions(),
-        partitions.redundancy(),
-        CoverageListing.table(aggregator),
-        KeyListings.keyColumnUsage(all),
-        nodes.leaves(),
-        processList(),
-        KeyListings.referentialConstraints(),
+    ConstraintListings constraints = new ConstraintListings(aggregator, all);
+    List<SystemTable> tables = new ArrayList<>(ServerListings.all());
+    tables.addAll(EmptyListings.all());
+    Collections.addAll(
+        tables,
         schemata(),
-        KeyListings.statistics(all),
-        nodes.stopChecks(),
         storage.tables(all),
-        KeyListings.tableConstraints(all),
-        storage.tableStatistics(),
+        storage.partitions(all),
+        ColumnListing.of(all, zone),
+        IndexListing.of(all),
+        constraints.tableConstraints(),
+        constraints.keyColumnUsage(),
+        constraints.referentialConstraints(),
+        constraints.checkConstraints(),
         objects.views(),
         objects.routines(zone),
-        objects.parameters());
+        objects.parameters(),
+        processList(),
+        nodes.aggregators(),
+        nodes.leaves(),
+        nodes.stopChecks(),
+        partitions.partitions(),
+        partitions.redundancy(),
+        storage.tableStatistics(),
+        storage.columnarSegments(),
+        CoverageListing.table(aggregator));
+    return tables;
   }
 
   private Stream<TableSchema> allTables(ZoneId zone) {
     return Stream.of(
-            tables(zone).stream().map(SystemTable::schema),
+            tables(zone).stream()
+                .map(SystemTable::schema)
+                .sorted(Comparator.comparing(TableSchema::name)),
             aggregator.catalog().databases().values().stream()
                 .flatMap(database -> database.sharedTables().stream()),
             new ObjectListings(aggregator).allViews().map(ViewSchema::asTable))
@@ -87,12 +100,12 @@ public final class InformationSchema {
 
   private SystemTable processList() {
     return new ListedTable<ProcessEntry>("PROCESSLIST", () -> processes.entries().stream())
-        .number("ID", ProcessEntry::id)
+        .size("ID", ProcessEntry::id)
         .word("USER", ProcessEntry::user)
         .word("HOST", ProcessEntry::host)
         .name("DB", ProcessEntry::database)
         .word("COMMAND", ProcessEntry::command)
-        .number("TIME", ProcessEntry::seconds)
+        .number("TIME", SqlType.INT, ProcessEntry::seconds)
         .word("STATE", ProcessEntry::state)
         .text("INFO", ProcessEntry::info);
   }

@@ -4,6 +4,7 @@ import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
@@ -11,6 +12,7 @@ import io.teraleaf.sql.session.SystemTable;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** A system table that is a list of some things, with a column for each of their properties. */
 final class ListedTable<T> implements SystemTable {
   static final String CATALOG = "def";
+  static final String ENGINE = "InnoDB";
+  static final SqlType INT_UNSIGNED = SqlType.integer(TypeKind.INT, true);
+  static final SqlType DATETIME = SqlType.datetime(0);
 
   /** So many characters always fit a TEXT. */
   private static final int MAX_TEXT_CHARACTERS = 16_383;
@@ -37,13 +42,25 @@ final class ListedTable<T> implements SystemTable {
       SqlType.string(TypeKind.TEXT, SqlType.TEXT_BYTES, Collation.DEFAULT);
 
   private final String name;
-  private final Supplier<Stream<T>> things;
+  private final Function<Predicate<TableSchema>, Stream<T>> things;
   private final List<ColumnSchema> columns = new ArrayList<>();
   private final List<Function<T, Value>> cells = new ArrayList<>();
 
   ListedTable(String name, Supplier<Stream<T>> things) {
     this.name = name;
-    this.things = things;
+    this.things = _ -> things.get();
+  }
+
+  /** Of the parts of tables. Its TABLE_SCHEMA and TABLE_NAME, if it has them, name their table. */
+  ListedTable(
+      String name, Supplier<Stream<TableSchema>> tables, Function<TableSchema, Stream<T>> parts) {
+    this.name = name;
+    things = wanted -> tables.get().filter(wanted).flatMap(parts);
+  }
+
+  /** Of things that do not exist here, which tools look for all the same. */
+  static ListedTable<Void> empty(String name) {
+    return new ListedTable<>(name, Stream::empty);
   }
 
   ListedTable<T> name(String column, Function<T, @Nullable String> cell) {
@@ -83,12 +100,29 @@ final class ListedTable<T> implements SystemTable {
   }
 
   ListedTable<T> number(String column, Function<T, @Nullable Number> cell) {
+    return number(column, SqlType.BIGINT, cell);
+  }
+
+  ListedTable<T> ordinal(String column, Function<T, @Nullable Number> cell) {
+    return number(column, INT_UNSIGNED, cell);
+  }
+
+  ListedTable<T> size(String column, Function<T, @Nullable Number> cell) {
+    return number(column, SqlType.BIGINT_UNSIGNED, cell);
+  }
+
+  ListedTable<T> number(String column, SqlType type, Function<T, @Nullable Number> cell) {
     return column(
         column,
-        SqlType.BIGINT,
+        type,
         thing -> {
           Number number = cell.apply(thing);
-          return number == null ? Value.NULL : Value.of(number.longValue());
+          if (number == null) {
+            return Value.NULL;
+          }
+          return type.layout() == Layout.WIDE
+              ? Value.of(BigInteger.valueOf(number.longValue()))
+              : Value.of(number.longValue());
         });
   }
 
@@ -108,7 +142,7 @@ final class ListedTable<T> implements SystemTable {
   ListedTable<T> time(String column, ZoneId zone, ToLongFunction<T> cell) {
     return column(
         column,
-        SqlType.datetime(0),
+        DATETIME,
         thing -> Value.of(Temporals.truncate(Temporals.fromUtc(cell.applyAsLong(thing), zone), 0)));
   }
 
@@ -119,6 +153,16 @@ final class ListedTable<T> implements SystemTable {
 
   ListedTable<T> unknownWord(String column) {
     return unknown(column, WORD);
+  }
+
+  /** Several such columns, with white space between their names. */
+  ListedTable<T> unknownWords(String names) {
+    return unknowns(WORD, names);
+  }
+
+  ListedTable<T> unknowns(SqlType type, String names) {
+    Arrays.stream(names.strip().split("\\s+")).forEach(column -> unknown(column, type));
+    return this;
   }
 
   private ListedTable<T> column(String column, SqlType type, Function<T, Value> cell) {
@@ -142,8 +186,32 @@ final class ListedTable<T> implements SystemTable {
 
   @Override
   public List<List<Value>> rows() {
+    return rows(_ -> true);
+  }
+
+  @Override
+  public SystemTable about(@Nullable String database, @Nullable String table) {
+    TableSchema schema = schema();
+    boolean anyDatabase = database == null || schema.indexOf("TABLE_SCHEMA").isEmpty();
+    boolean anyTable = table == null || schema.indexOf("TABLE_NAME").isEmpty();
+    return new SystemTable() {
+      @Override
+      public TableSchema schema() {
+        return schema;
+      }
+
+      @Override
+      public List<List<Value>> rows() {
+        return ListedTable.this.rows(each ->
+            (anyDatabase || each.database().equals(database))
+                && (anyTable || each.name().equals(table)));
+      }
+    };
+  }
+
+  private List<List<Value>> rows(Predicate<TableSchema> wanted) {
     return things
-        .get()
+        .apply(wanted)
         .map(thing -> cells.stream().map(cell -> cell.apply(thing)).toList())
         .toList();
   }

@@ -50,9 +50,9 @@ final class ObjectListings {
         .word("DATA_TYPE", _ -> "")
         .unknown("CHARACTER_MAXIMUM_LENGTH", SqlType.BIGINT)
         .unknown("CHARACTER_OCTET_LENGTH", SqlType.BIGINT)
-        .unknown("NUMERIC_PRECISION", SqlType.BIGINT)
-        .unknown("NUMERIC_SCALE", SqlType.BIGINT)
-        .unknown("DATETIME_PRECISION", SqlType.BIGINT)
+        .unknown("NUMERIC_PRECISION", ListedTable.INT_UNSIGNED)
+        .unknown("NUMERIC_SCALE", ListedTable.INT_UNSIGNED)
+        .unknown("DATETIME_PRECISION", ListedTable.INT_UNSIGNED)
         .unknownWord("CHARACTER_SET_NAME")
         .unknownWord("COLLATION_NAME")
         .unknownWord("DTD_IDENTIFIER")
@@ -87,10 +87,11 @@ final class ObjectListings {
             .name("SPECIFIC_CATALOG", _ -> ListedTable.CATALOG)
             .name("SPECIFIC_SCHEMA", each -> each.procedure.database())
             .word("SPECIFIC_NAME", each -> each.procedure.name())
-            .number("ORDINAL_POSITION", each -> each.index + 1)
+            .size("ORDINAL_POSITION", each -> each.index + 1)
             .word("PARAMETER_MODE", each -> each.declared().mode().name())
             .word("PARAMETER_NAME", each -> each.declared().name());
-    return TypeColumns.add(table, each -> each.declared().type())
+    return TypeColumns.add(
+            table, each -> each.declared().type(), ListedTable.INT_UNSIGNED, SqlType.BIGINT)
         .text("DTD_IDENTIFIER", each -> each.declared().type().toString())
         .word("ROUTINE_TYPE", _ -> "PROCEDURE");
   }

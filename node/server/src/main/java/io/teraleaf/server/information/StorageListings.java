@@ -31,13 +31,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The system tables for which the leaves are asked about sizes. */
 final class StorageListings {
-  private static final SqlType DATETIME = SqlType.datetime(0);
+
   private static final int TABLE_VERSION = 10;
 
   /** A table with its shares; without any if it is a view or a leaf cannot tell. */
   private record Sized(TableSchema table, List<Share> shares) {
     boolean isView() {
       return table.id() == 0;
+    }
+
+    boolean isUsersView() {
+      return isView() && !SystemTable.isDatabase(table.database());
     }
 
     String type() {
@@ -85,32 +89,64 @@ final class StorageListings {
   }
 
   SystemTable tables(Supplier<Stream<TableSchema>> tables) {
-    return new ListedTable<Sized>("TABLES", () -> tables.get().map(this::sized))
-        .name("TABLE_CATALOG", _ -> ListedTable.CATALOG)
-        .name("TABLE_SCHEMA", sized -> sized.table.database())
-        .name("TABLE_NAME", sized -> sized.table.name())
-        .word("TABLE_TYPE", Sized::type)
-        .word("ENGINE", sized -> sized.isView() ? null : "Teraleaf")
-        .number("VERSION", _ -> TABLE_VERSION)
-        .word(
-            "ROW_FORMAT",
-            sized ->
-                sized.isView() ? null : sized.table.options().rowstore() ? "Dynamic" : "Compressed")
-        .number("TABLE_ROWS", Sized::rows)
-        .number("AVG_ROW_LENGTH", Sized::averageRowBytes)
-        .number("DATA_LENGTH", sized -> sized.sum(Share::dataBytes))
-        .unknown("MAX_DATA_LENGTH", SqlType.BIGINT)
-        .number("INDEX_LENGTH", sized -> sized.sum(Share::indexBytes))
-        .unknown("DATA_FREE", SqlType.BIGINT)
+    ListedTable<Sized> listing =
+        named("TABLES", tables)
+            .word("TABLE_TYPE", Sized::type)
+            .word("ENGINE", sized -> sized.isView() ? null : ListedTable.ENGINE)
+            .number("VERSION", SqlType.INT, sized -> sized.isUsersView() ? null : TABLE_VERSION)
+            .word(
+                "ROW_FORMAT",
+                sized ->
+                    sized.isView()
+                        ? null
+                        : sized.table.options().rowstore() ? "Dynamic" : "Compressed");
+    return withSizes(listing)
         .unsigned("AUTO_INCREMENT", sized -> nextAutoIncrement(sized.table))
-        .unknown("CREATE_TIME", DATETIME)
-        .unknown("UPDATE_TIME", DATETIME)
-        .unknown("CHECK_TIME", DATETIME)
+        .unknowns(ListedTable.DATETIME, "CREATE_TIME UPDATE_TIME CHECK_TIME")
         .word("TABLE_COLLATION", sized -> sized.isView() ? null : Collation.DEFAULT.sqlName())
         .unknown("CHECKSUM", SqlType.BIGINT)
-        .word("CREATE_OPTIONS", sized -> createOptions(sized.table.options()))
-        .text("TABLE_COMMENT", sized -> sized.table.comment())
+        .word(
+            "CREATE_OPTIONS",
+            sized -> sized.isUsersView() ? null : createOptions(sized.table.options()))
+        .text("TABLE_COMMENT", sized -> sized.isUsersView() ? "VIEW" : sized.table.comment())
         .word("STORAGE_TYPE", sized -> sized.isView() ? null : storageType(sized.table));
+  }
+
+  /**
+   * Those of {@code PARTITION BY}, which no table has. MySQL gives such a table one nameless row.
+   */
+  SystemTable partitions(Supplier<Stream<TableSchema>> tables) {
+    ListedTable<Sized> listing =
+        named("PARTITIONS", tables)
+            .unknownWords("PARTITION_NAME SUBPARTITION_NAME")
+            .unknowns(
+                ListedTable.INT_UNSIGNED,
+                "PARTITION_ORDINAL_POSITION SUBPARTITION_ORDINAL_POSITION")
+            .unknownWords("PARTITION_METHOD SUBPARTITION_METHOD")
+            .unknownWords("PARTITION_EXPRESSION SUBPARTITION_EXPRESSION PARTITION_DESCRIPTION");
+    return withSizes(listing)
+        .unknowns(ListedTable.DATETIME, "CREATE_TIME UPDATE_TIME CHECK_TIME")
+        .unknown("CHECKSUM", SqlType.BIGINT)
+        .text("PARTITION_COMMENT", _ -> "")
+        .word("NODEGROUP", _ -> "")
+        .unknownWord("TABLESPACE_NAME");
+  }
+
+  private ListedTable<Sized> named(String name, Supplier<Stream<TableSchema>> tables) {
+    return new ListedTable<Sized>(name, tables, table -> Stream.of(sized(table)))
+        .name("TABLE_CATALOG", _ -> ListedTable.CATALOG)
+        .name("TABLE_SCHEMA", sized -> sized.table.database())
+        .name("TABLE_NAME", sized -> sized.table.name());
+  }
+
+  private static ListedTable<Sized> withSizes(ListedTable<Sized> listing) {
+    return listing
+        .size("TABLE_ROWS", Sized::rows)
+        .size("AVG_ROW_LENGTH", Sized::averageRowBytes)
+        .size("DATA_LENGTH", sized -> sized.sum(Share::dataBytes))
+        .unknown("MAX_DATA_LENGTH", SqlType.BIGINT_UNSIGNED)
+        .size("INDEX_LENGTH", sized -> sized.sum(Share::indexBytes))
+        .unknown("DATA_FREE", SqlType.BIGINT_UNSIGNED);
   }
 
   /** Tools list tables through {@code TABLES}, so it has to work while a leaf is away. */

@@ -15,16 +15,18 @@ final class TypeColumns {
 
   private TypeColumns() {}
 
-  static <T> ListedTable<T> add(ListedTable<T> table, Function<T, SqlType> typeOf) {
+  static <T> ListedTable<T> add(
+      ListedTable<T> table, Function<T, SqlType> typeOf, SqlType precisionType, SqlType scaleType) {
     return table
         .word("DATA_TYPE", thing -> typeOf.apply(thing).toString().replaceFirst("(?s)[( ].*", ""))
         .number("CHARACTER_MAXIMUM_LENGTH", thing -> length(typeOf.apply(thing)))
         .number("CHARACTER_OCTET_LENGTH", thing -> octetLength(typeOf.apply(thing)))
-        .number("NUMERIC_PRECISION", thing -> precision(typeOf.apply(thing)))
+        .number("NUMERIC_PRECISION", precisionType, thing -> precision(typeOf.apply(thing)))
         .number(
             "NUMERIC_SCALE",
+            scaleType,
             thing -> hasScale(typeOf.apply(thing)) ? typeOf.apply(thing).scale() : null)
-        .number("DATETIME_PRECISION", thing -> timeScale(typeOf.apply(thing)))
+        .ordinal("DATETIME_PRECISION", thing -> timeScale(typeOf.apply(thing)))
         .word("CHARACTER_SET_NAME", thing -> characterSet(collation(typeOf.apply(thing))))
         .word("COLLATION_NAME", thing -> collation(typeOf.apply(thing)));
   }

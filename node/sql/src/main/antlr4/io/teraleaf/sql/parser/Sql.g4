@@ -249,6 +249,10 @@ showSubject
   | 'CREATE' databaseWord ifNotExists? identifier                         # showCreateDatabase
   | scope? ('VARIABLES' | status='STATUS') showFilter?                    # showVariables
   | ('WARNINGS' | errors='ERRORS') limit?                                 # showWarnings
+  | ('TABLE' 'STATUS' | 'FULL'? kind='TRIGGERS' | kind='EVENTS')
+    (fromWord identifier)? showFilter?                                    # showOfDatabase
+  | (characterSetWord | 'COLLATION') showFilter?                          # showCharacterSets
+  | ('STORAGE'? kind='ENGINES' | kind='PLUGINS')                          # showOfServer
   | 'PROFILE' json='JSON'?                                                # showProfile
   | nodes=('LEAVES' | 'AGGREGATORS') showFilter?                          # showNodes
   | 'PARTITIONS' ('ON' identifier)? showFilter?                           # showPartitions
@@ -368,6 +372,7 @@ nonReserved
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
   | 'BUILD' | 'DEFERRED' | 'EXTENDED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
   | 'MEMBER' | 'RETURNING' | 'SOUNDS'
+  | 'COLLATION' | 'ENGINES' | 'EVENTS' | 'PLUGINS' | 'STORAGE' | 'TRIGGERS'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | objectWord | programWord

@@ -18,8 +18,8 @@ public sealed interface Listing {
 
   record ProcedureDefinition(TableNode procedure) implements Listing {}
 
-  /** The procedures, or the stored functions, of which there are none. */
-  record Routines(boolean functions) implements Listing {}
+  /** Without a database, a listing that needs one is of the current one. */
+  record OfSystemTable(SystemListing kind, @Nullable String database) implements Listing {}
 
   record DatabaseDefinition(String database, boolean ifNotExists) implements Listing {}
 

@@ -253,16 +253,6 @@ final class BindingContext {
     return table(new TableNode(writableDatabaseName(table.database()), table.name()));
   }
 
-  /** Gives all columns of a table. */
-  Plan rowsOf(TableSchema table) {
-    List<SqlType> types = table.types();
-    if (!SystemTable.isDatabase(table.database())) {
-      return new Plan.Scan(table, IntStream.range(0, types.size()).boxed().toList(), List.of());
-    }
-    serveOnce();
-    return constantRows(types, systemTable(table.name()).rows());
-  }
-
   static Plan constantRows(List<SqlType> types, List<List<Value>> rows) {
     return new Plan.Values(
         types,

@@ -9,6 +9,7 @@ import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.session.SystemTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -85,7 +86,11 @@ final class FromBinder {
         TableSchema table = context.table(stored.table());
         Name name = declare(table.database(), stored.alias());
         checkHints(table, stored.alias(), stored.hintedIndexes());
-        Relation relation = Relation.ofTable(context, table, stored.alias(), outer);
+        Relation relation =
+            SystemTable.isDatabase(table.database())
+                ? Relation.ofTable(
+                    context, table, SystemRows.of(context, query, stored), stored.alias(), outer)
+                : Relation.ofTable(context, table, stored.alias(), outer);
         yield lockPolicy(name).map(relation::locking).orElse(relation);
       }
       case QueryNode.DerivedTable derived -> {

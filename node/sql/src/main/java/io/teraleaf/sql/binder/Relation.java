@@ -13,6 +13,7 @@ import io.teraleaf.sql.text.Literals;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,16 @@ record Relation(Plan plan, Scope scope, List<Plan.Locked> locked) {
 
   static Relation ofTable(
       BindingContext context, TableSchema table, String alias, @Nullable OuterQuery outer) {
+    List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+    return ofTable(context, table, new Plan.Scan(table, all, List.of()), alias, outer);
+  }
+
+  static Relation ofTable(
+      BindingContext context,
+      TableSchema table,
+      Plan rows,
+      String alias,
+      @Nullable OuterQuery outer) {
     List<Scope.Field> fields = new ArrayList<>();
     for (ColumnSchema column : table.columns()) {
       ResultColumn.Origin origin =
@@ -56,7 +67,7 @@ record Relation(Plan plan, Scope scope, List<Plan.Locked> locked) {
               new ResultColumn(column.name(), column.type(), column.nullable(), origin),
               value));
     }
-    return new Relation(context.rowsOf(table), new Scope(List.copyOf(fields), outer));
+    return new Relation(rows, new Scope(List.copyOf(fields), outer));
   }
 
   static Expression inLocalTime(BindingContext context, Expression column) {

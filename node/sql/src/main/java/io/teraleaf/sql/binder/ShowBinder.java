@@ -16,6 +16,7 @@ import io.teraleaf.sql.ast.ExpressionNode.Operation;
 import io.teraleaf.sql.ast.Listing;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.ast.SystemListing;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.describe.ObjectText;
 import io.teraleaf.sql.describe.SchemaText;
@@ -38,22 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a SHOW as a query over the rows that it lists. */
 final class ShowBinder {
-  /** Those of SHOW PROCEDURE STATUS, each with its column of {@code ROUTINES}. */
-  private static final List<Map.Entry<String, String>> ROUTINE_HEADINGS =
-      List.of(
-          Map.entry("Db", "ROUTINE_SCHEMA"),
-          Map.entry("Name", "ROUTINE_NAME"),
-          Map.entry("Type", "ROUTINE_TYPE"),
-          Map.entry("Language", "EXTERNAL_LANGUAGE"),
-          Map.entry("Definer", "DEFINER"),
-          Map.entry("Modified", "LAST_ALTERED"),
-          Map.entry("Created", "CREATED"),
-          Map.entry("Security_type", "SECURITY_TYPE"),
-          Map.entry("Comment", "ROUTINE_COMMENT"),
-          Map.entry("character_set_client", "CHARACTER_SET_CLIENT"),
-          Map.entry("collation_connection", "COLLATION_CONNECTION"),
-          Map.entry("Database Collation", "DATABASE_COLLATION"));
-
   private record Listed(List<ResultColumn> columns, List<List<Value>> rows) {
     static Listed of(TextTable table) {
       return new Listed(
@@ -95,7 +80,9 @@ final class ShowBinder {
             ? show.where()
             : like(
                 show.listing(),
-                listed.columns().get(show.listing() instanceof Listing.Routines ? 1 : 0).name(),
+                show.listing() instanceof Listing.OfSystemTable system
+                    ? system.kind().matchedHeading()
+                    : listed.columns().getFirst().name(),
                 show.like());
     QueryNode query =
         new QueryNode(
@@ -119,7 +106,11 @@ final class ShowBinder {
 
   private static ExpressionNode like(Listing listing, String heading, String pattern) {
     ExpressionNode name = new ColumnName(null, null, heading);
-    boolean exactCase = listing instanceof Listing.Databases || listing instanceof Listing.Tables;
+    boolean exactCase =
+        listing instanceof Listing.Databases
+            || listing instanceof Listing.Tables
+            || (listing instanceof Listing.OfSystemTable system
+                && system.kind() == SystemListing.TABLE_STATUS);
     return new Operation(
         "like",
         List.of(
@@ -162,7 +153,7 @@ final class ShowBinder {
       case Listing.Partitions(String database) -> partitions(database);
       case Listing.ProcedureDefinition(TableNode name) ->
           procedureDefinition(ProcedureBinder.find(context, name));
-      case Listing.Routines(boolean functions) -> routines(functions);
+      case Listing.OfSystemTable(SystemListing kind, String database) -> projection(kind, database);
       case Listing.ViewDefinition(TableNode name) -> viewDefinition(name);
       case Listing.TableDefinition(TableNode name) when context.views().find(name).isPresent() ->
           viewDefinition(name);
@@ -226,21 +217,24 @@ final class ShowBinder {
                 context.database(procedure.database()).collation().sqlName())));
   }
 
-  private Listed routines(boolean functions) {
-    SystemTable table = context.systemTable("ROUTINES");
+  private Listed projection(SystemListing kind, @Nullable String givenDatabase) {
+    String databaseColumn = kind.databaseColumn();
+    String database = databaseColumn == null ? null : context.database(givenDatabase).name();
+    SystemTable table = context.systemTable(kind.table()).about(database, null);
+    TableSchema schema = table.schema();
     List<ResultColumn> columns = new ArrayList<>();
     List<Integer> sources = new ArrayList<>();
-    for (Map.Entry<String, String> heading : ROUTINE_HEADINGS) {
-      sources.add(table.schema().indexOf(heading.getValue()).orElseThrow());
-      columns.add(
-          ResultColumn.of(
-              heading.getKey(), table.schema().columns().get(sources.getLast()).type()));
+    for (SystemListing.Heading heading : kind.headings()) {
+      sources.add(schema.indexOf(heading.source()).orElseThrow());
+      columns.add(ResultColumn.of(heading.name(), schema.columns().get(sources.getLast()).type()));
     }
-    return new Listed(
-        columns,
-        functions
-            ? List.of()
-            : table.rows().stream().map(row -> sources.stream().map(row::get).toList()).toList());
+    Stream<List<Value>> rows =
+        kind == SystemListing.FUNCTIONS ? Stream.empty() : table.rows().stream();
+    if (databaseColumn != null && database != null) {
+      int position = schema.indexOf(databaseColumn).orElseThrow();
+      rows = rows.filter(row -> row.get(position).equals(Value.of(database)));
+    }
+    return new Listed(columns, rows.map(row -> sources.stream().map(row::get).toList()).toList());
   }
 
   private Listed partitions(@Nullable String database) {

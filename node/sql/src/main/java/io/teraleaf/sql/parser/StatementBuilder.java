@@ -15,6 +15,7 @@ import io.teraleaf.sql.ast.StatementNode.ProfileNode;
 import io.teraleaf.sql.ast.StatementNode.SelectNode;
 import io.teraleaf.sql.ast.StatementNode.ShowNode;
 import io.teraleaf.sql.ast.StatementNode.TruncateNode;
+import io.teraleaf.sql.ast.SystemListing;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.parser.SqlParser.AlterTableContext;
 import io.teraleaf.sql.parser.SqlParser.BeginContext;
@@ -222,7 +223,31 @@ final class StatementBuilder {
       case SqlParser.ShowCreateProcedureContext show ->
           listing(new Listing.ProcedureDefinition(Source.table(show.tableName())), null);
       case SqlParser.ShowRoutinesContext show ->
-          listing(new Listing.Routines(show.functions != null), show.showFilter());
+          listing(
+              new Listing.OfSystemTable(
+                  show.functions == null ? SystemListing.PROCEDURES : SystemListing.FUNCTIONS,
+                  null),
+              show.showFilter());
+      case SqlParser.ShowOfDatabaseContext show ->
+          listing(
+              new Listing.OfSystemTable(
+                  show.kind == null
+                      ? SystemListing.TABLE_STATUS
+                      : SystemListing.valueOf(Source.upperCase(show.kind)),
+                  Source.optionalName(show.identifier())),
+              show.showFilter());
+      case SqlParser.ShowCharacterSetsContext show ->
+          listing(
+              new Listing.OfSystemTable(
+                  show.characterSetWord() == null
+                      ? SystemListing.COLLATIONS
+                      : SystemListing.CHARACTER_SETS,
+                  null),
+              show.showFilter());
+      case SqlParser.ShowOfServerContext show ->
+          listing(
+              new Listing.OfSystemTable(SystemListing.valueOf(Source.upperCase(show.kind)), null),
+              null);
       case ShowCreateDatabaseContext show ->
           listing(
               new Listing.DatabaseDefinition(

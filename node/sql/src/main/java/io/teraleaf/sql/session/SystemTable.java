@@ -22,4 +22,15 @@ public interface SystemTable {
 
   /** The rows as they are now, each value of its column's type. */
   List<List<Value>> rows();
+
+  /**
+   * The same table, which is free to leave out the rows about other databases and tables. Tools ask
+   * about each table in turn, so to list them all each time would take quadratic time.
+   *
+   * @param database the only {@code TABLE_SCHEMA} that is wanted, if there is one
+   * @param table the only {@code TABLE_NAME} that is wanted, if there is one
+   */
+  default SystemTable about(@Nullable String database, @Nullable String table) {
+    return this;
+  }
 }
