@@ -1,5 +1,6 @@
 package io.teraleaf.mysql;
 
+import io.teraleaf.core.access.Password;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
@@ -19,7 +20,6 @@ import io.teraleaf.mysql.handler.Client;
 import io.teraleaf.mysql.handler.ColumnKeys;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Exchange;
-import io.teraleaf.mysql.handler.Password;
 import io.teraleaf.mysql.handler.PreparedHandler;
 import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.handler.SessionStatus;
@@ -57,8 +57,17 @@ final class FakeBackend implements Backend {
   volatile Timeouts timeouts = Timeouts.DEFAULT;
 
   @Override
-  public Optional<Password> passwordOf(String user) {
-    return Optional.ofNullable(Map.of("root", PASSWORD, "guest", "").get(user)).map(Password::new);
+  public Optional<ClientTls> tls() {
+    return Optional.empty();
+  }
+
+  @Override
+  public long authenticate(Attempt attempt) {
+    String password = Map.of("root", PASSWORD, "guest", "").get(attempt.user());
+    if (password == null || !attempt.proves().test(Password.of(password))) {
+      throw attempt.denied();
+    }
+    return 0;
   }
 
   @Override

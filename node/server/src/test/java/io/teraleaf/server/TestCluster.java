@@ -35,6 +35,8 @@ public final class TestCluster implements AutoCloseable {
   private final BackupSettings backups;
   private final SequencedMap<String, Node> nodes = new LinkedHashMap<>();
 
+  private Optional<ClientTlsFiles> clientTls = Optional.empty();
+
   /** With no leaves, one node has both roles. */
   public TestCluster(Path folder, int leafCount, StorageOptions storage) {
     this(folder, leafCount, storage, BackupSettings.NONE);
@@ -82,8 +84,14 @@ public final class TestCluster implements AutoCloseable {
 
   private static Connection connect(Node aggregator, String scheme, String suffix)
       throws SQLException {
+    return connect(aggregator, scheme, suffix, "root", ROOT_PASSWORD);
+  }
+
+  public static Connection connect(
+      Node aggregator, String scheme, String suffix, String user, String password)
+      throws SQLException {
     String url = "jdbc:%s://127.0.0.1:%d/%s".formatted(scheme, aggregator.mysqlPort(), suffix);
-    return DriverManager.getConnection(url, "root", ROOT_PASSWORD);
+    return DriverManager.getConnection(url, user, password);
   }
 
   /** Stops every node and starts it again on its folder. Connections do not survive this. */
@@ -96,6 +104,11 @@ public final class TestCluster implements AutoCloseable {
   public void restartLeaf(int leaf) {
     stop("leaf-" + leaf);
     start("leaf-" + leaf, Role.LEAF);
+  }
+
+  /** For the nodes that start from now on. */
+  public void useClientTls(ClientTlsFiles files) {
+    clientTls = Optional.of(files);
   }
 
   /** Hands nothing over. */
@@ -126,6 +139,7 @@ public final class TestCluster implements AutoCloseable {
             role,
             InetAddress.ofLiteral("127.0.0.1"),
             Ports.ANY_FREE,
+            clientTls,
             ClusterOptions.joining(join, host),
             backups,
             SECRETS,

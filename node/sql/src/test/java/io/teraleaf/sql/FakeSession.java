@@ -1,7 +1,6 @@
 package io.teraleaf.sql;
 
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
@@ -154,8 +153,18 @@ public final class FakeSession implements SessionView {
   }
 
   @Override
-  public Account account() {
-    return new Account("root", "%");
+  public Users users() {
+    return Users.NONE;
+  }
+
+  @Override
+  public User loggedIn() {
+    return User.ROOT;
+  }
+
+  @Override
+  public User user() {
+    return User.ROOT;
   }
 
   @Override

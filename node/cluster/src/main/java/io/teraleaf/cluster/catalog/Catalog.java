@@ -2,6 +2,7 @@ package io.teraleaf.cluster.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.core.access.Users;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.StoredObjects;
@@ -34,7 +35,8 @@ public record Catalog(
     SortedMap<String, Database> databases,
     List<UUID> removed,
     Map<Long, Claim> claims,
-    Map<UUID, Long> marks) {
+    Map<UUID, Long> marks,
+    Users users) {
   /** How many terms, and how many removed nodes, are remembered. */
   static final int MAX_REMEMBERED = 1024;
 
@@ -56,7 +58,8 @@ public record Catalog(
         new TreeMap<>(),
         List.of(),
         Map.of(),
-        Map.of());
+        Map.of(),
+        Users.NONE);
   }
 
   public Revision revision() {
@@ -92,7 +95,7 @@ public record Catalog(
     }
     SortedMap<String, Database> shown = new TreeMap<>(databases);
     shown.values().removeIf(database -> claims.containsKey(database.id()));
-    return new Catalog(clusterId, history, nextId, nodes, shown, removed, claims, marks);
+    return new Catalog(clusterId, history, nextId, nodes, shown, removed, claims, marks, users);
   }
 
   public Optional<NodeEntry> node(UUID id) {
@@ -213,7 +216,8 @@ public record Catalog(
       revisions.removeFirst();
     }
     revisions.add(new Revision(term, version()));
-    return new Catalog(clusterId, revisions, nextId, nodes, databases, removed, claims, marks);
+    return new Catalog(
+        clusterId, revisions, nextId, nodes, databases, removed, claims, marks, users);
   }
 
   public void requireNoDatabase(String name) {

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.catalog;
 
+import io.teraleaf.core.access.Users;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.StoredObjects;
@@ -41,6 +42,8 @@ public sealed interface CatalogChange {
   record Place(Map<PartitionId, Placement> placements) implements CatalogChange {}
 
   record DropDatabase(String name) implements CatalogChange {}
+
+  record SetUsers(Users users) implements CatalogChange {}
 
   /** The catalog gives the table and its indexes their ids. */
   record CreateTable(TableSchema table) implements CatalogChange {}

@@ -4,6 +4,7 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.ObjectCodec;
 import io.teraleaf.core.codec.SchemaCodec;
+import io.teraleaf.core.codec.UserCodec;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.FileFormat;
 import io.teraleaf.core.schema.TableSchema;
@@ -37,6 +38,7 @@ public final class CatalogCodec {
     out.writeList(catalog.removed(), Ids::write);
     Maps.write(out, catalog.claims(), ByteWriter::writeLongCount, (_, claim) -> claim.write(out));
     Maps.write(out, catalog.marks(), Ids::write, ByteWriter::writeLong);
+    UserCodec.write(out, catalog.users());
   }
 
   public static Catalog read(ByteReader in) {
@@ -48,7 +50,8 @@ public final class CatalogCodec {
         byName(in.readList(CatalogCodec::readDatabase), Database::name),
         in.readList(Ids::read),
         Maps.read(in, ByteReader::readLongCount, Claim::read),
-        Maps.read(in, Ids::read, ByteReader::readLong));
+        Maps.read(in, Ids::read, ByteReader::readLong),
+        UserCodec.read(in));
   }
 
   private static void writeDatabase(ByteWriter out, Database database) {

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.catalog;
 
+import io.teraleaf.core.access.Users;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.StoredObjects;
@@ -27,6 +28,7 @@ final class CatalogDraft {
   private final List<UUID> removed;
   private final Map<Long, Claim> claims;
   private final Map<UUID, Long> marks;
+  private Users users;
   private long nextId;
 
   CatalogDraft(Catalog base) {
@@ -36,6 +38,7 @@ final class CatalogDraft {
     removed = new ArrayList<>(base.removed());
     claims = new TreeMap<>(base.claims());
     marks = new TreeMap<>(base.marks());
+    users = base.users();
     nextId = base.nextId();
   }
 
@@ -50,7 +53,8 @@ final class CatalogDraft {
     }
     List<Revision> history = new ArrayList<>(base.history());
     history.set(history.size() - 1, new Revision(base.revision().term(), base.version() + 1));
-    return new Catalog(base.clusterId(), history, nextId, nodes, databases, removed, claims, marks);
+    return new Catalog(
+        base.clusterId(), history, nextId, nodes, databases, removed, claims, marks, users);
   }
 
   private void make(CatalogChange change) {
@@ -63,6 +67,7 @@ final class CatalogDraft {
       case CatalogChange.ForgetNode(UUID id) -> forget(id);
       case CatalogChange.SetClaim set -> claims.compute(set.id(), (_, _) -> set.claim());
       case CatalogChange.Mark(UUID aggregator, long mark) -> marks.put(aggregator, mark);
+      case CatalogChange.SetUsers(Users changed) -> users = changed;
       case CatalogChange.CreateDatabase create -> createDatabase(create);
       case CatalogChange.SetRedundancy(String name, Redundancy redundancy) ->
           databases.put(name, base.requireDatabase(name).withRedundancy(redundancy));

@@ -44,9 +44,7 @@ final class Authorities implements X509TrustManager {
     check(chain);
   }
 
-  /** Every node both dials and accepts, so its certificate must be good for both. */
-  void check(X509Certificate[] chain) throws CertificateException {
-    Instant now = clock.instant();
+  static void checkDates(X509Certificate[] chain, Instant now) throws CertificateException {
     for (X509Certificate certificate : chain) {
       Instant start = certificate.getNotBefore().toInstant();
       Instant end = certificate.getNotAfter().toInstant();
@@ -55,6 +53,11 @@ final class Authorities implements X509TrustManager {
             now.isAfter(end) ? "expired at " + end : "is not valid before " + start);
       }
     }
+  }
+
+  /** Every node both dials and accepts, so its certificate must be good for both. */
+  void check(X509Certificate[] chain) throws CertificateException {
+    checkDates(chain, clock.instant());
     try {
       // As TLS 1.3 names no key exchange.
       paths.checkServerTrusted(chain, "UNKNOWN");

@@ -16,26 +16,33 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A node's TLS certificate, its key and whom it trusts. New connections use the latest good set.
+ * A node's TLS certificate, its key and any authorities that it trusts. New connections use the
+ * latest good set.
  */
 public final class Certificates {
   private static final System.Logger LOG = System.getLogger(Certificates.class.getName());
 
   /**
-   * The three files.
+   * The files.
    *
    * @param chain the node's certificate, and then any intermediate ones
+   * @param authorities null if peers show no certificates
    */
-  public record Sources(Pem chain, Pem key, Pem authorities) {}
+  public record Sources(Pem chain, Pem key, @Nullable Pem authorities) {}
 
   private record Loaded(
-      Sources sources, X509Certificate[] chain, Authorities authorities, SSLContext context) {}
+      Sources sources,
+      X509Certificate[] chain,
+      @Nullable Authorities authorities,
+      SSLContext context) {}
 
   private final Supplier<Sources> read;
   private final InstantSource clock;
@@ -45,7 +52,7 @@ public final class Certificates {
   /**
    * Loads the first set.
    *
-   * @throws SqlException naming the file, unless the three make a set that is valid now
+   * @throws SqlException naming the file, unless they make a set that is valid now
    */
   public Certificates(Supplier<Sources> read, InstantSource clock) {
     this.read = read;
@@ -91,7 +98,15 @@ public final class Certificates {
 
   /** What has gone wrong with the node's own certificate since it was loaded. */
   Optional<String> ownFault() {
-    return faultOf(current.chain(), current.authorities());
+    return faultOf(current.chain(), current.authorities(), clock);
+  }
+
+  /** For a client, which shows no certificate. */
+  public SSLEngine newServerEngine() {
+    SSLEngine engine = current.context().createSSLEngine();
+    engine.setUseClientMode(false);
+    engine.setEnabledProtocols(new String[] {"TLSv1.3", "TLSv1.2"});
+    return engine;
   }
 
   /** It names no peer, so no session is resumed and each connection shows a certificate. */
@@ -110,8 +125,10 @@ public final class Certificates {
       if (!match(key, chain[0].getPublicKey())) {
         throw sources.key().fault("is not the key of " + sources.chain());
       }
-      Authorities authorities = new Authorities(sources.authorities().certificates(), clock);
-      Optional<String> fault = faultOf(chain, authorities);
+      Pem bundle = sources.authorities();
+      Authorities authorities =
+          bundle == null ? null : new Authorities(bundle.certificates(), clock);
+      Optional<String> fault = faultOf(chain, authorities, clock);
       if (fault.isPresent()) {
         throw sources.chain().fault(fault.get());
       }
@@ -122,16 +139,22 @@ public final class Certificates {
       KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
       keys.init(store, noPassword);
       SSLContext context = SSLContext.getInstance("TLSv1.3");
-      context.init(keys.getKeyManagers(), new TrustManager[] {authorities}, null);
+      context.init(
+          keys.getKeyManagers(), Stream.ofNullable(authorities).toArray(TrustManager[]::new), null);
       return new Loaded(sources, chain, authorities, context);
     } catch (GeneralSecurityException | IOException e) {
       throw sources.chain().fault("cannot be used: " + e.getMessage());
     }
   }
 
-  private static Optional<String> faultOf(X509Certificate[] chain, Authorities authorities) {
+  private static Optional<String> faultOf(
+      X509Certificate[] chain, @Nullable Authorities authorities, InstantSource clock) {
     try {
-      authorities.check(chain);
+      if (authorities == null) {
+        Authorities.checkDates(chain, clock.instant());
+      } else {
+        authorities.check(chain);
+      }
       return Optional.empty();
     } catch (CertificateException e) {
       return Optional.of(String.valueOf(e.getMessage()));

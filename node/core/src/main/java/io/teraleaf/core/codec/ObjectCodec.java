@@ -92,12 +92,12 @@ public final class ObjectCodec {
         in.readLong());
   }
 
-  private static void writeAccount(ByteWriter out, Account account) {
+  static void writeAccount(ByteWriter out, Account account) {
     out.writeString(account.user());
     out.writeString(account.host());
   }
 
-  private static Account readAccount(ByteReader in) {
+  static Account readAccount(ByteReader in) {
     return new Account(in.readString(), in.readString());
   }
 }

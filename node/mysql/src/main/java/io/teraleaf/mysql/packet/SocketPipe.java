@@ -2,8 +2,10 @@ package io.teraleaf.mysql.packet;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.mysql.handler.Timeouts;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -11,6 +13,10 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Blocking reads and writes, each one system call. The socket has no timeout of its own, which
@@ -33,6 +39,7 @@ public final class SocketPipe {
   private final ByteBuffer unread = ByteBuffer.allocate(BUFFER_BYTES).flip();
   private final AtomicBoolean closed = new AtomicBoolean();
   private boolean usedSinceCheck;
+  private @Nullable TlsStream tls;
 
   /** By when the transfer that is under way must end; meaningless between transfers. */
   private volatile long deadlineNanos;
@@ -47,8 +54,39 @@ public final class SocketPipe {
     channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
   }
 
-  public String remoteHost() {
-    return remote.getAddress().getHostAddress();
+  public InetAddress remoteAddress() {
+    return remote.getAddress();
+  }
+
+  /**
+   * Shakes hands. Whatever has arrived and is still unread is taken as TLS, as all that follows.
+   */
+  public void startTls(SSLEngine engine) {
+    TlsStream stream =
+        new TlsStream(
+            engine,
+            new TlsStream.Bytes() {
+              @Override
+              public int read(byte[] target, int from, int length, Duration timeout) {
+                return readSocket(target, from, length, timeout);
+              }
+
+              @Override
+              public void write(byte[] source, int from, int length, Duration timeout) {
+                writeSocket(source, from, length, timeout);
+              }
+            });
+    try {
+      stream.handshake(Timeouts.DEFAULT.read());
+    } catch (SSLException e) {
+      throw fail(ErrorCode.BAD_HANDSHAKE, "Bad handshake: " + e.getMessage());
+    }
+    tls = stream;
+  }
+
+  /** Null without TLS. */
+  public @Nullable SSLSession tlsSession() {
+    return tls == null ? null : tls.session();
   }
 
   public int remotePort() {
@@ -87,6 +125,16 @@ public final class SocketPipe {
 
   /** Reads between one byte and {@code length} bytes. */
   int read(byte[] target, int from, int length, Duration timeout) {
+    try {
+      return tls == null
+          ? readSocket(target, from, length, timeout)
+          : tls.read(target, from, length, timeout);
+    } catch (SSLException _) {
+      throw fail(ErrorCode.NETWORK_READ_FAILED, "Got an error reading communication packets");
+    }
+  }
+
+  private int readSocket(byte[] target, int from, int length, Duration timeout) {
     transferring.lock();
     try {
       if (!unread.hasRemaining()) {
@@ -110,6 +158,18 @@ public final class SocketPipe {
 
   /** Returns once the operating system has taken all the bytes. */
   void write(byte[] source, int from, int length, Duration timeout) {
+    try {
+      if (tls == null) {
+        writeSocket(source, from, length, timeout);
+      } else {
+        tls.write(source, from, length, timeout);
+      }
+    } catch (SSLException _) {
+      throw fail(ErrorCode.NETWORK_WRITE_FAILED, "Got an error writing communication packets");
+    }
+  }
+
+  private void writeSocket(byte[] source, int from, int length, Duration timeout) {
     transferring.lock();
     try {
       for (int done = 0; done < length; ) {

@@ -43,6 +43,7 @@ public final class Connection {
   private volatile boolean busy;
 
   private String user = "";
+  private long accountId;
   private int lastStatementId;
 
   /** Set while a failure would leave the client without a session, or out of step. */
@@ -57,7 +58,7 @@ public final class Connection {
     loginDeadlineNanos = System.nanoTime() + loginTimeout.toNanos();
     input = new PacketInput(pipe, sequence);
     output = new PacketOutput(pipe, sequence);
-    login = new Login(input, output, backend, pipe.remoteHost());
+    login = new Login(input, output, backend, pipe);
   }
 
   /** Sends an error in place of the greeting and disconnects. A new socket has room for it. */
@@ -195,6 +196,7 @@ public final class Connection {
 
   private void startSession(Login.Identity identity, boolean multiStatements) {
     user = identity.user();
+    accountId = identity.accountId();
     Conversation client = replaceSession(multiStatements);
     if (!identity.database().isEmpty()) {
       client.session().useDatabase(identity.database());
@@ -210,7 +212,14 @@ public final class Connection {
     SessionHandler session =
         backend.openSession(
             new Client(
-                id, user, pipe.remoteHost(), pipe.remotePort(), countsFoundRows, pipe::close));
+                id,
+                user,
+                accountId,
+                pipe.remoteAddress().getHostAddress(),
+                pipe.remotePort(),
+                pipe.tlsSession(),
+                countsFoundRows,
+                pipe::close));
     Conversation client = new Conversation(input, output, capabilities, session);
     PreparedStatements prepared =
         new PreparedStatements(client, maxPacketBytes, () -> ++lastStatementId);

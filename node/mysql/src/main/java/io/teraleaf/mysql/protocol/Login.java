@@ -1,18 +1,22 @@
 package io.teraleaf.mysql.protocol;
 
+import io.teraleaf.core.access.Password;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.mysql.handler.Attempt;
 import io.teraleaf.mysql.handler.Backend;
-import io.teraleaf.mysql.handler.Password;
+import io.teraleaf.mysql.handler.ClientTls;
 import io.teraleaf.mysql.handler.ServerVersion;
 import io.teraleaf.mysql.handler.SessionStatus;
 import io.teraleaf.mysql.packet.Fields;
 import io.teraleaf.mysql.packet.PacketInput;
 import io.teraleaf.mysql.packet.PacketOutput;
 import io.teraleaf.mysql.packet.PayloadReader;
+import io.teraleaf.mysql.packet.SocketPipe;
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -38,20 +42,20 @@ final class Login {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   /** A user who has proved their password, and the database that they asked for, or "". */
-  record Identity(String user, String database) {}
+  record Identity(String user, long accountId, String database) {}
 
   private final PacketInput input;
   private final PacketOutput output;
   private final Backend backend;
-  private final String remoteHost;
+  private final SocketPipe pipe;
   private final byte[] challenge = new byte[CHALLENGE_BYTES];
   private Capabilities capabilities = Capabilities.OFFERED;
 
-  Login(PacketInput input, PacketOutput output, Backend backend, String remoteHost) {
+  Login(PacketInput input, PacketOutput output, Backend backend, SocketPipe pipe) {
     this.input = input;
     this.output = output;
     this.backend = backend;
-    this.remoteHost = remoteHost;
+    this.pipe = pipe;
     // Printable, because some drivers pass the challenge through a string.
     for (int i = 0; i < challenge.length; i++) {
       challenge[i] = (byte) RANDOM.nextInt('!', '~' + 1);
@@ -64,15 +68,21 @@ final class Login {
 
   /** Runs the handshake up to, but not including, its final OK. */
   Identity handshake(long connectionId) {
-    greet(connectionId);
+    Optional<ClientTls> tls = backend.tls();
+    greet(connectionId, Capabilities.OFFERED.flags() | (tls.isPresent() ? Capabilities.TLS : 0));
     PayloadReader response = readPacket();
-    Capabilities requested = new Capabilities((int) response.fixed(4));
-    if (!requested.has(Capabilities.PROTOCOL_41)) {
-      throw badHandshake("protocol 4.1 is required");
-    }
-    response.skip(IGNORED_RESPONSE_BYTES);
+    Capabilities requested = readCapabilities(response);
     if (requested.has(Capabilities.TLS) && response.remaining() == 0) {
-      throw SqlException.notSupported("TLS");
+      pipe.startTls(
+          tls.orElseThrow(() -> badHandshake("this server has no TLS certificate"))
+              .engines()
+              .get());
+      response = readPacket();
+      requested = readCapabilities(response);
+    } else if (tls.filter(ClientTls::required).isPresent()) {
+      throw new SqlException(
+          ErrorCode.TLS_REQUIRED,
+          "Connections without TLS are refused, since the server has --require-tls");
     }
     capabilities = requested.offeredPart();
     String user = response.terminated();
@@ -80,8 +90,17 @@ final class Login {
     byte[] proof = response.bytes(longProof ? response.number() : response.fixed(1));
     String database =
         capabilities.has(Capabilities.CONNECT_WITH_DATABASE) ? response.terminated() : "";
-    authenticate(user, response.terminated().equals(SHA2_PLUGIN), proof);
-    return new Identity(user, database);
+    return new Identity(
+        user, authenticate(user, response.terminated().equals(SHA2_PLUGIN), proof), database);
+  }
+
+  private static Capabilities readCapabilities(PayloadReader response) {
+    Capabilities requested = new Capabilities((int) response.fixed(4));
+    if (!requested.has(Capabilities.PROTOCOL_41)) {
+      throw badHandshake("protocol 4.1 is required");
+    }
+    response.skip(IGNORED_RESPONSE_BYTES);
+    return requested;
   }
 
   /** Runs COM_CHANGE_USER up to, but not including, its final OK. */
@@ -90,21 +109,21 @@ final class Login {
     byte[] proof = command.bytes(command.fixed(1));
     String database = command.terminated();
     command.skip(Math.min(2, command.remaining()));
-    authenticate(user, command.terminated().equals(SHA2_PLUGIN), proof);
-    return new Identity(user, database);
+    return new Identity(
+        user, authenticate(user, command.terminated().equals(SHA2_PLUGIN), proof), database);
   }
 
-  private void greet(long connectionId) {
+  private void greet(long connectionId, int offered) {
     ByteWriter out = output.begin();
     out.writeByte(PROTOCOL_VERSION);
     Fields.terminated(out, ServerVersion.TEXT);
     Fields.fixed(out, connectionId, 4);
     out.writeRaw(challenge, 0, CHALLENGE_HEAD_BYTES);
     out.writeByte(0);
-    Fields.fixed(out, Capabilities.OFFERED.flags(), 2);
+    Fields.fixed(out, offered, 2);
     out.writeByte(Collation.DEFAULT.id());
     Fields.fixed(out, Replies.flags(SessionStatus.INITIAL), 2);
-    Fields.fixed(out, Capabilities.OFFERED.flags() >>> 16, 2);
+    Fields.fixed(out, offered >>> 16, 2);
     out.writeByte(CHALLENGE_BYTES + 1);
     out.writeRaw(new byte[10], 0, 10);
     out.writeRaw(challenge, CHALLENGE_HEAD_BYTES, CHALLENGE_BYTES - CHALLENGE_HEAD_BYTES);
@@ -118,7 +137,7 @@ final class Login {
    * A client that opened with another plugin than the greeting's may have sent no proof, so it is
    * asked for one by the plugin that all older clients have.
    */
-  private void authenticate(String user, boolean sha2, byte[] firstProof) {
+  private long authenticate(String user, boolean sha2, byte[] firstProof) {
     boolean switches = !sha2 && capabilities.has(Capabilities.PLUGIN_AUTHENTICATION);
     byte[] proof = switches ? switchToNative() : firstProof;
     // One client library spells the empty password as a single zero.
@@ -130,18 +149,16 @@ final class Login {
                 : sha2
                     ? password.matchesSha2(challenge, proof)
                     : password.matchesNative(challenge, proof);
-    if (backend.passwordOf(user).filter(isProved).isEmpty()) {
-      throw new SqlException(
-          ErrorCode.ACCESS_DENIED,
-          "Access denied for user '%s'@'%s' (using password: %s)"
-              .formatted(user, remoteHost, empty ? "NO" : "YES"));
-    }
+    long accountId =
+        backend.authenticate(
+            new Attempt(user, pipe.remoteAddress(), pipe.tlsSession() != null, !empty, isProved));
     if (sha2 && !empty) {
       ByteWriter out = output.begin();
       out.writeByte(MORE_DATA);
       out.writeByte(FAST_PATH_SUCCEEDED);
       output.end();
     }
+    return accountId;
   }
 
   private byte[] switchToNative() {

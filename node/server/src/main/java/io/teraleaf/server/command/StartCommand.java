@@ -100,6 +100,7 @@ final class StartCommand implements Runnable {
       description = "The share of query memory that rowstores may take (default: 60).")
   int rowstorePercent = NodeConfig.DEFAULT_ROWSTORE_PERCENT;
 
+  @Mixin ClientTlsFlags clientTlsFlags = new ClientTlsFlags();
   @Mixin ClusterFlags clusterFlags = new ClusterFlags();
   @Mixin BackupFlags backupFlags = new BackupFlags();
   @Mixin HelpOptions helpOptions = new HelpOptions();
@@ -121,6 +122,7 @@ final class StartCommand implements Runnable {
             role,
             bindAddress(),
             new Ports(role.isAggregator() ? port : 0, httpPort, nodePort),
+            clientTlsFlags.toFiles(),
             clusterFlags.toOptions(),
             backupFlags.toSettings(environment),
             Secrets.from(environment),

@@ -6,6 +6,7 @@ import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * All that a node is told. One that others can reach without a secret cannot be constructed.
@@ -18,6 +19,7 @@ public record NodeConfig(
     Role role,
     InetAddress bind,
     Ports ports,
+    Optional<ClientTlsFiles> clientTls,
     ClusterOptions cluster,
     BackupSettings backup,
     Secrets secrets,

@@ -22,7 +22,7 @@ public record TlsFiles(Path certificate, Path key, Path authorities) {
         read("--node-tls-ca", authorities));
   }
 
-  private static Pem read(String flag, Path file) {
+  static Pem read(String flag, Path file) {
     String name = "%s '%s'".formatted(flag, file);
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);

@@ -3,6 +3,7 @@ package io.teraleaf.server.information;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.placement.Survey;
 import io.teraleaf.cluster.sequence.Sequences;
+import io.teraleaf.core.access.User;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
@@ -31,10 +32,12 @@ public final class InformationSchema {
     this.sequences = sequences;
   }
 
-  /** In any order. TIMESTAMP values are shown in {@code zone}. */
-  public List<SystemTable> tables(ZoneId zone) {
+  /**
+   * In any order, with the rows that the user may see. TIMESTAMP values are shown in {@code zone}.
+   */
+  public List<SystemTable> tables(ZoneId zone, User user) {
     StorageListings storage = new StorageListings(aggregator, sequences, zone);
-    Supplier<Stream<TableSchema>> all = () -> allTables(zone);
+    Supplier<Stream<TableSchema>> all = () -> allTables(zone, user);
     Supplier<Survey> surveys = () -> new Survey(aggregator.directory().view());
     ObjectListings objects = new ObjectListings(aggregator);
     NodeListings nodes = new NodeListings(surveys);
@@ -42,6 +45,7 @@ public final class InformationSchema {
     ConstraintListings constraints = new ConstraintListings(aggregator, all);
     List<SystemTable> tables = new ArrayList<>(ServerListings.all());
     tables.addAll(EmptyListings.all());
+    tables.addAll(new AccountListings(aggregator.catalog().users(), user).tables());
     Collections.addAll(
         tables,
         schemata(),
@@ -56,7 +60,7 @@ public final class InformationSchema {
         objects.views(),
         objects.routines(zone),
         objects.parameters(),
-        processList(),
+        processList(user),
         nodes.aggregators(),
         nodes.leaves(),
         nodes.stopChecks(),
@@ -65,12 +69,13 @@ public final class InformationSchema {
         storage.tableStatistics(),
         storage.columnarSegments(),
         CoverageListing.table(aggregator));
+    tables.replaceAll(table -> VisibleRows.of(table, user, aggregator.catalog()));
     return tables;
   }
 
-  private Stream<TableSchema> allTables(ZoneId zone) {
+  private Stream<TableSchema> allTables(ZoneId zone, User user) {
     return Stream.of(
-            tables(zone).stream()
+            tables(zone, user).stream()
                 .map(SystemTable::schema)
                 .sorted(Comparator.comparing(TableSchema::name)),
             aggregator.catalog().databases().values().stream()
@@ -98,8 +103,8 @@ public final class InformationSchema {
         .word("DEFAULT_ENCRYPTION", _ -> "NO");
   }
 
-  private SystemTable processList() {
-    return new ListedTable<ProcessEntry>("PROCESSLIST", () -> processes.entries().stream())
+  private SystemTable processList(User user) {
+    return new ListedTable<ProcessEntry>("PROCESSLIST", () -> processes.visibleTo(user).stream())
         .size("ID", ProcessEntry::id)
         .word("USER", ProcessEntry::user)
         .word("HOST", ProcessEntry::host)

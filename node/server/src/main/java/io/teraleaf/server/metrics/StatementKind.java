@@ -1,5 +1,6 @@
 package io.teraleaf.server.metrics;
 
+import io.teraleaf.sql.statement.AccountStatement;
 import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.Locale;
@@ -39,6 +40,7 @@ public enum StatementKind {
           Statement.CreateTable _,
           Statement.DropTables _,
           Statement.DefineObject _,
+          Statement.AboutAccounts(AccountStatement.Change _),
           Statement.CreateIndex _,
           Statement.AlterIndex _,
           Statement.BuildIndex _,

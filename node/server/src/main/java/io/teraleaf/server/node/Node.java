@@ -86,7 +86,7 @@ public final class Node implements AutoCloseable {
             memory.storage(),
             memory.rowstore(),
             Timing.DEFAULT);
-    Optional<NodeTls> tls = config.cluster().tls().map(NodeTls::new);
+    Optional<NodeTls> tls = config.cluster().tls().map(files -> new NodeTls("node", files::read));
     SpillFolder spill =
         new SpillFolder(
             new LocalDisk(),

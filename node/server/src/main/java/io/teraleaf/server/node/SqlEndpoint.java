@@ -13,6 +13,9 @@ import io.teraleaf.execution.compiler.ExpressionEngine;
 import io.teraleaf.execution.function.Functions;
 import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.MySqlListener;
+import io.teraleaf.mysql.handler.ClientTls;
+import io.teraleaf.server.account.Logins;
+import io.teraleaf.server.config.ClientTlsFiles;
 import io.teraleaf.server.config.HostName;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
@@ -33,6 +36,7 @@ import io.teraleaf.sql.Planner;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** The part of an aggregator that serves clients: the listener and the sessions behind it. */
@@ -46,6 +50,8 @@ final class SqlEndpoint implements AutoCloseable {
   private final ClusterMetrics clusterMetrics;
   private final IndexMetrics indexMetrics;
   private final BackupMetrics backupMetrics = new BackupMetrics();
+  private final Logins logins;
+  private final Optional<NodeTls> tls;
   private final MySqlListener listener;
 
   SqlEndpoint(
@@ -56,6 +62,11 @@ final class SqlEndpoint implements AutoCloseable {
       NodeMemory memory,
       CollectorRegistry metrics) {
     this.aggregator = aggregator;
+    logins = new Logins(aggregator, config.secrets().rootPassword());
+    tls = config.clientTls().map(files -> new NodeTls("client", files::read));
+    boolean requiresTls = config.clientTls().filter(ClientTlsFiles::required).isPresent();
+    Optional<ClientTls> offer =
+        tls.map(kept -> new ClientTls(kept.certificates()::newServerEngine, requiresTls));
     prepared =
         new PreparedQuota(SystemVariables.MAX_PREPARED_STATEMENTS, memory.preparedStatements());
     Disk disk = new LocalDisk();
@@ -80,10 +91,15 @@ final class SqlEndpoint implements AutoCloseable {
             prepared,
             InstantSource.system());
     CompletableFuture<SystemVariables> variables = new CompletableFuture<>();
-    listener =
-        MySqlListener.start(
-            ListenerConfig.of(config.host(), config.ports().mysql()),
-            new Sessions(services, variables::join, config.secrets().rootPassword()));
+    try {
+      listener =
+          MySqlListener.start(
+              ListenerConfig.of(config.host(), config.ports().mysql()),
+              new Sessions(services, variables::join, logins, offer));
+    } catch (RuntimeException e) {
+      tls.ifPresent(NodeTls::close);
+      throw e;
+    }
     variables.complete(
         new SystemVariables(
             Release.VERSION,
@@ -101,6 +117,7 @@ final class SqlEndpoint implements AutoCloseable {
     out.counter("connections_accepted_total", listener.acceptedConnections(), "Clients greeted.");
     out.counter(
         "connections_refused_total", listener.refusedConnections(), "Clients over the limit.");
+    out.counter("logins_failed_total", logins.failures(), "Logins with wrong credentials.");
     out.gauge("prepared_statements", prepared.count(), "Prepared statements that clients hold.");
     out.counters(
         "plan_cache_lookups_total",
@@ -108,6 +125,7 @@ final class SqlEndpoint implements AutoCloseable {
         Map.of("hit", planner.cacheHits(), "miss", planner.cacheMisses()),
         "Statements looked up in the plan cache.");
 
+    tls.ifPresent(certificates -> certificates.read(out));
     clusterMetrics.read(out);
     indexMetrics.read(out);
     backupMetrics.read(aggregator.directory().catalog(), out);
@@ -131,6 +149,7 @@ final class SqlEndpoint implements AutoCloseable {
   @Override
   public void close() {
     listener.close();
+    tls.ifPresent(NodeTls::close);
     indexBuilds.close();
   }
 }

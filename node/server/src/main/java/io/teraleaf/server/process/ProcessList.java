@@ -1,5 +1,8 @@
 package io.teraleaf.server.process;
 
+import io.teraleaf.core.access.Need;
+import io.teraleaf.core.access.Privilege;
+import io.teraleaf.core.access.User;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import java.util.Comparator;
@@ -31,11 +34,24 @@ public final class ProcessList {
         .toList();
   }
 
-  public ClientProcess require(long id) {
+  /** Those of a user's own name, or all with the PROCESS privilege. */
+  public List<ProcessEntry> visibleTo(User user) {
+    boolean all = user.has(Need.global(Privilege.PROCESS));
+    return entries().stream()
+        .filter(entry -> all || entry.user().equals(user.account().user()))
+        .toList();
+  }
+
+  /** The process, if this user may stop it. */
+  public ClientProcess toKill(long id, User user) {
     ClientProcess process = byId.get(id);
     if (process == null) {
       throw new SqlException(
           ErrorCode.UNKNOWN_CONNECTION, "Unknown thread id: " + Long.toUnsignedString(id));
+    }
+    if (!user.has(Need.global(Privilege.CONNECTION_ADMIN))
+        && !process.describe().user().equals(user.account().user())) {
+      throw new SqlException(ErrorCode.NOT_CONNECTION_OWNER, "You are not owner of thread " + id);
     }
     return process;
   }

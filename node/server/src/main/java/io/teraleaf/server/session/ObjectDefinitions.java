@@ -3,9 +3,14 @@ package io.teraleaf.server.session;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.core.access.Level;
+import io.teraleaf.core.access.Privilege;
+import io.teraleaf.core.access.User;
+import io.teraleaf.core.access.Users;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.sql.statement.Statement;
@@ -13,17 +18,25 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The statements that change views and procedures. Each first commits the open transaction. */
 final class ObjectDefinitions {
+  /** What its maker is granted on a procedure. */
+  private static final Set<Privilege> MAKERS =
+      EnumSet.of(Privilege.EXECUTE, Privilege.ALTER_ROUTINE);
+
   private final Aggregator aggregator;
+  private final User user;
   private final InstantSource wallClock;
   private final SessionTransaction transaction;
 
-  ObjectDefinitions(Services services, SessionTransaction transaction) {
+  ObjectDefinitions(Services services, User user, SessionTransaction transaction) {
+    this.user = user;
     this.aggregator = services.aggregator();
     this.wallClock = services.wallClock();
     this.transaction = transaction;
@@ -33,6 +46,7 @@ final class ObjectDefinitions {
     transaction.commitBeforeDefinition();
     aggregator.change(catalog -> {
       warnings.clear();
+      noteMissingDefiner(statement, catalog.users(), warnings);
       return switch (statement) {
         case Statement.PutView put -> putView(put, catalog);
         case Statement.DropViews drop -> dropViews(drop, catalog, warnings);
@@ -41,6 +55,33 @@ final class ObjectDefinitions {
         case Statement.DropProcedure drop -> dropProcedure(drop, catalog, warnings);
       };
     });
+  }
+
+  private static void noteMissingDefiner(
+      Statement.DefineObject statement, Users users, Warnings warnings) {
+    Account definer =
+        switch (statement) {
+          case Statement.PutView put -> put.view().definer();
+          case Statement.CreateProcedure create -> create.procedure().definer();
+          default -> null;
+        };
+    if (definer != null && users.find(definer).isEmpty()) {
+      warnings.note(ErrorCode.NO_SUCH_DEFINER, Users.noSuchDefiner(definer));
+    }
+  }
+
+  private CatalogChange grantToMaker(Users users, ProcedureSchema procedure) {
+    Level level = Level.ofProcedure(procedure.database(), procedure.name());
+    return new CatalogChange.SetUsers(
+        users.map(each ->
+            each.id() != user.id() || each.grants().on(level).containsAll(MAKERS)
+                ? each
+                : each.withGrants(each.grants().with(level, MAKERS))));
+  }
+
+  private static CatalogChange revokeFromAll(Users users, Level level) {
+    return new CatalogChange.SetUsers(
+        users.map(each -> each.withGrants(each.grants().without(level, each.grants().at(level)))));
   }
 
   private List<CatalogChange> createProcedure(
@@ -55,7 +96,8 @@ final class ObjectDefinitions {
             warnings)
         : List.of(
             new CatalogChange.SetObjects(
-                procedure.database(), objects.with(procedure.createdAt(nowMicros()))));
+                procedure.database(), objects.with(procedure.createdAt(nowMicros()))),
+            grantToMaker(catalog.users(), procedure));
   }
 
   private List<CatalogChange> alterProcedure(Statement.AlterProcedure alter, Catalog catalog) {
@@ -77,7 +119,8 @@ final class ObjectDefinitions {
         ? nothingToDo(
             ProcedureSchema.missing(drop.database(), drop.name()), drop.ifExists(), warnings)
         : List.of(
-            new CatalogChange.SetObjects(drop.database(), objects.withoutProcedure(drop.name())));
+            new CatalogChange.SetObjects(drop.database(), objects.withoutProcedure(drop.name())),
+            revokeFromAll(catalog.users(), Level.ofProcedure(drop.database(), drop.name())));
   }
 
   private static List<CatalogChange> nothingToDo(

@@ -2,11 +2,16 @@ package io.teraleaf.server.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.core.access.Level;
+import io.teraleaf.core.access.Need;
+import io.teraleaf.core.access.Privilege;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.expression.Bindings;
@@ -75,16 +80,26 @@ final class Procedures {
     }
   }
 
-  /** Does work in the database and the {@code sql_mode} of a procedure. */
+  /** Does work in the database, the {@code sql_mode} and the security of a procedure. */
   private <T> T within(ProcedureSchema procedure, Supplier<T> work) {
     Frame caller = state.frame;
     String database = state.database;
     SqlMode mode = state.sqlMode();
+    Account definer = state.identity.definer;
     try {
+      if (procedure.traits().security() == Security.DEFINER) {
+        state.identity.definer = procedure.definer();
+        state
+            .user()
+            .require(
+                Need.of(
+                    Privilege.EXECUTE, Level.ofProcedure(procedure.database(), procedure.name())));
+      }
       state.database = procedure.database();
       setMode(procedure.sqlMode());
       return work.get();
     } finally {
+      state.identity.definer = definer;
       state.frame = caller;
       state.database = database;
       setMode(mode);

@@ -1,6 +1,8 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.core.access.Level;
+import io.teraleaf.core.access.Need;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -20,6 +22,7 @@ import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.sql.PreparedStatement;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.parser.StatementParser;
+import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.text.StatementSplitter;
 import java.util.ArrayList;
@@ -121,6 +124,9 @@ final class Session implements SessionHandler {
     String database = state.database;
     if (database == null) {
       throw new SqlException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
+    }
+    if (state.temporaryTable(database, table).isEmpty() && !SystemTable.isDatabase(database)) {
+      state.identity.confirmed().require(Need.anyOn(Level.ofTable(database, table)));
     }
     return state
         .temporaryTable(database, table)

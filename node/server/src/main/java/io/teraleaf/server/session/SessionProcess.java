@@ -3,6 +3,7 @@ package io.teraleaf.server.session;
 import io.teraleaf.mysql.handler.Client;
 import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.server.process.ProcessEntry;
+import io.teraleaf.sql.text.PasswordText;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Shows the other sessions what one is doing, and lets them stop it. */
 final class SessionProcess implements ClientProcess {
   private record Activity(String command, @Nullable String sql, long sinceNanos) {}
+
+  /** More than any listing shows. */
+  private static final int MAX_SHOWN_CHARACTERS = 1 << 17;
 
   private final Client client;
   private final SessionState state;
@@ -48,7 +52,9 @@ final class SessionProcess implements ClientProcess {
         current.sql() == null
             ? ""
             : waitsForLock.getAsBoolean() ? "Waiting for row lock" : "executing",
-        current.sql());
+        current.sql() == null
+            ? null
+            : PasswordText.excerpt(current.sql(), 0, MAX_SHOWN_CHARACTERS));
   }
 
   @Override

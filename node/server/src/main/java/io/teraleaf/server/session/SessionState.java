@@ -3,10 +3,11 @@ package io.teraleaf.server.session;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.core.access.User;
+import io.teraleaf.core.access.Users;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.error.Warnings;
-import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
@@ -51,6 +52,7 @@ final class SessionState implements SessionView {
   /** Other sessions read it, for their process lists. */
   volatile @Nullable String database;
 
+  final SessionUser identity;
   final TemporaryTables temporaryTables;
   SessionVariables variables;
   Diagnostics diagnostics = Diagnostics.NONE;
@@ -73,6 +75,7 @@ final class SessionState implements SessionView {
     information = services.information();
     statistics = new SampledStatistics(services, this);
     this.client = client;
+    identity = new SessionUser(aggregator, client);
     this.nodeStatus = nodeStatus;
 
     variables = new SessionVariables(declared);
@@ -91,6 +94,9 @@ final class SessionState implements SessionView {
   }
 
   void use(String name) {
+    if (!SystemTable.isDatabase(name)) {
+      identity.confirmed().requireDatabase(name);
+    }
     database =
         SystemTable.isDatabase(name)
             ? SystemTable.DATABASE
@@ -161,8 +167,18 @@ final class SessionState implements SessionView {
   }
 
   @Override
-  public Account account() {
-    return new Account(client.user(), "%");
+  public Users users() {
+    return aggregator.catalog().users();
+  }
+
+  @Override
+  public User loggedIn() {
+    return identity.loggedIn();
+  }
+
+  @Override
+  public User user() {
+    return identity.current();
   }
 
   @Override
@@ -189,7 +205,7 @@ final class SessionState implements SessionView {
 
   @Override
   public List<SystemTable> systemTables() {
-    return information.tables(Temporals.zone(timeZone()));
+    return information.tables(Temporals.zone(timeZone()), user());
   }
 
   @Override

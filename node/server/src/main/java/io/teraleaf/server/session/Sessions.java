@@ -1,39 +1,54 @@
 package io.teraleaf.server.session;
 
+import io.teraleaf.mysql.handler.Attempt;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.handler.Client;
-import io.teraleaf.mysql.handler.Password;
+import io.teraleaf.mysql.handler.ClientTls;
 import io.teraleaf.mysql.handler.SessionHandler;
+import io.teraleaf.server.account.Logins;
 import io.teraleaf.server.variable.SystemVariables;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
 
-/** The sessions of a node, all of which belong to {@code root}. */
+/** The sessions of a node. */
 public final class Sessions implements Backend {
-  private static final String ROOT = "root";
 
   private final Services services;
   private final Supplier<SystemVariables> variables;
-  private final Password rootPassword;
+  private final Logins logins;
+  private final Optional<ClientTls> tls;
   private final long startNanos = System.nanoTime();
 
   /** The variables are asked for late, because they include the port that the listener took. */
-  public Sessions(Services services, Supplier<SystemVariables> variables, String rootPassword) {
+  public Sessions(
+      Services services,
+      Supplier<SystemVariables> variables,
+      Logins logins,
+      Optional<ClientTls> tls) {
     this.variables = variables;
     this.services = services;
-    this.rootPassword = new Password(rootPassword);
+    this.logins = logins;
+    this.tls = tls;
   }
 
   @Override
-  public Optional<Password> passwordOf(String user) {
-    return user.equals(ROOT) ? Optional.of(rootPassword) : Optional.empty();
+  public Optional<ClientTls> tls() {
+    return tls;
+  }
+
+  @Override
+  public long authenticate(Attempt attempt) {
+    return logins.authenticate(attempt);
   }
 
   @Override
   public SessionHandler openSession(Client client) {
-    SessionState state = new SessionState(services, variables.get(), client, this::status);
+    SessionState state =
+        new SessionState(services, variables.get(), client, () -> status(client.tls()));
     Session session = new Session(services, state);
     services.processes().add(client.connectionId(), session.process());
     return session;
@@ -46,7 +61,7 @@ public final class Sessions implements Backend {
             uptimeSeconds(), services.processes().size(), services.metrics().statementCount());
   }
 
-  private Map<String, String> status() {
+  private Map<String, String> status(@Nullable SSLSession encryption) {
     return Map.of(
         "Uptime", Long.toString(uptimeSeconds()),
         "Threads_connected", Integer.toString(services.processes().size()),
@@ -57,7 +72,8 @@ public final class Sessions implements Backend {
                     .count()),
         "Prepared_stmt_count", Integer.toString(services.prepared().count()),
         "Questions", Long.toString(services.metrics().statementCount()),
-        "Ssl_cipher", "");
+        "Ssl_cipher", encryption == null ? "" : encryption.getCipherSuite(),
+        "Ssl_version", encryption == null ? "" : encryption.getProtocol());
   }
 
   private long uptimeSeconds() {

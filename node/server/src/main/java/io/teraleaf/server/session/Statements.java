@@ -15,6 +15,7 @@ import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.AccountStatement;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
@@ -134,7 +135,8 @@ final class Statements {
       case Statement.BuildIndex build -> definitions.buildIndex(build, warnings);
       case Statement.DropIndex drop -> definitions.dropIndex(drop, warnings);
       case Statement.DefineObject define ->
-          done(() -> new ObjectDefinitions(services, transaction).run(define, warnings));
+          done(() ->
+              new ObjectDefinitions(services, state.user(), transaction).run(define, warnings));
       case Statement.Truncate(TableSchema table) -> definitions.truncate(table);
       case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
       case Statement.Use(String database) -> done(() -> state.use(database));
@@ -157,7 +159,11 @@ final class Statements {
       case Statement.ShowBackups show -> send(backups().list(show, warnings), request);
       case Statement.DropBackup drop -> send(backups().drop(drop, warnings), request);
       case Statement.ShowProcessList(boolean full) ->
-          send(Report.processes(services.processes().entries(), full), request);
+          send(Report.processes(services.processes().visibleTo(state.user()), full), request);
+      case Statement.AboutAccounts(AccountStatement.Change change) ->
+          done(() -> accounts().change(change, warnings));
+      case Statement.AboutAccounts(AccountStatement.Show show) ->
+          send(accounts().show(show), request);
       case Statement.Kill kill -> done(() -> kill(kill, request));
       case Statement.Procedural(ProgramStatement program) -> run(program, request);
     };
@@ -179,6 +185,10 @@ final class Statements {
           done(() -> new ConditionStatements(state, data).get(get, request));
       case ProgramStatement.Dynamic dynamic -> named.run(dynamic, request);
     };
+  }
+
+  private AccountStatements accounts() {
+    return new AccountStatements(services.aggregator(), state, transaction);
   }
 
   private BackupStatements backups() {
@@ -207,7 +217,9 @@ final class Statements {
     Value id = data.evaluate(kill.connection(), request).getFirst().value();
     // MySQL reads NULL as 0, which no connection has.
     ClientProcess target =
-        services.processes().require(id instanceof Value.OfLong(long value) ? value : 0);
+        services
+            .processes()
+            .toKill(id instanceof Value.OfLong(long value) ? value : 0, state.user());
     if (kill.queryOnly()) {
       target.killQuery();
     } else {

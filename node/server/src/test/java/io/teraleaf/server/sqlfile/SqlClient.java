@@ -36,10 +36,12 @@ final class SqlClient implements AutoCloseable {
   private final Variant variant;
   private final Map<String, byte[]> files;
 
-  SqlClient(TestCluster cluster, Variant variant, Map<String, byte[]> files) throws SQLException {
+  SqlClient(TestCluster cluster, Variant variant, Map<String, byte[]> files, String user)
+      throws SQLException {
     this.variant = variant;
     this.files = files;
-    connection = cluster.connect("mysql", OPTIONS);
+    String password = user.equals("root") ? TestCluster.ROOT_PASSWORD : user;
+    connection = TestCluster.connect(cluster.aggregator(), "mysql", OPTIONS, user, password);
     send(variant.settings());
   }
 

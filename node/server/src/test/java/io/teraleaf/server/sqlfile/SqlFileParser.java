@@ -61,8 +61,8 @@ final class SqlFileParser {
     if (line.matches("file \\S+( unterminated)?")) {
       return new Step.DefineFile(words.get(1), readFile(words.size() == 2));
     }
-    if (line.matches("connection \\S+")) {
-      return new Step.UseConnection(words.get(1));
+    if (line.matches("connection \\S+( as \\S+)?")) {
+      return new Step.UseConnection(words.get(1), words.size() > 2 ? words.get(3) : "root");
     }
     if (line.matches("await \\S+")) {
       return new Step.Await(words.get(1));

@@ -50,6 +50,7 @@ final class SqlFileRun implements AutoCloseable {
   private final Map<String, byte[]> files = new ConcurrentHashMap<>();
   private final Set<String> writtenTables = new HashSet<>();
   private String connectionName = "main";
+  private String user = "root";
 
   SqlFileRun(TestCluster cluster, Variant variant) throws SQLException {
     this.cluster = cluster;
@@ -84,7 +85,8 @@ final class SqlFileRun implements AutoCloseable {
         files.put(name, content);
         yield Optional.empty();
       }
-      case Step.UseConnection(String name) -> {
+      case Step.UseConnection(String name, String login) -> {
+        user = login;
         connectionName = name;
         yield Optional.empty();
       }
@@ -205,7 +207,7 @@ final class SqlFileRun implements AutoCloseable {
   private SqlClient client() throws SQLException {
     SqlClient client = clients.get(connectionName);
     if (client == null) {
-      client = new SqlClient(cluster, variant, files);
+      client = new SqlClient(cluster, variant, files, user);
       clients.put(connectionName, client);
     }
     return client;

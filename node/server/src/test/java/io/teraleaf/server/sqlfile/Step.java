@@ -32,7 +32,7 @@ record Step(int line, Predicate<Set<String>> applies, Action action) {
 
   record DefineFile(String name, byte[] content) implements Action {}
 
-  record UseConnection(String name) implements Action {}
+  record UseConnection(String name, String user) implements Action {}
 
   enum Check {
     IN_ORDER,

@@ -9,7 +9,7 @@ grammar Sql;
 
 options { superClass = BoundedParser; }
 
-import Alterations, Objects, Programs, Queries, Windows;
+import Accounts, Alterations, Objects, Programs, Queries, Windows;
 
 tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS, CONCATENATION }
 
@@ -62,6 +62,7 @@ statement
   | release='RELEASE'? 'SAVEPOINT' identifier                                         # savepoint
   | 'KILL' ('CONNECTION' | queryOnly='QUERY')? expression                             # kill
   | 'SHOW' showSubject                                                                # show
+  | accountStatement                                                                  # account
   | clusterStatement                                                                  # cluster
   | objectStatement                                                                   # storedObject
   | programStatement                                                                  # program
@@ -377,6 +378,7 @@ nonReserved
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
   | objectWord | programWord
   | alterationWord
+  | accountWord
   | windowWord
   | queryWord
   ;

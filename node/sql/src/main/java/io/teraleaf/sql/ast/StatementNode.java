@@ -8,6 +8,7 @@ import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.AccountStatement;
 import io.teraleaf.sql.statement.DatabaseLayout;
 import io.teraleaf.sql.statement.LoadFormat;
 import io.teraleaf.sql.statement.OnDuplicate;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement as written. */
 public sealed interface StatementNode {
   /** A statement that has no name to resolve, such as COMMIT. */
-  record Complete(Statement statement) implements StatementNode {}
+  record Complete(Statement.Direct statement) implements StatementNode {}
 
   /** The limit is that of a hint, or zero. */
   record SelectNode(QueryExpression query, long timeLimitMillis) implements StatementNode {}
@@ -59,6 +60,8 @@ public sealed interface StatementNode {
   record KillNode(ExpressionNode connection, boolean queryOnly) implements StatementNode {}
 
   record Procedural(ProgramNode statement) implements StatementNode {}
+
+  record AboutAccounts(AccountStatement statement) implements StatementNode {}
 
   record SetNode(List<VariableAssignment> assignments) implements StatementNode {}
 

@@ -41,6 +41,7 @@ final class BindingContext {
   private final List<Query.Subquery> subqueries = new ArrayList<>();
   private final Assumptions assumptions = new Assumptions();
   private final Views views = new Views(this);
+  private final Permissions permissions = new Permissions(this);
   private final SubqueryCalls subqueryCalls = new SubqueryCalls();
   private final CommonTables commonTables = new CommonTables(this);
   private int lastNumber;
@@ -63,6 +64,10 @@ final class BindingContext {
   /** For a trial that leaves no trace in this statement. */
   BindingContext anewIn(@Nullable String database) {
     return new BindingContext(session, database, functions, new Parameters(session, null));
+  }
+
+  Permissions permissions() {
+    return permissions;
   }
 
   Views views() {

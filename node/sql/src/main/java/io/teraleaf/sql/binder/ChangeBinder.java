@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.access.Privilege;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
@@ -44,7 +45,8 @@ final class ChangeBinder {
               ownerOf(assignment.column(), update.rows().from()), _ -> new ArrayList<>())
           .add(assignment);
     }
-    TargetRows rows = new TargetRows(context, update.rows(), List.copyOf(byTable.keySet()));
+    TargetRows rows =
+        new TargetRows(context, update.rows(), List.copyOf(byTable.keySet()), Privilege.UPDATE);
     List<Part> parts = new ArrayList<>();
     byTable.forEach((table, assignments) ->
         parts.add(updateOf(rows, rows.target(table), assignments, update.ignore())));
@@ -59,7 +61,7 @@ final class ChangeBinder {
             ErrorCode.TABLE_GIVEN_TWICE, "Not unique table/alias: '" + target.name() + "'");
       }
     }
-    TargetRows rows = new TargetRows(context, delete.rows(), List.copyOf(tables));
+    TargetRows rows = new TargetRows(context, delete.rows(), List.copyOf(tables), Privilege.DELETE);
     return statement(
         rows, tables.stream().map(table -> deleteOf(rows, rows.target(table))).toList());
   }
@@ -74,11 +76,11 @@ final class ChangeBinder {
       boolean ignore) {
     Scope scope = rows.scope();
     Inputs inputs = new Inputs(target, new EarlierAssignments(context));
-    List<ComputedColumn> assignments =
+    List<ComputedColumn> bound =
         new AssignmentBinder(context, target.table(), scope, target.firstColumn())
-            .bind(written, name -> scope.resolve(name, "field list")).stream()
-                .map(inputs::assignment)
-                .toList();
+            .bind(written, name -> scope.resolve(name, "field list"));
+    bound.forEach(assignment -> rows.noteRead(assignment.value()));
+    List<ComputedColumn> assignments = bound.stream().map(inputs::assignment).toList();
     return new Part(
         rows.values(target, allColumns(target.table()), List.copyOf(inputs.others.keySet())),
         query -> new Statement.Update(target.table(), query, assignments, ignore, rows.isJoined()));

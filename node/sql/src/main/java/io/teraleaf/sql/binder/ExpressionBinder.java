@@ -2,6 +2,7 @@ package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Aggregation;
@@ -251,7 +252,10 @@ final class ExpressionBinder {
     boolean setsId = call.name().equals("last_insert_id") && !call.arguments().isEmpty();
     if (ofSession.isPresent() && !setsId) {
       checkArgumentCount(call, 0);
-      return context.parameters().of(new ParameterSource.FromFunction(ofSession.get()));
+      Optional<Account> definer = context.views().definer();
+      return ofSession.get() == SessionFunction.CURRENT_USER && definer.isPresent()
+          ? Literals.of(definer.get().toString())
+          : context.parameters().of(new ParameterSource.FromFunction(ofSession.get()));
     }
     if (call.name().equals("any_value")) {
       checkArgumentCount(call, 1);

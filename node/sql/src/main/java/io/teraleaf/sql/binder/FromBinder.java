@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.access.Privilege;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.LockPolicy;
@@ -32,6 +33,7 @@ final class FromBinder {
   private final boolean literalsAsParameters;
   private final QueryNode query;
   private final Set<Name> names = new HashSet<>();
+  private boolean needsSelect = true;
 
   FromBinder(
       BindingContext context,
@@ -42,6 +44,12 @@ final class FromBinder {
     this.outer = outer;
     this.literalsAsParameters = literalsAsParameters;
     this.query = query;
+  }
+
+  /** For the tables of an UPDATE or a DELETE, whose privileges are checked elsewhere. */
+  Relation bindTargets() {
+    needsSelect = false;
+    return bind();
   }
 
   Relation bind() {
@@ -79,6 +87,9 @@ final class FromBinder {
   private Relation bind(QueryNode.From from, @Nullable OuterQuery preceding) {
     return switch (from) {
       case QueryNode.StoredTable stored -> {
+        if (needsSelect) {
+          context.permissions().onTable(stored.table(), Privilege.SELECT);
+        }
         Optional<ViewSchema> view = context.views().named(stored.table());
         if (view.isPresent()) {
           yield view(view.get(), stored);
@@ -91,7 +102,11 @@ final class FromBinder {
                 ? Relation.ofTable(
                     context, table, SystemRows.of(context, query, stored), stored.alias(), outer)
                 : Relation.ofTable(context, table, stored.alias(), outer);
-        yield lockPolicy(name).map(relation::locking).orElse(relation);
+        Optional<LockPolicy> policy = lockPolicy(name);
+        if (policy.isPresent()) {
+          context.permissions().toLockRows(stored.table());
+        }
+        yield policy.map(relation::locking).orElse(relation);
       }
       case QueryNode.DerivedTable derived -> {
         declare(null, derived.alias());

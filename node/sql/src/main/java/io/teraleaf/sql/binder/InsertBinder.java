@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.access.Privilege;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
@@ -12,6 +13,7 @@ import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.InsertQuery;
 import io.teraleaf.sql.ast.StatementNode.InsertRows;
+import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
@@ -109,6 +111,13 @@ final class InsertBinder {
     if (assignments.stream().map(ComputedColumn::value).anyMatch(SubqueryCalls::occurIn)) {
       throw SqlException.notSupported(
           "a subquery that depends on the row in ON DUPLICATE KEY UPDATE");
+    }
+    if (assignments.stream()
+        .flatMap(assignment -> assignment.value().inputColumns().stream())
+        .anyMatch(column -> column < table.columns().size())) {
+      context
+          .permissions()
+          .onTable(new TableNode(table.database(), table.name()), Privilege.SELECT);
     }
     return new OnDuplicate.Update(assignments, rule.keyword() instanceof OnDuplicate.Ignore);
   }

@@ -1,5 +1,8 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.access.Level;
+import io.teraleaf.core.access.Need;
+import io.teraleaf.core.access.User;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.ResultColumn;
@@ -124,7 +127,9 @@ final class ShowBinder {
       case Listing.Databases _ ->
           Listed.of(
               List.of("Database" + patternNote),
-              Stream.concat(Stream.of(SystemTable.DATABASE), session.databaseNames().stream())
+              Stream.concat(
+                      Stream.of(SystemTable.DATABASE),
+                      session.databaseNames().stream().filter(session.user()::seesDatabase))
                   .sorted()
                   .map(List::of));
       case Listing.Tables tables -> {
@@ -136,6 +141,8 @@ final class ShowBinder {
         } else {
           session.tableNames(database).forEach(name -> types.put(name, "BASE TABLE"));
           session.objects(database).views().keySet().forEach(name -> types.put(name, "VIEW"));
+          User user = session.user();
+          types.keySet().removeIf(name -> !user.has(Need.anyOn(Level.ofTable(database, name))));
         }
         yield tables.full()
             ? Listed.of(
@@ -199,22 +206,24 @@ final class ShowBinder {
   }
 
   private Listed procedureDefinition(ProcedureSchema procedure) {
+    boolean shown = context.session().user().seesBodyOf(procedure);
     return Listed.of(
-        List.of(
-            "Procedure",
-            "sql_mode",
-            "Create Procedure",
-            "character_set_client",
-            "collation_connection",
-            "Database Collation"),
-        Stream.of(
+        new TextTable(
             List.of(
-                procedure.name(),
-                procedure.sqlMode().toString(),
-                ObjectText.createProcedure(procedure),
-                "utf8mb4",
-                Collation.DEFAULT.sqlName(),
-                context.database(procedure.database()).collation().sqlName())));
+                "Procedure",
+                "sql_mode",
+                "Create Procedure",
+                "character_set_client",
+                "collation_connection",
+                "Database Collation"),
+            List.of(
+                List.of(
+                    Value.of(procedure.name()),
+                    Value.of(procedure.sqlMode().toString()),
+                    shown ? Value.of(ObjectText.createProcedure(procedure)) : Value.NULL,
+                    Value.of("utf8mb4"),
+                    Value.of(Collation.DEFAULT.sqlName()),
+                    Value.of(context.database(procedure.database()).collation().sqlName())))));
   }
 
   private Listed projection(SystemListing kind, @Nullable String givenDatabase) {

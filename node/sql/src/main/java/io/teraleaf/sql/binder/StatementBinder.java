@@ -25,6 +25,7 @@ import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Assumptions;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.AccountStatement;
 import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
@@ -56,8 +57,9 @@ public final class StatementBinder {
   }
 
   public Statement bind(StatementNode node) {
+    new StatementPrivileges(context).check(node);
     return switch (node) {
-      case Complete(Statement statement) -> statement;
+      case Complete(Statement.Direct statement) -> statement;
       case SelectNode select ->
           select(new QueryBinder(context).bind(select.query()), select.timeLimitMillis());
       case ShowNode show -> select(new ShowBinder(context).bind(show), 0);
@@ -75,6 +77,8 @@ public final class StatementBinder {
         yield new Statement.Profile(bind(inner));
       }
       case StatementNode.KillNode kill -> kill(kill);
+      case StatementNode.AboutAccounts(AccountStatement statement) ->
+          new Statement.AboutAccounts(new AccountBinder(context).bind(statement));
       case SetNode set -> set(set);
       case StatementNode.Procedural(ProgramNode program) ->
           new Statement.Procedural(new ProgramBinder(context).bind(program));

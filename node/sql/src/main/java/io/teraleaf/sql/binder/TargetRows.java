@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.access.Privilege;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.ast.ExpressionNode;
@@ -26,7 +27,12 @@ final class TargetRows {
   private final RowChoice choice;
   private final Relation relation;
 
-  TargetRows(BindingContext context, RowChoice choice, List<QueryNode.StoredTable> targets) {
+  TargetRows(
+      BindingContext context,
+      RowChoice choice,
+      List<QueryNode.StoredTable> targets,
+      Privilege needed) {
+    targets.forEach(target -> context.permissions().onTable(target.table(), needed));
     this.context = context;
     this.choice = choice;
     // A table that is to be locked brings its row ids.
@@ -50,7 +56,7 @@ final class TargetRows {
             List.of(),
             null,
             List.of(locking));
-    relation = new FromBinder(context, null, true, query).bind();
+    relation = new FromBinder(context, null, true, query).bindTargets();
   }
 
   Target target(QueryNode.StoredTable stored) {
@@ -72,6 +78,13 @@ final class TargetRows {
     return choice.from() instanceof QueryNode.JoinedTables;
   }
 
+  /** A single table may be changed without the right to read it, if no column is read. */
+  void noteRead(Expression value) {
+    if (choice.from() instanceof QueryNode.StoredTable only && !value.inputColumns().isEmpty()) {
+      context.permissions().onTable(only.table(), Privilege.SELECT);
+    }
+  }
+
   /** The chosen columns of a table as they are stored, the other values, and the row ids. */
   List<Expression> values(Target target, List<Integer> columns, List<Expression> others) {
     List<Expression> stored = Plans.columnsOf(relation.plan());
@@ -87,11 +100,13 @@ final class TargetRows {
     if (choice.where() != null) {
       Expression condition =
           binder("where clause").withLiteralsAsParameters(true).bindCondition(choice.where());
+      noteRead(condition);
       rows = SharedValues.extractFrom(new Plan.Filter(rows, condition));
     }
     SelectList.checkWidth(choice.orderBy().size());
     List<Expression> order =
         choice.orderBy().stream().map(ordering -> orderKey(ordering.key())).toList();
+    order.forEach(this::noteRead);
     Plan sorted =
         new Output(rows, List.copyOf(values), order).having(List.of()).sorted(choice.orderBy());
     return context.finish(

@@ -2,8 +2,10 @@ package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.sql.ast.QueryExpression;
@@ -58,6 +60,14 @@ final class Views {
   /** The view whose query is being bound, within which no name of the connection's counts. */
   @Nullable ViewSchema innermost() {
     return open.peek();
+  }
+
+  /** Whose privileges count within the open views, unless those of the current user do. */
+  Optional<Account> definer() {
+    return open.stream()
+        .filter(view -> view.security() == Security.DEFINER)
+        .map(ViewSchema::definer)
+        .findFirst();
   }
 
   /** Empty if the name is not a view's. */
@@ -133,6 +143,7 @@ final class Views {
           "Views may be nested %d levels deep, and be read %d times in a statement"
               .formatted(MAX_DEPTH, MAX_USES));
     }
+    context.permissions().toOpen(view);
     open.push(view);
     try {
       return bindAlone(
@@ -146,6 +157,11 @@ final class Views {
                 "View '%s.%s' references invalid table(s) or column(s): %s"
                     .formatted(view.database(), view.name(), e.getMessage()),
                 e);
+        case TABLE_ACCESS_DENIED ->
+            new SqlException(
+                ErrorCode.INVALID_VIEW,
+                "View '%s.%s' references tables that its definer or invoker lacks the rights to use"
+                    .formatted(view.database(), view.name()));
         default -> e;
       };
     } finally {

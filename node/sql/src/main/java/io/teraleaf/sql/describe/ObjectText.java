@@ -55,6 +55,6 @@ public final class ObjectText {
   }
 
   private static String definer(Account account) {
-    return "DEFINER=" + SqlText.quoteName(account.user()) + "@" + SqlText.quoteName(account.host());
+    return "DEFINER=" + AccountText.name(account);
   }
 }

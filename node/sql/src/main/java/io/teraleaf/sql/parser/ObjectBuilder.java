@@ -134,21 +134,9 @@ final class ObjectBuilder {
 
   /** Null for the current user. */
   private static @Nullable Account definer(SqlParser.@Nullable DefinerContext definer) {
-    if (definer == null || definer.user == null) {
-      return null;
-    }
-    Account account =
-        new Account(
-            Source.name(definer.user),
-            definer.host == null ? "%" : SqlText.unquote(definer.host.getText().substring(1)));
-    if (account.user().length() > Account.MAX_USER_LENGTH
-        || account.host().length() > Account.MAX_HOST_LENGTH) {
-      throw new SqlException(
-          ErrorCode.STRING_TOO_LONG,
-          "A definer's user name may have %d characters, and its host name %d"
-              .formatted(Account.MAX_USER_LENGTH, Account.MAX_HOST_LENGTH));
-    }
-    return account;
+    return definer == null || definer.user == null
+        ? null
+        : AccountBuilder.account(definer.user, definer.host);
   }
 
   private static Security security(SqlParser.SecurityContext security) {

@@ -127,7 +127,10 @@ final class StatementBuilder {
               optimize.leaf == null ? null : SqlText.unquote(optimize.leaf.getText()));
       case UseContext use -> new Complete(new Statement.Use(Source.name(use.identifier())));
       case SetTransactionContext set -> SetBuilder.transaction(set);
-      case SetVariablesContext set -> SetBuilder.variables(set, expressions);
+      case SetVariablesContext set ->
+          AccountBuilder.ownPassword(set).orElseGet(() -> SetBuilder.variables(set, expressions));
+      case SqlParser.AccountContext account ->
+          new StatementNode.AboutAccounts(AccountBuilder.statement(account.accountStatement()));
       case BeginContext begin -> new Complete(begin(begin));
       case CommitContext _ -> new Complete(new Statement.Commit());
       case RollbackContext rollback ->
@@ -167,7 +170,7 @@ final class StatementBuilder {
                 : writes.delete(context.delete()));
   }
 
-  private static Statement savepoint(SavepointContext context) {
+  private static Statement.Direct savepoint(SavepointContext context) {
     String name = Source.name(context.identifier());
     if (name.codePointCount(0, name.length()) > TableSchema.MAX_NAME_LENGTH) {
       throw new SqlException(
@@ -179,7 +182,7 @@ final class StatementBuilder {
         : new Statement.ReleaseSavepoint(name);
   }
 
-  private Statement begin(BeginContext begin) {
+  private Statement.Direct begin(BeginContext begin) {
     Statement.Access access = Statement.Access.DEFAULT;
     boolean withSnapshot = false;
     for (StartOptionContext option : begin.startOption()) {

@@ -8,7 +8,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The statistics on which a statement's plan rests. Only its optimizer adds to them. */
+/**
+ * The statistics and privileges on which a statement's plan rests. Only its binder and its
+ * optimizer add to them. Where they do not hold, the statement is bound anew, which gives any
+ * error.
+ */
 public final class Assumptions {
   /** Below this, any plan is quick. */
   private static final long LEAST_ROWS = 1000;
@@ -26,6 +30,12 @@ public final class Assumptions {
 
   private final Map<String, Size> sizes = new HashMap<>();
   private final List<Share> shares = new ArrayList<>();
+
+  private final Needs needs = new Needs();
+
+  public Needs needs() {
+    return needs;
+  }
 
   /** The same number each time that it is asked about a table. */
   public long rows(TableSchema table, Statistics statistics) {
@@ -51,8 +61,13 @@ public final class Assumptions {
     }
   }
 
-  /** Whether the plan suits the tables as they are now, and a run with these parameters. */
+  /**
+   * Whether the plan suits the user, the tables as they are now, and a run with these parameters.
+   */
   public boolean holdFor(List<Value> parameters, SessionView session) {
+    if (!needs.areMetIn(session)) {
+      return false;
+    }
     if (sizes.isEmpty()) {
       return true;
     }

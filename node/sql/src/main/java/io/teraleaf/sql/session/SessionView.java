@@ -1,5 +1,7 @@
 package io.teraleaf.sql.session;
 
+import io.teraleaf.core.access.User;
+import io.teraleaf.core.access.Users;
 import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
@@ -22,7 +24,7 @@ public interface SessionView {
 
   SqlMode sqlMode();
 
-  /** Changes whenever a database or table does. Read before anything is looked up. */
+  /** Changes whenever a database, a table or an account does. Read before anything is looked up. */
   long catalogVersion();
 
   Optional<DatabaseView> database(String name);
@@ -39,8 +41,21 @@ public interface SessionView {
   /** None if there is no such database. */
   StoredObjects objects(String database);
 
-  /** Whom the connection is logged in as. */
-  Account account();
+  Users users();
+
+  /**
+   * Whom the connection is logged in as.
+   *
+   * @throws SqlException if that account has been dropped
+   */
+  User loggedIn();
+
+  /** Whose privileges count: those of the login, or of the definer of a running procedure. */
+  User user();
+
+  default Account account() {
+    return user().account();
+  }
 
   Statistics statistics();
 

@@ -107,13 +107,13 @@ public sealed interface Statement {
 
   record DropIndex(TableSchema table, IndexSchema index) implements Statement {}
 
-  record Savepoint(String name) implements Statement {}
+  record Savepoint(String name) implements Direct {}
 
-  record RollbackToSavepoint(String name) implements Statement {}
+  record RollbackToSavepoint(String name) implements Direct {}
 
-  record ReleaseSavepoint(String name) implements Statement {}
+  record ReleaseSavepoint(String name) implements Direct {}
 
-  record ShowProcessList(boolean full) implements Statement {}
+  record ShowProcessList(boolean full) implements Direct {}
 
   /** A KILL; {@code connection} gives one row with the connection's id. */
   record Kill(Query connection, boolean queryOnly) implements Statement {}
@@ -158,9 +158,14 @@ public sealed interface Statement {
 
   record Analyze(List<TableSchema> tables) implements Statement {}
 
+  record AboutAccounts(AccountStatement statement) implements Statement {}
+
+  /** One that the parser may give as it is, with nothing left to bind. */
+  sealed interface Direct extends Statement {}
+
   record Procedural(ProgramStatement statement) implements Statement {}
 
-  record Use(String database) implements Statement {}
+  record Use(String database) implements Direct {}
 
   /**
    * A SET. NAMES, CHARACTER SET and TRANSACTION arrive as the variables that they stand for, and a
@@ -171,11 +176,11 @@ public sealed interface Statement {
   record SetVariables(List<SetTarget> targets, Query values) implements Statement {}
 
   /** BEGIN or START TRANSACTION. */
-  record Begin(Access access, boolean withSnapshot) implements Statement {}
+  record Begin(Access access, boolean withSnapshot) implements Direct {}
 
-  record Commit() implements Statement {}
+  record Commit() implements Direct {}
 
-  record Rollback() implements Statement {}
+  record Rollback() implements Direct {}
 
   /** Describes the query of a SELECT, an INSERT ... SELECT, an UPDATE or a DELETE. */
   record Explain(Query query, boolean withEstimates) implements Statement {}
@@ -183,13 +188,13 @@ public sealed interface Statement {
   /** Runs a statement that {@link Explain} could describe, and keeps its profile. */
   record Profile(Statement statement) implements Statement {}
 
-  record ShowProfile(boolean json) implements Statement {}
+  record ShowProfile(boolean json) implements Direct {}
 
   /** SHOW WARNINGS or SHOW ERRORS, with its LIMIT. */
-  record ShowWarnings(boolean errorsOnly, long offset, long count) implements Statement {}
+  record ShowWarnings(boolean errorsOnly, long offset, long count) implements Direct {}
 
   /** Gives the cluster work to do, which goes on whether or not the statement waits for it. */
-  sealed interface Administer extends Statement {
+  sealed interface Administer extends Direct {
     boolean noWait();
   }
 
@@ -203,7 +208,7 @@ public sealed interface Statement {
   record ChangeDuty(NodeAction action, boolean leaf, String node, boolean noWait)
       implements Administer {}
 
-  record Backup(String database, String location, String comment) implements Statement {}
+  record Backup(String database, String location, String comment) implements Direct {}
 
   /** Without an id, from the newest backup. */
   record Restore(
@@ -216,9 +221,9 @@ public sealed interface Statement {
       OptionalInt minInSync)
       implements Statement {}
 
-  record ShowBackups(String location) implements Statement {}
+  record ShowBackups(String location) implements Direct {}
 
-  record DropBackup(String id, String location, boolean ifExists) implements Statement {}
+  record DropBackup(String id, String location, boolean ifExists) implements Direct {}
 
   record TableName(String database, String name) {}
 

@@ -19,7 +19,7 @@ public final class SqlText {
     return new SqlException(
         ErrorCode.SYNTAX,
         "You have an error in your SQL syntax; check the manual for the right syntax to use near '%s' at line %s"
-            .formatted(excerpt(sql, position, sql.length(), MAX_EXCERPT_CHARACTERS), line));
+            .formatted(PasswordText.excerpt(sql, position, MAX_EXCERPT_CHARACTERS), line));
   }
 
   /** A range of text, cut short if need be but never inside a character. */

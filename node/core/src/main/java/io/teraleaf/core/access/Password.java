@@ -1,28 +1,71 @@
-package io.teraleaf.mysql.handler;
+package io.teraleaf.core.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A password, kept only as the double hashes against which a client's proof can be checked. */
 public final class Password {
   private static final String SHA_1 = "SHA-1";
   private static final String SHA_256 = "SHA-256";
 
-  private final boolean empty;
+  private static final int SHA_1_BYTES = 20;
+  private static final int SHA_256_BYTES = 32;
+
+  public static final Password EMPTY = of("");
+
   private final byte[] doubleSha1;
   private final byte[] doubleSha256;
 
-  public Password(String text) {
+  private Password(byte[] doubleSha1, byte[] doubleSha256) {
+    this.doubleSha1 = doubleSha1;
+    this.doubleSha256 = doubleSha256;
+  }
+
+  public static Password of(String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    empty = text.isEmpty();
-    doubleSha1 = hash(SHA_1, hash(SHA_1, bytes));
-    doubleSha256 = hash(SHA_256, hash(SHA_256, bytes));
+    return new Password(hash(SHA_1, hash(SHA_1, bytes)), hash(SHA_256, hash(SHA_256, bytes)));
+  }
+
+  /** Empty unless the text is as {@link #hashes} gives it. */
+  public static Optional<Password> ofHashes(String text) {
+    if (text.length() != 2 * (SHA_1_BYTES + SHA_256_BYTES)
+        || !text.chars().allMatch(HexFormat::isHexDigit)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Password(
+            HexFormat.of().parseHex(text, 0, 2 * SHA_1_BYTES),
+            HexFormat.of().parseHex(text, 2 * SHA_1_BYTES, text.length())));
+  }
+
+  public String hashes() {
+    return HexFormat.of().formatHex(doubleSha1) + HexFormat.of().formatHex(doubleSha256);
   }
 
   public boolean isEmpty() {
-    return empty;
+    return equals(EMPTY);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Password password
+        && MessageDigest.isEqual(doubleSha256, password.doubleSha256)
+        && MessageDigest.isEqual(doubleSha1, password.doubleSha1);
+  }
+
+  @Override
+  public int hashCode() {
+    return doubleSha256[0];
+  }
+
+  @Override
+  public String toString() {
+    return "Password[hidden]";
   }
 
   /** Checks a proof by {@code mysql_native_password}. */
