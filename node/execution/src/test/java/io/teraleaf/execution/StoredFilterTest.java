@@ -56,8 +56,9 @@ class StoredFilterTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Collation.class)
-  void likeOnSymbols(Collation collation) {
+  @ValueSource(strings = {"binary", "utf8mb4_bin", "utf8mb4_0900_ai_ci"})
+  void likeOnSymbols(String name) {
+    Collation collation = Collation.named(name).orElseThrow();
     Random random = new Random(collation.id());
     SqlType type = SqlType.varchar(200).withCollation(collation);
     List<Value> strings = new ArrayList<>();

@@ -1,4 +1,5 @@
 package io.teraleaf.core.codec;
+import io.teraleaf.core.type.Display;
 
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnDefault;
@@ -29,7 +30,24 @@ public final class SchemaCodec {
     out.writeCount(type.collation().id());
     if (type.isListed()) {
       out.writeList(type.members().names(), ByteWriter::writeString);
+    } else if (type.isNumeric()) {
+      writeDisplay(out, type.display());
     }
+  }
+
+  private static void writeDisplay(ByteWriter out, Display display) {
+    out.writeCount(display.width());
+    if (!display.isPlain()) {
+      out.writeCount(display.decimals() - Display.FREE);
+      out.writeBoolean(display.zeroFill());
+    }
+  }
+
+  private static Display readDisplay(ByteReader in) {
+    int width = in.readCount();
+    return width == 0
+        ? Display.PLAIN
+        : new Display(width, in.readCount() + Display.FREE, in.readBoolean());
   }
 
   public static SqlType readType(ByteReader in) {
@@ -40,6 +58,9 @@ public final class SchemaCodec {
             in.readByte(),
             in.readBoolean(),
             Collation.ofId(in.readCount()));
+    if (type.isNumeric()) {
+      return type.withDisplay(readDisplay(in));
+    }
     return type.isListed()
         ? SqlType.listed(type.kind(), in.readList(ByteReader::readString), type.collation())
         : type;
@@ -75,6 +96,8 @@ public final class SchemaCodec {
       out.writeLong(owner.life());
       out.writeLong(owner.serial());
     }
+    out.writeCount(table.options().collation().id());
+    out.writeList(table.options().hints(), ByteWriter::writeString);
     out.writeString(table.comment());
     ConstraintCodec.write(out, table.constraints());
   }
@@ -90,7 +113,7 @@ public final class SchemaCodec {
         in.readList(SchemaCodec::readSortColumn),
         in.readList(SchemaCodec::readIndex),
         new TableOptions(
-            in.readBoolean(), in.readBoolean(), in.readBoolean(), in.readLong(), readOwner(in)),
+            in.readBoolean(), in.readBoolean(), in.readBoolean(), in.readLong(), readOwner(in), Collation.ofId(in.readCount()), in.readList(ByteReader::readString)),
         in.readString(),
         ConstraintCodec.read(in));
   }

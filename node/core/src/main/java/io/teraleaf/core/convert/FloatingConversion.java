@@ -1,4 +1,7 @@
 package io.teraleaf.core.convert;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import io.teraleaf.core.type.Display;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnSchema;
@@ -15,6 +18,7 @@ import it.unimi.dsi.fastutil.ints.IntList;
 final class FloatingConversion implements Assignment.Conversion {
   private final ColumnSchema column;
   private final boolean single;
+  private final Display display;
   private final double minimum;
   private final double maximum;
   private final NumberParser parser = new NumberParser();
@@ -22,8 +26,20 @@ final class FloatingConversion implements Assignment.Conversion {
   FloatingConversion(ColumnSchema column) {
     this.column = column;
     single = column.type().kind() == TypeKind.FLOAT;
-    maximum = single ? Float.MAX_VALUE : Double.MAX_VALUE;
+    display = column.type().display();
+    double largest = single ? Float.MAX_VALUE : Double.MAX_VALUE;
+    maximum = display.fixesDecimals() ? Math.min(largest, allNines(display)) : largest;
     minimum = column.type().unsigned() ? 0 : -maximum;
+  }
+
+  private static double allNines(Display display) {
+    return new BigDecimal(
+            BigInteger.TEN.pow(display.width()).subtract(BigInteger.ONE), display.decimals())
+        .doubleValue();
+  }
+
+  private double rounded(double number) {
+    return display.fixesDecimals() && Double.isFinite(number) ? display.round(number) : number;
   }
 
   @Override
@@ -33,7 +49,7 @@ final class FloatingConversion implements Assignment.Conversion {
       if (values.isNull(row)) {
         continue;
       }
-      double number = read(from, values, row);
+      double number = rounded(read(from, values, row));
       if (!(number >= minimum && number <= maximum)) {
         throw RejectedValue.outOfRange(column, row);
       }
@@ -48,7 +64,7 @@ final class FloatingConversion implements Assignment.Conversion {
       parser.parse(text.data(), text.starts()[row], text.ends()[row]);
     }
     double number =
-        Math.clamp(from.isString() ? parser.toDouble() : read(from, values, row), minimum, maximum);
+        Math.clamp(rounded(from.isString() ? parser.toDouble() : read(from, values, row)), minimum, maximum);
     return Value.of(single ? (float) number : number);
   }
 
@@ -62,7 +78,9 @@ final class FloatingConversion implements Assignment.Conversion {
       return parser.toDouble();
     }
     if (values instanceof DoubleVector doubles) {
-      return doubles.values()[row];
+      // The FLOAT nearest to 999.99 is above it, and must still fit where it came from.
+      double number = doubles.values()[row];
+      return from.display().fixesDecimals() ? from.display().round(number) : number;
     }
     return from.isTemporal()
         ? Temporals.toNumber(from, ((LongVector) values).values()[row]).doubleValue()

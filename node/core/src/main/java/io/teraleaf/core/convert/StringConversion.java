@@ -1,4 +1,6 @@
 package io.teraleaf.core.convert;
+import io.teraleaf.core.type.CharacterSet;
+import java.util.function.ObjIntConsumer;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
@@ -24,38 +26,83 @@ final class StringConversion implements Assignment.Conversion {
 
   private final ColumnSchema column;
   private final SqlType type;
+  private final CharacterSet characterSet;
 
   StringConversion(ColumnSchema column) {
     this.column = column;
     type = column.type();
+    characterSet = type.collation().characterSet();
   }
 
   @Override
   public ColumnVector convert(SqlType from, ColumnVector values, IntList shortenedRows) {
     BytesVector text =
-        values instanceof DoubleVector doubles
+        values instanceof DoubleVector doubles && from.display().isPlain()
             ? printToFit(from, doubles)
             : ValueText.ofVector(from, values);
-    return type.collation() == Collation.BINARY
-        ? fitBytes(text)
+    if (type.collation() == Collation.BINARY) {
+      return fitBytes(encoded(from.collation().characterSet(), text));
+    }
+    return from.hasBinaryText() && characterSet.needsTranscoding()
+        ? fitText(decoded(text), false, shortenedRows)
         : fitText(text, from.hasBinaryText(), shortenedRows);
   }
 
-  /** As much of the start as is well formed and fits. */
+  /** As much of the start as is well formed and fits, with question marks for foreign characters. */
   @Override
   public Value nearest(SqlType from, ColumnVector values, int row) {
+    BytesVector given = ValueText.ofVector(from, values.slice(row, 1));
+    int start = given.starts()[0];
     ByteWriter text = new ByteWriter();
-    ValueText.append(text, from, values, row);
-    byte[] data = text.array();
-    boolean binary = type.collation() == Collation.BINARY;
-    int end =
-        binary || type.kind() == TypeKind.TEXT
-            ? (int) Math.min(text.size(), type.length())
-            : Utf8.skip(data, 0, text.size(), type.length());
-    BytesVector kept =
-        new BytesVector(
-            data, new int[1], new int[] {binary ? end : Utf8.validUntil(data, 0, end)}, null, 1);
+    int end;
+    if (type.collation() == Collation.BINARY) {
+      Transcoding.encode(
+          from.collation().characterSet(), given.data(), start, given.ends()[0], text);
+      end = (int) Math.min(text.size(), type.length());
+    } else {
+      ByteWriter valid = new ByteWriter();
+      CharacterSet source = from.hasBinaryText() ? characterSet : CharacterSet.UTF8MB4;
+      Transcoding.decode(source, given.data(), start, given.ends()[0], valid);
+      Transcoding.narrow(characterSet, valid.array(), 0, valid.size(), text);
+      end = Utf8.validUntil(text.array(), 0, endToFit(text.array(), 0, text.size()));
+    }
+    BytesVector kept = new BytesVector(text.array(), new int[1], new int[] {end}, null, 1);
     return convert(type, kept, new IntArrayList()).get(0);
+  }
+
+  private static BytesVector encoded(CharacterSet source, BytesVector text) {
+    return source.needsTranscoding()
+        ? rewritten(
+            text,
+            (out, row) ->
+                Transcoding.encode(source, text.data(), text.starts()[row], text.ends()[row], out))
+        : text;
+  }
+
+  private BytesVector decoded(BytesVector bytes) {
+    return rewritten(
+        bytes,
+        (out, row) -> {
+          int end = bytes.ends()[row];
+          int valid = Transcoding.decode(characterSet, bytes.data(), bytes.starts()[row], end, out);
+          if (valid < end) {
+            throw malformed(bytes.data(), valid, end, row);
+          }
+        });
+  }
+
+  private static BytesVector rewritten(BytesVector strings, ObjIntConsumer<ByteWriter> writer) {
+    ByteWriter out = new ByteWriter();
+    int[] starts = new int[strings.size()];
+    int[] ends = new int[strings.size()];
+    for (int row = 0; row < starts.length; row++) {
+      starts[row] = out.size();
+      if (!strings.isNull(row)) {
+        writer.accept(out, row);
+      }
+      ends[row] = out.size();
+    }
+    return new BytesVector(out.array(), starts, ends, strings.nulls(), starts.length);
   }
 
   /** A floating number gives up digits after its point to fit a narrow column. */
@@ -124,6 +171,10 @@ final class StringConversion implements Assignment.Conversion {
       if (unchecked && !Utf8.isValid(data, start, end)) {
         throw malformed(data, Utf8.validUntil(data, start, end), end, row);
       }
+      int held = Transcoding.heldUntil(characterSet, data, start, end);
+      if (held < end) {
+        throw foreign(data, held, end, row);
+      }
       if (end - start > limit) {
         end = cutSpaces(data, start, end, row);
         if (end < ends[row] && !trims) {
@@ -144,14 +195,26 @@ final class StringConversion implements Assignment.Conversion {
 
   /** Where the text must end to fit; only white space may lie beyond. */
   private int cutSpaces(byte[] data, int from, int to, int row) {
-    int end =
-        type.kind() == TypeKind.TEXT
-            ? from + (int) type.length()
-            : Utf8.skip(data, from, to, type.length());
+    int end = endToFit(data, from, to);
     if (Digits.skipSpaces(data, end, to) < to) {
       throw tooLong(row);
     }
     return end;
+  }
+
+  private int endToFit(byte[] data, int from, int to) {
+    return type.kind() == TypeKind.TEXT
+        ? Transcoding.skipBytes(characterSet, data, from, to, type.length())
+        : Utf8.skip(data, from, to, type.length());
+  }
+
+  private RejectedValue foreign(byte[] data, int from, int to, int row) {
+    String character = Utf8.excerpt(data, from, Utf8.skip(data, from, to, 1), 1);
+    return RejectedValue.of(
+        ErrorCode.INCORRECT_VALUE,
+        "Incorrect string value: '%s' is not in %s".formatted(character, characterSet.sqlName()),
+        column,
+        row);
   }
 
   private RejectedValue tooLong(int row) {

@@ -1,4 +1,6 @@
 package io.teraleaf.core.convert;
+import java.util.Arrays;
+import io.teraleaf.core.type.Display;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -29,6 +31,33 @@ public final class ValueText {
       case WideVector wide when wide.fitsLong(row) ->
           NumberText.appendDecimal(out, wide.low()[row], type.scale());
       case WideVector wide -> appendWide(out, wide.bigInteger(row), type.scale());
+    }
+  }
+
+  /** Appends a row that is not NULL, with the zeros and decimals that its column asks for. */
+  public static void appendShown(ByteWriter out, SqlType type, ColumnVector vector, int row) {
+    Display display = type.display();
+    int start = out.size();
+    if (display.fixesDecimals()) {
+      appendFixed(out, ((DoubleVector) vector).values()[row], display.decimals());
+    } else {
+      append(out, type, vector, row);
+    }
+    int length = out.size() - start;
+    if (display.zeroFill() && length < display.width()) {
+      int zeros = display.width() - length;
+      out.extend(zeros);
+      System.arraycopy(out.array(), start, out.array(), start + zeros, length);
+      Arrays.fill(out.array(), start, start + zeros, (byte) '0');
+    }
+  }
+
+  private static void appendFixed(ByteWriter out, double number, int decimals) {
+    double digits = number * Math.pow(10, decimals);
+    if (Math.abs(digits) < 1e14 && decimals <= SqlType.MAX_LONG_DIGITS) {
+      NumberText.appendDecimal(out, (long) Math.rint(digits), decimals);
+    } else {
+      appendWide(out, Decimals.unscaled(BigDecimal.valueOf(number), decimals), decimals);
     }
   }
 
@@ -63,7 +92,7 @@ public final class ValueText {
     for (int row = 0; row < size; row++) {
       starts[row] = out.size();
       if (!vector.isNull(row)) {
-        append(out, type, vector, row);
+        appendShown(out, type, vector, row);
       }
       ends[row] = out.size();
     }

@@ -24,7 +24,7 @@ final class StringSort {
 
   private static final int NOT_SIMPLE = -1;
   private static final Map<Collation, int[]> RANKS =
-      Arrays.stream(Collation.values())
+      Collation.ORDERS.stream()
           .collect(Collectors.toMap(collation -> collation, StringSort::ranksOfBytes));
 
   private final BytesVector strings;
@@ -36,7 +36,7 @@ final class StringSort {
 
   private StringSort(BytesVector strings, Collation collation) {
     this.strings = strings;
-    ranks = requireNonNull(RANKS.get(collation));
+    ranks = requireNonNull(RANKS.get(collation.order()));
     comparator = (a, b) -> RowOrder.compareExactly(strings, a, strings, b, collation);
     order = new int[strings.size()];
     words = new long[strings.size()];

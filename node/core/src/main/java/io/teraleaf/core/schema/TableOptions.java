@@ -1,4 +1,7 @@
 package io.teraleaf.core.schema;
+import java.util.ArrayList;
+import io.teraleaf.core.type.Collation;
+import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
@@ -9,25 +12,47 @@ import org.jspecify.annotations.Nullable;
  * @param sparse {@code COMPRESSION = SPARSE}, which makes every nullable column sparse
  * @param firstAutoIncrement the value of {@code AUTO_INCREMENT = n}
  * @param owner of a temporary table, or of one that CREATE TABLE ... SELECT is still filling
+ * @param collation that of new columns which name none
+ * @param hints MySQL's options that have no effect here, such as {@code ROW_FORMAT=DYNAMIC}
  */
 public record TableOptions(
     boolean rowstore,
     boolean reference,
     boolean sparse,
     long firstAutoIncrement,
-    @Nullable TableOwner owner) {
+    @Nullable TableOwner owner,
+    Collation collation,
+    List<String> hints) {
   public static final TableOptions DEFAULT = new TableOptions(false, false, false, 1);
 
   public TableOptions(
       boolean rowstore, boolean reference, boolean sparse, long firstAutoIncrement) {
-    this(rowstore, reference, sparse, firstAutoIncrement, null);
+    this(rowstore, reference, sparse, firstAutoIncrement, null, Collation.DEFAULT, List.of());
   }
 
   public TableOptions withFirstAutoIncrement(long first) {
-    return new TableOptions(rowstore, reference, sparse, first, owner);
+    return new TableOptions(rowstore, reference, sparse, first, owner, collation, hints);
   }
 
   public TableOptions withOwner(@Nullable TableOwner changed) {
-    return new TableOptions(rowstore, reference, sparse, firstAutoIncrement, changed);
+    return new TableOptions(rowstore, reference, sparse, firstAutoIncrement, changed, collation, hints);
+  }
+
+  public TableOptions withCollation(Collation changed) {
+    return new TableOptions(rowstore, reference, sparse, firstAutoIncrement, owner, changed, hints);
+  }
+
+  /** Each of these replaces an earlier hint of its name, and one set to DEFAULT removes it. */
+  public TableOptions withHints(List<String> given) {
+    List<String> kept = new ArrayList<>(hints);
+    for (String hint : given) {
+      String opening = hint.substring(0, hint.indexOf('=') + 1);
+      kept.removeIf(earlier -> earlier.startsWith(opening));
+      if (!hint.endsWith("=DEFAULT")) {
+        kept.add(hint);
+      }
+    }
+    return new TableOptions(
+        rowstore, reference, sparse, firstAutoIncrement, owner, collation, List.copyOf(kept));
   }
 }

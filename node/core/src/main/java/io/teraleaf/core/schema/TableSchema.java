@@ -151,7 +151,7 @@ public record TableSchema(
                 all,
                 IndexSchema.State.READY,
                 "")),
-        new TableOptions(options.rowstore(), false, false, 1, options.owner()),
+        new TableOptions(options.rowstore(), false, false, 1).withOwner(options.owner()),
         "");
   }
 

@@ -1,22 +1,93 @@
 package io.teraleaf.core.type;
+import static java.util.Objects.requireNonNull;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 import java.util.Arrays;
 
-/** An order and equality of strings. None pads with spaces. Ranges are {@code [from, to)}. */
-public enum Collation {
-  BINARY("binary", 63),
-  UTF8MB4_BIN("utf8mb4_bin", 46),
+/**
+ * A character set with an order and equality of strings. There is one object for each name, and
+ * each compares as one of the {@link #ORDERS}. None pads with spaces. Ranges are {@code [from,
+ * to)}.
+ */
+public final class Collation {
+  private static final Map<String, Collation> BY_NAME = new LinkedHashMap<>();
+  private static final Map<Integer, Collation> BY_ID = new HashMap<>();
+  private static final Map<CharacterSet, Collation> DEFAULTS = new EnumMap<>(CharacterSet.class);
+
+  static {
+    for (CharacterSet set : CharacterSet.values()) {
+      for (Map.Entry<String, Integer> entry : CollationNames.of(set).entrySet()) {
+        Collation collation = new Collation(entry.getKey(), entry.getValue(), set);
+        BY_NAME.put(collation.sqlName, collation);
+        BY_ID.put(collation.id, collation);
+        DEFAULTS.putIfAbsent(set, collation);
+      }
+    }
+  }
+
+  public static final Collation BINARY = defaultOf(CharacterSet.BINARY);
+  public static final Collation UTF8MB4_BIN = named("utf8mb4_bin").orElseThrow();
+
   /** Ignores case and accents, by the primary weights of Unicode 9.0. */
-  UTF8MB4_0900_AI_CI("utf8mb4_0900_ai_ci", 255);
+  public static final Collation UTF8MB4_0900_AI_CI = defaultOf(CharacterSet.UTF8MB4);
 
   public static final Collation DEFAULT = UTF8MB4_0900_AI_CI;
+  public static final List<Collation> ORDERS = List.of(BINARY, UTF8MB4_BIN, UTF8MB4_0900_AI_CI);
 
   private final String sqlName;
   private final int id;
+  private final CharacterSet characterSet;
+  private final boolean exact;
 
-  Collation(String sqlName, int id) {
+  private Collation(String sqlName, int id, CharacterSet characterSet) {
     this.sqlName = sqlName;
     this.id = id;
+    this.characterSet = characterSet;
+    exact = !sqlName.endsWith("_ci");
+  }
+
+  public static List<Collation> all() {
+    return List.copyOf(BY_NAME.values());
+  }
+
+  public static Optional<Collation> named(String sqlName) {
+    return Optional.ofNullable(BY_NAME.get(sqlName));
+  }
+
+  static Collation defaultOf(CharacterSet set) {
+    return requireNonNull(DEFAULTS.get(set));
+  }
+
+  public CharacterSet characterSet() {
+    return characterSet;
+  }
+
+  /** Whether this is its character set's default. */
+  public boolean isDefault() {
+    return this == defaultOf(characterSet);
+  }
+
+  /** The one of {@link #ORDERS} that compares and hashes as this does. */
+  public Collation order() {
+    if (this == BINARY) {
+      return BINARY;
+    }
+    return exact ? UTF8MB4_BIN : UTF8MB4_0900_AI_CI;
+  }
+
+  /** The collation of the same character set that compares bytes. */
+  public Collation toExact() {
+    return BY_NAME.getOrDefault(characterSet.sqlName() + "_bin", BINARY);
+  }
+
+  @Override
+  public String toString() {
+    return sqlName;
   }
 
   public String sqlName() {
@@ -29,15 +100,13 @@ public enum Collation {
   }
 
   public static Collation ofId(int id) {
-    return Arrays.stream(values())
-        .filter(collation -> collation.id == id)
-        .findAny()
+    return Optional.ofNullable(BY_ID.get(id))
         .orElseThrow(() -> new IllegalArgumentException("unknown collation " + id));
   }
 
   /** Whether equal strings always have equal bytes. */
   public boolean isExact() {
-    return this != UTF8MB4_0900_AI_CI;
+    return exact;
   }
 
   public int compare(byte[] left, byte[] right) {

@@ -17,7 +17,7 @@ import java.util.Locale;
  * @param members those of an ENUM or a SET
  */
 public record SqlType(
-    TypeKind kind, long length, int scale, boolean unsigned, Collation collation, Members members) {
+    TypeKind kind, long length, int scale, boolean unsigned, Collation collation, Members members, Display display) {
   public static final int MAX_LONG_DIGITS = 18;
   public static final int MAX_DECIMAL_DIGITS = 65;
   public static final int MAX_DECIMAL_SCALE = 30;
@@ -41,7 +41,7 @@ public record SqlType(
   public static final SqlType JSON = string(TypeKind.JSON, LONG_TEXT_BYTES, Collation.UTF8MB4_BIN);
 
   public SqlType(TypeKind kind, long length, int scale, boolean unsigned, Collation collation) {
-    this(kind, length, scale, unsigned, collation, Members.NONE);
+    this(kind, length, scale, unsigned, collation, Members.NONE, Display.PLAIN);
   }
 
   public static SqlType bit(int bits) {
@@ -58,7 +58,7 @@ public record SqlType(
                     : name.codePointCount(0, name.length()))
             .summaryStatistics();
     long length = kind == TypeKind.ENUM ? lengths.getMax() : lengths.getSum() + names.size() - 1;
-    return new SqlType(kind, length, 0, false, collation, new Members(names));
+    return new SqlType(kind, length, 0, false, collation, new Members(names), Display.PLAIN);
   }
 
   private static SqlType plain(TypeKind kind, long length, int scale) {
@@ -94,7 +94,13 @@ public record SqlType(
   }
 
   public SqlType withCollation(Collation other) {
-    return new SqlType(kind, length, scale, unsigned, other, members);
+    return new SqlType(kind, length, scale, unsigned, other, members, display);
+  }
+
+  public SqlType withDisplay(Display other) {
+    return display.equals(other)
+        ? this
+        : new SqlType(kind, length, scale, unsigned, collation, members, other);
   }
 
   public Layout layout() {
@@ -184,8 +190,10 @@ public record SqlType(
   public String toString() {
     String name = kind.name().toLowerCase(Locale.ROOT);
     boolean binary = collation == Collation.BINARY;
-    String sign = unsigned ? " unsigned" : "";
+    String sign = (unsigned ? " unsigned" : "") + (display.zeroFill() ? " zerofill" : "");
     return switch (kind) {
+      case FLOAT, DOUBLE ->
+          name + (display.fixesDecimals() ? "(" + display.width() + "," + display.decimals() + ")" : "") + sign;
       case DECIMAL -> name + "(" + length + "," + scale + ")" + sign;
       case CHAR -> (binary ? "binary" : name) + "(" + length + ")";
       case VARCHAR -> (binary ? "varbinary" : name) + "(" + length + ")";
@@ -194,7 +202,7 @@ public record SqlType(
       case ENUM, SET -> name + members;
       case BIT -> name + "(" + length + ")";
       case YEAR, JSON -> name;
-      default -> name + (length == 1 ? "(1)" : "") + sign;
+      default -> name + (display.zeroFill() ? "(" + display.width() + ")" : length == 1 ? "(1)" : "") + sign;
     };
   }
 

@@ -1,4 +1,7 @@
 package io.teraleaf.execution.function;
+import io.teraleaf.sql.expression.Coercions;
+import io.teraleaf.execution.function.cast.DeclaredValues;
+import java.util.Set;
 
 import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.FunctionTable;
@@ -38,6 +41,12 @@ import java.util.List;
 public final class Functions implements FunctionCatalog {
   private static final FunctionTable TABLE = new FunctionTable();
 
+  /** The functions that see text as the bytes of its own character set. */
+  private static final Set<String> ON_BYTES =
+      Set.of(
+          "ascii ord length octet_length bit_length hex to_base64 crc32 md5 sha sha1 sha2 compress"
+              .split(" ", -1));
+
   static {
     TABLE.declare("Choices", List.of(Conditionals::declare));
     TABLE.declare(
@@ -54,6 +63,7 @@ public final class Functions implements FunctionCatalog {
         "Encodings and digests",
         List.of(
             EncodingFunctions::declare,
+            DeclaredValues::declare,
             BaseFunctions::declare,
             DigestFunctions::declare,
             PackingFunctions::declare,
@@ -94,6 +104,8 @@ public final class Functions implements FunctionCatalog {
   @Override
   public Expression resolve(String name, List<Expression> arguments) {
     MissingFunctions.refuse(name);
-    return TABLE.resolve(name, arguments);
+    return TABLE.resolve(
+        name,
+        ON_BYTES.contains(name) ? arguments.stream().map(Coercions::ownBytes).toList() : arguments);
   }
 }

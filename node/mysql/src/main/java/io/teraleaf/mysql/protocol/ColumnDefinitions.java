@@ -43,15 +43,25 @@ final class ColumnDefinitions {
     Fields.counted(out, column.name());
     Fields.counted(out, origin.column());
     out.writeByte(FIXED_PART_BYTES);
-    Fields.fixed(out, (type.isJson() ? Collation.BINARY : type.collation()).id(), 2);
+    Fields.fixed(out, (type.isJson() ? Collation.BINARY : type.collation().order()).id(), 2);
     Fields.fixed(out, Math.min(displayBytes(type), SqlType.LONG_TEXT_BYTES), 4);
     out.writeByte(WireTypes.of(type.kind()));
     Fields.fixed(out, flags(column) | flags(keys), 2);
-    out.writeByte(type.isFloating() ? SCALE_NOT_FIXED : type.scale());
+    out.writeByte(decimals(type));
     Fields.fixed(out, 0, 2);
   }
 
+  private static int decimals(SqlType type) {
+    if (type.display().fixesDecimals()) {
+      return type.display().decimals();
+    }
+    return type.isFloating() ? SCALE_NOT_FIXED : type.scale();
+  }
+
   private static long displayBytes(SqlType type) {
+    if (!type.display().isPlain()) {
+      return type.display().width();
+    }
     int sign = type.unsigned() ? 0 : 1;
     int point = type.scale() > 0 ? 1 : 0;
     return switch (type.kind()) {
@@ -83,6 +93,7 @@ final class ColumnDefinitions {
     SqlType type = column.type();
     return (column.nullable() ? 0 : NOT_NULL)
         | (type.unsigned() ? UNSIGNED : 0)
+        | (type.display().zeroFill() ? ZERO_FILLED : 0)
         | (type.isNumeric() || !type.collation().isExact() ? 0 : BINARY)
         | switch (type.kind()) {
           case TEXT, JSON -> BLOB;

@@ -27,6 +27,19 @@ final class TextRows {
     }
   }
 
+  private static void writeShown(ByteWriter out, SqlType type, ColumnVector vector, int row) {
+    int start = out.extend(1);
+    ValueText.appendShown(out, type, vector, row);
+    int length = out.size() - start - 1;
+    if (length < NULL) {
+      out.array()[start] = (byte) length;
+    } else {
+      out.truncate(start);
+      Fields.number(out, length);
+      ValueText.appendShown(out, type, vector, row);
+    }
+  }
+
   static void writeValue(ByteWriter out, SqlType type, ColumnVector vector, int row) {
     if (vector.isNull(row)) {
       out.writeByte(NULL);
@@ -34,7 +47,11 @@ final class TextRows {
       Fields.number(out, strings.length(row));
       out.writeRaw(strings.data(), strings.starts()[row], strings.length(row));
     } else {
-      // No number or time is long enough to need more than one byte for its length.
+      if (!type.display().isPlain()) {
+        writeShown(out, type, vector, row);
+        return;
+      }
+      // No plain number or time is long enough to need more than one byte for its length.
       int lengthOffset = out.extend(1);
       ValueText.append(out, type, vector, row);
       out.array()[lengthOffset] = (byte) (out.size() - lengthOffset - 1);

@@ -13,45 +13,10 @@ import java.util.stream.Stream;
 
 /** The system tables that say what the server can do. */
 final class ServerListings {
-  private record CharacterSet(
-      String name, String defaultCollation, String description, int maxBytes) {}
-
-  private record NamedCollation(String name, int id) {
-    String characterSet() {
-      return CharacterSets.characterSetOf(name);
-    }
-
-    boolean isDefault() {
-      return CHARACTER_SETS.stream().anyMatch(each -> each.defaultCollation.equals(name));
-    }
-  }
-
   private record Plugin(String name, String type, String description) {}
 
   private static final String STORAGE =
       "Teraleaf's columnstore and rowstore, under the name that tools expect";
-
-  private static final List<CharacterSet> CHARACTER_SETS =
-      List.of(
-          new CharacterSet("binary", "binary", "Bytes", 1),
-          new CharacterSet("utf8mb3", "utf8mb3_general_ci", "Stored as utf8mb4", 4),
-          new CharacterSet("utf8mb4", Collation.DEFAULT.sqlName(), "UTF-8 Unicode", 4));
-
-  /** The three that exist, and the usual other names for them, with MySQL's numbers. */
-  private static final List<NamedCollation> COLLATIONS =
-      Stream.concat(
-              Arrays.stream(Collation.values())
-                  .map(each -> new NamedCollation(each.sqlName(), each.id())),
-              Stream.of(
-                  new NamedCollation("utf8mb3_bin", 83),
-                  new NamedCollation("utf8mb3_general_ci", 33),
-                  new NamedCollation("utf8mb3_unicode_ci", 192),
-                  new NamedCollation("utf8mb4_0900_bin", 309),
-                  new NamedCollation("utf8mb4_general_ci", 45),
-                  new NamedCollation("utf8mb4_unicode_520_ci", 246),
-                  new NamedCollation("utf8mb4_unicode_ci", 224)))
-          .sorted(Comparator.comparing(NamedCollation::name))
-          .toList();
 
   private static final List<Plugin> PLUGINS =
       List.of(
@@ -67,19 +32,19 @@ final class ServerListings {
   }
 
   private static SystemTable characterSets() {
-    return new ListedTable<CharacterSet>("CHARACTER_SETS", CHARACTER_SETS::stream)
-        .word("CHARACTER_SET_NAME", CharacterSet::name)
-        .word("DEFAULT_COLLATE_NAME", CharacterSet::defaultCollation)
+    return new ListedTable<CharacterSet>("CHARACTER_SETS", () -> Stream.of(CharacterSet.values()).sorted(Comparator.comparing(CharacterSet::sqlName)))
+        .word("CHARACTER_SET_NAME", CharacterSet::sqlName)
+        .word("DEFAULT_COLLATE_NAME", each -> each.defaultCollation().sqlName())
         .word("DESCRIPTION", CharacterSet::description)
         .ordinal("MAXLEN", CharacterSet::maxBytes);
   }
 
   private static SystemTable collations() {
     return collationNames("COLLATIONS")
-        .size("ID", NamedCollation::id)
+        .size("ID", Collation::id)
         .word("IS_DEFAULT", each -> each.isDefault() ? "Yes" : "")
         .word("IS_COMPILED", _ -> "Yes")
-        .ordinal("SORTLEN", each -> CharacterSets.collation(each.name).isExact() ? 1 : 0)
+        .ordinal("SORTLEN", each -> each.isExact() ? 1 : 0)
         .word("PAD_ATTRIBUTE", _ -> "NO PAD");
   }
 
@@ -87,10 +52,10 @@ final class ServerListings {
     return collationNames("COLLATION_CHARACTER_SET_APPLICABILITY");
   }
 
-  private static ListedTable<NamedCollation> collationNames(String table) {
-    return new ListedTable<NamedCollation>(table, COLLATIONS::stream)
-        .word("COLLATION_NAME", NamedCollation::name)
-        .word("CHARACTER_SET_NAME", NamedCollation::characterSet);
+  private static ListedTable<Collation> collationNames(String table) {
+    return new ListedTable<Collation>(table, () -> Collation.all().stream().sorted(Comparator.comparing(Collation::sqlName)))
+        .word("COLLATION_NAME", Collation::sqlName)
+        .word("CHARACTER_SET_NAME", each -> each.characterSet().sqlName());
   }
 
   private static SystemTable engines() {

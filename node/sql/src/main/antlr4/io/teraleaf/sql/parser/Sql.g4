@@ -177,7 +177,7 @@ columnAttribute
 defaultValue: sign=('-' | '+')? literal | call | '(' expression ')';
 
 dataType
-  : 'NATIONAL'? name=typeWord second=(IDENTIFIER | 'PRECISION' | 'VARYING')?
+  : national='NATIONAL'? name=typeWord second=(IDENTIFIER | 'PRECISION' | 'VARYING')?
     ('(' (length=INTEGER (',' scale=INTEGER)? | members+=STRING (',' members+=STRING)*) ')')?
     typeOption*
   ;
@@ -192,7 +192,7 @@ typeWord
   | 'SIGNED' | 'UNSIGNED'
   ;
 
-typeOption: 'SIGNED' | unsigned='UNSIGNED' | binary='BINARY' | characterSet | 'ZEROFILL' {refuse("ZEROFILL");};
+typeOption: 'SIGNED' | unsigned='UNSIGNED' | binary='BINARY' | characterSet | zeroFill='ZEROFILL';
 characterSet: characterSetWord '='? characterSetName;
 characterSetWord: ('CHARACTER' | 'CHAR') 'SET' | 'CHARSET';
 collation: 'COLLATE' '='? characterSetName;

@@ -16,16 +16,17 @@ public record TypeNode(
     OptionalLong length,
     OptionalLong scale,
     boolean unsigned,
+    boolean zeroFill,
     boolean binary,
     @Nullable String characterSet,
     List<String> members) {
   public static final TypeNode SERIAL =
       new TypeNode(
-          "BIGINT", OptionalLong.empty(), OptionalLong.empty(), true, false, null, List.of());
+          "BIGINT", OptionalLong.empty(), OptionalLong.empty(), true, false, false, null, List.of());
 
   /** A string of any length, as {@code CONVERT(... USING characterSet)} gives. */
   public static TypeNode string(String characterSet) {
     return new TypeNode(
-        "CHAR", OptionalLong.empty(), OptionalLong.empty(), false, false, characterSet, List.of());
+        "CHAR", OptionalLong.empty(), OptionalLong.empty(), false, false, false, characterSet, List.of());
   }
 }

@@ -125,7 +125,10 @@ final class DefinitionBinder {
             Objects.requireNonNullElse(create.rowstore(), options.rowstore()),
             options.reference(),
             options.sparse(),
-            1),
+            1,
+            null,
+            options.collation(),
+            options.hints()),
         model.comment());
   }
 
@@ -182,7 +185,7 @@ final class DefinitionBinder {
             List.of(),
             List.of(),
             List.of(),
-            create.options(),
+            create.options().withCollation(collation),
             create.comment());
     return new KeyBinder(context, unkeyed).withKeys(create.keys());
   }

@@ -179,7 +179,7 @@ final class ExpressionBinder {
           case Conversion conversion -> {
             SqlType wanted = Types.ofCast(conversion.type(), SqlType.NULL);
             Expression operand = meeting(conversion.operand(), wanted);
-            yield Coercions.cast(operand, Types.ofCast(conversion.type(), operand.type()));
+            yield Coercions.convert(operand, Types.ofCast(conversion.type(), operand.type()));
           }
           case ExpressionNode.PostfixCast cast -> {
             Expression operand = meeting(cast.operand(), Types.ofCast(cast.type(), SqlType.NULL));

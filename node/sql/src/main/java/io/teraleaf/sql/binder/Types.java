@@ -1,4 +1,5 @@
 package io.teraleaf.sql.binder;
+import io.teraleaf.core.type.Display;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -19,11 +20,40 @@ final class Types {
   private static final int DEFAULT_DECIMAL_DIGITS = 10;
   private static final int FLOAT_BITS = 24;
   private static final int DOUBLE_BITS = 53;
-  private static final int MAX_BYTES_PER_CHARACTER = 4;
+  private static final int FLOAT_WIDTH = 12;
+  private static final int DOUBLE_WIDTH = 22;
 
   private Types() {}
 
   static SqlType ofColumn(StatementNode.ColumnNode column, Collation inherited) {
+    SqlType type = withoutDisplay(column, inherited);
+    return type.withDisplay(display(column.type(), type, column.name()));
+  }
+
+  private static Display display(TypeNode written, SqlType type, String name) {
+    if (type.isFloating() && written.scale().isPresent()) {
+      long digits = written.length().orElseThrow();
+      checkWidth(digits, MAX_DISPLAY_WIDTH, name);
+      checkScale(written.scale().getAsLong(), digits, name);
+      if (digits > 0) {
+        return new Display((int) digits, (int) written.scale().getAsLong(), written.zeroFill());
+      }
+    }
+    if (!written.zeroFill()) {
+      return Display.PLAIN;
+    }
+    long given = written.length().orElse(0);
+    long width =
+        switch (type.kind()) {
+          case FLOAT -> FLOAT_WIDTH;
+          case DOUBLE -> DOUBLE_WIDTH;
+          case DECIMAL -> type.length() + Integer.signum(type.scale());
+          default -> given == 0 ? type.precision() : given;
+        };
+    return new Display((int) width, Display.FREE, true);
+  }
+
+  private static SqlType withoutDisplay(StatementNode.ColumnNode column, Collation inherited) {
     TypeNode type = column.type();
     Collation collation = collation(type, column.collation(), inherited);
     String name = column.name();
@@ -79,9 +109,7 @@ final class Types {
       return CharacterSets.choose("binary", collation, inherited);
     }
     Collation chosen = CharacterSets.choose(type.characterSet(), collation, inherited);
-    return type.binary() && collation == null && chosen != Collation.BINARY
-        ? Collation.UTF8MB4_BIN
-        : chosen;
+    return type.binary() && collation == null ? chosen.toExact() : chosen;
   }
 
   private static SqlType scalar(TypeNode type, String name) {
@@ -142,23 +170,27 @@ final class Types {
 
   private static SqlType decimal(TypeNode type, String name) {
     long scale = type.scale().orElse(0);
+    checkScale(scale, type.length().orElse(0), name);
+    int digits = precision(type.length().orElse(0), SqlType.MAX_DECIMAL_DIGITS, name);
+    return SqlType.decimal(digits == 0 ? DEFAULT_DECIMAL_DIGITS : digits, (int) scale);
+  }
+
+  private static void checkScale(long scale, long digits, String name) {
     if (scale > SqlType.MAX_DECIMAL_SCALE) {
       throw new SqlException(
           ErrorCode.SCALE_TOO_BIG,
           "Too big scale %s specified for column '%s'. Maximum is %s."
               .formatted(scale, name, SqlType.MAX_DECIMAL_SCALE));
     }
-    int digits = precision(type.length().orElse(0), SqlType.MAX_DECIMAL_DIGITS, name);
     if (scale > digits) {
       throw new SqlException(
           ErrorCode.SCALE_ABOVE_PRECISION,
           "For float(M,D), double(M,D) or decimal(M,D), M must be >= D (column '" + name + "').");
     }
-    return SqlType.decimal(digits == 0 ? DEFAULT_DECIMAL_DIGITS : digits, (int) scale);
-  }
+    }
 
   private static SqlType floating(TypeNode type, String name) {
-    long bits = type.length().orElse(0);
+    long bits = type.scale().isPresent() ? 0 : type.length().orElse(0);
     if (bits > DOUBLE_BITS) {
       throw new SqlException(
           ErrorCode.BAD_COLUMN_SPECIFIER, "Incorrect column specifier for column '" + name + "'");
@@ -192,7 +224,7 @@ final class Types {
     if (characters == 0) {
       return SqlType.TEXT_BYTES;
     }
-    int characterBytes = collation == Collation.BINARY ? 1 : MAX_BYTES_PER_CHARACTER;
+    int characterBytes = collation.characterSet().maxBytes();
     return LongStream.of(SqlType.TINY_TEXT_BYTES, SqlType.TEXT_BYTES, SqlType.MEDIUM_TEXT_BYTES)
         .filter(bytes -> characters <= bytes / characterBytes)
         .findFirst()

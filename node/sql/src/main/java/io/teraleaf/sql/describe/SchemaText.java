@@ -66,7 +66,7 @@ public final class SchemaText {
       lines.add("SORT KEY " + keyParts(table, table.sortKey()));
     }
     lines.addAll(ConstraintText.definitions(table));
-    return "CREATE %s%s%sTABLE %s (\n  %s\n)%s DEFAULT CHARSET=utf8mb4 COLLATE=%s%s%s"
+    return "CREATE %s%s%sTABLE %s (\n  %s\n) ENGINE=InnoDB%s DEFAULT CHARSET=%s%s%s%s%s"
         .formatted(
             options.rowstore() ? "ROWSTORE " : "",
             options.reference() ? "REFERENCE " : "",
@@ -76,7 +76,9 @@ public final class SchemaText {
             options.firstAutoIncrement() > 1
                 ? " AUTO_INCREMENT=" + options.firstAutoIncrement()
                 : "",
-            Collation.DEFAULT.sqlName(),
+            options.collation().characterSet().sqlName(),
+            needsName(options.collation()) ? " COLLATE=" + options.collation().sqlName() : "",
+            options.hints().stream().map(" "::concat).collect(Collectors.joining()),
             options.sparse() ? " COMPRESSION=SPARSE" : "",
             table.comment().isEmpty() ? "" : " COMMENT=" + SqlText.quoteString(table.comment()));
   }
@@ -107,22 +109,34 @@ public final class SchemaText {
         .collect(Collectors.joining(",", "(", ")"));
   }
 
+  /** The default of utf8mb4 is named, because it differs between servers. */
+  private static boolean needsName(Collation collation) {
+    return !collation.isDefault() || collation == Collation.DEFAULT;
+  }
+
   private static String collationClause(Collation collation) {
     return " CHARACTER SET "
-        + CharacterSets.characterSetOf(collation.sqlName())
+        + collation.characterSet().sqlName()
         + " COLLATE "
         + collation.sqlName();
+  }
+
+  private static String collationClause(SqlType type, Collation ofTable) {
+    Collation collation = type.collation();
+    if (!type.isListed() && (!type.isPlainString() || collation == Collation.BINARY)) {
+      return "";
+    }
+    if (collation != ofTable) {
+      return collationClause(collation);
+    }
+    return collation.isDefault() ? "" : " COLLATE " + collation.sqlName();
   }
 
   private String columnDefinition(ColumnSchema column, TableOptions options) {
     SqlType type = column.type();
     StringBuilder text =
         new StringBuilder(SqlText.quoteName(column.name())).append(' ').append(type);
-    if (type.isListed()
-        ? type.collation().isExact()
-        : type.collation() == Collation.UTF8MB4_BIN && !type.isJson()) {
-      text.append(collationClause(type.collation()));
-    }
+    text.append(collationClause(type, options.collation()));
     text.append(ConstraintText.generation(column));
     if (column.sparse() && !options.sparse()) {
       text.append(" SPARSE");

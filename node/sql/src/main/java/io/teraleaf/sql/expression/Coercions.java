@@ -1,4 +1,5 @@
 package io.teraleaf.sql.expression;
+import io.teraleaf.core.type.CharacterSet;
 
 import io.teraleaf.core.convert.ListedValues;
 import io.teraleaf.core.error.ErrorCode;
@@ -29,6 +30,12 @@ public final class Coercions {
   /** The function that gives the YEAR of a number of one or two digits, and any other as it is. */
   public static final String FULL_YEAR = "$full_year";
 
+  /** The function that gives a {@code FLOAT(m,d)} as the DOUBLE with the digits that it shows. */
+  public static final String AS_SHOWN = "$as_shown";
+
+  /** The function that puts question marks for what its argument's character set lacks. */
+  public static final String NARROWED = "$narrowed";
+
   private static final Literal ZERO = new Literal(Value.of(0), SqlType.BIGINT);
 
   private Coercions() {}
@@ -41,11 +48,23 @@ public final class Coercions {
     if (operand instanceof Literal literal && literal.value().isNull()) {
       return new Literal(Value.NULL, type);
     }
+    if (operand.type().display().fixesDecimals() && type.isNumeric()) {
+      return cast(new Call(AS_SHOWN, List.of(operand), SqlType.DOUBLE, true), type);
+    }
     if (type.equals(JsonCoercions.KEY_TYPE)) {
       return JsonCoercions.key(operand);
     }
     boolean isText = operand.type().isString() && !operand.type().hasBinaryText();
     return type.isJson() && !isText ? JsonCoercions.value(operand) : new Cast(operand, type);
+  }
+
+  /** A cast that a user wrote, which alone loses the characters that its type cannot hold. */
+  public static Expression convert(Expression operand, SqlType type) {
+    CharacterSet set = type.collation().characterSet();
+    Expression cast = cast(operand, type);
+    return set == CharacterSet.BINARY || set == CharacterSet.UTF8MB4
+        ? cast
+        : new Call(NARROWED, List.of(cast), type, true);
   }
 
   /** As {@link #cast}, but a constant text that should be a date fails if it is none. */
@@ -65,7 +84,7 @@ public final class Coercions {
   public static Expression widen(Expression operand, SqlType type) {
     SqlType from = operand.type();
     if (from.isString() && type.isString() && !type.isJson()) {
-      return from.collation() == type.collation()
+      return from.collation().order() == type.collation().order()
           ? operand
           : new Cast(
               operand, SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, type.collation()));
@@ -75,10 +94,21 @@ public final class Coercions {
                 && type.isExact()
                 && from.layout() == type.layout()
                 && from.scale() == type.scale())
-            || (from.isFloating() && type.isFloating())
+            || (from.isFloating() && type.isFloating() && !isRoundedFloat(from))
             || (from.kind() == TypeKind.TIME && type.kind() == TypeKind.TIME)
             || (CommonTypes.hasDateAndTime(from) && CommonTypes.hasDateAndTime(type));
     return same ? operand : cast(operand, type);
+  }
+
+  private static boolean isRoundedFloat(SqlType type) {
+    return type.kind() == TypeKind.FLOAT && type.display().fixesDecimals();
+  }
+
+  /** The operand with the bytes that it has in its own character set, if it is text. */
+  public static Expression ownBytes(Expression operand) {
+    return operand.type().collation().characterSet().needsTranscoding()
+        ? cast(operand, SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.BINARY))
+        : operand;
   }
 
   /** {@code operand COLLATE collation}, which outranks the collation of any other operand. */
@@ -93,9 +123,11 @@ public final class Coercions {
           ErrorCode.COLLATION_CHARSET_MISMATCH,
           "COLLATION '%s' is not valid for CHARACTER SET '%s'"
               .formatted(
-                  collation.sqlName(), collation == Collation.BINARY ? "utf8mb4" : "binary"));
+                  collation.sqlName(), text.type().collation().characterSet().sqlName()));
     }
-    return new Cast(text, text.type().withCollation(collation));
+    SqlType collated = text.type().withCollation(collation);
+    boolean sameSet = text.type().collation().characterSet() == collation.characterSet();
+    return new Cast(sameSet ? text : cast(text, collated), collated);
   }
 
   /** The operand if it is a string, and otherwise its text. */
@@ -190,7 +222,9 @@ public final class Coercions {
     SqlType from = operand.type();
     boolean sameBytes =
         from.isString()
-            && (from.collation() != Collation.BINARY || type.collation() == Collation.BINARY);
+            && (type.collation() == Collation.BINARY
+                ? !from.collation().characterSet().needsTranscoding()
+                : from.collation() != Collation.BINARY);
     return sameBytes ? operand : widen(operand, type);
   }
 

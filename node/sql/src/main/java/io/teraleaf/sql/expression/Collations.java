@@ -1,4 +1,6 @@
 package io.teraleaf.sql.expression;
+import io.teraleaf.core.type.CharacterSet;
+import java.util.Comparator;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -23,21 +25,28 @@ public final class Collations {
 
   private Collations() {}
 
-  /** The firmest operand's collation; among equals binary wins, and then utf8mb4_bin. */
+  /** Among equally firm collations binary wins, then the wider Unicode set, then the exact one. */
+  private static final Comparator<Collation> PRECEDENCE =
+      Comparator.<Collation>comparingInt(collation ->
+              Math.min(collation.characterSet().ordinal(), CharacterSet.ASCII.ordinal()))
+          .thenComparing(collation -> collation.characterSet() == CharacterSet.ASCII)
+          .thenComparing(collation -> !collation.isExact());
+
+  /** The firmest operand's collation. */
   public static Collation common(List<Expression> operands) {
     Collation chosen = Collation.DEFAULT;
     Strength firmest = Strength.NONE;
     for (Expression operand : operands) {
       Strength strength = strength(operand);
       Collation collation = operand.type().collation();
-      if (strength == Strength.EXPLICIT && firmest == strength && collation != chosen) {
+      if (strength == Strength.EXPLICIT && firmest == strength && collation.order() != chosen.order()) {
         throw new SqlException(
             ErrorCode.COLLATION_MIX,
             "Illegal mix of collations (%s,EXPLICIT) and (%s,EXPLICIT)"
                 .formatted(chosen.sqlName(), collation.sqlName()));
       }
       boolean winsTie =
-          strength == firmest && strength != Strength.NONE && collation.compareTo(chosen) < 0;
+          strength == firmest && strength != Strength.NONE && PRECEDENCE.compare(collation, chosen) < 0;
       if (strength.compareTo(firmest) < 0 || winsTie) {
         chosen = collation;
         firmest = strength;
@@ -57,8 +66,7 @@ public final class Collations {
           yield type.collation() == Collation.BINARY ? Strength.COLUMN : Strength.CONSTANT;
         }
         boolean sameCharacterSet =
-            (source.type().collation() == Collation.BINARY)
-                == (type.collation() == Collation.BINARY);
+            source.type().collation().characterSet() == type.collation().characterSet();
         yield sameCharacterSet && source.type().withCollation(type.collation()).equals(type)
             ? Strength.EXPLICIT
             : Strength.COLUMN;

@@ -1,4 +1,5 @@
 package io.teraleaf.sql.expression;
+import io.teraleaf.core.type.Display;
 
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Layout;
@@ -36,6 +37,10 @@ public final class CommonTypes {
 
   /** The most characters in the text of a value. */
   public static long textLength(SqlType type) {
+    if (!type.display().isPlain()) {
+      // A sign, a point and a zero before it may come on top of the digits.
+      return Math.max(type.display().width() + 3, textLength(type.withDisplay(Display.PLAIN)));
+    }
     int fraction = type.scale() == 0 ? 0 : type.scale() + 1;
     return switch (type.kind()) {
       case NULL -> 0;
@@ -66,7 +71,7 @@ public final class CommonTypes {
   /** The type that a value takes in arithmetic: a string is a DOUBLE, and a date its digits. */
   public static SqlType numeric(SqlType type) {
     if (type.isNumeric()) {
-      return type;
+      return type.display().fixesDecimals() ? SqlType.DOUBLE : type;
     }
     if (!type.isTemporal()) {
       return SqlType.DOUBLE;
@@ -146,7 +151,7 @@ public final class CommonTypes {
     }
     SqlType first = typed.getFirst().type();
     if ((first.isJson() || !first.isString()) && all(typed, first::equals)) {
-      return first;
+      return first.isFloating() ? first : first.withDisplay(Display.PLAIN);
     }
     if (all(typed, SqlType::isExact)) {
       SqlType exact = exact(typed);
@@ -162,7 +167,8 @@ public final class CommonTypes {
 
   private static boolean fitsFloat(Expression number) {
     return switch (number.type().kind()) {
-      case FLOAT, TINYINT, SMALLINT, MEDIUMINT, YEAR -> true;
+      case FLOAT -> !number.type().display().fixesDecimals();
+      case TINYINT, SMALLINT, MEDIUMINT, YEAR -> true;
       case INT, BIGINT -> integerDigits(number) <= FLOAT_DIGITS;
       default -> false;
     };

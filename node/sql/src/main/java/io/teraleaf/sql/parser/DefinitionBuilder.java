@@ -50,11 +50,14 @@ import org.jspecify.annotations.Nullable;
 final class DefinitionBuilder {
   /** Engines that only keep rows, so that naming one changes nothing. */
   private static final Set<String> PLAIN_ENGINES =
-      Set.of("INNODB", "MYISAM", "ARIA", "COLUMNSTORE", "MEMSQL");
+      Set.of(
+          "INNODB MYISAM ISAM ARIA MEMORY HEAP ARCHIVE CSV NDB NDBCLUSTER ROCKSDB TOKUDB COLUMNSTORE MEMSQL"
+              .split(" ", -1));
 
   private final Source source;
   private final ExpressionBuilder expressions;
   private final List<KeyNode> keys = new ArrayList<>();
+  private final List<String> hints = new ArrayList<>();
   private @Nullable String characterSet;
   private @Nullable String collation;
 
@@ -144,7 +147,7 @@ final class DefinitionBuilder {
         List.copyOf(columns),
         List.copyOf(keys),
         new TableOptions(
-            context.rowstore != null, context.reference != null, sparse, firstAutoIncrement),
+            context.rowstore != null, context.reference != null, sparse, firstAutoIncrement).withHints(hints),
         characterSet == null && collation == null
             ? null
             : CharacterSets.choose(characterSet, collation, Collation.DEFAULT),
@@ -218,7 +221,7 @@ final class DefinitionBuilder {
   private void checkHarmless(CreateOptionContext option) {
     String name = optionName(option);
     switch (name) {
-      case "ENGINE" -> {
+      case "ENGINE", "TYPE" -> {
         if (!PLAIN_ENGINES.contains(optionValue(option))) {
           throw SqlException.notSupported("ENGINE=" + optionValue(option));
         }
@@ -230,13 +233,23 @@ final class DefinitionBuilder {
           "MAX_ROWS",
           "PACK_KEYS",
           "CHECKSUM",
-          "PAGE_CHECKSUM",
           "DELAY_KEY_WRITE",
           "STATS_PERSISTENT",
           "STATS_AUTO_RECALC",
-          "STATS_SAMPLE_PAGES" -> {}
-      case "COMPRESSION" -> throw SqlException.notSupported("COMPRESSION=" + optionValue(option));
-      case "TABLESPACE", "CONNECTION" -> throw SqlException.notSupported(name);
+          "STATS_SAMPLE_PAGES" -> {
+        if (!optionValue(option).matches("\\w{1,20}")) {
+          throw source.errorAt(option.getStop());
+        }
+        hints.add(name + "=" + optionValue(option));
+      }
+      // MariaDB's own, and those that say where or how another server kept its files.
+      case "PAGE_CHECKSUM", "TRANSACTIONAL", "PAGE_COMPRESSED", "PAGE_COMPRESSION_LEVEL", "TABLESPACE", "STORAGE", "AUTOEXTEND_SIZE" -> {}
+      case "COMPRESSION" -> {
+        if (!optionValue(option).matches("ZLIB|LZ4")) {
+          throw SqlException.notSupported("COMPRESSION=" + optionValue(option));
+        }
+      }
+      case "CONNECTION" -> throw SqlException.notSupported(name);
       default -> checkEncryption(option);
     }
   }
@@ -251,7 +264,7 @@ final class DefinitionBuilder {
   }
 
   private static String optionName(CreateOptionContext option) {
-    return Source.upperCase(option.name.getStart());
+    return Source.name(option.name).toUpperCase(Locale.ROOT);
   }
 
   private static String optionValue(CreateOptionContext option) {

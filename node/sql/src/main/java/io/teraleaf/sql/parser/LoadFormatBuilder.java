@@ -1,4 +1,5 @@
 package io.teraleaf.sql.parser;
+import io.teraleaf.core.type.CharacterSet;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -80,13 +81,12 @@ final class LoadFormatBuilder {
   }
 
   private static LoadFormat.Encoding encoding(String characterSet) {
-    if (characterSet.equalsIgnoreCase("latin1")) {
-      return LoadFormat.Encoding.LATIN1;
-    }
-    if (!characterSet.equalsIgnoreCase("ascii")) {
-      CharacterSets.requireSupported(characterSet);
-    }
-    return LoadFormat.Encoding.UTF8;
+    CharacterSet set = CharacterSets.named(characterSet);
+    return switch (set) {
+      case LATIN1 -> LoadFormat.Encoding.LATIN1;
+      case ASCII, UTF8MB3, UTF8MB4, BINARY -> LoadFormat.Encoding.UTF8;
+      default -> throw SqlException.notSupported("LOAD DATA in character set " + set.sqlName());
+    };
   }
 
   private LoadFormat build() {

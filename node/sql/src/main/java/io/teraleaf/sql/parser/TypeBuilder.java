@@ -1,4 +1,5 @@
 package io.teraleaf.sql.parser;
+import io.teraleaf.core.type.CharacterSet;
 
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlMode;
@@ -42,7 +43,7 @@ final class TypeBuilder {
 
   static TypeNode castType(Source source, DataTypeContext context) {
     TypeNode type = type(source, context);
-    if (!CAST_TYPES.contains(type.name()) || type.unsigned()) {
+    if (!CAST_TYPES.contains(type.name()) || type.unsigned() || (type.scale().isPresent() && !type.name().equals("DECIMAL"))) {
       throw source.errorAt(context.getStart());
     }
     return type;
@@ -73,7 +74,7 @@ final class TypeBuilder {
     if (length.isEmpty() && name.endsWith("TIME")) {
       length = OptionalLong.of(SqlType.MAX_TIME_SCALE);
     }
-    return new TypeNode(name, length, scale, false, false, null, List.of());
+    return new TypeNode(name, length, scale, false, false, false, null, List.of());
   }
 
   private static TypeNode type(Source source, DataTypeContext context) {
@@ -85,8 +86,7 @@ final class TypeBuilder {
         canonicalName(single ? "FLOAT" : written)
             .orElseThrow(() ->
                 source.errorAt(context.second == null ? context.name.getStart() : context.second));
-    boolean floating = name.equals("FLOAT") || name.equals("DOUBLE");
-    boolean fractional = floating || name.equals("DECIMAL");
+    boolean fractional = name.matches("FLOAT|DOUBLE|DECIMAL");
     boolean number = fractional || name.endsWith("INT");
     boolean listed = name.equals("ENUM") || name.equals("SET");
     if (listed == context.members.isEmpty()) {
@@ -97,18 +97,19 @@ final class TypeBuilder {
     if ((context.length != null && !sized) || (context.scale != null && !fractional)) {
       throw source.errorAt(context.length);
     }
-    if (floating && context.scale != null) {
-      throw SqlException.notSupported(name + "(M,D)");
-    }
     boolean unsigned = false;
+    boolean zeroFill = false;
     boolean binary = false;
-    String characterSet = null;
+    boolean national =
+        context.national != null || written.startsWith("NCHAR") || written.equals("NVARCHAR");
+    String characterSet = national ? CharacterSet.UTF8MB3.sqlName() : null;
     for (TypeOptionContext option : context.typeOption()) {
       boolean forText = option.binary != null || option.characterSet() != null;
-      if (forText ? !text : !number) {
+      if (forText ? !text : !number && !name.equals("YEAR")) {
         throw source.errorAt(option.getStart());
       }
-      unsigned |= option.unsigned != null;
+      unsigned |= option.unsigned != null || option.zeroFill != null;
+      zeroFill |= option.zeroFill != null && number;
       binary |= option.binary != null;
       if (option.characterSet() != null) {
         characterSet = Source.name(option.characterSet().characterSetName());
@@ -119,6 +120,7 @@ final class TypeBuilder {
         source.optionalCount(context.length),
         source.optionalCount(context.scale),
         unsigned,
+        zeroFill,
         binary,
         characterSet,
         context.members.stream().map(member -> SqlText.unquote(member.getText())).toList());

@@ -1,61 +1,63 @@
 package io.teraleaf.sql.text;
-
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
+import java.util.Arrays;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.error.ErrorCode;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import io.teraleaf.core.error.SqlException;
 
-/** MySQL's names for character sets and collations, and which of ours each stands for. */
+/** Reads the names of character sets and collations. */
 public final class CharacterSets {
-  private static final Set<String> UTF8 = Set.of("utf8", "utf8mb3", "utf8mb4");
-  private static final Set<String> OTHERS =
+  private static final Set<String> MISSING =
       Set.of(
           """
-          armscii8 ascii big5 cp1250 cp1251 cp1256 cp1257 cp850 cp852 cp866 cp932 dec8 eucjpms euckr
-          gb18030 gb2312 gbk geostd8 greek hebrew hp8 keybcs2 koi8r koi8u latin1 latin2 latin5 latin7
-          macce macroman sjis swe7 tis620 ucs2 ujis utf16 utf16le utf32\
+          armscii8 cp1256 dec8 eucjpms gb18030 geostd8 hp8 keybcs2 macce macroman swe7 ucs2 ujis utf16 \
+          utf16le utf32\
           """
-              .split("[ \n]", -1));
+              .split(" ", -1));
 
   private CharacterSets() {}
 
   public static boolean isKnown(String characterSet) {
-    String name = characterSet.toLowerCase(Locale.ROOT);
-    return name.equals("binary") || UTF8.contains(name) || OTHERS.contains(name);
+    return find(characterSet).isPresent() || MISSING.contains(characterSet.toLowerCase(Locale.ROOT));
   }
 
-  public static void requireSupported(String characterSet) {
-    String name = characterSet.toLowerCase(Locale.ROOT);
-    if (!isKnown(name)) {
-      throw new SqlException(
-          ErrorCode.UNKNOWN_CHARACTER_SET, "Unknown character set: '" + characterSet + "'");
-    }
-    if (OTHERS.contains(name)) {
-      throw SqlException.notSupported("character set " + name);
-    }
+  private static Optional<CharacterSet> find(String name) {
+    return name.equalsIgnoreCase("utf8")
+        ? Optional.of(CharacterSet.UTF8MB3)
+        : Arrays.stream(CharacterSet.values())
+            .filter(set -> set.name().equalsIgnoreCase(name))
+            .findAny();
   }
 
-  public static Collation defaultCollation(String characterSet) {
-    requireSupported(characterSet);
-    return characterSet.equalsIgnoreCase("binary") ? Collation.BINARY : Collation.DEFAULT;
+  public static CharacterSet named(String name) {
+    return find(name)
+        .orElseThrow(() ->
+            isKnown(name)
+                ? SqlException.notSupported("character set " + name.toLowerCase(Locale.ROOT))
+                : new SqlException(
+                    ErrorCode.UNKNOWN_CHARACTER_SET, "Unknown character set: '" + name + "'"));
   }
 
   public static Collation collation(String collation) {
     String name = collation.toLowerCase(Locale.ROOT);
-    if (name.equals("binary")) {
-      return Collation.BINARY;
-    }
-    String characterSet = characterSetOf(name);
-    boolean known = name.endsWith("_bin") || name.endsWith("_ci") || name.endsWith("_cs");
-    if (!known || !(UTF8.contains(characterSet) || OTHERS.contains(characterSet))) {
-      throw new SqlException(ErrorCode.UNKNOWN_COLLATION, "Unknown collation: '" + collation + "'");
-    }
-    if (OTHERS.contains(characterSet) || name.endsWith("_cs") || name.endsWith("_as_ci")) {
-      throw SqlException.notSupported("collation " + name);
-    }
-    return name.endsWith("_bin") ? Collation.UTF8MB4_BIN : Collation.DEFAULT;
+    return Collation.named(mySqlName(name))
+        .orElseThrow(() ->
+            isKnown(characterSetOf(name)) && name.matches(".*_(bin|ci|cs|ks)")
+                ? SqlException.notSupported("collation " + name)
+                : new SqlException(
+                    ErrorCode.UNKNOWN_COLLATION, "Unknown collation: '" + collation + "'"));
+  }
+
+  /** The name in MySQL 8 for one of an older MySQL, or the nearest to one of MariaDB. */
+  private static String mySqlName(String name) {
+    return name.replaceFirst("^utf8_", "utf8mb3_")
+        .replace("_nopad", "")
+        .replaceFirst("^(utf8mb4_)?uca1400_(\\w+_)?ai_ci$", "utf8mb4_0900_ai_ci")
+        .replaceFirst("^utf8mb3_uca1400_(\\w+_)?ai_ci$", "utf8mb3_unicode_520_ci");
   }
 
   /** The collation that CHARACTER SET and COLLATE clauses, each optional, choose. */
@@ -64,12 +66,9 @@ public final class CharacterSets {
     if (characterSet == null) {
       return collation == null ? inherited : collation(collation);
     }
-    Collation ofCharacterSet = defaultCollation(characterSet);
-    if (collation == null) {
-      return ofCharacterSet;
-    }
-    Collation chosen = collation(collation);
-    if ((chosen == Collation.BINARY) != (ofCharacterSet == Collation.BINARY)) {
+    CharacterSet set = named(characterSet);
+    Collation chosen = collation == null ? set.defaultCollation() : collation(collation);
+    if (chosen.characterSet() != set) {
       throw new SqlException(
           ErrorCode.COLLATION_CHARSET_MISMATCH,
           "COLLATION '%s' is not valid for CHARACTER SET '%s'".formatted(collation, characterSet));

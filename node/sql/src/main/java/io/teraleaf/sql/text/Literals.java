@@ -1,4 +1,7 @@
 package io.teraleaf.sql.text;
+import io.teraleaf.core.type.CharacterSet;
+import io.teraleaf.core.convert.Transcoding;
+import io.teraleaf.core.convert.Utf8;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -155,18 +158,22 @@ public final class Literals {
 
   /** A string that follows the name of its character set, as in {@code _binary'a'}. */
   public static Literal introduced(String characterSet, byte[] bytes) {
-    if (CharacterSets.defaultCollation(characterSet) == Collation.BINARY) {
+    CharacterSet set = CharacterSets.named(characterSet);
+    if (set == CharacterSet.BINARY) {
       return of(bytes);
     }
-    String text = new String(bytes, UTF_8);
-    if (!Arrays.equals(text.getBytes(UTF_8), bytes)) {
+    byte[] text = Transcoding.decode(set, bytes);
+    if (text == null) {
       throw new SqlException(
           ErrorCode.INVALID_CHARACTER_STRING,
-          "Invalid utf8mb4 character string: '%s'"
+          "Invalid %s character string: '%s'"
               .formatted(
+                  set.sqlName(),
                   HexFormat.of().withUpperCase().formatHex(bytes, 0, Math.min(bytes.length, 32))));
     }
-    return of(text);
+    return new Literal(
+        Value.of(text),
+        CommonTypes.string(Utf8.characters(text, 0, text.length), set.defaultCollation()));
   }
 
   /** A literal that a column of this type reads as this value. */

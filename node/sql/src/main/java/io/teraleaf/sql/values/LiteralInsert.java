@@ -1,4 +1,5 @@
 package io.teraleaf.sql.values;
+import io.teraleaf.sql.text.CharacterSets;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
@@ -202,8 +203,8 @@ public final class LiteralInsert {
     if ((negative || tokens.isSymbol('+')) && !tokens.next().isNumber()) {
       return false;
     }
-    if (tokens.isWord("_BINARY")) {
-      return binary(row, cells);
+    if (sql.startsWith("_", tokens.start()) && CharacterSets.isKnown(tokens.text().substring(1))) {
+      return introduced(row, cells);
     }
     if (!isLastOfCell()) {
       return false;
@@ -228,14 +229,15 @@ public final class LiteralInsert {
     return endsCell(ahead);
   }
 
-  private boolean binary(int row, CellsBuilder cells) {
+  private boolean introduced(int row, CellsBuilder cells) {
+    String characterSet = tokens.text().substring(1);
     TokenKind kind = tokens.next();
     if (!kind.isLiteral() || kind.isNumber() || !isLastOfCell()) {
       return false;
     }
     cells.add(
         row,
-        Literals.of(
+        Literals.introduced(characterSet,
             kind == TokenKind.BITS ? Literals.bits(tokens.text()) : string().toByteArray()));
     return true;
   }

@@ -117,7 +117,7 @@ class StatementBinderTest {
               `made` datetime(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
               SHARD KEY (`id`,`s`),
               SORT KEY (`at` DESC,`id`)
-            ) DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci COMMENT='it''s'\
+            ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci COMMENT='it''s'\
             """);
     session.database = "exact";
     assertThat(session.create(text)).isEqualTo(table);

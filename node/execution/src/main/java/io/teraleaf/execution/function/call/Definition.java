@@ -1,4 +1,5 @@
 package io.teraleaf.execution.function.call;
+import io.teraleaf.core.type.Display;
 
 import static java.util.Objects.requireNonNull;
 
@@ -133,7 +134,7 @@ public final class Definition {
                 .toList());
     return rewrite != null
         ? rewrite.apply(converted)
-        : new Call(name, converted, typing.apply(converted), deterministic);
+        : new Call(name, converted, typing.apply(converted).withDisplay(Display.PLAIN), deterministic);
   }
 
   public ColumnVector evaluate(Call call, ColumnVector[] arguments, int size, Workspace workspace) {

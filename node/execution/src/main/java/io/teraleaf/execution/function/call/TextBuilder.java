@@ -106,7 +106,7 @@ public final class TextBuilder {
   /** Appends a value as MySQL prints it; for types whose text is short. */
   public void appendValue(SqlType type, ColumnVector values, int row) {
     int before = bytes.size();
-    ValueText.append(bytes, type, values, row);
+    ValueText.appendShown(bytes, type, values, row);
     workspace.chargeGrowing(bytes.size() - before);
   }
 

@@ -1,4 +1,7 @@
 package io.teraleaf.execution.function.cast;
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.type.CharacterSet;
+import io.teraleaf.core.convert.Transcoding;
 
 import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.error.ErrorCode;
@@ -21,9 +24,7 @@ final class StringCasts {
         values instanceof BytesVector given
             ? given
             : rows.mapToStrings("cast", (row, out) -> out.appendValue(from, values, row));
-    if (decodes(from, to)) {
-      strings = validated(strings, rows);
-    }
+    strings = recoded(strings, from, to, rows);
     if (keepsLength(from, to)) {
       return strings;
     }
@@ -37,6 +38,52 @@ final class StringCasts {
           out.append(cut, row);
           out.appendRepeated(ZERO_BYTE, 0, 1, to.length() - cut.length(row));
         });
+  }
+
+  private static BytesVector recoded(BytesVector strings, SqlType from, SqlType to, Rows rows) {
+    CharacterSet source = from.collation().characterSet();
+    CharacterSet target = to.collation().characterSet();
+    if (decodes(from, to)) {
+      return target.needsTranscoding() ? decoded(strings, target, rows) : validated(strings, rows);
+    }
+    if (!encodes(from, to)) {
+      return strings;
+    }
+    ByteWriter text = new ByteWriter();
+    return rows.mapToStrings(
+        "convert",
+        (row, out) -> {
+          text.truncate(0);
+          Transcoding.encode(source, strings.data(), strings.starts()[row], strings.ends()[row], text);
+          out.append(text.array(), 0, text.size());
+        });
+  }
+
+  private static boolean encodes(SqlType from, SqlType to) {
+    return to.collation() == Collation.BINARY && from.collation().characterSet().needsTranscoding();
+  }
+
+  private static BytesVector decoded(BytesVector bytes, CharacterSet set, Rows rows) {
+    ByteWriter text = new ByteWriter();
+    return rows.mapToStrings(
+        "convert",
+        (row, out) -> {
+          text.truncate(0);
+          int end = bytes.ends()[row];
+          int valid = Transcoding.decode(set, bytes.data(), bytes.starts()[row], end, text);
+          if (valid == end) {
+            out.append(text.array(), 0, text.size());
+          } else {
+            rows.nullAt(row, ErrorCode.INVALID_CHARACTER_STRING, invalid(set, bytes, valid, end));
+          }
+        });
+  }
+
+  private static String invalid(CharacterSet set, BytesVector bytes, int from, int to) {
+    return "Invalid %s character string: '%s'"
+        .formatted(
+            set.sqlName(),
+            HexFormat.of().withUpperCase().formatHex(bytes.data(), from, Math.min(to, from + 3)));
   }
 
   static boolean decodes(SqlType from, SqlType to) {
@@ -58,14 +105,10 @@ final class StringCasts {
           if (valid == end) {
             return Rows.range(strings.starts()[row], end);
           }
-          String shown =
-              HexFormat.of()
-                  .withUpperCase()
-                  .formatHex(strings.data(), valid, Math.min(end, valid + 3));
           return rows.nullAt(
               row,
               ErrorCode.INVALID_CHARACTER_STRING,
-              "Invalid utf8mb4 character string: '" + shown + "'");
+              invalid(CharacterSet.UTF8MB4, strings, valid, end));
         });
   }
 
