@@ -1,5 +1,4 @@
 package io.teraleaf.core.codec;
-import io.teraleaf.core.type.Display;
 
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnDefault;
@@ -12,6 +11,7 @@ import io.teraleaf.core.schema.TableOwner;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.Display;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
@@ -113,7 +113,13 @@ public final class SchemaCodec {
         in.readList(SchemaCodec::readSortColumn),
         in.readList(SchemaCodec::readIndex),
         new TableOptions(
-            in.readBoolean(), in.readBoolean(), in.readBoolean(), in.readLong(), readOwner(in), Collation.ofId(in.readCount()), in.readList(ByteReader::readString)),
+            in.readBoolean(),
+            in.readBoolean(),
+            in.readBoolean(),
+            in.readLong(),
+            readOwner(in),
+            Collation.ofId(in.readCount()),
+            in.readList(ByteReader::readString)),
         in.readString(),
         ConstraintCodec.read(in));
   }

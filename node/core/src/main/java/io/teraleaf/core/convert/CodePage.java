@@ -1,11 +1,14 @@
 package io.teraleaf.core.convert;
-import java.util.Arrays;
+
 import io.teraleaf.core.type.CharacterSet;
 import java.nio.charset.Charset;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The tables of a character set whose characters take one or two bytes, and which extends ASCII. */
+/**
+ * The tables of a character set whose characters take one or two bytes, and which extends ASCII.
+ */
 final class CodePage {
   /** Stands for a code or a character that the set lacks. */
   static final char NONE = '\uFFFF';

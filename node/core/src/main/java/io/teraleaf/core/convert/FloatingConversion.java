@@ -1,10 +1,8 @@
 package io.teraleaf.core.convert;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import io.teraleaf.core.type.Display;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.type.Display;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
@@ -13,6 +11,8 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 
 /** Assigns to a FLOAT or DOUBLE column. */
 final class FloatingConversion implements Assignment.Conversion {
@@ -64,7 +64,10 @@ final class FloatingConversion implements Assignment.Conversion {
       parser.parse(text.data(), text.starts()[row], text.ends()[row]);
     }
     double number =
-        Math.clamp(rounded(from.isString() ? parser.toDouble() : read(from, values, row)), minimum, maximum);
+        Math.clamp(
+            rounded(from.isString() ? parser.toDouble() : read(from, values, row)),
+            minimum,
+            maximum);
     return Value.of(single ? (float) number : number);
   }
 

@@ -1,10 +1,9 @@
 package io.teraleaf.core.convert;
-import io.teraleaf.core.type.CharacterSet;
-import java.util.function.ObjIntConsumer;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
@@ -18,6 +17,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.function.ObjIntConsumer;
 
 /** Assigns to a column of text or bytes. */
 final class StringConversion implements Assignment.Conversion {
@@ -48,7 +48,9 @@ final class StringConversion implements Assignment.Conversion {
         : fitText(text, from.hasBinaryText(), shortenedRows);
   }
 
-  /** As much of the start as is well formed and fits, with question marks for foreign characters. */
+  /**
+   * As much of the start as is well formed and fits, with question marks for foreign characters.
+   */
   @Override
   public Value nearest(SqlType from, ColumnVector values, int row) {
     BytesVector given = ValueText.ofVector(from, values.slice(row, 1));

@@ -1,4 +1,5 @@
 package io.teraleaf.core.convert;
+
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.type.CharacterSet;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,9 @@ public final class Transcoding {
     return at;
   }
 
-  /** Appends the text, still as UTF-8, with a question mark for each character that the set lacks. */
+  /**
+   * Appends the text, still as UTF-8, with a question mark for each character that the set lacks.
+   */
   public static void narrow(CharacterSet set, byte[] text, int from, int to, ByteWriter out) {
     for (int at = from; at < to; ) {
       int held = heldUntil(set, text, at, to);

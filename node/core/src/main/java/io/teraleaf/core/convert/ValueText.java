@@ -1,10 +1,9 @@
 package io.teraleaf.core.convert;
-import java.util.Arrays;
-import io.teraleaf.core.type.Display;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.type.Display;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
@@ -15,6 +14,7 @@ import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 
 /** Values as MySQL prints them. A TIMESTAMP is printed as it is, with no change of zone. */
 public final class ValueText {

@@ -6,7 +6,6 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.vector.BytesVector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntComparator;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

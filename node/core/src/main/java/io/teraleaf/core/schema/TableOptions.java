@@ -1,8 +1,8 @@
 package io.teraleaf.core.schema;
-import java.util.ArrayList;
-import io.teraleaf.core.type.Collation;
-import java.util.List;
 
+import io.teraleaf.core.type.Collation;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,8 @@ public record TableOptions(
   }
 
   public TableOptions withOwner(@Nullable TableOwner changed) {
-    return new TableOptions(rowstore, reference, sparse, firstAutoIncrement, changed, collation, hints);
+    return new TableOptions(
+        rowstore, reference, sparse, firstAutoIncrement, changed, collation, hints);
   }
 
   public TableOptions withCollation(Collation changed) {

@@ -1,4 +1,5 @@
 package io.teraleaf.core.type;
+
 import java.util.Locale;
 
 /**
@@ -18,7 +19,7 @@ public enum CharacterSet {
   HEBREW("ISO-8859-8", 1, "ISO 8859-8, Hebrew"),
   CP1250("windows-1250", 1, "Windows-1250, central Europe"),
   CP1251("windows-1251", 1, "Windows-1251, Cyrillic"),
-  
+
   CP1257("windows-1257", 1, "Windows-1257, Baltic"),
   CP850("IBM850", 1, "DOS, western Europe"),
   CP852("IBM852", 1, "DOS, central Europe"),

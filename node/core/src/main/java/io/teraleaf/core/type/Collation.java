@@ -1,13 +1,14 @@
 package io.teraleaf.core.type;
+
 import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-
-import java.util.Arrays;
 
 /**
  * A character set with an order and equality of strings. There is one object for each name, and

@@ -1,4 +1,5 @@
 package io.teraleaf.core.type;
+
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
 
@@ -47,7 +48,7 @@ final class CollationNames {
       case HEBREW -> "general=16 bin=71";
       case CP1250 -> "general=26 croatian=44 bin=66 polish=99";
       case CP1251 -> "general=51 bulgarian=14 ukrainian=23 bin=50";
-      
+
       case CP1257 -> "general=59 lithuanian=29 bin=58";
       case CP850 -> "general=4 bin=80";
       case CP852 -> "general=40 bin=81";

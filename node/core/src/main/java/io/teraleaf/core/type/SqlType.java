@@ -17,7 +17,13 @@ import java.util.Locale;
  * @param members those of an ENUM or a SET
  */
 public record SqlType(
-    TypeKind kind, long length, int scale, boolean unsigned, Collation collation, Members members, Display display) {
+    TypeKind kind,
+    long length,
+    int scale,
+    boolean unsigned,
+    Collation collation,
+    Members members,
+    Display display) {
   public static final int MAX_LONG_DIGITS = 18;
   public static final int MAX_DECIMAL_DIGITS = 65;
   public static final int MAX_DECIMAL_SCALE = 30;
@@ -193,7 +199,11 @@ public record SqlType(
     String sign = (unsigned ? " unsigned" : "") + (display.zeroFill() ? " zerofill" : "");
     return switch (kind) {
       case FLOAT, DOUBLE ->
-          name + (display.fixesDecimals() ? "(" + display.width() + "," + display.decimals() + ")" : "") + sign;
+          name
+              + (display.fixesDecimals()
+                  ? "(" + display.width() + "," + display.decimals() + ")"
+                  : "")
+              + sign;
       case DECIMAL -> name + "(" + length + "," + scale + ")" + sign;
       case CHAR -> (binary ? "binary" : name) + "(" + length + ")";
       case VARCHAR -> (binary ? "varbinary" : name) + "(" + length + ")";
@@ -202,7 +212,10 @@ public record SqlType(
       case ENUM, SET -> name + members;
       case BIT -> name + "(" + length + ")";
       case YEAR, JSON -> name;
-      default -> name + (display.zeroFill() ? "(" + display.width() + ")" : length == 1 ? "(1)" : "") + sign;
+      default ->
+          name
+              + (display.zeroFill() ? "(" + display.width() + ")" : length == 1 ? "(1)" : "")
+              + sign;
     };
   }
 

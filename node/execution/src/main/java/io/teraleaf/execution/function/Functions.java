@@ -1,10 +1,8 @@
 package io.teraleaf.execution.function;
-import io.teraleaf.sql.expression.Coercions;
-import io.teraleaf.execution.function.cast.DeclaredValues;
-import java.util.Set;
 
 import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.FunctionTable;
+import io.teraleaf.execution.function.cast.DeclaredValues;
 import io.teraleaf.execution.function.encoding.AddressFunctions;
 import io.teraleaf.execution.function.encoding.BaseFunctions;
 import io.teraleaf.execution.function.encoding.DigestFunctions;
@@ -33,9 +31,11 @@ import io.teraleaf.execution.function.time.DateFormatting;
 import io.teraleaf.execution.function.time.DateParsing;
 import io.teraleaf.execution.function.time.Periods;
 import io.teraleaf.execution.function.time.TimeArithmetic;
+import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import java.util.List;
+import java.util.Set;
 
 /** Every scalar function and operator. */
 public final class Functions implements FunctionCatalog {

@@ -1,11 +1,10 @@
 package io.teraleaf.server.information;
 
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.parser.Keywords;
 import io.teraleaf.sql.session.SystemTable;
-import io.teraleaf.sql.text.CharacterSets;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,11 @@ final class ServerListings {
   }
 
   private static SystemTable characterSets() {
-    return new ListedTable<CharacterSet>("CHARACTER_SETS", () -> Stream.of(CharacterSet.values()).sorted(Comparator.comparing(CharacterSet::sqlName)))
+    return new ListedTable<CharacterSet>(
+            "CHARACTER_SETS",
+            () ->
+                Stream.of(CharacterSet.values())
+                    .sorted(Comparator.comparing(CharacterSet::sqlName)))
         .word("CHARACTER_SET_NAME", CharacterSet::sqlName)
         .word("DEFAULT_COLLATE_NAME", each -> each.defaultCollation().sqlName())
         .word("DESCRIPTION", CharacterSet::description)
@@ -53,7 +56,8 @@ final class ServerListings {
   }
 
   private static ListedTable<Collation> collationNames(String table) {
-    return new ListedTable<Collation>(table, () -> Collation.all().stream().sorted(Comparator.comparing(Collation::sqlName)))
+    return new ListedTable<Collation>(
+            table, () -> Collation.all().stream().sorted(Comparator.comparing(Collation::sqlName)))
         .word("COLLATION_NAME", Collation::sqlName)
         .word("CHARACTER_SET_NAME", each -> each.characterSet().sqlName());
   }

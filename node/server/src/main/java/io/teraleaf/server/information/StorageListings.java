@@ -103,7 +103,9 @@ final class StorageListings {
     return withSizes(listing)
         .unsigned("AUTO_INCREMENT", sized -> nextAutoIncrement(sized.table))
         .unknowns(ListedTable.DATETIME, "CREATE_TIME UPDATE_TIME CHECK_TIME")
-        .word("TABLE_COLLATION", sized -> sized.isView() ? null : sized.table.options().collation().sqlName())
+        .word(
+            "TABLE_COLLATION",
+            sized -> sized.isView() ? null : sized.table.options().collation().sqlName())
         .unknown("CHECKSUM", SqlType.BIGINT)
         .word(
             "CREATE_OPTIONS",

@@ -22,11 +22,25 @@ public record TypeNode(
     List<String> members) {
   public static final TypeNode SERIAL =
       new TypeNode(
-          "BIGINT", OptionalLong.empty(), OptionalLong.empty(), true, false, false, null, List.of());
+          "BIGINT",
+          OptionalLong.empty(),
+          OptionalLong.empty(),
+          true,
+          false,
+          false,
+          null,
+          List.of());
 
   /** A string of any length, as {@code CONVERT(... USING characterSet)} gives. */
   public static TypeNode string(String characterSet) {
     return new TypeNode(
-        "CHAR", OptionalLong.empty(), OptionalLong.empty(), false, false, false, characterSet, List.of());
+        "CHAR",
+        OptionalLong.empty(),
+        OptionalLong.empty(),
+        false,
+        false,
+        false,
+        characterSet,
+        List.of());
   }
 }

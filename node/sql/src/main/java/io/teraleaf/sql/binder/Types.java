@@ -1,9 +1,9 @@
 package io.teraleaf.sql.binder;
-import io.teraleaf.core.type.Display;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Display;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.sql.ast.StatementNode;
@@ -187,7 +187,7 @@ final class Types {
           ErrorCode.SCALE_ABOVE_PRECISION,
           "For float(M,D), double(M,D) or decimal(M,D), M must be >= D (column '" + name + "').");
     }
-    }
+  }
 
   private static SqlType floating(TypeNode type, String name) {
     long bits = type.scale().isPresent() ? 0 : type.length().orElse(0);

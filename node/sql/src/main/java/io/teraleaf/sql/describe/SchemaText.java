@@ -14,7 +14,6 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.session.DatabaseView;
-import io.teraleaf.sql.text.CharacterSets;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import java.time.ZoneId;

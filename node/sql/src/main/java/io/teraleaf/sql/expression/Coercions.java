@@ -1,9 +1,9 @@
 package io.teraleaf.sql.expression;
-import io.teraleaf.core.type.CharacterSet;
 
 import io.teraleaf.core.convert.ListedValues;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
@@ -122,8 +122,7 @@ public final class Coercions {
       throw new SqlException(
           ErrorCode.COLLATION_CHARSET_MISMATCH,
           "COLLATION '%s' is not valid for CHARACTER SET '%s'"
-              .formatted(
-                  collation.sqlName(), text.type().collation().characterSet().sqlName()));
+              .formatted(collation.sqlName(), text.type().collation().characterSet().sqlName()));
     }
     SqlType collated = text.type().withCollation(collation);
     boolean sameSet = text.type().collation().characterSet() == collation.characterSet();

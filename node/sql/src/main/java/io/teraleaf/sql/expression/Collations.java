@@ -1,9 +1,8 @@
 package io.teraleaf.sql.expression;
-import io.teraleaf.core.type.CharacterSet;
-import java.util.Comparator;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression.Call;
@@ -11,6 +10,7 @@ import io.teraleaf.sql.expression.Expression.Case;
 import io.teraleaf.sql.expression.Expression.Cast;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.Expression.Parameter;
+import java.util.Comparator;
 import java.util.List;
 
 /** Chooses the collation under which several strings meet. */
@@ -39,14 +39,18 @@ public final class Collations {
     for (Expression operand : operands) {
       Strength strength = strength(operand);
       Collation collation = operand.type().collation();
-      if (strength == Strength.EXPLICIT && firmest == strength && collation.order() != chosen.order()) {
+      if (strength == Strength.EXPLICIT
+          && firmest == strength
+          && collation.order() != chosen.order()) {
         throw new SqlException(
             ErrorCode.COLLATION_MIX,
             "Illegal mix of collations (%s,EXPLICIT) and (%s,EXPLICIT)"
                 .formatted(chosen.sqlName(), collation.sqlName()));
       }
       boolean winsTie =
-          strength == firmest && strength != Strength.NONE && PRECEDENCE.compare(collation, chosen) < 0;
+          strength == firmest
+              && strength != Strength.NONE
+              && PRECEDENCE.compare(collation, chosen) < 0;
       if (strength.compareTo(firmest) < 0 || winsTie) {
         chosen = collation;
         firmest = strength;

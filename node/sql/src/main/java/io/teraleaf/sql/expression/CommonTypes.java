@@ -1,7 +1,7 @@
 package io.teraleaf.sql.expression;
-import io.teraleaf.core.type.Display;
 
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Display;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;

@@ -147,7 +147,8 @@ final class DefinitionBuilder {
         List.copyOf(columns),
         List.copyOf(keys),
         new TableOptions(
-            context.rowstore != null, context.reference != null, sparse, firstAutoIncrement).withHints(hints),
+                context.rowstore != null, context.reference != null, sparse, firstAutoIncrement)
+            .withHints(hints),
         characterSet == null && collation == null
             ? null
             : CharacterSets.choose(characterSet, collation, Collation.DEFAULT),
@@ -243,7 +244,13 @@ final class DefinitionBuilder {
         hints.add(name + "=" + optionValue(option));
       }
       // MariaDB's own, and those that say where or how another server kept its files.
-      case "PAGE_CHECKSUM", "TRANSACTIONAL", "PAGE_COMPRESSED", "PAGE_COMPRESSION_LEVEL", "TABLESPACE", "STORAGE", "AUTOEXTEND_SIZE" -> {}
+      case "PAGE_CHECKSUM",
+          "TRANSACTIONAL",
+          "PAGE_COMPRESSED",
+          "PAGE_COMPRESSION_LEVEL",
+          "TABLESPACE",
+          "STORAGE",
+          "AUTOEXTEND_SIZE" -> {}
       case "COMPRESSION" -> {
         if (!optionValue(option).matches("ZLIB|LZ4")) {
           throw SqlException.notSupported("COMPRESSION=" + optionValue(option));

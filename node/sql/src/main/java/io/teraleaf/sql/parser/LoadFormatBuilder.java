@@ -1,8 +1,8 @@
 package io.teraleaf.sql.parser;
-import io.teraleaf.core.type.CharacterSet;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.sql.parser.SqlParser.FieldOptionContext;
 import io.teraleaf.sql.parser.SqlParser.LineOptionContext;
 import io.teraleaf.sql.parser.SqlParser.LoadCharacterSetContext;

@@ -1,7 +1,7 @@
 package io.teraleaf.sql.parser;
-import io.teraleaf.core.type.CharacterSet;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.TypeNode;
@@ -43,7 +43,9 @@ final class TypeBuilder {
 
   static TypeNode castType(Source source, DataTypeContext context) {
     TypeNode type = type(source, context);
-    if (!CAST_TYPES.contains(type.name()) || type.unsigned() || (type.scale().isPresent() && !type.name().equals("DECIMAL"))) {
+    if (!CAST_TYPES.contains(type.name())
+        || type.unsigned()
+        || (type.scale().isPresent() && !type.name().equals("DECIMAL"))) {
       throw source.errorAt(context.getStart());
     }
     return type;

@@ -1,13 +1,14 @@
 package io.teraleaf.sql.text;
-import java.util.Arrays;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
-import io.teraleaf.core.error.ErrorCode;
+import java.util.Arrays;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import io.teraleaf.core.error.SqlException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the names of character sets and collations. */
 public final class CharacterSets {
@@ -22,7 +23,8 @@ public final class CharacterSets {
   private CharacterSets() {}
 
   public static boolean isKnown(String characterSet) {
-    return find(characterSet).isPresent() || MISSING.contains(characterSet.toLowerCase(Locale.ROOT));
+    return find(characterSet).isPresent()
+        || MISSING.contains(characterSet.toLowerCase(Locale.ROOT));
   }
 
   private static Optional<CharacterSet> find(String name) {

@@ -1,14 +1,12 @@
 package io.teraleaf.sql.text;
-import io.teraleaf.core.type.CharacterSet;
-import io.teraleaf.core.convert.Transcoding;
-import io.teraleaf.core.convert.Utf8;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.teraleaf.core.convert.Decimals;
+import io.teraleaf.core.convert.Transcoding;
+import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
@@ -18,7 +16,6 @@ import io.teraleaf.sql.expression.Expression.Literal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.Arrays;
 import java.util.HexFormat;
 
 /** The values and types that literal tokens spell. */

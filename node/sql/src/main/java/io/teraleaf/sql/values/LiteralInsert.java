@@ -1,5 +1,4 @@
 package io.teraleaf.sql.values;
-import io.teraleaf.sql.text.CharacterSets;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
@@ -13,6 +12,7 @@ import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.CharacterSets;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.TokenKind;
@@ -237,7 +237,8 @@ public final class LiteralInsert {
     }
     cells.add(
         row,
-        Literals.introduced(characterSet,
+        Literals.introduced(
+            characterSet,
             kind == TokenKind.BITS ? Literals.bits(tokens.text()) : string().toByteArray()));
     return true;
   }

@@ -1,10 +1,10 @@
 package io.teraleaf.execution.function.call;
-import io.teraleaf.core.type.Display;
 
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.Display;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.sql.expression.Expression;
@@ -134,7 +134,8 @@ public final class Definition {
                 .toList());
     return rewrite != null
         ? rewrite.apply(converted)
-        : new Call(name, converted, typing.apply(converted).withDisplay(Display.PLAIN), deterministic);
+        : new Call(
+            name, converted, typing.apply(converted).withDisplay(Display.PLAIN), deterministic);
   }
 
   public ColumnVector evaluate(Call call, ColumnVector[] arguments, int size, Workspace workspace) {

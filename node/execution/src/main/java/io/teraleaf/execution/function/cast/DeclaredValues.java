@@ -1,13 +1,14 @@
 package io.teraleaf.execution.function.cast;
+
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.convert.Transcoding;
+import io.teraleaf.core.type.CharacterSet;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.execution.function.call.Accepts;
 import io.teraleaf.execution.function.call.Arguments;
-import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.vector.BytesVector;
-import io.teraleaf.core.type.CharacterSet;
-import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.execution.function.call.FunctionTable;
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.convert.Transcoding;
+import io.teraleaf.sql.expression.Coercions;
 
 /** The conversions that a declared character set or number of decimals asks for. */
 public final class DeclaredValues {

@@ -1,10 +1,10 @@
 package io.teraleaf.execution.function.cast;
-import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.type.CharacterSet;
-import io.teraleaf.core.convert.Transcoding;
 
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.convert.Transcoding;
 import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
@@ -54,7 +54,8 @@ final class StringCasts {
         "convert",
         (row, out) -> {
           text.truncate(0);
-          Transcoding.encode(source, strings.data(), strings.starts()[row], strings.ends()[row], text);
+          Transcoding.encode(
+              source, strings.data(), strings.starts()[row], strings.ends()[row], text);
           out.append(text.array(), 0, text.size());
         });
   }
