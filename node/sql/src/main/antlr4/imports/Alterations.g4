@@ -11,6 +11,8 @@ alteration
   | 'ALTER' ('COLUMN'? identifier 'SET' | 'INDEX' identifier)
     ('VISIBLE' | 'INVISIBLE') {refuse("changing visibility");}            # changeVisibility
   | 'DROP' ('PRIMARY' 'KEY' | keyWord identifier)                         # dropKey
+  | 'DROP' (kind='FOREIGN' 'KEY' | kind=('CHECK' | 'CONSTRAINT')) identifier # dropConstraint
+  | 'ALTER' kind=('CHECK' | 'CONSTRAINT') identifier enforcement          # enforceCheck
   | 'DROP' 'COLUMN'? identifier ('RESTRICT' | 'CASCADE')?                 # dropColumn
   | 'RENAME' 'COLUMN' old=identifier 'TO' name=identifier                 # renameColumn
   | 'RENAME' keyWord old=identifier 'TO' name=identifier                  # renameKey

@@ -6,6 +6,7 @@ import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.hardware.Processors;
+import io.teraleaf.server.config.ClientTlsFiles;
 import io.teraleaf.server.config.ClusterOptions;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
@@ -19,6 +20,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.SequencedMap;
 
 /** One node, or an aggregator and its leaves, in this process and on free loopback ports. */

@@ -88,6 +88,12 @@ final class LocalPartition implements Partition {
   }
 
   @Override
+  public boolean[] findKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
+    return copy.requirePrimary()
+        .read(primary -> primary.transactions.findKeys(step, table, index, keys));
+  }
+
+  @Override
   public void undoFrom(long transactionId, int step) {
     changeIfPrimary(primary -> primary.transactions.undoFrom(transactionId, step));
   }

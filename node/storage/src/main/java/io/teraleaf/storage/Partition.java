@@ -82,9 +82,16 @@ public interface Partition extends AutoCloseable {
    * first waits for any transaction that has added or locked such a row. Their addresses are good
    * for this step and the next.
    *
-   * @param keys the index's columns, in its order; a key with a NULL finds nothing
+   * @param keys the index's columns in its order, or the first of an ordered one; a key with a NULL
+   *     finds nothing
    */
   KeyMatches lockKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys);
+
+  /**
+   * Tells for each key whether {@link #lockKeys} would find a row, and locks none. Where only rows
+   * that other transactions have added or locked have a key, it waits for those.
+   */
+  boolean[] findKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys);
 
   /**
    * Takes back the changes of a step and all later ones, and refuses their late calls. Locks stay.

@@ -22,6 +22,7 @@ import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -138,8 +139,15 @@ public final class Aggregator {
 
   /** Gives the tables that did not exist. Without {@code ifExists}, one of those stops it all. */
   public List<TableName> dropTables(List<TableName> names, boolean ifExists) {
+    return dropTables(names, ifExists, _ -> {});
+  }
+
+  /** {@code check} sees the catalog that is changed, and may throw. */
+  public List<TableName> dropTables(
+      List<TableName> names, boolean ifExists, Consumer<Catalog> check) {
     List<TableName> missing = new ArrayList<>();
     change(catalog -> {
+      check.accept(catalog);
       missing.clear();
       names.stream()
           .filter(name -> catalog.table(name.database(), name.name()).isEmpty())
@@ -152,7 +160,15 @@ public final class Aggregator {
   }
 
   public void truncate(TableName name) {
-    change(_ -> List.of(new CatalogChange.TruncateTable(name)));
+    truncate(name, _ -> {});
+  }
+
+  /** {@code check} sees the catalog that is changed, and may throw. */
+  public void truncate(TableName name, Consumer<Catalog> check) {
+    change(catalog -> {
+      check.accept(catalog);
+      return List.of(new CatalogChange.TruncateTable(name));
+    });
   }
 
   public void optimize(TableSchema table, OptimizeMode mode) {

@@ -51,10 +51,18 @@ final class CatalogDraft {
       databases.replaceAll(
           (_, database) -> database.withTables(tables -> tables.values().removeIf(this::isOrphan)));
     }
+    databases.replaceAll(this::followConstraints);
     List<Revision> history = new ArrayList<>(base.history());
     history.set(history.size() - 1, new Revision(base.revision().term(), base.version() + 1));
     return new Catalog(
         base.clusterId(), history, nextId, nodes, databases, removed, claims, marks, users);
+  }
+
+  private Database followConstraints(String name, Database edited) {
+    Database was = base.databases().get(name);
+    return was == null || was.tables().equals(edited.tables())
+        ? edited
+        : ConstraintEdits.follow(was, edited);
   }
 
   private void make(CatalogChange change) {

@@ -44,7 +44,7 @@ final class TableEdits {
       }
       case CatalogChange.DropIndex(_, long id) -> indexes.remove(require(table, id));
     }
-    return table.withIndexes(indexes);
+    return table.withIndexes(IndexSchema.withoutNeedless(indexes));
   }
 
   private static void requireNew(TableSchema table, IndexSchema index) {

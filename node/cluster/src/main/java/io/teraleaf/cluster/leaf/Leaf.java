@@ -98,7 +98,7 @@ public interface Leaf {
   List<Batch> sample(List<Primary> primaries, TableSchema table, RowSampler.Request request);
 
   /**
-   * This and the next three calls do what those of {@link Partition} do. However they end, the
+   * This and the next four calls do what those of {@link Partition} do. However they end, the
    * aggregator's clock is then past what they waited for.
    */
   void append(WriteTarget target, Batch rows);
@@ -108,6 +108,8 @@ public interface Leaf {
   void delete(WriteTarget target, long[] addresses);
 
   KeyMatches lockKeys(WriteTarget target, IndexSchema index, Batch keys);
+
+  boolean[] findKeys(WriteTarget target, IndexSchema index, Batch keys);
 
   /** Opens the way for many appends, which need not wait for one another. */
   RowWriter openWriter(WriteTarget target);

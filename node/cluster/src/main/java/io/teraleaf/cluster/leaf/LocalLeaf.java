@@ -243,6 +243,12 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
+  public boolean[] findKeys(WriteTarget target, IndexSchema index, Batch keys) {
+    return watching(
+        target.primary(), () -> enter(target).findKeys(target.step(), target.table(), index, keys));
+  }
+
+  @Override
   public RowWriter openWriter(WriteTarget target) {
     return new RowWriter() {
       @Override

@@ -43,6 +43,7 @@ public enum Request {
   LOCK,
   DELETE,
   LOCK_KEYS,
+  FIND_KEYS,
   UNDO_FROM,
   WAITS,
   INTERRUPT,

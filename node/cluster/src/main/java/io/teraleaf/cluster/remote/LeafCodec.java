@@ -95,13 +95,14 @@ final class LeafCodec {
       out.writeCount(matches.keys()[row]);
     }
     out.writeLongs(matches.addresses(), 0, matches.rows().size());
+    out.writeBoolean(matches.complete());
   }
 
   static KeyMatches readMatches(ByteReader in) {
     Batch rows = VectorCodec.readBatch(in);
     int[] keys = new int[rows.size()];
     Arrays.setAll(keys, _ -> in.readCount());
-    return new KeyMatches(keys, in.readLongs(keys.length), rows);
+    return new KeyMatches(keys, in.readLongs(keys.length), rows, in.readBoolean());
   }
 
   static void writeWait(ByteWriter out, LockWait wait) {

@@ -233,6 +233,15 @@ final class RemoteLeaf implements Leaf {
     return observingClock(connection.call(request), LeafCodec::readMatches);
   }
 
+  @Override
+  public boolean[] findKeys(WriteTarget target, IndexSchema index, Batch keys) {
+    ByteWriter request = about(Request.FIND_KEYS, target);
+    request.writeLongCount(index.id());
+    VectorCodec.writeBatch(request, keys);
+    return observingClock(
+        connection.call(request), reply -> LeafCodec.readFlags(reply, keys.size()));
+  }
+
   private <T> T observingClock(ByteReader reply, Function<ByteReader, T> readResult) {
     if (reply.readBoolean()) {
       SqlException failure = LeafCodec.readError(reply);

@@ -84,6 +84,12 @@ final class TransactionServer {
           IndexSchema index = LeafCodec.readIndexOf(in, target.table());
           LeafCodec.writeMatches(reply, leaf.lockKeys(target, index, VectorCodec.readBatch(in)));
         });
+    serveLocking(
+        Request.FIND_KEYS,
+        (target, in, reply) -> {
+          IndexSchema index = LeafCodec.readIndexOf(in, target.table());
+          LeafCodec.writeFlags(reply, leaf.findKeys(target, index, VectorCodec.readBatch(in)));
+        });
     serve(
         Request.UNDO_FROM,
         (caller, in, _) ->

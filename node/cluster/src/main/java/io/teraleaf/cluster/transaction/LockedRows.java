@@ -13,13 +13,15 @@ import java.util.Collection;
  *
  * @param rowIds good for this step and the next
  * @param rows with all of the table's columns
+ * @param complete false if more rows have the keys; once these are deleted, the next call finds
+ *     others
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record LockedRows(int[] keys, ColumnVector rowIds, Batch rows) {
+public record LockedRows(int[] keys, ColumnVector rowIds, Batch rows, boolean complete) {
   /** The matches in one partition, of the keys at {@code positions} among all that were sought. */
   record Part(int partition, int[] positions, KeyMatches matches) {}
 
-  static LockedRows of(TableSchema table, Collection<Part> parts) {
+  static LockedRows of(TableSchema table, Collection<Part> parts, boolean complete) {
     int count = 0;
     for (Part part : parts) {
       count += part.matches().rows().size();
@@ -40,6 +42,6 @@ public record LockedRows(int[] keys, ColumnVector rowIds, Batch rows) {
       }
     }
     return new LockedRows(
-        keys, new WideVector(partitions, addresses, null, null, count), rows.build());
+        keys, new WideVector(partitions, addresses, null, null, count), rows.build(), complete);
   }
 }

@@ -17,6 +17,7 @@ import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.WriteStep;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -228,6 +229,9 @@ final class PartitionCalls {
     Database database = databaseOf(table);
     List<Share> shares =
         keys.size() == 0 ? List.of() : sharesOf(table, index, keys, database.partitionCount());
+    if (index.letsRowsShare(keys.columns().size())) {
+      return lockSome(table, index, keys, snapshot, shares);
+    }
     Queue<LockedRows.Part> parts = new ConcurrentLinkedQueue<>();
     Consumer<Share> lockShare =
         share ->
@@ -241,7 +245,50 @@ final class PartitionCalls {
     } else {
       shares.forEach(lockShare);
     }
-    return LockedRows.of(table, parts);
+    return LockedRows.of(table, parts, true);
+  }
+
+  /** For keys that any number of rows may have. It stops once it has many. */
+  private LockedRows lockSome(
+      TableSchema table, IndexSchema index, Batch keys, long snapshot, List<Share> shares) {
+    List<LockedRows.Part> parts = new ArrayList<>();
+    long bytes = 0;
+    for (Share share : shares) {
+      if (bytes >= KeyMatches.MAX_BYTES) {
+        return LockedRows.of(table, parts, false);
+      }
+      KeyMatches found = lockKeysIn(table, share.partition(), index, share.of(keys), snapshot);
+      parts.add(new LockedRows.Part(share.partition(), share.positions(), found));
+      bytes += found.rows().sizeBytes();
+      if (!found.complete()) {
+        return LockedRows.of(table, parts, false);
+      }
+    }
+    return LockedRows.of(table, parts, true);
+  }
+
+  boolean[] findKeys(TableSchema table, IndexSchema index, Batch keys) {
+    Database database = databaseOf(table);
+    boolean[] found = new boolean[keys.size()];
+    inAnyOrder(
+        database,
+        sharesOf(table, index, keys, database.partitionCount()),
+        Share::partition,
+        share -> {
+          boolean[] there =
+              access.call(
+                  table,
+                  share.partition(),
+                  WriteStep.NO_SNAPSHOT,
+                  false,
+                  (leaf, target) -> leaf.findKeys(target, index, share.of(keys)));
+          for (int key = 0; key < there.length; key++) {
+            if (there[key]) {
+              found[share.positions()[key]] = true;
+            }
+          }
+        });
+    return found;
   }
 
   /** Makes calls to different partitions, side by side if there are round trips to overlap. */
@@ -267,7 +314,8 @@ final class PartitionCalls {
     if (table.options().reference() || partitions == 1) {
       return List.of(Shares.whole(0, keys.size()));
     }
-    if (table.isLocal(index)) {
+    if (table.isLocal(index)
+        && index.columns().subList(0, keys.columns().size()).containsAll(table.shardKey())) {
       List<Integer> places = table.shardKey().stream().map(index.columns()::indexOf).toList();
       return Shares.byKey(keys.select(places), table.typesOf(table.shardKey()), partitions);
     }

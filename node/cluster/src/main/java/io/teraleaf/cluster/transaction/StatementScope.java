@@ -109,7 +109,8 @@ public final class StatementScope implements AutoCloseable {
   /**
    * Locks and gives the newest rows with some keys, those of this statement included.
    *
-   * @param keys the index's columns, in its order; a key with a NULL finds nothing
+   * @param keys the index's columns in its order, or the first of an ordered one; a key with a NULL
+   *     finds nothing
    */
   public LockedRows lockKeys(TableSchema table, IndexSchema index, Batch keys) {
     StatementWrites open = writes();
@@ -118,6 +119,29 @@ public final class StatementScope implements AutoCloseable {
       IndexSchema key = version.index(index.id()).orElseThrow(() -> Catalog.changed(table));
       return open.calls.lockKeys(version, key, keys, transaction.snapshot());
     });
+  }
+
+  /**
+   * Tells for each key whether {@link #lockKeys} would find a row, and locks none. It waits where
+   * another transaction's end decides that. A row that moves to another partition meanwhile is
+   * found for certain only by the whole of a unique key.
+   */
+  public boolean[] findKeys(TableSchema table, IndexSchema index, Batch keys) {
+    StatementWrites open = writes();
+    return open.lock(() -> {
+      TableSchema version = open.calls.pin(table);
+      IndexSchema key = version.index(index.id()).orElseThrow(() -> Catalog.changed(table));
+      if (!key.isUnique() || version.isLocal(key) || key.letsRowsShare(keys.columns().size())) {
+        return open.calls.findKeys(version, key, keys);
+      }
+      TableSchema keyTable = open.calls.pin(version.keyTable(key));
+      return open.calls.findKeys(keyTable, keyTable.indexes().getFirst(), keys);
+    });
+  }
+
+  /** A table's database as it is now. */
+  public Database databaseOf(TableSchema table) {
+    return coordinator.directory.catalog().databaseOf(table);
   }
 
   /** Waits until the changes so far have been made, or throws why one was not. */

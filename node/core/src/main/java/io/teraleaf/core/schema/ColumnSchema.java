@@ -1,5 +1,7 @@
 package io.teraleaf.core.schema;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 
 /**
@@ -39,6 +41,14 @@ public record ColumnSchema(
 
   public boolean isGenerated() {
     return defaultValue instanceof ColumnDefault.Generated;
+  }
+
+  /** For a statement that gives a generated column a value. */
+  public SqlException refusalOfValue(TableSchema table) {
+    return new SqlException(
+        ErrorCode.VALUE_FOR_GENERATED,
+        "The value specified for generated column '%s' in table '%s' is not allowed."
+            .formatted(name, table.name()));
   }
 
   public ColumnSchema withDefault(ColumnDefault changed) {

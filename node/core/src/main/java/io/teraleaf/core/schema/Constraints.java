@@ -1,5 +1,7 @@
 package io.teraleaf.core.schema;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import java.util.Comparator;
 import java.util.List;
 
@@ -14,6 +16,11 @@ public record Constraints(
 
   /** Of each kind. */
   public static final int MAX_PER_TABLE = 256;
+
+  /** Between the table's name and a number, in the name of a constraint that was given none. */
+  public static final String CHECK_INFIX = "_chk_";
+
+  public static final String FOREIGN_KEY_INFIX = "_ibfk_";
 
   public Constraints {
     checks =
@@ -35,6 +42,26 @@ public record Constraints(
   /** Those that users are shown. */
   public List<ForeignKey> readyForeignKeys() {
     return foreignKeys.stream().filter(key -> !key.validating()).toList();
+  }
+
+  /** Whether a name is a stem and then a number. */
+  public static boolean isNumbered(String name, String stem) {
+    return name.startsWith(stem) && name.substring(stem.length()).matches("[0-9]{1,18}");
+  }
+
+  public static SqlException duplicateCheck(String name) {
+    return new SqlException(
+        ErrorCode.DUPLICATE_CHECK, "Duplicate check constraint name '" + name + "'.");
+  }
+
+  public static SqlException duplicateForeignKey(String name) {
+    return new SqlException(
+        ErrorCode.DUPLICATE_FOREIGN_KEY, "Duplicate foreign key constraint name '" + name + "'");
+  }
+
+  public static SqlException missingParent(String table) {
+    return new SqlException(
+        ErrorCode.MISSING_PARENT_TABLE, "Failed to open the referenced table '" + table + "'");
   }
 
   public Constraints withChecks(List<CheckConstraint> changed) {

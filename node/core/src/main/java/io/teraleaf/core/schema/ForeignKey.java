@@ -3,7 +3,6 @@ package io.teraleaf.core.schema;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Columns whose values, unless one is NULL, are a key of a row of the parent table. All is named
@@ -57,7 +56,7 @@ public record ForeignKey(
   public Optional<IndexSchema> keyOf(TableSchema parentTable) {
     return parentTable.indexes().stream()
         .filter(index -> index.isUnique() && index.columns().size() == parentColumns.size())
-        .filter(index -> beginsWith(parentTable, index, parentColumns))
+        .filter(index -> findsBy(parentTable, index, parentColumns))
         .min(Comparator.comparing(IndexSchema::kind));
   }
 
@@ -69,19 +68,10 @@ public record ForeignKey(
   }
 
   public boolean isServedBy(TableSchema child, IndexSchema index) {
-    return index.condition() == null
-        && (!index.hash() || index.columns().size() == columns.size())
-        && beginsWith(child, index, columns);
+    return findsBy(child, index, columns);
   }
 
-  private static boolean beginsWith(TableSchema table, IndexSchema index, List<String> names) {
-    return index.columns().size() >= names.size()
-        && IntStream.range(0, names.size())
-            .allMatch(part ->
-                table
-                    .columns()
-                    .get(index.columns().get(part))
-                    .name()
-                    .equalsIgnoreCase(names.get(part)));
+  private static boolean findsBy(TableSchema table, IndexSchema index, List<String> names) {
+    return index.findsBy(names.stream().map(name -> table.indexOf(name).orElse(-1)).toList());
   }
 }

@@ -1,5 +1,6 @@
 package io.teraleaf.core.schema;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +94,34 @@ public record IndexSchema(
   /** Whether the table is known to hold no key twice. */
   public boolean isUnique() {
     return kind != Kind.PLAIN && state == State.READY;
+  }
+
+  /** Whether any number of rows may agree in so many of its first columns. */
+  public boolean letsRowsShare(int firstColumns) {
+    return kind == Kind.PLAIN || firstColumns < columns.size();
+  }
+
+  /** The list without the implicit indexes whose work another does. */
+  public static List<IndexSchema> withoutNeedless(List<IndexSchema> indexes) {
+    List<IndexSchema> kept = new ArrayList<>(indexes);
+    for (IndexSchema index : indexes) {
+      if (index.implicit
+          && kept.stream().anyMatch(other -> !other.equals(index) && other.servesFor(index))) {
+        kept.remove(index);
+      }
+    }
+    return kept;
+  }
+
+  private boolean servesFor(IndexSchema other) {
+    return state == State.READY && findsBy(other.columns);
+  }
+
+  /** Whether it finds all rows that have given values in some columns. */
+  public boolean findsBy(List<Integer> sought) {
+    return condition == null
+        && (hash ? columns.size() == sought.size() : columns.size() >= sought.size())
+        && columns.subList(0, sought.size()).equals(sought);
   }
 
   public IndexSchema withId(long newId) {

@@ -9,7 +9,7 @@ import java.util.List;
  * @param text in the default {@code sql_mode}'s spelling, without parentheses around all of it
  * @param columns the names of the columns that it reads, so that others may come, go and move
  * @param bound encoded as in a plan; its column {@code i} is the one that {@code columns} names
- *     there, as stored
+ *     there, and a TIMESTAMP is in the writer's time zone
  */
 public record StoredExpression(String text, List<String> columns, Value.OfBytes bound) {
   public static final int MAX_TEXT_LENGTH = 16_384;

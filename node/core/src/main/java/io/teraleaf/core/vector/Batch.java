@@ -56,6 +56,13 @@ public record Batch(List<ColumnVector> columns, int size) {
   }
 
   /** Boxes one row; not for inner loops. */
+  /** The same rows with other values in one column. */
+  public Batch with(int column, ColumnVector values) {
+    List<ColumnVector> changed = new ArrayList<>(columns);
+    changed.set(column, values);
+    return new Batch(changed, size);
+  }
+
   public List<Value> row(int row) {
     return columns.stream().map(column -> column.get(row)).toList();
   }

@@ -37,6 +37,7 @@ final class ChunkConverter {
   private final LoadErrors errors;
   private final FieldDecoder decoder;
   private final TableColumns columns;
+  private final DerivedColumns derived;
 
   /** For fields whose column the SET clause overrides, and which may therefore be NULL. */
   private final TableColumns fieldColumns;
@@ -59,6 +60,7 @@ final class ChunkConverter {
       computedColumns.add(computed.column());
     }
     columns = new TableColumns(load.table(), context.bindings());
+    derived = new DerivedColumns(load.table(), engine, context);
     fieldColumns = new TableColumns(allowingNullInComputed(load.table()), context.bindings());
   }
 
@@ -115,7 +117,8 @@ final class ChunkConverter {
           computed.column(),
           columns.assign(computed.column(), computed.value().type(), values, warnings, place));
     }
-    return columns.complete(stored, fields.size());
+    return derived.fill(
+        columns.complete(stored, fields.size()), stored.keySet(), Map.of(), warnings, place);
   }
 
   private void checkVariable(int field, BytesVector text) {

@@ -128,18 +128,25 @@ public final class TableColumns {
         : stored;
   }
 
-  /** The stored value of a column that a row leaves out; fails if there is none. */
+  /** The statement's time as a column stores it. */
+  public Value now(int column) {
+    SqlType type = table.columns().get(column).type();
+    boolean isInstant = type.kind() == TypeKind.TIMESTAMP;
+    long now = isInstant ? statementMicros : Temporals.fromUtc(statementMicros, zone);
+    return Value.of(Temporals.truncate(now, type.scale()));
+  }
+
+  /**
+   * The stored value of a column that a row leaves out; fails if there is none. It is NULL where
+   * {@link DerivedColumns} has the last word.
+   */
   public Value defaultValue(int column) {
     ColumnSchema schema = table.columns().get(column);
     SqlType type = schema.type();
     return switch (schema.defaultValue()) {
       case ColumnDefault.Constant(Value value) -> value;
-      case ColumnDefault.OfRow _ -> throw SqlException.notSupported("expressions as defaults");
-      case ColumnDefault.CurrentTimestamp _ -> {
-        boolean isInstant = type.kind() == TypeKind.TIMESTAMP;
-        long now = isInstant ? statementMicros : Temporals.fromUtc(statementMicros, zone);
-        yield Value.of(Temporals.truncate(now, type.scale()));
-      }
+      case ColumnDefault.OfRow _ -> Value.NULL;
+      case ColumnDefault.CurrentTimestamp _ -> now(column);
       case ColumnDefault.None _ when schema.nullable() || schema.autoIncrement() -> Value.NULL;
       case ColumnDefault.None _ when type.kind() == TypeKind.ENUM ->
           Value.of(type.members().names().getFirst());

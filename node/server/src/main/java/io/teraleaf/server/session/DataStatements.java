@@ -201,7 +201,10 @@ final class DataStatements {
               Written written =
                   writer.apply(
                       new WriteContext(
-                          scope, context, (query, inner) -> start(query, scope, inner)));
+                          scope,
+                          context,
+                          (query, inner) -> start(query, scope, inner),
+                          state.variables.foreignKeyChecks()));
               // A conflict that only the statement's end showed could not be retried.
               scope.flush();
               return written;

@@ -131,7 +131,9 @@ final class Definitions {
 
   Completion truncate(TableSchema table) {
     transaction.commitBeforeDefinition();
-    aggregator.truncate(new Statement.TableName(table.database(), table.catalogName()));
+    Statement.TableName name = new Statement.TableName(table.database(), table.catalogName());
+    ForeignKeyChecks checks = ForeignKeyChecks.of(state);
+    aggregator.truncate(name, catalog -> checks.allowTruncate(name, catalog));
     return Completion.NONE;
   }
 

@@ -51,7 +51,7 @@ final class Statements {
 
     cluster = new ClusterStatements(services.aggregator().directory(), transaction, cancellation);
     data = new DataStatements(services, state, transaction, cancellation);
-    tables = new TableDefinitions(services.aggregator(), state.temporaryTables, transaction, data);
+    tables = new TableDefinitions(services.aggregator(), state, transaction, data, cancellation);
     procedures = new Procedures(services, state, this, data);
     named = new NamedStatements(services, state, this);
   }

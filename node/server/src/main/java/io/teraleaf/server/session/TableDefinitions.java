@@ -2,6 +2,7 @@ package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.Reference;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -19,17 +20,22 @@ import java.util.stream.Collectors;
  */
 final class TableDefinitions {
   private final Aggregator aggregator;
+  private final SessionState state;
+  private final Cancellation cancellation;
   private final TemporaryTables temporary;
   private final SessionTransaction transaction;
   private final DataStatements data;
 
   TableDefinitions(
       Aggregator aggregator,
-      TemporaryTables temporary,
+      SessionState state,
       SessionTransaction transaction,
-      DataStatements data) {
+      DataStatements data,
+      Cancellation cancellation) {
     this.aggregator = aggregator;
-    this.temporary = temporary;
+    this.state = state;
+    this.cancellation = cancellation;
+    temporary = state.temporaryTables;
     this.transaction = transaction;
     this.data = data;
   }
@@ -37,7 +43,13 @@ final class TableDefinitions {
   Completion create(Statement.CreateTable create, Request request) {
     TableSchema table = create.table();
     table.indexes().forEach(index -> Definitions.check(index.condition()));
+    boolean isChild = !table.constraints().foreignKeys().isEmpty();
     if (create.temporary()) {
+      if (isChild) {
+        throw new SqlException(
+            ErrorCode.CANNOT_ADD_FOREIGN_KEY,
+            "Cannot add foreign key constraint to a temporary table");
+      }
       transaction.requireWritable();
       temporary.requireRoom();
       return temporary.find(table.database(), table.name()).isPresent()
@@ -45,7 +57,7 @@ final class TableDefinitions {
           : createAside(create, request);
     }
     transaction.commitBeforeDefinition();
-    if (create.filling() == null) {
+    if (create.filling() == null && !isChild) {
       return aggregator.createTable(table, create.ifNotExists())
           ? Completion.NONE
           : exists(create, request);
@@ -72,10 +84,14 @@ final class TableDefinitions {
     return Completion.NONE;
   }
 
-  /** The table gets its name only once it is filled, so that nobody sees a part of the rows. */
+  /**
+   * The table gets its name only once it is filled, so that nobody sees a part of the rows; and
+   * once all who write to its parents know of it.
+   */
   private Completion createAside(Statement.CreateTable create, Request request) {
     TableSchema table = aggregator.ownedTables().create(create.table());
     try {
+      awaitWritersOfParents(table);
       Statement.Filling filling = create.filling();
       Completion completion =
           filling == null
@@ -101,6 +117,16 @@ final class TableDefinitions {
     }
   }
 
+  private void awaitWritersOfParents(TableSchema child) {
+    Catalog catalog = aggregator.catalog();
+    ForeignKeyChecks.of(state).requireParents(child, catalog);
+    for (TableSchema parent : Reference.parentsOf(child, catalog.databaseOf(child))) {
+      aggregator
+          .indexes()
+          .awaitOlderWriters(parent, state.variables.lockWait(), cancellation::isCancelled);
+    }
+  }
+
   Completion drop(Statement.DropTables drop, Warnings warnings) {
     if (!drop.onlyTemporary()) {
       transaction.commitBeforeDefinition();
@@ -115,7 +141,10 @@ final class TableDefinitions {
     List<TableName> missing =
         drop.onlyTemporary() || others.isEmpty()
             ? others
-            : aggregator.dropTables(others, drop.ifExists());
+            : aggregator.dropTables(
+                others,
+                drop.ifExists(),
+                catalog -> ForeignKeyChecks.of(state).allowDrop(others, catalog));
     if (!missing.isEmpty() && !drop.ifExists()) {
       throw new SqlException(ErrorCode.UNKNOWN_TABLE, unknown(missing));
     }

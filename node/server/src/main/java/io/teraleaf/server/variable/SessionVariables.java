@@ -37,6 +37,7 @@ public final class SessionVariables {
 
   // What every statement asks for is worked out once.
   private final boolean autocommit;
+  private final boolean foreignKeyChecks;
   private final boolean keepsNotes;
   private final boolean choseNextTransaction;
   private final boolean repeatable;
@@ -59,6 +60,7 @@ public final class SessionVariables {
     this.declared = declared;
     this.assigned = assigned;
     autocommit = value(SystemVariables.AUTOCOMMIT).equals(ON);
+    foreignKeyChecks = value(SystemVariables.FOREIGN_KEY_CHECKS).equals(ON);
     keepsNotes = value(SystemVariables.NOTES).equals(ON);
     choseNextTransaction = assigned.keySet().stream().anyMatch(SessionVariables::isForNext);
     repeatable = text(ofNextTransaction(SystemVariables.ISOLATION)).equals("REPEATABLE-READ");
@@ -150,6 +152,10 @@ public final class SessionVariables {
 
   public boolean nextTransactionIsReadOnly() {
     return readOnly;
+  }
+
+  public boolean foreignKeyChecks() {
+    return foreignKeyChecks;
   }
 
   public boolean keepsNotes() {

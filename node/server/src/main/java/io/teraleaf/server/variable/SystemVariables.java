@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 /** The table of a node's system variables. Their global values never change. */
 public final class SystemVariables {
   static final String AUTOCOMMIT = "autocommit";
+  static final String FOREIGN_KEY_CHECKS = "foreign_key_checks";
   static final String TIME_ZONE = "time_zone";
   static final String ISOLATION = "transaction_isolation";
   static final String READ_ONLY = "transaction_read_only";
@@ -99,6 +100,7 @@ public final class SystemVariables {
     List<String> compileModes = Arrays.stream(CompileMode.values()).map(Enum::name).toList();
     return List.of(
         flag(AUTOCOMMIT, true),
+        flag(FOREIGN_KEY_CHECKS, true),
         text(SQL_MODE, SqlMode.DEFAULT.toString(), Rules::sqlMode),
         text(TIME_ZONE, "SYSTEM", Rules::timeZone),
         text(ISOLATION, "READ-COMMITTED", Rules::isolation),
@@ -159,7 +161,6 @@ public final class SystemVariables {
   /** Clients set these by habit. What they control in MySQL does not exist here. */
   private static List<SystemVariable> withoutSubject() {
     return List.of(
-        flag("foreign_key_checks", true),
         flag("unique_checks", true),
         flag("sql_log_bin", true),
         number("information_schema_stats_expiry", 0, 0, MAX_TIMEOUT_SECONDS),

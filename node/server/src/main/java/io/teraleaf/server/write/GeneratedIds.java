@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class GeneratedIds {
   /** Rows that all have their ids, and for each whether its id was generated. */
-  record Numbered(Batch rows, boolean[] generated) {}
+  record Numbered(Batch rows, boolean[] generated) {
+    Numbered only(int row) {
+      return new Numbered(
+          rows.slice(row, 1), new boolean[] {generated.length > 0 && generated[row]});
+    }
+  }
 
   private final Sequence sequence;
   private final int column;

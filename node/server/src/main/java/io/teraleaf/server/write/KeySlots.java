@@ -53,7 +53,11 @@ final class KeySlots {
 
   /** A key with a NULL repeats no other. */
   boolean hasNull(int row) {
-    for (int column = 0; column < types.size(); column++) {
+    return hasNull(keys, row);
+  }
+
+  static boolean hasNull(Batch keys, int row) {
+    for (int column = 0; column < keys.columns().size(); column++) {
       if (keys.column(column).isNull(row)) {
         return true;
       }

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A batch of changes, worked out in memory one row after another, and then written at once. It
@@ -212,11 +213,12 @@ final class KeyedRows {
    * has inserted one of their keys.
    *
    * @param attempt how many times this batch has been worked out
+   * @param rules are told of the changes, whose cascades follow at once; or null
    */
-  boolean write(int attempt) {
+  boolean write(int attempt, @Nullable RowRules rules) {
     scope.nextStep();
     try {
-      writeChanges();
+      writeChanges(rules);
       scope.flush();
       return true;
     } catch (SqlException e) {
@@ -225,11 +227,14 @@ final class KeyedRows {
         throw e;
       }
       scope.undoStep();
+      if (rules != null) {
+        rules.references().forgetRemovals();
+      }
       return false;
     }
   }
 
-  private void writeChanges() {
+  private void writeChanges(@Nullable RowRules rules) {
     IntArrayList inserted = new IntArrayList();
     IntArrayList updated = new IntArrayList();
     IntArrayList updatedOrigins = new IntArrayList();
@@ -254,13 +259,30 @@ final class KeyedRows {
     }
     if (!deletedOrigins.isEmpty()) {
       List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
-      scope.delete(table, idsOf(deletedOrigins), all, storedRows(deletedOrigins));
+      Batch old = storedRows(deletedOrigins);
+      if (rules != null) {
+        rules.references().deleting(table, all, old);
+      }
+      scope.delete(table, idsOf(deletedOrigins), all, old);
     }
     if (!updated.isEmpty()) {
-      scope.update(table, idsOf(updatedOrigins), storedRows(updatedOrigins), rows(updated));
+      Batch old = storedRows(updatedOrigins);
+      Batch changed = rows(updated);
+      if (rules != null) {
+        rules.updating(old, changed);
+      }
+      scope.update(table, idsOf(updatedOrigins), old, changed);
+    }
+    if (rules != null) {
+      // Before the inserts, which are no children of the rows that they replace.
+      rules.references().followRemovals();
     }
     if (!inserted.isEmpty()) {
-      scope.insert(table, rows(inserted));
+      Batch added = rows(inserted);
+      if (rules != null) {
+        rules.inserting(added);
+      }
+      scope.insert(table, added);
     }
   }
 

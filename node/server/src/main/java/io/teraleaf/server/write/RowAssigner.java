@@ -6,9 +6,11 @@ import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.expression.EvaluationContext;
+import io.teraleaf.execution.load.DerivedColumns;
 import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.execution.load.TableColumns;
 import io.teraleaf.sql.statement.ComputedColumn;
@@ -25,7 +27,15 @@ final class RowAssigner {
   private final TableColumns columns;
   private final StrictEvaluator[] evaluators;
 
-  /** The assigned columns that are part of a unique key. */
+  private final DerivedColumns derived;
+
+  /** The columns with ON UPDATE CURRENT_TIMESTAMP that are not assigned. */
+  private final List<Integer> stamped = new ArrayList<>(0);
+
+  /** The generated columns that follow from the assigned and stamped ones. */
+  private final List<Integer> regenerated;
+
+  /** The columns that get new values and are part of a unique key. */
   private final List<Integer> uniqueColumns = new ArrayList<>(0);
 
   RowAssigner(
@@ -37,13 +47,26 @@ final class RowAssigner {
     this.assignments = assignments;
     columns = TableColumns.forChanges(table, context.bindings());
     evaluators = new StrictEvaluator[assignments.size()];
+    List<Integer> written = new ArrayList<>();
     for (int i = 0; i < evaluators.length; i++) {
       ComputedColumn assignment = assignments.get(i);
       String name = table.columns().get(assignment.column()).name();
       evaluators[i] = new StrictEvaluator(engine, assignment.value(), name, context);
+      written.add(assignment.column());
+    }
+    for (int column = 0; column < table.columns().size(); column++) {
+      if (table.columns().get(column).stampedOnUpdate() && !written.contains(column)) {
+        stamped.add(column);
+        written.add(column);
+      }
+    }
+    derived = new DerivedColumns(table, engine, context);
+    regenerated = derived.following(written);
+    written.addAll(regenerated);
+    for (int column : written) {
       for (IndexSchema index : table.indexes()) {
-        if (index.isEnforced() && index.columns().contains(assignment.column())) {
-          uniqueColumns.add(assignment.column());
+        if (index.isEnforced() && index.columns().contains(column)) {
+          uniqueColumns.add(column);
         }
       }
     }
@@ -63,7 +86,8 @@ final class RowAssigner {
   }
 
   /**
-   * The table's rows after the assignments.
+   * The table's rows after the assignments. Only the {@link #changedRows} are fit to be stored, as
+   * the others are stamped too.
    *
    * @param input the table's columns, and then any others that the assignments read
    * @param rowNumber the number by which the user knows a row
@@ -88,7 +112,11 @@ final class RowAssigner {
           assignment.column(),
           columns.assign(assignment.column(), assignment.value().type(), values, notes, place));
     }
-    return new Batch(current.subList(0, table.columns().size()), input.size());
+    Batch rows = new Batch(current.subList(0, table.columns().size()), input.size());
+    for (int column : stamped) {
+      rows = rows.with(column, ColumnVector.repeat(Layout.LONG, columns.now(column), rows.size()));
+    }
+    return derived.renew(rows, regenerated, notes, place);
   }
 
   /** The rows that {@link #apply} made differ, be it only in a way that a collation ignores. */

@@ -1,6 +1,7 @@
 package io.teraleaf.server.write;
 
 import io.teraleaf.cluster.transaction.StatementScope;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
@@ -10,6 +11,8 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.sql.plan.Query;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class RowUpdate {
   private final TableSchema table;
   private final RowAssigner assigner;
+  private final RowRules rules;
   private final boolean ignore;
   private final @Nullable GeneratedIds ids;
   private final SpoolFolder spools;
@@ -37,12 +41,14 @@ final class RowUpdate {
   RowUpdate(
       TableSchema table,
       RowAssigner assigner,
+      RowRules rules,
       boolean ignore,
       @Nullable GeneratedIds ids,
       SpoolFolder spools,
       WriteContext context) {
     this.table = table;
     this.assigner = assigner;
+    this.rules = rules;
     this.ignore = ignore;
     this.ids = ids;
     this.spools = spools;
@@ -91,6 +97,9 @@ final class RowUpdate {
     Batch after = assign(input, rowIds);
     matched += before.size();
     int[] rows = assigner.changedRows(before, after);
+    if (rules.limitsChanges()) {
+      rows = allowed(rows, before, after, rowIds);
+    }
     if (rows.length == before.size()) {
       change(rowIds, before, after);
       return;
@@ -114,17 +123,32 @@ final class RowUpdate {
     }
   }
 
+  /** Those of some rows whose change breaks no constraint. */
+  private int[] allowed(int[] rows, Batch before, Batch after, ColumnVector rowIds) {
+    try {
+      Faults faults = rules.faultsOf(KeyValues.only(before, rows), KeyValues.only(after, rows));
+      return Arrays.stream(faults.keep(notes)).map(index -> rows[index]).toArray();
+    } catch (SqlException e) {
+      if (e.code() == ErrorCode.CHECK_VIOLATED) {
+        scope.lock(table, rowIds, LockPolicy.WAIT);
+      }
+      throw e;
+    }
+  }
+
   private void change(ColumnVector rowIds, Batch before, Batch after) {
     if (ids != null) {
       ids.passOver(after);
     }
     if (!assigner.movedKeys(before, after)) {
+      rules.updating(before, after);
       scope.update(table, rowIds, before, after);
       changed += after.size();
     } else if (ignore) {
       moveWherePossible(rowIds, before, after);
     } else {
       List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+      rules.updating(before, after);
       scope.delete(table, rowIds, all, before);
       if (moved == null) {
         moved = spools.newSpool(context.query().memory());
@@ -144,15 +168,19 @@ final class RowUpdate {
         int firstNew = rows.add(after);
         rows.lookUp(firstNew, after.size());
         Warnings skipped = new Warnings();
+        IntArrayList taken = new IntArrayList();
         for (int row = 0; row < after.size(); row++) {
           int key = rows.takenKey(firstNew + row, firstOld + row);
           if (key == KeyedRows.NONE) {
             rows.replace(firstOld + row, firstNew + row);
+            taken.add(row);
           } else {
             rows.warnOfDuplicate(key, firstNew + row, skipped, notes.count());
           }
         }
-        if (rows.write(attempt)) {
+        if (rows.write(attempt, null)) {
+          int[] written = taken.toIntArray();
+          rules.updating(KeyValues.only(before, written), KeyValues.only(after, written));
           changed += after.size() - skipped.count();
           notes.addAll(skipped.entries(), skipped.count());
           return;

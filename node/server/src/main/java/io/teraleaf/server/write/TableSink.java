@@ -16,6 +16,7 @@ final class TableSink implements RowSink {
   private final TableSchema table;
   private final @Nullable GeneratedIds ids;
   private final @Nullable Upsert upsert;
+  private final RowRules rules;
   private final WriteContext context;
   private final boolean takesTurns;
   private final Tally tally = new Tally();
@@ -25,12 +26,14 @@ final class TableSink implements RowSink {
       TableSchema table,
       @Nullable GeneratedIds ids,
       @Nullable Upsert upsert,
+      RowRules rules,
       WriteContext context) {
+    this.rules = rules;
     this.table = table;
     this.ids = ids;
     this.upsert = upsert;
     this.context = context;
-    takesTurns = ids != null || KeyedRows.hasUniqueKey(table);
+    takesTurns = ids != null || KeyedRows.hasUniqueKey(table) || rules.limitsNewRows();
     tally.ignoring = upsert != null && upsert.ignores();
   }
 
@@ -65,6 +68,8 @@ final class TableSink implements RowSink {
       tally.records += rows.size();
       return NO_ROWS;
     }
+    rules.checks.require(rows);
+    rules.inserting(numbered.rows());
     if (ids != null) {
       ids.noteInserted(numbered, null);
     }

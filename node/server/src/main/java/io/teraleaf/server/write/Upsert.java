@@ -23,6 +23,14 @@ final class Upsert {
   private final OnDuplicate onDuplicate;
   private final @Nullable GeneratedIds ids;
   private final @Nullable RowAssigner assigner;
+  private final RowRules rules;
+
+  /** Whether REPLACE is a delete that children notice, and so never an update. */
+  private final boolean isParent;
+
+  /** Whether a row may decide what the foreign keys make of the next. */
+  private final boolean goesOneByOne;
+
   private final WriteContext context;
   private final MemoryBudget memory;
   private long warningsSoFar;
@@ -31,12 +39,19 @@ final class Upsert {
       TableSchema table,
       OnDuplicate onDuplicate,
       @Nullable GeneratedIds ids,
+      RowRules rules,
       StrictEvaluator.Engine engine,
       WriteContext context) {
     this.table = table;
     this.onDuplicate = onDuplicate;
     this.ids = ids;
+    this.rules = rules;
     this.context = context;
+    isParent = rules.references().guards(table);
+    goesOneByOne =
+        isParent
+            && (ignores() || onDuplicate instanceof OnDuplicate.Replace)
+            && rules.references().relatives().isOwnAncestor(table);
     memory = context.query().memoryFor("rows with the same keys");
     assigner =
         onDuplicate instanceof OnDuplicate.Update update
@@ -45,6 +60,10 @@ final class Upsert {
   }
 
   boolean ignores() {
+    return ignores(onDuplicate);
+  }
+
+  static boolean ignores(OnDuplicate onDuplicate) {
     return onDuplicate instanceof OnDuplicate.Ignore
         || (onDuplicate instanceof OnDuplicate.Update update && update.ignore());
   }
@@ -56,6 +75,18 @@ final class Upsert {
    * @param closeGaps whether to go over it twice if that makes the inserted ids consecutive
    */
   Tally write(GeneratedIds.Numbered given, long rowsBefore, boolean closeGaps) {
+    if (!goesOneByOne) {
+      return writeAtOnce(given, rowsBefore, closeGaps);
+    }
+    Tally tally = new Tally();
+    for (int row = 0; row < given.rows().size(); row++) {
+      context.query().checkCancelled();
+      tally.add(writeAtOnce(given.only(row), rowsBefore + row, false));
+    }
+    return tally;
+  }
+
+  private Tally writeAtOnce(GeneratedIds.Numbered given, long rowsBefore, boolean closeGaps) {
     GeneratedIds.Numbered numbered = given;
     for (int attempt = 1; ; attempt++) {
       Outcome outcome = new Outcome(numbered.rows(), rowsBefore);
@@ -66,7 +97,7 @@ final class Upsert {
           outcome = new Outcome(numbered.rows(), rowsBefore);
         }
       }
-      if (outcome.rows.write(attempt)) {
+      if (outcome.rows.write(attempt, rules)) {
         if (ids != null) {
           ids.noteInserted(numbered, outcome.inserted);
           if (outcome.lastChanged != KeyedRows.NONE) {
@@ -86,10 +117,14 @@ final class Upsert {
     final boolean[] inserted;
     int lastChanged = KeyedRows.NONE;
     private final long rowsBefore;
+    private final Faults violations;
+    private final Faults orphans;
 
     Outcome(Batch batch, long rowsBefore) {
       this.rowsBefore = rowsBefore;
       inserted = new boolean[batch.size()];
+      violations = rules.violations(batch);
+      orphans = rules.orphans(batch);
       rows.lookUp(rows.add(batch), batch.size());
       if (assigner == null) {
         for (int row = 0; row < inserted.length; row++) {
@@ -107,12 +142,8 @@ final class Upsert {
     }
 
     private void insertOrSkip(int row) {
-      int key = rows.takenKey(row, KeyedRows.NONE);
-      if (key == KeyedRows.NONE) {
-        rows.insert(row);
-        countInserted(row);
-      } else {
-        rows.warnOfDuplicate(key, row, tally.notes, warningsSoFar);
+      if (insertOrFind(row) != KeyedRows.NONE) {
+        rows.warnOfDuplicate(rows.takenKey(row, KeyedRows.NONE), row, tally.notes, warningsSoFar);
       }
     }
 
@@ -126,28 +157,33 @@ final class Upsert {
         }
         // MySQL overwrites the row that has the last key, and counts nothing if that changes
         // nothing.
-        if (key == rows.keyCount() - 1 && rows.areIdentical(holder, row)) {
+        if (!isParent && key == rows.keyCount() - 1 && rows.areIdentical(holder, row)) {
           return;
         }
         rows.delete(holder);
         tally.deleted++;
         first = first == KeyedRows.NONE ? holder : first;
       }
-      if (first == KeyedRows.NONE) {
+      if (first == KeyedRows.NONE || isParent) {
         rows.insert(row);
       } else {
         rows.replace(first, row);
       }
     }
 
-    /** Inserts a row, or gives the row that is in its way. */
+    /** Inserts or skips a row, or gives the row that is in its way. */
     private int insertOrFind(int row) {
+      if (violations.skips(row, tally.notes)) {
+        return KeyedRows.NONE;
+      }
       int key = rows.takenKey(row, KeyedRows.NONE);
       if (key != KeyedRows.NONE) {
         return rows.holder(key, row, KeyedRows.NONE);
       }
-      rows.insert(row);
-      countInserted(row);
+      if (!orphans.skips(row, tally.notes)) {
+        rows.insert(row);
+        countInserted(row);
+      }
       return KeyedRows.NONE;
     }
 
@@ -222,7 +258,7 @@ final class Upsert {
               new Batch(input, before.size()),
               tally.notes,
               i -> rowsBefore + newRows.getInt(i) + 1);
-      int[] changed = assignments.changedRows(before, after);
+      int[] changed = allowed(assignments.changedRows(before, after), before, after);
       int[] updated = targets.toIntArray();
       tally.unchanged += updated.length - changed.length;
       if (changed.length > 0) {
@@ -237,6 +273,16 @@ final class Upsert {
         }
       }
       return updated;
+    }
+
+    /** Those of some rows whose change breaks no constraint. */
+    private int[] allowed(int[] changed, Batch before, Batch after) {
+      if (!rules.limitsChanges()) {
+        return changed;
+      }
+      Faults faults =
+          rules.faultsOf(KeyValues.only(before, changed), KeyValues.only(after, changed));
+      return Arrays.stream(faults.keep(tally.notes)).map(index -> changed[index]).toArray();
     }
 
     private void change(int target, int updated) {

@@ -1,12 +1,15 @@
 package io.teraleaf.server.write;
 
 import io.teraleaf.core.convert.RejectedValue;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.execution.expression.EvaluationContext;
+import io.teraleaf.execution.load.DerivedColumns;
 import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.execution.load.TableColumns;
 import io.teraleaf.sql.statement.Cells;
@@ -16,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** INSERT ... VALUES and INSERT ... SET. */
 final class ValuesInsert {
@@ -44,6 +48,7 @@ final class ValuesInsert {
   private final EvaluationContext context;
   private final TableSink sink;
   private final TableColumns columns;
+  private final DerivedColumns derived;
 
   ValuesInsert(
       Statement.Insert insert,
@@ -55,11 +60,13 @@ final class ValuesInsert {
     this.context = context;
     this.sink = sink;
     columns = new TableColumns(insert.table(), context.bindings());
+    derived = new DerivedColumns(insert.table(), engine, context);
   }
 
   void run(InsertSource.Rows source) {
     columns.checkDefaults(insert.columns(), sink.notes());
     List<List<Cells>> cells = new ComputedCells(engine, context).resolve(source);
+    checkGenerated(cells);
     if (source.rowCount() == 1 && !context.bindings().mode().isStrict()) {
       refuseNulls(cells);
     }
@@ -76,6 +83,21 @@ final class ValuesInsert {
     }
   }
 
+  /** Outside strict mode their values are passed over, as MariaDB's dumps list them. */
+  private void checkGenerated(List<List<Cells>> cells) {
+    for (int i = 0; i < cells.size(); i++) {
+      ColumnSchema column = insert.table().columns().get(insert.columns().get(i));
+      if (column.isGenerated()
+          && !cells.get(i).stream().allMatch(Cells.Defaults.class::isInstance)) {
+        SqlException refusal = column.refusalOfValue(insert.table());
+        if (context.bindings().mode().isStrict()) {
+          throw refusal;
+        }
+        sink.notes().warn(refusal.code(), refusal.getMessage());
+      }
+    }
+  }
+
   /** As in MySQL, no mode lets a single row give NULL to a column that allows none. */
   private void refuseNulls(List<List<Cells>> row) {
     for (int i = 0; i < row.size(); i++) {
@@ -83,6 +105,7 @@ final class ValuesInsert {
       if (row.get(i).getFirst() instanceof Cells.Literals cell
           && cell.values().isNull(0)
           && !column.nullable()
+          && !column.isGenerated()
           && !column.autoIncrement()) {
         throw RejectedValue.ofNull(column, 0).toSqlException(1);
       }
@@ -91,11 +114,31 @@ final class ValuesInsert {
 
   private Batch convert(List<List<Cells>> cells, int first, int count) {
     Map<Integer, ColumnVector> stored = new HashMap<>();
+    Map<Integer, int[]> defaulted = new HashMap<>();
     for (int i = 0; i < cells.size(); i++) {
       int column = insert.columns().get(i);
-      stored.put(column, convertColumn(column, cells.get(i), first, count));
+      ColumnSchema schema = insert.table().columns().get(column);
+      if (!schema.isGenerated()) {
+        stored.put(column, convertColumn(column, cells.get(i), first, count));
+      }
+      if (schema.defaultValue() instanceof ColumnDefault.Computed) {
+        defaulted.put(column, defaultedRows(cells.get(i), first, count));
+      }
     }
-    return columns.complete(stored, count);
+    return derived.fill(
+        columns.complete(stored, count),
+        stored.keySet(),
+        defaulted,
+        sink.notes(),
+        row -> "row " + (first + row + 1));
+  }
+
+  private static int[] defaultedRows(List<Cells> groups, int first, int count) {
+    return groups.stream()
+        .filter(Cells.Defaults.class::isInstance)
+        .map(group -> Part.of(((Cells.Defaults) group).rows(), first, count))
+        .flatMapToInt(part -> IntStream.range(0, part.size()).map(index -> part.row(index) - first))
+        .toArray();
   }
 
   /** Converts group by group, and then puts the values back in the order of their rows. */

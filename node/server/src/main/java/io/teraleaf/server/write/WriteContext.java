@@ -16,11 +16,13 @@ import java.util.function.BiFunction;
  *
  * @param query its warnings are the statement's
  * @param queries starts a query in the statement's snapshot; the write closes the stream
+ * @param keepsForeignKeys the value of {@code foreign_key_checks}
  */
 public record WriteContext(
     StatementScope scope,
     QueryContext query,
-    BiFunction<Query, QueryContext, BatchStream> queries) {
+    BiFunction<Query, QueryContext, BatchStream> queries,
+    boolean keepsForeignKeys) {
   SqlMode mode() {
     return query.bindings().mode();
   }
@@ -49,13 +51,14 @@ public record WriteContext(
 
   /** A context in which the one query that is started gives these rows. */
   WriteContext reading(BatchStream rows) {
-    return new WriteContext(scope, query, (_, _) -> rows);
+    return new WriteContext(scope, query, (_, _) -> rows, keepsForeignKeys);
   }
 
   /** Runs subqueries, and gives the context in which expressions find their results. */
   WriteContext after(List<Query.Subquery> subqueries) {
     return subqueries.isEmpty()
         ? this
-        : new WriteContext(scope, scope.runSubqueries(subqueries, query), queries);
+        : new WriteContext(
+            scope, scope.runSubqueries(subqueries, query), queries, keepsForeignKeys);
   }
 }

@@ -16,6 +16,7 @@ import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a node's statements that write rows. */
@@ -35,11 +36,15 @@ public final class Writes {
     loader = new Loader(engine, threads);
   }
 
-  public Written insert(Statement.Insert insert, WriteContext start) {
+  public Written insert(Statement.Insert insert, WriteContext context) {
+    return settled(context, references -> insert(insert, references, context));
+  }
+
+  private Written insert(Statement.Insert insert, References references, WriteContext start) {
     return switch (insert.source()) {
       case InsertSource.Rows values -> {
         WriteContext context = start.after(values.subqueries());
-        TableSink sink = sinkFor(insert.table(), insert.onDuplicate(), context);
+        TableSink sink = sinkFor(insert.table(), insert.onDuplicate(), references, context);
         sink.expect(values.rowCount());
         new ValuesInsert(insert, engine, context.evaluation(), sink).run(values);
         yield sink.finish(values.rowCount() == 1 ? _ -> "" : Tally::ofInsert);
@@ -47,8 +52,8 @@ public final class Writes {
       case InsertSource.FromQuery(Query query) -> {
         boolean assigns = insert.onDuplicate() instanceof OnDuplicate.Update;
         WriteContext context = assigns ? start.after(query.subqueries()) : start;
-        TableSink sink = sinkFor(insert.table(), insert.onDuplicate(), context);
-        new QueryInsert(insert, threads, context, sink)
+        TableSink sink = sinkFor(insert.table(), insert.onDuplicate(), references, context);
+        new QueryInsert(insert, engine, threads, context, sink)
             .run(query.root().types(), () -> source(assigns ? rootOf(query) : query, context));
         yield sink.finish(Tally::ofInsert);
       }
@@ -56,36 +61,55 @@ public final class Writes {
   }
 
   public Written load(Statement.LoadData load, LocalFiles files, WriteContext context) {
-    TableSink sink = sinkFor(load.table(), load.onDuplicate(), context);
-    loader.load(load, files.open(load.fileName()), context.evaluation(), sink);
-    return sink.finish(Tally::ofLoad);
+    return settled(
+        context,
+        references -> {
+          TableSink sink = sinkFor(load.table(), load.onDuplicate(), references, context);
+          loader.load(load, files.open(load.fileName()), context.evaluation(), sink);
+          return sink.finish(Tally::ofLoad);
+        });
   }
 
   public Written change(Statement.ChangeSeveral several, WriteContext start) {
     try (SeveralChanges changes =
         new SeveralChanges(several, spools, start.after(several.rows().subqueries()))) {
-      return changes.run(this::change);
+      return settled(
+          start, references -> changes.run((each, context) -> change(each, references, context)));
     }
   }
 
   public Written change(Statement.Change change, WriteContext context) {
+    return settled(context, references -> change(change, references, context));
+  }
+
+  /** Runs a statement, and then sees to the foreign keys that it has touched. */
+  private Written settled(WriteContext context, Function<References, Written> statement) {
+    try (References references = new References(context, engine, spools)) {
+      Written written = statement.apply(references);
+      references.settle();
+      return written;
+    }
+  }
+
+  private Written change(Statement.Change change, References references, WriteContext context) {
     return switch (change) {
-      case Statement.Update update -> update(update, context);
-      case Statement.Delete delete -> delete(delete, context);
+      case Statement.Update update -> update(update, references, context);
+      case Statement.Delete delete -> delete(delete, references, context);
     };
   }
 
-  private Written update(Statement.Update update, WriteContext start) {
+  private Written update(Statement.Update update, References references, WriteContext start) {
     TableSchema table = start.scope().writing(update.table());
     WriteContext context = start.after(update.rows().subqueries());
     RowAssigner assigner =
         new RowAssigner(table, update.assignments(), engine, context.evaluation());
     GeneratedIds ids = assigner.assigns(Sequences.columnOf(table)) ? idsOf(table, context) : null;
-    RowUpdate rows = new RowUpdate(table, assigner, update.ignore(), ids, spools, context);
+    RowRules rules = new RowRules(table, update.ignore(), references, engine, context);
+    RowUpdate rows = new RowUpdate(table, assigner, rules, update.ignore(), ids, spools, context);
     return new Written(rows.run(rootOf(update.rows()), update.joined()), 0);
   }
 
-  private Written delete(Statement.Delete delete, WriteContext context) {
+  private Written delete(Statement.Delete delete, References references, WriteContext context) {
     TableSchema table = context.scope().writing(delete.table());
     long count =
         RowsToChange.forEach(
@@ -95,6 +119,7 @@ public final class Writes {
             context,
             (rows, rowIds) -> {
               context.failOnWarning();
+              references.deleting(table, delete.columns(), rows);
               context.scope().delete(table, rowIds, delete.columns(), rows);
             });
     context.failOnWarning();
@@ -128,15 +153,20 @@ public final class Writes {
     return query.locksRows() ? readAhead(rows, context.query().memory()) : rows;
   }
 
-  private TableSink sinkFor(TableSchema planned, OnDuplicate onDuplicate, WriteContext context) {
+  private TableSink sinkFor(
+      TableSchema planned, OnDuplicate onDuplicate, References references, WriteContext context) {
     TableSchema table = context.scope().writing(planned);
     GeneratedIds ids = idsOf(table, context);
-    boolean meetsDuplicates =
-        !(onDuplicate instanceof OnDuplicate.Fail) && KeyedRows.hasUniqueKey(table);
+    boolean ignoring = Upsert.ignores(onDuplicate);
+    RowRules rules = new RowRules(table, ignoring, references, engine, context);
+    boolean mayNotInsert =
+        (!(onDuplicate instanceof OnDuplicate.Fail) && KeyedRows.hasUniqueKey(table))
+            || (ignoring && rules.limitsNewRows());
     return new TableSink(
         table,
         ids,
-        meetsDuplicates ? new Upsert(table, onDuplicate, ids, engine, context) : null,
+        mayNotInsert ? new Upsert(table, onDuplicate, ids, rules, engine, context) : null,
+        rules,
         context);
   }
 

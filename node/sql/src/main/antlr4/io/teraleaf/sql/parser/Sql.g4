@@ -9,7 +9,7 @@ grammar Sql;
 
 options { superClass = BoundedParser; }
 
-import Accounts, Alterations, Objects, Programs, Queries, Windows;
+import Accounts, Alterations, Constraints, Objects, Programs, Queries, Windows;
 
 tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS, CONCATENATION }
 
@@ -129,6 +129,7 @@ tableElement
   : 'SHARD' 'KEY'? identifier? keyParts                                   # shardKey
   | 'SORT' 'KEY' identifier? keyParts ('WITH' {refuse("options of SORT KEY");})? # sortKey
   | key                                                                   # tableKey
+  | constraintName? (checkClause | foreignKey)                                  # tableConstraint
   | identifier dataType columnAttribute*                                  # columnDefinition
   ;
 
@@ -136,14 +137,8 @@ key
   : ( ('CONSTRAINT' symbol=identifier?)? (primary='PRIMARY' 'KEY' | unique='UNIQUE' keyWord?)
     | keyWord
     ) name=identifier? indexType? keyParts indexOption* indexCondition?
-  | ('CONSTRAINT' identifier?)? otherConstraint
   | 'FULLTEXT' {refuse("FULLTEXT indexes");}
   | 'SPATIAL' {refuse("SPATIAL indexes");}
-  ;
-
-otherConstraint
-  : ('FOREIGN' | 'REFERENCES') {refuse("foreign keys");}
-  | 'CHECK' {refuse("CHECK constraints");}
   ;
 
 keyWord: 'KEY' | 'INDEX';
@@ -167,11 +162,10 @@ columnAttribute
   | 'UNIQUE' 'KEY'?                                                       # columnUniqueKey
   | 'AUTO_INCREMENT'                                                      # autoIncrement
   | 'SPARSE'                                                              # sparse
-  | ( ('CONSTRAINT' identifier?)? otherConstraint
-    | 'ON' {refuse("ON UPDATE");}
-    | ('AS' | 'GENERATED') {refuse("generated columns");}
-    | 'INVISIBLE' {refuse("invisible columns");}
-    )                                                                     # columnConstraint
+  | constraintName? (checkClause | references)                                  # columnConstraint
+  | 'ON' 'UPDATE' call                                                    # columnOnUpdate
+  | generation                                                            # columnGeneration
+  | 'INVISIBLE' {refuse("invisible columns");}                            # columnInvisible
   ;
 
 defaultValue: sign=('-' | '+')? literal | call | '(' expression ')';
@@ -305,7 +299,7 @@ operand
     | 'CONVERT' '(' expression (',' dataType | 'USING' characterSetName) ')'
     )                                                                     # cast
   | 'INTERVAL' expression unit=identifier                                 # interval
-  | 'DEFAULT' ('(' {refuse("DEFAULT()");})?                               # defaultWord
+  | 'DEFAULT' ('(' columnName ')')?                                       # defaultWord
   | 'MATCH' {refuse("full-text search");}                                 # unsupportedOperand
   | operand '::' postfixType                                              # postfixCast
   | operand 'COLLATE' characterSetName                                    # collate
@@ -379,6 +373,7 @@ nonReserved
   | objectWord | programWord
   | alterationWord
   | accountWord
+  | constraintWord
   | windowWord
   | queryWord
   ;

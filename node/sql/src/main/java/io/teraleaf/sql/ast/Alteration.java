@@ -26,6 +26,13 @@ public sealed interface Alteration {
 
   record DropKey(String name) implements Alteration {}
 
+  record AddConstraint(ConstraintNode constraint) implements Alteration {}
+
+  record DropConstraint(ConstraintNode.Kind kind, String name) implements Alteration {}
+
+  record EnforceCheck(ConstraintNode.Kind kind, String name, boolean enforced)
+      implements Alteration {}
+
   record RenameTable(TableNode target) implements Alteration {}
 
   /** Without a collation, to the database's. */

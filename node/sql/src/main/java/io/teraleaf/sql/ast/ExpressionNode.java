@@ -44,8 +44,18 @@ public sealed interface ExpressionNode {
 
   record DefaultWord() implements ExpressionNode {}
 
+  /** {@code DEFAULT(column)}. */
+  record DefaultOf(ColumnName column) implements ExpressionNode {}
+
+  /** An expression that a table is to keep, as the default {@code sql_mode} spells it. */
+  record Spelled(String text) implements ExpressionNode {}
+
   /** A function by its name in lower case. */
-  record FunctionCall(String name, List<ExpressionNode> arguments) implements ExpressionNode {}
+  record FunctionCall(String name, List<ExpressionNode> arguments) implements ExpressionNode {
+    public boolean isNow() {
+      return List.of("now", "current_timestamp", "localtime", "localtimestamp").contains(name);
+    }
+  }
 
   /** An operator by its name in the function catalog. */
   record Operation(String name, List<ExpressionNode> operands) implements ExpressionNode {}

@@ -86,6 +86,7 @@ public sealed interface StatementNode {
       boolean ifNotExists,
       List<ColumnNode> columns,
       List<KeyNode> keys,
+      List<ConstraintNode> constraints,
       TableOptions options,
       @Nullable Collation collation,
       String comment,
@@ -204,5 +205,10 @@ public sealed interface StatementNode {
       @Nullable ExpressionNode defaultValue,
       boolean autoIncrement,
       boolean sparse,
-      String comment) {}
+      String comment,
+      @Nullable ExpressionNode onUpdate,
+      @Nullable Generation generation) {}
+
+  /** {@code AS (value)}, of a generated column. */
+  record Generation(ExpressionNode.Spelled value, boolean stored) {}
 }

@@ -1,17 +1,11 @@
 package io.teraleaf.sql.binder;
 
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.type.TypeKind;
-import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.StatementNode.ColumnValue;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.statement.ComputedColumn;
-import io.teraleaf.sql.text.Literals;
 import java.util.List;
 
 /** Binds the assignments of UPDATE and of ON DUPLICATE KEY UPDATE. */
@@ -44,28 +38,17 @@ final class AssignmentBinder {
       throw Scope.ambiguousColumn(assignment.column().toString(), "field list");
     }
     ColumnSchema column = table.columns().get(index);
+    if (column.isGenerated() && !(assignment.value() instanceof ExpressionNode.DefaultWord)) {
+      throw column.refusalOfValue(table);
+    }
     Expression value =
         assignment.value() instanceof ExpressionNode.DefaultWord
-            ? defaultOf(column)
+            ? ColumnDefaults.assigned(context, column, this::valueOf)
             : values.bindFor(assignment.value(), column.type());
     return new ComputedColumn(index, value);
   }
 
-  private Expression defaultOf(ColumnSchema column) {
-    return switch (column.defaultValue()) {
-      case ColumnDefault.Constant(Value value) ->
-          Relation.inLocalTime(context, new Expression.Literal(value, column.type()));
-      case ColumnDefault.CurrentTimestamp _ ->
-          context.call("now", List.of(Literals.of(column.type().scale())));
-      case ColumnDefault.OfRow _ -> throw SqlException.notSupported("expressions as defaults");
-      case ColumnDefault.None _ when column.nullable() -> Literals.NULL;
-      case ColumnDefault.None _ when column.autoIncrement() -> Literals.of(0);
-      case ColumnDefault.None _ when column.type().kind() == TypeKind.ENUM -> Literals.of(1);
-      // Storing it gives the implicit value, with a warning.
-      case ColumnDefault.None _ when !context.session().sqlMode().isStrict() -> Literals.NULL;
-      case ColumnDefault.None _ ->
-          throw new SqlException(
-              ErrorCode.NO_DEFAULT, "Field '" + column.name() + "' doesn't have a default value");
-    };
+  private Expression valueOf(String column) {
+    return scope.fields().get(firstColumn + table.indexOf(column).orElseThrow()).value();
   }
 }

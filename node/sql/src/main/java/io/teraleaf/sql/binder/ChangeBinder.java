@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds UPDATE and DELETE. */
@@ -91,9 +92,12 @@ final class ChangeBinder {
     List<Integer> columns =
         table.options().reference()
             ? allColumns(table)
-            : table.indexes().stream()
-                .filter(index -> index.kind() != IndexSchema.Kind.PLAIN && !table.isLocal(index))
-                .flatMap(index -> index.columns().stream())
+            : Stream.concat(
+                    table.indexes().stream()
+                        .filter(index ->
+                            index.kind() != IndexSchema.Kind.PLAIN && !table.isLocal(index))
+                        .flatMap(index -> index.columns().stream()),
+                    table.indexesOf(table.constraints().referenced()).stream())
                 .distinct()
                 .sorted()
                 .toList();

@@ -14,6 +14,7 @@ import io.teraleaf.sql.ast.ExpressionNode.Bits;
 import io.teraleaf.sql.ast.ExpressionNode.Constant;
 import io.teraleaf.sql.ast.ExpressionNode.FunctionCall;
 import io.teraleaf.sql.ast.KeyNode;
+import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.ColumnNode;
 import io.teraleaf.sql.ast.StatementNode.CreateTableNode;
 import io.teraleaf.sql.expression.CommonTypes;
@@ -26,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Binds the columns of one CREATE TABLE. */
 final class ColumnBinder {
   private static final int MAX_COMMENT_LENGTH = 1024;
-  private static final Set<String> NOW =
-      Set.of("now", "current_timestamp", "localtime", "localtimestamp");
-
   private final BindingContext context;
   private final Collation inherited;
   private final boolean allSparse;
@@ -67,12 +65,44 @@ final class ColumnBinder {
         name,
         type,
         nullable,
-        node.defaultValue() == null || node.autoIncrement()
-            ? new ColumnDefault.None()
-            : defaultValue(node.defaultValue(), plain),
+        valueOf(node, plain),
         node.autoIncrement(),
         nullable && (node.sparse() || allSparse),
-        node.comment());
+        node.comment(),
+        isStampedOnUpdate(node, type));
+  }
+
+  private ColumnDefault valueOf(ColumnNode node, ColumnSchema column) {
+    StatementNode.Generation generation = node.generation();
+    if (generation == null) {
+      return node.defaultValue() == null || node.autoIncrement()
+          ? new ColumnDefault.None()
+          : defaultValue(node.defaultValue(), column);
+    }
+    if (node.defaultValue() != null || node.onUpdate() != null || node.autoIncrement()) {
+      String other =
+          node.autoIncrement()
+              ? "AUTO_INCREMENT"
+              : node.onUpdate() != null ? "ON UPDATE" : "DEFAULT";
+      throw new SqlException(
+          ErrorCode.WRONG_USAGE, "Incorrect usage of " + other + " and generated column");
+    }
+    return new ColumnDefault.Generated(
+        StoredExpressions.unbound(generation.value()), generation.stored());
+  }
+
+  private boolean isStampedOnUpdate(ColumnNode node, SqlType type) {
+    if (node.onUpdate() == null) {
+      return false;
+    }
+    if (node.onUpdate() instanceof FunctionCall call
+        && call.isNow()
+        && CommonTypes.hasDateAndTime(type)
+        && asksForScale(call, type.scale())) {
+      return true;
+    }
+    throw new SqlException(
+        ErrorCode.INVALID_ON_UPDATE, "Invalid ON UPDATE clause for '" + node.name() + "' column");
   }
 
   /** A column of a query's result, as one of this table. */
@@ -85,7 +115,8 @@ final class ColumnBinder {
         selected.defaultValue(),
         false,
         nullable && allSparse,
-        selected.comment());
+        selected.comment(),
+        selected.stampedOnUpdate());
   }
 
   private boolean isNullable(ColumnNode node) {
@@ -114,7 +145,9 @@ final class ColumnBinder {
     return switch (node) {
       case Constant constant -> constant(context.literal(constant), column);
       case Bits bits -> constant(Literals.bitsMeeting(bits.bytes(), column.type()), column);
-      case FunctionCall call when NOW.contains(call.name()) -> {
+      case ExpressionNode.Spelled value ->
+          new ColumnDefault.Computed(StoredExpressions.unbound(value));
+      case FunctionCall call when call.isNow() -> {
         if (!CommonTypes.hasDateAndTime(column.type())) {
           throw invalidDefault(column, null);
         }
@@ -126,7 +159,7 @@ final class ColumnBinder {
         }
         yield new ColumnDefault.CurrentTimestamp();
       }
-      default -> throw SqlException.notSupported("expressions as defaults");
+      default -> throw invalidDefault(column, null);
     };
   }
 

@@ -62,7 +62,12 @@ final class DefinitionBinder {
               table(create, List.of()), create.ifNotExists(), create.temporary(), null);
       case StatementNode.CreateFilledNode create -> filled(create);
       case CreateTableLike create ->
-          new Statement.CreateTable(copy(create), create.ifNotExists(), create.temporary(), null);
+          new Statement.CreateTable(
+              new ConstraintBinder(context, copy(create))
+                  .adding(ConstraintBinder.copiedFrom(context.table(create.model()))),
+              create.ifNotExists(),
+              create.temporary(),
+              null);
       case StatementNode.CreateIndexNode create -> {
         TableSchema table = context.writableTable(create.table());
         yield new Statement.CreateIndex(
@@ -138,14 +143,13 @@ final class DefinitionBinder {
         rows.columns().stream().map(column -> Identifiers.checkColumn(column.name())).toList();
     Identifiers.checkDistinct(names);
     TableSchema table = table(create.table(), ResultTables.columns(context, rows.columns(), names));
+    InsertBinder.refuseGenerated(table, table.indexesOf(names));
     return new Statement.CreateTable(
         table,
         create.table().ifNotExists(),
         create.table().temporary(),
         new Statement.Filling(
-            context.finish(rows.plan()),
-            names.stream().map(name -> table.indexOf(name).orElseThrow()).toList(),
-            create.onDuplicate()));
+            context.finish(rows.plan()), table.indexesOf(names), create.onDuplicate()));
   }
 
   /** The selected columns come last, each as it is declared if it is. */
@@ -187,6 +191,7 @@ final class DefinitionBinder {
             List.of(),
             create.options().withCollation(collation),
             create.comment());
-    return new KeyBinder(context, unkeyed).withKeys(create.keys());
+    return new ConstraintBinder(context, new KeyBinder(context, unkeyed).withKeys(create.keys()))
+        .adding(create.constraints());
   }
 }

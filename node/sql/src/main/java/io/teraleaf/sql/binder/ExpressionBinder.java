@@ -39,6 +39,7 @@ import io.teraleaf.sql.expression.Expression.Or;
 import io.teraleaf.sql.expression.Expression.When;
 import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.ParameterUse;
+import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.LiteralReading;
@@ -144,6 +145,9 @@ final class ExpressionBinder {
               throw new SqlException(
                   ErrorCode.SYNTAX,
                   "You have an error in your SQL syntax; DEFAULT is no value in this place");
+          case ExpressionNode.DefaultOf(ColumnName name) ->
+              names.defaultOf(name).orElseGet(() -> ColumnDefaults.named(context, scope, name));
+          case ExpressionNode.Spelled text -> part(StatementParser.parseStored(text));
           case FunctionCall call -> function(call);
           case Operation operation -> {
             SqlType operandType = operation.name().equals("like") ? SqlType.NULL : SqlType.BIGINT;

@@ -24,6 +24,7 @@ import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.values.CellsBuilder;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -40,6 +41,7 @@ final class InsertBinder {
   Statement bind(InsertQuery insert) {
     TableSchema table = context.targetTable(insert.table());
     List<Integer> columns = targets(table, insert.columns());
+    refuseGenerated(table, columns);
     QueryExpression query =
         insert.query() instanceof QueryExpression.With with ? with.body() : insert.query();
     // Only the tables of a single SELECT can be named in ON DUPLICATE KEY UPDATE.
@@ -62,6 +64,14 @@ final class InsertBinder {
             from == null ? names : names.withQuery((QueryNode) query, from.scope(), columns));
     return new Statement.Insert(
         table, columns, new InsertSource.FromQuery(context.finish(source.plan())), onDuplicate);
+  }
+
+  static void refuseGenerated(TableSchema table, List<Integer> filled) {
+    for (int column : filled) {
+      if (table.columns().get(column).isGenerated()) {
+        throw table.columns().get(column).refusalOfValue(table);
+      }
+    }
   }
 
   Statement bind(InsertRows insert) {
@@ -124,10 +134,19 @@ final class InsertBinder {
 
   Expression cell(ExpressionNode value, TableSchema table, SqlType target) {
     Names noColumns =
-        name -> {
-          throw table.indexOf(name.name()).isPresent()
-              ? SqlException.notSupported("columns in VALUES")
-              : Scope.unknownColumn(name.toString(), "field list");
+        new Names() {
+          @Override
+          public Expression column(ColumnName name) {
+            throw table.indexOf(name.name()).isPresent()
+                ? SqlException.notSupported("columns in VALUES")
+                : Scope.unknownColumn(name.toString(), "field list");
+          }
+
+          @Override
+          public Optional<Expression> defaultOf(ColumnName name) {
+            return Optional.of(
+                ColumnDefaults.ofFunction(context, table.columns().get(target(table, name))));
+          }
         };
     return selfContained(
         new ExpressionBinder(context, Scope.EMPTY, noColumns)

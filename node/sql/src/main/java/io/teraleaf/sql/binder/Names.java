@@ -21,6 +21,11 @@ interface Names {
     throw SqlException.notSupported("VALUES() outside ON DUPLICATE KEY UPDATE");
   }
 
+  /** The value of {@code DEFAULT(name)}, in a clause that has no scope to find the column in. */
+  default Optional<Expression> defaultOf(ExpressionNode.ColumnName name) {
+    return Optional.empty();
+  }
+
   /** What stands in for a variable in this clause; if nothing, it has the connection's value. */
   default Optional<Expression> variable(Variable variable) {
     return Optional.empty();

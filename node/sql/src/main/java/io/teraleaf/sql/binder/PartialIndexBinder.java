@@ -96,9 +96,7 @@ final class PartialIndexBinder {
           throw refusal("have a subquery, whose result may change", ADVICE);
       case Expression.Parameter _ ->
           throw refusal("use a variable, a ? or a value of the connection", ADVICE);
-      case Expression.Call call
-          when CLOCKS.contains(call.function())
-              || (call.function().equals("unix_timestamp") && call.arguments().isEmpty()) ->
+      case Expression.Call call when readsClock(call) ->
           throw refusal(
               "use " + nameOf(call) + ", as rows would cross it while time passes", ADVICE);
       case Expression.Call call when !call.deterministic() && !SharedValues.isMark(call) ->
@@ -111,6 +109,11 @@ final class PartialIndexBinder {
               "turn a TIME into a date, which would be today's", "Compare it with a TIME");
       default -> {}
     }
+  }
+
+  static boolean readsClock(Expression.Call call) {
+    return CLOCKS.contains(call.function())
+        || (call.function().equals("unix_timestamp") && call.arguments().isEmpty());
   }
 
   private static String nameOf(Expression.Call call) {

@@ -3,6 +3,7 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.schema.StoredExpression;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
@@ -32,10 +33,22 @@ final class ResultTables {
                   ? SqlType.string(TypeKind.VARCHAR, 0, Collation.BINARY)
                   : result.type(),
               result.nullable(),
-              stored.map(ColumnSchema::defaultValue).orElseGet(ColumnDefault.None::new),
-              stored.map(ColumnSchema::comment).orElse("")));
+              stored
+                  .map(ColumnSchema::defaultValue)
+                  .filter(ResultTables::standsAlone)
+                  .orElseGet(ColumnDefault.None::new),
+              false,
+              false,
+              stored.map(ColumnSchema::comment).orElse(""),
+              stored.filter(ColumnSchema::stampedOnUpdate).isPresent()));
     }
     return List.copyOf(columns);
+  }
+
+  private static boolean standsAlone(ColumnDefault value) {
+    return value instanceof ColumnDefault.Computed(StoredExpression computed)
+        ? computed.columns().isEmpty()
+        : !(value instanceof ColumnDefault.Generated);
   }
 
   /** The type itself, unless it is a string that is longer than a column of its kind can be. */
@@ -47,8 +60,7 @@ final class ResultTables {
         : type;
   }
 
-  private static Optional<ColumnSchema> storedColumn(
-      SessionView session, ResultColumn.Origin origin) {
+  static Optional<ColumnSchema> storedColumn(SessionView session, ResultColumn.Origin origin) {
     return session
         .temporaryTable(origin.database(), origin.table())
         .or(() -> session.table(origin.database(), origin.table()))

@@ -8,6 +8,7 @@ import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.sql.ast.Alteration;
+import io.teraleaf.sql.ast.ConstraintNode;
 import io.teraleaf.sql.ast.Listing;
 import io.teraleaf.sql.ast.ProgramNode;
 import io.teraleaf.sql.ast.QueryNode;
@@ -209,7 +210,10 @@ final class StatementPrivileges {
         needs.global(Privilege.BACKUP_ADMIN, Privilege.SUPER);
         needs.onDatabase(restore.target(), Privilege.CREATE);
       }
-      case StatementNode.CreateTableNode create -> create(create.table(), create.temporary());
+      case StatementNode.CreateTableNode create -> {
+        create(create.table(), create.temporary());
+        create.constraints().forEach(constraint -> refer(create.table(), constraint));
+      }
       case StatementNode.CreateFilledNode filled -> {
         checkDefinition(filled.table());
         if (!filled.table().temporary()) {
@@ -249,10 +253,20 @@ final class StatementPrivileges {
   private void alter(StatementNode.AlterTableNode alter) {
     needs.onTable(alter.table(), Privilege.ALTER);
     for (Alteration action : alter.actions()) {
+      if (action instanceof Alteration.AddConstraint(ConstraintNode constraint)) {
+        refer(alter.table(), constraint);
+      }
       if (action instanceof Alteration.RenameTable(TableNode target)
           && !needs.isTemporary(alter.table())) {
         rename(alter.table(), target);
       }
+    }
+  }
+
+  private void refer(TableNode child, ConstraintNode constraint) {
+    if (constraint instanceof ConstraintNode.Foreign key) {
+      needs.onSharedTable(
+          new TableNode(child.database(), key.parent().name()), Privilege.REFERENCES);
     }
   }
 

@@ -63,6 +63,16 @@ final class AlterationBuilder {
                   drop.identifier() == null
                       ? IndexSchema.PRIMARY_NAME
                       : Source.name(drop.identifier())));
+      case SqlParser.DropConstraintContext drop ->
+          actions.add(
+              new Alteration.DropConstraint(
+                  ConstraintBuilder.kind(drop.kind), Source.name(drop.identifier())));
+      case SqlParser.EnforceCheckContext enforce ->
+          actions.add(
+              new Alteration.EnforceCheck(
+                  ConstraintBuilder.kind(enforce.kind),
+                  Source.name(enforce.identifier()),
+                  enforce.enforcement().not == null));
       case SqlParser.DropColumnContext drop ->
           actions.add(new Alteration.DropColumn(Source.name(drop.identifier())));
       case SqlParser.RenameColumnContext rename ->

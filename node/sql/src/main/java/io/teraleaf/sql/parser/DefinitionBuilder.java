@@ -6,6 +6,7 @@ import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.Alteration;
+import io.teraleaf.sql.ast.ConstraintNode;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.StatementNode;
@@ -41,6 +42,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,7 @@ final class DefinitionBuilder {
   private final ExpressionBuilder expressions;
   private final List<KeyNode> keys = new ArrayList<>();
   private final List<String> hints = new ArrayList<>();
+  private final List<ConstraintNode> constraints = new ArrayList<>();
   private @Nullable String characterSet;
   private @Nullable String collation;
 
@@ -146,6 +149,7 @@ final class DefinitionBuilder {
         context.ifNotExists() != null,
         List.copyOf(columns),
         List.copyOf(keys),
+        List.copyOf(constraints),
         new TableOptions(
                 context.rowstore != null, context.reference != null, sparse, firstAutoIncrement)
             .withHints(hints),
@@ -166,6 +170,8 @@ final class DefinitionBuilder {
           keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SHARD, key.identifier(), key.keyParts()));
       case SortKeyContext key ->
           keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SORT, key.identifier(), key.keyParts()));
+      case SqlParser.TableConstraintContext constraint ->
+          constraints.add(new ConstraintBuilder(source).ofTable(constraint));
       case TableKeyContext key -> keys.add(new KeyBuilder(source, expressions).key(key.key()));
       default -> throw new AssertionError(element.getClass());
     }
@@ -174,7 +180,10 @@ final class DefinitionBuilder {
 
   /** What {@link #element} has noted, as actions of an ALTER TABLE. */
   List<Alteration> additions() {
-    return keys.stream().<Alteration>map(Alteration.AddKey::new).toList();
+    return Stream.<Alteration>concat(
+            keys.stream().map(Alteration.AddKey::new),
+            constraints.stream().map(Alteration.AddConstraint::new))
+        .toList();
   }
 
   /** The table options of an ALTER TABLE. */
@@ -289,6 +298,8 @@ final class DefinitionBuilder {
     boolean primary = false;
     boolean sparse = false;
     ExpressionNode defaultValue = null;
+    ExpressionNode onUpdate = null;
+    StatementNode.Generation generation = null;
     String columnCollation = null;
     String comment = "";
     for (ColumnAttributeContext attribute : context.columnAttribute()) {
@@ -301,6 +312,14 @@ final class DefinitionBuilder {
         case ColumnPrimaryKeyContext _ -> primary = true;
         case ColumnUniqueKeyContext _ -> unique = true;
         case SparseContext _ -> sparse = true;
+        case SqlParser.ColumnConstraintContext constraint ->
+            constraints.add(new ConstraintBuilder(source).ofColumn(constraint, column));
+        case SqlParser.ColumnOnUpdateContext stamp -> onUpdate = expressions.call(stamp.call());
+        case SqlParser.ColumnGenerationContext value ->
+            generation =
+                new StatementNode.Generation(
+                    new ConstraintBuilder(source).spelled(value.generation().expression()),
+                    value.generation().stored != null);
         case AutoIncrementContext _ -> {
           autoIncrement = true;
           nullable = false;
@@ -315,14 +334,26 @@ final class DefinitionBuilder {
       keys.add(KeyNode.ofColumn(KeyNode.Kind.UNIQUE, column));
     }
     return new ColumnNode(
-        column, type, columnCollation, nullable, defaultValue, autoIncrement, sparse, comment);
+        column,
+        type,
+        columnCollation,
+        nullable,
+        defaultValue,
+        autoIncrement,
+        sparse,
+        comment,
+        onUpdate,
+        generation);
   }
 
   ExpressionNode defaultValue(DefaultValueContext context) {
     if (context.literal() == null) {
-      return context.call() == null
-          ? expressions.expression(context.expression())
-          : expressions.call(context.call());
+      // As in MariaDB, whose dumps have it so, a call needs no parentheses around it.
+      return context.call() != null
+              && expressions.call(context.call()) instanceof ExpressionNode.FunctionCall call
+              && call.isNow()
+          ? call
+          : new ConstraintBuilder(source).spelled(context);
     }
     ExpressionNode literal = LiteralBuilder.literal(context.literal());
     return context.sign != null && context.sign.getText().equals("-")

@@ -271,7 +271,10 @@ final class ExpressionBuilder {
               operand(cast.operand()), TypeBuilder.postfixType(source, cast.postfixType()));
       case InsertedValueContext value ->
           new ExpressionNode.InsertedValue(Source.column(value.columnName()));
-      case DefaultWordContext _ -> new DefaultWord();
+      case DefaultWordContext word ->
+          word.columnName() == null
+              ? new DefaultWord()
+              : new ExpressionNode.DefaultOf(Source.column(word.columnName()));
       case CollateContext collate ->
           new Collate(
               operand(collate.operand()),

@@ -72,7 +72,9 @@ final class ObjectBuilder {
         null,
         false,
         false,
-        "");
+        "",
+        null,
+        null);
   }
 
   private static ProcedureSchema.NamedTraits traits(List<SqlParser.TraitContext> traits) {

@@ -2,6 +2,8 @@ package io.teraleaf.storage.index;
 
 import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.order.RowOrder;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -12,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whole keys of one index that are looked for together, in many places. What a search works out
- * about them is kept for the next. For one thread.
+ * Keys of one index that are looked for together, in many places. What a search works out about
+ * them is kept for the next. For one thread.
  */
 public final class Keys {
   /** Takes each pair of a key and a row that equals it. */
@@ -34,7 +36,12 @@ public final class Keys {
   private @Nullable Table table;
   private @Nullable Boolean ascending;
 
-  /** {@code values} has the index's columns in its order. A key with a NULL equals no row. */
+  /** {@code values} has the index's columns in its order, or only the first of an ordered index. */
+  public static Keys of(TableSchema table, IndexSchema index, Batch values) {
+    return new Keys(values, table.typesOf(index.columns().subList(0, values.columns().size())));
+  }
+
+  /** A key with a NULL equals no row. */
   public Keys(Batch values, List<SqlType> types) {
     this.values = values;
     this.types = types;
@@ -47,6 +54,11 @@ public final class Keys {
 
   public List<SqlType> types() {
     return types;
+  }
+
+  /** Those of an index's columns that the keys have values for. */
+  public List<Integer> among(List<Integer> columns) {
+    return columns.size() == types.size() ? columns : List.copyOf(columns.subList(0, types.size()));
   }
 
   public int size() {

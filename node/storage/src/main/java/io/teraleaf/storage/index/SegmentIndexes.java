@@ -103,9 +103,15 @@ public final class SegmentIndexes {
   /** Reports every row that equals a key. Builds a missing piece, or scans if it cannot. */
   public void match(
       Segment segment, TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
-    List<Integer> columns = index.columns();
-    if (!SegmentBounds.mayHold(segment, columns, keys)
-        || matchByPiece(segment, table, index, keys, matches)) {
+    List<Integer> columns = keys.among(index.columns());
+    if (!SegmentBounds.mayHold(segment, columns, keys)) {
+      return;
+    }
+    if (columns.size() < index.columns().size() && isSortedBy(table, columns)) {
+      new SegmentSearch(segment, columns, keys.types(), table.sortKey(), null).match(keys, matches);
+      return;
+    }
+    if (matchByPiece(segment, table, index, keys, matches)) {
       return;
     }
     if (isSortedBy(table, columns)) {
@@ -124,7 +130,8 @@ public final class SegmentIndexes {
     try (Layers layers = pieces.acquire(segment, index.id(), index.columns())) {
       IndexPiece piece = layers.whole();
       if (piece != null) {
-        new SegmentSearch(segment, index.columns(), keys.types(), table.sortKey(), piece)
+        new SegmentSearch(
+                segment, index.columns(), table.typesOf(index.columns()), table.sortKey(), piece)
             .match(keys, matches);
       }
       return piece != null;

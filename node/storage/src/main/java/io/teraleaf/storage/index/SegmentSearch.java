@@ -143,11 +143,11 @@ final class SegmentSearch extends SortedKeys {
         SCANNED_ROWS_PER_SEEK
             + rows.size() / (piece != null && piece.isHash() ? 4 : SCANNED_ROWS_PER_SEEK);
     IntArrayList candidates =
-        filter == null
+        filter == null || keys.types().size() < columns.size()
             ? SegmentBounds.keysWithin(segment.column(columns.getFirst()), keys, limit)
             : keysThatPass(filter, keys, limit);
     if (candidates == null) {
-      matchByScan(segment, columns, rows, keys, matches);
+      matchByScan(segment, keys.among(columns), rows, keys, matches);
       return rows.size() / SCANNED_ROWS_PER_SEEK;
     }
     int misses = 0;

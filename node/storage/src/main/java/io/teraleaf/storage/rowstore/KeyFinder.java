@@ -1,15 +1,20 @@
 package io.teraleaf.storage.rowstore;
 
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.index.KeyRange;
 import io.teraleaf.storage.table.TableVersion;
+import java.util.List;
 import java.util.function.LongPredicate;
 
-/** Finds the rows of a snapshot that equal whole keys of an index. For one thread. */
+/**
+ * Finds the rows of a snapshot that equal keys of an index, or its first columns. For one thread.
+ */
 final class KeyFinder implements LongPredicate {
   private final Snapshot snapshot;
   private final RowIndex index;
   private final Batch keys;
   private final TableVersion.Matches matches;
+  private final List<Integer> columns;
   private int key;
 
   private KeyFinder(Snapshot snapshot, RowIndex index, Batch keys, TableVersion.Matches matches) {
@@ -17,10 +22,31 @@ final class KeyFinder implements LongPredicate {
     this.index = index;
     this.keys = keys;
     this.matches = matches;
+    columns = index.columns().subList(0, keys.columns().size());
   }
 
   static void match(Snapshot snapshot, RowIndex index, Batch keys, TableVersion.Matches matches) {
-    new KeyFinder(snapshot, index, keys, matches).matchAll();
+    KeyFinder finder = new KeyFinder(snapshot, index, keys, matches);
+    if (finder.areWhole()) {
+      finder.matchAll();
+    } else {
+      finder.matchPrefixes();
+    }
+  }
+
+  private boolean areWhole() {
+    return columns.size() == index.columns().size();
+  }
+
+  private void matchPrefixes() {
+    long[] low = new long[index.tree().stride()];
+    long[] high = new long[low.length];
+    for (key = 0; key < keys.size(); key++) {
+      if (!KeyWords.hasNull(keys, key)) {
+        index.words().bounds(KeyRange.point(keys.row(key)), columns.size(), low, high);
+        index.tree().visit(low, high, this);
+      }
+    }
   }
 
   private void matchAll() {
@@ -47,10 +73,10 @@ final class KeyFinder implements LongPredicate {
       return true;
     }
     if (!index.words().isExact()
-        && !snapshot.format().matches(page.data(), page.start(slot), index.columns(), keys, key)) {
+        && !snapshot.format().matches(page.data(), page.start(slot), columns, keys, key)) {
       return true;
     }
     matches.accept(key, Serials.toAddress(serial));
-    return !index.isUniqueAt(snapshot.timestamp());
+    return !areWhole() || !index.isUniqueAt(snapshot.timestamp());
   }
 }

@@ -109,7 +109,7 @@ public sealed interface Container {
 
     @Override
     public void match(TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
-      indexes.on(table, index.columns()).match(rows, keys, matches);
+      indexes.on(table, keys.among(index.columns())).match(rows, keys, matches);
     }
 
     @Override

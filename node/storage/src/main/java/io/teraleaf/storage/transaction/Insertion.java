@@ -104,7 +104,7 @@ final class Insertion implements TableLocks.Attempt {
   }
 
   private @Nullable TableWrites check(Reading latest, Key key) {
-    KeyProbe probe = new KeyProbe(own, latest, key.index(), key.values());
+    KeyProbe probe = new KeyProbe(own, latest, key.index(), key.values(), Integer.MAX_VALUE);
     if (!probe.foundKeys.isEmpty()) {
       int first = probe.foundKeys.intStream().min().orElseThrow();
       if (first < probe.firstHeld()) {

@@ -14,15 +14,20 @@ import io.teraleaf.storage.table.Container;
 import io.teraleaf.storage.table.TableVersion;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Locks the newest rows that have some keys. */
 final class KeyLocking {
+  private static final int FIRST_READ_ROWS = 16;
+
   private final PartitionState state;
   private final TableWrites own;
   private final WriteStep step;
   private final IndexSchema index;
   private final Keys keys;
+  private final boolean shared;
+  private final int limit;
   private @Nullable KeyMatches matches;
 
   KeyLocking(
@@ -36,7 +41,9 @@ final class KeyLocking {
     this.own = own;
     this.step = step;
     this.index = index;
-    this.keys = new Keys(keys, table.typesOf(index.columns()));
+    this.keys = Keys.of(table, index, keys);
+    shared = index.letsRowsShare(keys.columns().size());
+    limit = shared ? KeyMatches.MAX_ROWS : Integer.MAX_VALUE;
   }
 
   /** See {@link Partition#lockKeys}. {@code now} is a timestamp from before the call. */
@@ -85,7 +92,7 @@ final class KeyLocking {
    * Stops at the first key that is held, so that writers with keys in one order do not deadlock.
    */
   private KeyProbe lockInOrder(Reading latest) {
-    KeyProbe probe = new KeyProbe(own, latest, index, keys);
+    KeyProbe probe = new KeyProbe(own, latest, index, keys, limit);
     for (int row = 0; row < probe.foundKeys.size(); row++) {
       if (probe.foundKeys.getInt(row) < probe.firstHeld()) {
         own.locked.add(probe.foundAddresses.getLong(row));
@@ -103,30 +110,47 @@ final class KeyLocking {
                 ? current.clone()
                 : probe.addressesAt(state, step.snapshot()));
     BatchBuilder rows = new BatchBuilder(table.types(), current.length);
-    if (current.length > 0) {
-      rows.append(latest.version().read(current, current.length));
-    }
+    readSome(current, rows, part -> latest.version().read(part, part.length));
     own.rows.match(
         table,
         index,
         keys,
         (key, chunk, address) -> {
-          if (!own.deletes.all().contains(address)) {
+          if (addresses.size() < limit && !own.deletes.all().contains(address)) {
             chunk.noteMatch(step.step());
             probe.foundKeys.add(key);
             addresses.add(address);
           }
         });
     long[] all = addresses.toLongArray();
-    if (all.length > current.length) {
-      long[] uncommitted = Arrays.copyOfRange(all, current.length, all.length);
-      rows.append(
-          Container.read(
-              table,
-              uncommitted,
-              uncommitted.length,
-              id -> requireNonNull(own.rows.chunkOf(id)).container()));
+    if (all.length > current.length && rows.size() == current.length) {
+      readSome(
+          Arrays.copyOfRange(all, current.length, all.length),
+          rows,
+          part ->
+              Container.read(
+                  table,
+                  part,
+                  part.length,
+                  id -> requireNonNull(own.rows.chunkOf(id)).container()));
     }
-    return new KeyMatches(probe.foundKeys.toIntArray(), all, rows.build());
+    return new KeyMatches(
+        probe.foundKeys.toIntArray(),
+        all,
+        rows.build(),
+        rows.size() == all.length && all.length < limit);
+  }
+
+  /** Reads all rows of unique keys, and of shared ones the first that are not too many bytes. */
+  private void readSome(long[] addresses, BatchBuilder rows, Function<long[], Batch> reader) {
+    long bytes = 0;
+    for (int from = 0, to; from < addresses.length && bytes < KeyMatches.MAX_BYTES; from = to) {
+      to = shared ? Math.min(addresses.length, 2 * from + FIRST_READ_ROWS) : addresses.length;
+      Batch part =
+          reader.apply(
+              to - from == addresses.length ? addresses : Arrays.copyOfRange(addresses, from, to));
+      rows.append(part);
+      bytes += shared ? part.sizeBytes() : 0;
+    }
   }
 }

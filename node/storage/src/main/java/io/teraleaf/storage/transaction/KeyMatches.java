@@ -7,5 +7,11 @@ import io.teraleaf.core.vector.Batch;
  * addresses[i]}.
  *
  * @param rows with all of the table's columns
+ * @param complete false if more rows have the keys, which only those that rows may share can be
  */
-public record KeyMatches(int[] keys, long[] addresses, Batch rows) {}
+public record KeyMatches(int[] keys, long[] addresses, Batch rows, boolean complete) {
+  /** About the most that one call gives for keys that rows may share. */
+  public static final int MAX_ROWS = 65_536;
+
+  public static final long MAX_BYTES = 8L << 20;
+}

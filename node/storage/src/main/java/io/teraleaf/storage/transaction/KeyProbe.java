@@ -29,7 +29,8 @@ final class KeyProbe {
   private @Nullable TableWrites holder;
   private int firstHeld = Integer.MAX_VALUE;
 
-  KeyProbe(TableWrites own, Reading latest, IndexSchema index, Keys keys) {
+  /** It finds no more than {@code limit} rows. */
+  KeyProbe(TableWrites own, Reading latest, IndexSchema index, Keys keys, int limit) {
     this.own = own;
     this.latest = latest;
     this.index = index;
@@ -53,7 +54,7 @@ final class KeyProbe {
             index,
             keys,
             (key, address) -> {
-              if (!own.deletes.all().contains(address)) {
+              if (foundKeys.size() < limit && !own.deletes.all().contains(address)) {
                 TableWrites other = own.locks.holderOf(address, own);
                 if (other != null) {
                   noteHeld(key, other);

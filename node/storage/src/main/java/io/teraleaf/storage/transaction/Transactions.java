@@ -7,6 +7,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.storage.index.Keys;
 import io.teraleaf.storage.memory.Reclaimable;
 import io.teraleaf.storage.state.Change;
 import io.teraleaf.storage.state.Journal;
@@ -86,6 +87,11 @@ public final class Transactions {
   public KeyMatches lockKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
     TableWrites own = writesOf(enter(step), table);
     return new KeyLocking(state, own, step, table, index, keys).lockAndRead(clock.next());
+  }
+
+  public boolean[] findKeys(WriteStep step, TableSchema table, IndexSchema index, Batch keys) {
+    TableWrites own = writesOf(enter(step), table);
+    return new KeySearch(state, own, index, Keys.of(table, index, keys)).find(step);
   }
 
   public void undoFrom(long id, int step) {
