@@ -74,7 +74,7 @@ final class Login {
     Capabilities requested = readCapabilities(response);
     if (requested.has(Capabilities.TLS) && response.remaining() == 0) {
       pipe.startTls(
-          tls.orElseThrow(() -> badHandshake("this server has no TLS certificate"))
+          tls.orElseThrow(() -> SqlException.notSupported("TLS without --tls-cert"))
               .engines()
               .get());
       response = readPacket();

@@ -104,6 +104,7 @@ final class SqlEndpoint implements AutoCloseable {
         new SystemVariables(
             Release.VERSION,
             ListenerConfig.of(config.host(), listener.port()),
+            offer,
             HostName.orElse(config.host()),
             memory.defaultQueryLimitBytes()));
   }

@@ -52,9 +52,7 @@ final class SessionProcess implements ClientProcess {
         current.sql() == null
             ? ""
             : waitsForLock.getAsBoolean() ? "Waiting for row lock" : "executing",
-        current.sql() == null
-            ? null
-            : PasswordText.excerpt(current.sql(), 0, MAX_SHOWN_CHARACTERS));
+        current.sql() == null ? null : PasswordText.opening(current.sql(), MAX_SHOWN_CHARACTERS));
   }
 
   @Override

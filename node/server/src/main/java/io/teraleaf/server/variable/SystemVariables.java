@@ -13,6 +13,7 @@ import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.mysql.ListenerConfig;
+import io.teraleaf.mysql.handler.ClientTls;
 import io.teraleaf.mysql.handler.ServerVersion;
 import io.teraleaf.mysql.handler.Timeouts;
 import io.teraleaf.sql.session.OptimizerRules;
@@ -21,6 +22,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -72,13 +74,18 @@ public final class SystemVariables {
    * @param queryMemoryBytes what one query may use unless its session says otherwise
    */
   public SystemVariables(
-      String release, ListenerConfig listener, String hostName, long queryMemoryBytes) {
+      String release,
+      ListenerConfig listener,
+      Optional<ClientTls> tls,
+      String hostName,
+      long queryMemoryBytes) {
     byName =
         Stream.of(
                 honoured(queryMemoryBytes),
                 characterSets(),
                 fixed(),
                 withoutSubject(),
+                security(tls),
                 facts(release, listener, hostName))
             .flatMap(List::stream)
             .collect(Collectors.toUnmodifiableMap(SystemVariable::name, variable -> variable));
@@ -170,6 +177,13 @@ public final class SystemVariables {
         timeout("interactive_timeout", Timeouts.DEFAULT.idle()));
   }
 
+  private static List<SystemVariable> security(Optional<ClientTls> tls) {
+    return List.of(
+        constant("have_ssl", tls.isPresent() ? "YES" : "NO"),
+        constant("require_secure_transport", tls.filter(ClientTls::required).isPresent() ? 1 : 0),
+        constant("skip_name_resolve", 1));
+  }
+
   private static List<SystemVariable> facts(
       String release, ListenerConfig listener, String hostName) {
     return List.of(
@@ -183,7 +197,6 @@ public final class SystemVariables {
         constant("server_id", 1),
         constant("port", listener.port()),
         constant("socket", ""),
-        constant("have_ssl", "NO"),
         constant("init_connect", ""),
         constant("system_time_zone", "UTC"),
         constant("lower_case_table_names", 0),

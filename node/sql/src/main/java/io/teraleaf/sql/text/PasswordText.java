@@ -19,22 +19,32 @@ public final class PasswordText {
               + "|(?<likely>(?:IDENT\\w*+|BY|PASSWORD)\\b))",
           Pattern.CASE_INSENSITIVE);
 
+  /** Bounds the search in a long statement, far above the length of any password. */
+  private static final int MAX_LOOK_BACK = 1 << 16;
+
   private PasswordText() {}
 
+  /** The start of a statement that is running. Long lists of rows are not searched. */
+  public static String opening(String sql, int maxLength) {
+    return sql.regionMatches(true, 0, "INSERT ", 0, "INSERT ".length())
+        ? SqlText.excerpt(sql, 0, sql.length(), maxLength)
+        : excerpt(sql, 0, maxLength);
+  }
+
   /** A range of a statement, cut short where a password may follow. */
-  public static String excerpt(String sql, int from, int maxLength) {
+  static String excerpt(String sql, int from, int maxLength) {
     String shown = SqlText.excerpt(sql, from, sql.length(), maxLength);
-    int secret = secretStart(sql, from + shown.length());
+    int secret = secretStart(sql, Math.max(0, from - MAX_LOOK_BACK), from + shown.length());
     if (secret < 0) {
       return shown;
     }
     return secret <= from ? HIDDEN : sql.substring(from, secret) + " " + HIDDEN;
   }
 
-  private static int secretStart(String sql, int end) {
+  private static int secretStart(String sql, int start, int end) {
     boolean aboutAccounts = false;
     boolean aboutRows = false;
-    Matcher words = WORDS.matcher(sql).region(0, end).useTransparentBounds(true);
+    Matcher words = WORDS.matcher(sql).region(start, end).useTransparentBounds(true);
     while (words.find()) {
       if (words.start("certain") >= 0
           || (words.start("likely") >= 0 && aboutAccounts)
