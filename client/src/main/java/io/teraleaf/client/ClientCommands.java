@@ -1,5 +1,7 @@
 package io.teraleaf.client;
 
+import io.teraleaf.client.export.ExportCommand;
+import io.teraleaf.client.load.ImportCommand;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
@@ -9,6 +11,8 @@ public final class ClientCommands {
   private ClientCommands() {}
 
   public static List<CommandLine> all(Map<String, String> environment) {
-    return List.of();
+    return List.of(
+        new CommandLine(new ImportCommand(environment)),
+        new CommandLine(new ExportCommand(environment)));
   }
 }
