@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * one gives back whatever it still holds, so a query's memory cannot leak.
  */
 public final class MemoryBudget implements AutoCloseable {
+  /** What spillable state leaves of a limit, however many hold it: an eighth, up to this. */
+  private static final long MAX_FLOOR_BYTES = 16 << 20;
+
   private final String owner;
   private final long limitBytes;
   private final @Nullable MemoryBudget parent;
@@ -32,7 +35,7 @@ public final class MemoryBudget implements AutoCloseable {
 
   /** Charges the bytes, or fails with the name and limit of the budget that lacks them. */
   public void reserve(long bytes) {
-    MemoryBudget full = charge(bytes, 0);
+    MemoryBudget full = charge(bytes, 0, false);
     if (full != null) {
       throw new SqlException(
           ErrorCode.MEMORY_LIMIT,
@@ -41,16 +44,16 @@ public final class MemoryBudget implements AutoCloseable {
   }
 
   public boolean tryReserve(long bytes) {
-    return charge(bytes, 0) == null;
+    return charge(bytes, 0, false) == null;
   }
 
   /**
    * Charges state that can go to disk instead, if at least half as much as this budget then holds
-   * stays free. One such holder so takes two thirds of a limit, the next two thirds of the rest,
-   * and there is always room for what cannot spill.
+   * stays free. One such holder so takes two thirds of a limit and the next two thirds of the rest,
+   * down to a floor that is kept for what cannot spill.
    */
   public synchronized boolean tryGrow(long bytes) {
-    return charge(bytes, (usedBytes + bytes) / 2) == null;
+    return charge(bytes, (usedBytes + bytes) / 2, true) == null;
   }
 
   /** As {@link #resize}, by the rule of {@link #tryGrow}. A refusal changes nothing. */
@@ -63,14 +66,15 @@ public final class MemoryBudget implements AutoCloseable {
   }
 
   /** Gives the budget that has no room, or null after charging this one and all above it. */
-  private synchronized @Nullable MemoryBudget charge(long bytes, long spareBytes) {
+  private synchronized @Nullable MemoryBudget charge(long bytes, long spareBytes, boolean spillable) {
     if (closed) {
       return null;
     }
-    if (bytes > limitBytes - usedBytes - spareBytes) {
+    long floorBytes = spillable ? Math.min(limitBytes / 8, MAX_FLOOR_BYTES) : 0;
+    if (bytes > limitBytes - usedBytes - Math.max(spareBytes, floorBytes)) {
       return this;
     }
-    MemoryBudget full = parent == null ? null : parent.charge(bytes, spareBytes);
+    MemoryBudget full = parent == null ? null : parent.charge(bytes, spareBytes, spillable);
     if (full == null) {
       usedBytes += bytes;
       peakBytes = Math.max(peakBytes, usedBytes);

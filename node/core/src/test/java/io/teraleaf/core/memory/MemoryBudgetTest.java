@@ -19,6 +19,19 @@ class MemoryBudgetTest {
   }
 
   @Test
+  void anyNumberOfSpillableHoldersLeaveRoomForWhatCannotSpill() {
+    MemoryBudget query = node.child("a query", 80);
+    for (int holder = 0; holder < 20; holder++) {
+      MemoryBudget operator = query.child("a sort", Long.MAX_VALUE);
+      while (operator.tryGrow(1)) {
+        assertThat(query.usedBytes()).isLessThanOrEqualTo(70);
+      }
+    }
+    assertThat(query.usedBytes()).isEqualTo(70);
+    assertThat(query.tryReserve(10)).isTrue();
+  }
+
+  @Test
   void closingGivesBackAllBelowItOnce() {
     MemoryBudget query = node.child("a query", 80);
     MemoryBudget operator = query.child("a sort", 80);

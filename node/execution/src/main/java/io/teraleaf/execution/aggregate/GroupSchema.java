@@ -10,8 +10,7 @@ import java.util.List;
 /**
  * What an aggregation keeps for each group.
  *
- * @param wholeGroups whether each state sees all the rows of its group, and so drops repeated
- *     arguments of a DISTINCT call itself
+ * @param wholeGroups whether each state must see all the rows of its group, and cannot be merged
  */
 record GroupSchema(
     List<SqlType> keyTypes,

@@ -1,4 +1,5 @@
 package io.teraleaf.execution.aggregate;
+import io.teraleaf.sql.plan.AggregateCall;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,15 +25,19 @@ import org.jspecify.annotations.Nullable;
 public final class WholeGroupAggregation implements Aggregation {
   private static final long MAX_UNPARTITIONED_BYTES = 2 << 20;
 
+  private record Waiting(Batch rows, RowShape shape) {}
+
   private final GroupSchema schema;
   private final QueryContext context;
   private final OperatorStats stats;
   private final List<Expression> columns;
-  private final RowShape shape;
+  private final RowShape directCalls;
+  private final int directWidth;
+  private final DistinctRows distinctRows;
   private final SpillSpace space;
   private final MemoryBudget tables;
   private final Groups groups;
-  private final List<Batch> waiting = new ArrayList<>();
+  private final List<Waiting> waiting = new ArrayList<>();
   private long waitingBytes;
   private @Nullable GroupPartitions partitions;
   private @Nullable Overflow writer;
@@ -43,7 +48,11 @@ public final class WholeGroupAggregation implements Aggregation {
     this.context = context;
     this.stats = stats;
     columns = new ArrayList<>(plan.keys());
-    shape = RowShape.ofArguments(plan.calls(), _ -> true, columns);
+    List<AggregateCall> calls = plan.calls();
+    directCalls =
+        RowShape.ofArguments(calls, call -> !DistinctRows.serves(calls.get(call)), columns);
+    directWidth = columns.size();
+    distinctRows = new DistinctRows(schema, columns);
     space = context.spaceFor("an aggregate", stats);
     tables = context.memoryFor("an aggregate");
     groups = new Groups(schema, 0);
@@ -52,16 +61,21 @@ public final class WholeGroupAggregation implements Aggregation {
   @Override
   public Consumer<Batch> newSink(Recorder recorder) {
     Projection projection = new Projection(columns, context, recorder, stats);
-    return batch -> add(projection.evaluate(batch));
+    Consumer<Batch> distinct = distinctRows.newSink();
+    return batch -> {
+      Batch values = projection.evaluate(batch);
+      add(new Batch(values.columns().subList(0, directWidth), values.size()), directCalls);
+      distinct.accept(values);
+    };
   }
 
-  private void add(Batch rows) {
+  private void add(Batch rows, RowShape shape) {
     if (schema.keyCount() == 0) {
-      aggregate(rows);
+      aggregate(rows, shape);
     } else if (writer != null) {
       writer.takeRows(rows, shape);
     } else {
-      waiting.add(rows);
+      waiting.add(new Waiting(rows, shape));
       waitingBytes += rows.sizeBytes();
       // The states of few rows take several times their bytes at most.
       if (waitingBytes > Math.min(MAX_UNPARTITIONED_BYTES, tables.effectiveLimitBytes() / 64)) {
@@ -74,19 +88,21 @@ public final class WholeGroupAggregation implements Aggregation {
     stats.label("kernels", "partitioned");
     partitions = new GroupPartitions(schema, space, tables, context.workers().threads());
     writer = partitions.newWriter();
-    waiting.forEach(this::add);
+    waiting.forEach(next -> add(next.rows, next.shape));
     waiting.clear();
   }
 
-  private void aggregate(Batch rows) {
+  private void aggregate(Batch rows, RowShape shape) {
     groups.add(rows, shape);
     tables.resize(groups.retainedBytes());
   }
 
   @Override
   public Results finish() {
+    distinctRows.finish(
+        (rows, shape) -> rows.drain(context.workers(), List.of(batch -> add(batch, shape))));
     if (partitions == null) {
-      waiting.forEach(this::aggregate);
+      waiting.forEach(next -> aggregate(next.rows, next.shape));
       waiting.clear();
       return Results.of(groups, GroupTable.MAX_GROUPS);
     }
@@ -99,6 +115,7 @@ public final class WholeGroupAggregation implements Aggregation {
   public void close() {
     partitions = null;
     writer = null;
+    distinctRows.close();
     tables.close();
     space.close();
   }
