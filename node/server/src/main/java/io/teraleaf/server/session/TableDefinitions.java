@@ -37,6 +37,7 @@ final class TableDefinitions {
   Completion create(Statement.CreateTable create, Request request) {
     TableSchema table = create.table();
     table.indexes().forEach(index -> Definitions.check(index.condition()));
+    temporary.forgetIfLost(table.database(), table.name());
     if (create.temporary()) {
       transaction.requireWritable();
       temporary.requireRoom();
@@ -108,9 +109,11 @@ final class TableDefinitions {
     List<TableSchema> own = new ArrayList<>();
     List<TableName> others = new ArrayList<>();
     for (TableName name : drop.tables()) {
-      temporary
-          .find(name.database(), name.name())
-          .ifPresentOrElse(own::add, () -> others.add(name));
+      if (!temporary.forgetIfLost(name.database(), name.name())) {
+        temporary
+            .find(name.database(), name.name())
+            .ifPresentOrElse(own::add, () -> others.add(name));
+      }
     }
     List<TableName> missing =
         drop.onlyTemporary() || others.isEmpty()

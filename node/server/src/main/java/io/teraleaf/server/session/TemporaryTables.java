@@ -1,4 +1,5 @@
 package io.teraleaf.server.session;
+import io.teraleaf.cluster.catalog.Catalog;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.core.error.ErrorCode;
@@ -34,20 +35,38 @@ final class TemporaryTables {
     return names.isEmpty();
   }
 
+  /** Fails for a lost table, if its name would otherwise come to mean a table that others see. */
   Optional<TableSchema> find(String database, String name) {
     String catalogName = names.isEmpty() ? null : names.get(new TableName(database, name));
-    return catalogName == null
-        ? Optional.empty()
-        : aggregator.catalog().table(database, catalogName);
+    if (catalogName == null) {
+      return Optional.empty();
+    }
+    Catalog catalog = aggregator.catalog();
+    Optional<TableSchema> table = catalog.table(database, catalogName);
+    if (table.isEmpty() && catalog.hasName(database, name)) {
+      throw new SqlException(
+          ErrorCode.NO_SUCH_TABLE,
+          "Temporary table '%s.%s' was lost; drop it to use the table that it hides"
+              .formatted(database, name));
+    }
+    return table;
+  }
+
+  /** Frees the name of a table that went with its database, or while this node was offline. */
+  boolean forgetIfLost(String database, String name) {
+    TableName key = new TableName(database, name);
+    String catalogName = names.get(key);
+    return catalogName != null
+        && aggregator.catalog().table(database, catalogName).isEmpty()
+        && names.remove(key, catalogName);
   }
 
   void requireRoom() {
-    names
-        .keySet()
-        .retainAll(
-            names.keySet().stream()
-                .filter(name -> find(name.database(), name.name()).isPresent())
-                .toList());
+    for (TableName name : List.copyOf(names.keySet())) {
+      if (!aggregator.catalog().hasName(name.database(), name.name())) {
+        forgetIfLost(name.database(), name.name());
+      }
+    }
     if (names.size() + retired.size() >= MAX_TABLES) {
       throw new SqlException(
           ErrorCode.MEMORY_LIMIT, "A connection may have " + MAX_TABLES + " temporary tables");
