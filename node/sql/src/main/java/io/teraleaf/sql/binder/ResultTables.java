@@ -40,7 +40,7 @@ final class ResultTables {
 
   /** The type itself, unless it is a string that is longer than a column of its kind can be. */
   static SqlType storable(SqlType type) {
-    return type.isString()
+    return type.isPlainString()
             && type.kind() != TypeKind.TEXT
             && type.length() > SqlType.MAX_VARCHAR_LENGTH
         ? SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, type.collation())

@@ -63,6 +63,7 @@ public final class Collations {
             ? Strength.EXPLICIT
             : Strength.COLUMN;
       }
+      case Call call when JsonCoercions.givesText(call) -> Strength.CONSTANT;
       case Call _, Case _ ->
           operand.children().stream()
               .map(Collations::strength)

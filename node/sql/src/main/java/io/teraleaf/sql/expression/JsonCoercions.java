@@ -14,6 +14,9 @@ public final class JsonCoercions {
   public static final String BOOLEAN = "$json_boolean";
   public static final String KEY = "$json_key";
 
+  /** JSON_VALUE, once its type is known. */
+  public static final String TYPED = "$json_typed";
+
   /** The type in which JSON is compared. It holds no text, but what {@link #KEY} gives. */
   public static final SqlType KEY_TYPE = SqlType.JSON.withCollation(Collation.BINARY);
 
@@ -32,6 +35,11 @@ public final class JsonCoercions {
                 || operand instanceof Literal
                 || operand instanceof Call);
     return new Call(isTruth ? BOOLEAN : VALUE, List.of(operand), SqlType.JSON, true);
+  }
+
+  /** Whether it takes text out of a document, which yields to a column's collation as in MySQL. */
+  static boolean givesText(Call call) {
+    return call.function().equals("json_unquote") || call.function().equals(TYPED);
   }
 
   static Expression key(Expression operand) {

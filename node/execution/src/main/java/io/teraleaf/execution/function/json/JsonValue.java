@@ -1,4 +1,5 @@
 package io.teraleaf.execution.function.json;
+import io.teraleaf.sql.expression.JsonCoercions;
 
 import static io.teraleaf.execution.function.call.Accepts.ANY;
 import static io.teraleaf.execution.function.call.Accepts.STRING;
@@ -40,13 +41,13 @@ public final class JsonValue {
         .optional(ANY)
         .rewrites(arguments ->
             new Call(
-                "$json_typed",
+                JsonCoercions.TYPED,
                 List.of(
                     JsonArguments.document(arguments.getFirst(), "json_value", 1),
                     arguments.get(1)),
                 arguments.size() == 2 ? DEFAULT_TYPE : sized(arguments.getLast().type()),
                 true));
-    table.define("$json_typed").takes(ANY, STRING).as(JsonValue::typed);
+    table.define(JsonCoercions.TYPED).takes(ANY, STRING).as(JsonValue::typed);
   }
 
   /** A string type without a length has taken that of NULL. */
