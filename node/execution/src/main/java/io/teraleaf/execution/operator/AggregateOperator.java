@@ -39,7 +39,7 @@ final class AggregateOperator extends BlockingOperator {
     filter.tell(
         input::filterBy,
         key ->
-            key.inputColumns().stream().allMatch(column -> column < keys.size())
+            key.inputColumns().stream().allMatch(column -> column < keys.size()) && KeyFilter.keepsGroupsWhole(key)
                 ? key.mapColumns(column -> keys.get(column.index()))
                 : null);
   }

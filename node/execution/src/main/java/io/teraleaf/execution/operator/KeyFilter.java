@@ -1,4 +1,5 @@
 package io.teraleaf.execution.operator;
+import io.teraleaf.sql.analysis.Conditions;
 
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param keys each is one column of the operator that is told, or a harmless conversion of one
  */
 record KeyFilter(List<Expression> keys, Batch values) {
+  /** Whether it keeps all rows of a group or none. Another collation could tell them apart. */
+  static boolean keepsGroupsWhole(Expression key) {
+    return key instanceof Expression.ColumnRef || Conditions.treatsEqualsAlike(key);
+  }
+
   /** Tells an operator of those keys that are still of that form once rewritten for it. */
   void tell(Consumer<KeyFilter> operator, Function<Expression, @Nullable Expression> rewrite) {
     List<Expression> kept = new ArrayList<>();

@@ -35,7 +35,7 @@ final class WindowOperator extends BlockingOperator {
   @Override
   void filterBy(KeyFilter filter) {
     filter.tell(
-        input::filterBy, key -> window.partition().containsAll(key.inputColumns()) ? key : null);
+        input::filterBy, key -> window.partition().containsAll(key.inputColumns()) && KeyFilter.keepsGroupsWhole(key) ? key : null);
   }
 
   /** Its reader keeps only the rows that pass this condition. */
