@@ -224,7 +224,8 @@ class SpillingTest {
     List<Plan> plans = spillingPlans();
     table.spillDisk.beforeEachCall((call, file) -> {
       if (call == SimulatedDisk.Call.MAP) {
-        table.spillDisk.flipBit(file, table.spillDisk.size(file) / 2);
+        // In the first block, since a LIMIT leaves the end of each run unread.
+        table.spillDisk.flipBit(file, 64);
       }
     });
     for (Plan plan : plans) {

@@ -66,7 +66,8 @@ public final class MemoryBudget implements AutoCloseable {
   }
 
   /** Gives the budget that has no room, or null after charging this one and all above it. */
-  private synchronized @Nullable MemoryBudget charge(long bytes, long spareBytes, boolean spillable) {
+  private synchronized @Nullable MemoryBudget charge(
+      long bytes, long spareBytes, boolean spillable) {
     if (closed) {
       return null;
     }

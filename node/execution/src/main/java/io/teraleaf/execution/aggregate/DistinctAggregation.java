@@ -1,15 +1,16 @@
 package io.teraleaf.execution.aggregate;
-import io.teraleaf.sql.plan.AggregateCall;
-import java.util.ArrayList;
+
 import io.teraleaf.core.vector.Batch;
-import java.util.function.Consumer;
-import io.teraleaf.sql.expression.Expression;
-import java.util.List;
 import io.teraleaf.execution.profile.OperatorStats;
-import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.execution.query.Projection;
 import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.AggregateCall;
+import io.teraleaf.sql.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** An aggregation with DISTINCT calls, which read {@link DistinctRows}, on all threads. */
 final class DistinctAggregation implements Aggregation {
@@ -62,7 +63,9 @@ final class DistinctAggregation implements Aggregation {
     }
     rows.drain(
         context.workers(),
-        threads.stream().<Consumer<Batch>>map(groups -> batch -> groups.add(batch, shape)).toList());
+        threads.stream()
+            .<Consumer<Batch>>map(groups -> batch -> groups.add(batch, shape))
+            .toList());
   }
 
   @Override

@@ -1,15 +1,16 @@
 package io.teraleaf.execution.aggregate;
+
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.AggregateCall;
 import java.util.ArrayList;
-import io.teraleaf.core.vector.Batch;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import io.teraleaf.sql.expression.Expression;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.teraleaf.core.type.SqlType;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**

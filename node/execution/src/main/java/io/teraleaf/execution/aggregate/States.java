@@ -15,7 +15,9 @@ final class States {
     for (AggregateCall call : schema.calls()) {
       Accumulator plain = Accumulator.of(call, schema.context(), schema.stats());
       accumulators.add(
-          call.distinct() && !DistinctRows.serves(call) ? new DistinctAccumulator(call, plain) : plain);
+          call.distinct() && !DistinctRows.serves(call)
+              ? new DistinctAccumulator(call, plain)
+              : plain);
     }
     makeRoom(expectedGroups);
   }

@@ -1,5 +1,4 @@
 package io.teraleaf.execution.aggregate;
-import io.teraleaf.sql.plan.AggregateCall;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import io.teraleaf.execution.query.Projection;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.spill.SpillSpace;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;

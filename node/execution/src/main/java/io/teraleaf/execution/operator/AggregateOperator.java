@@ -39,7 +39,8 @@ final class AggregateOperator extends BlockingOperator {
     filter.tell(
         input::filterBy,
         key ->
-            key.inputColumns().stream().allMatch(column -> column < keys.size()) && KeyFilter.keepsGroupsWhole(key)
+            key.inputColumns().stream().allMatch(column -> column < keys.size())
+                    && KeyFilter.keepsGroupsWhole(key)
                 ? key.mapColumns(column -> keys.get(column.index()))
                 : null);
   }

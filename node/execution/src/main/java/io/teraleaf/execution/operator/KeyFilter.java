@@ -1,9 +1,9 @@
 package io.teraleaf.execution.operator;
-import io.teraleaf.sql.analysis.Conditions;
 
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.scan.JoinFilter;
+import io.teraleaf.sql.analysis.Conditions;
 import io.teraleaf.sql.expression.Expression;
 import java.util.ArrayList;
 import java.util.List;

@@ -35,7 +35,11 @@ final class WindowOperator extends BlockingOperator {
   @Override
   void filterBy(KeyFilter filter) {
     filter.tell(
-        input::filterBy, key -> window.partition().containsAll(key.inputColumns()) && KeyFilter.keepsGroupsWhole(key) ? key : null);
+        input::filterBy,
+        key ->
+            window.partition().containsAll(key.inputColumns()) && KeyFilter.keepsGroupsWhole(key)
+                ? key
+                : null);
   }
 
   /** Its reader keeps only the rows that pass this condition. */

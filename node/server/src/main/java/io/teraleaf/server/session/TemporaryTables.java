@@ -1,7 +1,7 @@
 package io.teraleaf.server.session;
-import io.teraleaf.cluster.catalog.Catalog;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;

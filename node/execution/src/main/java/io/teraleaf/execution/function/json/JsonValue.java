@@ -1,5 +1,4 @@
 package io.teraleaf.execution.function.json;
-import io.teraleaf.sql.expression.JsonCoercions;
 
 import static io.teraleaf.execution.function.call.Accepts.ANY;
 import static io.teraleaf.execution.function.call.Accepts.STRING;
@@ -23,6 +22,7 @@ import io.teraleaf.execution.function.call.FunctionTable;
 import io.teraleaf.execution.function.call.Readings;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.JsonCoercions;
 import java.util.List;
 
 /** JSON_VALUE. It converts as a write does, and gives NULL where that would fail. */
