@@ -40,6 +40,7 @@ final class AggregateOperator extends BlockingOperator {
         input::filterBy,
         key ->
             key.inputColumns().stream().allMatch(column -> column < keys.size())
+                    && KeyFilter.keepsGroupsWhole(key)
                 ? key.mapColumns(column -> keys.get(column.index()))
                 : null);
   }

@@ -22,6 +22,7 @@ import io.teraleaf.execution.function.call.FunctionTable;
 import io.teraleaf.execution.function.call.Readings;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression.Call;
+import io.teraleaf.sql.expression.JsonCoercions;
 import java.util.List;
 
 /** JSON_VALUE. It converts as a write does, and gives NULL where that would fail. */
@@ -40,13 +41,13 @@ public final class JsonValue {
         .optional(ANY)
         .rewrites(arguments ->
             new Call(
-                "$json_typed",
+                JsonCoercions.TYPED,
                 List.of(
                     JsonArguments.document(arguments.getFirst(), "json_value", 1),
                     arguments.get(1)),
                 arguments.size() == 2 ? DEFAULT_TYPE : sized(arguments.getLast().type()),
                 true));
-    table.define("$json_typed").takes(ANY, STRING).as(JsonValue::typed);
+    table.define(JsonCoercions.TYPED).takes(ANY, STRING).as(JsonValue::typed);
   }
 
   /** A string type without a length has taken that of NULL. */
