@@ -16,6 +16,7 @@ import io.teraleaf.storage.state.Decision;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.state.PartitionState;
+import io.teraleaf.storage.table.Arrangement;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
@@ -183,6 +184,21 @@ final class LocalPartition implements Partition {
   }
 
   @Override
+  public TableSnapshot snapshot(TableSchema table, ReadView view, @Nullable Seek seek) {
+    Primary primary = copy.requirePrimary();
+    if (table.stored().isAsDeclared()) {
+      return primary.snapshot(table.id(), view, seek);
+    }
+    Arrangement arrangement = primary.call(_ -> arrangementOf(table));
+    return arrangement.of(primary.snapshot(table.id(), view, arrangement.allow(seek)));
+  }
+
+  private Arrangement arrangementOf(TableSchema table) {
+    TableSchema known = state.schemaOf(table.id());
+    return new Arrangement(table.stored(), known == null ? 0 : known.columns().size());
+  }
+
+  @Override
   public void releaseBefore(long timestamp) {
     state.releaseBefore(timestamp);
     Primary primary = copy.primary();
@@ -205,9 +221,10 @@ final class LocalPartition implements Partition {
 
   @Override
   public Batch sample(TableSchema table, RowSampler.Request request, long seed) {
+    Arrangement arrangement = arrangementOf(table);
     try (TableVersion version =
         state.inspect(table.id(), store -> store.at(TableVersion.LATEST)).orElse(null)) {
-      return RowSampler.draw(table, version, request, seed);
+      return RowSampler.draw(table, arrangement, version, request, seed);
     }
   }
 

@@ -186,6 +186,9 @@ public interface Partition extends AutoCloseable {
    */
   TableSnapshot snapshot(long tableId, ReadView view, @Nullable Seek seek);
 
+  /** The same rows with the columns of any version of the table. The seek names their slots. */
+  TableSnapshot snapshot(TableSchema table, ReadView view, @Nullable Seek seek);
+
   /**
    * Says that no snapshot will be taken below this timestamp, so that what flushes and merges have
    * replaced can go. Open snapshots are not affected. Cheap when there is nothing to free.

@@ -100,20 +100,30 @@ public final class Indexes {
     return change(new CatalogChange.DropIndex(table, indexId));
   }
 
+  /** See {@link Evolution#frozen}. */
+  public TableSchema setFrozen(TableSchema table, boolean frozen) {
+    return change(new CatalogChange.SetFrozen(table, frozen));
+  }
+
   private TableSchema change(CatalogChange.IndexChange change) {
     TableSchema table = change.table();
     return directory
         .change(catalog -> {
-          catalog.databaseOf(table);
-          if (claimed.contains(table.id()) && !isClaimedHere(catalog, table)) {
-            throw new SqlException(
-                ErrorCode.NODE_UNAVAILABLE,
-                "This aggregator was offline while it changed an index of '%s.%s'"
-                    .formatted(table.database(), table.name()));
-          }
+          requireClaimKept(catalog, table);
           return List.of(change);
         })
         .newest(table);
+  }
+
+  /** Fails if the table is gone, or this aggregator has lost the claim that it had on it. */
+  public void requireClaimKept(Catalog catalog, TableSchema table) {
+    catalog.databaseOf(table);
+    if (claimed.contains(table.id()) && !isClaimedHere(catalog, table)) {
+      throw new SqlException(
+          ErrorCode.NODE_UNAVAILABLE,
+          "This aggregator was offline while it changed '%s.%s'"
+              .formatted(table.database(), table.name()));
+    }
   }
 
   /**

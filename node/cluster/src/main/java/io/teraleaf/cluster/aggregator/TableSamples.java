@@ -67,7 +67,8 @@ public final class TableSamples {
   private record Version(long number, long lastWritten) {}
 
   /** {@code magnitude} is the number of bits in the count of rows. */
-  private record Key(long table, long version, int magnitude, List<Integer> columns) {}
+  private record Key(
+      long table, long version, int magnitude, List<Integer> slots, List<SqlType> types) {}
 
   private final Coordinator coordinator;
   private final TableSizes sizes;
@@ -118,7 +119,8 @@ public final class TableSamples {
       return Optional.empty();
     }
     int magnitude = Long.SIZE - Long.numberOfLeadingZeros(rows);
-    Key key = new Key(table.id(), version(table), magnitude, columns);
+    Key key =
+        new Key(table.id(), version(table), magnitude, table.stored().placesOf(columns), types);
     Sample sample = samples.getIfPresent(key);
     if (sample == null && failures.getIfPresent(table.id()) == null) {
       try {

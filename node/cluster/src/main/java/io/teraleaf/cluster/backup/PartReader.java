@@ -4,6 +4,7 @@ import io.teraleaf.cluster.backup.format.Content;
 import io.teraleaf.cluster.backup.format.PackedFiles;
 import io.teraleaf.cluster.backup.format.Part;
 import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.schema.StoredColumns;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.query.QueryContext;
@@ -35,19 +36,20 @@ final class PartReader {
     buffers = new Buffers(context);
   }
 
-  void read(Part part, List<SqlType> types, Consumer<Batch> sink) {
+  /** The part holds stored rows, and the sink gets them as the table declares them. */
+  void read(Part part, StoredColumns layout, Consumer<Batch> sink) {
     try (MemoryBudget memory = context.memoryFor("rows of a backup")) {
       if (part.content().kind() == Content.Kind.ROWS) {
         List<Batch> batches = decode(part.content(), PackedFiles::decodeRows, memory);
         requireRows(part, batches.stream().mapToInt(Batch::size).sum());
-        batches.forEach(sink);
+        batches.forEach(rows -> sink.accept(layout.toDeclared(rows)));
       } else {
         Content deleted = part.deleted();
         long[] hidden =
             deleted == null ? new long[0] : decode(deleted, PackedFiles::decodeDeleted, memory);
         buffers.with(
             part.content().bytes(),
-            buffer -> readSegment(part, open(part, types, buffer), hidden, memory, sink));
+            buffer -> readSegment(part, open(part, layout, buffer), hidden, memory, sink));
       }
     }
   }
@@ -60,13 +62,14 @@ final class PartReader {
         file.name(), () -> decoder.decode(Path.of(file.name()), bytes, memory));
   }
 
-  private Segment open(Part part, List<SqlType> types, MemorySegment buffer) {
+  private Segment open(Part part, StoredColumns layout, MemorySegment buffer) {
+    List<SqlType> types = layout.slots().stream().map(StoredColumns.Slot::type).toList();
     String name = part.content().name();
     repository.read(part.content(), buffer);
     return repository.decoding(
         name,
         () -> {
-          Segment segment = Segment.over(Path.of(name), buffer, part.segmentId(), types);
+          Segment segment = Segment.over(Path.of(name), buffer, part.segmentId(), types).as(layout);
           segment.columns().forEach(SegmentColumn::data);
           return segment;
         });

@@ -11,8 +11,8 @@ import io.teraleaf.cluster.transaction.Recovery;
 import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.StoredColumns;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.storage.segment.Segment;
 import java.util.List;
@@ -56,7 +56,7 @@ final class Restore {
               manifest.tables().stream().map(Manifest.Table::schema).toList(),
               manifest.objects());
       for (Manifest.Table table : manifest.tables()) {
-        fill(requireNonNull(defined.get(table.schema().name())), table.parts());
+        fill(requireNonNull(defined.get(table.schema().name())), table);
       }
       context.checkCancelled();
       claims.reveal(hidden);
@@ -69,7 +69,9 @@ final class Restore {
     }
   }
 
-  private void fill(TableSchema table, List<Part> parts) {
+  private void fill(TableSchema table, Manifest.Table source) {
+    List<Part> parts = source.parts();
+    StoredColumns layout = StoredColumns.of(source.schema());
     long enough =
         (table.options().rowstore() ? ROWSTORE_ROWS : COLUMNSTORE_ROWS)
             * (table.options().reference() ? 1 : hidden.partitionCount());
@@ -77,15 +79,15 @@ final class Restore {
       for (long rows = 0; rows < enough && to < parts.size(); to++) {
         rows += parts.get(to).rows();
       }
-      insertThroughFailovers(table, parts.subList(from, to));
+      insertThroughFailovers(table, layout, parts.subList(from, to));
     }
   }
 
-  private void insertThroughFailovers(TableSchema table, List<Part> parts) {
+  private void insertThroughFailovers(TableSchema table, StoredColumns layout, List<Part> parts) {
     for (int attempt = 1; ; attempt++) {
       Transaction transaction = aggregator.begin(Isolation.READ_COMMITTED, false);
       try (transaction) {
-        insert(table, parts, transaction.startStatement());
+        insert(table, layout, parts, transaction.startStatement());
         transaction.commit();
         return;
       } catch (SqlException e) {
@@ -98,8 +100,8 @@ final class Restore {
     }
   }
 
-  private void insert(TableSchema table, List<Part> parts, StatementScope statement) {
-    List<SqlType> types = table.types();
+  private void insert(
+      TableSchema table, StoredColumns layout, List<Part> parts, StatementScope statement) {
     context.onCancel(statement::cancel);
     Crew.forEach(
         parts,
@@ -108,7 +110,7 @@ final class Restore {
         (part, check) ->
             reader.read(
                 part,
-                types,
+                layout,
                 rows -> {
                   check.run();
                   statement.insert(table, rows);

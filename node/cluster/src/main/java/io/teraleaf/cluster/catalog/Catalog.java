@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One immutable version of the catalog.
@@ -158,21 +159,31 @@ public record Catalog(
    */
   public Database databaseOf(TableSchema table) {
     Database database = databases.get(table.database());
-    TableSchema newest = database == null ? null : database.tables().get(table.catalogName());
-    if (database == null || newest == null) {
-      throw noSuchTable(table.database(), table.name());
-    }
-    if (newest.id() != table.id() && newest.index(table.id()).isEmpty()) {
-      throw changed(table);
-    }
-    return database;
+    TableSchema _ = ownerOf(table, database);
+    return requireNonNull(database);
   }
 
   /** The newest version of a table, which fails as {@link #databaseOf} does. */
   public TableSchema newest(TableSchema table) {
-    TableSchema newest = requireNonNull(databaseOf(table).tables().get(table.catalogName()));
+    TableSchema newest = ownerOf(table, databases.get(table.database()));
     // A key table has only one version.
     return newest.id() == table.id() ? newest : table;
+  }
+
+  private static TableSchema ownerOf(TableSchema table, @Nullable Database database) {
+    if (database == null) {
+      throw noSuchTable(table.database(), table.name());
+    }
+    TableSchema named = database.tables().get(table.catalogName());
+    if (named != null && named.stores(table.id())) {
+      return named;
+    }
+    // It may have been renamed.
+    return database.tables().values().stream()
+        .filter(other -> other.stores(table.id()))
+        .findAny()
+        .orElseThrow(
+            () -> named == null ? noSuchTable(table.database(), table.name()) : changed(table));
   }
 
   /** Error 1412. */

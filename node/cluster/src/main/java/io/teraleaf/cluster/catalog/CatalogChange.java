@@ -62,6 +62,19 @@ public sealed interface CatalogChange {
   /** Drops all of the tables, or none if one is missing. */
   record DropTables(List<TableName> names) implements CatalogChange {}
 
+  /** Gives tables new definitions and views new names at one stroke, so that names may swap. */
+  record ReplaceTables(List<Replacement> replacements, Map<TableName, String> renamedViews)
+      implements CatalogChange {}
+
+  /**
+   * A table and what becomes of it. The catalog gives new indexes their ids.
+   *
+   * @param copy the owned table that has the rows from now on, if they were written anew
+   * @param newCounter whether AUTO_INCREMENT starts over, at the first value of {@code altered}
+   */
+  record Replacement(
+      TableSchema table, TableSchema altered, @Nullable TableSchema copy, boolean newCounter) {}
+
   /** Makes the next version of a table from its newest, which {@code table} need not be. */
   sealed interface IndexChange extends CatalogChange {
     TableSchema table();
@@ -76,6 +89,9 @@ public sealed interface CatalogChange {
   record SetIndexTarget(
       TableSchema table, long indexId, @Nullable IndexCondition target, IndexSchema.Builder builder)
       implements IndexChange {}
+
+  /** See {@link Evolution#frozen}. */
+  record SetFrozen(TableSchema table, boolean frozen) implements IndexChange {}
 
   record DropIndex(TableSchema table, long indexId) implements IndexChange {}
 }

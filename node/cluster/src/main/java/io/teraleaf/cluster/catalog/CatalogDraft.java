@@ -6,6 +6,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableOwner;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,6 +47,9 @@ final class CatalogDraft {
     make(change);
     if (!claims.isEmpty()) {
       endVoidClaims();
+    }
+    if (!claims.keySet().containsAll(base.claims().keySet())) {
+      databases.replaceAll((_, database) -> database.withTables(this::thawUnclaimed));
     }
     if (!nodes.equals(base.nodes())) {
       databases.replaceAll(
@@ -91,6 +95,7 @@ final class CatalogDraft {
       case CatalogChange.SetObjects(String name, StoredObjects objects) ->
           setObjects(name, objects);
       case CatalogChange.DropTables(List<TableName> names) -> dropTables(names);
+      case CatalogChange.ReplaceTables replace -> replace(replace);
       case CatalogChange.IndexChange edit ->
           put(TableEdits.after(edit, base.newest(edit.table()), nextId++));
     }
@@ -156,8 +161,57 @@ final class CatalogDraft {
     remove(new TableName(table.database(), table.catalogName()));
   }
 
+  private void replace(CatalogChange.ReplaceTables replace) {
+    List<ViewSchema> views = new ArrayList<>();
+    replace
+        .renamedViews()
+        .forEach((view, name) -> views.add(take(view).withName(view.database(), name)));
+    List<TableSchema> altered = new ArrayList<>();
+    for (CatalogChange.Replacement change : replace.replacements()) {
+      TableSchema newest = base.newest(change.table());
+      altered.add(TableEdits.replaced(change, newest, () -> nextId++));
+      remove(new TableName(newest.database(), newest.catalogName()));
+      TableSchema copy = change.copy();
+      if (copy != null) {
+        remove(new TableName(copy.database(), base.newest(copy).catalogName()));
+      }
+    }
+    for (TableSchema table : altered) {
+      requireFreeName(table);
+      put(table);
+    }
+    for (ViewSchema view : views) {
+      requireFreeName(view.asTable());
+      Database database = database(view.database());
+      databases.put(database.name(), database.withObjects(database.objects().with(view)));
+    }
+  }
+
+  private ViewSchema take(TableName view) {
+    Database database = database(view.database());
+    databases.put(
+        database.name(), database.withObjects(database.objects().withoutView(view.name())));
+    return database
+        .objects()
+        .view(view.name())
+        .orElseThrow(() -> Catalog.noSuchTable(view.database(), view.name()));
+  }
+
+  private void thawUnclaimed(Map<String, TableSchema> tables) {
+    tables.replaceAll((_, table) ->
+        table.evolution().frozen() && !claims.containsKey(table.id())
+            ? TableEdits.thawed(table)
+            : table);
+  }
+
+  private Database database(String name) {
+    return databases.getOrDefault(name, base.requireDatabase(name));
+  }
+
   private void requireFreeName(TableSchema table) {
-    if (base.hasName(table.database(), table.catalogName())) {
+    Database database = database(table.database());
+    if (database.tables().containsKey(table.catalogName())
+        || database.objects().view(table.catalogName()).isPresent()) {
       throw Catalog.nameTaken(table.name());
     }
   }
@@ -188,8 +242,7 @@ final class CatalogDraft {
   private void put(TableSchema table) {
     databases.put(
         table.database(),
-        base.requireDatabase(table.database())
-            .withTables(tables -> tables.put(table.catalogName(), table)));
+        database(table.database()).withTables(tables -> tables.put(table.catalogName(), table)));
   }
 
   private void dropTables(List<TableName> names) {

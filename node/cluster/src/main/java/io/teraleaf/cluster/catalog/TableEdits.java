@@ -2,10 +2,12 @@ package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.Evolution;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /** What catalog changes make of one table. */
 final class TableEdits {
@@ -24,10 +26,44 @@ final class TableEdits {
                 .withTarget(index.condition(), IndexSchema.Builder.BACKGROUND));
       }
     }
-    return (table.indexes().isEmpty() ? table : table.withIndexes(indexes)).withId(firstId);
+    return (table.indexes().isEmpty() ? table : table.withIndexes(indexes))
+        .withId(firstId)
+        .withEvolution(Evolution.NONE);
+  }
+
+  /**
+   * What follows the newest version of a table. It stays frozen, so that no row of the new kind is
+   * written before every aggregator knows of it.
+   */
+  static TableSchema replaced(
+      CatalogChange.Replacement change, TableSchema newest, LongSupplier ids) {
+    TableSchema altered = change.altered();
+    TableSchema copy = change.copy();
+    List<IndexSchema> indexes = new ArrayList<>();
+    for (IndexSchema index : altered.indexes()) {
+      if (copy != null) {
+        indexes.add(copy.indexes().get(indexes.size()));
+      } else {
+        indexes.add(index.id() == 0 ? index.withId(ids.getAsLong()) : index);
+      }
+    }
+    TableSchema stored = copy == null ? newest : copy;
+    Evolution evolution = altered.evolution().withFrozen(true);
+    return altered
+        .withId(stored.id())
+        .withVersion(stored.version())
+        .withIndexes(indexes)
+        .withEvolution(change.newCounter() ? evolution.withCounter(ids.getAsLong()) : evolution);
+  }
+
+  static TableSchema thawed(TableSchema table) {
+    return table.withEvolution(table.evolution().withFrozen(false));
   }
 
   static TableSchema after(CatalogChange.IndexChange change, TableSchema table, long nextId) {
+    if (change.table().revision() != table.revision()) {
+      throw Catalog.changed(table);
+    }
     List<IndexSchema> indexes = new ArrayList<>(table.indexes());
     switch (change) {
       case CatalogChange.AddIndex(_, IndexSchema index) -> {
@@ -41,6 +77,9 @@ final class TableEdits {
       case CatalogChange.SetIndexTarget set -> {
         IndexSchema index = require(table, set.indexId());
         indexes.set(indexes.indexOf(index), index.withTarget(set.target(), set.builder()));
+      }
+      case CatalogChange.SetFrozen(_, boolean frozen) -> {
+        return table.withIndexes(indexes).withEvolution(table.evolution().withFrozen(frozen));
       }
       case CatalogChange.DropIndex(_, long id) -> indexes.remove(require(table, id));
     }

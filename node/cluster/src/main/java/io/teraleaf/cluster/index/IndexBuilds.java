@@ -61,18 +61,29 @@ public final class IndexBuilds implements AutoCloseable {
         new Patience(context, lockWait),
         patience -> {
           leftovers.clear(table, lockWait, patience::isCancelled);
-          TableSchema version = steps.add(table, index.withState(State.BUILDING));
-          IndexSchema added = version.indexes().getLast();
-          leftovers.noteAdded(added.id());
-          awaitOlderWriters(version, patience);
-          steps.build(version, added, /* anew= */ false, cpuPercent, patience::isCancelled);
-          leftovers.noteAdvancing(added.id());
-          if (added.kind() != IndexSchema.Kind.PLAIN) {
-            makeUnique(table, added.id(), patience);
-          }
-          context.checkCancelled();
-          steps.setState(table, added.id(), State.READY);
+          steps.setState(table, build(table, index, patience, cpuPercent), State.READY);
         });
+  }
+
+  /** In the table's turn: takes an index up to the last step before READY, and gives its id. */
+  long build(TableSchema table, IndexSchema index, Patience patience, int cpuPercent) {
+    TableSchema version = steps.add(table, index.withState(State.BUILDING));
+    IndexSchema added = version.indexes().getLast();
+    leftovers.noteAdded(added.id());
+    awaitOlderWriters(version, patience);
+    steps.build(version, added, /* anew= */ false, cpuPercent, patience::isCancelled);
+    leftovers.noteAdvancing(added.id());
+    if (added.kind() != IndexSchema.Kind.PLAIN) {
+      makeUnique(table, added.id(), patience);
+    }
+    patience.context().checkCancelled();
+    return added.id();
+  }
+
+  /** One ALTER TABLE or RENAME TABLE. */
+  public TableAlteration alteration(QueryContext context, Duration lockWait, int cpuPercent) {
+    return new TableAlteration(
+        aggregator, this, turns, leftovers, new Patience(context, lockWait), cpuPercent);
   }
 
   private void makeUnique(TableSchema table, long indexId, Patience patience) {

@@ -89,7 +89,7 @@ final class Leftovers implements AutoCloseable {
     return true;
   }
 
-  private static boolean isUnfinished(TableSchema table) {
+  static boolean isUnfinished(TableSchema table) {
     return table.indexes().stream()
         .anyMatch(index ->
             index.state() != State.READY || index.builder() == IndexSchema.Builder.STATEMENT);
@@ -115,8 +115,9 @@ final class Leftovers implements AutoCloseable {
   }
 
   /** In the table's turn. */
-  void clear(TableSchema table, Duration limit, BooleanSupplier cancelled) {
-    for (IndexSchema index : directory.catalog().newest(table).indexes()) {
+  void clear(TableSchema known, Duration limit, BooleanSupplier cancelled) {
+    TableSchema table = directory.catalog().newest(known);
+    for (IndexSchema index : table.indexes()) {
       if (index.state() != State.READY) {
         remove(table, index, limit, cancelled);
       } else if (index.builder() == IndexSchema.Builder.STATEMENT) {

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Lets the indexes of a table be changed by one statement at a time: by one of this aggregator's,
+ * Lets a table and its indexes be changed by one statement at a time: by one of this aggregator's,
  * and only while it has the table's claim.
  */
 final class TableTurns {
@@ -29,7 +29,7 @@ final class TableTurns {
       if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience.lockWait()) >= 0) {
         throw new SqlException(
             ErrorCode.LOCK_WAIT_TIMEOUT,
-            "Lock wait timeout exceeded: another index of '%s.%s' is being changed"
+            "Lock wait timeout exceeded: another statement is changing '%s.%s'"
                 .formatted(table.database(), table.name()));
       }
       aggregator.directory().awaitNewer(aggregator.directory().catalog(), POLL);

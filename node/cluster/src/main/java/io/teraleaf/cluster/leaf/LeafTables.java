@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.leaf;
 
+import io.teraleaf.cluster.catalog.StoredTables;
 import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.execution.query.TableSource;
@@ -23,8 +24,9 @@ record LeafTables(LocalLeaf leaf, ReadTarget target) implements TableSource {
       for (int later = 1; later < primaries.size(); later++) {
         leaf.partition(primaries.get(later));
       }
+      Seek stored = StoredTables.of(table, seek);
       for (Primary primary : primaries) {
-        TableSnapshot rows = leaf.partition(primary).snapshot(table.id(), target.view(), seek);
+        TableSnapshot rows = leaf.partition(primary).snapshot(table, target.view(), stored);
         opened.add(new PartitionRows(primary.index(), rows));
       }
       // Checked again, since a partition that dropped the table meanwhile may look merely empty.

@@ -2,6 +2,7 @@ package io.teraleaf.cluster.leaf;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
+import io.teraleaf.cluster.catalog.StoredTables;
 import io.teraleaf.cluster.exchange.Exchanges;
 import io.teraleaf.cluster.exchange.LocalSupply;
 import io.teraleaf.cluster.exchange.Supply;
@@ -11,6 +12,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
+import io.teraleaf.core.schema.StoredColumns;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.vector.Batch;
@@ -28,6 +30,7 @@ import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.RowSampler;
+import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.List;
@@ -39,6 +42,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The leaf in this process. Every call runs on the caller's thread. */
@@ -154,9 +158,11 @@ public final class LocalLeaf implements Leaf {
       BooleanSupplier cancelled) {
     List<PartitionId> held = copiesOf(table);
     double share = coreShare(cpuPercent, held.size());
+    TableSchema stored = StoredTables.of(table);
+    IndexSchema key = StoredTables.of(table, index);
     try {
       Parallel.forEach(
-          held, each -> copies.copy(each).buildIndex(table, index, anew, share, cancelled));
+          held, each -> copies.copy(each).buildIndex(stored, key, anew, share, cancelled));
     } catch (SqlException e) {
       throw noted(held.getFirst(), e);
     }
@@ -187,7 +193,11 @@ public final class LocalLeaf implements Leaf {
   public void verifyUnique(
       List<Primary> primaries, TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
     requireNotDropped(table);
-    inEach(primaries, partition -> partition.verifyUnique(table, index, cancelled));
+    inEach(
+        primaries,
+        partition ->
+            partition.verifyUnique(
+                StoredTables.of(table), StoredTables.of(table, index), cancelled));
   }
 
   @Override
@@ -203,9 +213,16 @@ public final class LocalLeaf implements Leaf {
     requireNotDropped(table);
     return primaries.stream()
         .flatMap(each ->
-            partition(each).segmentsOf(table.id()).stream()
+            segmentsOf(partition(each), table)
                 .map(segment -> new PartitionSegment(each.index(), segment)))
         .toList();
+  }
+
+  private static Stream<SegmentDescription> segmentsOf(Partition partition, TableSchema table) {
+    if (!table.stored().isAsDeclared()) {
+      partition.redefine(StoredTables.of(table));
+    }
+    return partition.segmentsOf(table.id()).stream().map(segment -> segment.as(table));
   }
 
   @Override
@@ -219,7 +236,11 @@ public final class LocalLeaf implements Leaf {
 
   @Override
   public void append(WriteTarget target, Batch rows) {
-    watching(target.primary(), () -> enter(target).append(target.step(), target.table(), rows));
+    watching(
+        target.primary(),
+        () ->
+            enter(target)
+                .append(target.step(), stored(target), target.table().stored().toStored(rows)));
     requireNotDropped(target.table());
   }
 
@@ -227,19 +248,28 @@ public final class LocalLeaf implements Leaf {
   public boolean[] lock(WriteTarget target, long[] addresses, LockPolicy policy) {
     return watching(
         target.primary(),
-        () -> enter(target).lock(target.step(), target.table(), addresses, policy));
+        () -> enter(target).lock(target.step(), stored(target), addresses, policy));
   }
 
   @Override
   public void delete(WriteTarget target, long[] addresses) {
     watching(
-        target.primary(), () -> enter(target).delete(target.step(), target.table(), addresses));
+        target.primary(), () -> enter(target).delete(target.step(), stored(target), addresses));
   }
 
   @Override
   public KeyMatches lockKeys(WriteTarget target, IndexSchema index, Batch keys) {
-    return watching(
-        target.primary(), () -> enter(target).lockKeys(target.step(), target.table(), index, keys));
+    IndexSchema key = StoredTables.of(target.table(), index);
+    KeyMatches found =
+        watching(
+            target.primary(),
+            () -> enter(target).lockKeys(target.step(), stored(target), key, keys));
+    StoredColumns layout = target.table().stored();
+    return layout.isInOrder() ? found : found.withRows(layout.toDeclared(found.rows()));
+  }
+
+  private static TableSchema stored(WriteTarget target) {
+    return StoredTables.of(target.table());
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.teraleaf.cluster.replication;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.catalog.StoredTables;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
@@ -30,7 +31,7 @@ final class TableTidying {
           partition.dropTable(table);
         }
       }
-      database.tables().values().forEach(partition::redefine);
+      database.tables().values().forEach(table -> partition.redefine(StoredTables.of(table)));
     } catch (SqlException e) {
       if (e.code() != ErrorCode.NOT_PRIMARY) {
         LOG.log(Level.WARNING, "What was dropped stays for now: " + e.getMessage());

@@ -99,7 +99,7 @@ final class Counters implements LeaderService {
   private synchronized void store(Map<Long, Long> changed) {
     Map<Long, Long> next = new TreeMap<>(ceilings);
     next.putAll(changed);
-    next.keySet().retainAll(Sequences.tableIdsOf(catalog.get()));
+    next.keySet().retainAll(Sequences.countersOf(catalog.get()));
     ByteWriter value = new ByteWriter();
     value.writeList(
         next.entrySet(),

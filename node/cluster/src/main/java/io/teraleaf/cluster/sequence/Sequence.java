@@ -17,7 +17,7 @@ import java.util.function.Function;
 public final class Sequence {
   private final Function<Consumer<ByteWriter>, ByteReader> leader;
   private final String description;
-  private final long tableId;
+  private final long counterId;
   private final long beforeFirst;
   private final long maximum;
 
@@ -28,7 +28,7 @@ public final class Sequence {
     this.leader = leader;
     ColumnSchema column = table.columns().get(Sequences.columnOf(table));
     description = "AUTO_INCREMENT column '%s' of table '%s'".formatted(column.name(), table.name());
-    tableId = table.id();
+    counterId = Sequences.counterOf(table);
     long first = table.options().firstAutoIncrement();
     beforeFirst = first == 0 ? 0 : first - 1;
     maximum = Decimals.maximum(column.type()).longValue();
@@ -63,7 +63,7 @@ public final class Sequence {
         leader
             .apply(out -> {
               out.writeEnum(question);
-              out.writeLong(tableId);
+              out.writeLong(counterId);
               out.writeLong(beforeFirst);
               out.writeLong(maximum);
               out.writeLong(argument);

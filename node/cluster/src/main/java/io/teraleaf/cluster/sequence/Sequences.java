@@ -41,22 +41,29 @@ public final class Sequences {
 
   /** The counter of a table that has an AUTO_INCREMENT column. */
   public Sequence of(TableSchema table) {
-    Sequence known = sequences.get(table.id());
+    Sequence known = sequences.get(counterOf(table));
     if (known != null) {
       return known;
     }
     if (sequences.size() > pruneAbove) {
-      sequences.keySet().retainAll(tableIdsOf(catalog.get()));
+      sequences.keySet().retainAll(countersOf(catalog.get()));
       pruneAbove = 2 * sequences.size();
     }
     return sequences.computeIfAbsent(
-        table.id(), _ -> new Sequence(table, question -> leader.call(Request.SEQUENCE, question)));
+        counterOf(table),
+        _ -> new Sequence(table, question -> leader.call(Request.SEQUENCE, question)));
   }
 
-  static Set<Long> tableIdsOf(Catalog catalog) {
+  /** A table gets another counter when its next value or its column's type is changed. */
+  static long counterOf(TableSchema table) {
+    long own = table.evolution().counter();
+    return own == 0 ? table.id() : own;
+  }
+
+  static Set<Long> countersOf(Catalog catalog) {
     return catalog.databases().values().stream()
         .flatMap(database -> database.tables().values().stream())
-        .map(TableSchema::id)
+        .map(Sequences::counterOf)
         .collect(Collectors.toSet());
   }
 }

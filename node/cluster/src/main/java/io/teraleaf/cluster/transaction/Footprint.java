@@ -70,12 +70,20 @@ final class Footprint {
 
   /**
    * Gives the newest version of a table and notes its use, in one go, so that whoever publishes a
-   * newer one afterwards finds the use.
+   * newer one afterwards finds the use. Null while the table is frozen for this transaction.
    */
-  synchronized TableSchema startWriting(
+  synchronized @Nullable TableSchema startWriting(
       TableSchema table, int step, Directory directory, Function<TableSchema, RowRouter> routers) {
     TableSchema newest = directory.catalog().newest(table);
-    if (!tables.containsKey(table.id())) {
+    Written earlier = tables.get(table.id());
+    if (earlier == null && newest.evolution().frozen()) {
+      return null;
+    }
+    if (newest.revision() != table.revision()
+        || (earlier != null && newest.revision() != earlier.table().revision())) {
+      throw Catalog.changed(table);
+    }
+    if (earlier == null) {
       tables.put(table.id(), new Written(newest, step, routers.apply(newest), new AtomicLong()));
     }
     return newest;

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.transaction;
 
+import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Shares.Share;
@@ -26,6 +27,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement's calls to the partitions, for the stored table that each names. Only the ways to
@@ -35,7 +37,10 @@ import java.util.stream.IntStream;
  * of deadlocking.
  */
 final class PartitionCalls {
+  private static final Duration THAW_POLL = Duration.ofMillis(50);
+
   private final Coordinator coordinator;
+  private final Duration lockWait;
   private final Routes routes;
   private final Transaction transaction;
   private final Steps steps;
@@ -51,6 +56,7 @@ final class PartitionCalls {
       Waiter waiter,
       Duration lockWait) {
     this.coordinator = coordinator;
+    this.lockWait = lockWait;
     this.routes = coordinator.routes();
     this.transaction = transaction;
     this.steps = steps;
@@ -63,12 +69,37 @@ final class PartitionCalls {
   synchronized TableSchema pin(TableSchema table) {
     TableSchema version = pinned.get(table.id());
     if (version == null) {
-      version =
-          waiter.footprint.startWriting(
-              table, steps.first(), coordinator.directory, coordinator::newRouter);
+      version = tryToStart(table);
+      if (version == null) {
+        version = startOnceThawed(table);
+      }
       pinned.put(table.id(), version);
     }
     return version;
+  }
+
+  private @Nullable TableSchema tryToStart(TableSchema table) {
+    return waiter.footprint.startWriting(
+        table, steps.first(), coordinator.directory, coordinator::newRouter);
+  }
+
+  private TableSchema startOnceThawed(TableSchema table) {
+    long start = System.nanoTime();
+    while (true) {
+      Catalog seen = coordinator.directory.catalog();
+      TableSchema version = tryToStart(table);
+      if (version != null) {
+        return version;
+      }
+      waiter.check();
+      if (System.nanoTime() - start >= lockWait.toNanos()) {
+        throw new SqlException(
+            ErrorCode.LOCK_WAIT_TIMEOUT,
+            "Lock wait timeout exceeded: table '%s.%s' is being altered"
+                .formatted(table.database(), table.name()));
+      }
+      coordinator.directory.awaitNewer(seen, THAW_POLL);
+    }
   }
 
   boolean isNewest(TableSchema table) {

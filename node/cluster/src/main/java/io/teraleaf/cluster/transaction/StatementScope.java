@@ -62,7 +62,8 @@ public final class StatementScope implements AutoCloseable {
 
   /**
    * The version of a table that this statement writes, whichever version its calls name: the newest
-   * at the first of them. CREATE INDEX waits for the transactions that write an older one.
+   * at the first of them. CREATE INDEX waits for the transactions that write an older one. This
+   * waits while the table is being altered, and fails with error 1412 if it has been.
    */
   public TableSchema writing(TableSchema table) {
     return writes().calls.pin(table);
@@ -103,7 +104,7 @@ public final class StatementScope implements AutoCloseable {
   /** Locks rows, and tells for each whether it did. A conflict is thrown after all are locked. */
   public boolean[] lock(TableSchema table, ColumnVector rowIds, LockPolicy policy) {
     StatementWrites open = writes();
-    return open.lock(() -> open.calls.lock(table, rowIds, policy));
+    return open.lock(() -> open.calls.lock(open.calls.pin(table), rowIds, policy));
   }
 
   /**
@@ -270,11 +271,13 @@ public final class StatementScope implements AutoCloseable {
 
     /** Under the statement's lock, so that a late reader takes no snapshot that none releases. */
     private ReadView viewOf(TableSchema table) {
-      transaction.requireInSnapshot(table);
+      long timestamp;
       synchronized (StatementScope.this) {
         requireRunning();
-        return new ReadView(transaction.readTimestamp(), transaction.id(), steps.statement());
+        timestamp = transaction.readTimestamp();
       }
+      transaction.requireInSnapshot(table);
+      return new ReadView(timestamp, transaction.id(), steps.statement());
     }
 
     @Override

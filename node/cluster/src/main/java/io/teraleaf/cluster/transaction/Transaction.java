@@ -46,7 +46,7 @@ public final class Transaction implements AutoCloseable {
   private @Nullable RuntimeException rollbackCause;
   private long timestamp = NO_TIMESTAMP;
 
-  /** The tables as they were when a snapshot for the whole transaction was taken. */
+  /** The tables as they were when the snapshot was taken. */
   private @Nullable Catalog snapshotCatalog;
 
   private int lastStep;
@@ -232,7 +232,8 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  void dropSnapshotOfLastStatement() {
+  /** For a statement that has failed and is run again. */
+  public void dropSnapshotOfLastStatement() {
     if (statementTookSnapshot) {
       dropSnapshot();
     }
@@ -248,20 +249,23 @@ public final class Transaction implements AutoCloseable {
     requireIntact();
     if (timestamp == NO_TIMESTAMP) {
       timestamp = coordinator.timestamps.acquire(id);
-      if (isolation == Isolation.REPEATABLE_READ) {
-        snapshotCatalog = coordinator.directory.catalog();
-      }
+      snapshotCatalog = coordinator.directory.catalog();
     }
     return timestamp;
   }
 
-  /** A table that was truncated or made anew since the snapshot would wrongly seem empty. */
+  /**
+   * A table that was truncated or rewritten since the snapshot would wrongly seem empty, and one
+   * that was altered before it may have values that an earlier definition rules out.
+   */
   synchronized void requireInSnapshot(TableSchema table) {
-    if (snapshotCatalog != null
-        && snapshotCatalog
-            .table(table.database(), table.catalogName())
-            .filter(seen -> seen.id() != table.id())
-            .isPresent()) {
+    if (snapshotCatalog == null) {
+      return;
+    }
+    TableSchema seen = snapshotCatalog.table(table.database(), table.catalogName()).orElse(table);
+    if (!seen.stores(table.id())
+        || (seen.id() == table.id() && seen.revision() > table.revision())
+        || timestamp < table.evolution().readableFrom()) {
       throw Catalog.changed(table);
     }
   }

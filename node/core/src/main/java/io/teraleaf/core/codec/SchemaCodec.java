@@ -100,6 +100,7 @@ public final class SchemaCodec {
     out.writeList(table.options().hints(), ByteWriter::writeString);
     out.writeString(table.comment());
     ConstraintCodec.write(out, table.constraints());
+    EvolutionCodec.write(out, table.evolution());
   }
 
   public static TableSchema readTable(ByteReader in) {
@@ -121,7 +122,8 @@ public final class SchemaCodec {
             Collation.ofId(in.readCount()),
             in.readList(ByteReader::readString)),
         in.readString(),
-        ConstraintCodec.read(in));
+        ConstraintCodec.read(in),
+        EvolutionCodec.read(in));
   }
 
   private static @Nullable TableOwner readOwner(ByteReader in) {

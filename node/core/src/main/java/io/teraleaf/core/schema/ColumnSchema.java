@@ -51,6 +51,26 @@ public record ColumnSchema(
             .formatted(name, table.name()));
   }
 
+  public ColumnSchema withName(String changed) {
+    return new ColumnSchema(
+        changed, type, nullable, defaultValue, autoIncrement, sparse, comment, stampedOnUpdate);
+  }
+
+  public ColumnSchema withType(SqlType changed) {
+    return new ColumnSchema(
+        name, changed, nullable, defaultValue, autoIncrement, sparse, comment, stampedOnUpdate);
+  }
+
+  public ColumnSchema withoutNulls() {
+    return new ColumnSchema(
+        name, type, false, defaultValue, autoIncrement, false, comment, stampedOnUpdate);
+  }
+
+  public ColumnSchema withoutAutoIncrement() {
+    return new ColumnSchema(
+        name, type, nullable, defaultValue, false, sparse, comment, stampedOnUpdate);
+  }
+
   public ColumnSchema withDefault(ColumnDefault changed) {
     return new ColumnSchema(
         name, type, nullable, changed, autoIncrement, sparse, comment, stampedOnUpdate);

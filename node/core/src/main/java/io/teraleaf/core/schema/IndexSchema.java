@@ -129,6 +129,16 @@ public record IndexSchema(
         newId, name, kind, hash, columns, state, comment, condition, builder, implicit);
   }
 
+  public IndexSchema withName(String newName) {
+    return new IndexSchema(
+        id, newName, kind, hash, columns, state, comment, condition, builder, implicit);
+  }
+
+  public IndexSchema withColumns(List<Integer> changed) {
+    return new IndexSchema(
+        id, name, kind, hash, changed, state, comment, condition, builder, implicit);
+  }
+
   public IndexSchema withState(State newState) {
     return new IndexSchema(
         id, name, kind, hash, columns, newState, comment, condition, builder, implicit);

@@ -34,6 +34,10 @@ public record TableOptions(
     return new TableOptions(rowstore, reference, sparse, first, owner, collation, hints);
   }
 
+  public TableOptions withSparse(boolean changed) {
+    return new TableOptions(rowstore, reference, changed, firstAutoIncrement, owner, collation, hints);
+  }
+
   public TableOptions withOwner(@Nullable TableOwner changed) {
     return new TableOptions(
         rowstore, reference, sparse, firstAutoIncrement, changed, collation, hints);

@@ -27,7 +27,8 @@ public record TableSchema(
     List<IndexSchema> indexes,
     TableOptions options,
     String comment,
-    Constraints constraints) {
+    Constraints constraints,
+    Evolution evolution) {
   public static final int MAX_COLUMNS = 4096;
   public static final int MAX_NAME_LENGTH = 64;
 
@@ -54,7 +55,8 @@ public record TableSchema(
         indexes,
         options,
         comment,
-        Constraints.NONE);
+        Constraints.NONE,
+        Evolution.NONE);
   }
 
   /** A columnstore table without indexes. */
@@ -77,6 +79,15 @@ public record TableSchema(
         List.of(),
         TableOptions.DEFAULT,
         comment);
+  }
+
+  public StoredColumns stored() {
+    return evolution.columns();
+  }
+
+  /** See {@link Evolution#revision}. */
+  public int revision() {
+    return evolution.revision();
   }
 
   public boolean isTemporary() {
@@ -114,6 +125,11 @@ public record TableSchema(
 
   public Optional<IndexSchema> index(long indexId) {
     return indexes.stream().filter(index -> index.id() == indexId).findAny();
+  }
+
+  /** Whether an id is its own, or could be that of one of its key tables. */
+  public boolean stores(long tableId) {
+    return id == tableId || index(tableId).isPresent();
   }
 
   public Optional<IndexSchema> primaryKey() {
@@ -167,14 +183,15 @@ public record TableSchema(
         indexes,
         options,
         comment,
-        constraints);
+        constraints,
+        evolution);
   }
 
-  public TableSchema withDatabase(String other) {
+  public TableSchema withVersion(int changed) {
     return new TableSchema(
         id,
-        version,
-        other,
+        changed,
+        database,
         name,
         columns,
         shardKey,
@@ -182,7 +199,81 @@ public record TableSchema(
         indexes,
         options,
         comment,
-        constraints);
+        constraints,
+        evolution);
+  }
+
+  public TableSchema withDatabase(String other) {
+    return withName(other, name);
+  }
+
+  public TableSchema withName(String newDatabase, String newName) {
+    return new TableSchema(
+        id,
+        version,
+        newDatabase,
+        newName,
+        columns,
+        shardKey,
+        sortKey,
+        indexes,
+        options,
+        comment,
+        constraints,
+        evolution);
+  }
+
+  public TableSchema withComment(String changed) {
+    return new TableSchema(
+        id,
+        version,
+        database,
+        name,
+        columns,
+        shardKey,
+        sortKey,
+        indexes,
+        options,
+        changed,
+        constraints,
+        evolution);
+  }
+
+  public TableSchema withEvolution(Evolution changed) {
+    return new TableSchema(
+        id,
+        version,
+        database,
+        name,
+        columns,
+        shardKey,
+        sortKey,
+        indexes,
+        options,
+        comment,
+        constraints,
+        changed);
+  }
+
+  /** With other columns, and all that refers to them by position. */
+  public TableSchema withColumns(
+      List<ColumnSchema> newColumns,
+      List<Integer> newShardKey,
+      List<SortColumn> newSortKey,
+      List<IndexSchema> newIndexes) {
+    return new TableSchema(
+        id,
+        version,
+        database,
+        name,
+        List.copyOf(newColumns),
+        newShardKey,
+        newSortKey,
+        List.copyOf(newIndexes),
+        options,
+        comment,
+        constraints,
+        evolution);
   }
 
   public TableSchema withOptions(TableOptions changed) {
@@ -197,7 +288,8 @@ public record TableSchema(
         indexes,
         changed,
         comment,
-        constraints);
+        constraints,
+        evolution);
   }
 
   /** The same version, for a definition that is still being put together. */
@@ -212,14 +304,13 @@ public record TableSchema(
         sortKey,
         List.copyOf(newIndexes),
         options,
-        comment,
-        constraints);
+        comment, constraints, evolution);
   }
 
   public TableSchema withConstraints(Constraints changed) {
     return new TableSchema(
-        id, version, database, name, columns, shardKey, sortKey, indexes, options, comment,
-        changed);
+        id, version, database, name, columns, shardKey, sortKey, indexes, options, comment, changed,
+        evolution);
   }
 
   /** The next version of the table. */
@@ -235,6 +326,7 @@ public record TableSchema(
         List.copyOf(changed),
         options,
         comment,
-        constraints);
+        constraints,
+        evolution);
   }
 }

@@ -42,9 +42,13 @@ public record ViewSchema(
   }
 
   ViewSchema withDatabase(String other) {
+    return withName(other, name);
+  }
+
+  public ViewSchema withName(String newDatabase, String newName) {
     return new ViewSchema(
-        other,
-        name,
+        newDatabase,
+        newName,
         query,
         syntaxMode,
         columns,

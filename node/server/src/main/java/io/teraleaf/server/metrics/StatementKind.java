@@ -39,6 +39,7 @@ public enum StatementKind {
           Statement.DropDatabase _,
           Statement.CreateTable _,
           Statement.DropTables _,
+          Statement.AlterTables _,
           Statement.DefineObject _,
           Statement.AboutAccounts(AccountStatement.Change _),
           Statement.CreateIndex _,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.transaction.StatementScope;
 import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -167,30 +169,38 @@ final class DataStatements {
   }
 
   Completion insert(Statement.Insert insert, Request request, boolean profile) {
-    return write(request, profile, true, context -> services.writes().insert(insert, context));
+    return write(
+        request, profile, () -> true, context -> services.writes().insert(insert, context));
   }
 
   /** The client sends its file only once. */
   Completion load(Statement.LoadData load, Request request) {
+    AtomicBoolean unasked = new AtomicBoolean(true);
     return write(
         request,
         false,
-        false,
-        context -> services.writes().load(load, request.exchange(), context));
+        unasked::get,
+        context -> {
+          TableSchema _ = context.scope().writing(load.table());
+          unasked.set(false);
+          return services.writes().load(load, request.exchange(), context);
+        });
   }
 
   Completion change(Statement.Change change, Request request, boolean profile) {
-    return write(request, profile, true, context -> services.writes().change(change, context));
+    return write(
+        request, profile, () -> true, context -> services.writes().change(change, context));
   }
 
   Completion change(Statement.ChangeSeveral several, Request request, boolean profile) {
-    return write(request, profile, true, context -> services.writes().change(several, context));
+    return write(
+        request, profile, () -> true, context -> services.writes().change(several, context));
   }
 
   private Completion write(
       Request request,
       boolean profile,
-      boolean repeatable,
+      BooleanSupplier repeatable,
       Function<WriteContext, Written> writer) {
     transaction.requireWritable();
     Attempts<Written> attempts =
@@ -209,7 +219,7 @@ final class DataStatements {
               scope.flush();
               return written;
             });
-    Written written = transaction.run(attempts, () -> repeatable);
+    Written written = transaction.run(attempts, repeatable);
     Completion completion = written.completion();
     services.metrics().wrote(completion.affectedRows());
     if (written.generatedId() != 0) {

@@ -1,8 +1,10 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.index.TableAlteration;
 import io.teraleaf.cluster.placement.Dealing;
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.TableSchema;
@@ -76,6 +78,7 @@ final class Definitions {
   Completion createIndex(Statement.CreateIndex create, Warnings warnings) {
     check(create.index().condition());
     return changeIndexes(
+        create.table(),
         warnings,
         (context, lockWait) ->
             services
@@ -86,6 +89,7 @@ final class Definitions {
   Completion alterIndex(Statement.AlterIndex alter, Warnings warnings) {
     check(alter.target());
     return changeIndexes(
+        alter.table(),
         warnings,
         (context, lockWait) ->
             services.indexBuilds().targets().alter(alter, context, lockWait, cpuPercent()));
@@ -93,6 +97,7 @@ final class Definitions {
 
   Completion buildIndex(Statement.BuildIndex build, Warnings warnings) {
     return changeIndexes(
+        build.table(),
         warnings,
         (context, lockWait) ->
             services.indexBuilds().targets().build(build, context, lockWait, cpuPercent()));
@@ -110,12 +115,41 @@ final class Definitions {
 
   Completion dropIndex(Statement.DropIndex drop, Warnings warnings) {
     return changeIndexes(
+        drop.table(),
         warnings,
         (context, lockWait) ->
             services.indexBuilds().drop(drop.table(), drop.index(), context, lockWait));
   }
 
-  private Completion changeIndexes(Warnings warnings, BiConsumer<QueryContext, Duration> change) {
+  void alterTables(Statement.AlterTables alter, TableAlteration.Rows rows, Warnings warnings) {
+    try {
+      change(
+          warnings,
+          (context, lockWait) ->
+              services.indexBuilds().alteration(context, lockWait, cpuPercent()).run(alter, rows));
+    } catch (SqlException e) {
+      transaction.noteIfOutdated(e);
+      throw e;
+    }
+  }
+
+  private Completion changeIndexes(
+      TableSchema table, Warnings warnings, BiConsumer<QueryContext, Duration> change) {
+    try {
+      return change(warnings, change);
+    } catch (SqlException e) {
+      if (aggregator
+          .catalog()
+          .table(table.database(), table.catalogName())
+          .filter(newest -> newest.revision() > table.revision())
+          .isPresent()) {
+        transaction.noteIfOutdated(e);
+      }
+      throw e;
+    }
+  }
+
+  private Completion change(Warnings warnings, BiConsumer<QueryContext, Duration> change) {
     transaction.commitBeforeDefinition();
     Bindings none = new Bindings(List.of(), List.of(), 0, state.timeZone());
     try (QueryContext context =

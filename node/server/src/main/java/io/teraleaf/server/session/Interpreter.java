@@ -108,7 +108,11 @@ final class Interpreter {
           case Step.Loop loop -> loop(loop, guards);
           case Jump wanted -> wanted;
           case Step.Run(Fragment statement) ->
-              attempt(warnings -> statements.execute(plan(statement), warnings, exchange), guards);
+              attempt(
+                  warnings ->
+                      statements.execute(
+                          plan(statement), () -> procedure.plan(statement), warnings, exchange),
+                  guards);
           case Step.Assign assign -> compute(warnings -> assign(assign, warnings), guards);
           case Step.Open(Step.Cursor cursor) -> compute(warnings -> open(cursor, warnings), guards);
           case Step.Fetch fetch -> compute(warnings -> fetch(fetch, warnings), guards);

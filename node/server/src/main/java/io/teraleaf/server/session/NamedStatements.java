@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The statements that a connection has prepared by PREPARE. */
 final class NamedStatements {
@@ -37,12 +38,14 @@ final class NamedStatements {
       }
       case ProgramStatement.Execute execute -> {
         PreparedStatement prepared = find(execute.name(), "EXECUTE");
-        PlannedStatement planned =
-            prepared.plan(execute.arguments().stream().map(state::variable).toList(), state);
-        return statements.run(
-            planned.statement(),
-            new Request(
-                planned.parameters(), request.warnings(), request.exchange(), execute.arguments()));
+        Supplier<PlannedStatement> planner =
+            () -> prepared.plan(execute.arguments().stream().map(state::variable).toList(), state);
+        return statements.runAfresh(
+            planner.get(),
+            planner,
+            parameters ->
+                new Request(
+                    parameters, request.warnings(), request.exchange(), execute.arguments()));
       }
     }
     return Completion.NONE;

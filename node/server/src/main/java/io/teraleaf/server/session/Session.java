@@ -97,7 +97,7 @@ final class Session implements SessionHandler {
     try {
       PlannedStatement planned = statements.plan(plan);
       kind = StatementKind.of(planned.statement());
-      Completion completion = statements.execute(planned, warnings, exchange);
+      Completion completion = statements.execute(planned, plan, warnings, exchange);
       if (!Diagnostics.outlast(planned.statement())) {
         repliedWarnings = state.diagnostics.count();
       }

@@ -26,6 +26,8 @@ final class SessionTransaction {
   /** Of the running statement, for other threads to look at. */
   private volatile @Nullable Transaction running;
 
+  private boolean outdated;
+
   SessionTransaction(Aggregator aggregator, SessionState state, BooleanSupplier cancelled) {
     this.cancelled = cancelled;
     this.aggregator = aggregator;
@@ -116,6 +118,19 @@ final class SessionTransaction {
     }
   }
 
+  /** For a statement that has failed without a trace, perhaps as a table changed under it. */
+  void noteIfOutdated(SqlException failure) {
+    outdated =
+        failure.code() == ErrorCode.TABLE_CHANGED || failure.code() == ErrorCode.NO_SUCH_TABLE;
+  }
+
+  /** Whether the statement that has just failed may do better with a new plan. */
+  boolean takeOutdated() {
+    boolean was = outdated;
+    outdated = false;
+    return was;
+  }
+
   /**
    * Runs a statement that uses tables. If it fails, it alone is undone; but error 1213 ends the
    * transaction. It is run again after a failover that has cost the transaction nothing else.
@@ -136,6 +151,9 @@ final class SessionTransaction {
         if (e.code() == ErrorCode.DEADLOCK) {
           rollback();
           throw e;
+        }
+        if (outdated) {
+          transaction.dropSnapshotOfLastStatement();
         }
         if (transaction.isRolledBack()
             || !repeatable.getAsBoolean()
@@ -184,6 +202,7 @@ final class SessionTransaction {
     Duration lockWait = state.variables.lockWait();
     Retries retries = null;
     running = transaction;
+    outdated = false;
     try (StatementScope scope = transaction.startStatement(lockWait)) {
       while (true) {
         try {
@@ -192,6 +211,9 @@ final class SessionTransaction {
           return result;
         } catch (SqlException e) {
           if (e.code() != ErrorCode.WRITE_CONFLICT) {
+            if (repeatable.getAsBoolean()) {
+              noteIfOutdated(e);
+            }
             throw e;
           }
           if (!scope.canRetry() || !repeatable.getAsBoolean()) {

@@ -20,6 +20,7 @@ import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Hands each statement of a connection, or of its procedures, to the part that runs its kind. */
@@ -93,15 +94,46 @@ final class Statements {
     return Diagnostics.of(warnings, rowCount, state.variables.keepsNotes());
   }
 
-  /** Runs a statement, which leaves its diagnostics unless it fails. */
-  Completion execute(PlannedStatement planned, Warnings warnings, Exchange exchange) {
+  /** Runs a statement, which leaves its diagnostics unless it fails. See {@link #runAfresh}. */
+  Completion execute(
+      PlannedStatement planned,
+      Supplier<PlannedStatement> planner,
+      Warnings warnings,
+      Exchange exchange) {
     cancellation.check();
     Completion completion =
-        run(planned.statement(), new Request(planned.parameters(), warnings, exchange));
+        runAfresh(planned, planner, parameters -> new Request(parameters, warnings, exchange));
     if (!Diagnostics.outlast(planned.statement())) {
       state.diagnostics = diagnose(warnings, completion.rowCount(state.client().countsFoundRows()));
     }
     return completion;
+  }
+
+  /** Runs a statement, and plans it again if one of its tables was altered before it got going. */
+  Completion runAfresh(
+      PlannedStatement first,
+      Supplier<PlannedStatement> planner,
+      Function<List<Value>, Request> requests) {
+    Retries retries = null;
+    long failedAtVersion = -1;
+    for (PlannedStatement planned = first; ; planned = plan(planner)) {
+      Request request = requests.apply(planned.parameters());
+      boolean _ = transaction.takeOutdated();
+      try {
+        return run(planned.statement(), request);
+      } catch (SqlException e) {
+        long version = services.aggregator().catalog().version();
+        retries = retries == null ? new Retries(state.variables.lockWait()) : retries;
+        if (!transaction.takeOutdated()
+            || planned.statement() instanceof Statement.Procedural(ProgramStatement.Call _)
+            || version == failedAtVersion
+            || !retries.allowAnother()) {
+          throw e;
+        }
+        failedAtVersion = version;
+        request.warnings().clear();
+      }
+    }
   }
 
   /** Leaves the diagnostics of a failure, and gives it back. */
@@ -130,6 +162,8 @@ final class Statements {
       case Statement.DropDatabase drop -> definitions.dropDatabase(drop, warnings);
       case Statement.CreateTable create -> tables.create(create, request);
       case Statement.DropTables drop -> tables.drop(drop, warnings);
+      case Statement.AlterTables alter ->
+          new Alterations(services, state, transaction, data, request).run(alter, definitions);
       case Statement.CreateIndex create -> definitions.createIndex(create, warnings);
       case Statement.AlterIndex alter -> definitions.alterIndex(alter, warnings);
       case Statement.BuildIndex build -> definitions.buildIndex(build, warnings);

@@ -58,9 +58,14 @@ final class TemporaryTables {
     names.put(new TableName(table.database(), table.name()), table.catalogName());
   }
 
+  /** For a table that has another name now. */
+  void forget(TableSchema table) {
+    names.remove(new TableName(table.database(), table.name()), table.catalogName());
+  }
+
   /** Frees its name at once, and its room at the next {@link #purge}. */
   void retire(TableSchema table) {
-    names.remove(new TableName(table.database(), table.name()), table.catalogName());
+    forget(table);
     retired.add(new TableName(table.database(), table.catalogName()));
   }
 

@@ -1,4 +1,5 @@
 package io.teraleaf.sql.ast;
+import java.util.List;
 
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.StatementNode.ColumnNode;
@@ -46,6 +47,9 @@ public sealed interface Alteration {
   record SetAutoIncrement(long next) implements Alteration {}
 
   record SetSparse(boolean sparse) implements Alteration {}
+
+  /** See {@link TableOptions#withHints}. */
+  record SetHints(List<String> hints) implements Alteration {}
 
   /** FORCE. */
   record Rewrite() implements Alteration {}

@@ -25,6 +25,10 @@ public record KeyNode(
   /** A column of a key; {@code prefix} says that a length follows its name. */
   public record Part(String column, boolean prefix, boolean descending) {}
 
+  public boolean isIndex() {
+    return kind != Kind.SHARD && kind != Kind.SORT;
+  }
+
   /** The key that an attribute of a column asks for. */
   public static KeyNode ofColumn(Kind kind, String column) {
     return new KeyNode(kind, null, List.of(new Part(column, false, false)), false, "", null);

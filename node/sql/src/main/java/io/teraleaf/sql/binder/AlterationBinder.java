@@ -1,41 +1,152 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.Evolution;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.StoredColumns;
+import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.Alteration;
 import io.teraleaf.sql.ast.KeyNode;
-import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.describe.TableKeys;
 import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.statement.TableChange;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 
-/** Binds one ALTER TABLE. */
+/** Binds the actions on one table. */
 final class AlterationBinder {
   private final BindingContext context;
   private final TableSchema table;
   private final List<Alteration> actions;
 
-  AlterationBinder(BindingContext context, StatementNode.AlterTableNode alter) {
+  AlterationBinder(BindingContext context, TableSchema table, List<Alteration> actions) {
     this.context = context;
-    table = context.writableTable(alter.table());
-    actions =
-        alter.actions().stream()
+    this.table = table;
+    this.actions = actions;
+  }
+
+  /** A lone change to an index is made as by its own statement, for which no writer waits. */
+  Statement bind() {
+    List<Alteration> changes =
+        actions.stream()
             .filter(action ->
                 !(action instanceof Alteration.Algorithm
                     || action instanceof Alteration.KeepWritable))
             .toList();
-  }
-
-  Statement bind() {
-    if (actions.isEmpty()) {
+    if (changes.isEmpty()) {
       return new Statement.SetVariables(List.of(), context.finish(Plans.ONE_ROW));
     }
-    if (actions.size() == 1 && actions.getFirst() instanceof Alteration.AddKey(KeyNode key)) {
-      return new Statement.CreateIndex(table, new KeyBinder(context, table).newIndex(key));
-    }
-    if (actions.size() == 1 && actions.getFirst() instanceof Alteration.DropKey(String name)) {
+    if (changes.size() == 1 && changes.getFirst() instanceof Alteration.DropKey(String name)) {
       return new Statement.DropIndex(table, new KeyBinder(context, table).droppedIndex(name));
     }
-    throw SqlException.notSupported("ALTER TABLE other than to add or drop one key");
+    if (changes.size() == 1
+        && changes.getFirst() instanceof Alteration.AddKey(KeyNode key)
+        && key.isIndex()) {
+      IndexSchema index = new KeyBinder(context, table).newIndex(key);
+      if (key.kind() != KeyNode.Kind.PRIMARY || !TableKeys.hasNullableColumn(table, index)) {
+        return new Statement.CreateIndex(table, index);
+      }
+    }
+    return new Statement.AlterTables(List.of(change()), Map.of());
+  }
+
+  TableChange change() {
+    KeyChanges keys = new KeyChanges(context, table, actions);
+    Collation databaseDefault = context.database(table.database()).collation();
+    Optional<Collation> converted =
+        last(Alteration.ConvertText.class)
+            .map(convert -> Objects.requireNonNullElse(convert.collation(), databaseDefault));
+    Collation inherited =
+        last(Alteration.SetCollation.class)
+            .map(Alteration.SetCollation::collation)
+            .or(() -> converted)
+            .orElse(table.options().collation());
+    TableOptions options = options().withCollation(inherited);
+    ColumnChanges columns =
+        new ColumnChanges(
+            table,
+            new ColumnBinder(context, inherited, options.sparse(), keys.primaryNames()),
+            actions);
+    converted.ifPresent(columns::convertText);
+    List<Integer> origins = columns.origins();
+    TableSchema altered = described(keys.applyTo(columns.columns(), origins).withOptions(options));
+
+    Optional<String> reason =
+        last(Alteration.Rewrite.class)
+            .map(_ -> "FORCE writes the rows anew")
+            .or(new RowChanges(context, table, altered, origins)::reasonToCopy);
+    reason.ifPresent(this::requireCopyAllowed);
+    boolean copies = reason.isPresent();
+    altered = copies ? keys.followingPrimaryKey(altered) : altered;
+    KeyBinder.checkAutoIncrement(altered);
+
+    RowChanges rows = new RowChanges(context, table, altered, origins);
+    Evolution evolution = table.evolution().next();
+    return new TableChange(
+        table,
+        altered.withEvolution(
+            copies
+                ? evolution.withColumns(StoredColumns.AS_DECLARED).withCounter(0)
+                : evolution.withColumns(rows.storedColumns())),
+        copies ? new TreeMap<>() : rows.earlyIndexes(),
+        rows.requirements(),
+        copies ? rows.copy() : null,
+        rows.counter(last(Alteration.SetAutoIncrement.class).isPresent(), copies));
+  }
+
+  private TableOptions options() {
+    TableOptions options = table.options();
+    return options
+        .withHints(last(Alteration.SetHints.class).map(Alteration.SetHints::hints).orElse(List.of()))
+        .withSparse(
+            last(Alteration.SetSparse.class)
+                .map(Alteration.SetSparse::sparse)
+                .orElse(options.sparse()))
+        .withFirstAutoIncrement(
+            last(Alteration.SetAutoIncrement.class)
+                .map(Alteration.SetAutoIncrement::next)
+                .orElse(options.firstAutoIncrement()));
+  }
+
+  /** With its new name and comment. */
+  private TableSchema described(TableSchema altered) {
+    String comment =
+        last(Alteration.SetComment.class)
+            .map(Alteration.SetComment::comment)
+            .orElse(table.comment());
+    DefinitionBinder.checkComment(comment, table.name());
+    return last(Alteration.RenameTable.class)
+        .map(rename -> RenameBinder.nameOf(context, rename.target()))
+        .map(name -> altered.withName(name.database(), name.name()))
+        .orElse(altered)
+        .withComment(comment);
+  }
+
+  private void requireCopyAllowed(String reason) {
+    Alteration.Way way =
+        last(Alteration.Algorithm.class).map(Alteration.Algorithm::way).orElse(Alteration.Way.COPY);
+    if (way != Alteration.Way.COPY) {
+      throw refusal("ALGORITHM=" + way, reason, "ALGORITHM=COPY");
+    }
+    if (last(Alteration.KeepWritable.class).isPresent()) {
+      throw refusal("LOCK=NONE", reason, "LOCK=SHARED");
+    }
+  }
+
+  private static SqlException refusal(String option, String reason, String instead) {
+    return new SqlException(
+        ErrorCode.ALTERATION_NOT_SUPPORTED,
+        "%s is not supported. Reason: %s. Try %s.".formatted(option, reason, instead));
+  }
+
+  private <T extends Alteration> Optional<T> last(Class<T> kind) {
+    return actions.reversed().stream().filter(kind::isInstance).map(kind::cast).findFirst();
   }
 }

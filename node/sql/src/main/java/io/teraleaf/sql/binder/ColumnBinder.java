@@ -20,11 +20,12 @@ import io.teraleaf.sql.ast.StatementNode.CreateTableNode;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.text.Literals;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the columns of one CREATE TABLE. */
+/** Binds the columns of one CREATE TABLE or ALTER TABLE. */
 final class ColumnBinder {
   private static final int MAX_COMMENT_LENGTH = 1024;
   private final BindingContext context;
@@ -40,6 +41,29 @@ final class ColumnBinder {
         .filter(key -> key.kind() == KeyNode.Kind.PRIMARY)
         .flatMap(key -> key.parts().stream())
         .forEach(part -> primaryColumns.add(part.column()));
+  }
+
+  /** {@code primary} names the columns of the primary key. */
+  ColumnBinder(
+      BindingContext context, Collation inherited, boolean allSparse, List<String> primary) {
+    this.context = context;
+    this.inherited = inherited;
+    this.allSparse = allSparse;
+    primaryColumns.addAll(primary);
+  }
+
+  /** A column that exists loses its NULLs by becoming a part of the primary key. */
+  ColumnSchema asKeyed(ColumnSchema column) {
+    return primaryColumns.contains(column.name()) ? column.withoutNulls() : column;
+  }
+
+  /** SET DEFAULT, or without a value DROP DEFAULT. */
+  ColumnSchema withDefault(ColumnSchema column, @Nullable ExpressionNode value) {
+    if (column.isGenerated() || (column.autoIncrement() && value != null)) {
+      throw invalidDefault(column, null);
+    }
+    return column.withDefault(
+        value == null ? new ColumnDefault.None() : defaultValue(value, column));
   }
 
   ColumnSchema bind(ColumnNode node) {

@@ -80,8 +80,10 @@ final class DefinitionBinder {
         yield new Statement.DropIndex(
             table, new KeyBinder(context, table).droppedIndex(drop.name()));
       }
-      case StatementNode.AlterTableNode alter -> new AlterationBinder(context, alter).bind();
-      case StatementNode.RenameTablesNode _ -> throw SqlException.notSupported("RENAME TABLE");
+      case StatementNode.AlterTableNode alter ->
+          new AlterationBinder(context, context.writableTable(alter.table()), alter.actions())
+              .bind();
+      case StatementNode.RenameTablesNode rename -> new RenameBinder(context).bind(rename);
       case DropTablesNode drop ->
           new Statement.DropTables(
               tableNames(context, drop.tables()), drop.ifExists(), drop.onlyTemporary());
@@ -108,6 +110,14 @@ final class DefinitionBinder {
       }
     }
     return List.copyOf(names);
+  }
+
+  static void checkComment(String comment, String table) {
+    Identifiers.checkComment(
+        comment,
+        MAX_TABLE_COMMENT_LENGTH,
+        ErrorCode.TABLE_COMMENT_TOO_LONG,
+        "table '" + table + "'");
   }
 
   private TableSchema copy(CreateTableLike create) {
@@ -162,11 +172,7 @@ final class DefinitionBinder {
           ErrorCode.TABLE_WITHOUT_COLUMNS, "A table must have at least 1 column");
     }
     SelectList.checkWidth(create.columns().size());
-    Identifiers.checkComment(
-        create.comment(),
-        MAX_TABLE_COMMENT_LENGTH,
-        ErrorCode.TABLE_COMMENT_TOO_LONG,
-        "table '" + name + "'");
+    checkComment(create.comment(), name);
     Collation collation = create.collation() == null ? database.collation() : create.collation();
     ColumnBinder binder = new ColumnBinder(context, create, collation);
     List<ColumnSchema> columns =

@@ -5,7 +5,6 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.KeyNode.Kind;
 import io.teraleaf.sql.describe.TableKeys;
@@ -75,16 +74,29 @@ final class KeyBinder {
     return keyed;
   }
 
+  /** The table that an ALTER TABLE has drafted, with the keys that it adds. */
+  TableSchema withMoreKeys(List<KeyNode> keys) {
+    for (IndexSchema index : indexes) {
+      index.columns().forEach(this::requireKeyable);
+    }
+    table.shardKey().forEach(this::requireKeyable);
+    table.sortKey().forEach(key -> requireKeyable(key.column()));
+    keys.stream().filter(KeyNode::isIndex).forEach(this::add);
+    return table.withColumns(
+        table.columns(),
+        only(Kind.SHARD, keys)
+            .map(key -> shardKey(columns(key), List.of()))
+            .orElse(table.shardKey()),
+        only(Kind.SORT, keys).map(this::sortKey).orElse(table.sortKey()),
+        TableKeys.inOrder(table, indexes));
+  }
+
   /** An index for a table that exists. */
   IndexSchema newIndex(KeyNode key) {
-    if (key.kind() == Kind.SORT) {
-      throw SqlException.notSupported("changing the SORT KEY");
+    if (!key.isIndex()) {
+      throw SqlException.notSupported("CREATE INDEX for a SORT KEY");
     }
-    IndexSchema index = add(key);
-    if (key.kind() == Kind.PRIMARY && TableKeys.hasNullableColumn(table, index)) {
-      throw SqlException.notSupported("adding a PRIMARY KEY on columns that allow NULL");
-    }
-    return index;
+    return add(key);
   }
 
   IndexSchema droppedIndex(String name) {
@@ -184,12 +196,8 @@ final class KeyBinder {
                 new SqlException(
                     ErrorCode.UNKNOWN_KEY_COLUMN,
                     "Key column '" + part.column() + "' doesn't exist in table"));
-    SqlType type = table.columns().get(column).type();
-    if (type.isJson()) {
-      throw new SqlException(
-          ErrorCode.JSON_IN_KEY, "JSON column '" + part.column() + "' cannot be part of a key");
-    }
-    if (part.prefix() && !type.isPlainString()) {
+    requireKeyable(column);
+    if (part.prefix() && !table.columns().get(column).type().isPlainString()) {
       throw new SqlException(
           ErrorCode.BAD_KEY_PREFIX, "Incorrect prefix key; '" + part.column() + "' isn't a string");
     }
@@ -198,6 +206,14 @@ final class KeyBinder {
       throw SqlException.notSupported("prefixes in a " + kind + " KEY");
     }
     return column;
+  }
+
+  private void requireKeyable(int column) {
+    if (table.columns().get(column).type().isJson()) {
+      throw new SqlException(
+          ErrorCode.JSON_IN_KEY,
+          "JSON column '" + columnName(column) + "' cannot be part of a key");
+    }
   }
 
   private static Optional<KeyNode> only(Kind kind, List<KeyNode> keys) {
@@ -228,7 +244,7 @@ final class KeyBinder {
   }
 
   /** As in InnoDB, the column must come first in a key. */
-  private static void checkAutoIncrement(TableSchema table) {
+  static void checkAutoIncrement(TableSchema table) {
     List<Integer> automatic =
         IntStream.range(0, table.columns().size())
             .filter(column -> table.columns().get(column).autoIncrement())

@@ -2,23 +2,29 @@ package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.describe.TableKeys;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.parser.ColumnRenaming;
+import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.plan.PlanCodec;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the conditions of partial indexes, and the statements that change them. */
@@ -85,6 +91,50 @@ final class PartialIndexBinder {
         PlanCodec.encode(bound),
         context.session().timeZone(),
         context.session().dateOrder());
+  }
+
+  /**
+   * An index's condition after an ALTER TABLE.
+   *
+   * @param origins for each column of {@code altered}, its position in {@code table}
+   */
+  @Nullable IndexCondition carryOver(
+      IndexSchema index, TableSchema table, TableSchema altered, List<Integer> origins) {
+    IndexCondition old = index.condition();
+    if (old == null) {
+      return null;
+    }
+    IntFunction<ColumnSchema> successor =
+        column -> {
+          if (!origins.contains(column)) {
+            throw new SqlException(
+                ErrorCode.BAD_INDEX_CONDITION,
+                "Column '%s' cannot be dropped, as the condition of index '%s' uses it"
+                    .formatted(table.columns().get(column).name(), index.name()));
+          }
+          return altered.columns().get(origins.indexOf(column));
+        };
+    String text =
+        ColumnRenaming.apply(
+            old.text(), name -> successor.apply(table.indexOf(name).orElseThrow()).name());
+    Expression bound = PlanCodec.decode(old.expression());
+    Value.OfBytes expression;
+    if (bound.inputColumns().stream()
+        .allMatch(
+            column -> successor.apply(column).type().equals(table.columns().get(column).type()))) {
+      expression =
+          PlanCodec.encode(
+              bound.mapColumns(column ->
+                  new Expression.ColumnRef(origins.indexOf(column.index()), column.type())));
+    } else {
+      ExpressionNode parsed = StatementParser.parseExpression(text, SqlMode.DEFAULT).orElseThrow();
+      IndexCondition anew = condition(altered, index.kind(), new KeyNode.Condition(parsed, text));
+      if (anew == null) {
+        return null;
+      }
+      expression = anew.expression();
+    }
+    return new IndexCondition(text, expression, old.timeZone(), old.dateOrder());
   }
 
   /** A row must stay inside or outside for as long as it does not change. */

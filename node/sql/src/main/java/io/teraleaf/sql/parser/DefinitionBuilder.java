@@ -206,6 +206,9 @@ final class DefinitionBuilder {
           new Alteration.SetCollation(
               CharacterSets.choose(characterSet, collation, Collation.DEFAULT)));
     }
+    if (!hints.isEmpty()) {
+      changes.add(new Alteration.SetHints(List.copyOf(hints)));
+    }
     return changes;
   }
 

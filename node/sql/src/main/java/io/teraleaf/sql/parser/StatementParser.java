@@ -105,6 +105,10 @@ public final class StatementParser {
     return new ExpressionBuilder(source).queries().query(query.with(), query.queryBody());
   }
 
+  static SqlParser.ExpressionContext expressionTree(Source source) {
+    return parse(source, parser -> parser.singleExpression().expression());
+  }
+
   static SqlParser.RowStatementContext queryTree(Source source) {
     return ((SqlParser.PlainRowsContext) parseTree(source)).rowStatement();
   }

@@ -8,6 +8,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.expression.Expression.Literal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,6 +56,11 @@ public interface SessionView {
 
   default Account account() {
     return user().account();
+  }
+
+  /** For a statement that serves once; a plan must not keep it. */
+  default Instant now() {
+    return Instant.now();
   }
 
   Statistics statistics();

@@ -10,6 +10,7 @@ import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +108,10 @@ public sealed interface Statement {
       implements Statement {}
 
   record DropIndex(TableSchema table, IndexSchema index) implements Statement {}
+
+  /** ALTER TABLE or RENAME TABLE. All of it happens at one stroke. */
+  record AlterTables(List<TableChange> tables, Map<TableName, String> renamedViews)
+      implements Statement {}
 
   record Savepoint(String name) implements Direct {}
 

@@ -7,7 +7,6 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.time.HybridClock;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.memory.WriteMemory;
@@ -49,7 +48,6 @@ public final class ColumnTable implements TableStore {
 
   private static final long IDLE_MICROS = 2_000_000;
 
-  private final List<SqlType> types;
   private final RowCondition.Compiler conditions;
   private final WriteMemory memory;
   private final TableLimits limits;
@@ -76,7 +74,7 @@ public final class ColumnTable implements TableStore {
       TableSchema schema, SegmentFolder folder, WriteMemory memory, TableLimits limits) {
     conditions = folder.conditions();
     this.schema = schema;
-    this.types = schema.types();
+
     this.memory = memory;
     this.limits = limits;
   }
@@ -88,6 +86,13 @@ public final class ColumnTable implements TableStore {
 
   @Override
   public void redefine(TableSchema changed) {
+    if (changed.columns().size() > schema.columns().size()) {
+      for (Piece piece : pieces.all()) {
+        if (piece instanceof RowBuffer buffer && !buffer.isFreed()) {
+          buffer.extendTo(changed);
+        }
+      }
+    }
     schema = changed;
   }
 
@@ -100,10 +105,11 @@ public final class ColumnTable implements TableStore {
     if (openBuffer == null
         || openBuffer.rawBytes() >= MAX_BUFFER_BYTES
         || openBuffer.size() + rows.size() > Addresses.MAX_POSITIONS) {
-      openBuffer = new RowBuffer(Addresses.ofMemory(nextNumber++), types, new long[0], memory);
+      openBuffer =
+          new RowBuffer(Addresses.ofMemory(nextNumber++), schema.types(), new long[0], memory);
       pieces.add(openBuffer);
     }
-    openBuffer.add(rows, timestamp, schema.indexes().size());
+    openBuffer.add(schema.stored().padded(rows), timestamp, schema.indexes().size());
     newestChange = Math.max(newestChange, timestamp);
   }
 
@@ -397,7 +403,7 @@ public final class ColumnTable implements TableStore {
         SegmentFile file = Run.read(in, folder).files().getFirst();
         table.pieces.add(new StoredSegment(file, in.readLongCount(), timestamp, deleted));
       } else {
-        RowBuffer buffer = new RowBuffer(in.readLongCount(), table.types, deleted, memory);
+        RowBuffer buffer = new RowBuffer(in.readLongCount(), schema.types(), deleted, memory);
         buffer.add(VectorCodec.readBatch(in), timestamp, schema.indexes().size());
         table.pieces.add(buffer);
       }

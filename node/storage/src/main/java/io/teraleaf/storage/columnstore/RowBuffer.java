@@ -2,6 +2,7 @@ package io.teraleaf.storage.columnstore;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
@@ -96,8 +97,22 @@ final class RowBuffer extends Piece {
     rawBytes += rows.sizeBytes();
     oldest = Math.min(oldest, timestamp);
     newest = Math.max(newest, timestamp);
+    recharge(indexCount);
+  }
+
+  /** Gives its rows the columns that the table has gained. Earlier views stay as they are. */
+  void extendTo(TableSchema table) {
+    Batch rows = table.stored().padded(rows());
+    builder = new BatchBuilder(table.types(), size);
+    builder.append(rows);
+    view = null;
+    rawBytes = rows.sizeBytes();
+    recharge(table.indexes().size());
+  }
+
+  private void recharge(int indexCount) {
     long bytes =
-        target.retainedBytes()
+        requireNonNull(builder).retainedBytes()
             + (long) commits.length * (Long.BYTES + indexCount * BatchIndex.BYTES_PER_ROW);
     if (bytes > chargedBytes) {
       memory.charge(bytes - chargedBytes);

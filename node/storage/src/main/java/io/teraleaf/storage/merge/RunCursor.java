@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.order.RowOrder;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.columnstore.Cut;
 import io.teraleaf.storage.table.Addresses;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A place in the kept rows of a sequence of segments, with one batch of them decoded. */
 final class RunCursor {
-  private final List<SqlType> types;
+
   private final Cut cut;
   private final Iterator<SegmentFile> files;
   private final long batchBytes;
@@ -31,7 +30,7 @@ final class RunCursor {
   private int row;
 
   RunCursor(Cut cut, List<SegmentFile> files, long batchBytes) {
-    this.types = cut.table().types();
+
     this.cut = cut;
     this.files = files.iterator();
     this.batchBytes = batchBytes;
@@ -106,10 +105,10 @@ final class RunCursor {
         Bits.clearPositions(cut.leftOutOf(Addresses.ofSegment(source)), rowsRead, rowsRead + count);
     try {
       if (positions.length == count) {
-        batch = source.open(types).read(rowsRead, count);
+        batch = source.openFor(cut.table()).read(rowsRead, count);
       } else if (positions.length > 0) {
         int[] kept = Arrays.stream(positions).map(position -> position - rowsRead).toArray();
-        batch = source.open(types).read(rowsRead, count).gather(kept, kept.length);
+        batch = source.openFor(cut.table()).read(rowsRead, count).gather(kept, kept.length);
       } else {
         batch = new Batch(List.of(), 0);
       }

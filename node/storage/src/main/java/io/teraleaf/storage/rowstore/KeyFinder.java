@@ -73,7 +73,7 @@ final class KeyFinder implements LongPredicate {
       return true;
     }
     if (!index.words().isExact()
-        && !snapshot.format().matches(page.data(), page.start(slot), columns, keys, key)) {
+        && !snapshot.format().matches(page, slot, columns, keys, key)) {
       return true;
     }
     matches.accept(key, Serials.toAddress(serial));

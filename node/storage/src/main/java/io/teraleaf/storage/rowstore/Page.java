@@ -20,6 +20,7 @@ final class Page {
 
   private static final int OWN_BYTES = 48;
 
+  private final RowFormat format;
   private final long firstSerial;
   private final int stride;
   private final Lifetimes lifetimes = new Lifetimes();
@@ -37,9 +38,15 @@ final class Page {
   private int purgedBytes;
 
   Page(RowFormat format, long firstSerial) {
+    this.format = format;
     this.firstSerial = firstSerial;
     this.stride = format.stride();
     this.bounds = stride == 0 ? new int[1] : null;
+  }
+
+  /** That of the table when the page was begun. */
+  RowFormat format() {
+    return format;
   }
 
   long firstSerial() {
@@ -111,8 +118,7 @@ final class Page {
   }
 
   /** Appends as many rows as fit, which an empty page takes one of at least; gives their number. */
-  int append(
-      RowFormat format, Batch rows, int[] lengths, long[] serials, int from, long timestamp) {
+  int append(Batch rows, int[] lengths, long[] serials, int from, long timestamp) {
     int first = count;
     int used = start(first);
     int most = Math.min(MAX_ROWS - first, rows.size() - from);
@@ -139,14 +145,14 @@ final class Page {
   }
 
   /** A page with the rows of some neighbours that have not been purged; null if there are none. */
-  static @Nullable Page rewrite(RowFormat format, List<Page> sources) {
+  static @Nullable Page rewrite(List<Page> sources) {
     List<Page> filled = sources.stream().filter(page -> page.keptRows() > 0).toList();
     if (filled.isEmpty()) {
       return null;
     }
     Page first = filled.getFirst();
     Page last = filled.getLast();
-    Page page = new Page(format, first.serial(first.kept().nextSetBit(0)));
+    Page page = new Page(first.format, first.serial(first.kept().nextSetBit(0)));
     page.reserve(
         filled.stream().mapToInt(Page::keptRows).sum(),
         filled.stream().mapToInt(Page::keptBytes).sum(),

@@ -3,6 +3,7 @@ package io.teraleaf.storage.rowstore;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.StoredColumns;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
@@ -51,6 +52,10 @@ final class RowFormat {
   private final int fixedBytes;
   private final boolean fixedWidth;
   private final List<Integer> allColumns;
+  private final StoredColumns stored;
+
+  /** A row of the values that rows have for the columns which they are too old to hold. */
+  private final byte[] initialRow;
 
   RowFormat(TableSchema table) {
     List<Cell> cells = table.types().stream().map(Cell::of).toList();
@@ -78,6 +83,20 @@ final class RowFormat {
     groups = found.toArray(Group[]::new);
     byColumn = byBit.stream().sorted(Comparator.comparingInt(Field::column)).toArray(Field[]::new);
     fixedWidth = groups.length == 0 && cells.stream().noneMatch(Cell::hasTail);
+    stored = table.stored();
+    initialRow = stored.isAsDeclared() ? new byte[0] : encode(stored.padded(Batch.ONE_EMPTY_ROW));
+  }
+
+  private byte[] encode(Batch row) {
+    int length = lengths(row)[0];
+    byte[] data = new byte[length + Cell.SLACK_BYTES];
+    write(row, 0, data, new int[] {0, length});
+    return data;
+  }
+
+  /** Whether both give a row the same bytes. */
+  boolean isLike(RowFormat other) {
+    return byBit.equals(other.byBit);
   }
 
   private static boolean isSparse(TableSchema table, int column) {
@@ -137,7 +156,14 @@ final class RowFormat {
     }
   }
 
-  ColumnVector read(int column, RowRefs rows, int from, int count) {
+  /** Reads rows that were written in this format or another of the table's. */
+  ColumnVector read(int column, RowFormat written, RowRefs rows, int from, int count) {
+    return column < written.byColumn.length
+        ? written.read(column, rows, from, count)
+        : stored.slots().get(column).repeat(count);
+  }
+
+  private ColumnVector read(int column, RowRefs rows, int from, int count) {
     Field field = byColumn[column];
     byte[][] arrays = rows.arrays();
     int[] starts = rows.starts();
@@ -155,15 +181,23 @@ final class RowFormat {
   }
 
   /** Whether some columns of a row equal those of a key that has no NULL. */
-  boolean matches(byte[] data, int start, List<Integer> columns, Batch keys, int key) {
+  boolean matches(Page page, int slot, List<Integer> columns, Batch keys, int key) {
+    RowFormat written = page.format();
     for (int part = 0; part < columns.size(); part++) {
-      Field field = byColumn[columns.get(part)];
-      int at = locate(field, data, start);
-      if (at < 0 || !field.cell().matches(data, start, at, keys.column(part), key)) {
+      int column = columns.get(part);
+      if (!(column < written.byColumn.length
+          ? written.matches(column, page.data(), page.start(slot), keys.column(part), key)
+          : matches(column, initialRow, 0, keys.column(part), key))) {
         return false;
       }
     }
     return true;
+  }
+
+  private boolean matches(int column, byte[] data, int start, ColumnVector keys, int key) {
+    Field field = byColumn[column];
+    int at = locate(field, data, start);
+    return at >= 0 && field.cell().matches(data, start, at, keys, key);
   }
 
   /** Where a field's cell lies, or -1 for NULL. */

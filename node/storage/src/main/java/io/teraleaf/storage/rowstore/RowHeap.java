@@ -11,7 +11,7 @@ final class RowHeap {
   /** Copying a row to a new page takes about this much less time than purging one. */
   private static final int COPIES_PER_PURGE = 8;
 
-  private final RowFormat format;
+  private RowFormat format;
   private Pages pages = Pages.of(List.of());
   private @Nullable Page open;
   private long liveRows;
@@ -21,6 +21,21 @@ final class RowHeap {
 
   RowHeap(RowFormat format) {
     this.format = format;
+  }
+
+  RowFormat format() {
+    return format;
+  }
+
+  /** Later rows get pages of their own, and those that are there stay as they are. */
+  void switchTo(RowFormat changed) {
+    format = changed;
+    if (open != null) {
+      long before = open.bytes();
+      open.trim();
+      pageBytes += open.bytes() - before;
+      open = null;
+    }
   }
 
   Pages pages() {
@@ -50,7 +65,7 @@ final class RowHeap {
     for (int from = 0; from < rows.size(); ) {
       Page page = open == null ? new Page(format, serials[from]) : open;
       long before = open == null ? 0 : page.bytes();
-      from += page.append(format, rows, lengths, serials, from, timestamp);
+      from += page.append(rows, lengths, serials, from, timestamp);
       if (open == null) {
         pages = pages.with(page);
       }
@@ -131,7 +146,7 @@ final class RowHeap {
         storedRows -= source.lifetimes().purgedCount();
         open = source.equals(open) ? null : open;
       }
-      Page rewritten = Page.rewrite(format, group);
+      Page rewritten = Page.rewrite(group);
       if (rewritten != null) {
         pageBytes += rewritten.bytes();
         result.add(rewritten);
@@ -143,7 +158,10 @@ final class RowHeap {
   private static boolean mayJoin(Page page, List<Page> group) {
     long rows = page.keptRows();
     long bytes = page.keptBytes();
-    if (rows == 0 || rows > Page.MAX_ROWS / 2 || bytes > Page.MAX_BYTES / 2) {
+    if (rows == 0
+        || rows > Page.MAX_ROWS / 2
+        || bytes > Page.MAX_BYTES / 2
+        || !page.format().equals(group.getFirst().format())) {
       return false;
     }
     for (Page member : group) {

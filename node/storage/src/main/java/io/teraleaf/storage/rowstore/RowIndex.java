@@ -32,7 +32,7 @@ final class RowIndex {
   private final long id;
   private final RowCondition.Compiler conditions;
   private final List<Integer> columns;
-  private final RowFormat format;
+
   private final KeyWords words;
   private final EntryTree tree;
 
@@ -49,15 +49,11 @@ final class RowIndex {
   private volatile long uniqueFrom = Long.MAX_VALUE;
 
   RowIndex(
-      TableSchema table,
-      IndexSchema index,
-      RowFormat format,
-      RowCondition.Compiler conditions,
-      long nextSerial) {
+      TableSchema table, IndexSchema index, RowCondition.Compiler conditions, long nextSerial) {
     this.conditions = conditions;
     this.id = index.id();
     this.columns = index.columns();
-    this.format = format;
+
     this.words = new KeyWords(table, index);
     this.tree = new EntryTree(words.count());
     standing = new Standing(index.condition(), 0, 0, new SerialSet()).settledFrom(nextSerial);
@@ -138,7 +134,7 @@ final class RowIndex {
   }
 
   /** Brings a few of the pending rows up to the target. */
-  void fill(Pages pages) {
+  void fill(RowFormat format, Pages pages) {
     Standing before = standing;
     Page page = pages.find(before.pendingBelow() - 1);
     if (page == null) {

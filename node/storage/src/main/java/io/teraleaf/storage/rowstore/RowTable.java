@@ -45,7 +45,6 @@ public final class RowTable implements TableStore {
 
   private static final int MIN_VERSIONS_TO_PRUNE = 64;
 
-  private final RowFormat format;
   private final SegmentFolder folder;
   private final TableLimits limits;
   private final TableMemory memory;
@@ -71,11 +70,11 @@ public final class RowTable implements TableStore {
   public RowTable(
       TableSchema schema, SegmentFolder folder, MemoryBudget memory, TableLimits limits) {
     this.schema = schema;
-    this.format = new RowFormat(schema);
+
     this.folder = folder;
     this.limits = limits;
     this.memory = new TableMemory(memory);
-    this.heap = new RowHeap(format);
+    this.heap = new RowHeap(new RowFormat(schema));
     redefine(schema);
   }
 
@@ -107,13 +106,15 @@ public final class RowTable implements TableStore {
   @Override
   public void redefine(TableSchema changed) {
     change(() -> {
+      RowFormat format = new RowFormat(changed);
+      if (!format.isLike(heap.format())) {
+        heap.switchTo(format);
+      }
       List<RowIndex> kept = new ArrayList<>();
       for (IndexSchema definition : changed.indexes()) {
         RowIndex known = indexOf(definition.id());
         RowIndex index =
-            known != null
-                ? known
-                : new RowIndex(changed, definition, format, conditions(), nextSerial);
+            known != null ? known : new RowIndex(changed, definition, conditions(), nextSerial);
         boolean wasBuilt =
             known != null
                 && schema.index(known.id()).orElseThrow().state() != IndexSchema.State.BUILDING;
@@ -122,7 +123,7 @@ public final class RowTable implements TableStore {
         while (!wasBuilt
             && definition.state() != IndexSchema.State.BUILDING
             && !index.isComplete()) {
-          index.fill(heap.pages());
+          index.fill(heap.format(), heap.pages());
         }
         if (definition.isUnique() && changed.isLocal(definition)) {
           index.markUniqueFrom(newestTimestamp);
@@ -266,7 +267,7 @@ public final class RowTable implements TableStore {
   public void close() {
     change(() -> {
       files.end(Run::release);
-      heap = new RowHeap(format);
+      heap = new RowHeap(heap.format());
       indexes = List.of();
       versions.clear();
     });
@@ -293,8 +294,9 @@ public final class RowTable implements TableStore {
   }
 
   private void fill(long indexId) {
-    change(
-        () -> Optional.ofNullable(indexOf(indexId)).ifPresent(index -> index.fill(heap.pages())));
+    change(() ->
+        Optional.ofNullable(indexOf(indexId))
+            .ifPresent(index -> index.fill(heap.format(), heap.pages())));
   }
 
   /**
@@ -311,7 +313,8 @@ public final class RowTable implements TableStore {
     }
   }
 
-  private void add(Batch rows, long[] serials, long timestamp) {
+  private void add(Batch written, long[] serials, long timestamp) {
+    Batch rows = schema.stored().padded(written);
     heap.add(rows, serials, timestamp);
     for (RowIndex index : indexes) {
       index.add(rows, serials);
@@ -345,7 +348,8 @@ public final class RowTable implements TableStore {
    * {@link TableVersion#LATEST} becomes a timestamp, so that it holds back purges like any other.
    */
   private Snapshot snapshot(long timestamp) {
-    return new Snapshot(format, heap.pages(), nextSerial, Math.min(timestamp, newestTimestamp));
+    return new Snapshot(
+        heap.format(), heap.pages(), nextSerial, Math.min(timestamp, newestTimestamp));
   }
 
   private void note(long timestamp) {

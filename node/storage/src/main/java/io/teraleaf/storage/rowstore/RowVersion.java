@@ -250,11 +250,9 @@ final class RowVersion implements TableVersion {
     }
     // The index is partial, or was dropped while a statement that knows it was under way.
     IndexSchema whole = wanted.withTarget(null, wanted.builder());
-    RowIndex own =
-        new RowIndex(
-            table.schema(), whole, snapshot.format(), table.conditions(), snapshot.endSerial());
+    RowIndex own = new RowIndex(table.schema(), whole, table.conditions(), snapshot.endSerial());
     while (!own.isComplete()) {
-      own.fill(snapshot.pages());
+      own.fill(snapshot.format(), snapshot.pages());
     }
     return own;
   }

@@ -17,16 +17,17 @@ import io.teraleaf.storage.table.SegmentFolder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
  * A segment with the rows that were alive in a range of serials when it was written. If there were
- * gaps between them, it has their serials as one more column.
+ * gaps between them, it has their serials as its first column.
  *
  * @param dead the rows that a checkpoint has found deleted since; never changed
  */
 record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions dead) {
-  /** Takes rows with all of the table's columns, and their serials. */
+  /** Takes rows with the columns that the table had when they were saved, and their serials. */
   interface Loader {
     void load(Batch rows, long[] serials);
   }
@@ -40,7 +41,7 @@ record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions d
     boolean gaps = end - first != rows.slots();
     List<ColumnVector> columns = new ArrayList<>(rows.read(format.allColumns()).columns());
     if (gaps) {
-      columns.add(new LongVector(rows.serials(), null, rows.slots()));
+      columns.addFirst(new LongVector(rows.serials(), null, rows.slots()));
     }
     SegmentFile file =
         folder.writeUnshared(storedSchema(table, gaps), new Batch(columns, rows.slots()));
@@ -51,7 +52,7 @@ record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions d
   private static TableSchema storedSchema(TableSchema table, boolean withSerials) {
     List<ColumnSchema> columns = new ArrayList<>(table.columns());
     if (withSerials) {
-      columns.add(ColumnSchema.of("serial", SqlType.BIGINT));
+      columns.addFirst(ColumnSchema.of("serial", SqlType.BIGINT));
     }
     return new TableSchema(
         table.id(), table.database(), table.name(), columns, List.of(), List.of(), "");
@@ -79,13 +80,14 @@ record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions d
   /** Gives the rows that are not dead, a few at a time. */
   void load(TableSchema table, Loader loader) {
     Segment segment = open(table);
-    int columns = table.columns().size();
+    List<Integer> columns =
+        IntStream.range(hasGaps() ? 1 : 0, segment.columns().size()).boxed().toList();
     int step =
         Math.clamp(
             CHUNK_BYTES * rows() / Math.max(1, file.description().rawBytes()), 1, Page.MAX_ROWS);
     for (int from = 0; from < rows(); from += step) {
       int count = Math.min(step, rows() - from);
-      long[] serials = serials(segment, columns, from, count);
+      long[] serials = serials(segment, from, count);
       int[] kept = new int[count];
       int size = 0;
       for (int row = 0; row < count; row++) {
@@ -95,7 +97,7 @@ record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions d
         }
       }
       if (size > 0) {
-        Batch rows = new Batch(segment.read(from, count).columns().subList(0, columns), count);
+        Batch rows = segment.read(columns, from, count);
         loader.load(size == count ? rows : rows.gather(kept, size), serials);
       }
     }
@@ -103,7 +105,7 @@ record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions d
 
   /** The same file, with every row dead that is not among the live ones. */
   SavedFile withDeaths(TableSchema table, LiveRows live) {
-    long[] serials = serials(open(table), table.columns().size(), 0, rows());
+    long[] serials = serials(open(table), 0, rows());
     return new SavedFile(file, firstSerial, endSerial, live.deadAmong(serials));
   }
 
@@ -115,10 +117,10 @@ record SavedFile(SegmentFile file, long firstSerial, long endSerial, Positions d
     return file.open(storedSchema(table, hasGaps()).types());
   }
 
-  private long[] serials(Segment segment, int column, int from, int count) {
+  private long[] serials(Segment segment, int from, int count) {
     return hasGaps()
         ? Arrays.copyOf(
-            ((LongVector) segment.column(column).data().read(Kernels.best(), from, count)).values(),
+            ((LongVector) segment.column(0).data().read(Kernels.best(), from, count)).values(),
             count)
         : LongStream.range(firstSerial + from, firstSerial + from + count).toArray();
   }

@@ -46,8 +46,14 @@ public final class CodedData implements ColumnData {
     runEnds = hasRuns ? in.packed() : null;
   }
 
-  /** Writes a code for each row; the array is overwritten. */
-  static void write(Chunks.Writer out, CodeBook book, int[] rowCodes, boolean asRuns) {
+  /** Writes the only code of a book for all rows. */
+  static void writeOneRun(Chunks.Writer out, CodeBook book, int rows) {
+    out.packed(new int[1], 1, writeBook(out, book, true));
+    out.packed(new int[] {rows}, 1, PackedInts.widthOf(rows));
+  }
+
+  /** Gives the width of its codes. */
+  private static int writeBook(Chunks.Writer out, CodeBook book, boolean asRuns) {
     ByteWriter fields = out.fields();
     fields.writeByte(TAG);
     switch (book) {
@@ -63,7 +69,12 @@ public final class CodedData implements ColumnData {
       }
     }
     fields.writeBoolean(asRuns);
-    int width = PackedInts.widthOf(book.codeLimit() - 1L);
+    return PackedInts.widthOf(book.codeLimit() - 1L);
+  }
+
+  /** Writes a code for each row; the array is overwritten. */
+  static void write(Chunks.Writer out, CodeBook book, int[] rowCodes, boolean asRuns) {
+    int width = writeBook(out, book, asRuns);
     int rows = rowCodes.length;
     if (!asRuns) {
       out.packed(rowCodes, rows, width);

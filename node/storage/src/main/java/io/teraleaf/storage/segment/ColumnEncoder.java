@@ -15,6 +15,7 @@ import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.kernels.PackedInts;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,13 +56,33 @@ final class ColumnEncoder {
   static ColumnSummary encode(ByteWriter chunk, SqlType type, ColumnVector column, long offset) {
     ColumnEncoder encoder = new ColumnEncoder(chunk, column, type.collation());
     encoder.write();
-    boolean bounded = isShort(encoder.min) && isShort(encoder.max);
+    return encoder.summary(chunk, type, encoder.nullCount, offset);
+  }
+
+  /** As {@link #encode} for a column of one value, in a time that does not depend on the rows. */
+  static ColumnSummary encodeRepeated(ByteWriter chunk, SqlType type, Value value, int rows) {
+    ColumnVector one = ColumnVector.of(type.layout(), List.of(value));
+    ColumnEncoder encoder = new ColumnEncoder(chunk, one, type.collation());
+    CodeBook book =
+        value instanceof Value.OfLong(long number)
+            ? new CodeBook.Progression(number, 1, 1, false, type.layout())
+            : new CodeBook.Dictionary(one);
+    CodedData.writeOneRun(encoder.out, book, rows);
+    encoder.out.finish();
+    encoder.encoding = Encoding.RUN_LENGTH;
+    encoder.min = value;
+    encoder.max = value;
+    return encoder.summary(chunk, type, value.isNull() ? rows : 0, 0);
+  }
+
+  private ColumnSummary summary(ByteWriter chunk, SqlType type, int nulls, long offset) {
+    boolean bounded = isShort(min) && isShort(max);
     return new ColumnSummary(
         type,
-        encoder.encoding,
-        encoder.nullCount,
-        bounded ? encoder.min : Value.NULL,
-        bounded ? encoder.max : Value.NULL,
+        encoding,
+        nulls,
+        bounded ? min : Value.NULL,
+        bounded ? max : Value.NULL,
         offset,
         chunk.size(),
         FileFormat.checksum(chunk.array(), 0, chunk.size()));

@@ -17,6 +17,10 @@ record ColumnSummary(
     long offset,
     int length,
     int checksum) {
+  ColumnSummary withType(SqlType other) {
+    return new ColumnSummary(other, encoding, nullCount, min, max, offset, length, checksum);
+  }
+
   void write(ByteWriter out) {
     SchemaCodec.writeType(out, type);
     out.writeEnum(encoding);

@@ -4,6 +4,7 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.FileFormat;
+import io.teraleaf.core.schema.StoredColumns;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
@@ -11,6 +12,8 @@ import io.teraleaf.kernels.Kernels;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A memory-mapped segment file, safe for use by many threads until it is closed.
@@ -34,6 +37,24 @@ public final class Segment implements AutoCloseable {
   private final int rowCount;
   private final List<SegmentColumn> columns;
 
+  /** Those of the file, of which a view may show others. */
+  private final List<SegmentColumn> written;
+
+  private volatile @Nullable View latestView;
+
+  private record View(StoredColumns layout, Segment segment) {}
+
+  private Segment(Segment origin, List<SegmentColumn> columns) {
+    path = origin.path;
+    mapping = new Borrowed(origin.bytes());
+    id = origin.id;
+    checksum = origin.checksum;
+    sizeBytes = origin.sizeBytes;
+    rowCount = origin.rowCount;
+    written = origin.written;
+    this.columns = columns;
+  }
+
   private Segment(Path path, Disk.Mapping mapping, long id, List<SqlType> types) {
     this.path = path;
     this.mapping = mapping;
@@ -50,8 +71,11 @@ public final class Segment implements AutoCloseable {
     int rows = footer.readCount();
     rowCount = rows;
     columns = footer.readList(in -> new SegmentColumn(path, file, rows, ColumnSummary.read(in)));
+    written = columns;
     List<SqlType> foundTypes = columns.stream().map(SegmentColumn::type).toList();
-    if (!foundTypes.equals(types)) {
+    // Columns may have been added or widened since.
+    if (IntStream.range(0, Math.min(types.size(), foundTypes.size()))
+        .anyMatch(column -> foundTypes.get(column).layout() != types.get(column).layout())) {
       throw SqlException.corruptFile(
           path, "its columns should be " + types + " but are " + foundTypes);
     }
@@ -130,6 +154,32 @@ public final class Segment implements AutoCloseable {
     return Chunks.copy(file, footerEnd - length, length);
   }
 
+  /**
+   * A view with the columns of a table, where this segment's are the first of its slots. One that
+   * it lacks is a single run. The view is good for as long as this segment is open.
+   */
+  public Segment as(StoredColumns layout) {
+    if (layout.isAsDeclared()) {
+      return this;
+    }
+    View view = latestView;
+    if (view == null || !view.layout().equals(layout)) {
+      List<SegmentColumn> shown =
+          layout.places().stream()
+              .map(place -> columnFor(place, layout.slots().get(place)))
+              .toList();
+      view = new View(layout, new Segment(this, shown));
+      latestView = view;
+    }
+    return view.segment();
+  }
+
+  private SegmentColumn columnFor(int place, StoredColumns.Slot slot) {
+    return place < columns.size()
+        ? columns.get(place).widened(slot.type())
+        : SegmentColumn.constant(path, slot.type(), slot.initial(), rowCount);
+  }
+
   /** The whole file. */
   public MemorySegment bytes() {
     return mapping.memory();
@@ -138,7 +188,7 @@ public final class Segment implements AutoCloseable {
   /** Checks the footer and every column now, even if they have been checked before. */
   public void verify() {
     readFooter(path, bytes());
-    columns.forEach(SegmentColumn::verifiedChunk);
+    written.forEach(SegmentColumn::verifiedChunk);
   }
 
   public Path path() {

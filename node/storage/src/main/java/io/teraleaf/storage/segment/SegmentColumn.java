@@ -1,9 +1,11 @@
 package io.teraleaf.storage.segment;
 
+import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.FileFormat;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,22 @@ public final class SegmentColumn {
     this.file = file;
     this.rowCount = rowCount;
     this.summary = summary;
+  }
+
+  /** A column that is in no file, with one value in every row. */
+  static SegmentColumn constant(Path path, SqlType type, Value value, int rows) {
+    ByteWriter chunk = new ByteWriter();
+    ColumnSummary summary = ColumnEncoder.encodeRepeated(chunk, type, value, rows);
+    MemorySegment memory = Arena.ofAuto().allocate(chunk.size(), Chunks.ALIGNMENT);
+    memory.copyFrom(MemorySegment.ofArray(chunk.toByteArray()));
+    return new SegmentColumn(path, memory, rows, summary);
+  }
+
+  /** As a column of a type that holds the same values in the same way. */
+  SegmentColumn widened(SqlType type) {
+    return type.equals(type())
+        ? this
+        : new SegmentColumn(path, file, rowCount, summary.withType(type));
   }
 
   public SqlType type() {

@@ -36,7 +36,7 @@ public record Undecided(long transactionId, long timestamp, List<Write> writes) 
     for (Write write : writes) {
       if (write.tableId() == table.id()
           && switch (write) {
-            case Write.Rows added -> isInRange(table, seek, added.rows());
+            case Write.Rows added -> isInRange(table, seek, table.stored().padded(added.rows()));
             case Write.Segments _ -> true;
             case Write.Deletes deleted -> showsAny(found, deleted.rows());
           }) {

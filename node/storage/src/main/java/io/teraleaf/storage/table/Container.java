@@ -85,7 +85,10 @@ public sealed interface Container {
     }
   }
 
-  /** Rows in memory, which share their indexes with the longer views that come later. */
+  /**
+   * Rows in memory, which share their indexes with the longer views that come later. Those of a
+   * transaction in doubt may lack the table's newest columns.
+   */
   record InMemory(long id, Batch rows, BatchIndexes indexes) implements Container {
     @Override
     public int size() {
@@ -95,26 +98,27 @@ public sealed interface Container {
     @Override
     public void collect(
         TableSchema table, @Nullable Seek seek, Visibility visible, TableVersion.Sink sink) {
+      Batch whole = table.stored().padded(rows);
       int[] shown;
       if (seek != null && !seek.isForAllKeys()) {
-        shown = keepShown(indexes.on(table, seek.columns()).find(rows, seek.ranges()), visible);
+        shown = keepShown(indexes.on(table, seek.columns()).find(whole, seek.ranges()), visible);
       } else {
         long[] hidden = visible.hiddenBits();
         shown = hidden == null ? null : Bits.clearPositions(hidden, 0, size());
       }
       if (shown == null ? size() > 0 : shown.length > 0) {
-        sink.add(new BatchRows(rows, Addresses.of(id, 0), shown));
+        sink.add(new BatchRows(whole, Addresses.of(id, 0), shown));
       }
     }
 
     @Override
     public void match(TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
-      indexes.on(table, keys.among(index.columns())).match(rows, keys, matches);
+      indexes.on(table, keys.among(index.columns())).match(table.stored().padded(rows), keys, matches);
     }
 
     @Override
     public Batch read(TableSchema table, int[] positions) {
-      return rows.gather(positions, positions.length);
+      return table.stored().padded(rows.gather(positions, positions.length));
     }
   }
 

@@ -20,13 +20,15 @@ public final class RowSampler implements TableVersion.Sink {
   public record Request(List<Integer> columns, double rate, long maxBytes) {}
 
   private final Request request;
+  private final Arrangement arrangement;
   private final BatchBuilder sample;
   private final SplittableRandom random;
 
   /** The next row to draw, counted from the start of the rows that come next. */
   private long next;
 
-  private RowSampler(Request request, List<SqlType> types, long seed) {
+  private RowSampler(Request request, List<SqlType> types, Arrangement arrangement, long seed) {
+    this.arrangement = arrangement;
     this.request = request;
     sample = new BatchBuilder(types, 0);
     random = new SplittableRandom(seed);
@@ -35,9 +37,12 @@ public final class RowSampler implements TableVersion.Sink {
 
   /** A null version has no rows. */
   public static Batch draw(
-      TableSchema table, @Nullable TableVersion version, Request request, long seed) {
-    RowSampler sampler =
-        new RowSampler(request, request.columns.stream().map(table.types()::get).toList(), seed);
+      TableSchema table,
+      Arrangement arrangement,
+      @Nullable TableVersion version,
+      Request request,
+      long seed) {
+    RowSampler sampler = new RowSampler(request, table.typesOf(request.columns), arrangement, seed);
     if (version != null) {
       version.collect(null, new RowSet(), sampler);
     }
@@ -45,7 +50,8 @@ public final class RowSampler implements TableVersion.Sink {
   }
 
   @Override
-  public void add(SegmentRows rows) {
+  public void add(SegmentRows stored) {
+    SegmentRows rows = arrangement.of(stored);
     int[] picked = rows.picked();
     long[] deleted = rows.deleted();
     int size = picked == null ? rows.segment().rowCount() : picked.length;
@@ -66,7 +72,8 @@ public final class RowSampler implements TableVersion.Sink {
   }
 
   @Override
-  public void add(MemoryRows rows) {
+  public void add(MemoryRows stored) {
+    MemoryRows rows = arrangement.of(stored);
     while (next < rows.slots() && hasRoom()) {
       int count = request.rate < 1 ? 1 : Math.min(ROWS_AT_ONCE, rows.slots() - (int) next);
       sample.append(rows.read(request.columns, (int) next, count));

@@ -1,8 +1,10 @@
 package io.teraleaf.storage.table;
 
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.storage.segment.Encoding;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What a user may want to know of a committed segment.
@@ -18,4 +20,13 @@ public record SegmentDescription(
     long indexBytes,
     List<Column> columns) {
   public record Column(Encoding encoding, long bytes, int nullCount, Value min, Value max) {}
+
+  /** With the table's columns in place of its slots. */
+  public SegmentDescription as(TableSchema table) {
+    List<Column> shown =
+        IntStream.range(0, table.columns().size())
+            .mapToObj(column -> columns.get(table.stored().placeOf(column)))
+            .toList();
+    return new SegmentDescription(id, run, rows, deletedRows, fileBytes, indexBytes, shown);
+  }
 }

@@ -60,10 +60,10 @@ public final class SegmentFile {
     return known != null ? known : map(types);
   }
 
-  /** As {@link #open(List)}, without listing the types once it is mapped. */
+  /** As {@link #open(List)}, with the columns that the table has gained since it was written. */
   public Segment openFor(TableSchema table) {
     Segment known = segment;
-    return known != null ? known : map(table.types());
+    return (known != null ? known : map(table.types())).as(table.stored());
   }
 
   private synchronized Segment map(List<SqlType> types) {

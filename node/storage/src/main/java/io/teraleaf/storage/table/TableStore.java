@@ -14,12 +14,13 @@ import io.teraleaf.core.vector.Batch;
 public interface TableStore {
   TableSchema schema();
 
-  /** Takes a version of the schema with other indexes. */
+  /** Takes a version of the schema with other indexes, more columns at the end, or wider types. */
   void redefine(TableSchema schema);
 
   /** Fails if the table should not take rows of this size; asked before they are logged. */
   void requireRoom(long rawBytes);
 
+  /** The rows may lack the newest columns, as may those of a run. */
   void addRows(Batch rows, long timestamp);
 
   /**

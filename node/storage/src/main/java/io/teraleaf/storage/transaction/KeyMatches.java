@@ -14,4 +14,8 @@ public record KeyMatches(int[] keys, long[] addresses, Batch rows, boolean compl
   public static final int MAX_ROWS = 65_536;
 
   public static final long MAX_BYTES = 8L << 20;
+
+  public KeyMatches withRows(Batch changed) {
+    return new KeyMatches(keys, addresses, changed, complete);
+  }
 }

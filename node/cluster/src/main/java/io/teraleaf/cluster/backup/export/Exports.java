@@ -2,6 +2,7 @@ package io.teraleaf.cluster.backup.export;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.cluster.catalog.StoredTables;
 import io.teraleaf.cluster.peers.Peers;
 import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.replication.Copies;
@@ -53,7 +54,8 @@ public final class Exports {
     LocalExport export = new LocalExport(() -> own.suspect(databaseId));
     try {
       for (TableSchema table : tablesOf(own, request)) {
-        export.add(table, partition.snapshot(table.id(), ReadView.at(request.timestamp()), null));
+        TableSchema stored = StoredTables.of(table);
+        export.add(stored, partition.snapshot(stored, ReadView.at(request.timestamp()), null));
       }
       // Again, since a table that was dropped meanwhile may look merely empty.
       tablesOf(own, request);

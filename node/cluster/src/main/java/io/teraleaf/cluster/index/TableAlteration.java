@@ -1,0 +1,200 @@
+package io.teraleaf.cluster.index;
+
+import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.aggregator.Indexes;
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.statement.Statement.TableName;
+import io.teraleaf.sql.statement.TableChange;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Runs one ALTER TABLE or RENAME TABLE.
+ *
+ * <ol>
+ *   <li>New indexes are built, short of READY, while writes go on.
+ *   <li>The tables are frozen: their open writers finish, and new ones wait.
+ *   <li>The rows are checked and, if need be, copied to a table that this aggregator owns.
+ *   <li>One change to the catalog puts all new definitions in place.
+ *   <li>The claims are given back, which thaws the tables.
+ * </ol>
+ *
+ * <p>Nothing shows before the fourth step. If this aggregator is lost earlier, its claims and its
+ * copies go with it, and {@link Leftovers} removes the indexes.
+ */
+public final class TableAlteration {
+  /** How long writers wait for the first try at freezing. Each further try is twice as long. */
+  private static final Duration FIRST_FREEZE = Duration.ofMillis(500);
+
+  /** The steps that run queries, for a table that is frozen. */
+  public interface Rows {
+    /** Fails if the rows cannot have the altered definition. */
+    void check(TableChange change);
+
+    /** Commits every row to the owned table. */
+    void copy(TableChange.Copy copy, TableSchema target);
+
+    /** Fails if the rows break a rule of {@code result}, which can be scanned as if published. */
+    void verify(TableChange change, TableSchema result);
+
+    /** The next AUTO_INCREMENT value. */
+    long nextValue(TableChange change, TableChange.Counter counter);
+  }
+
+  private final Aggregator aggregator;
+  private final Indexes steps;
+  private final IndexBuilds builds;
+  private final TableTurns turns;
+  private final Leftovers leftovers;
+  private final Patience patience;
+  private final int cpuPercent;
+  private final List<TableSchema> held = new ArrayList<>();
+  private final List<TableName> copies = new ArrayList<>();
+
+  TableAlteration(
+      Aggregator aggregator,
+      IndexBuilds builds,
+      TableTurns turns,
+      Leftovers leftovers,
+      Patience patience,
+      int cpuPercent) {
+    this.aggregator = aggregator;
+    this.builds = builds;
+    this.turns = turns;
+    this.leftovers = leftovers;
+    this.patience = patience;
+    this.cpuPercent = cpuPercent;
+    steps = aggregator.indexes();
+  }
+
+  /** Fails with error 1412 if a table is no longer as the statement was bound to it. */
+  public void run(Statement.AlterTables statement, Rows rows) {
+    List<TableChange> changes =
+        statement.tables().stream()
+            .sorted(Comparator.comparingLong(change -> change.table().id()))
+            .toList();
+    try {
+      changes.forEach(change -> hold(change.table()));
+      List<TableSchema> indexed = changes.stream().map(this::buildIndexes).toList();
+      freeze(changes.stream().map(TableChange::table).toList());
+      List<CatalogChange.Replacement> replacements = new ArrayList<>();
+      for (TableChange change : changes) {
+        replacements.add(prepare(change, indexed.get(replacements.size()), rows));
+      }
+      patience.context().checkCancelled();
+      aggregator.change(catalog -> publication(catalog, replacements, statement.renamedViews()));
+    } finally {
+      held.forEach(this::release);
+      aggregator.ownedTables().discard(copies);
+    }
+  }
+
+  private void hold(TableSchema table) {
+    turns.take(table, patience);
+    held.add(table);
+    leftovers.clear(table, patience.lockWait(), patience::isCancelled);
+    if (aggregator.catalog().newest(table).version() != table.version()) {
+      throw Catalog.changed(table);
+    }
+  }
+
+  /** Unfinished indexes may take a while to remove, for which writers must not wait. */
+  private void release(TableSchema table) {
+    Leftovers.quietly(() -> {
+      TableSchema newest = aggregator.catalog().newest(table);
+      if (newest.evolution().frozen() && Leftovers.isUnfinished(newest)) {
+        steps.setFrozen(newest, false);
+      }
+    });
+    Leftovers.quietly(() -> leftovers.endTurn(table));
+  }
+
+  /** Gives the altered table, with the ids of the indexes that were built. */
+  private TableSchema buildIndexes(TableChange change) {
+    TableSchema table = change.table();
+    List<IndexSchema> indexes = new ArrayList<>(change.altered().indexes());
+    change
+        .earlyIndexes()
+        .forEach((place, index) -> {
+          // The index whose name it takes is there until the end.
+          boolean taken =
+              table.indexes().stream().anyMatch(old -> old.name().equalsIgnoreCase(index.name()));
+          IndexSchema early = taken ? index.withName(index.name() + " (new)") : index;
+          indexes.set(
+              place, indexes.get(place).withId(builds.build(table, early, patience, cpuPercent)));
+        });
+    return change.altered().withIndexes(indexes);
+  }
+
+  /**
+   * An open writer may be idle, or waiting for one that the freeze holds up. So after a while the
+   * others are let through, and only this statement goes on waiting.
+   */
+  private void freeze(List<TableSchema> tables) {
+    long deadline = System.nanoTime() + patience.lockWait().toNanos();
+    for (Duration wait = FIRST_FREEZE; ; wait = wait.multipliedBy(2)) {
+      List<TableSchema> frozen =
+          tables.stream().map(table -> steps.setFrozen(table, true)).toList();
+      try {
+        awaitOlderWriters(frozen, Math.min(deadline, System.nanoTime() + wait.toNanos()));
+        return;
+      } catch (SqlException e) {
+        if (e.code() != ErrorCode.LOCK_WAIT_TIMEOUT || System.nanoTime() - deadline >= 0) {
+          throw e;
+        }
+      }
+      tables.forEach(table -> steps.setFrozen(table, false));
+      awaitOlderWriters(frozen, deadline);
+    }
+  }
+
+  private void awaitOlderWriters(List<TableSchema> versions, long deadlineNanos) {
+    for (TableSchema version : versions) {
+      steps.awaitOlderWriters(
+          version, Duration.ofNanos(deadlineNanos - System.nanoTime()), patience::isCancelled);
+    }
+  }
+
+  private CatalogChange.Replacement prepare(TableChange change, TableSchema indexed, Rows rows) {
+    rows.check(change);
+    TableSchema altered = indexed;
+    TableSchema target = null;
+    TableChange.Copy copy = change.copy();
+    if (copy != null) {
+      target = aggregator.ownedTables().create(copy.target());
+      copies.add(new TableName(target.database(), target.catalogName()));
+      hold(target);
+      rows.copy(copy, target);
+    }
+    if (copy != null || !change.requirements().isEmpty()) {
+      altered = altered.withEvolution(altered.evolution().withReadableFrom(now()));
+    }
+    rows.verify(change, target == null ? altered : target);
+    TableChange.Counter counter = change.counter();
+    if (counter != null) {
+      altered =
+          altered.withOptions(
+              altered.options().withFirstAutoIncrement(rows.nextValue(change, counter)));
+    }
+    return new CatalogChange.Replacement(change.table(), altered, target, counter != null);
+  }
+
+  private long now() {
+    return aggregator.directory().oracle().snapshot();
+  }
+
+  private List<CatalogChange> publication(
+      Catalog catalog, List<CatalogChange.Replacement> replacements, Map<TableName, String> views) {
+    held.forEach(table -> steps.requireClaimKept(catalog, table));
+    return List.of(new CatalogChange.ReplaceTables(replacements, views));
+  }
+}

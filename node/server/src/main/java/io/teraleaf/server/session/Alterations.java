@@ -1,0 +1,144 @@
+package io.teraleaf.server.session;
+
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.index.TableAlteration;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.Batch;
+import io.teraleaf.mysql.handler.Completion;
+import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.statement.InsertSource;
+import io.teraleaf.sql.statement.OnDuplicate;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.statement.Statement.TableName;
+import io.teraleaf.sql.statement.TableChange;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+
+/** ALTER TABLE and RENAME TABLE: the queries that they run, and the connection's part in them. */
+final class Alterations implements TableAlteration.Rows {
+  private final Services services;
+  private final SessionState state;
+  private final SessionTransaction transaction;
+  private final DataStatements data;
+  private final Request request;
+  private long copiedRows;
+
+  Alterations(
+      Services services,
+      SessionState state,
+      SessionTransaction transaction,
+      DataStatements data,
+      Request request) {
+    this.services = services;
+    this.state = state;
+    this.transaction = transaction;
+    this.data = data;
+    this.request = request;
+  }
+
+  Completion run(Statement.AlterTables statement, Definitions definitions) {
+    for (TableChange change : statement.tables()) {
+      change.altered().indexes().forEach(index -> Definitions.check(index.condition()));
+      requireFreeName(change, statement);
+    }
+    long lastInsertId = state.lastInsertId;
+    try {
+      definitions.alterTables(statement, this, request.warnings());
+    } finally {
+      state.lastInsertId = lastInsertId;
+      transaction.rollback();
+    }
+    List<TableChange> temporary =
+        statement.tables().stream().filter(change -> change.table().isTemporary()).toList();
+    temporary.forEach(change -> state.temporaryTables.forget(change.table()));
+    temporary.forEach(change -> state.temporaryTables.add(change.altered()));
+    return new Completion(
+        copiedRows,
+        "Records: %d  Duplicates: 0  Warnings: %d"
+            .formatted(copiedRows, request.warnings().count()));
+  }
+
+  /** The catalog has the last word, but only after all the work. */
+  private void requireFreeName(TableChange change, Statement.AlterTables statement) {
+    String database = change.altered().database();
+    String name = change.altered().name();
+    boolean taken =
+        change.table().isTemporary()
+            ? state.temporaryTables.find(database, name).isPresent()
+            : services.aggregator().catalog().hasName(database, name);
+    boolean vacated =
+        statement.renamedViews().containsKey(new TableName(database, name))
+            || statement.tables().stream()
+                .map(TableChange::table)
+                .anyMatch(table -> table.database().equals(database) && table.name().equals(name));
+    if (taken && !vacated) {
+      throw Catalog.nameTaken(name);
+    }
+  }
+
+  @Override
+  public void check(TableChange change) {
+    for (TableChange.Requirement requirement : change.requirements()) {
+      if (firstValue(requirement.violations()).isPresent()) {
+        throw new SqlException(requirement.code(), requirement.message());
+      }
+    }
+  }
+
+  @Override
+  public void copy(TableChange.Copy copy, TableSchema target) {
+    Statement.Insert insert =
+        new Statement.Insert(
+            target,
+            copy.columns(),
+            new InsertSource.FromQuery(copy.rows()),
+            new OnDuplicate.Fail());
+    copiedRows += data.insert(insert, request, false).affectedRows();
+    transaction.commit();
+  }
+
+  @Override
+  public void verify(TableChange change, TableSchema result) {}
+
+  @Override
+  public long nextValue(TableChange change, TableChange.Counter counter) {
+    Query largest = counter.largest();
+    if (largest == null) {
+      return after(services.aggregator().sequences().of(change.table()).last());
+    }
+    long used =
+        switch (firstValue(largest).orElse(Value.NULL)) {
+          case Value.OfLong(long value) -> Math.max(value, 0);
+          case Value.OfWide(BigInteger value) -> value.longValue();
+          default -> 0;
+        };
+    long wanted = change.altered().options().firstAutoIncrement();
+    return Long.compareUnsigned(wanted, used) > 0 ? wanted : after(used);
+  }
+
+  /** The counter is unsigned, and stays at its end. */
+  private static long after(long last) {
+    return last == -1 ? last : last + 1;
+  }
+
+  /** Read in a transaction of its own, also without autocommit. */
+  private Optional<Value> firstValue(Query query) {
+    Optional<Value> first =
+        data.read(
+            query,
+            request,
+            false,
+            rows -> {
+              Batch batch = rows.next();
+              while (batch != null && batch.size() == 0) {
+                batch = rows.next();
+              }
+              return Optional.ofNullable(batch).map(found -> found.column(0).get(0));
+            });
+    transaction.commit();
+    return first;
+  }
+}

@@ -1,0 +1,46 @@
+package io.teraleaf.sql.statement;
+
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.sql.plan.Query;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What ALTER TABLE or RENAME TABLE makes of one table.
+ *
+ * @param table the version that it was bound to, and for which alone it is good
+ * @param altered its new indexes have the id 0
+ * @param earlyIndexes by their places in {@code altered}, the new indexes that can be built
+ *     beforehand, each as an index of {@code table}
+ * @param requirements what the rows must meet, before any of them is copied
+ * @param copy null if the stored rows stay as they are
+ * @param counter null if AUTO_INCREMENT needs no new counter
+ */
+public record TableChange(
+    TableSchema table,
+    TableSchema altered,
+    SortedMap<Integer, IndexSchema> earlyIndexes,
+    List<Requirement> requirements,
+    @Nullable Copy copy,
+    @Nullable Counter counter) {
+
+  /** The change fails with this error if the query gives a row. */
+  public record Requirement(Query violations, ErrorCode code, String message) {}
+
+  /**
+   * Writes the rows anew.
+   *
+   * @param target the table that takes them, which has the indexes of the altered one
+   * @param columns its column for each of the query's
+   */
+  public record Copy(TableSchema target, Query rows, List<Integer> columns) {}
+
+  /**
+   * @param largest after {@code AUTO_INCREMENT = n}, gives the largest value in use, if any;
+   *     without it, the new counter goes on from the old
+   */
+  public record Counter(@Nullable Query largest) {}
+}
