@@ -35,7 +35,8 @@ public record TableOptions(
   }
 
   public TableOptions withSparse(boolean changed) {
-    return new TableOptions(rowstore, reference, changed, firstAutoIncrement, owner, collation, hints);
+    return new TableOptions(
+        rowstore, reference, changed, firstAutoIncrement, owner, collation, hints);
   }
 
   public TableOptions withOwner(@Nullable TableOwner changed) {

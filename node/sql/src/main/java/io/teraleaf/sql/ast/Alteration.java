@@ -1,8 +1,8 @@
 package io.teraleaf.sql.ast;
-import java.util.List;
 
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.StatementNode.ColumnNode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One action of an ALTER TABLE, as written. */

@@ -58,6 +58,11 @@ final class AlterationBinder {
   }
 
   TableChange change() {
+    if (last(Alteration.AddConstraint.class).isPresent()
+        || last(Alteration.DropConstraint.class).isPresent()
+        || last(Alteration.EnforceCheck.class).isPresent()) {
+      throw SqlException.notSupported("changing constraints with ALTER TABLE");
+    }
     KeyChanges keys = new KeyChanges(context, table, actions);
     Collation databaseDefault = context.database(table.database()).collation();
     Optional<Collation> converted =
@@ -77,6 +82,8 @@ final class AlterationBinder {
     converted.ifPresent(columns::convertText);
     List<Integer> origins = columns.origins();
     TableSchema altered = described(keys.applyTo(columns.columns(), origins).withOptions(options));
+
+    altered = new ConstraintBinder(context, altered).adding(List.of());
 
     Optional<String> reason =
         last(Alteration.Rewrite.class)
@@ -104,7 +111,8 @@ final class AlterationBinder {
   private TableOptions options() {
     TableOptions options = table.options();
     return options
-        .withHints(last(Alteration.SetHints.class).map(Alteration.SetHints::hints).orElse(List.of()))
+        .withHints(
+            last(Alteration.SetHints.class).map(Alteration.SetHints::hints).orElse(List.of()))
         .withSparse(
             last(Alteration.SetSparse.class)
                 .map(Alteration.SetSparse::sparse)

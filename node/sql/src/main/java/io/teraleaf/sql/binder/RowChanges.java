@@ -91,7 +91,8 @@ final class RowChanges {
         .allMatch(position -> {
           ColumnSchema old = originOf(position);
           SqlType type = column(position).type();
-          return old != null && (altered.isLocal(index) || type.isString() || type.equals(old.type()));
+          return old != null
+              && (altered.isLocal(index) || type.isString() || type.equals(old.type()));
         });
   }
 

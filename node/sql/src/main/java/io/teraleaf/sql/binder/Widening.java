@@ -1,8 +1,8 @@
 package io.teraleaf.sql.binder;
-import io.teraleaf.core.type.CharacterSet;
-import io.teraleaf.core.type.Collation;
 
 import io.teraleaf.core.convert.Decimals;
+import io.teraleaf.core.type.CharacterSet;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.Members;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
