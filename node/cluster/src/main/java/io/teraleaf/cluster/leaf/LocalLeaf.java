@@ -275,7 +275,11 @@ public final class LocalLeaf implements Leaf {
   @Override
   public boolean[] findKeys(WriteTarget target, IndexSchema index, Batch keys) {
     return watching(
-        target.primary(), () -> enter(target).findKeys(target.step(), stored(target), StoredTables.of(target.table(), index), keys));
+        target.primary(),
+        () ->
+            enter(target)
+                .findKeys(
+                    target.step(), stored(target), StoredTables.of(target.table(), index), keys));
   }
 
   @Override

@@ -304,7 +304,9 @@ public record TableSchema(
         sortKey,
         List.copyOf(newIndexes),
         options,
-        comment, constraints, evolution);
+        comment,
+        constraints,
+        evolution);
   }
 
   public TableSchema withConstraints(Constraints changed) {

@@ -72,8 +72,7 @@ final class KeyFinder implements LongPredicate {
     if (page == null || slot < 0) {
       return true;
     }
-    if (!index.words().isExact()
-        && !snapshot.format().matches(page, slot, columns, keys, key)) {
+    if (!index.words().isExact() && !snapshot.format().matches(page, slot, columns, keys, key)) {
       return true;
     }
     matches.accept(key, Serials.toAddress(serial));

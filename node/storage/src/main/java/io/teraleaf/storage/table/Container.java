@@ -113,7 +113,9 @@ public sealed interface Container {
 
     @Override
     public void match(TableSchema table, IndexSchema index, Keys keys, Keys.Matches matches) {
-      indexes.on(table, keys.among(index.columns())).match(table.stored().padded(rows), keys, matches);
+      indexes
+          .on(table, keys.among(index.columns()))
+          .match(table.stored().padded(rows), keys, matches);
     }
 
     @Override
