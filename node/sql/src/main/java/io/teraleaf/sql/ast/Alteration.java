@@ -2,6 +2,7 @@ package io.teraleaf.sql.ast;
 
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.StatementNode.ColumnNode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One action of an ALTER TABLE, as written. */
@@ -46,6 +47,9 @@ public sealed interface Alteration {
   record SetAutoIncrement(long next) implements Alteration {}
 
   record SetSparse(boolean sparse) implements Alteration {}
+
+  /** See {@link TableOptions#withHints}. */
+  record SetHints(List<String> hints) implements Alteration {}
 
   /** FORCE. */
   record Rewrite() implements Alteration {}
