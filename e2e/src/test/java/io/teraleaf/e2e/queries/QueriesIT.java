@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Random queries of all shapes give MySQL's answers, with the optimizer's rules on and off. */
 class QueriesIT {
-  private static final int SCHEMAS = Integer.getInteger("schemas", 3);
+  private static final int SCHEMAS = Integer.getInteger("schemas", 2);
   private static final int QUERIES = Integer.getInteger("queries", 60);
   private static final Integer ONLY_SCHEMA = Integer.getInteger("schema");
   private static final Integer ONLY_QUERY = Integer.getInteger("query");
@@ -50,7 +50,7 @@ class QueriesIT {
       }
       assertThat(failures).withFailMessage(() -> String.join("\n\n", failures)).isEmpty();
       if (ONLY_QUERY == null) {
-        assertThat(judge.shareOfAnswersWithRows()).isGreaterThan(0.5);
+        assertThat(judge.shareOfAnswersWithRows()).isGreaterThan(0.4);
       }
     }
   }

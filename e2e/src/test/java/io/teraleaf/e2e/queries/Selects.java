@@ -188,11 +188,15 @@ final class Selects {
     boolean rollsUp = groups.sql().contains("ROLLUP");
     boolean suitsWindows = rows.rows() < MAX_WINDOW_ROWS && !rollsUp;
     Scope output = groups.scope().withWindows(dice.percent(18) && suitsWindows);
-    boolean distinct = hideTies(sorts) && dice.percent(12);
+    String items = items(sorts, output, groups.firstItem(), rollsUp ? 0 : 2);
+    // Under DISTINCT, MySQL may take the wrong branch of a CASE of aggregates.
+    boolean suitsDistinct =
+        hideTies(sorts) && (output.grouped() == null || !items.contains("CASE"));
+    boolean distinct = suitsDistinct && dice.percent(12);
     String sql =
         "SELECT "
             + (distinct ? choices.perhaps(100, () -> "DISTINCT ") : "")
-            + items(sorts, output, groups.firstItem(), rollsUp ? 0 : 2)
+            + items
             + clauses
             + groups.sql();
     if (mayLimit) {

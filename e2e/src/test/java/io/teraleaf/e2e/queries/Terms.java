@@ -96,7 +96,7 @@ final class Terms {
       }
       rules.removeIf(rule -> !GRAMMAR.has(rule));
       if (!rules.isEmpty()) {
-        Scope inside = scope.withWindows(false).withoutSubqueries();
+        Scope inside = scope.withWindows(false).withoutSubqueries().uncorrelated();
         return choices.part(() -> expand(dice.of(rules), sort, inside, 1), () -> literal(sort));
       }
     }
