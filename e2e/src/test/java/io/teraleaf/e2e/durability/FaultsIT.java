@@ -237,7 +237,9 @@ class FaultsIT {
       Member leaf = cluster.busiestLeaf();
       leaf.kill();
       awaitWorkWithout(leaf, traffic);
-      Set<Path> files = Folders.fileSizes(leaf.data()).keySet();
+      Map<Path, Long> sizes = Folders.fileSizes(leaf.data());
+      // The kill may have left a file that was only just created.
+      List<Path> files = sizes.keySet().stream().filter(file -> sizes.get(file) > 0).toList();
       List<Path> segments =
           files.stream().filter(file -> file.toString().endsWith(".segment")).toList();
       assertThat(segments).isNotEmpty();
@@ -265,8 +267,8 @@ class FaultsIT {
   private static byte[] flipABitOfContent(Path segment) throws IOException {
     byte[] bytes = Files.readAllBytes(segment);
     int at = bytes.length / 2;
-    while (bytes[at] == 0) {
-      at++;
+    while (at > 0 && bytes[at] == 0) {
+      at--;
     }
     bytes[at] ^= 1;
     Files.write(segment, bytes);

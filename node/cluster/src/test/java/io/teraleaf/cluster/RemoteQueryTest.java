@@ -100,6 +100,16 @@ class RemoteQueryTest {
     assertThat(receivedByAggregator() - before).isLessThan(ROWS * 4000L / 10);
   }
 
+  @Test
+  void theAggregatorRelaysRowsBetweenLeavesThatCannotReachEachOther() {
+    cluster.nodes.forEach(node -> node.endpoint.stopDialling());
+    long before = receivedByAggregator();
+    try (ResultStream result = gather(statement, joinTo(wideRows()), context)) {
+      assertThat(drain(result)).isEqualTo(SimulatedCluster.ids(1000, ROWS - 1000));
+    }
+    assertThat(receivedByAggregator() - before).isGreaterThan(ROWS * 4000L / 10);
+  }
+
   private long receivedByAggregator() {
     return cluster.nodes.getFirst().node().stats().receivedBytes();
   }

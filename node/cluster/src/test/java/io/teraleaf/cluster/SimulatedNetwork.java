@@ -51,6 +51,7 @@ final class SimulatedNetwork {
     private volatile @Nullable Function<Link, Receiver> accept;
     private volatile boolean closed;
     private volatile boolean frozen;
+    private volatile boolean dials = true;
 
     @Override
     public Address listen(Address address, Function<Link, Receiver> acceptLink) {
@@ -63,7 +64,7 @@ final class SimulatedNetwork {
     public void connect(Address address, Function<Link, Receiver> connected) {
       synchronized (SimulatedNetwork.this) {
         Endpoint other = listeners.get(address);
-        if (closed || frozen || other == null || other.closed || other.frozen) {
+        if (closed || frozen || !dials || other == null || other.closed || other.frozen) {
           throw new SqlException(ErrorCode.NODE_UNAVAILABLE, "Cannot reach " + address);
         }
         End near = new End(this);
@@ -74,6 +75,11 @@ final class SimulatedNetwork {
         far.receiver.complete(requireNonNull(other.accept).apply(far));
         near.receiver.complete(connected.apply(near));
       }
+    }
+
+    /** The node keeps its links, and can make no more. */
+    void stopDialling() {
+      dials = false;
     }
 
     /** Loses every frame from and to the node from now on. */

@@ -1,10 +1,10 @@
 package io.teraleaf.cluster.exchange;
 
-import io.teraleaf.cluster.catalog.Ids;
 import io.teraleaf.cluster.peers.Peers;
 import io.teraleaf.cluster.peers.Request;
 import io.teraleaf.cluster.transport.Channel;
 import io.teraleaf.cluster.transport.Connection;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
@@ -18,20 +18,34 @@ public final class Exchanges {
   private final UUID self;
   private final Peers peers;
   private final Offers offers = new Offers();
+  private final Fetcher direct;
 
   public Exchanges(UUID self, Peers peers) {
     this.self = self;
     this.peers = peers;
+    direct = new Fetcher(node -> peers.dial(node).connection());
     peers.serve(
         Request.INPUT,
         (_, in, channel) -> {
-          UUID offer = Ids.read(in);
-          if (in.readBoolean()) {
-            offers.serve(offer, channel);
+          Source source = Source.read(in);
+          if (!in.readBoolean()) {
+            direct.decline(source);
+          } else if (source.node().equals(self)) {
+            offers.serve(source.offer(), channel);
           } else {
-            offers.withdraw(offer);
+            relay(source, channel);
           }
         });
+  }
+
+  private void relay(Source source, Channel channel) {
+    try (BatchStream rows = direct.open(source)) {
+      channel.onEnd(rows::close);
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        BatchMessages.send(channel, batch);
+      }
+      BatchMessages.sendEnd(channel);
+    }
   }
 
   public Source offer(BatchStream rows) {
@@ -45,11 +59,19 @@ public final class Exchanges {
 
   /** For a fragment that another node has started here, over whose connection its own rows come. */
   public FetchedRows fetch(List<Source> sources, Peers.Peer caller) {
-    return new FetchedRows(
-        sources,
-        new Fetcher(
-            node -> node.equals(caller.id()) ? caller.connection() : peers.dial(node).connection()),
-        () -> {});
+    return new FetchedRows(sources, new Fetcher(node -> wayTo(node, caller)), () -> {});
+  }
+
+  /** The caller relays for a node that is out of reach: no failover would mend that. */
+  private Connection wayTo(UUID node, Peers.Peer caller) {
+    try {
+      return node.equals(caller.id()) ? caller.connection() : peers.dial(node).connection();
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.NODE_UNAVAILABLE) {
+        throw e;
+      }
+      return caller.connection();
+    }
   }
 
   /**
@@ -58,8 +80,7 @@ public final class Exchanges {
    * @param checkSenders see {@link FetchedRows#checkSenders}
    */
   public FetchedRows fetch(List<Source> sources, Runnable checkSenders) {
-    return new FetchedRows(
-        sources, new Fetcher(node -> peers.dial(node).connection()), checkSenders);
+    return new FetchedRows(sources, direct, checkSenders);
   }
 
   /** Reaches the sources of one input. */
@@ -109,7 +130,7 @@ public final class Exchanges {
           .apply(source.node())
           .open(
               Request.INPUT.with(out -> {
-                Ids.write(out, source.offer());
+                Source.write(out, source);
                 out.writeBoolean(wanted);
               }));
     }
