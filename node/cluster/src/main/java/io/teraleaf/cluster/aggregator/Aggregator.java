@@ -39,6 +39,8 @@ public final class Aggregator {
   private final TableSamples samples;
   private final Sequences sequences;
   private final OwnedTables ownedTables;
+  private final LockedTables lockedTables;
+  private final NamedLocks namedLocks;
 
   public Aggregator(Directory directory, Coordinator coordinator) {
     this.directory = directory;
@@ -48,6 +50,8 @@ public final class Aggregator {
     samples = new TableSamples(coordinator, sizes);
     sequences = new Sequences(directory.leader(), directory::catalog);
     ownedTables = new OwnedTables(directory, this::change);
+    lockedTables = new LockedTables(directory, coordinator);
+    namedLocks = new NamedLocks(directory);
   }
 
   public Directory directory() {
@@ -72,6 +76,14 @@ public final class Aggregator {
 
   public Sequences sequences() {
     return sequences;
+  }
+
+  public LockedTables lockedTables() {
+    return lockedTables;
+  }
+
+  public NamedLocks namedLocks() {
+    return namedLocks;
   }
 
   public OwnedTables ownedTables() {

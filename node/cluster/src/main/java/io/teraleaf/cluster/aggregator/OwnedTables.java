@@ -4,14 +4,10 @@ import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.Claim;
 import io.teraleaf.cluster.membership.Directory;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableOwner;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.List;
-import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,24 +16,17 @@ import java.util.function.Function;
  * Makes and drops the tables that belong to this life of the aggregator, which users cannot name.
  */
 public final class OwnedTables {
-  private static final System.Logger LOG = System.getLogger(OwnedTables.class.getName());
 
   private final Directory directory;
   private final Consumer<Function<Catalog, List<CatalogChange>>> changes;
   private final AtomicLong serials = new AtomicLong();
 
-  /** Those that could not be dropped, as for want of a leader. */
-  private final Queue<List<TableName>> leftovers = new ConcurrentLinkedQueue<>();
+  private final Errands errands;
 
   OwnedTables(Directory directory, Consumer<Function<Catalog, List<CatalogChange>>> changes) {
     this.directory = directory;
     this.changes = changes;
-    directory.onChange(() -> {
-      for (int left = leftovers.size(); left > 0; left--) {
-        Optional.ofNullable(leftovers.poll())
-            .ifPresent(names -> Thread.startVirtualThread(() -> discard(names)));
-      }
-    });
+    errands = new Errands(directory);
   }
 
   /** Gives the table as the catalog has it. */
@@ -64,17 +53,13 @@ public final class OwnedTables {
    * Drops tables by their names in the catalog, now or as soon as that can be done. Never fails.
    */
   public void discard(List<TableName> names) {
-    try {
-      changes.accept(catalog -> {
-        List<TableName> left =
-            names.stream()
-                .filter(name -> catalog.table(name.database(), name.name()).isPresent())
-                .toList();
-        return left.isEmpty() ? List.of() : List.of(new CatalogChange.DropTables(left));
-      });
-    } catch (SqlException e) {
-      LOG.log(System.Logger.Level.WARNING, "Temporary tables are dropped later: " + e.getMessage());
-      leftovers.add(names);
-    }
+    errands.run(() ->
+        changes.accept(catalog -> {
+          List<TableName> left =
+              names.stream()
+                  .filter(name -> catalog.table(name.database(), name.name()).isPresent())
+                  .toList();
+          return left.isEmpty() ? List.of() : List.of(new CatalogChange.DropTables(left));
+        }));
   }
 }

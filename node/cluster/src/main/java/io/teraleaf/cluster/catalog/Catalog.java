@@ -37,7 +37,8 @@ public record Catalog(
     List<UUID> removed,
     Map<Long, Claim> claims,
     Map<UUID, Long> marks,
-    Users users) {
+    Users users,
+    List<TableLock> tableLocks) {
   /** How many terms, and how many removed nodes, are remembered. */
   static final int MAX_REMEMBERED = 1024;
 
@@ -46,6 +47,7 @@ public record Catalog(
     nodes = List.copyOf(nodes);
     databases = Collections.unmodifiableSortedMap(new TreeMap<>(databases));
     removed = List.copyOf(removed);
+    tableLocks = List.copyOf(tableLocks);
     claims = Collections.unmodifiableMap(new TreeMap<>(claims));
     marks = Collections.unmodifiableMap(new TreeMap<>(marks));
   }
@@ -60,7 +62,8 @@ public record Catalog(
         List.of(),
         Map.of(),
         Map.of(),
-        Users.NONE);
+        Users.NONE,
+        List.of());
   }
 
   public Revision revision() {
@@ -96,7 +99,8 @@ public record Catalog(
     }
     SortedMap<String, Database> shown = new TreeMap<>(databases);
     shown.values().removeIf(database -> claims.containsKey(database.id()));
-    return new Catalog(clusterId, history, nextId, nodes, shown, removed, claims, marks, users);
+    return new Catalog(
+        clusterId, history, nextId, nodes, shown, removed, claims, marks, users, tableLocks);
   }
 
   public Optional<NodeEntry> node(UUID id) {
@@ -228,7 +232,7 @@ public record Catalog(
     }
     revisions.add(new Revision(term, version()));
     return new Catalog(
-        clusterId, revisions, nextId, nodes, databases, removed, claims, marks, users);
+        clusterId, revisions, nextId, nodes, databases, removed, claims, marks, users, tableLocks);
   }
 
   public void requireNoDatabase(String name) {

@@ -29,6 +29,10 @@ public sealed interface CatalogChange {
    */
   record SetClaim(long id, @Nullable Claim claim) implements CatalogChange {}
 
+  record LockTables(TableLock lock) implements CatalogChange {}
+
+  record UnlockTables(TableLock lock) implements CatalogChange {}
+
   /** Names an aggregator's latest change, so that it can tell whether that was made. */
   record Mark(UUID aggregator, long mark) implements CatalogChange {}
 

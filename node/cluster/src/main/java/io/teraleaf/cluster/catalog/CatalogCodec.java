@@ -39,6 +39,7 @@ public final class CatalogCodec {
     Maps.write(out, catalog.claims(), ByteWriter::writeLongCount, (_, claim) -> claim.write(out));
     Maps.write(out, catalog.marks(), Ids::write, ByteWriter::writeLong);
     UserCodec.write(out, catalog.users());
+    out.writeList(catalog.tableLocks(), (_, lock) -> lock.write(out));
   }
 
   public static Catalog read(ByteReader in) {
@@ -51,7 +52,8 @@ public final class CatalogCodec {
         in.readList(Ids::read),
         Maps.read(in, ByteReader::readLongCount, Claim::read),
         Maps.read(in, Ids::read, ByteReader::readLong),
-        UserCodec.read(in));
+        UserCodec.read(in),
+        in.readList(TableLock::read));
   }
 
   private static void writeDatabase(ByteWriter out, Database database) {

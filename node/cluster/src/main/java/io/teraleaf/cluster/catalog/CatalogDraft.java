@@ -29,6 +29,7 @@ final class CatalogDraft {
   private final List<UUID> removed;
   private final Map<Long, Claim> claims;
   private final Map<UUID, Long> marks;
+  private final List<TableLock> tableLocks;
   private Users users;
   private long nextId;
 
@@ -39,6 +40,7 @@ final class CatalogDraft {
     removed = new ArrayList<>(base.removed());
     claims = new TreeMap<>(base.claims());
     marks = new TreeMap<>(base.marks());
+    tableLocks = new ArrayList<>(base.tableLocks());
     users = base.users();
     nextId = base.nextId();
   }
@@ -56,10 +58,20 @@ final class CatalogDraft {
           (_, database) -> database.withTables(tables -> tables.values().removeIf(this::isOrphan)));
     }
     databases.replaceAll(this::followConstraints);
+    tableLocks.removeIf(lock -> nodes.stream().noneMatch(node -> upholds(node, lock.holder())));
     List<Revision> history = new ArrayList<>(base.history());
     history.set(history.size() - 1, new Revision(base.revision().term(), base.version() + 1));
     return new Catalog(
-        base.clusterId(), history, nextId, nodes, databases, removed, claims, marks, users);
+        base.clusterId(),
+        history,
+        nextId,
+        nodes,
+        databases,
+        removed,
+        claims,
+        marks,
+        users,
+        tableLocks);
   }
 
   private Database followConstraints(String name, Database edited) {
@@ -78,6 +90,8 @@ final class CatalogDraft {
       case CatalogChange.RemoveNode(UUID id) -> remove(id);
       case CatalogChange.ForgetNode(UUID id) -> forget(id);
       case CatalogChange.SetClaim set -> claims.compute(set.id(), (_, _) -> set.claim());
+      case CatalogChange.LockTables(TableLock lock) -> tableLocks.add(lock);
+      case CatalogChange.UnlockTables(TableLock lock) -> tableLocks.removeIf(lock::hasIdOf);
       case CatalogChange.Mark(UUID aggregator, long mark) -> marks.put(aggregator, mark);
       case CatalogChange.SetUsers(Users changed) -> users = changed;
       case CatalogChange.CreateDatabase create -> createDatabase(create);

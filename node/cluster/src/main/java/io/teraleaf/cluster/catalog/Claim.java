@@ -6,12 +6,12 @@ import java.util.UUID;
 
 /** The life of an aggregator that is changing a table's indexes, or filling a new database. */
 public record Claim(UUID node, long life) {
-  void write(ByteWriter out) {
+  public void write(ByteWriter out) {
     Ids.write(out, node);
     out.writeLong(life);
   }
 
-  static Claim read(ByteReader in) {
+  public static Claim read(ByteReader in) {
     return new Claim(Ids.read(in), in.readLong());
   }
 }

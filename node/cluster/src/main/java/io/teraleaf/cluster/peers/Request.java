@@ -73,6 +73,10 @@ public enum Request {
   SEQUENCE,
   /** Between aggregators: waits for those who wrote to an earlier version of a table. */
   OLDER_WRITERS,
+  /** To the leader, about a lock of GET_LOCK. */
+  NAMED_LOCK,
+  /** Between aggregators: whether a table lock must still wait for one of the receiver's users. */
+  TABLE_USERS,
   /** From an aggregator to a primary: a partition's files for a backup. */
   EXPORT;
 

@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the transactions of one aggregator share. */
@@ -148,6 +149,11 @@ public final class Coordinator implements AutoCloseable {
         writer.awaitEnd(CANCEL_POLL);
       }
     }
+  }
+
+  /** Whether a transaction that has not ended has written to such a table. */
+  public boolean hasWriterOf(Predicate<TableSchema> wanted) {
+    return writers.values().stream().anyMatch(writer -> writer.hasWritten(wanted));
   }
 
   /** Rises by about the rows that each commit inserts into the table or deletes from it. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -301,6 +302,12 @@ public final class Transaction implements AutoCloseable {
 
   @Nullable Waiter waiter() {
     return waiter;
+  }
+
+  /** From any thread: whether it holds changes to such a table. */
+  public boolean hasWritten(Predicate<TableSchema> wanted) {
+    Footprint touched = footprint;
+    return touched != null && touched.tables().stream().anyMatch(each -> wanted.test(each.table()));
   }
 
   boolean usesVersionBefore(TableSchema table) {

@@ -8,7 +8,16 @@ import java.util.concurrent.TimeUnit;
 /** How the functions of one statement reach its connection. Safe for use by many threads. */
 public final class SessionLink {
   private final CountDownLatch interrupted = new CountDownLatch(1);
+  private final ConnectionLocks locks;
   private volatile OptionalLong lastInsertId = OptionalLong.empty();
+
+  public SessionLink(ConnectionLocks locks) {
+    this.locks = locks;
+  }
+
+  public ConnectionLocks locks() {
+    return locks;
+  }
 
   /** Ends each SLEEP, now and later, with an error. */
   public void interrupt() {

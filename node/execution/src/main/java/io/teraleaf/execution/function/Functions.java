@@ -89,7 +89,7 @@ public final class Functions implements FunctionCatalog {
             JsonSearching::declare,
             JsonBuilding::declare,
             JsonEditing::declare));
-    TABLE.declare("The connection", List.of(SessionFunctions::declare));
+    TABLE.declare("The connection", List.of(SessionFunctions::declare, LockFunctions::declare));
   }
 
   /** The definition behind a resolved call. */

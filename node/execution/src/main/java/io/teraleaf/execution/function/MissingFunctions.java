@@ -10,11 +10,10 @@ import java.util.Set;
 final class MissingFunctions {
   private static final String NAMES =
       """
-      benchmark coercibility current_role extractvalue format_pico_time found_rows get_lock
-      is_free_lock is_ipv4_compat is_ipv4_mapped is_used_lock json_schema_valid
-      json_schema_validation_report json_storage_free json_storage_size load_file name_const
-      release_all_locks release_lock statement_digest statement_digest_text updatexml uuid_short
-      weight_string
+      benchmark coercibility current_role extractvalue format_pico_time found_rows is_ipv4_compat
+      is_ipv4_mapped json_schema_valid json_schema_validation_report json_storage_free
+      json_storage_size load_file name_const statement_digest statement_digest_text updatexml
+      uuid_short weight_string
       """;
 
   private static final Set<String> KNOWN = Set.of(NAMES.strip().split("\\s+", -1));

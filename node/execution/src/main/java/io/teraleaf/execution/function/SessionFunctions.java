@@ -60,7 +60,7 @@ final class SessionFunctions {
     return ids;
   }
 
-  private static SessionLink session(Arguments in) {
+  static SessionLink session(Arguments in) {
     SessionLink session = in.workspace().context().bindings().session();
     if (session == null) {
       throw SqlException.notSupported(

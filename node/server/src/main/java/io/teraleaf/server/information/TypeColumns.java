@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns in which listings take a type apart. */
 final class TypeColumns {
-  private static final int MAX_BYTES_PER_CHARACTER = 4;
   private static final int FLOAT_DIGITS = 12;
   private static final int DOUBLE_DIGITS = 22;
 
@@ -22,10 +21,7 @@ final class TypeColumns {
         .number("CHARACTER_MAXIMUM_LENGTH", thing -> length(typeOf.apply(thing)))
         .number("CHARACTER_OCTET_LENGTH", thing -> octetLength(typeOf.apply(thing)))
         .number("NUMERIC_PRECISION", precisionType, thing -> precision(typeOf.apply(thing)))
-        .number(
-            "NUMERIC_SCALE",
-            scaleType,
-            thing -> hasScale(typeOf.apply(thing)) ? typeOf.apply(thing).scale() : null)
+        .number("NUMERIC_SCALE", scaleType, thing -> scale(typeOf.apply(thing)))
         .ordinal("DATETIME_PRECISION", thing -> timeScale(typeOf.apply(thing)))
         .word("CHARACTER_SET_NAME", thing -> characterSet(collation(typeOf.apply(thing))))
         .word("COLLATION_NAME", thing -> collation(typeOf.apply(thing)));
@@ -37,6 +33,13 @@ final class TypeColumns {
 
   private static boolean isText(SqlType type) {
     return type.isString() && !type.isJson();
+  }
+
+  private static @Nullable Integer scale(SqlType type) {
+    if (type.display().fixesDecimals()) {
+      return type.display().decimals();
+    }
+    return hasScale(type) ? type.scale() : null;
   }
 
   private static boolean hasScale(SqlType type) {
@@ -59,11 +62,14 @@ final class TypeColumns {
     if (!isText(type)) {
       return null;
     }
-    boolean inBytes = type.kind() == TypeKind.TEXT || type.collation() == Collation.BINARY;
-    return type.length() * (inBytes ? 1 : MAX_BYTES_PER_CHARACTER);
+    return type.length()
+        * (type.kind() == TypeKind.TEXT ? 1 : type.collation().characterSet().maxBytes());
   }
 
   private static @Nullable Integer precision(SqlType type) {
+    if (type.display().fixesDecimals()) {
+      return type.display().width();
+    }
     if (type.isFloating()) {
       return type.kind() == TypeKind.FLOAT ? FLOAT_DIGITS : DOUBLE_DIGITS;
     }

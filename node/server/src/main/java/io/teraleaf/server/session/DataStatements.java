@@ -10,6 +10,7 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.expression.Bindings;
+import io.teraleaf.execution.expression.ConnectionLocks;
 import io.teraleaf.execution.expression.SessionLink;
 import io.teraleaf.execution.pruning.IndexChoice;
 import io.teraleaf.execution.query.QueryContext;
@@ -43,12 +44,15 @@ final class DataStatements {
   private final SessionState state;
   private final SessionTransaction transaction;
   private final Cancellation cancellation;
+  private final ConnectionLocks namedLocks;
 
   DataStatements(
       Services services,
       SessionState state,
       SessionTransaction transaction,
-      Cancellation cancellation) {
+      Cancellation cancellation,
+      ConnectionLocks namedLocks) {
+    this.namedLocks = namedLocks;
     this.services = services;
     this.state = state;
     this.transaction = transaction;
@@ -116,7 +120,7 @@ final class DataStatements {
 
   /** Needs neither a transaction nor operators, which would cost a procedure's loop the most. */
   private List<Value> compute(List<Expression> expressions, Request request) {
-    SessionLink link = new SessionLink();
+    SessionLink link = new SessionLink(namedLocks);
     List<Value> row = new ArrayList<>(expressions.size());
     try (QueryContext context = newContext(request, false, link)) {
       cancellation.during(
@@ -319,7 +323,7 @@ final class DataStatements {
       if (latest != null) {
         request.warnings().clear();
       }
-      SessionLink link = new SessionLink();
+      SessionLink link = new SessionLink(namedLocks);
       latest = link;
       try (QueryContext context = newContext(request, profile, link)) {
         return cancellation.during(

@@ -41,7 +41,7 @@ final class NamedStatements {
         Supplier<PlannedStatement> planner =
             () -> prepared.plan(execute.arguments().stream().map(state::variable).toList(), state);
         return statements.runAfresh(
-            planner.get(),
+            statements.plan(planner),
             planner,
             parameters ->
                 new Request(
@@ -64,6 +64,7 @@ final class NamedStatements {
     if (statement instanceof Statement.Procedural(ProgramStatement.Dynamic _)
         || statement instanceof Statement.Procedural(ProgramStatement.Raise _)
         || statement instanceof Statement.LoadData
+        || statement instanceof Statement.LockTables
         || statement instanceof Statement.Use
         || Diagnostics.outlast(statement)) {
       throw new SqlException(ErrorCode.NOT_PREPARABLE, "This statement cannot be prepared");

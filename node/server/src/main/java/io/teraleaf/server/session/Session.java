@@ -49,8 +49,7 @@ final class Session implements SessionHandler {
 
     transaction = new SessionTransaction(services.aggregator(), state, cancellation::isCancelled);
     statements = new Statements(services, state, transaction, cancellation);
-    process =
-        new SessionProcess(state.client(), state, cancellation, transaction::isWaitingForLock);
+    process = new SessionProcess(state.client(), state, cancellation, statements.locks()::activity);
   }
 
   ClientProcess process() {
@@ -108,6 +107,7 @@ final class Session implements SessionHandler {
       services.metrics().statementFailed(failure.code());
       throw failure;
     } finally {
+      statements.locks().endStatement();
       long endNanos = System.nanoTime();
       process.ended(endNanos);
       services.metrics().statementEnded(kind, succeeded, endNanos - startNanos);

@@ -5,7 +5,7 @@ import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.server.process.ProcessEntry;
 import io.teraleaf.sql.text.PasswordText;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the other sessions what one is doing, and lets them stop it. */
@@ -18,16 +18,19 @@ final class SessionProcess implements ClientProcess {
   private final Client client;
   private final SessionState state;
   private final Cancellation cancellation;
-  private final BooleanSupplier waitsForLock;
+  private final Supplier<String> statementState;
   private volatile Activity activity;
   private volatile boolean killed;
 
   SessionProcess(
-      Client client, SessionState state, Cancellation cancellation, BooleanSupplier waitsForLock) {
+      Client client,
+      SessionState state,
+      Cancellation cancellation,
+      Supplier<String> statementState) {
     this.client = client;
     this.state = state;
     this.cancellation = cancellation;
-    this.waitsForLock = waitsForLock;
+    this.statementState = statementState;
     activity = sleep(System.nanoTime());
   }
 
@@ -49,9 +52,7 @@ final class SessionProcess implements ClientProcess {
         state.database,
         killed ? "Killed" : current.command(),
         TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - current.sinceNanos()),
-        current.sql() == null
-            ? ""
-            : waitsForLock.getAsBoolean() ? "Waiting for row lock" : "executing",
+        current.sql() == null ? "" : statementState.get(),
         current.sql() == null ? null : PasswordText.opening(current.sql(), MAX_SHOWN_CHARACTERS));
   }
 

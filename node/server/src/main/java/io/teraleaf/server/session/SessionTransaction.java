@@ -8,12 +8,14 @@ import io.teraleaf.cluster.transaction.Transaction;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** When the transactions of a connection begin and end, by MySQL's rules. */
@@ -36,6 +38,10 @@ final class SessionTransaction {
 
   boolean isOpen() {
     return open != null;
+  }
+
+  boolean hasWritten(Predicate<TableSchema> wanted) {
+    return open != null && open.hasWritten(wanted);
   }
 
   /** From any thread. */

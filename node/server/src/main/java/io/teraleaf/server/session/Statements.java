@@ -19,6 +19,7 @@ import io.teraleaf.sql.statement.AccountStatement;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.statement.TableUse;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -38,6 +39,7 @@ final class Statements {
   private final DataStatements data;
   private final Procedures procedures;
   private final NamedStatements named;
+  private final SessionLocks locks;
 
   Statements(
       Services services,
@@ -51,7 +53,8 @@ final class Statements {
     definitions = new Definitions(services, state, transaction, cancellation);
 
     cluster = new ClusterStatements(services.aggregator().directory(), transaction, cancellation);
-    data = new DataStatements(services, state, transaction, cancellation);
+    locks = new SessionLocks(services.aggregator(), state, transaction, cancellation);
+    data = new DataStatements(services, state, transaction, cancellation, locks.named());
     tables = new TableDefinitions(services.aggregator(), state, transaction, data, cancellation);
     procedures = new Procedures(services, state, this, data);
     named = new NamedStatements(services, state, this);
@@ -61,12 +64,25 @@ final class Statements {
     return data;
   }
 
+  SessionLocks locks() {
+    return locks;
+  }
+
   void checkCancelled() {
     cancellation.check();
   }
 
-  /** Without a lease the catalog may be out of date, which only a few statements can do with. */
+  /** Plans a statement that is to run now, once no other connection has locked its tables. */
   PlannedStatement plan(Supplier<PlannedStatement> plan) {
+    PlannedStatement planned = planUnderLease(plan);
+    while (!locks.admit(planned.statement())) {
+      planned = planUnderLease(plan);
+    }
+    return planned;
+  }
+
+  /** Without a lease the catalog may be out of date, which only a few statements can do with. */
+  private PlannedStatement planUnderLease(Supplier<PlannedStatement> plan) {
     Directory directory = services.aggregator().directory();
     if (!directory.holdsLease()) {
       try {
@@ -175,7 +191,14 @@ final class Statements {
       case Statement.Optimize optimize -> send(definitions.optimize(optimize), request);
       case Statement.Use(String database) -> done(() -> state.use(database));
       case Statement.SetVariables set -> done(() -> setVariables(set, request));
-      case Statement.Begin begin -> done(() -> transaction.begin(begin, warnings));
+      case Statement.Begin begin ->
+          done(() -> {
+            locks.leaveTables();
+            transaction.begin(begin, warnings);
+          });
+      case Statement.LockTables(List<TableUse> wanted) -> done(() -> locks.lock(wanted));
+      case Statement.UnlockTables _ -> done(locks::unlock);
+      case Statement.Flush(boolean locksEverything) -> done(() -> locks.flush(locksEverything));
       case Statement.Savepoint(String name) -> done(() -> transaction.savepoint(name));
       case Statement.RollbackToSavepoint(String name) -> done(() -> transaction.rollbackTo(name));
       case Statement.ReleaseSavepoint(String name) -> done(() -> transaction.release(name));
@@ -281,5 +304,6 @@ final class Statements {
   void close() {
     procedures.close();
     named.close();
+    locks.close();
   }
 }

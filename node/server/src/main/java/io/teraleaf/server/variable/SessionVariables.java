@@ -203,6 +203,11 @@ public final class SessionVariables {
     return lockWait;
   }
 
+  /** How long a statement waits for a table lock. */
+  public Duration tableWait() {
+    return seconds(SystemVariables.DEFINITION_WAIT_TIMEOUT);
+  }
+
   public ExecutionOptions executionOptions(boolean profile) {
     return profile
         ? new ExecutionOptions(options.simd(), options.compile(), options.memoryLimitBytes(), true)

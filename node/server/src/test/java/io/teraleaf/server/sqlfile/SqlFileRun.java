@@ -167,8 +167,9 @@ final class SqlFileRun implements AutoCloseable {
         awaitProcesses(processes ->
             outcome.isDone()
                 || processes.stream()
-                    .anyMatch(
-                        each -> each.startsWith(row) && each.contains("Waiting for row lock")));
+                    .anyMatch(each ->
+                        each.startsWith(row)
+                            && each.matches("(?s).*(Waiting for .* lock|User lock).*")));
     return problemUnless(waited && !outcome.isDone(), command.sql() + "\ndid not wait for a lock");
   }
 

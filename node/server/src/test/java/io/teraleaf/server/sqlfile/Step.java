@@ -22,7 +22,7 @@ record Step(int line, Predicate<Set<String>> applies, Action action) {
 
   record Select(String sql, Check check, List<String> expected) implements Command {}
 
-  /** A command that must wait for a row lock, while the file goes on. */
+  /** A command that must wait for a lock, while the file goes on. */
   record Block(Command command) implements Action {}
 
   /** Checks what came of the blocked command of a connection. */

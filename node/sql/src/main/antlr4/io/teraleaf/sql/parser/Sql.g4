@@ -9,7 +9,7 @@ grammar Sql;
 
 options { superClass = BoundedParser; }
 
-import Accounts, Alterations, Constraints, Objects, Programs, Queries, Windows;
+import Accounts, Alterations, Constraints, Locks, Objects, Programs, Queries, Windows;
 
 tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS, CONCATENATION }
 
@@ -63,6 +63,7 @@ statement
   | 'KILL' ('CONNECTION' | queryOnly='QUERY')? expression                             # kill
   | 'SHOW' showSubject                                                                # show
   | accountStatement                                                                  # account
+  | lockStatement                                                                     # lock
   | clusterStatement                                                                  # cluster
   | objectStatement                                                                   # storedObject
   | programStatement                                                                  # program
@@ -374,6 +375,7 @@ nonReserved
   | alterationWord
   | accountWord
   | constraintWord
+  | lockWord
   | windowWord
   | queryWord
   ;

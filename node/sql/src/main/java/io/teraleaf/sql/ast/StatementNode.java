@@ -63,6 +63,10 @@ public sealed interface StatementNode {
 
   record AboutAccounts(AccountStatement statement) implements StatementNode {}
 
+  record LockTablesNode(List<LockedTable> tables) implements StatementNode {}
+
+  record LockedTable(TableNode table, boolean write) {}
+
   record SetNode(List<VariableAssignment> assignments) implements StatementNode {}
 
   /** A statement that makes, changes or removes databases or tables. */

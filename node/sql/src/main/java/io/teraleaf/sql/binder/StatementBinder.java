@@ -80,6 +80,7 @@ public final class StatementBinder {
       case StatementNode.AboutAccounts(AccountStatement statement) ->
           new Statement.AboutAccounts(new AccountBinder(context).bind(statement));
       case SetNode set -> set(set);
+      case StatementNode.LockTablesNode lock -> new LockBinder(context).bind(lock);
       case StatementNode.Procedural(ProgramNode program) ->
           new Statement.Procedural(new ProgramBinder(context).bind(program));
       case StatementNode.ObjectDefinition definition -> new ObjectBinder(context).bind(definition);

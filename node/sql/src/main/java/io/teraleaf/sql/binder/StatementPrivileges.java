@@ -51,6 +51,7 @@ final class StatementPrivileges {
       case StatementNode.KillNode _ -> {}
       // What these need depends on the accounts that AccountBinder finds them to name.
       case StatementNode.AboutAccounts _ -> {}
+      case StatementNode.LockTablesNode lock -> lock.tables().forEach(each -> lock(each.table()));
       case StatementNode.SetNode set -> {
         if (set.assignments().stream()
             .anyMatch(assignment -> assignment.variable().scope() == Variable.Scope.GLOBAL)) {
@@ -60,6 +61,13 @@ final class StatementPrivileges {
       case StatementNode.Procedural(ProgramNode program) -> check(program);
       case StatementNode.ObjectDefinition definition -> checkObject(definition);
       case StatementNode.Definition definition -> checkDefinition(definition);
+    }
+  }
+
+  private void lock(TableNode table) {
+    if (!needs.isTemporary(table)) {
+      needs.onDatabase(table.database(), Privilege.LOCK_TABLES);
+      needs.onTable(table, Privilege.SELECT);
     }
   }
 
@@ -97,6 +105,8 @@ final class StatementPrivileges {
           Statement.ShowProfile _ -> {}
       // The session checks these, as the protocol's commands and PROCESSLIST do the same work.
       case Statement.Use _, Statement.ShowProcessList _ -> {}
+      case Statement.UnlockTables _ -> {}
+      case Statement.Flush _ -> needs.global(Privilege.RELOAD, Privilege.SUPER);
       case Statement.Administer _ -> needs.global(Privilege.CLUSTER_ADMIN, Privilege.SUPER);
       case Statement.Backup _, Statement.ShowBackups _, Statement.DropBackup _ ->
           needs.global(Privilege.BACKUP_ADMIN, Privilege.SUPER);

@@ -14,7 +14,15 @@ import java.util.Set;
  * thread that other queries need.
  */
 final class SessionRules {
-  private static final Set<String> FUNCTIONS = Set.of("sleep", "last_insert_id");
+  private static final Set<String> FUNCTIONS =
+      Set.of(
+          "sleep",
+          "last_insert_id",
+          "get_lock",
+          "release_lock",
+          "release_all_locks",
+          "is_free_lock",
+          "is_used_lock");
 
   private SessionRules() {}
 

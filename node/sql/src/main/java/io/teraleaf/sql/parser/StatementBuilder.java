@@ -125,6 +125,7 @@ final class StatementBuilder {
                   ? Statement.OptimizeMode.MERGE
                   : Statement.OptimizeMode.valueOf(Source.upperCase(optimize.how)),
               optimize.leaf == null ? null : SqlText.unquote(optimize.leaf.getText()));
+      case SqlParser.LockContext lock -> LockBuilder.statement(lock.lockStatement());
       case UseContext use -> new Complete(new Statement.Use(Source.name(use.identifier())));
       case SetTransactionContext set -> SetBuilder.transaction(set);
       case SetVariablesContext set ->

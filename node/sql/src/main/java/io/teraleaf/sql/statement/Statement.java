@@ -113,6 +113,14 @@ public sealed interface Statement {
   record AlterTables(List<TableChange> tables, Map<TableName, String> renamedViews)
       implements Statement {}
 
+  /** With views resolved to their tables. {@code writes} stands for a WRITE lock. */
+  record LockTables(List<TableUse> tables) implements Statement {}
+
+  record UnlockTables() implements Direct {}
+
+  /** A FLUSH, which has nothing to write out, but may lock all tables against changes. */
+  record Flush(boolean locksEverything) implements Direct {}
+
   record Savepoint(String name) implements Direct {}
 
   record RollbackToSavepoint(String name) implements Direct {}

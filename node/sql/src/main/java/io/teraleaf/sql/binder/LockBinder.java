@@ -1,0 +1,48 @@
+package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlMode;
+import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.parser.StatementParser;
+import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.statement.TableUse;
+import io.teraleaf.sql.text.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Binds LOCK TABLES. */
+final class LockBinder {
+  private final BindingContext context;
+
+  LockBinder(BindingContext context) {
+    this.context = context;
+  }
+
+  Statement bind(StatementNode.LockTablesNode lock) {
+    context.serveOnce();
+    List<TableUse> tables = new ArrayList<>();
+    for (StatementNode.LockedTable locked : lock.tables()) {
+      TableNode name = locked.table();
+      if (context.views().find(name).isPresent()) {
+        readBy(name)
+            .forEach(use -> tables.add(new TableUse(use.database(), use.table(), locked.write())));
+      } else {
+        TableSchema table = context.writableTable(name);
+        if (!table.isTemporary()) {
+          tables.add(new TableUse(table.database(), table.name(), locked.write()));
+        }
+      }
+    }
+    return new Statement.LockTables(List.copyOf(tables));
+  }
+
+  private Stream<TableUse> readBy(TableNode view) {
+    BindingContext own = context.anewIn(context.databaseName(view.database()));
+    var all =
+        (StatementNode.SelectNode)
+            StatementParser.parse("TABLE " + SqlText.quoteName(view.name()), SqlMode.DEFAULT);
+    return TableUse.of(own.finish(new QueryBinder(own).bind(all.query()).plan()));
+  }
+}
