@@ -38,7 +38,8 @@ public record TableUse(String database, @Nullable String table, boolean writes) 
       case Statement.DropTables drop when !drop.onlyTemporary() ->
           drop.tables().stream().map(TableUse::written);
       case Statement.DropDatabase drop -> Stream.of(new TableUse(drop.name(), null, true));
-      case Statement.AlterTables alter -> alter.tables().stream().flatMap(change -> written(change.table()));
+      case Statement.AlterTables alter ->
+          alter.tables().stream().flatMap(change -> written(change.table()));
       case Statement.Truncate(TableSchema table) -> written(table);
       case Statement.CreateIndex create -> written(create.table());
       case Statement.DropIndex drop -> written(drop.table());
