@@ -14,12 +14,19 @@ public final class ReferenceServer {
 
   private ReferenceServer() {}
 
-  public static synchronized Connection connect()
-      throws IOException, InterruptedException, SQLException {
+  public static Connection connect() throws IOException, InterruptedException, SQLException {
+    return server().connect();
+  }
+
+  public static int port() throws IOException, InterruptedException {
+    return server().port();
+  }
+
+  private static synchronized MySqlServer server() throws IOException, InterruptedException {
     if (server == null) {
       server = start(Tool.MYSQL_SERVER.require());
     }
-    return server.connect();
+    return server;
   }
 
   private static MySqlServer start(String mysqld) throws IOException, InterruptedException {

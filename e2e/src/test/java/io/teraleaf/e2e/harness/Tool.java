@@ -20,10 +20,18 @@ public enum Tool {
   // Debian's mysql and mysqld are MariaDB under other names.
   MYSQL("mysql", "^(?!.*MariaDB).*Ver", "MySQL's own mysql client", "--version"),
   MYSQL_SERVER("mysqld", "^(?!.*MariaDB).*Ver", "MySQL's own mysqld, 8.4 or later", "--version"),
+  MYSQL2(
+      "node", "found", "a Node.js with mysql2 on NODE_PATH", "-p", "require('mysql2') && 'found'"),
   OPENSSL("openssl", "OpenSSL [3-9]", "OpenSSL 3 or later", "version"),
   PROMETHEUS("prometheus", "prometheus, version", "Prometheus", "--version"),
   PROMTOOL("promtool", "promtool, version", "Prometheus's promtool", "--version"),
   SEAWEEDFS("weed", "version", "SeaweedFS's weed", "version"),
+  SQLALCHEMY(
+      "python3",
+      "found",
+      "a python3 with SQLAlchemy and PyMySQL",
+      "-c",
+      "import pymysql, sqlalchemy; print('found')"),
   SYSBENCH("sysbench", "sysbench", "sysbench", "--version"),
   PYMYSQL("python3", "found", "a python3 with PyMySQL", "-c", "import pymysql; print('found')");
 

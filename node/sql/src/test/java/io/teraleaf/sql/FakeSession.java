@@ -1,5 +1,7 @@
 package io.teraleaf.sql;
 
+import io.teraleaf.core.access.User;
+import io.teraleaf.core.access.Users;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.StoredObjects;

@@ -8,7 +8,7 @@ import java.util.Locale;
  */
 public enum CharacterSet {
   BINARY("ISO-8859-1", 1, "Bytes"),
-  UTF8MB4("UTF-8", 4, "Unicode"),
+  UTF8MB4("UTF-8", 4, "UTF-8 Unicode"),
   UTF8MB3("UTF-8", 3, "Unicode up to U+FFFF"),
   ASCII("US-ASCII", 1, "ASCII"),
   LATIN1("windows-1252", 1, "Windows-1252, western Europe"),

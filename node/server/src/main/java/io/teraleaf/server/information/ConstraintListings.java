@@ -94,7 +94,7 @@ final class ConstraintListings {
         .name("CONSTRAINT_CATALOG", _ -> ListedTable.CATALOG)
         .name("CONSTRAINT_SCHEMA", each -> each.table.database())
         .word("CONSTRAINT_NAME", each -> each.check.name())
-        .document("CHECK_CLAUSE", each -> "(" + each.check.condition().text() + ")");
+        .document("CHECK_CLAUSE", each -> each.check.condition().text());
   }
 
   private @Nullable String parentKey(Reference reference) {

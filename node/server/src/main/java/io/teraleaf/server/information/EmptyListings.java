@@ -14,7 +14,7 @@ final class EmptyListings {
   private EmptyListings() {}
 
   static List<SystemTable> all() {
-    return List.of(triggers(), events(), files(), columnStatistics());
+    return List.of(triggers(), events(), files(), columnStatistics(), columnPrivileges());
   }
 
   private static SystemTable triggers() {
@@ -25,7 +25,7 @@ final class EmptyListings {
         .unknownWords("ACTION_CONDITION ACTION_STATEMENT ACTION_ORIENTATION ACTION_TIMING")
         .unknownWords("ACTION_REFERENCE_OLD_TABLE ACTION_REFERENCE_NEW_TABLE")
         .unknownWords("ACTION_REFERENCE_OLD_ROW ACTION_REFERENCE_NEW_ROW")
-        .unknown("CREATED", SqlType.datetime(2))
+        .unknown("CREATED", SqlType.timestamp(2))
         .unknownWords("SQL_MODE DEFINER " + CHARACTER_SETS);
   }
 
@@ -37,7 +37,8 @@ final class EmptyListings {
         .unknownWords("INTERVAL_VALUE INTERVAL_FIELD SQL_MODE")
         .unknowns(ListedTable.DATETIME, "STARTS ENDS")
         .unknownWords("STATUS ON_COMPLETION")
-        .unknowns(ListedTable.DATETIME, "CREATED LAST_ALTERED LAST_EXECUTED")
+        .unknowns(ListedTable.TIMESTAMP, "CREATED LAST_ALTERED")
+        .unknown("LAST_EXECUTED", ListedTable.DATETIME)
         .unknownWord("EVENT_COMMENT")
         .unknown("ORIGINATOR", ListedTable.INT_UNSIGNED)
         .unknownWords(CHARACTER_SETS);
@@ -67,5 +68,11 @@ final class EmptyListings {
     return ListedTable.empty("COLUMN_STATISTICS")
         .unknownWords("SCHEMA_NAME TABLE_NAME COLUMN_NAME")
         .unknown("HISTOGRAM", SqlType.JSON);
+  }
+
+  private static SystemTable columnPrivileges() {
+    return ListedTable.empty("COLUMN_PRIVILEGES")
+        .unknownWords("GRANTEE TABLE_CATALOG TABLE_SCHEMA TABLE_NAME COLUMN_NAME")
+        .unknownWords("PRIVILEGE_TYPE IS_GRANTABLE");
   }
 }

@@ -58,7 +58,7 @@ public final class InformationSchema {
         constraints.referentialConstraints(),
         constraints.checkConstraints(),
         objects.views(),
-        objects.routines(zone),
+        objects.routines(),
         objects.parameters(),
         processList(user),
         nodes.aggregators(),

@@ -10,7 +10,6 @@ import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.session.SystemTable;
 import java.math.BigInteger;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +28,7 @@ final class ListedTable<T> implements SystemTable {
   static final String ENGINE = "InnoDB";
   static final SqlType INT_UNSIGNED = SqlType.integer(TypeKind.INT, true);
   static final SqlType DATETIME = SqlType.datetime(0);
+  static final SqlType TIMESTAMP = SqlType.timestamp(0);
 
   /** So many characters always fit a TEXT. */
   private static final int MAX_TEXT_CHARACTERS = 16_383;
@@ -138,12 +138,10 @@ final class ListedTable<T> implements SystemTable {
         });
   }
 
-  /** An instant in microseconds, to the second and in a connection's time zone. */
-  ListedTable<T> time(String column, ZoneId zone, ToLongFunction<T> cell) {
+  /** An instant in microseconds, which is shown to the second. */
+  ListedTable<T> time(String column, ToLongFunction<T> cell) {
     return column(
-        column,
-        DATETIME,
-        thing -> Value.of(Temporals.truncate(Temporals.fromUtc(cell.applyAsLong(thing), zone), 0)));
+        column, TIMESTAMP, thing -> Value.of(Temporals.truncate(cell.applyAsLong(thing), 0)));
   }
 
   /** A column that MySQL has, and for which there is nothing to say. */

@@ -6,7 +6,6 @@ import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.session.SystemTable;
-import java.time.ZoneId;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,7 +39,7 @@ final class ObjectListings {
                 .map(procedure -> new Routine(procedure, database.collation())));
   }
 
-  SystemTable routines(ZoneId zone) {
+  SystemTable routines() {
     return new ListedTable<Routine>("ROUTINES", this::allRoutines)
         .word("SPECIFIC_NAME", each -> each.procedure.name())
         .name("ROUTINE_CATALOG", _ -> ListedTable.CATALOG)
@@ -65,8 +64,8 @@ final class ObjectListings {
         .word("SQL_DATA_ACCESS", each -> each.procedure.traits().access().words())
         .unknownWord("SQL_PATH")
         .word("SECURITY_TYPE", each -> each.procedure.traits().security().name())
-        .time("CREATED", zone, each -> each.procedure.createdMicros())
-        .time("LAST_ALTERED", zone, each -> each.procedure.alteredMicros())
+        .time("CREATED", each -> each.procedure.createdMicros())
+        .time("LAST_ALTERED", each -> each.procedure.alteredMicros())
         .text("SQL_MODE", each -> each.procedure.sqlMode().toString())
         .text("ROUTINE_COMMENT", each -> each.procedure.traits().comment())
         .text("DEFINER", each -> each.procedure.definer().toString())

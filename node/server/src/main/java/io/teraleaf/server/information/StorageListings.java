@@ -102,7 +102,8 @@ final class StorageListings {
                         : sized.table.options().rowstore() ? "Dynamic" : "Compressed");
     return withSizes(listing)
         .unsigned("AUTO_INCREMENT", sized -> nextAutoIncrement(sized.table))
-        .unknowns(ListedTable.DATETIME, "CREATE_TIME UPDATE_TIME CHECK_TIME")
+        .unknown("CREATE_TIME", ListedTable.TIMESTAMP)
+        .unknowns(ListedTable.DATETIME, "UPDATE_TIME CHECK_TIME")
         .word(
             "TABLE_COLLATION",
             sized -> sized.isView() ? null : sized.table.options().collation().sqlName())
@@ -127,7 +128,8 @@ final class StorageListings {
             .unknownWords("PARTITION_METHOD SUBPARTITION_METHOD")
             .unknownWords("PARTITION_EXPRESSION SUBPARTITION_EXPRESSION PARTITION_DESCRIPTION");
     return withSizes(listing)
-        .unknowns(ListedTable.DATETIME, "CREATE_TIME UPDATE_TIME CHECK_TIME")
+        .unknown("CREATE_TIME", ListedTable.TIMESTAMP)
+        .unknowns(ListedTable.DATETIME, "UPDATE_TIME CHECK_TIME")
         .unknown("CHECKSUM", SqlType.BIGINT)
         .text("PARTITION_COMMENT", _ -> "")
         .word("NODEGROUP", _ -> "")

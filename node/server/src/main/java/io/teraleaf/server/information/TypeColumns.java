@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns in which listings take a type apart. */
 final class TypeColumns {
+
+  /** MySQL says so even of an unsigned one, which can have eight. */
+  private static final int MEDIUMINT_DIGITS = 7;
+
   private static final int FLOAT_DIGITS = 12;
   private static final int DOUBLE_DIGITS = 22;
 
@@ -75,6 +79,9 @@ final class TypeColumns {
     }
     if (type.kind() == TypeKind.BIT) {
       return (int) type.length();
+    }
+    if (type.kind() == TypeKind.MEDIUMINT) {
+      return MEDIUMINT_DIGITS;
     }
     return hasScale(type) ? type.precision() : null;
   }

@@ -146,6 +146,7 @@ public final class SystemVariables {
         constant("character_set_filesystem", "binary"),
         text("collation_connection", collation, Rules::connectionCollation),
         text("collation_server", collation, Rules::connectionCollation).fixed(),
+        text("default_collation_for_utf8mb4", collation, Rules::text).fixed(),
         constant(DATABASE_COLLATION, collation));
   }
 
@@ -159,6 +160,9 @@ public final class SystemVariables {
         flag("sql_auto_is_null", false).fixed(),
         flag("sql_quote_show_create", true).fixed(),
         flag("sql_safe_updates", false).fixed(),
+        flag("sql_require_primary_key", false).fixed(),
+        flag("sql_generate_invisible_primary_key", false).fixed(),
+        number("default_week_format", 0, 0, 7).fixed(),
         text("completion_type", "NO_CHAIN", Rules.oneOf(List.of("NO_CHAIN", "CHAIN", "RELEASE")))
             .fixed(),
         text("default_storage_engine", "InnoDB", Rules.oneOf(List.of("InnoDB"))),
@@ -170,6 +174,12 @@ public final class SystemVariables {
     return List.of(
         flag("unique_checks", true),
         flag("sql_log_bin", true),
+        flag("sql_big_selects", true),
+        flag("innodb_strict_mode", true),
+        number("sort_buffer_size", 256 << 10, 32 << 10, Long.MAX_VALUE),
+        number("join_buffer_size", 256 << 10, 128, Long.MAX_VALUE),
+        number("tmp_table_size", 16 << 20, 1 << 10, Long.MAX_VALUE),
+        number("max_heap_table_size", 16 << 20, 16 << 10, Long.MAX_VALUE),
         number("information_schema_stats_expiry", 0, 0, MAX_TIMEOUT_SECONDS),
         flag("session_track_schema", true),
         text("session_track_system_variables", "", Rules::text),
@@ -189,6 +199,8 @@ public final class SystemVariables {
     return List.of(
         constant("version", ServerVersion.TEXT),
         constant("version_comment", "Teraleaf " + release),
+        constant("version_compile_os", System.getProperty("os.name")),
+        constant("version_compile_machine", System.getProperty("os.arch")),
         constant("teraleaf_version", release),
         constant("license", "Apache-2.0"),
         constant("protocol_version", 10),
@@ -215,6 +227,13 @@ public final class SystemVariables {
         flag("super_read_only", false).readOnly(),
         flag("innodb_read_only", false).readOnly(),
         flag("log_bin", false).readOnly(),
+        constant("gtid_mode", "OFF"),
+        constant("gtid_executed", ""),
+        constant("enforce_gtid_consistency", "OFF"),
+        constant("event_scheduler", "OFF"),
+        flag("general_log", false).readOnly(),
+        flag("slow_query_log", false).readOnly(),
+        flag("lower_case_file_system", false).readOnly(),
         flag("innodb_rollback_on_timeout", false).readOnly(),
         flag("innodb_deadlock_detect", true).readOnly(),
         flag("performance_schema", false).readOnly());

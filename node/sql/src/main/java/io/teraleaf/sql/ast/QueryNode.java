@@ -73,7 +73,7 @@ public record QueryNode(
   }
 
   /** An expression with its alias, or else the name that MySQL would give it. */
-  public record Named(ExpressionNode expression, String name) implements Item {}
+  public record Named(ExpressionNode expression, String name, boolean aliased) implements Item {}
 
   /** What FROM names. */
   public sealed interface From {

@@ -11,6 +11,7 @@ import io.teraleaf.sql.ast.ExpressionNode.Constant;
 import io.teraleaf.sql.ast.QueryNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.text.LiteralReading;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,18 +46,25 @@ final class SelectList {
     for (QueryNode.Item node : nodes) {
       switch (node) {
         case QueryNode.AllColumns all -> addColumnsOf(all);
-        case QueryNode.Named(ExpressionNode expression, String name) ->
-            items.add(
-                new Item(
-                    name,
-                    context.checked(context.shared(binder.bind(expression))),
-                    expression instanceof ColumnName column
-                        ? scope.find(column).orElse(null)
-                        : null));
+        case QueryNode.Named named -> {
+          Expression value = context.checked(context.shared(binder.bind(named.expression())));
+          Scope.Field field =
+              named.expression() instanceof ColumnName column
+                  ? scope.find(column).orElse(null)
+                  : null;
+          items.add(new Item(heading(named, field), value, field));
+        }
       }
       checkWidth(items.size());
     }
     complete = true;
+  }
+
+  /** Programs that read rows by heading rely on MySQL's capitals for information_schema. */
+  private static String heading(QueryNode.Named item, Scope.@Nullable Field field) {
+    return field != null && !item.aliased() && SystemTable.isDatabase(field.database())
+        ? field.column().name()
+        : item.name();
   }
 
   private void addColumnsOf(QueryNode.AllColumns star) {

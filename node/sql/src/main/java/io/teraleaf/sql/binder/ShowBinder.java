@@ -3,6 +3,7 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.access.Level;
 import io.teraleaf.core.access.Need;
 import io.teraleaf.core.access.User;
+import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.ResultColumn;
@@ -10,6 +11,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Collate;
@@ -243,7 +245,17 @@ final class ShowBinder {
       int position = schema.indexOf(databaseColumn).orElseThrow();
       rows = rows.filter(row -> row.get(position).equals(Value.of(database)));
     }
-    return new Listed(columns, rows.map(row -> sources.stream().map(row::get).toList()).toList());
+    return new Listed(
+        columns,
+        rows.map(row -> sources.stream().map(source -> shown(schema, row, source)).toList())
+            .toList());
+  }
+
+  private Value shown(TableSchema table, List<Value> row, int column) {
+    return table.columns().get(column).type().kind() == TypeKind.TIMESTAMP
+            && row.get(column) instanceof Value.OfLong(long micros)
+        ? Value.of(Temporals.fromUtc(micros, context.zone()))
+        : row.get(column);
   }
 
   private Listed partitions(@Nullable String database) {

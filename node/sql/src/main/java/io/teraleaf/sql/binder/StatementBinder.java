@@ -1,6 +1,7 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.ExpressionNode;
@@ -107,7 +108,17 @@ public final class StatementBinder {
   }
 
   private Statement select(QueryBinder.Bound bound, long timeLimitMillis) {
-    return new Statement.Select(context.finish(bound.plan()), bound.columns(), timeLimitMillis);
+    return new Statement.Select(
+        context.finish(bound.plan()),
+        bound.columns().stream().map(StatementBinder::forClient).toList(),
+        timeLimitMillis);
+  }
+
+  /** MySQL sends the result of a condition as a BIGINT. Drivers would give a boolean otherwise. */
+  private static ResultColumn forClient(ResultColumn column) {
+    return column.origin() == null && column.type().equals(SqlType.BOOLEAN)
+        ? new ResultColumn(column.name(), SqlType.BIGINT, column.nullable(), null)
+        : column;
   }
 
   private static Query queryOf(Statement statement, String command) {

@@ -99,7 +99,7 @@ final class UpsertNames implements Names {
         case QueryNode.AllColumns(TableNode of, _, _) ->
             (of == null ? from.fieldsOf(null, null) : from.fieldsOf(of.database(), of.name()))
                 .forEach(field -> fields.put(field, targets.next()));
-        case QueryNode.Named(ExpressionNode value, String _) -> {
+        case QueryNode.Named(ExpressionNode value, String _, boolean _) -> {
           int target = targets.next();
           if (value instanceof ColumnName name) {
             from.find(name).ifPresent(field -> fields.put(field, target));

@@ -218,7 +218,10 @@ final class QueryBuilder {
             : item.assignee() == null
                 ? impliedName(item.expression(), expression)
                 : source.textOf(item, MAX_RESULT_NAME_LENGTH);
-    return new Named(expression, SqlText.excerpt(name, 0, name.length(), MAX_RESULT_NAME_LENGTH));
+    return new Named(
+        expression,
+        SqlText.excerpt(name, 0, name.length(), MAX_RESULT_NAME_LENGTH),
+        item.alias != null);
   }
 
   /** A column or a string names itself; anything else is named by its text. */

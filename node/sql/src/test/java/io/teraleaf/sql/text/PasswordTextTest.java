@@ -1,5 +1,11 @@
 package io.teraleaf.sql.text;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class PasswordTextTest {
   @ParameterizedTest
   @CsvSource(
