@@ -7,9 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
@@ -107,6 +109,8 @@ public final class ConnectionOptions {
   public Connection connect(@Nullable String schema, Map<String, String> driverOptions) {
     // The driver would log each error that the command reports itself.
     System.setProperty("mariadb.logging.disable", "true");
+    // It passes every DATETIME through the default zone, which must not skip an hour in spring.
+    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     Tls mode = mode();
     Properties properties = new Properties();
     properties.setProperty("user", user);

@@ -8,9 +8,11 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a result, whose session is in UTC, as CSV that an import reads as the same values. */
@@ -25,7 +27,7 @@ final class CsvExport {
     ResultSetMetaData columns = result.getMetaData();
     Field[] fields = new Field[columns.getColumnCount()];
     for (int i = 0; i < fields.length; i++) {
-      fields[i] = fieldOf(columns.getColumnType(i + 1), columns.getColumnTypeName(i + 1));
+      fields[i] = fieldOf(columns, i + 1);
       out.append(i == 0 ? "" : ",").append(CsvFields.ofText(columns.getColumnLabel(i + 1)));
     }
     out.write('\n');
@@ -42,26 +44,35 @@ final class CsvExport {
     }
   }
 
-  private static Field fieldOf(int type, String typeName) {
+  private static Field fieldOf(ResultSetMetaData columns, int column) throws SQLException {
+    String typeName = columns.getColumnTypeName(column);
     if (typeName.equals("BIT")) {
       return bytes(bits -> new BigInteger(1, bits).toString());
     }
-    if (typeName.equals("TIMESTAMP")) {
-      return text(time -> time.replace(' ', 'T') + "Z");
-    }
-    return switch (type) {
+    return switch (columns.getColumnType(column)) {
+      case Types.TIMESTAMP -> moments(typeName.equals("TIMESTAMP"), columns.getScale(column));
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
           bytes(CsvFields::ofBytes);
-      case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB -> text(CsvFields::ofText);
+      case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB -> CsvExport::text;
       default -> ResultSet::getString;
     };
   }
 
-  private static Field text(UnaryOperator<String> spelling) {
+  /** The driver's own text does not keep to the column's precision. */
+  private static Field moments(boolean zoned, int scale) {
+    String time = "HH:mm:ss" + (scale > 0 ? "." + "S".repeat(Math.min(scale, 6)) : "");
+    DateTimeFormatter format =
+        DateTimeFormatter.ofPattern(
+            zoned ? "uuuu-MM-dd'T'" + time + "'Z'" : "uuuu-MM-dd " + time, Locale.ROOT);
     return (row, column) -> {
-      String value = row.getString(column);
-      return value == null ? null : spelling.apply(value);
+      LocalDateTime value = row.getObject(column, LocalDateTime.class);
+      return value == null ? null : format.format(value);
     };
+  }
+
+  private static @Nullable String text(ResultSet row, int column) throws SQLException {
+    String value = row.getString(column);
+    return value == null ? null : CsvFields.ofText(value);
   }
 
   private static Field bytes(Function<byte[], String> spelling) {

@@ -49,9 +49,7 @@ public final class ExportCommand implements Runnable {
   @Override
   public void run() {
     String sql = select();
-    // The driver passes times through a zone, and one with daylight saving lacks some.
-    try (Connection connection =
-            server.connect(server.database(), Map.of("connectionTimeZone", "UTC"));
+    try (Connection connection = server.connect();
         OutputFile file = new OutputFile(output)) {
       export(connection, sql, file);
     } catch (SQLException failure) {

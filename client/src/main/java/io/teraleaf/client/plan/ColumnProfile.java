@@ -19,6 +19,8 @@ final class ColumnProfile {
   private static final int ENOUGH_WORDS = 1000;
 
   private static final Pattern DATE_NAME = Pattern.compile("(?i).*(date|datum|\\bday\\b).*");
+  private static final Pattern AMOUNT =
+      Pattern.compile("-?\\p{Sc}\\h?-?[\\d.,]+|-?[\\d.,]+(\\h?[\\p{Sc}%]|\\h\\p{L}{1,3})");
   private static final Pattern SERIAL_DATE = Pattern.compile("[34]\\d{4}([.,]\\d+)?");
 
   final NumberProfile numbers = new NumberProfile();
@@ -151,6 +153,11 @@ final class ColumnProfile {
       return Inferred.Kind.TIME;
     }
     if (words * 2 > values) {
+      if (first != null && AMOUNT.matcher(first.text()).matches()) {
+        notes.accept(
+            "column %s is text, since %s has a currency or a unit"
+                .formatted(shownName(), first.in(habits.file())));
+      }
       return Inferred.Kind.TEXT;
     }
     DateOrder order = dates.order(habits, shownName(), false);

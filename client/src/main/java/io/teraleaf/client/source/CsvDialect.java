@@ -65,7 +65,10 @@ record CsvDialect(Charset charset, char delimiter, char quote, int skippedLines)
       List<Fields> rows = with(candidate).rowsAtStart(content, true);
       int width = usualWidth(rows);
       long even = rows.stream().filter(row -> row.cells().size() == width).count();
-      if (width > 1 && even >= bestRows) {
+      long fromFirst = rows.stream().dropWhile(row -> row.cells().size() != width).count();
+      // In a single column, a few values may happen to have the character.
+      boolean likely = fromFirst == rows.size() || (even > 1 && even * 2 > fromFirst);
+      if (width > 1 && likely && even >= bestRows) {
         rival = even == bestRows ? best : null;
         best = with(candidate);
         bestRows = even;

@@ -18,6 +18,7 @@ import java.util.function.Predicate;
 record CsvLayout(List<String> names, long headerLine, long unitsLine, boolean watchesForHeader) {
   private static final int MAX_ROWS_ABOVE = 50;
   private static final int TITLE_WORDS = 3;
+  private static final String ONE_COLUMN = ". If there is one column, add --delimiter none";
 
   static CsvLayout of(
       List<Fields> rows, ReadOptions options, Predicate<String> isKnown, Consumer<String> notes)
@@ -36,26 +37,19 @@ record CsvLayout(List<String> names, long headerLine, long unitsLine, boolean wa
     if (!known && !told && hasValues(header)) {
       throw new IOException(
           ("line %d, %s, looks like data and not like the columns' names. Add --no-header if it is"
-                  + " data, --header if it has the names, or --skip N for lines above the header")
-              .formatted(header.line(), shown(header)));
+                  + " data, --header if it has the names, or --skip N for lines above the header%s")
+              .formatted(header.line(), shown(header), index == 1 ? ONE_COLUMN : ""));
     }
     boolean standsOut = textOverValues(header, below) > 0;
     if (index > 0) {
       if (!known && !standsOut && !areTitles(rows.subList(0, index), header)) {
-        throw new IOException(
-            ("the header could be line %d, %s, or line %d, %s. Choose with --skip %d or --skip %d,"
-                    + " or add --delimiter none if there is one column")
-                .formatted(
-                    rows.getFirst().line(),
-                    shown(rows.getFirst()),
-                    header.line(),
-                    shown(header),
-                    rows.getFirst().line() - 1,
-                    header.line() - 1));
+        throw twoHeaders(rows.getFirst(), header, ONE_COLUMN);
       }
       notes.accept(
           "the header is line %d, and what is above it is left out. --skip chooses another"
               .formatted(header.line()));
+    } else if (!known && options.skip == null && mayBeTitleOfOneColumn(rows)) {
+      throw twoHeaders(header, below.getFirst(), "");
     }
     int width = header.cells().size();
     int used = below.stream().mapToInt(Fields::extent).filter(n -> n <= width).max().orElse(0);
@@ -88,6 +82,27 @@ record CsvLayout(List<String> names, long headerLine, long unitsLine, boolean wa
       }
     }
     return 0;
+  }
+
+  private static boolean mayBeTitleOfOneColumn(List<Fields> rows) {
+    return rows.size() > 2
+        && rows.getFirst().cells().size() == 1
+        && rows.get(1).afterGap()
+        && !rows.get(2).afterGap()
+        && !hasValues(rows.get(1));
+  }
+
+  private static IOException twoHeaders(Fields upper, Fields lower, String advice) {
+    return new IOException(
+        "the header could be line %d, %s, or line %d, %s. Choose with --skip %d or --skip %d%s"
+            .formatted(
+                upper.line(),
+                shown(upper),
+                lower.line(),
+                shown(lower),
+                upper.line() - 1,
+                lower.line() - 1,
+                advice));
   }
 
   private static boolean namesColumns(Fields row, Predicate<String> isKnown) {

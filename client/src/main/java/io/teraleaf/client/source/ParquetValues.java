@@ -57,7 +57,8 @@ final class ParquetValues {
             case INT96 -> "DATETIME(6)";
             case FLOAT -> "FLOAT";
             case DOUBLE -> "DOUBLE";
-            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> null;
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
+                column.logicalType() == null ? "LONGBLOB" : null;
           };
     };
   }
