@@ -13,6 +13,7 @@ import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Coordinator;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
@@ -103,6 +104,10 @@ public final class Indexes {
   /** See {@link Evolution#frozen}. */
   public TableSchema setFrozen(TableSchema table, boolean frozen) {
     return change(new CatalogChange.SetFrozen(table, frozen));
+  }
+
+  public TableSchema announce(TableSchema table, List<ForeignKey> keys) {
+    return change(new CatalogChange.AnnounceKeys(table, keys));
   }
 
   private TableSchema change(CatalogChange.IndexChange change) {

@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.access.Users;
+import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.StoredObjects;
@@ -96,6 +97,9 @@ public sealed interface CatalogChange {
 
   /** See {@link Evolution#frozen}. */
   record SetFrozen(TableSchema table, boolean frozen) implements IndexChange {}
+
+  /** See {@link ForeignKey#validating}. They go with the table's claim. */
+  record AnnounceKeys(TableSchema table, List<ForeignKey> keys) implements IndexChange {}
 
   record DropIndex(TableSchema table, long indexId) implements IndexChange {}
 }

@@ -194,6 +194,10 @@ final class CatalogDraft {
       requireFreeName(table);
       put(table);
     }
+    databases.replaceAll((_, database) ->
+        database.withTables(tables ->
+            tables.replaceAll(
+                (_, table) -> ConstraintEdits.withRenamedParents(table, replace.replacements()))));
     for (ViewSchema view : views) {
       requireFreeName(view.asTable());
       Database database = database(view.database());
@@ -212,10 +216,8 @@ final class CatalogDraft {
   }
 
   private void thawUnclaimed(Map<String, TableSchema> tables) {
-    tables.replaceAll((_, table) ->
-        table.evolution().frozen() && !claims.containsKey(table.id())
-            ? TableEdits.thawed(table)
-            : table);
+    tables.replaceAll(
+        (_, table) -> claims.containsKey(table.id()) ? table : TableEdits.thawed(table));
   }
 
   private Database database(String name) {

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Follows any change to a database's tables. It refuses one that leaves a foreign key without what
@@ -36,13 +37,52 @@ final class ConstraintEdits {
     return new ConstraintEdits(before, after).follow();
   }
 
+  /**
+   * A table whose foreign keys follow their parents' new names. The names of the referenced columns
+   * lie in the same order in a parent and in its altered form.
+   */
+  static TableSchema withRenamedParents(
+      TableSchema table, List<CatalogChange.Replacement> replacements) {
+    List<ForeignKey> keys =
+        table.constraints().foreignKeys().stream()
+            .map(key ->
+                replacements.stream()
+                    .filter(change -> change.table().database().equals(table.database()))
+                    .filter(change -> change.table().catalogName().equals(key.parent()))
+                    .map(change -> renamed(key, change, table))
+                    .findAny()
+                    .orElse(key))
+            .toList();
+    return keys.equals(table.constraints().foreignKeys())
+        ? table
+        : table
+            .withConstraints(table.constraints().withForeignKeys(keys))
+            .withIndexes(table.indexes());
+  }
+
+  private static ForeignKey renamed(
+      ForeignKey key, CatalogChange.Replacement parent, TableSchema child) {
+    List<String> columns = new ArrayList<>(key.parentColumns());
+    // A table's keys to itself have their new columns already.
+    if (!child.name().equals(parent.altered().name())) {
+      List<String> old = parent.table().constraints().referenced();
+      columns.replaceAll(column ->
+          IntStream.range(0, old.size())
+              .filter(place -> old.get(place).equalsIgnoreCase(column))
+              .mapToObj(parent.altered().constraints().referenced()::get)
+              .findAny()
+              .orElse(column));
+    }
+    return key.withParent(parent.altered().name(), List.copyOf(columns));
+  }
+
   private Database follow() {
     requireDistinctNames();
     Map<Long, List<Reference>> earlier = byParent(before);
     Map<Long, List<Reference>> references = byParent(after);
     List<TableSchema> told = new ArrayList<>();
     for (TableSchema table : after.tables().values()) {
-      table.constraints().foreignKeys().forEach(key -> check(new Reference(table, key)));
+      table.constraints().readyForeignKeys().forEach(key -> check(new Reference(table, key)));
       List<Reference> toTable = references.getOrDefault(table.id(), List.of());
       List<String> columns =
           toTable.stream()
@@ -54,7 +94,7 @@ final class ConstraintEdits {
               .toList();
       // Whoever adds a foreign key waits for the writers of its parent's earlier versions.
       if (!columns.equals(table.constraints().referenced())
-          || !namesOf(earlier.getOrDefault(table.id(), List.of())).containsAll(namesOf(toTable))) {
+          || !keysOf(earlier.getOrDefault(table.id(), List.of())).containsAll(keysOf(toTable))) {
         told.add(
             table
                 .withConstraints(table.constraints().withReferenced(columns))
@@ -66,9 +106,9 @@ final class ConstraintEdits {
         : after.withTables(tables -> told.forEach(table -> tables.put(table.catalogName(), table)));
   }
 
-  private static Set<List<Object>> namesOf(List<Reference> references) {
+  private static Set<List<Object>> keysOf(List<Reference> references) {
     return references.stream()
-        .map(reference -> List.<Object>of(reference.child().id(), reference.key().name()))
+        .map(reference -> List.<Object>of(reference.child().id(), reference.key()))
         .collect(Collectors.toSet());
   }
 
@@ -99,7 +139,7 @@ final class ConstraintEdits {
           throw Constraints.duplicateCheck(check.name());
         }
       }
-      for (ForeignKey key : table.constraints().foreignKeys()) {
+      for (ForeignKey key : table.constraints().readyForeignKeys()) {
         if (!keys.add(key.name())) {
           throw Constraints.duplicateForeignKey(key.name());
         }
@@ -127,7 +167,7 @@ final class ConstraintEdits {
       String column = key.parentColumns().get(part);
       int index =
           parent.indexOf(column).orElseThrow(() -> missingColumn(List.of(reference), parent));
-      if (!areStoredAlike(types.get(part), parent.columns().get(index).type())) {
+      if (!ForeignKey.canPair(types.get(part), parent.columns().get(index).type())) {
         throw new SqlException(
             ErrorCode.INCOMPATIBLE_FOREIGN_KEY,
             "Referencing column '%s' and referenced column '%s' in foreign key constraint '%s' are incompatible."
@@ -142,20 +182,6 @@ final class ConstraintEdits {
                   "Failed to add the foreign key constraint. Missing unique key for constraint '%s' in the referenced table '%s'"
                       .formatted(key.name(), parent.name())));
     }
-  }
-
-  /** A value of one then finds its equal in an index or a partition of the other. */
-  private static boolean areStoredAlike(SqlType child, SqlType parent) {
-    if (child.collation().order() != parent.collation().order()
-        || child.layout() != parent.layout()) {
-      return false;
-    }
-    if (child.isPlainString() && parent.isPlainString()) {
-      return true;
-    }
-    return child.kind() == parent.kind()
-        && (child.isTemporal()
-            || (child.scale() == parent.scale() && child.unsigned() == parent.unsigned()));
   }
 
   /** The refusal of a change that takes away the index which a table had for a foreign key. */

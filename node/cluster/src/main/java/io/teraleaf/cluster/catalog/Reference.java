@@ -16,7 +16,7 @@ public record Reference(TableSchema child, ForeignKey key) {
         Reference reference = new Reference(child, key);
         if (reference.isToItself()
             ? child.id() == parent.id()
-            : key.parent().equals(parent.catalogName()) && !isStandIn(child, database)) {
+            : key.parent().equals(parent.catalogName())) {
           found.add(reference);
         }
       }
@@ -34,9 +34,17 @@ public record Reference(TableSchema child, ForeignKey key) {
         .toList();
   }
 
-  /** Whether a table is being filled to take the place of another, whose keys still count. */
-  static boolean isStandIn(TableSchema table, Database database) {
-    return table.isTemporary() && database.tables().containsKey(table.name());
+  /** The same key in a later version of the database, where its parent may have other names. */
+  public Reference in(Database database) {
+    TableSchema newest = database.tables().get(child.catalogName());
+    if (newest != null && newest.id() == child.id()) {
+      for (ForeignKey other : newest.constraints().foreignKeys()) {
+        if (other.name().equals(key.name()) && !other.validating()) {
+          return new Reference(newest, other);
+        }
+      }
+    }
+    throw Catalog.changed(child);
   }
 
   public boolean isToItself() {

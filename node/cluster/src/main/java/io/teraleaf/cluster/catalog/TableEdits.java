@@ -2,7 +2,9 @@ package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.Constraints;
 import io.teraleaf.core.schema.Evolution;
+import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import java.util.ArrayList;
@@ -28,6 +30,7 @@ final class TableEdits {
     }
     return (table.indexes().isEmpty() ? table : table.withIndexes(indexes))
         .withId(firstId)
+        .withConstraints(table.constraints().withoutValidating())
         .withEvolution(Evolution.NONE);
   }
 
@@ -56,8 +59,12 @@ final class TableEdits {
         .withEvolution(change.newCounter() ? evolution.withCounter(ids.getAsLong()) : evolution);
   }
 
+  /** A table that nobody is altering any more. */
   static TableSchema thawed(TableSchema table) {
-    return table.withEvolution(table.evolution().withFrozen(false));
+    Constraints kept = table.constraints().withoutValidating();
+    return table.evolution().frozen() || !kept.equals(table.constraints())
+        ? table.withConstraints(kept).withEvolution(table.evolution().withFrozen(false))
+        : table;
   }
 
   static TableSchema after(CatalogChange.IndexChange change, TableSchema table, long nextId) {
@@ -80,6 +87,11 @@ final class TableEdits {
       }
       case CatalogChange.SetFrozen(_, boolean frozen) -> {
         return table.withIndexes(indexes).withEvolution(table.evolution().withFrozen(frozen));
+      }
+      case CatalogChange.AnnounceKeys(_, List<ForeignKey> keys) -> {
+        List<ForeignKey> all = new ArrayList<>(table.constraints().readyForeignKeys());
+        all.addAll(keys);
+        return table.withIndexes(indexes).withConstraints(table.constraints().withForeignKeys(all));
       }
       case CatalogChange.DropIndex(_, long id) -> indexes.remove(require(table, id));
     }

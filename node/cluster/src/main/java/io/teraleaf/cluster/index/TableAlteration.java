@@ -4,6 +4,8 @@ import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.aggregator.Indexes;
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.cluster.catalog.Database;
+import io.teraleaf.cluster.catalog.Reference;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
@@ -16,19 +18,22 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * Runs one ALTER TABLE or RENAME TABLE.
  *
  * <ol>
  *   <li>New indexes are built, short of READY, while writes go on.
+ *   <li>New foreign keys are announced, and the writers of their parents who may not know finish.
  *   <li>The tables are frozen: their open writers finish, and new ones wait.
  *   <li>The rows are checked and, if need be, copied to a table that this aggregator owns.
  *   <li>One change to the catalog puts all new definitions in place.
  *   <li>The claims are given back, which thaws the tables.
  * </ol>
  *
- * <p>Nothing shows before the fourth step. If this aggregator is lost earlier, its claims and its
+ * <p>Nothing shows before the fifth step. If this aggregator is lost earlier, its claims and its
  * copies go with it, and {@link Leftovers} removes the indexes.
  */
 public final class TableAlteration {
@@ -83,24 +88,73 @@ public final class TableAlteration {
             .sorted(Comparator.comparingLong(change -> change.table().id()))
             .toList();
     try {
-      changes.forEach(change -> hold(change.table()));
+      holdWithChildren(changes);
+      rehearse(changes, statement.renamedViews());
       List<TableSchema> indexed = changes.stream().map(this::buildIndexes).toList();
+      changes.forEach(this::announceKeys);
       freeze(changes.stream().map(TableChange::table).toList());
       List<CatalogChange.Replacement> replacements = new ArrayList<>();
       for (TableChange change : changes) {
         replacements.add(prepare(change, indexed.get(replacements.size()), rows));
       }
       patience.context().checkCancelled();
-      aggregator.change(catalog -> publication(catalog, replacements, statement.renamedViews()));
+      aggregator.change(catalog -> {
+        changes.forEach(change -> requireParentsKeptNames(change, catalog));
+        return publication(catalog, replacements, statement.renamedViews());
+      });
     } finally {
       held.forEach(this::release);
       aggregator.ownedTables().discard(copies);
     }
   }
 
-  private void hold(TableSchema table) {
+  /** A child that was being altered would bring back the old names of its parent. */
+  private void holdWithChildren(List<TableChange> changes) {
+    SortedMap<Long, Runnable> holds = new TreeMap<>();
+    for (TableChange change : changes) {
+      if (change.renamesParent()) {
+        Database database = aggregator.catalog().databaseOf(change.table());
+        for (Reference reference : Reference.to(change.table(), database)) {
+          holds.putIfAbsent(reference.child().id(), () -> takeTurn(reference.child()));
+        }
+      }
+      holds.put(change.table().id(), () -> hold(change.table()));
+    }
+    holds.values().forEach(Runnable::run);
+  }
+
+  /** The catalog has the last word on names and foreign keys, but only after all the work. */
+  private void rehearse(List<TableChange> changes, Map<TableName, String> views) {
+    List<CatalogChange.Replacement> replacements =
+        changes.stream()
+            .map(change ->
+                new CatalogChange.Replacement(change.table(), change.altered(), null, false))
+            .toList();
+    var _ = aggregator.catalog().after(new CatalogChange.ReplaceTables(replacements, views));
+  }
+
+  private void announceKeys(TableChange change) {
+    if (!change.newKeys().isEmpty()) {
+      TableSchema child = steps.announce(change.table(), change.newKeys());
+      awaitOlderWriters(
+          Reference.parentsOf(child, aggregator.catalog().databaseOf(child)),
+          System.nanoTime() + patience.lockWait().toNanos());
+    }
+  }
+
+  private static void requireParentsKeptNames(TableChange change, Catalog catalog) {
+    if (!catalog.newest(change.table()).constraints().foreignKeys().containsAll(change.newKeys())) {
+      throw Catalog.changed(change.table());
+    }
+  }
+
+  private void takeTurn(TableSchema table) {
     turns.take(table, patience);
     held.add(table);
+  }
+
+  private void hold(TableSchema table) {
+    takeTurn(table);
     leftovers.clear(table, patience.lockWait(), patience::isCancelled);
     if (aggregator.catalog().newest(table).version() != table.version()) {
       throw Catalog.changed(table);

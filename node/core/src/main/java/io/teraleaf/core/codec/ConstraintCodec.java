@@ -38,12 +38,10 @@ final class ConstraintCodec {
     out.writeString(check.name());
     writeExpression(out, check.condition());
     out.writeBoolean(check.enforced());
-    out.writeBoolean(check.validating());
   }
 
   private static CheckConstraint readCheck(ByteReader in) {
-    return new CheckConstraint(
-        in.readString(), readExpression(in), in.readBoolean(), in.readBoolean());
+    return new CheckConstraint(in.readString(), readExpression(in), in.readBoolean());
   }
 
   private static void writeForeignKey(ByteWriter out, ForeignKey key) {

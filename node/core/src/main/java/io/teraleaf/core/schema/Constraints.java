@@ -34,14 +34,15 @@ public record Constraints(
     referenced = List.copyOf(referenced);
   }
 
-  /** Those that users are shown. */
-  public List<CheckConstraint> readyChecks() {
-    return checks.stream().filter(check -> !check.validating()).toList();
+  /** Those that hold, and that users are shown. */
+  public List<ForeignKey> readyForeignKeys() {
+    return foreignKeys.isEmpty()
+        ? foreignKeys
+        : foreignKeys.stream().filter(key -> !key.validating()).toList();
   }
 
-  /** Those that users are shown. */
-  public List<ForeignKey> readyForeignKeys() {
-    return foreignKeys.stream().filter(key -> !key.validating()).toList();
+  public Constraints withoutValidating() {
+    return foreignKeys.isEmpty() ? this : withForeignKeys(readyForeignKeys());
   }
 
   /** Whether a name is a stem and then a number. */
@@ -57,6 +58,11 @@ public record Constraints(
   public static SqlException duplicateForeignKey(String name) {
     return new SqlException(
         ErrorCode.DUPLICATE_FOREIGN_KEY, "Duplicate foreign key constraint name '" + name + "'");
+  }
+
+  public static SqlException temporaryChild() {
+    return new SqlException(
+        ErrorCode.CANNOT_ADD_FOREIGN_KEY, "Cannot add foreign key constraint to a temporary table");
   }
 
   public static SqlException missingParent(String table) {

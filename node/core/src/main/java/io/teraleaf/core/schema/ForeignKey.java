@@ -1,5 +1,6 @@
 package io.teraleaf.core.schema;
 
+import io.teraleaf.core.type.SqlType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +10,9 @@ import java.util.Optional;
  * rather than numbered, since the parent need not exist while {@code foreign_key_checks} is off.
  *
  * @param parent a table of the same database, which may be the child itself
- * @param validating whether ALTER TABLE is still testing the rows that were there before
+ * @param validating whether ALTER TABLE has yet to test the rows. Such a key holds for no row and
+ *     may name columns that are still to come; it makes whoever removes a key of the parent wait
+ *     while the child is frozen
  */
 public record ForeignKey(
     String name,
@@ -48,8 +51,22 @@ public record ForeignKey(
     return new ForeignKey(name, columns, table, itsColumns, onDelete, onUpdate, validating);
   }
 
-  public ForeignKey withValidating(boolean still) {
-    return new ForeignKey(name, columns, parent, parentColumns, onDelete, onUpdate, still);
+  public ForeignKey asValidating() {
+    return new ForeignKey(name, columns, parent, parentColumns, onDelete, onUpdate, true);
+  }
+
+  /** Whether a value of one type finds its equal in an index or a partition of the other. */
+  public static boolean canPair(SqlType child, SqlType parent) {
+    if (child.collation().order() != parent.collation().order()
+        || child.layout() != parent.layout()) {
+      return false;
+    }
+    if (child.isPlainString() && parent.isPlainString()) {
+      return true;
+    }
+    return child.kind() == parent.kind()
+        && (child.isTemporal()
+            || (child.scale() == parent.scale() && child.unsigned() == parent.unsigned()));
   }
 
   /** The unique key of the parent that has just the referenced columns, in their order. */

@@ -292,23 +292,6 @@ public record TableSchema(
         evolution);
   }
 
-  /** The same version, for a definition that is still being put together. */
-  public TableSchema withParts(List<ColumnSchema> newColumns, List<IndexSchema> newIndexes) {
-    return new TableSchema(
-        id,
-        version,
-        database,
-        name,
-        List.copyOf(newColumns),
-        shardKey,
-        sortKey,
-        List.copyOf(newIndexes),
-        options,
-        comment,
-        constraints,
-        evolution);
-  }
-
   public TableSchema withConstraints(Constraints changed) {
     return new TableSchema(
         id, version, database, name, columns, shardKey, sortKey, indexes, options, comment, changed,

@@ -89,8 +89,7 @@ final class ConstraintListings {
     return new ListedTable<Check>(
             "CHECK_CONSTRAINTS",
             tables,
-            table ->
-                table.constraints().readyChecks().stream().map(check -> new Check(table, check)))
+            table -> table.constraints().checks().stream().map(check -> new Check(table, check)))
         .name("CONSTRAINT_CATALOG", _ -> ListedTable.CATALOG)
         .name("CONSTRAINT_SCHEMA", each -> each.table.database())
         .word("CONSTRAINT_NAME", each -> each.check.name())
@@ -116,7 +115,7 @@ final class ConstraintListings {
                         index.kind() == IndexSchema.Kind.PRIMARY ? "PRIMARY KEY" : "UNIQUE",
                         true)),
             foreignKeys(table).map(key -> new Constraint(table, key.name(), "FOREIGN KEY", true)),
-            table.constraints().readyChecks().stream()
+            table.constraints().checks().stream()
                 .map(check -> new Constraint(table, check.name(), "CHECK", check.enforced())))
         .flatMap(constraints -> constraints);
   }

@@ -81,7 +81,11 @@ final class Alterations implements TableAlteration.Rows {
 
   @Override
   public void check(TableChange change) {
-    for (TableChange.Requirement requirement : change.requirements()) {
+    require(change.requirements());
+  }
+
+  private void require(List<TableChange.Requirement> requirements) {
+    for (TableChange.Requirement requirement : requirements) {
       if (firstValue(requirement.violations()).isPresent()) {
         throw new SqlException(requirement.code(), requirement.message());
       }
@@ -101,7 +105,9 @@ final class Alterations implements TableAlteration.Rows {
   }
 
   @Override
-  public void verify(TableChange change, TableSchema result) {}
+  public void verify(TableChange change, TableSchema result) {
+    require(change.rules().apply(result));
+  }
 
   @Override
   public long nextValue(TableChange change, TableChange.Counter counter) {

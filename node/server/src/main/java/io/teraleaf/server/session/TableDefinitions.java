@@ -6,6 +6,7 @@ import io.teraleaf.cluster.catalog.Reference;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.schema.Constraints;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.sql.statement.InsertSource;
@@ -47,9 +48,7 @@ final class TableDefinitions {
     boolean isChild = !table.constraints().foreignKeys().isEmpty();
     if (create.temporary()) {
       if (isChild) {
-        throw new SqlException(
-            ErrorCode.CANNOT_ADD_FOREIGN_KEY,
-            "Cannot add foreign key constraint to a temporary table");
+        throw Constraints.temporaryChild();
       }
       transaction.requireWritable();
       temporary.requireRoom();

@@ -129,10 +129,9 @@ final class Cascades implements AutoCloseable {
   private void act(Removal removal, Reference reference, RowSpool keys) {
     ForeignKey key = reference.key();
     ForeignKey.Action action = removal.deleted ? key.onDelete() : key.onUpdate();
-    // A key that may yet be refused changes no row; and as in InnoDB, no update comes full circle.
-    if (!action.changesChildren()
-        || key.validating()
-        || origin.updatedTables.contains(reference.child().id())) {
+    // As in InnoDB, no update comes full circle.
+    if (!action.changesChildren() || origin.updatedTables.contains(reference.child().id())) {
+
       restrictions.add(new Restriction(reference, keys));
       return;
     }
@@ -150,10 +149,10 @@ final class Cascades implements AutoCloseable {
   /** Whoever has made a foreign key since the statement began waits for its transaction. */
   private List<Reference> knownTo(TableSchema parent) {
     List<Reference> known = new ArrayList<>();
-    for (Reference reference : relatives.referencesTo(parent)) {
+    for (Reference reference : relatives.referencesToRemoved(parent)) {
       if (!placesOf(reference, parent).contains(-1)) {
         known.add(reference);
-      } else if (!reference.key().validating() && !reference.child().isTemporary()) {
+      } else if (!reference.child().isTemporary()) {
         throw Catalog.changed(parent);
       }
     }

@@ -1,7 +1,6 @@
 package io.teraleaf.server.write;
 
 import io.teraleaf.core.convert.RejectedValue;
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.CheckConstraint;
 import io.teraleaf.core.schema.StoredExpression;
@@ -15,7 +14,7 @@ import java.util.List;
 
 /** Tests rows against a table's CHECK constraints. For one thread at a time. */
 final class Checks {
-  private record Check(String name, RowExpression condition) {}
+  private record Check(CheckConstraint constraint, RowExpression condition) {}
 
   private final List<Check> checks = new ArrayList<>(0);
 
@@ -26,8 +25,7 @@ final class Checks {
         String column = condition.columns().isEmpty() ? "" : condition.columns().getFirst();
         checks.add(
             new Check(
-                check.name(),
-                new RowExpression(table, condition, column, engine, context.evaluation())));
+                check, new RowExpression(table, condition, column, engine, context.evaluation())));
       }
     }
   }
@@ -52,9 +50,7 @@ final class Checks {
       for (int row = 0; row < rows.size(); row++) {
         if (truths.values()[row] == 0 && !truths.isNull(row)) {
           if (violation == null) {
-            violation =
-                new SqlException(
-                    ErrorCode.CHECK_VIOLATED, "Check constraint '" + check.name + "' is violated.");
+            violation = check.constraint.violation();
           }
           faults.add(row, violation);
         }
@@ -67,7 +63,8 @@ final class Checks {
       return (LongVector) check.condition.evaluate(rows);
     } catch (RejectedValue rejected) {
       throw new SqlException(
-          rejected.code(), rejected.getMessage() + " in check constraint '" + check.name + "'");
+          rejected.code(),
+          rejected.getMessage() + " in check constraint '" + check.constraint.name() + "'");
     }
   }
 }

@@ -146,6 +146,8 @@ final class ChildChange {
   }
 
   private void insert(RowSpool changed) {
+    // A duplicate among the rows that are still on their way is the statement's own.
+    scope.flush();
     try {
       for (Batch rows = changed.next(); rows != null; rows = changed.next()) {
         scope.insert(child, rows);

@@ -48,7 +48,7 @@ final class References implements AutoCloseable {
 
   /** The foreign keys of a table that are to be kept. */
   List<ForeignKey> keysOf(TableSchema table) {
-    return enforced ? table.constraints().foreignKeys() : List.of();
+    return enforced ? table.constraints().readyForeignKeys() : List.of();
   }
 
   boolean guards(TableSchema parent) {

@@ -1,16 +1,15 @@
 package io.teraleaf.server.write;
 
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.Reference;
 import io.teraleaf.cluster.transaction.LockedRows;
 import io.teraleaf.cluster.transaction.StatementScope;
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.sql.describe.ConstraintText;
-import io.teraleaf.sql.text.SqlText;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -20,22 +19,45 @@ import java.util.Set;
 
 /** Finds the parents and the children of keys among the newest rows, for one statement. */
 record Relatives(StatementScope scope) {
-  /** The foreign keys that refer to a table now. */
+  /** The foreign keys that refer to a table now, and hold. */
   List<Reference> referencesTo(TableSchema parent) {
     return parent.constraints().referenced().isEmpty()
         ? List.of()
-        : Reference.to(parent, scope.databaseOf(parent));
+        : ready(Reference.to(parent, scope.databaseOf(parent)));
+  }
+
+  /**
+   * As {@link #referencesTo}, once keys have been removed. An ALTER TABLE that is adding a foreign
+   * key then either waits for this transaction, or makes the statement start over.
+   */
+  List<Reference> referencesToRemoved(TableSchema parent) {
+    List<Reference> all = Reference.to(parent, scope.databaseOf(parent));
+    for (Reference reference : all) {
+      if (reference.key().validating()) {
+        var _ = scope.writing(reference.child());
+      }
+    }
+    return ready(all);
+  }
+
+  private static List<Reference> ready(List<Reference> references) {
+    return references.stream().filter(reference -> !reference.key().validating()).toList();
   }
 
   /** For each key, which has no NULL, whether its parent exists. */
   boolean[] haveParents(Reference reference, Batch keys) {
-    Optional<TableSchema> named = reference.parentIn(scope.databaseOf(reference.child()));
-    if (named.isEmpty() || keys.size() == 0) {
+    if (keys.size() == 0) {
+      return new boolean[0];
+    }
+    Database database = scope.databaseOf(reference.child());
+    Reference newest = reference.in(database);
+    Optional<TableSchema> named = newest.parentIn(database);
+    if (named.isEmpty()) {
       return new boolean[keys.size()];
     }
     TableSchema parent = scope.writing(named.get());
     return scope.findKeys(
-        parent, reference.key().keyOf(parent).orElseThrow(() -> Catalog.changed(parent)), keys);
+        parent, newest.key().keyOf(parent).orElseThrow(() -> Catalog.changed(parent)), keys);
   }
 
   boolean[] haveChildren(Reference reference, Batch keys) {
@@ -75,21 +97,10 @@ record Relatives(StatementScope scope) {
   }
 
   static SqlException lacksParent(Reference reference) {
-    return failure(ErrorCode.NO_REFERENCED_ROW, "add or update a child", reference);
+    return ConstraintText.lacksParent(reference.child(), reference.key());
   }
 
   static SqlException isReferenced(Reference reference) {
-    return failure(ErrorCode.ROW_IS_REFERENCED, "delete or update a parent", reference);
-  }
-
-  private static SqlException failure(ErrorCode code, String change, Reference reference) {
-    return new SqlException(
-        code,
-        "Cannot %s row: a foreign key constraint fails (%s.%s, %s)"
-            .formatted(
-                change,
-                SqlText.quoteName(reference.child().database()),
-                SqlText.quoteName(reference.child().name()),
-                ConstraintText.of(reference.key())));
+    return ConstraintText.isReferenced(reference.child(), reference.key());
   }
 }

@@ -75,6 +75,32 @@ class ManyRowsTest {
     }
   }
 
+  /** The children are too many bytes to be locked at once, and are found by half of a key. */
+  @ParameterizedTest
+  @ValueSource(strings = {"TABLE", "ROWSTORE TABLE"})
+  void cascadesReachEveryChildOnce(String type) throws SQLException {
+    client.run("DROP TABLE IF EXISTS twig, bough");
+    client.run("CREATE " + type + " bough (id INT PRIMARY KEY)");
+    client.run(
+        """
+        CREATE %s twig (id INT PRIMARY KEY, bough INT, pad TEXT, KEY (bough, id),
+          FOREIGN KEY (bough) REFERENCES bough (id) ON DELETE CASCADE ON UPDATE CASCADE)\
+        """
+            .formatted(type));
+    client.load("LOAD DATA LOCAL INFILE 'f' INTO TABLE bough", lines(String::valueOf));
+    String load =
+        "LOAD DATA LOCAL INFILE 'f' INTO TABLE twig (id) SET pad = REPEAT('x', 800), bough = ";
+    assertThatThrownBy(() -> client.load(load + "id + 1", lines(String::valueOf)))
+        .hasMessageContaining("Cannot add or update a child row");
+    client.load(load + "IF(id % 10 = 0, id, 5)", lines(String::valueOf));
+
+    client.run("UPDATE bough SET id = id + 10");
+    assertThat(client.row("SELECT COUNT(*), SUM(bough = IF(id % 10 = 0, id, 5) + 10) FROM twig"))
+        .isEqualTo(ROWS + " " + ROWS);
+    client.run("DELETE FROM bough WHERE id < 20");
+    assertThat(client.row("SELECT COUNT(*) FROM twig")).isEqualTo(String.valueOf(ROWS / 10 - 1));
+  }
+
   @Test
   void keysMoveOverEachOtherAlsoThroughASpoolFile() throws SQLException {
     client.run("CREATE TABLE moved (id INT PRIMARY KEY, code INT UNIQUE, pad TEXT)");

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -110,6 +112,70 @@ class RacingWritesTest {
                 },
                 "SELECT MAX(id), MIN(taken), MAX(taken) FROM jobs"))
         .isEqualTo(CLIENTS * ROUNDS + " 1 1");
+  }
+
+  @Test
+  void noWriteLeavesAnOrphan() throws Exception {
+    new FamilyRace(cluster, Long.getLong("seed", 1))
+        .run(
+            tableType,
+            Integer.getInteger("transactions", 2 * ROUNDS),
+            leaves == 0 ? () -> {} : () -> cluster.restartLeaf(0));
+  }
+
+  /** Without the key, the writers make an orphan for a moment in each round. */
+  @Test
+  void aForeignKeyIsAddedOnlyWhereNoOrphanIsOrIsAboutToBe() throws Exception {
+    String orphans = "SELECT COUNT(*) FROM ward WHERE id NOT IN (SELECT id FROM guardian)";
+    try (Client client = new Client(cluster)) {
+      client.run("CREATE " + tableType + " guardian (id INT PRIMARY KEY)");
+    }
+    AtomicBoolean altering = new AtomicBoolean(true);
+    AtomicInteger added = new AtomicInteger();
+    Work writer =
+        (client, number, _) -> {
+          while (altering.get()) {
+            client.run("INSERT INTO guardian VALUES (" + number + ")");
+            client.run("INSERT INTO ward VALUES (" + number + ")");
+            succeeds(client, "DELETE FROM guardian WHERE id = " + number, 1451);
+            client.run("DELETE FROM ward WHERE id = " + number);
+            client.run("DELETE FROM guardian WHERE id = " + number);
+          }
+        };
+    Work alterer =
+        (client, _, _) -> {
+          try {
+            while (added.get() < Integer.getInteger("additions", 3)) {
+              if (succeeds(
+                  client, "ALTER TABLE ward ADD FOREIGN KEY (id) REFERENCES guardian", 1452)) {
+                added.incrementAndGet();
+                assertThat(client.row(orphans)).isEqualTo("0");
+                client.run("ALTER TABLE ward DROP FOREIGN KEY ward_ibfk_1");
+              }
+            }
+          } finally {
+            altering.set(false);
+          }
+        };
+    assertThat(
+            race(
+                "ward (id INT PRIMARY KEY)",
+                (client, number, round) ->
+                    (number == 0 ? alterer : writer).run(client, number, round),
+                orphans))
+        .isEqualTo("0");
+  }
+
+  private static boolean succeeds(Client client, String sql, int allowedError) throws SQLException {
+    try {
+      client.run(sql);
+      return true;
+    } catch (SQLException e) {
+      if (e.getErrorCode() != allowedError) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   /** Creates a table, has every client do the work in each round, and gives the check's row. */

@@ -29,7 +29,7 @@ final class AlterationBinder {
   AlterationBinder(BindingContext context, TableSchema table, List<Alteration> actions) {
     this.context = context;
     this.table = table;
-    this.actions = actions;
+    this.actions = ConstraintChanges.withKeysNamed(table, actions);
   }
 
   /** A lone change to an index is made as by its own statement, for which no writer waits. */
@@ -58,11 +58,6 @@ final class AlterationBinder {
   }
 
   TableChange change() {
-    if (last(Alteration.AddConstraint.class).isPresent()
-        || last(Alteration.DropConstraint.class).isPresent()
-        || last(Alteration.EnforceCheck.class).isPresent()) {
-      throw SqlException.notSupported("changing constraints with ALTER TABLE");
-    }
     KeyChanges keys = new KeyChanges(context, table, actions);
     Collation databaseDefault = context.database(table.database()).collation();
     Optional<Collation> converted =
@@ -83,7 +78,9 @@ final class AlterationBinder {
     List<Integer> origins = columns.origins();
     TableSchema altered = described(keys.applyTo(columns.columns(), origins).withOptions(options));
 
-    altered = new ConstraintBinder(context, altered).adding(List.of());
+    ConstraintChanges constraints = new ConstraintChanges(context, table, actions, origins);
+    altered = constraints.applyTo(altered);
+    NewConstraints added = constraints.added(altered);
 
     Optional<String> reason =
         last(Alteration.Rewrite.class)
@@ -105,6 +102,8 @@ final class AlterationBinder {
         copies ? new TreeMap<>() : rows.earlyIndexes(),
         rows.requirements(),
         copies ? rows.copy() : null,
+        added.announcedKeys(),
+        result -> added.requirements(result, copies),
         rows.counter(last(Alteration.SetAutoIncrement.class).isPresent(), copies));
   }
 

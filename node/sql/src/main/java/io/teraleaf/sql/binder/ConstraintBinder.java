@@ -43,8 +43,7 @@ final class ConstraintBinder {
           new CheckConstraint(
               kept.name(),
               expressions.check(kept.name(), kept.condition().text()),
-              kept.enforced(),
-              kept.validating()));
+              kept.enforced()));
     }
     foreignKeys.addAll(table.constraints().foreignKeys());
     for (ConstraintNode constraint : added) {
@@ -61,7 +60,11 @@ final class ConstraintBinder {
     }
     TableSchema bound =
         table
-            .withParts(expressions.columns(), IndexSchema.withoutNeedless(indexes))
+            .withColumns(
+                expressions.columns(),
+                table.shardKey(),
+                table.sortKey(),
+                IndexSchema.withoutNeedless(indexes))
             .withConstraints(table.constraints().withChecks(checks).withForeignKeys(foreignKeys));
     ConstraintRules.check(bound);
     return bound;
@@ -80,7 +83,7 @@ final class ConstraintBinder {
           ErrorCode.CHECK_READS_OTHER_COLUMN,
           "Column check constraint '" + name + "' references other column.");
     }
-    checks.add(new CheckConstraint(name, condition, check.enforced(), false));
+    checks.add(new CheckConstraint(name, condition, check.enforced()));
   }
 
   private void add(ConstraintNode.Foreign written) {
@@ -93,11 +96,17 @@ final class ConstraintBinder {
     if (database != null && !database.equals(table.database())) {
       throw SqlException.notSupported("foreign keys to another database");
     }
+    if (table.isTemporary()) {
+      throw Constraints.temporaryChild();
+    }
     String parentName = Identifiers.checkTable(written.parent().name());
     Optional<TableSchema> parent =
         parentName.equals(table.name())
             ? Optional.of(table)
             : context.session().table(table.database(), parentName);
+    if (parent.isEmpty() && NewConstraints.areChecked(context)) {
+      throw Constraints.missingParent(parentName);
+    }
     ForeignKey key =
         new ForeignKey(
             name,
@@ -170,7 +179,7 @@ final class ConstraintBinder {
 
   /** What CREATE TABLE ... LIKE takes over: no foreign keys, and the checks under new names. */
   static List<ConstraintNode> copiedFrom(TableSchema model) {
-    return model.constraints().readyChecks().stream()
+    return model.constraints().checks().stream()
         .<ConstraintNode>map(check ->
             new ConstraintNode.Check(
                 null, new ExpressionNode.Spelled(check.condition().text()), check.enforced(), null))

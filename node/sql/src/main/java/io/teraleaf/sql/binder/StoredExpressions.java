@@ -79,8 +79,22 @@ final class StoredExpressions {
       this.owner = owner;
     }
 
+    /** The text that is kept is what is bound, so that binding it again changes nothing. */
     StoredExpression bind(String text) {
       ExpressionNode.Spelled written = new ExpressionNode.Spelled(text);
+      var _ = bind(written);
+      String spelled = StatementParser.respell(written);
+      if (spelled.length() > StoredExpression.MAX_TEXT_LENGTH) {
+        throw refusal(
+            ErrorCode.DEFINITION_TOO_LONG,
+            "has more than " + StoredExpression.MAX_TEXT_LENGTH + " characters");
+      }
+      read.clear();
+      Expression bound = bind(new ExpressionNode.Spelled(spelled));
+      return new StoredExpression(spelled, List.copyOf(read), PlanCodec.encode(bound));
+    }
+
+    private Expression bind(ExpressionNode.Spelled written) {
       ExpressionBinder binder = new ExpressionBinder(context, Scope.EMPTY, this);
       ExpressionNode node = StatementParser.parseStored(written);
       Expression bound =
@@ -88,15 +102,7 @@ final class StoredExpressions {
               ? binder.bindCondition(node)
               : binder.bindFor(node, table.columns().get(position()).type());
       bound.descendants().forEach(this::requireAllowed);
-      String spelled = StatementParser.respell(written);
-      if (spelled.length() > StoredExpression.MAX_TEXT_LENGTH) {
-        throw refusal(
-            ErrorCode.DEFINITION_TOO_LONG,
-            "has more than " + StoredExpression.MAX_TEXT_LENGTH + " characters");
-      }
-      // What is shown must parse again, though its parentheses make it deeper.
-      var _ = StatementParser.parseStored(new ExpressionNode.Spelled(spelled));
-      return new StoredExpression(spelled, List.copyOf(read), PlanCodec.encode(bound));
+      return bound;
     }
 
     private int position() {

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.describe;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.CheckConstraint;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
@@ -19,11 +21,33 @@ public final class ConstraintText {
   static List<String> definitions(TableSchema table) {
     return Stream.concat(
             table.constraints().readyForeignKeys().stream().map(ConstraintText::of),
-            table.constraints().readyChecks().stream().map(ConstraintText::of))
+            table.constraints().checks().stream().map(ConstraintText::of))
         .toList();
   }
 
-  public static String of(ForeignKey key) {
+  /** Error 1452. */
+  public static SqlException lacksParent(TableSchema child, ForeignKey key) {
+    return failure(ErrorCode.NO_REFERENCED_ROW, "add or update a child", child, key);
+  }
+
+  /** Error 1451. */
+  public static SqlException isReferenced(TableSchema child, ForeignKey key) {
+    return failure(ErrorCode.ROW_IS_REFERENCED, "delete or update a parent", child, key);
+  }
+
+  private static SqlException failure(
+      ErrorCode code, String change, TableSchema child, ForeignKey key) {
+    return new SqlException(
+        code,
+        "Cannot %s row: a foreign key constraint fails (%s.%s, %s)"
+            .formatted(
+                change,
+                SqlText.quoteName(child.database()),
+                SqlText.quoteName(child.name()),
+                of(key)));
+  }
+
+  private static String of(ForeignKey key) {
     return "CONSTRAINT %s FOREIGN KEY %s REFERENCES %s %s%s%s"
         .formatted(
             SqlText.quoteName(key.name()),

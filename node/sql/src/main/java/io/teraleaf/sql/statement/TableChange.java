@@ -1,11 +1,13 @@
 package io.teraleaf.sql.statement;
 
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.plan.Query;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     beforehand, each as an index of {@code table}
  * @param requirements what the rows must meet, before any of them is copied
  * @param copy null if the stored rows stay as they are
+ * @param newKeys the foreign keys to other tables that it adds, as {@link ForeignKey#validating}
+ * @param rules what the rows must meet once altered, given a form of the table that can be scanned
  * @param counter null if AUTO_INCREMENT needs no new counter
  */
 public record TableChange(
@@ -25,7 +29,14 @@ public record TableChange(
     SortedMap<Integer, IndexSchema> earlyIndexes,
     List<Requirement> requirements,
     @Nullable Copy copy,
+    List<ForeignKey> newKeys,
+    Function<TableSchema, List<Requirement>> rules,
     @Nullable Counter counter) {
+  /** Whether the foreign keys that refer to the table must follow it. */
+  public boolean renamesParent() {
+    return !table.name().equals(altered.name())
+        || !table.constraints().referenced().equals(altered.constraints().referenced());
+  }
 
   /** The change fails with this error if the query gives a row. */
   public record Requirement(Query violations, ErrorCode code, String message) {}
