@@ -64,7 +64,7 @@ class IndexFailoverTest {
       CompletableFuture<Void> creation = startCreating(1);
       assertFails(
           ErrorCode.LOCK_WAIT_TIMEOUT,
-          "another index",
+          "another statement",
           () -> create(0, "b", Duration.ofMillis(700)));
       assertThat(indexes()).as("the leader leaves a live aggregator's work alone").hasSize(1);
       duplicate.commit();

@@ -14,6 +14,7 @@ import io.teraleaf.cluster.transaction.Coordinator;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ForeignKey;
+import io.teraleaf.core.schema.ChangeLog;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
@@ -99,6 +100,11 @@ public final class Indexes {
   /** A transaction that has written to the index's key table can then no longer commit. */
   public TableSchema drop(TableSchema table, long indexId) {
     return change(new CatalogChange.DropIndex(table, indexId));
+  }
+
+  /** A transaction that has written to a log which is taken away can no longer commit. */
+  public TableSchema setLog(TableSchema table, @Nullable ChangeLog log) {
+    return change(new CatalogChange.SetLog(table, log));
   }
 
   /** See {@link Evolution#frozen}. */

@@ -2,6 +2,7 @@ package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.access.Users;
 import io.teraleaf.core.schema.ForeignKey;
+import io.teraleaf.core.schema.ChangeLog;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.StoredObjects;
@@ -100,6 +101,9 @@ public sealed interface CatalogChange {
 
   /** See {@link ForeignKey#validating}. They go with the table's claim. */
   record AnnounceKeys(TableSchema table, List<ForeignKey> keys) implements IndexChange {}
+
+  /** The catalog gives a new log its id. */
+  record SetLog(TableSchema table, @Nullable ChangeLog log) implements IndexChange {}
 
   record DropIndex(TableSchema table, long indexId) implements IndexChange {}
 }

@@ -3,6 +3,7 @@ package io.teraleaf.cluster.catalog;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.Constraints;
+import io.teraleaf.core.schema.ChangeLog;
 import io.teraleaf.core.schema.Evolution;
 import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.IndexSchema;
@@ -92,6 +93,12 @@ final class TableEdits {
         List<ForeignKey> all = new ArrayList<>(table.constraints().readyForeignKeys());
         all.addAll(keys);
         return table.withIndexes(indexes).withConstraints(table.constraints().withForeignKeys(all));
+      }
+      case CatalogChange.SetLog set -> {
+        ChangeLog log = set.log();
+        ChangeLog named =
+            log != null && log.id() == 0 ? new ChangeLog(nextId, log.columns(), log.kept()) : log;
+        return table.withIndexes(indexes).withEvolution(table.evolution().withLog(named));
       }
       case CatalogChange.DropIndex(_, long id) -> indexes.remove(require(table, id));
     }

@@ -7,6 +7,7 @@ import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.threads.Worker;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ChangeLog;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.IndexSchema.State;
 import io.teraleaf.core.schema.TableSchema;
@@ -18,10 +19,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
 /**
- * Clears up after statements on indexes. An index that is not READY and that nobody works on is
- * removed, and one that a statement was building for a new target is left to the partitions. A
- * sweeper does so for the tables that this aggregator has claimed and no longer works on and, on
- * the leader, for those that nobody has claimed.
+ * Clears up after statements on tables. A change log or an index that is not READY is removed if
+ * nobody works on it, and one that a statement was building for a new target is left to the
+ * partitions. A sweeper does so for the tables that this aggregator has claimed and no longer works
+ * on and, on the leader, for those that nobody has claimed.
  */
 final class Leftovers implements AutoCloseable {
   private static final System.Logger LOGGER = System.getLogger(Leftovers.class.getName());
@@ -90,9 +91,10 @@ final class Leftovers implements AutoCloseable {
   }
 
   static boolean isUnfinished(TableSchema table) {
-    return table.indexes().stream()
-        .anyMatch(index ->
-            index.state() != State.READY || index.builder() == IndexSchema.Builder.STATEMENT);
+    return table.evolution().log() != null
+        || table.indexes().stream()
+            .anyMatch(index ->
+                index.state() != State.READY || index.builder() == IndexSchema.Builder.STATEMENT);
   }
 
   /** Clears the table and gives its turn back. */
@@ -117,6 +119,13 @@ final class Leftovers implements AutoCloseable {
   /** In the table's turn. */
   void clear(TableSchema known, Duration limit, BooleanSupplier cancelled) {
     TableSchema table = directory.catalog().newest(known);
+    ChangeLog log = table.evolution().log();
+    if (log != null) {
+      TableSchema unlogged =
+          log.kept() ? steps.setLog(table, new ChangeLog(log.id(), log.columns(), false)) : table;
+      steps.awaitOlderWriters(unlogged, limit, cancelled);
+      steps.setLog(table, null);
+    }
     for (IndexSchema index : table.indexes()) {
       if (index.state() != State.READY) {
         remove(table, index, limit, cancelled);

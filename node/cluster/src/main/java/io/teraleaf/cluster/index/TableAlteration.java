@@ -1,5 +1,7 @@
 package io.teraleaf.cluster.index;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.aggregator.Indexes;
 import io.teraleaf.cluster.catalog.Catalog;
@@ -8,6 +10,7 @@ import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.Reference;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ChangeLog;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.statement.Statement;
@@ -20,33 +23,47 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one ALTER TABLE or RENAME TABLE.
  *
  * <ol>
- *   <li>New indexes are built, short of READY, while writes go on.
+ *   <li>While writes go on, new indexes are built, short of READY. Or the rows are copied to a
+ *       table that this aggregator owns, which then catches up by a {@link ChangeLog}.
  *   <li>New foreign keys are announced, and the writers of their parents who may not know finish.
  *   <li>The tables are frozen: their open writers finish, and new ones wait.
- *   <li>The rows are checked and, if need be, copied to a table that this aggregator owns.
+ *   <li>The rows are checked, and a copy gets all that it still lacks.
  *   <li>One change to the catalog puts all new definitions in place.
  *   <li>The claims are given back, which thaws the tables.
  * </ol>
  *
  * <p>Nothing shows before the fifth step. If this aggregator is lost earlier, its claims and its
- * copies go with it, and {@link Leftovers} removes the indexes.
+ * copies go with it, and {@link Leftovers} removes the indexes and the logs.
  */
 public final class TableAlteration {
   /** How long writers wait for the first try at freezing. Each further try is twice as long. */
   private static final Duration FIRST_FREEZE = Duration.ofMillis(500);
 
-  /** The steps that run queries, for a table that is frozen. */
+  /** Each round replays the writes made during the one before, until so few are left. */
+  private static final int FEW_NOTES = 1000;
+
+  /** A table on its way to its new definition. */
+  private record Pending(TableChange change, TableSchema altered, @Nullable TableSchema target) {}
+
+  /** The steps that run queries. */
   public interface Rows {
     /** Fails if the rows cannot have the altered definition. */
     void check(TableChange change);
 
     /** Commits every row to the owned table. */
     void copy(TableChange.Copy copy, TableSchema target);
+
+    /**
+     * In one transaction, makes a copy equal to a snapshot of its table and takes the notes of that
+     * snapshot out of the log. Gives their number.
+     */
+    long catchUp(TableChange change, TableSchema target, TableSchema log);
 
     /** Fails if the rows break a rule of {@code result}, which can be scanned as if published. */
     void verify(TableChange change, TableSchema result);
@@ -90,13 +107,11 @@ public final class TableAlteration {
     try {
       holdWithChildren(changes);
       rehearse(changes, statement.renamedViews());
-      List<TableSchema> indexed = changes.stream().map(this::buildIndexes).toList();
+      List<Pending> pending = changes.stream().map(change -> begin(change, rows)).toList();
       changes.forEach(this::announceKeys);
       freeze(changes.stream().map(TableChange::table).toList());
-      List<CatalogChange.Replacement> replacements = new ArrayList<>();
-      for (TableChange change : changes) {
-        replacements.add(prepare(change, indexed.get(replacements.size()), rows));
-      }
+      List<CatalogChange.Replacement> replacements =
+          pending.stream().map(each -> finish(each, rows)).toList();
       patience.context().checkCancelled();
       aggregator.change(catalog -> {
         changes.forEach(change -> requireParentsKeptNames(change, catalog));
@@ -161,7 +176,7 @@ public final class TableAlteration {
     }
   }
 
-  /** Unfinished indexes may take a while to remove, for which writers must not wait. */
+  /** What is unfinished may take a while to remove, for which writers must not wait. */
   private void release(TableSchema table) {
     Leftovers.quietly(() -> {
       TableSchema newest = aggregator.catalog().newest(table);
@@ -170,6 +185,35 @@ public final class TableAlteration {
       }
     });
     Leftovers.quietly(() -> leftovers.endTurn(table));
+  }
+
+  /** All that can be done beside writers. */
+  private Pending begin(TableChange change, Rows rows) {
+    TableChange.Copy copy = change.copy();
+    if (copy == null) {
+      return new Pending(change, buildIndexes(change), null);
+    }
+    TableSchema target = aggregator.ownedTables().create(copy.target());
+    copies.add(new TableName(target.database(), target.catalogName()));
+    hold(target);
+    if (!copy.logged().isEmpty()) {
+      rows.check(change);
+      TableSchema logged = steps.setLog(change.table(), new ChangeLog(0, copy.logged(), true));
+      steps.awaitOlderWriters(logged, patience.lockWait(), patience::isCancelled);
+      rows.copy(copy, target);
+      // It stops when it gains no more on the writers, who must then wait for the rest.
+      for (long before = Long.MAX_VALUE; before > FEW_NOTES; ) {
+        long notes = rows.catchUp(change, target, logOf(change.table()));
+        before = notes < before - before / 4 ? notes : 0;
+      }
+    }
+    return new Pending(change, change.altered(), target);
+  }
+
+  private TableSchema logOf(TableSchema table) {
+    Catalog catalog = aggregator.catalog();
+    steps.requireClaimKept(catalog, table);
+    return requireNonNull(catalog.newest(table).evolution().log()).tableFor(table);
   }
 
   /** Gives the altered table, with the ids of the indexes that were built. */
@@ -218,16 +262,16 @@ public final class TableAlteration {
     }
   }
 
-  private CatalogChange.Replacement prepare(TableChange change, TableSchema indexed, Rows rows) {
-    rows.check(change);
-    TableSchema altered = indexed;
-    TableSchema target = null;
+  private CatalogChange.Replacement finish(Pending pending, Rows rows) {
+    TableChange change = pending.change();
+    TableSchema altered = pending.altered();
+    TableSchema target = pending.target();
     TableChange.Copy copy = change.copy();
-    if (copy != null) {
-      target = aggregator.ownedTables().create(copy.target());
-      copies.add(new TableName(target.database(), target.catalogName()));
-      hold(target);
-      rows.copy(copy, target);
+    rows.check(change);
+    if (copy != null && copy.logged().isEmpty()) {
+      rows.copy(copy, requireNonNull(target));
+    } else if (copy != null) {
+      long _ = rows.catchUp(change, requireNonNull(target), logOf(change.table()));
     }
     if (copy != null || !change.requirements().isEmpty()) {
       altered = altered.withEvolution(altered.evolution().withReadableFrom(now()));

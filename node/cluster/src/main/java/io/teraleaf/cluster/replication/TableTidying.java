@@ -9,6 +9,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.Partition;
 import java.lang.System.Logger.Level;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 
 /** Has a primary free what dropped tables and indexes took. Its followers do so from its log. */
@@ -23,6 +24,7 @@ final class TableTidying {
     for (TableSchema table : database.tables().values()) {
       wanted.add(table.id());
       table.indexes().forEach(index -> wanted.add(index.id()));
+      Optional.ofNullable(table.evolution().log()).ifPresent(log -> wanted.add(log.id()));
     }
     try {
       for (long table : partition.tableIds()) {

@@ -1,6 +1,7 @@
 package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.core.schema.ChangeLog;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
@@ -9,8 +10,9 @@ import io.teraleaf.execution.Executor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** A change to a table's rows, with all that follows from it for its key tables or its copies. */
+/** A change to a table's rows, with all that follows for its hidden tables or its copies. */
 final class TableChanges {
   private final PartitionCalls calls;
   private final KeyTables keyTables;
@@ -25,6 +27,21 @@ final class TableChanges {
   void insert(TableSchema table, Batch rows) {
     List<IndexSchema> keys = KeyTables.keysOf(table);
     insert(table, rows, keys, keys.stream().map(key -> rows.select(key.columns())).toList());
+    ChangeLog log = keptLog(table);
+    if (log != null) {
+      note(table, log, rows.select(log.columns()));
+    }
+  }
+
+  private static @Nullable ChangeLog keptLog(TableSchema table) {
+    ChangeLog log = table.evolution().log();
+    return log != null && log.kept() ? log : null;
+  }
+
+  private void note(TableSchema table, ChangeLog log, Batch notes) {
+    if (notes.size() > 0) {
+      calls.append(calls.pin(log.tableFor(table)), notes);
+    }
   }
 
   private void insert(TableSchema table, Batch rows, List<IndexSchema> keys, List<Batch> added) {
@@ -51,12 +68,16 @@ final class TableChanges {
     for (IndexSchema key : KeyTables.keysOf(table)) {
       keyTables.remove(table, key, select(table, key.columns(), columns, old));
     }
+    ChangeLog log = keptLog(table);
+    if (log != null) {
+      note(table, log, select(table, log.columns(), columns, old));
+    }
   }
 
   private static Batch select(
       TableSchema table, List<Integer> wanted, List<Integer> given, Batch rows) {
     if (!given.containsAll(wanted)) {
-      // The statement was planned before the key was made.
+      // The statement was planned before the key or the log was made.
       throw Catalog.changed(table);
     }
     return rows.select(wanted.stream().map(given::indexOf).toList());
@@ -81,5 +102,13 @@ final class TableChanges {
       }
     }
     insert(table, rows, keys, added);
+    ChangeLog log = keptLog(table);
+    if (log != null) {
+      Batch before = old.select(log.columns());
+      Batch after = rows.select(log.columns());
+      int[] changed = KeyTables.changed(before, after, table.typesOf(log.columns()));
+      note(table, log, before);
+      note(table, log, after.gather(changed, changed.length));
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.teraleaf.core.codec;
 
+import io.teraleaf.core.schema.ChangeLog;
 import io.teraleaf.core.schema.Evolution;
 import io.teraleaf.core.schema.StoredColumns;
 
@@ -19,6 +20,13 @@ final class EvolutionCodec {
           VectorCodec.writeValue(out, slot.initial());
         });
     out.writeList(evolution.columns().places(), ByteWriter::writeCount);
+    ChangeLog log = evolution.log();
+    out.writeBoolean(log != null);
+    if (log != null) {
+      out.writeLongCount(log.id());
+      out.writeList(log.columns(), ByteWriter::writeCount);
+      out.writeBoolean(log.kept());
+    }
   }
 
   static Evolution read(ByteReader in) {
@@ -30,6 +38,10 @@ final class EvolutionCodec {
         new StoredColumns(
             in.readList(
                 _ -> new StoredColumns.Slot(SchemaCodec.readType(in), VectorCodec.readValue(in))),
-            in.readList(ByteReader::readCount)));
+            in.readList(ByteReader::readCount)),
+        in.readBoolean()
+            ? new ChangeLog(
+                in.readLongCount(), in.readList(ByteReader::readCount), in.readBoolean())
+            : null);
   }
 }

@@ -127,9 +127,10 @@ public record TableSchema(
     return indexes.stream().filter(index -> index.id() == indexId).findAny();
   }
 
-  /** Whether an id is its own, or could be that of one of its key tables. */
+  /** Whether an id is its own, or could be that of one of its hidden tables. */
   public boolean stores(long tableId) {
-    return id == tableId || index(tableId).isPresent();
+    ChangeLog log = evolution.log();
+    return id == tableId || index(tableId).isPresent() || (log != null && log.id() == tableId);
   }
 
   public Optional<IndexSchema> primaryKey() {

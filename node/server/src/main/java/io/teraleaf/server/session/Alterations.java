@@ -1,24 +1,36 @@
 package io.teraleaf.server.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.index.TableAlteration;
+import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.sql.plan.Query;
-import io.teraleaf.sql.statement.InsertSource;
-import io.teraleaf.sql.statement.OnDuplicate;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.statement.Statement.TableName;
 import io.teraleaf.sql.statement.TableChange;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** ALTER TABLE and RENAME TABLE: the queries that they run, and the connection's part in them. */
 final class Alterations implements TableAlteration.Rows {
+  /** What a failover does to a transaction. */
+  private static final Set<ErrorCode> PASSING =
+      Set.of(
+          ErrorCode.DEADLOCK,
+          ErrorCode.SNAPSHOT_TOO_OLD,
+          ErrorCode.NODE_UNAVAILABLE,
+          ErrorCode.TRANSACTION_ROLLED_BACK,
+          ErrorCode.COMMIT_OUTCOME_UNKNOWN);
+
   private final Services services;
   private final SessionState state;
   private final SessionTransaction transaction;
@@ -94,14 +106,32 @@ final class Alterations implements TableAlteration.Rows {
 
   @Override
   public void copy(TableChange.Copy copy, TableSchema target) {
-    Statement.Insert insert =
-        new Statement.Insert(
-            target,
-            copy.columns(),
-            new InsertSource.FromQuery(copy.rows()),
-            new OnDuplicate.Fail());
-    copiedRows += data.insert(insert, request, false).affectedRows();
+    copiedRows += data.insert(copy.insert(target, copy.rows()), request, false).affectedRows();
     transaction.commit();
+  }
+
+  /** Whether or not a try has committed, another does no harm. */
+  @Override
+  public long catchUp(TableChange change, TableSchema target, TableSchema log) {
+    TableChange.Copy copy = requireNonNull(change.copy());
+    TableChange.Replay replay = requireNonNull(change.replay());
+    Retries retries = new Retries(Duration.ZERO);
+    while (firstValue(replay.anyNote(log)).isPresent()) {
+      try {
+        transaction.beginRepeatable();
+        data.change(replay.staleRows(target, log), request, false);
+        data.insert(copy.insert(target, replay.freshRows(log)), request, false);
+        long notes = data.change(replay.allNotes(log), request, false).affectedRows();
+        transaction.commit();
+        return notes;
+      } catch (SqlException e) {
+        transaction.rollback();
+        if (!PASSING.contains(e.code()) || !retries.allowAnother()) {
+          throw e;
+        }
+      }
+    }
+    return 0;
   }
 
   @Override

@@ -65,6 +65,12 @@ final class SessionTransaction {
     }
   }
 
+  /** For the server's own statements, while no transaction is open. */
+  void beginRepeatable() {
+    open = aggregator.begin(Isolation.REPEATABLE_READ, false);
+    open.takeSnapshot();
+  }
+
   /** Outside a transaction, as in MySQL, it is gone with the statement. */
   void savepoint(String name) {
     beginUnlessAutocommit();

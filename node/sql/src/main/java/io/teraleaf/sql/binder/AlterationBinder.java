@@ -85,13 +85,19 @@ final class AlterationBinder {
     Optional<String> reason =
         last(Alteration.Rewrite.class)
             .map(_ -> "FORCE writes the rows anew")
-            .or(new RowChanges(context, table, altered, origins)::reasonToCopy);
-    reason.ifPresent(this::requireCopyAllowed);
+            .or(new RowChanges(context, new Succession(table, altered, origins))::reasonToCopy);
+
     boolean copies = reason.isPresent();
     altered = copies ? keys.followingPrimaryKey(altered) : altered;
     KeyBinder.checkAutoIncrement(altered);
 
-    RowChanges rows = new RowChanges(context, table, altered, origins);
+    Succession succession = new Succession(table, altered, origins);
+    RowChanges rows = new RowChanges(context, succession);
+    RowCopy copying = copies ? new RowCopy(context, succession) : null;
+    TableChange.Copy copy = copying == null ? null : copying.plan();
+    if (copy != null) {
+      requireAllowed(copy, reason.orElseThrow());
+    }
     Evolution evolution = table.evolution().next();
     return new TableChange(
         table,
@@ -101,7 +107,8 @@ final class AlterationBinder {
                 : evolution.withColumns(rows.storedColumns())),
         copies ? new TreeMap<>() : rows.earlyIndexes(),
         rows.requirements(),
-        copies ? rows.copy() : null,
+        copy,
+        copying,
         added.announcedKeys(),
         result -> added.requirements(result, copies),
         rows.counter(last(Alteration.SetAutoIncrement.class).isPresent(), copies));
@@ -136,13 +143,15 @@ final class AlterationBinder {
         .withComment(comment);
   }
 
-  private void requireCopyAllowed(String reason) {
+  /** INPLACE promises no more in MySQL than a copy that writers need not wait for. */
+  private void requireAllowed(TableChange.Copy copy, String reason) {
+    boolean blocks = copy.logged().isEmpty() && !table.isTemporary();
     Alteration.Way way =
         last(Alteration.Algorithm.class).map(Alteration.Algorithm::way).orElse(Alteration.Way.COPY);
-    if (way != Alteration.Way.COPY) {
+    if (way == Alteration.Way.INSTANT || (way == Alteration.Way.INPLACE && blocks)) {
       throw refusal("ALGORITHM=" + way, reason, "ALGORITHM=COPY");
     }
-    if (last(Alteration.KeepWritable.class).isPresent()) {
+    if (blocks && last(Alteration.KeepWritable.class).isPresent()) {
       throw refusal("LOCK=NONE", reason, "LOCK=SHARED");
     }
   }

@@ -92,12 +92,15 @@ final class ChangeBinder {
     List<Integer> columns =
         table.options().reference()
             ? allColumns(table)
-            : Stream.concat(
+            : Stream.of(
+                    Stream.ofNullable(table.evolution().log())
+                        .flatMap(log -> log.columns().stream()),
                     table.indexes().stream()
                         .filter(index ->
                             index.kind() != IndexSchema.Kind.PLAIN && !table.isLocal(index))
                         .flatMap(index -> index.columns().stream()),
                     table.indexesOf(table.constraints().referenced()).stream())
+                .flatMap(Function.identity())
                 .distinct()
                 .sorted()
                 .toList();

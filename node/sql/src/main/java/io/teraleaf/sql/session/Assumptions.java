@@ -101,7 +101,7 @@ public final class Assumptions {
 
   private Size size(TableSchema table, Statistics statistics) {
     return sizes.computeIfAbsent(
-        table.database() + '\0' + table.name(),
+        table.database() + '\0' + table.name() + '\0' + table.id(),
         _ -> new Size(table, statistics.rows(table), statistics.version(table)));
   }
 }

@@ -73,8 +73,8 @@ public sealed interface Statement {
    * A DELETE.
    *
    * @param rows gives the listed columns of the rows to delete, as stored, and then their row ids
-   * @param columns those of unique keys that are not local or are referenced, or all of a reference
-   *     table
+   * @param columns those of a change log, those of unique keys that are not local or are
+   *     referenced, or all of a reference table
    * @param joined whether a row id may come more than once, or be NULL
    */
   record Delete(TableSchema table, Query rows, List<Integer> columns, boolean joined)

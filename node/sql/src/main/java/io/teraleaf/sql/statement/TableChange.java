@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *     beforehand, each as an index of {@code table}
  * @param requirements what the rows must meet, before any of them is copied
  * @param copy null if the stored rows stay as they are
+ * @param replay null without a copy
  * @param newKeys the foreign keys to other tables that it adds, as {@link ForeignKey#validating}
  * @param rules what the rows must meet once altered, given a form of the table that can be scanned
  * @param counter null if AUTO_INCREMENT needs no new counter
@@ -29,6 +30,7 @@ public record TableChange(
     SortedMap<Integer, IndexSchema> earlyIndexes,
     List<Requirement> requirements,
     @Nullable Copy copy,
+    @Nullable Replay replay,
     List<ForeignKey> newKeys,
     Function<TableSchema, List<Requirement>> rules,
     @Nullable Counter counter) {
@@ -46,8 +48,29 @@ public record TableChange(
    *
    * @param target the table that takes them, which has the indexes of the altered one
    * @param columns its column for each of the query's
+   * @param logged the old columns for a {@link ChangeLog}; none if writers must wait meanwhile
    */
-  public record Copy(TableSchema target, Query rows, List<Integer> columns) {}
+  public record Copy(TableSchema target, Query rows, List<Integer> columns, List<Integer> logged) {
+    public Statement.Insert insert(TableSchema into, Query source) {
+      return new Statement.Insert(
+          into, columns, new InsertSource.FromQuery(source), new OnDuplicate.Fail());
+    }
+  }
+
+  /** Plans how a copy catches up with the writes that a {@link ChangeLog} has noted. */
+  public interface Replay {
+
+    /** Gives a row unless the log is empty. */
+    Query anyNote(TableSchema log);
+
+    /** Deletes the rows of the copy that equal a note. */
+    Statement.Delete staleRows(TableSchema target, TableSchema log);
+
+    /** As {@link Copy#rows}, for the rows that equal a note. */
+    Query freshRows(TableSchema log);
+
+    Statement.Delete allNotes(TableSchema log);
+  }
 
   /**
    * @param largest after {@code AUTO_INCREMENT = n}, gives the largest value in use, if any;
