@@ -113,7 +113,16 @@ class AlterationCrashTest {
         new TableChange.Copy(
             altered, new Query(SimulatedCluster.scan(table), List.of()), List.of(0), List.of(0));
     TableChange change =
-        new TableChange(table, altered, new TreeMap<>(), List.of(), copy, null, List.of(), _ -> List.of(), null);
+        new TableChange(
+            table,
+            altered,
+            new TreeMap<>(),
+            List.of(),
+            copy,
+            null,
+            List.of(),
+            _ -> List.of(),
+            null);
     try (QueryContext context = cluster.newContext(false)) {
       builds
           .alteration(context, Duration.ofSeconds(20), 100)

@@ -1,8 +1,8 @@
 package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.access.Users;
-import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.ChangeLog;
+import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.StoredObjects;

@@ -2,8 +2,8 @@ package io.teraleaf.cluster.catalog;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.Constraints;
 import io.teraleaf.core.schema.ChangeLog;
+import io.teraleaf.core.schema.Constraints;
 import io.teraleaf.core.schema.Evolution;
 import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.IndexSchema;
