@@ -98,10 +98,9 @@ final class HibernateUse {
       checkQueries(factory, author);
       checkRefusals(factory, author);
       factory.inTransaction(session -> {
-        assertThat(
-                session
-                    .createMutationQuery("delete Book b where b.author.name = 'Ann' and price > 1")
-                    .executeUpdate())
+        String update = "update Book b set b.rating = 1 where b.author.name = 'Ann' and price > 1";
+        assertThat(session.createMutationQuery(update).executeUpdate()).isEqualTo(2);
+        assertThat(session.createMutationQuery("delete Book where rating = 1").executeUpdate())
             .isEqualTo(2);
         session.remove(session.find(Author.class, author.id, LockModeType.PESSIMISTIC_WRITE));
       });
