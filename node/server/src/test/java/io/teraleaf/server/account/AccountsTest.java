@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import com.mysql.cj.jdbc.JdbcConnection;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.server.TestCluster;
 import io.teraleaf.server.config.ClientTlsFiles;
 import io.teraleaf.server.node.Node;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -124,6 +129,40 @@ class AccountsTest {
     String copy = run(root, "SHOW CREATE USER " + local).getFirst();
     run(root, "DROP USER " + local, copy, "ALTER USER " + local + " ACCOUNT UNLOCK");
     assertThat(logIn(offering, driver, "", driver, "new")).isEqualTo(local);
+  }
+
+  @Test
+  void changingTheUserChangesThePrivileges() throws SQLException {
+    run(root, "CREATE USER second IDENTIFIED BY 'x'");
+    try (Connection connection = cluster.connect()) {
+      connection.unwrap(JdbcConnection.class).changeUser("second", "x");
+      assertFails(1142, () -> run(connection, "TABLE shop.open"));
+    }
+  }
+
+  /** No driver sends COM_FIELD_LIST. */
+  @Test
+  void listingFieldsNeedsAPrivilegeOnTheTable() throws SQLException, IOException {
+    run(root, "CREATE USER lister", "GRANT CREATE ON shop.later TO lister");
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), offering.mysqlPort())) {
+      receive(socket);
+      String protocol41WithDatabase = "\010\202\0\0";
+      assertThat(exchange(socket, 1, protocol41WithDatabase + "\0".repeat(28) + "lister\0\0shop\0"))
+          .startsWith("\0");
+      assertThat(exchange(socket, 0, "\4open\0")).contains("command denied");
+      assertThat(exchange(socket, 0, "\4later\0")).contains("doesn't exist");
+    }
+  }
+
+  private static String exchange(Socket socket, int sequence, String payload) throws IOException {
+    socket.getOutputStream().write(new byte[] {(byte) payload.length(), 0, 0, (byte) sequence});
+    socket.getOutputStream().write(payload.getBytes(StandardCharsets.ISO_8859_1));
+    return receive(socket);
+  }
+
+  private static String receive(Socket socket) throws IOException {
+    int length = Byte.toUnsignedInt(socket.getInputStream().readNBytes(4)[0]);
+    return new String(socket.getInputStream().readNBytes(length), StandardCharsets.ISO_8859_1);
   }
 
   @Test

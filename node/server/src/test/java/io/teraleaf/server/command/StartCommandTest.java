@@ -106,6 +106,7 @@ class StartCommandTest {
     "--redundancy-delay 5, such as 500ms",
     "--redundancy-delay 999999999h, up to a year",
     "--node-tls-cert a --node-tls-key b, Set all of",
+    "--require-tls, needs both --tls-cert and --tls-key",
     "--s3-endpoint ^, --s3-endpoint must be like",
     "--scan-threads 0, --scan-threads",
     "--rowstore-percent 91, --rowstore-percent must be from 0 to 90",
