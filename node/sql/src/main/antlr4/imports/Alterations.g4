@@ -21,8 +21,9 @@ alteration
   | ('DISABLE' | 'ENABLE') 'KEYS'                                         # switchKeys
   | 'FORCE'                                                               # forceRewrite
   | 'ORDER' {refuse("ALTER TABLE ... ORDER BY");}                         # orderRows
-  | ('ADD' | 'DROP' | 'TRUNCATE' | 'REBUILD' | 'OPTIMIZE' | 'ANALYZE')? 'PARTITION'
+  | ('ADD' | 'DROP' | 'TRUNCATE' | 'REBUILD' | 'OPTIMIZE' | 'ANALYZE') 'PARTITION'
     {refuse("ALTER TABLE ... PARTITION");}                                # changePartitions
+  | partitioning                                                          # partitionRows
   | createOption+                                                         # changeOptions
   ;
 

@@ -17,6 +17,7 @@ public final class Program {
 
   private final ProcessBuilder builder;
   private String input = "";
+  private Optional<Path> inputFile = Optional.empty();
 
   /** How a program ended. */
   public record Exit(int status, String output, String errors) {}
@@ -45,6 +46,11 @@ public final class Program {
     return this;
   }
 
+  public Program withInput(Path file) {
+    inputFile = Optional.of(file);
+    return this;
+  }
+
   public Program in(Path folder) {
     builder.directory(folder.toFile());
     return this;
@@ -57,7 +63,8 @@ public final class Program {
       Path errors = streams.resolve("errors");
       Process process =
           builder
-              .redirectInput(Files.writeString(streams.resolve("input"), input).toFile())
+              .redirectInput(
+                  inputFile.orElse(Files.writeString(streams.resolve("input"), input)).toFile())
               .redirectOutput(output.toFile())
               .redirectError(errors.toFile())
               .start();

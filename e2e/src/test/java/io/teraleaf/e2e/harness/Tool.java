@@ -17,8 +17,10 @@ import org.opentest4j.TestAbortedException;
 public enum Tool {
   HELM("helm", "Version:", "helm", "version"),
   MARIADB("mariadb", "MariaDB", "the mariadb client", "--version"),
+  MARIADB_DUMP("mariadb-dump", "MariaDB", "mariadb-dump", "--version"),
   // Debian's mysql and mysqld are MariaDB under other names.
   MYSQL("mysql", "^(?!.*MariaDB).*Ver", "MySQL's own mysql client", "--version"),
+  MYSQL_DUMP("mysqldump", "^(?!.*MariaDB).*Ver", "MySQL's own mysqldump", "--version"),
   MYSQL_SERVER("mysqld", "^(?!.*MariaDB).*Ver", "MySQL's own mysqld, 8.4 or later", "--version"),
   MYSQL2(
       "node", "found", "a Node.js with mysql2 on NODE_PATH", "-p", "require('mysql2') && 'found'"),

@@ -122,6 +122,11 @@ public final class FakeSession implements SessionView {
   }
 
   @Override
+  public long nextAutoIncrement(TableSchema table) {
+    return table.options().firstAutoIncrement();
+  }
+
+  @Override
   public long catalogVersion() {
     return version;
   }

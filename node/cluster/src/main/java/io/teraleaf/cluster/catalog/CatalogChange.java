@@ -42,6 +42,8 @@ public sealed interface CatalogChange {
       String name, Collation collation, Redundancy redundancy, List<Placement> partitions)
       implements CatalogChange {}
 
+  record SetCollation(String database, Collation collation) implements CatalogChange {}
+
   record SetRedundancy(String database, Redundancy redundancy) implements CatalogChange {}
 
   /** Ignores the partitions of databases that are gone. */

@@ -7,6 +7,7 @@ import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableOwner;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -95,6 +96,8 @@ final class CatalogDraft {
       case CatalogChange.Mark(UUID aggregator, long mark) -> marks.put(aggregator, mark);
       case CatalogChange.SetUsers(Users changed) -> users = changed;
       case CatalogChange.CreateDatabase create -> createDatabase(create);
+      case CatalogChange.SetCollation(String name, Collation collation) ->
+          databases.put(name, base.requireDatabase(name).withCollation(collation));
       case CatalogChange.SetRedundancy(String name, Redundancy redundancy) ->
           databases.put(name, base.requireDatabase(name).withRedundancy(redundancy));
       case CatalogChange.Place(Map<PartitionId, Placement> placements) ->

@@ -65,6 +65,10 @@ public record Database(
     return RowHashes.bucket(shardHash, partitions.size());
   }
 
+  Database withCollation(Collation changed) {
+    return new Database(id, name, changed, redundancy, partitions, tables, objects);
+  }
+
   public Database withRedundancy(Redundancy changed) {
     return new Database(id, name, collation, changed, partitions, tables, objects);
   }

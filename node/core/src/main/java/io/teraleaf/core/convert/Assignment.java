@@ -44,12 +44,22 @@ public final class Assignment {
    * @param statementMicros the present instant, whose date a bare TIME gets
    */
   public Assignment(ColumnSchema column, ZoneId zone, DateOrder dateOrder, long statementMicros) {
+    this(column, zone, dateOrder, statementMicros, false);
+  }
+
+  /** With {@code readsZeroDates}, text or a number may spell 0000-00-00. */
+  public Assignment(
+      ColumnSchema column,
+      ZoneId zone,
+      DateOrder dateOrder,
+      long statementMicros,
+      boolean readsZeroDates) {
     this.column = column;
     conversion =
         switch (column.type().kind()) {
           case CHAR, VARCHAR, TEXT -> new StringConversion(column);
           case DATE, TIME, DATETIME, TIMESTAMP ->
-              new TemporalConversion(column, zone, dateOrder, statementMicros);
+              new TemporalConversion(column, zone, dateOrder, statementMicros, readsZeroDates);
           case FLOAT, DOUBLE -> new FloatingConversion(column);
           case ENUM, SET -> new ListedConversion(column);
           case YEAR -> new YearConversion(column);
@@ -59,10 +69,10 @@ public final class Assignment {
         };
   }
 
-  /** What stands in for a missing value outside strict mode; null for a date, which has nothing. */
-  public static @Nullable Value implicitValue(SqlType type) {
+  /** What stands in for a missing value outside strict mode. */
+  public static Value implicitValue(SqlType type) {
     return switch (type.kind()) {
-      case DATE, DATETIME, TIMESTAMP -> null;
+      case DATE, DATETIME, TIMESTAMP -> Value.of(Temporals.zero(type.kind()));
       case FLOAT, DOUBLE -> Value.of(0.0);
       case JSON -> Value.of("null");
       case CHAR -> Value.of(new byte[type.hasBinaryText() ? (int) type.length() : 0]);

@@ -17,7 +17,6 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.function.ObjIntConsumer;
 
 /** Assigns to a column of text or bytes. */
 final class StringConversion implements Assignment.Conversion {
@@ -41,7 +40,8 @@ final class StringConversion implements Assignment.Conversion {
             ? printToFit(from, doubles)
             : ValueText.ofVector(from, values);
     if (type.collation() == Collation.BINARY) {
-      return fitBytes(encoded(from.collation().characterSet(), text));
+      CharacterSet source = from.collation().characterSet();
+      return fitBytes(source.needsTranscoding() ? Transcoding.encode(source, text) : text);
     }
     return from.hasBinaryText() && characterSet.needsTranscoding()
         ? fitText(decoded(text), false, shortenedRows)
@@ -72,17 +72,8 @@ final class StringConversion implements Assignment.Conversion {
     return convert(type, kept, new IntArrayList()).get(0);
   }
 
-  private static BytesVector encoded(CharacterSet source, BytesVector text) {
-    return source.needsTranscoding()
-        ? rewritten(
-            text,
-            (out, row) ->
-                Transcoding.encode(source, text.data(), text.starts()[row], text.ends()[row], out))
-        : text;
-  }
-
   private BytesVector decoded(BytesVector bytes) {
-    return rewritten(
+    return Transcoding.rewritten(
         bytes,
         (out, row) -> {
           int end = bytes.ends()[row];
@@ -91,20 +82,6 @@ final class StringConversion implements Assignment.Conversion {
             throw malformed(bytes.data(), valid, end, row);
           }
         });
-  }
-
-  private static BytesVector rewritten(BytesVector strings, ObjIntConsumer<ByteWriter> writer) {
-    ByteWriter out = new ByteWriter();
-    int[] starts = new int[strings.size()];
-    int[] ends = new int[strings.size()];
-    for (int row = 0; row < starts.length; row++) {
-      starts[row] = out.size();
-      if (!strings.isNull(row)) {
-        writer.accept(out, row);
-      }
-      ends[row] = out.size();
-    }
-    return new BytesVector(out.array(), starts, ends, strings.nulls(), starts.length);
   }
 
   /** A floating number gives up digits after its point to fit a narrow column. */

@@ -34,7 +34,15 @@ final class TemporalConversion implements Assignment.Conversion {
   private final long minimum;
   private final long maximum;
 
-  TemporalConversion(ColumnSchema column, ZoneId zone, DateOrder dateOrder, long statementMicros) {
+  private final boolean readsZeroDates;
+
+  TemporalConversion(
+      ColumnSchema column,
+      ZoneId zone,
+      DateOrder dateOrder,
+      long statementMicros,
+      boolean readsZeroDates) {
+    this.readsZeroDates = readsZeroDates;
     this.column = column;
     this.zone = zone;
     this.statementMicros = statementMicros;
@@ -73,6 +81,10 @@ final class TemporalConversion implements Assignment.Conversion {
                 : Temporals.round(micros, scale);
       }
       if (micros < minimum || micros > maximum) {
+        if (kind != TypeKind.TIME && isZeroDate(from, values, row)) {
+          result[row] = Temporals.zero(kind);
+          continue;
+        }
         String what =
             kind == TypeKind.TIMESTAMP ? "datetime" : kind.name().toLowerCase(Locale.ROOT);
         throw RejectedValue.incorrect(
@@ -86,11 +98,25 @@ final class TemporalConversion implements Assignment.Conversion {
     return new LongVector(result, nulls, result.length);
   }
 
-  /** A TIME stops at its limits. For a bad date MySQL has its zero date, and Teraleaf nothing. */
+  /** One that is stored already may be copied in any mode. */
+  private boolean isZeroDate(SqlType from, ColumnVector values, int row) {
+    if (from.isTemporal()) {
+      return ((LongVector) values).values()[row] == Temporals.zero(from.kind())
+          && from.kind() != TypeKind.TIME;
+    }
+    return readsZeroDates
+        && (values instanceof BytesVector text
+            ? TemporalParser.isZeroDate(text.data(), text.starts()[row], text.ends()[row])
+            : values instanceof LongVector numbers && numbers.values()[row] == 0);
+  }
+
+  /** A TIME stops at its limits. A bad date becomes the zero date only if that loses no digit. */
   @Override
   public @Nullable Value nearest(SqlType from, ColumnVector values, int row) {
     if (kind != TypeKind.TIME) {
-      return null;
+      boolean hasDigits =
+          ValueText.of(from, values.get(row)).chars().anyMatch(each -> each >= '1' && each <= '9');
+      return hasDigits ? null : Value.of(Temporals.zero(kind));
     }
     long micros =
         values instanceof BytesVector text

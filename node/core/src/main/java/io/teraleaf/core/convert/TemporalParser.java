@@ -303,6 +303,19 @@ public final class TemporalParser {
         : (Math.min(hours, MAX_PART) * 3600 + minutes * 60 + seconds) * Temporals.MICROS_PER_SECOND;
   }
 
+  /** Whether text spells MySQL's zero date, which this parser takes for no date. */
+  public static boolean isZeroDate(byte[] data, int from, int to) {
+    int zeros = 0;
+    for (int index = from; index < to; index++) {
+      if (data[index] == '0') {
+        zeros++;
+      } else if (!isPunctuation(data[index]) && !Digits.isSpace(data[index])) {
+        return false;
+      }
+    }
+    return zeros >= PARTS;
+  }
+
   public static int fullYear(int twoDigits) {
     return twoDigits + (twoDigits < FIRST_1900S_YEAR ? 2000 : 1900);
   }

@@ -31,6 +31,13 @@ public final class Temporals {
   public static final long MAX_DAY = epochDay(9999, 12, 31);
   public static final long MIN_DATETIME = MIN_DAY * MICROS_PER_DAY;
   public static final long MAX_DATETIME = (MAX_DAY + 1) * MICROS_PER_DAY - 1;
+
+  /** Stands for 0000-00-00, and is before all dates. */
+  public static final long ZERO_DAY = -719_528;
+
+  /** Stands for 0000-00-00 00:00:00, in every time zone. */
+  public static final long ZERO_DATETIME = ZERO_DAY * MICROS_PER_DAY;
+
   public static final long MIN_TIMESTAMP = MICROS_PER_SECOND;
   public static final long MAX_TIMESTAMP = (Integer.MAX_VALUE + 1L) * MICROS_PER_SECOND - 1;
 
@@ -91,6 +98,9 @@ public final class Temporals {
 
   /** The date as the number YYYYMMDD. */
   public static int civil(long epochDay) {
+    if (epochDay == ZERO_DAY) {
+      return 0;
+    }
     int quarterDays = 4 * (int) (epochDay + DAYS_FROM_MARCH_OF_YEAR_0) + 3;
     int century = quarterDays / DAYS_PER_400_YEARS;
     int inCentury = (quarterDays % DAYS_PER_400_YEARS) | 3;
@@ -185,7 +195,15 @@ public final class Temporals {
                 ErrorCode.UNKNOWN_TIME_ZONE, "Unknown or incorrect time zone: '" + name + "'"));
   }
 
+  /** The value of a DATE, DATETIME or TIMESTAMP that stands for MySQL's zero date. */
+  public static long zero(TypeKind kind) {
+    return kind == TypeKind.DATE ? ZERO_DAY : ZERO_DATETIME;
+  }
+
   public static long fromUtc(long micros, ZoneId zone) {
+    if (micros == ZERO_DATETIME) {
+      return micros;
+    }
     ZoneOffset offset =
         zone instanceof ZoneOffset fixed
             ? fixed
@@ -196,6 +214,9 @@ public final class Temporals {
 
   /** A local time that occurs twice is its first instant; a skipped one is the end of the gap. */
   public static long toUtc(long micros, ZoneId zone) {
+    if (micros == ZERO_DATETIME) {
+      return micros;
+    }
     if (zone instanceof ZoneOffset fixed) {
       return micros - fixed.getTotalSeconds() * MICROS_PER_SECOND;
     }

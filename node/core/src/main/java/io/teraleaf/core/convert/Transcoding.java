@@ -2,6 +2,8 @@ package io.teraleaf.core.convert;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.type.CharacterSet;
+import io.teraleaf.core.vector.BytesVector;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between valid UTF-8, which a node holds, and the bytes of a character set. */
@@ -75,6 +77,26 @@ public final class Transcoding {
       out.writeByte(code == CodePage.NONE ? '?' : code & BYTE_MASK);
       at = next;
     }
+  }
+
+  public static BytesVector encode(CharacterSet set, BytesVector text) {
+    return rewritten(
+        text, (out, row) -> encode(set, text.data(), text.starts()[row], text.ends()[row], out));
+  }
+
+  /** The strings that the writer appends for the rows that are not NULL. */
+  static BytesVector rewritten(BytesVector strings, ObjIntConsumer<ByteWriter> writer) {
+    ByteWriter out = new ByteWriter();
+    int[] starts = new int[strings.size()];
+    int[] ends = new int[strings.size()];
+    for (int row = 0; row < starts.length; row++) {
+      starts[row] = out.size();
+      if (!strings.isNull(row)) {
+        writer.accept(out, row);
+      }
+      ends[row] = out.size();
+    }
+    return new BytesVector(out.array(), starts, ends, strings.nulls(), starts.length);
   }
 
   public static byte[] encode(CharacterSet set, byte[] text) {

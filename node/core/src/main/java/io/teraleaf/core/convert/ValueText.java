@@ -80,6 +80,11 @@ public final class ValueText {
     return new String(out.array(), 0, out.size(), UTF_8);
   }
 
+  /** A value that is not NULL, as {@link #appendShown} has it. */
+  public static String shown(SqlType type, Value value) {
+    return ofVector(type, ColumnVector.repeat(type.layout(), value, 1)).text(0);
+  }
+
   /** Every row as text; NULL stays NULL. */
   public static BytesVector ofVector(SqlType type, ColumnVector vector) {
     if (vector instanceof BytesVector bytes) {

@@ -100,9 +100,12 @@ public final class Collation {
     return id;
   }
 
+  public static Optional<Collation> find(int id) {
+    return Optional.ofNullable(BY_ID.get(id));
+  }
+
   public static Collation ofId(int id) {
-    return Optional.ofNullable(BY_ID.get(id))
-        .orElseThrow(() -> new IllegalArgumentException("unknown collation " + id));
+    return find(id).orElseThrow(() -> new IllegalArgumentException("unknown collation " + id));
   }
 
   /** Whether equal strings always have equal bytes. */

@@ -25,7 +25,9 @@ public record SqlMode(int bits) {
     NO_ZERO_DATE(11),
     ERROR_FOR_DIVISION_BY_ZERO(12),
     TRADITIONAL(13),
-    NO_ENGINE_SUBSTITUTION(14);
+    NO_ENGINE_SUBSTITUTION(14),
+    /** MySQL Workbench's scripts set it. Such a date is still an error. */
+    ALLOW_INVALID_DATES(15);
 
     private final int bit;
 
@@ -39,13 +41,19 @@ public record SqlMode(int bits) {
       Set.of(
           "NO_UNSIGNED_SUBTRACTION",
           "NO_BACKSLASH_ESCAPES",
-          "ALLOW_INVALID_DATES",
           "HIGH_NOT_PRECEDENCE",
           "PAD_CHAR_TO_FULL_LENGTH",
           "TIME_TRUNCATE_FRACTIONAL");
 
-  /** Dumps of MySQL 5.7 and MariaDB set it. It asks for what always holds. */
-  private static final String OBSOLETE = "NO_AUTO_CREATE_USER";
+  /** Dumps of MySQL 5 and MariaDB set these, which change no statement's meaning. */
+  private static final Set<String> OBSOLETE =
+      Set.of(
+          "NO_AUTO_CREATE_USER",
+          "NO_FIELD_OPTIONS",
+          "NO_KEY_OPTIONS",
+          "NO_TABLE_OPTIONS",
+          "MYSQL323",
+          "MYSQL40");
 
   public static final SqlMode DEFAULT =
       new SqlMode(
@@ -69,7 +77,7 @@ public record SqlMode(int bits) {
       if (UNSUPPORTED.contains(word)) {
         throw SqlException.notSupported("sql_mode = " + word);
       }
-      if (!word.isEmpty() && !word.equals(OBSOLETE)) {
+      if (!word.isEmpty() && !OBSOLETE.contains(word)) {
         Flag flag = flagOf(word);
         bits |= flag.bit | impliedBy(flag);
       }
@@ -119,6 +127,10 @@ public record SqlMode(int bits) {
   /** Whether a write fails where it would otherwise store another value, with a warning. */
   public boolean isStrict() {
     return has(Flag.STRICT_TRANS_TABLES) || has(Flag.STRICT_ALL_TABLES);
+  }
+
+  public boolean allowsZeroDates() {
+    return !isStrict() || !has(Flag.NO_ZERO_DATE);
   }
 
   @Override

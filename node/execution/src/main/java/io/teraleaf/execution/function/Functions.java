@@ -47,6 +47,20 @@ public final class Functions implements FunctionCatalog {
           "ascii ord length octet_length bit_length hex to_base64 crc32 md5 sha sha1 sha2 compress"
               .split(" ", -1));
 
+  private static final String DATES = "Dates and times";
+
+  /** The functions of dates that have an answer for the zero date. */
+  private static final Set<String> READING_ZERO_DATES =
+      Set.of(
+          "year",
+          "quarter",
+          "month",
+          "day",
+          "$extract",
+          "date_format",
+          "unix_timestamp",
+          "$from_utc");
+
   static {
     TABLE.declare("Choices", List.of(Conditionals::declare));
     TABLE.declare(
@@ -70,7 +84,7 @@ public final class Functions implements FunctionCatalog {
             UuidFunctions::declare,
             AddressFunctions::declare));
     TABLE.declare(
-        "Dates and times",
+        DATES,
         List.of(
             ClockFunctions::declare,
             CalendarFunctions::declare,
@@ -90,6 +104,9 @@ public final class Functions implements FunctionCatalog {
             JsonBuilding::declare,
             JsonEditing::declare));
     TABLE.declare("The connection", List.of(SessionFunctions::declare, LockFunctions::declare));
+    TABLE.definitions().stream()
+        .filter(each -> each.topic().equals(DATES) && !READING_ZERO_DATES.contains(each.name()))
+        .forEach(Definition::needsCalendar);
   }
 
   /** The definition behind a resolved call. */

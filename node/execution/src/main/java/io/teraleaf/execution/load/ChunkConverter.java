@@ -32,6 +32,8 @@ final class ChunkConverter {
   private static final SqlType RAW =
       SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.BINARY);
 
+  private static final SqlType TEXT = RAW.withCollation(Collation.DEFAULT);
+
   private final Statement.LoadData load;
   private final Warnings warnings;
   private final LoadErrors errors;
@@ -41,6 +43,9 @@ final class ChunkConverter {
 
   /** For fields whose column the SET clause overrides, and which may therefore be NULL. */
   private final TableColumns fieldColumns;
+
+  /** Has each column as {@link #TEXT}. */
+  private final TableColumns textColumns;
 
   private final List<StrictEvaluator> evaluators;
   private final Set<Integer> fieldsRead = new HashSet<>();
@@ -62,6 +67,13 @@ final class ChunkConverter {
     columns = new TableColumns(load.table(), context.bindings());
     derived = new DerivedColumns(load.table(), engine, context);
     fieldColumns = new TableColumns(allowingNullInComputed(load.table()), context.bindings());
+    textColumns = new TableColumns(asText(load.table()), context.bindings());
+  }
+
+  private static TableSchema asText(TableSchema table) {
+    return withColumns(
+        table,
+        table.columns().stream().map(column -> ColumnSchema.of(column.name(), TEXT)).toList());
   }
 
   private TableSchema allowingNullInComputed(TableSchema table) {
@@ -69,8 +81,12 @@ final class ChunkConverter {
     for (int column : computedColumns) {
       relaxed.set(column, ColumnSchema.of(relaxed.get(column).name(), relaxed.get(column).type()));
     }
+    return withColumns(table, relaxed);
+  }
+
+  private static TableSchema withColumns(TableSchema table, List<ColumnSchema> columns) {
     return new TableSchema(
-        table.id(), table.database(), table.name(), relaxed, table.shardKey(), table.sortKey(), "");
+        table.id(), table.database(), table.name(), columns, table.shardKey(), table.sortKey(), "");
   }
 
   Batch convert(Chunk chunk) {
@@ -102,7 +118,7 @@ final class ChunkConverter {
       OptionalInt target = load.fields().get(field).column();
       if (target.isPresent()) {
         int column = target.getAsInt();
-        ColumnVector values = fieldColumns.assign(column, RAW, inputs.get(field), warnings, place);
+        ColumnVector values = assignField(column, inputs.get(field), place);
         stored.put(column, values);
         inputs.set(field, fieldsRead.contains(field) ? columns.asLocal(column, values) : values);
       } else if (fieldsRead.contains(field)) {
@@ -119,6 +135,15 @@ final class ChunkConverter {
     }
     return derived.fill(
         columns.complete(stored, fields.size()), stored.keySet(), Map.of(), warnings, place);
+  }
+
+  /** A column would take bytes for those of its own character set, but fields are UTF-8. */
+  private ColumnVector assignField(int column, ColumnVector field, IntFunction<String> place) {
+    if (!load.table().columns().get(column).type().collation().characterSet().needsTranscoding()) {
+      return fieldColumns.assign(column, RAW, field, warnings, place);
+    }
+    ColumnVector text = textColumns.assign(column, RAW, field, warnings, place);
+    return fieldColumns.assign(column, TEXT, text, warnings, place);
   }
 
   private void checkVariable(int field, BytesVector text) {

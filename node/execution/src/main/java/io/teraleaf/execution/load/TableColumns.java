@@ -37,6 +37,7 @@ public final class TableColumns {
   private final DateOrder dateOrder;
   private final long statementMicros;
   private final boolean strict;
+  private final boolean allowsZeroDates;
   private final @Nullable Assignment[] assignments;
 
   /** For new rows, whose AUTO_INCREMENT column is left NULL where it is to get an id. */
@@ -54,6 +55,7 @@ public final class TableColumns {
     zone = Temporals.zone(bindings.timeZone());
     dateOrder = bindings.dateOrder();
     strict = bindings.mode().isStrict();
+    allowsZeroDates = bindings.mode().allowsZeroDates();
     statementMicros = bindings.statementMicros();
     assignments = new Assignment[table.columns().size()];
   }
@@ -95,7 +97,8 @@ public final class TableColumns {
               getsIds ? ColumnSchema.of(schema.name(), schema.type()) : schema,
               zone,
               dateOrder,
-              statementMicros);
+              statementMicros,
+              allowsZeroDates);
       assignments[column] = assignment;
     }
     ColumnVector stored =
@@ -151,11 +154,10 @@ public final class TableColumns {
       case ColumnDefault.None _ when type.kind() == TypeKind.ENUM ->
           Value.of(type.members().names().getFirst());
       case ColumnDefault.None _ -> {
-        Value implicit = Assignment.implicitValue(type);
-        if (strict || implicit == null) {
+        if (strict) {
           throw new SqlException(ErrorCode.NO_DEFAULT, lacksDefault(schema));
         }
-        yield implicit;
+        yield Assignment.implicitValue(type);
       }
     };
   }

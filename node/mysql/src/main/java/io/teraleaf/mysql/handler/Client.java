@@ -1,5 +1,6 @@
 package io.teraleaf.mysql.handler;
 
+import io.teraleaf.core.type.CharacterSet;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
@@ -19,4 +20,5 @@ public record Client(
     int port,
     @Nullable SSLSession tls,
     boolean countsFoundRows,
+    CharacterSet characterSet,
     Runnable disconnect) {}

@@ -30,6 +30,10 @@ public interface SessionHandler extends AutoCloseable {
 
   Timeouts timeouts();
 
+  default Encodings encodings() {
+    return Encodings.UTF8;
+  }
+
   /** The client is gone: stops the running statement and any later one. Must not block. */
   void cancel();
 

@@ -1,9 +1,9 @@
 package io.teraleaf.mysql.packet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 
 /** Reads the fields of one packet. A packet that ends early is a {@link SqlException}. */
@@ -64,18 +64,26 @@ public final class PayloadReader {
 
   /** Text up to a zero byte or the end of the packet. */
   public String terminated() {
+    return terminated(CharacterSet.UTF8MB4);
+  }
+
+  public String terminated(CharacterSet set) {
     int start = position;
     int stop = start;
     while (stop < end && bytes[stop] != 0) {
       stop++;
     }
     position = Math.min(stop + 1, end);
-    return new String(bytes, start, stop - start, UTF_8);
+    return new String(
+        bytes,
+        start,
+        stop - start,
+        Charset.forName(set.needsTranscoding() ? set.javaName() : "UTF-8"));
   }
 
   /** The rest of the packet, as the text of a statement. */
-  public String statement() {
-    return StatementText.decode(bytes, skip(remaining()), end);
+  public String statement(CharacterSet set) {
+    return StatementText.decode(bytes, skip(remaining()), end, set);
   }
 
   public static SqlException malformed() {

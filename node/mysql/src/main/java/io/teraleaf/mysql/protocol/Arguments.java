@@ -6,9 +6,9 @@ import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.Utf8;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.mysql.handler.Argument;
 import io.teraleaf.mysql.packet.PayloadReader;
@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Reads the values of COM_STMT_EXECUTE. Each gets the type that it would have as a literal. */
 final class Arguments {
@@ -63,7 +64,7 @@ final class Arguments {
   private Arguments() {}
 
   /** Reads a value whose type is the two bytes that the client bound. */
-  static Argument read(PayloadReader in, int boundType) {
+  static Argument read(PayloadReader in, int boundType, CharacterSet set) {
     boolean unsigned = (boundType & UNSIGNED) != 0;
     return switch (boundType & TYPE_MASK) {
       case WireTypes.NULL -> Argument.NULL;
@@ -77,24 +78,19 @@ final class Arguments {
       case WireTypes.DATE -> dateTime(in, true);
       case WireTypes.DATETIME, WireTypes.TIMESTAMP -> dateTime(in, false);
       case WireTypes.TIME -> time(in);
-      default -> string(in.bytes(in.number()), boundType);
+      default -> string(in.bytes(in.number()), boundType, set);
     };
   }
 
-  /** Text that is not valid UTF-8 is a binary string, as it is between quotes. */
-  static Argument string(byte[] bytes, int boundType) {
+  /** Text that is not valid in its character set is a binary string, as it is between quotes. */
+  static Argument string(byte[] bytes, int boundType, CharacterSet set) {
     int type = boundType & TYPE_MASK;
     if (!WireTypes.isText(type) && !WireTypes.isBinary(type)) {
       throw incorrect();
     }
-    boolean isText = WireTypes.isText(type) && Utf8.isValid(bytes, 0, bytes.length);
-    Collation collation = isText ? Collation.DEFAULT : Collation.BINARY;
-    int length = isText ? Utf8.characters(bytes, 0, bytes.length) : bytes.length;
-    return new Argument(
-        length <= SqlType.MAX_VARCHAR_LENGTH
-            ? SqlType.string(TypeKind.VARCHAR, length, collation)
-            : SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, collation),
-        Value.of(bytes));
+    Optional<Argument> text =
+        WireTypes.isText(type) ? ClientText.decode(set, bytes) : Optional.empty();
+    return text.orElseGet(() -> ClientText.string(bytes, bytes.length, Collation.BINARY));
   }
 
   static SqlException incorrect() {

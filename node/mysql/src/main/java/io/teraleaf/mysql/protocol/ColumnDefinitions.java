@@ -2,17 +2,20 @@ package io.teraleaf.mysql.protocol;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.mysql.handler.ColumnKeys;
 import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.packet.Fields;
+import java.util.List;
 import java.util.Objects;
 
 /** Describes columns as MySQL does: drivers choose their own types by these numbers. */
 final class ColumnDefinitions {
   private static final int FIXED_PART_BYTES = 12;
-  private static final int BYTES_PER_CHARACTER = 4;
+
   private static final int SCALE_NOT_FIXED = 31;
 
   private static final int NOT_NULL = 1;
@@ -37,14 +40,25 @@ final class ColumnDefinitions {
     ResultColumn.Origin origin = Objects.requireNonNullElse(column.origin(), NO_ORIGIN);
     SqlType type = column.type();
     Fields.counted(out, "def");
-    Fields.counted(out, origin.database());
-    Fields.counted(out, origin.tableAlias());
-    Fields.counted(out, origin.table());
-    Fields.counted(out, column.name());
-    Fields.counted(out, origin.column());
+    CharacterSet set = session.encodings().results();
+    for (String name :
+        List.of(
+            origin.database(),
+            origin.tableAlias(),
+            origin.table(),
+            column.name(),
+            origin.column())) {
+      byte[] bytes = ClientText.encode(set, name);
+      Fields.number(out, bytes.length);
+      out.writeRaw(bytes, 0, bytes.length);
+    }
     out.writeByte(FIXED_PART_BYTES);
-    Fields.fixed(out, (type.isJson() ? Collation.BINARY : type.collation().order()).id(), 2);
-    Fields.fixed(out, Math.min(displayBytes(type), SqlType.LONG_TEXT_BYTES), 4);
+    Collation collation = sentAs(type, set);
+    Fields.fixed(out, collation.id(), 2);
+    // Drivers tell the sizes of TEXT apart by this, which only a conversion can make grow.
+    boolean asStored = set == CharacterSet.BINARY && type.kind() == TypeKind.TEXT;
+    long bytes = asStored ? type.length() : displayBytes(type, collation);
+    Fields.fixed(out, Math.min(bytes, SqlType.LONG_TEXT_BYTES), 4);
     out.writeByte(WireTypes.of(type.kind()));
     Fields.fixed(out, flags(column) | flags(keys), 2);
     out.writeByte(decimals(type));
@@ -58,7 +72,14 @@ final class ColumnDefinitions {
     return type.isFloating() ? SCALE_NOT_FIXED : type.scale();
   }
 
-  private static long displayBytes(SqlType type) {
+  private static Collation sentAs(SqlType type, CharacterSet results) {
+    if (type.isJson() || type.collation() == Collation.BINARY) {
+      return Collation.BINARY;
+    }
+    return results.needsTranscoding() ? results.defaultCollation() : type.collation().order();
+  }
+
+  private static long displayBytes(SqlType type, Collation collation) {
     if (!type.display().isPlain()) {
       return type.display().width();
     }
@@ -77,8 +98,7 @@ final class ColumnDefinitions {
       case DATETIME, TIMESTAMP -> 19 + point + type.scale();
       case YEAR -> 4;
       case BIT, JSON -> type.length();
-      case CHAR, VARCHAR, TEXT, ENUM, SET ->
-          type.length() * (type.collation() == Collation.BINARY ? 1 : BYTES_PER_CHARACTER);
+      case CHAR, VARCHAR, TEXT, ENUM, SET -> type.length() * collation.characterSet().maxBytes();
     };
   }
 

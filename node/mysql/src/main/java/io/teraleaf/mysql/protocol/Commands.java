@@ -14,6 +14,7 @@ final class Commands implements AutoCloseable {
   private static final int INIT_DB = 0x02;
   private static final int QUERY = 0x03;
   private static final int FIELD_LIST = 0x04;
+  private static final int REFRESH = 0x07;
   private static final int PROCESS_KILL = 0x0C;
   private static final int PING = 0x0E;
   private static final int STATEMENT_PREPARE = 0x16;
@@ -51,23 +52,28 @@ final class Commands implements AutoCloseable {
   void run(int code, PayloadReader command) {
     session.beginCommand();
     switch (code) {
-      case QUERY -> query(command.statement());
+      case QUERY -> query(text(command));
       case STATEMENT_EXECUTE -> prepared.execute(command);
-      case STATEMENT_PREPARE -> prepared.prepare(command.statement());
+      case STATEMENT_PREPARE -> prepared.prepare(text(command));
       case STATEMENT_SEND_LONG_DATA -> prepared.sendLongData(command);
       case STATEMENT_FETCH -> prepared.fetch(command);
       case STATEMENT_RESET -> prepared.reset(command);
       case STATEMENT_CLOSE -> prepared.close(command);
       case INIT_DB -> {
-        session.useDatabase(command.terminated());
+        session.useDatabase(command.terminated(session.encodings().statements()));
         Replies.ok(client);
       }
-      case FIELD_LIST -> listFields(command.terminated());
+      case FIELD_LIST -> listFields(command.terminated(session.encodings().statements()));
+      case REFRESH -> query("FLUSH LOGS");
       case PROCESS_KILL -> query("KILL " + command.fixed(4));
       case PING -> Replies.ok(client);
       case SET_OPTION -> setOption((int) command.fixed(2));
       default -> throw unknownCommand();
     }
+  }
+
+  private String text(PayloadReader command) {
+    return command.statement(session.encodings().statements());
   }
 
   /** Runs the statements of a text in order, until one fails. */

@@ -6,6 +6,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.handler.Client;
+import io.teraleaf.mysql.handler.Encodings;
 import io.teraleaf.mysql.handler.Failures;
 import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.handler.Timeouts;
@@ -130,7 +131,9 @@ public final class Connection {
       step.run();
       output.flush();
     } catch (RuntimeException | Error failure) {
-      Replies.error(output, Failures.forClient(failure));
+      Commands current = commands;
+      Encodings encodings = current == null ? Encodings.UTF8 : current.session().encodings();
+      Replies.error(output, Failures.forClient(failure), encodings.results());
       output.flush();
       if (failureIsFatal || sequence.isLost()) {
         pipe.close();
@@ -219,6 +222,7 @@ public final class Connection {
                 pipe.remotePort(),
                 pipe.tlsSession(),
                 countsFoundRows,
+                login.characterSet(),
                 pipe::close));
     Conversation client = new Conversation(input, output, capabilities, session);
     PreparedStatements prepared =

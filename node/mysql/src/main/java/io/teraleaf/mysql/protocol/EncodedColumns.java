@@ -2,6 +2,7 @@ package io.teraleaf.mysql.protocol;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.mysql.packet.Fields;
 import io.teraleaf.mysql.packet.PacketOutput;
 import java.util.List;
@@ -10,11 +11,14 @@ import java.util.List;
 final class EncodedColumns {
   private List<ResultColumn> columns = List.of();
   private byte[][] definitions = {};
+  private CharacterSet characterSet = CharacterSet.UTF8MB4;
 
   /** An equal list of another plan will not do: the keys of its tables may have changed. */
   @SuppressWarnings("ReferenceEquality")
   void write(Conversation client, List<ResultColumn> wanted) {
-    if (wanted != columns) {
+    CharacterSet results = client.session().encodings().results();
+    if (wanted != columns || results != characterSet) {
+      characterSet = results;
       byte[][] encoded = new byte[wanted.size()][];
       ByteWriter scratch = new ByteWriter();
       for (int i = 0; i < encoded.length; i++) {

@@ -4,6 +4,7 @@ import io.teraleaf.core.access.Password;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.mysql.handler.Attempt;
 import io.teraleaf.mysql.handler.Backend;
@@ -36,8 +37,9 @@ final class Login {
   private static final int MORE_DATA = 0x01;
   private static final int FAST_PATH_SUCCEEDED = 0x03;
 
-  /** The client's packet limit, its character set and a filler. Text is always UTF-8. */
-  private static final int IGNORED_RESPONSE_BYTES = 4 + 1 + 23;
+  private static final int PACKET_LIMIT_BYTES = 4;
+
+  private static final int FILLER_BYTES = 23;
 
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -50,6 +52,7 @@ final class Login {
   private final SocketPipe pipe;
   private final byte[] challenge = new byte[CHALLENGE_BYTES];
   private Capabilities capabilities = Capabilities.OFFERED;
+  private CharacterSet characterSet = CharacterSet.UTF8MB4;
 
   Login(PacketInput input, PacketOutput output, Backend backend, SocketPipe pipe) {
     this.input = input;
@@ -60,6 +63,10 @@ final class Login {
     for (int i = 0; i < challenge.length; i++) {
       challenge[i] = (byte) RANDOM.nextInt('!', '~' + 1);
     }
+  }
+
+  CharacterSet characterSet() {
+    return characterSet;
   }
 
   Capabilities capabilities() {
@@ -94,12 +101,15 @@ final class Login {
         user, authenticate(user, response.terminated().equals(SHA2_PLUGIN), proof), database);
   }
 
-  private static Capabilities readCapabilities(PayloadReader response) {
+  private Capabilities readCapabilities(PayloadReader response) {
     Capabilities requested = new Capabilities((int) response.fixed(4));
     if (!requested.has(Capabilities.PROTOCOL_41)) {
       throw badHandshake("protocol 4.1 is required");
     }
-    response.skip(IGNORED_RESPONSE_BYTES);
+    response.skip(PACKET_LIMIT_BYTES);
+    // As in MySQL, a collation that the server lacks leaves its default.
+    characterSet = Collation.find((int) response.fixed(1)).orElse(Collation.DEFAULT).characterSet();
+    response.skip(FILLER_BYTES);
     return requested;
   }
 

@@ -3,6 +3,7 @@ package io.teraleaf.mysql.protocol;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.mysql.handler.Argument;
 import io.teraleaf.mysql.handler.PreparedHandler;
 import io.teraleaf.mysql.packet.PayloadReader;
@@ -63,7 +64,7 @@ final class PreparedStatement {
   }
 
   /** Reads the rest of a COM_STMT_EXECUTE. */
-  List<Argument> readArguments(PayloadReader in) {
+  List<Argument> readArguments(PayloadReader in, CharacterSet set) {
     int count = handler.parameterCount();
     int nullBitmap = in.skip(Math.ceilDiv(count, Byte.SIZE));
     if (count > 0 && in.fixed(1) != 0) {
@@ -83,9 +84,9 @@ final class PreparedStatement {
     for (int i = 0; i < count; i++) {
       ByteWriter sentAhead = longData.isEmpty() ? null : longData.get(i);
       if (sentAhead != null) {
-        arguments.add(Arguments.string(sentAhead.toByteArray(), types[i]));
+        arguments.add(Arguments.string(sentAhead.toByteArray(), types[i], set));
       } else {
-        arguments.add(in.bit(nullBitmap, i) ? Argument.NULL : Arguments.read(in, types[i]));
+        arguments.add(in.bit(nullBitmap, i) ? Argument.NULL : Arguments.read(in, types[i], set));
       }
     }
     return arguments;

@@ -74,7 +74,7 @@ final class PreparedStatements implements AutoCloseable {
     try {
       wantsCursor = (command.fixed(1) & WANTS_CURSOR) != 0;
       command.skip(/* the number of runs, always one */ 4);
-      arguments = statement.readArguments(command);
+      arguments = statement.readArguments(command, client.session().encodings().statements());
     } finally {
       reset(statement);
     }

@@ -2,6 +2,7 @@ package io.teraleaf.mysql.protocol;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.SessionStatus;
 import io.teraleaf.mysql.packet.Fields;
@@ -59,11 +60,14 @@ final class Replies {
     }
   }
 
-  static void error(PacketOutput output, SqlException failure) {
+  static void error(PacketOutput output, SqlException failure, CharacterSet set) {
     ByteWriter out = beginError(output, failure);
     Fields.bare(out, "#" + failure.condition().sqlState());
     String message = failure.getMessage();
-    Fields.bare(out, message.substring(0, Math.min(message.length(), MAX_MESSAGE_LENGTH)));
+    byte[] text =
+        ClientText.encode(
+            set, message.substring(0, Math.min(message.length(), MAX_MESSAGE_LENGTH)));
+    out.writeRaw(text, 0, text.length);
     output.end();
   }
 

@@ -4,6 +4,7 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.mysql.handler.Completion;
@@ -128,7 +129,8 @@ final class StatementExchange implements Exchange {
     }
     long count = 0;
     for (; batch != null; batch = rows.next()) {
-      rowFormat.write(client.output(), columns, batch);
+      CharacterSet set = client.session().encodings().results();
+      rowFormat.write(client.output(), columns, ClientText.encode(set, columns, batch));
       count += batch.size();
     }
     return count;

@@ -36,6 +36,7 @@ public enum StatementKind {
       case Statement.LoadData _ -> LOAD;
       case Statement.CreateDatabase _,
           Statement.AlterDatabase _,
+          Statement.SetDatabaseCollation _,
           Statement.DropDatabase _,
           Statement.CreateTable _,
           Statement.DropTables _,
@@ -58,6 +59,7 @@ public enum StatementKind {
           Statement.RollbackToSavepoint _,
           Statement.ReleaseSavepoint _ ->
           TRANSACTION;
+      case Statement.Warned warned -> of(warned.statement());
       case Statement.Profile(Statement profiled) -> of(profiled);
       default -> OTHER;
     };

@@ -1,6 +1,7 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.index.TableAlteration;
 import io.teraleaf.cluster.placement.Dealing;
 import io.teraleaf.core.error.ErrorCode;
@@ -55,6 +56,11 @@ final class Definitions {
   }
 
   /** Counts the dropped tables as affected rows, as MySQL does. */
+  void setCollation(Statement.SetDatabaseCollation set) {
+    transaction.commitBeforeDefinition();
+    aggregator.change(_ -> List.of(new CatalogChange.SetCollation(set.name(), set.collation())));
+  }
+
   Completion dropDatabase(Statement.DropDatabase drop, Warnings warnings) {
     transaction.commitBeforeDefinition();
     String name = drop.name();

@@ -11,6 +11,7 @@ import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.mysql.handler.Argument;
 import io.teraleaf.mysql.handler.ColumnKeys;
 import io.teraleaf.mysql.handler.Completion;
+import io.teraleaf.mysql.handler.Encodings;
 import io.teraleaf.mysql.handler.Exchange;
 import io.teraleaf.mysql.handler.Failures;
 import io.teraleaf.mysql.handler.PreparedHandler;
@@ -157,6 +158,11 @@ final class Session implements SessionHandler {
   public SessionStatus status() {
     return new SessionStatus(
         state.database, state.variables.autocommit(), transaction.isOpen(), repliedWarnings);
+  }
+
+  @Override
+  public Encodings encodings() {
+    return state.variables.encodings();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.teraleaf.server.session;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.sequence.Sequences;
 import io.teraleaf.core.access.User;
 import io.teraleaf.core.access.Users;
 import io.teraleaf.core.convert.Temporals;
@@ -78,7 +79,7 @@ final class SessionState implements SessionView {
     identity = new SessionUser(aggregator, client);
     this.nodeStatus = nodeStatus;
 
-    variables = new SessionVariables(declared);
+    variables = new SessionVariables(declared).speaking(client.characterSet());
     temporaryTables = new TemporaryTables(aggregator);
   }
 
@@ -125,6 +126,13 @@ final class SessionState implements SessionView {
   @Override
   public String timeZone() {
     return variables.timeZone();
+  }
+
+  @Override
+  public long nextAutoIncrement(TableSchema table) {
+    return Sequences.columnOf(table) < 0
+        ? table.options().firstAutoIncrement()
+        : Math.min(aggregator.sequences().of(table).last(), Long.MAX_VALUE - 1) + 1;
   }
 
   @Override
@@ -222,6 +230,8 @@ final class SessionState implements SessionView {
           new Literal(Value.of(diagnostics.count()), stored.type());
       case SystemVariables.ERROR_COUNT ->
           new Literal(Value.of(diagnostics.errors().size()), stored.type());
+      case SystemVariables.DATABASE_CHARACTER_SET ->
+          new Literal(Value.of(databaseCollation().characterSet().sqlName()), stored.type());
       case SystemVariables.DATABASE_COLLATION ->
           new Literal(Value.of(databaseCollation().sqlName()), stored.type());
       case SystemVariables.LAST_INSERT_ID, SystemVariables.IDENTITY ->

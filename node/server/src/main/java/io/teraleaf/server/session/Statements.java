@@ -175,6 +175,12 @@ final class Statements {
       case Statement.LoadData load -> data.load(load, request);
       case Statement.Profile(Statement profiled) -> run(profiled, request, true);
       case Statement.CreateDatabase create -> definitions.createDatabase(create, warnings);
+      case Statement.Warned warned -> {
+        Completion completion = run(warned.statement(), request, profile);
+        warned.warnings().forEach(text -> warnings.warn(ErrorCode.BAD_TABLE_OPTION, text));
+        yield completion;
+      }
+      case Statement.SetDatabaseCollation set -> done(() -> definitions.setCollation(set));
       case Statement.DropDatabase drop -> definitions.dropDatabase(drop, warnings);
       case Statement.CreateTable create -> tables.create(create, request);
       case Statement.DropTables drop -> tables.drop(drop, warnings);

@@ -3,26 +3,19 @@ package io.teraleaf.server.variable;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.session.OptimizerRules;
+import io.teraleaf.sql.text.CharacterSets;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The rules that system variables share. */
 final class Rules {
-  /** The protocol carries UTF-8, which a client that names one of these reads correctly. */
-  private static final Set<String> CHARACTER_SETS = Set.of("utf8mb4", "utf8mb3", "ascii", "binary");
-
-  /** Language-neutral collations that ignore case and accents, as the default one does. */
-  private static final Pattern LIKE_DEFAULT_COLLATION =
-      Pattern.compile("(utf8(mb[34])?|ascii)_(general|unicode|unicode_520|0900_ai|uca1400_ai)_ci");
-
   private Rules() {}
 
   static Rule readOnly() {
@@ -101,12 +94,7 @@ final class Rules {
   }
 
   static Value characterSet(Proposal proposal) {
-    String given = proposal.string().toLowerCase(Locale.ROOT);
-    String name = given.equals("utf8") ? "utf8mb3" : given;
-    if (!CHARACTER_SETS.contains(name)) {
-      throw SqlException.notSupported("character set " + name);
-    }
-    return Value.of(name);
+    return Value.of(CharacterSets.named(proposal.string()).sqlName());
   }
 
   static Value characterSetOrNull(Proposal proposal) {
@@ -114,10 +102,11 @@ final class Rules {
   }
 
   static Value connectionCollation(Proposal proposal) {
-    String name = proposal.string().toLowerCase(Locale.ROOT);
-    if (!LIKE_DEFAULT_COLLATION.matcher(name).matches()) {
-      throw proposal.notSupported(name);
+    Collation collation = CharacterSets.collation(proposal.string());
+    // Literals always compare as the default does.
+    if (collation.isExact()) {
+      throw proposal.notSupported(collation.sqlName());
     }
-    return Value.of(name);
+    return Value.of(collation.sqlName());
   }
 }

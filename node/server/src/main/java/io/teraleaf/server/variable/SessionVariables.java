@@ -3,6 +3,7 @@ package io.teraleaf.server.variable;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlMode;
@@ -11,16 +12,20 @@ import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.execution.query.ExecutionOptions;
+import io.teraleaf.mysql.handler.Encodings;
 import io.teraleaf.mysql.handler.Timeouts;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.Literals;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The variables of one connection. Immutable, so a SET that fails changes nothing. */
 public final class SessionVariables {
@@ -51,6 +56,7 @@ public final class SessionVariables {
   private final Duration lockWait;
   private final ExecutionOptions options;
   private final Timeouts timeouts;
+  private final Encodings encodings;
 
   public SessionVariables(SystemVariables declared) {
     this(declared, Map.of());
@@ -84,11 +90,40 @@ public final class SessionVariables {
             CompileMode.valueOf(text(value(SystemVariables.COMPILE))),
             number(SystemVariables.MEMORY_LIMIT),
             false);
+    encodings =
+        new Encodings(
+            characterSet(SystemVariables.CLIENT_CHARACTER_SET),
+            characterSet(SystemVariables.RESULTS_CHARACTER_SET));
     timeouts =
         new Timeouts(
             seconds(SystemVariables.IDLE_TIMEOUT),
             seconds(SystemVariables.READ_TIMEOUT),
             seconds(SystemVariables.WRITE_TIMEOUT));
+  }
+
+  /** The variables of a client that has named its character set as it connected. */
+  public SessionVariables speaking(CharacterSet set) {
+    if (!set.needsTranscoding()) {
+      return this;
+    }
+    Map<Variable, Literal> changed = new HashMap<>(assigned);
+    Stream.of(
+            SystemVariables.CLIENT_CHARACTER_SET,
+            SystemVariables.CONNECTION_CHARACTER_SET,
+            SystemVariables.RESULTS_CHARACTER_SET)
+        .forEach(name -> changed.put(inSession(name), Literals.of(set.sqlName())));
+    return new SessionVariables(declared, changed);
+  }
+
+  public Encodings encodings() {
+    return encodings;
+  }
+
+  private CharacterSet characterSet(String variable) {
+    Value name = value(variable);
+    return name.isNull()
+        ? CharacterSet.BINARY
+        : CharacterSet.valueOf(text(name).toUpperCase(Locale.ROOT));
   }
 
   public Literal get(Variable variable) {
@@ -124,8 +159,13 @@ public final class SessionVariables {
             changed.put(inSession(variable.name()), check(target, given, warnings));
         case NEXT_TRANSACTION -> changed.put(variable, check(target, given, warnings));
         case LOCAL -> throw new IllegalArgumentException(variable.name() + " is a procedure's");
-        case GLOBAL ->
+        case GLOBAL -> {
+          if (!variable.name().equals(SystemVariables.PURGED_TRANSACTIONS)) {
             throw SqlException.notSupported("SET GLOBAL " + declared.get(variable.name()).name());
+          }
+          warnings.warn(
+              ErrorCode.NOT_SUPPORTED, "gtid_purged was not set, as there is no binary log");
+        }
       }
     }
     checkUserVariableLimits(changed);

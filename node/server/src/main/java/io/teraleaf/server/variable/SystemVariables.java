@@ -52,13 +52,27 @@ public final class SystemVariables {
 
   public static final String WARNING_COUNT = "warning_count";
   public static final String ERROR_COUNT = "error_count";
+  static final String CLIENT_CHARACTER_SET = "character_set_client";
+  static final String CONNECTION_CHARACTER_SET = "character_set_connection";
+  static final String RESULTS_CHARACTER_SET = "character_set_results";
+
+  /** A dump of a replicated MySQL sets it, which is passed over. */
+  static final String PURGED_TRANSACTIONS = "gtid_purged";
+
+  public static final String DATABASE_CHARACTER_SET = "character_set_database";
   public static final String DATABASE_COLLATION = "collation_database";
   public static final String LAST_INSERT_ID = "last_insert_id";
   public static final String IDENTITY = "identity";
 
   /** The session works out the values of these from its state. */
   public static final List<String> FOLLOWING_THE_SESSION =
-      List.of(WARNING_COUNT, ERROR_COUNT, DATABASE_COLLATION, LAST_INSERT_ID, IDENTITY);
+      List.of(
+          WARNING_COUNT,
+          ERROR_COUNT,
+          DATABASE_CHARACTER_SET,
+          DATABASE_COLLATION,
+          LAST_INSERT_ID,
+          IDENTITY);
 
   public static final int MAX_PREPARED_STATEMENTS = 65_536;
 
@@ -137,10 +151,10 @@ public final class SystemVariables {
   private static List<SystemVariable> characterSets() {
     String collation = Collation.DEFAULT.sqlName();
     return List.of(
-        text("character_set_client", UTF8, Rules::characterSet),
-        text("character_set_connection", UTF8, Rules::characterSet),
-        text("character_set_results", UTF8, Rules::characterSetOrNull),
-        text("character_set_database", UTF8, Rules::characterSet).fixed(),
+        text(CLIENT_CHARACTER_SET, UTF8, Rules::characterSet),
+        text(CONNECTION_CHARACTER_SET, UTF8, Rules::characterSet),
+        text(RESULTS_CHARACTER_SET, UTF8, Rules::characterSetOrNull),
+        text(DATABASE_CHARACTER_SET, UTF8, Rules::characterSet).fixed(),
         text("character_set_server", UTF8, Rules::characterSet).fixed(),
         constant("character_set_system", UTF8),
         constant("character_set_filesystem", "binary"),
@@ -165,7 +179,7 @@ public final class SystemVariables {
         number("default_week_format", 0, 0, 7).fixed(),
         text("completion_type", "NO_CHAIN", Rules.oneOf(List.of("NO_CHAIN", "CHAIN", "RELEASE")))
             .fixed(),
-        text("default_storage_engine", "InnoDB", Rules.oneOf(List.of("InnoDB"))),
+        text("default_storage_engine", "InnoDB", Rules.oneOf(List.of("InnoDB", "MyISAM", "Aria"))),
         text("lc_time_names", "en_US", Rules::text).fixed());
   }
 
@@ -174,6 +188,7 @@ public final class SystemVariables {
     return List.of(
         flag("unique_checks", true),
         flag("sql_log_bin", true),
+        text("terminology_use_previous", "NONE", Rules::text),
         flag("sql_big_selects", true),
         flag("innodb_strict_mode", true),
         number("sort_buffer_size", 256 << 10, 32 << 10, Long.MAX_VALUE),

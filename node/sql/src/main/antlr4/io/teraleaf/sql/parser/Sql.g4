@@ -9,7 +9,7 @@ grammar Sql;
 
 options { superClass = BoundedParser; }
 
-import Accounts, Alterations, Constraints, Locks, Objects, Programs, Queries, Windows;
+import Accounts, Alterations, Constraints, Locks, Objects, Partitioning, Programs, Queries, Windows;
 
 tokens { IDENTIFIER, QUOTED_IDENTIFIER, USER_VARIABLE, INTRODUCER, STRING, INTEGER, FRACTION, BITS, CONCATENATION }
 
@@ -32,9 +32,8 @@ statement
   | 'CREATE' (rowstore='ROWSTORE' | 'COLUMNSTORE')? reference='REFERENCE'? temporary='TEMPORARY'? 'TABLE'
     ifNotExists? tableName
     ('(' tableElement (',' tableElement)* ')')? (createOption (','? createOption)*)?
-    ( 'PARTITION' {refuse("PARTITION BY");}
-    | (replace='REPLACE' | ignore='IGNORE')? 'AS'? queryExpression
-    )?                                                                                # createTable
+    partitioning? ((replace='REPLACE' | ignore='IGNORE')? 'AS'? queryExpression)?     # createTable
+  | 'CREATE' 'FULLTEXT' 'INDEX' identifier 'ON' tableName fullText alterOption*       # createFullText
   | 'CREATE' store=('ROWSTORE' | 'COLUMNSTORE')? temporary='TEMPORARY'? 'TABLE' ifNotExists? name=tableName
     ('LIKE' model=tableName | '(' 'LIKE' model=tableName ')')                         # createTableLike
   | 'CREATE' unique='UNIQUE'? 'INDEX' identifier indexType? 'ON' tableName indexType?
@@ -129,6 +128,7 @@ text: STRING | BITS;
 tableElement
   : 'SHARD' 'KEY'? identifier? keyParts                                   # shardKey
   | 'SORT' 'KEY' identifier? keyParts ('WITH' {refuse("options of SORT KEY");})? # sortKey
+  | 'FULLTEXT' keyWord? identifier? fullText                              # fullTextKey
   | key                                                                   # tableKey
   | constraintName? (checkClause | foreignKey)                                  # tableConstraint
   | identifier dataType columnAttribute*                                  # columnDefinition
@@ -138,10 +138,10 @@ key
   : ( ('CONSTRAINT' symbol=identifier?)? (primary='PRIMARY' 'KEY' | unique='UNIQUE' keyWord?)
     | keyWord
     ) name=identifier? indexType? keyParts indexOption* indexCondition?
-  | 'FULLTEXT' {refuse("FULLTEXT indexes");}
   | 'SPATIAL' {refuse("SPATIAL indexes");}
   ;
 
+fullText: keyParts (indexOption | 'WITH' 'PARSER' identifier)*;
 keyWord: 'KEY' | 'INDEX';
 keyParts: '(' (keyPart (',' keyPart)*)? ')';
 
@@ -152,7 +152,10 @@ keyPart
 
 indexType: 'USING' (IDENTIFIER | clustered='CLUSTERED' 'COLUMNSTORE');
 indexCondition: 'WHERE' expression;
-indexOption: indexType | 'COMMENT' STRING | 'VISIBLE' | 'INVISIBLE' {refuse("invisible indexes");};
+indexOption
+  : indexType | 'COMMENT' STRING | 'KEY_BLOCK_SIZE' '='? INTEGER | 'VISIBLE'
+  | 'INVISIBLE' {refuse("invisible indexes");}
+  ;
 
 columnAttribute
   : not='NOT'? 'NULL'                                                     # nullability
@@ -367,7 +370,7 @@ nonReserved
   | 'START' | 'STATUS' | 'TABLES' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
   | 'BUILD' | 'DEFERRED' | 'EXTENDED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
-  | 'MEMBER' | 'RETURNING' | 'SOUNDS'
+  | 'KEY_BLOCK_SIZE' | 'MEMBER' | 'RETURNING' | 'SOUNDS'
   | 'COLLATION' | 'ENGINES' | 'EVENTS' | 'PLUGINS' | 'STORAGE' | 'TRIGGERS'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
@@ -376,6 +379,7 @@ nonReserved
   | accountWord
   | constraintWord
   | lockWord
+  | partitioningWord
   | windowWord
   | queryWord
   ;

@@ -63,6 +63,9 @@ public sealed interface StatementNode {
 
   record AboutAccounts(AccountStatement statement) implements StatementNode {}
 
+  /** A statement that gives these warnings once it has run. */
+  record WarnedNode(StatementNode statement, List<String> warnings) implements StatementNode {}
+
   record LockTablesNode(List<LockedTable> tables) implements StatementNode {}
 
   record LockedTable(TableNode table, boolean write) {}
@@ -77,7 +80,8 @@ public sealed interface StatementNode {
       implements Definition {}
 
   /** Without a name, the current database. */
-  record AlterDatabaseNode(@Nullable String name, DatabaseLayout layout, boolean noWait)
+  record AlterDatabaseNode(
+      @Nullable String name, DatabaseLayout layout, @Nullable Collation collation, boolean noWait)
       implements Definition {}
 
   record RestoreNode(Statement.Restore restore) implements Definition {}

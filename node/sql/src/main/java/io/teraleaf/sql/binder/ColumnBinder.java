@@ -204,7 +204,7 @@ final class ColumnBinder {
     }
     try {
       Value value =
-          new Assignment(column, context.zone(), context.session().dateOrder(), 0)
+          new Assignment(column, context.zone(), context.session().dateOrder(), 0, true)
               .apply(literal.type(), literal.value());
       return value.isNull() ? new ColumnDefault.None() : new ColumnDefault.Constant(value);
     } catch (SqlException rejected) {

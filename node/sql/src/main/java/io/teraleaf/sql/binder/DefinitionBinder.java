@@ -18,6 +18,7 @@ import io.teraleaf.sql.ast.StatementNode.TruncateNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.describe.TableKeys;
 import io.teraleaf.sql.session.DatabaseView;
+import io.teraleaf.sql.statement.DatabaseLayout;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -47,6 +48,13 @@ final class DefinitionBinder {
               create.ifNotExists(),
               create.layout(),
               create.collation());
+      case StatementNode.AlterDatabaseNode(
+              String name,
+              DatabaseLayout _,
+              Collation collation,
+              boolean _)
+          when collation != null ->
+          new Statement.SetDatabaseCollation(context.writableDatabaseName(name), collation);
       case StatementNode.AlterDatabaseNode alter ->
           new Statement.AlterDatabase(
               context.writableDatabaseName(alter.name()),

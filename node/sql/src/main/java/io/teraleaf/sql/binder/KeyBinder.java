@@ -185,10 +185,10 @@ final class KeyBinder {
 
   private List<Integer> columns(KeyNode key) {
     Identifiers.checkDistinct(key.parts().stream().map(KeyNode.Part::column).toList());
-    return key.parts().stream().map(part -> column(key.kind(), part)).toList();
+    return key.parts().stream().map(this::column).toList();
   }
 
-  private int column(Kind kind, KeyNode.Part part) {
+  private int column(KeyNode.Part part) {
     int column =
         table
             .indexOf(part.column())
@@ -200,10 +200,6 @@ final class KeyBinder {
     if (part.prefix() && !table.columns().get(column).type().isPlainString()) {
       throw new SqlException(
           ErrorCode.BAD_KEY_PREFIX, "Incorrect prefix key; '" + part.column() + "' isn't a string");
-    }
-    // A plain index of the whole column finds all that one of a prefix would.
-    if (part.prefix() && kind != Kind.PLAIN) {
-      throw SqlException.notSupported("prefixes in a " + kind + " KEY");
     }
     return column;
   }

@@ -167,7 +167,7 @@ final class ShowBinder {
       case Listing.TableDefinition(TableNode name) when context.views().find(name).isPresent() ->
           viewDefinition(name);
       case Listing.TableDefinition(TableNode name) -> {
-        TableSchema table = context.table(name);
+        TableSchema table = withNextId(context.table(name));
         yield Listed.of(
             List.of("Table", "Create Table"),
             Stream.of(
@@ -188,6 +188,12 @@ final class ShowBinder {
       case Listing.Variables(boolean global) -> variables(session.variables(global));
       case Listing.Status(boolean global) -> variables(session.status(global));
     };
+  }
+
+  /** So that a restored dump does not give out the ids of deleted rows again. */
+  private TableSchema withNextId(TableSchema table) {
+    return table.withOptions(
+        table.options().withFirstAutoIncrement(context.session().nextAutoIncrement(table)));
   }
 
   private Listed viewDefinition(TableNode name) {

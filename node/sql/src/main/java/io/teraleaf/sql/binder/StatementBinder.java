@@ -81,6 +81,8 @@ public final class StatementBinder {
       case StatementNode.AboutAccounts(AccountStatement statement) ->
           new Statement.AboutAccounts(new AccountBinder(context).bind(statement));
       case SetNode set -> set(set);
+      case StatementNode.WarnedNode(StatementNode inner, List<String> warnings) ->
+          new Statement.Warned(bind(inner), warnings);
       case StatementNode.LockTablesNode lock -> new LockBinder(context).bind(lock);
       case StatementNode.Procedural(ProgramNode program) ->
           new Statement.Procedural(new ProgramBinder(context).bind(program));

@@ -51,6 +51,7 @@ final class StatementPrivileges {
       case StatementNode.KillNode _ -> {}
       // What these need depends on the accounts that AccountBinder finds them to name.
       case StatementNode.AboutAccounts _ -> {}
+      case StatementNode.WarnedNode _ -> {}
       case StatementNode.LockTablesNode lock -> lock.tables().forEach(each -> lock(each.table()));
       case StatementNode.SetNode set -> {
         if (set.assignments().stream()

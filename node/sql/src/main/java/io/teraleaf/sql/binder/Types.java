@@ -20,6 +20,7 @@ final class Types {
   private static final int DEFAULT_DECIMAL_DIGITS = 10;
   private static final int FLOAT_BITS = 24;
   private static final int DOUBLE_BITS = 53;
+  private static final int OLD_TIMESTAMP_WIDTH = 14;
   private static final int FLOAT_WIDTH = 12;
   private static final int DOUBLE_WIDTH = 22;
 
@@ -124,8 +125,12 @@ final class Types {
               SqlType.time(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
           case "DATETIME" ->
               SqlType.datetime(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
+          // Up to MySQL 4.0 the number was how many digits to show.
           case "TIMESTAMP" ->
-              SqlType.timestamp(precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
+              type.length().orElse(0) == OLD_TIMESTAMP_WIDTH
+                  ? SqlType.timestamp(0)
+                  : SqlType.timestamp(
+                      precision(type.length().orElse(0), SqlType.MAX_TIME_SCALE, name));
           default -> throw new AssertionError(type);
         };
     return new SqlType(

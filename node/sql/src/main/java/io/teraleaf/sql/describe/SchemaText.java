@@ -207,7 +207,7 @@ public final class SchemaText {
           Value.of(
               type.hasBinaryText()
                   ? Literals.quote(value, type)
-                  : ValueText.of(type, local(value, type)));
+                  : ValueText.shown(type, local(value, type)));
     };
   }
 

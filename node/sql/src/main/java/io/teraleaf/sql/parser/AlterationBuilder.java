@@ -87,6 +87,7 @@ final class AlterationBuilder {
       case SqlParser.ForceRewriteContext _ -> actions.add(new Alteration.Rewrite());
       // As in InnoDB, keys cannot be switched off.
       case SqlParser.SwitchKeysContext _ -> {}
+      case SqlParser.PartitionRowsContext _ -> {}
       default -> throw new AssertionError(alteration.getClass());
     }
   }

@@ -1,6 +1,7 @@
 package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.Complete;
 import io.teraleaf.sql.statement.DatabaseLayout;
@@ -46,12 +47,16 @@ final class ClusterBuilder {
   }
 
   private StatementNode alterDatabase(SqlParser.AlterDatabaseContext alter) {
-    DatabaseLayout layout = options.layoutAlone(alter.createOption(), "ALTER DATABASE");
+    DatabaseLayout layout = options.layout(alter.createOption());
+    Collation collation = options.namedCollation();
+    if (collation != null && (layout.replicas().isPresent() || layout.minInSync().isPresent())) {
+      throw SqlException.notSupported("changing the copies and the CHARACTER SET at once");
+    }
     if (layout.partitions().isPresent()) {
       throw SqlException.notSupported("ALTER DATABASE ... PARTITIONS");
     }
     return new StatementNode.AlterDatabaseNode(
-        Source.optionalName(alter.identifier()), layout, alter.noWait != null);
+        Source.optionalName(alter.identifier()), layout, collation, alter.noWait != null);
   }
 
   private StatementNode restore(SqlParser.RestoreContext restore) {

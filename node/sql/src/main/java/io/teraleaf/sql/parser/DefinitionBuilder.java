@@ -87,7 +87,14 @@ final class DefinitionBuilder {
     return layout;
   }
 
-  private DatabaseLayout layout(List<CreateOptionContext> options) {
+  /** What the options that have been read ask for. */
+  @Nullable Collation namedCollation() {
+    return characterSet == null && collation == null
+        ? null
+        : CharacterSets.choose(characterSet, collation, Collation.DEFAULT);
+  }
+
+  DatabaseLayout layout(List<CreateOptionContext> options) {
     OptionalInt partitions = OptionalInt.empty();
     OptionalInt replicas = OptionalInt.empty();
     OptionalInt minInSync = OptionalInt.empty();
@@ -153,9 +160,7 @@ final class DefinitionBuilder {
         new TableOptions(
                 context.rowstore != null, context.reference != null, sparse, firstAutoIncrement)
             .withHints(hints),
-        characterSet == null && collation == null
-            ? null
-            : CharacterSets.choose(characterSet, collation, Collation.DEFAULT),
+        namedCollation(),
         comment,
         context.temporary != null);
   }
@@ -168,6 +173,7 @@ final class DefinitionBuilder {
       }
       case ShardKeyContext key ->
           keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SHARD, key.identifier(), key.keyParts()));
+      case SqlParser.FullTextKeyContext _ -> {}
       case SortKeyContext key ->
           keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SORT, key.identifier(), key.keyParts()));
       case SqlParser.TableConstraintContext constraint ->

@@ -97,6 +97,8 @@ final class StatementBuilder {
               Source.table(create.model),
               create.store == null ? null : Source.upperCase(create.store).equals("ROWSTORE"),
               create.temporary != null);
+      case SqlParser.CreateFullTextContext create ->
+          new StatementNode.AlterTableNode(Source.table(create.tableName()), List.of());
       case CreateIndexContext create -> new KeyBuilder(source, expressions).createIndex(create);
       case SqlParser.AlterIndexContext alter ->
           new KeyBuilder(source, expressions).alterIndex(alter);

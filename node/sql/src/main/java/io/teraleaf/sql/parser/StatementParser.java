@@ -39,7 +39,8 @@ public final class StatementParser {
       return emptyStatement(sql);
     }
     SqlParser.StatementContext tree = parseTree(source);
-    return AssigningQueries.complete(source, new StatementBuilder(source).statement(tree), tree);
+    StatementNode statement = new StatementBuilder(source).statement(tree);
+    return Omissions.noted(source, AssigningQueries.complete(source, statement, tree), tree);
   }
 
   /** Parses the body of a procedure, which has parsed before. */

@@ -28,6 +28,9 @@ public interface SessionView {
   /** Changes whenever a database, a table or an account does. Read before anything is looked up. */
   long catalogVersion();
 
+  /** The next value of a table's AUTO_INCREMENT counter. */
+  long nextAutoIncrement(TableSchema table);
+
   Optional<DatabaseView> database(String name);
 
   /** A table that all connections see. */

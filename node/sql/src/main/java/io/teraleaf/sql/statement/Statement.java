@@ -116,6 +116,9 @@ public sealed interface Statement {
   /** With views resolved to their tables. {@code writes} stands for a WRITE lock. */
   record LockTables(List<TableUse> tables) implements Statement {}
 
+  /** A statement that gives these warnings once it has run. */
+  record Warned(Statement statement, List<String> warnings) implements Statement {}
+
   record UnlockTables() implements Direct {}
 
   /** A FLUSH, which has nothing to write out, but may lock all tables against changes. */
@@ -135,6 +138,8 @@ public sealed interface Statement {
   record CreateDatabase(
       String name, boolean ifNotExists, DatabaseLayout layout, Collation collation)
       implements Statement {}
+
+  record SetDatabaseCollation(String name, Collation collation) implements Statement {}
 
   record DropDatabase(String name, boolean ifExists) implements Statement {}
 

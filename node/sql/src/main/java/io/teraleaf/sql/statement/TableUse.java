@@ -31,6 +31,7 @@ public record TableUse(String database, @Nullable String table, boolean writes) 
           Stream.concat(
               several.changes().stream().flatMap(change -> written(change.table())),
               of(several.rows()));
+      case Statement.Warned warned -> uses(warned.statement());
       case Statement.Profile(Statement profiled) -> uses(profiled);
       case Statement.SetVariables set -> of(set.values());
       case Statement.Procedural(ProgramStatement program) -> of(program);

@@ -181,6 +181,6 @@ public final class Literals {
     if (type.kind() == TypeKind.BIT && !value.isNull()) {
       return "b'" + Decimals.toBigDecimal(value, 0).toBigInteger().toString(2) + "'";
     }
-    return value.isNull() ? "NULL" : SqlText.quoteString(ValueText.of(type, value));
+    return value.isNull() ? "NULL" : SqlText.quoteString(ValueText.shown(type, value));
   }
 }

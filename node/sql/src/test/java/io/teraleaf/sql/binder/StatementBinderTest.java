@@ -72,8 +72,8 @@ class StatementBinderTest {
         .extracting(SqlType::collation)
         .containsExactly(
             Collation.UTF8MB4_BIN,
-            Collation.DEFAULT,
-            Collation.DEFAULT,
+            Collation.named("utf8mb3_general_ci").orElseThrow(),
+            Collation.named("utf8mb4_unicode_ci").orElseThrow(),
             Collation.UTF8MB4_BIN,
             Collation.BINARY);
     assertThat(session.create("CREATE TABLE exact.u (a CHAR) CHARSET=utf8mb4").types())
@@ -108,16 +108,16 @@ class StatementBinderTest {
             """
             CREATE TABLE `o``dd` (
               `id` bigint unsigned NOT NULL DEFAULT '5',
-              `s` varchar(9) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT 'a''b\\\\c\\n' COMMENT 'x''y',
+              `s` varchar(9) COLLATE utf8mb4_bin DEFAULT 'a''b\\\\c\\n' COMMENT 'x''y',
               `d` decimal(10,2) DEFAULT '-1.00',
               `f` float DEFAULT '0.1',
-              `x` text,
+              `x` text CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci,
               `b` binary(2) DEFAULT 0xFF00,
               `at` timestamp NULL DEFAULT '2020-01-01 00:00:00',
               `made` datetime(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
               SHARD KEY (`id`,`s`),
               SORT KEY (`at` DESC,`id`)
-            ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci COMMENT='it''s'\
+            ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin COMMENT='it''s'\
             """);
     session.database = "exact";
     assertThat(session.create(text)).isEqualTo(table);

@@ -42,6 +42,7 @@ public final class Definition {
   private boolean lastRepeats;
   private boolean propagatesNull = true;
   private boolean deterministic = true;
+  private boolean needsCalendar;
   private UnaryOperator<List<Expression>> alignment = UnaryOperator.identity();
   private Function<List<Expression>, SqlType> typing = arguments -> arguments.getFirst().type();
   private @Nullable Function<List<Expression>, Expression> rewrite;
@@ -87,6 +88,15 @@ public final class Definition {
   public Definition seesNulls() {
     propagatesNull = false;
     return this;
+  }
+
+  public String topic() {
+    return topic;
+  }
+
+  /** The zero date counts as NULL. */
+  public void needsCalendar() {
+    needsCalendar = true;
   }
 
   public Definition nondeterministic() {
@@ -140,6 +150,12 @@ public final class Definition {
 
   public ColumnVector evaluate(Call call, ColumnVector[] arguments, int size, Workspace workspace) {
     return requireNonNull(kernel, name)
-        .apply(new Arguments(call, arguments, size, propagatesNull, workspace));
+        .apply(
+            new Arguments(
+                call,
+                needsCalendar ? ZeroDates.asNulls(call, arguments, size) : arguments,
+                size,
+                propagatesNull,
+                workspace));
   }
 }

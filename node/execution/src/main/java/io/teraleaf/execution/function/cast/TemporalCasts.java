@@ -34,8 +34,12 @@ public final class TemporalCasts {
     if (to.kind() == TypeKind.DATE) {
       return rows.mapToLongs(row -> Temporals.dayOf(micros.applyAsLong(row)));
     }
-    return rows.mapToLongs(
-        row -> dateTimeInRange(Temporals.round(micros.applyAsLong(row), to.scale()), rows, row));
+    return rows.mapToLongs(row -> {
+      long given = micros.applyAsLong(row);
+      return given == Temporals.ZERO_DATETIME
+          ? given
+          : dateTimeInRange(Temporals.round(given, to.scale()), rows, row);
+    });
   }
 
   static LongVector toYear(ColumnVector values, SqlType from, Rows rows) {

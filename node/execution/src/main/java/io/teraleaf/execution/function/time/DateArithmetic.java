@@ -166,7 +166,11 @@ public final class DateArithmetic {
   private static LongVector checkedDateTime(Arguments in) {
     TemporalParser parser = in.workspace().newTemporalParser();
     return in.mapToLongs(row -> {
-      long micros = TemporalCasts.parseDateTime(parser, in.strings(0), in, row);
+      BytesVector text = in.strings(0);
+      if (TemporalParser.isZeroDate(text.data(), text.starts()[row], text.ends()[row])) {
+        return Temporals.ZERO_DATETIME;
+      }
+      long micros = TemporalCasts.parseDateTime(parser, text, in, row);
       if (in.isNull(row)) {
         throw new SqlException(
             ErrorCode.WRONG_VALUE,

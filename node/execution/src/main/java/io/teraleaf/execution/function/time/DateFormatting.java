@@ -24,11 +24,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** DATE_FORMAT and its kin. */
 public final class DateFormatting {
   /** The most characters that one character of a format gives: {@code %r} gives eleven. */
   private static final int MAX_GROWTH = 6;
+
+  /** The specifiers that the zero date has nothing for. */
+  private static final Pattern NEEDS_CALENDAR = Pattern.compile("%[MbjWawUuVvXx]");
 
   static final byte[] TWELVE_HOUR_TIME = "%h:%i:%s %p".getBytes(UTF_8);
   static final byte[] FULL_TIME = "%H:%i:%s".getBytes(UTF_8);
@@ -53,8 +57,11 @@ public final class DateFormatting {
         .as(in -> {
           BytesVector formats = in.strings(1);
           return in.mapToStrings((row, out) -> {
-            if (formats.length(row) == 0) {
+            if (formats.length(row) == 0
+                || (in.longAt(0, row) == Temporals.ZERO_DATETIME
+                    && NEEDS_CALENDAR.matcher(formats.text(row).replace("%%", "")).find())) {
               in.nullAt(row);
+              return;
             }
             format(
                 in.longAt(0, row), formats.data(), formats.starts()[row], formats.ends()[row], out);

@@ -1,0 +1,48 @@
+package io.teraleaf.sql.parser;
+
+import io.teraleaf.sql.ast.StatementNode;
+import java.util.List;
+import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** Finds what a definition asks for and does not get, but that must not stop a dump's restore. */
+final class Omissions {
+  private Omissions() {}
+
+  /** The statement, with a warning for each kind of omission. */
+  static StatementNode noted(Source source, StatementNode statement, ParserRuleContext tree) {
+    if (!(statement instanceof StatementNode.Definition)) {
+      return statement;
+    }
+    List<String> warnings =
+        Trees.all(tree, ParserRuleContext.class).stream()
+            .flatMap(part -> warning(source, part).stream())
+            .distinct()
+            .toList();
+    return warnings.isEmpty() ? statement : new StatementNode.WarnedNode(statement, warnings);
+  }
+
+  private static Optional<String> warning(Source source, ParserRuleContext part) {
+    return switch (part) {
+      case SqlParser.FullTextContext _ ->
+          Optional.of("A FULLTEXT key was left out, as there is no full-text search");
+      case SqlParser.PartitionRuleContext rule -> {
+        if (rule.kind != null && !Source.upperCase(rule.kind).matches("HASH|LIST")) {
+          throw source.errorAt(rule.kind);
+        }
+        yield Optional.of("PARTITION BY was left out, as the shard key places the rows");
+      }
+      case SqlParser.KeyContext key when key.primary != null || key.unique != null ->
+          ofUniqueKey(key.keyParts());
+      case SqlParser.CreateIndexContext create when create.unique != null ->
+          ofUniqueKey(create.keyParts());
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<String> ofUniqueKey(SqlParser.KeyPartsContext parts) {
+    return parts.keyPart().stream().anyMatch(part -> part.prefix != null)
+        ? Optional.of("A prefix length was left out: the key keeps whole values unique")
+        : Optional.empty();
+  }
+}
