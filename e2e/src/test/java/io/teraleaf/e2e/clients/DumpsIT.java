@@ -1,8 +1,39 @@
 package io.teraleaf.e2e.clients;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.harness.Program;
+import io.teraleaf.e2e.harness.ReferenceServer;
+import io.teraleaf.e2e.harness.Tool;
+import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.NodeCommand;
+import io.teraleaf.e2e.node.NodeProcess;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dumps go in and come out with the real tools, and are compared with MySQL's copy. */
 class DumpsIT {
