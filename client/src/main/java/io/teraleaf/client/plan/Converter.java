@@ -99,7 +99,8 @@ public final class Converter {
 
   private boolean isNull(Cell cell) {
     return switch (kind) {
-      case TEXT, BINARY, JSON -> column.nullable() && options.isNull(cell);
+      case TEXT, BINARY, JSON ->
+          options.isNull(cell) && (column.nullable() || options.isOnlyNull(cell));
       default -> options.isNoNumber(cell);
     };
   }

@@ -40,7 +40,10 @@ public record TablePlan(String name, boolean isNew, List<Column> columns, List<F
     boolean isNew = targets.existing().isEmpty();
     List<Column> columns = isNew ? infer(surveys) : targets.existing();
     return new TablePlan(
-        name, isNew, columns, surveys.stream().map(survey -> plan(survey, columns)).toList());
+        name,
+        isNew,
+        columns,
+        surveys.stream().map(survey -> plan(survey, columns, isNew)).toList());
   }
 
   public static Refusal badRow(DataFile file, long line, String cause) {
@@ -89,17 +92,14 @@ public record TablePlan(String name, boolean isNew, List<Column> columns, List<F
     return columns;
   }
 
-  private static FilePlan plan(FileSurvey survey, List<Column> columns) {
+  private static FilePlan plan(FileSurvey survey, List<Column> columns, boolean isNew) {
     Map<String, Column> unused = new LinkedHashMap<>();
     columns.forEach(column -> unused.put(column.name().toLowerCase(Locale.ROOT), column));
     Habits habits = survey.habits();
     List<Converter> converters = new ArrayList<>();
     for (FileSurvey.Field field : survey.fields) {
-      String key = field.name().toLowerCase(Locale.ROOT);
-      if (field.target() != null && columns.contains(field.target())) {
-        key = field.target().name().toLowerCase(Locale.ROOT);
-      }
-      Column column = Objects.requireNonNull(unused.remove(key));
+      String name = isNew ? field.name() : Objects.requireNonNull(field.target()).name();
+      Column column = Objects.requireNonNull(unused.remove(name.toLowerCase(Locale.ROOT)));
       converters.add(field.profile().converter(column, habits, survey.notes::add));
     }
     List<String> absent =

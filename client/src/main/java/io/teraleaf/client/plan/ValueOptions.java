@@ -61,6 +61,11 @@ public final class ValueOptions {
             : text.isEmpty() || nulls.contains(text));
   }
 
+  /** Whether it stays NULL in a column that takes none, where NA or nothing would be text. */
+  boolean isOnlyNull(Cell cell) {
+    return !cell.text().isEmpty() && (cell.text().equals("\\N") || nulls.contains(cell.text()));
+  }
+
   /** Whether it is NULL in a column of numbers or dates. */
   boolean isNoNumber(Cell cell) {
     return cell.form() != Cell.Form.NUMBER

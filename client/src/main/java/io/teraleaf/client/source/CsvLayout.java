@@ -31,7 +31,8 @@ record CsvLayout(List<String> names, long headerLine, long unitsLine, boolean wa
     }
     int index = options.skip != null ? 0 : findHeader(rows, isKnown);
     Fields header = rows.get(index);
-    List<Fields> below = rows.subList(index + 1, rows.size());
+    List<Fields> below =
+        rows.stream().skip(index + 1L).filter(row -> !row.texts().equals(header.texts())).toList();
     boolean known = namesColumns(header, isKnown);
     boolean told = options.header != null;
     if (!known && !told && hasValues(header)) {
@@ -40,7 +41,9 @@ record CsvLayout(List<String> names, long headerLine, long unitsLine, boolean wa
                   + " data, --header if it has the names, or --skip N for lines above the header%s")
               .formatted(header.line(), shown(header), index == 1 ? ONE_COLUMN : ""));
     }
-    boolean standsOut = textOverValues(header, below) > 0;
+    long unitsLine = told ? 0 : unitsLine(below);
+    boolean standsOut =
+        textOverValues(header, below.subList(unitsLine > 0 ? 1 : 0, below.size())) > 0;
     if (index > 0) {
       if (!known && !standsOut && !areTitles(rows.subList(0, index), header)) {
         throw twoHeaders(rows.getFirst(), header, ONE_COLUMN);
@@ -49,12 +52,12 @@ record CsvLayout(List<String> names, long headerLine, long unitsLine, boolean wa
           "the header is line %d, and what is above it is left out. --skip chooses another"
               .formatted(header.line()));
     } else if (!known && options.skip == null && mayBeTitleOfOneColumn(rows)) {
-      throw twoHeaders(header, below.getFirst(), "");
+      throw twoHeaders(header, rows.get(1), "");
     }
     int width = header.cells().size();
     int used = below.stream().mapToInt(Fields::extent).filter(n -> n <= width).max().orElse(0);
     List<String> names = header.texts().subList(0, Math.max(Math.max(header.extent(), used), 1));
-    return new CsvLayout(names, header.line(), told ? 0 : unitsLine(below), standsOut && !told);
+    return new CsvLayout(names, header.line(), unitsLine, standsOut && !told);
   }
 
   /** The first row that has a name for each column that is in use, or else for most of them. */
@@ -147,7 +150,7 @@ record CsvLayout(List<String> names, long headerLine, long unitsLine, boolean wa
           below.stream()
               .filter(other -> other.cells().size() > column)
               .map(other -> other.cells().get(column))
-              .filter(cell -> !Words.isNoNumber(cell.text()) && !cell.text().equals(top))
+              .filter(cell -> !Words.isNoNumber(cell.text()))
               .toList();
       if (!Words.isNoNumber(top)
           && values.stream().anyMatch(cell -> quotesAll || cell.form() == Cell.Form.BARE)

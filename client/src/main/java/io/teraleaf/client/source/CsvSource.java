@@ -1,6 +1,5 @@
 package io.teraleaf.client.source;
 
-import io.teraleaf.client.connection.Refusal;
 import io.teraleaf.client.source.CsvRecords.Fields;
 import io.teraleaf.client.value.Numeral;
 import io.teraleaf.client.value.Words;
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The data rows of delimited text. */
 final class CsvSource implements RowSource {
-  private static final int MAX_FOOTER_ROWS = 1000;
 
   private final CsvRecords records;
   private final CsvLayout layout;
@@ -35,9 +33,6 @@ final class CsvSource implements RowSource {
   @Override
   public @Nullable Row next() throws IOException {
     int leftOut = footer == null ? 0 : footer;
-    if (leftOut < 0 || leftOut > MAX_FOOTER_ROWS) {
-      throw new Refusal("--footer takes 0 to " + MAX_FOOTER_ROWS);
-    }
     while (!ended && ahead.size() < leftOut + 2) {
       Fields record = records.next();
       if (record == null) {

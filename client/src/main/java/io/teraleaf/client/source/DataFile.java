@@ -39,6 +39,7 @@ public final class DataFile implements AutoCloseable {
    * @param isKnownColumn whether the table has a column of this name, which tells a header
    */
   public DataFile(Path path, ReadOptions options, Predicate<String> isKnownColumn) {
+    options.requireValid();
     name = isStandardInput(path) ? "standard input" : path.toString();
     try {
       content = new Content(path);
@@ -60,6 +61,7 @@ public final class DataFile implements AutoCloseable {
   private Opener inspect(ReadOptions options, Predicate<String> isKnownColumn) throws IOException {
     Format format = options.format;
     if (format == Format.PARQUET || (format == null && content.start().equals(PARQUET_START))) {
+      options.requireAllRows();
       unit = "row";
       Path file = content.unpacked();
       return () -> ParquetSource.open(file);
@@ -79,6 +81,7 @@ public final class DataFile implements AutoCloseable {
     boolean looksLikeJson =
         JSON_OBJECT.matcher(start).lookingAt() || name.matches("(?i).*\\.(nd)?jsonl?(\\.gz)?");
     if (format == Format.JSONL || (format == null && looksLikeJson)) {
+      options.requireAllRows();
       return () -> new JsonLinesSource(content.open(), charset);
     }
     CsvDialect dialect = CsvDialect.of(content, charset, start, options);

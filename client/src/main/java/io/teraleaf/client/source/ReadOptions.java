@@ -1,11 +1,15 @@
 package io.teraleaf.client.source;
 
+import io.teraleaf.client.connection.Refusal;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that settle how a file is cut into rows and fields. */
 public final class ReadOptions {
+  private static final int MAX_FOOTER_ROWS = 1000;
+
   enum Format {
     CSV,
     TSV,
@@ -46,7 +50,22 @@ public final class ReadOptions {
       description = "Whether the first row has the columns' names, and all others are data.")
   @Nullable Boolean header;
 
-  public boolean hasHeader() {
+  boolean hasHeader() {
     return header == null || header;
+  }
+
+  void requireValid() {
+    if (skip != null && skip < 0) {
+      throw new Refusal("--skip takes 0 or more");
+    }
+    if (footer != null && (footer < 0 || footer > MAX_FOOTER_ROWS)) {
+      throw new Refusal("--footer takes 0 to " + MAX_FOOTER_ROWS);
+    }
+  }
+
+  void requireAllRows() throws IOException {
+    if (skip != null || footer != null) {
+      throw new IOException("--skip and --footer are only for CSV and TSV");
+    }
   }
 }

@@ -63,7 +63,7 @@ public record Clock(
 
   /** Whether a column with this many digits for fractions of a second would round it. */
   public boolean exceedsScale(int places) {
-    return time.getNano() % Math.powExact(10, 9 - Math.min(places, 9)) != 0;
+    return time.toNanoOfDay() % Math.powExact(10, 9 - Math.min(places, 9)) != 0;
   }
 
   private static boolean hasPair(String text, int at) {
