@@ -2,8 +2,17 @@ package io.teraleaf.e2e.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.teraleaf.e2e.harness.Installation;
+import io.teraleaf.e2e.harness.Program;
+import io.teraleaf.e2e.harness.Tool;
+import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.NodeProcess;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -36,7 +45,7 @@ class FilesIT {
         CREATE TABLE kinds (id INT AUTO_INCREMENT PRIMARY KEY, u BIGINT UNSIGNED, n DECIMAL(65,30),
           f FLOAT, g DOUBLE, c CHAR(3), l VARCHAR(5) CHARACTER SET latin1, t TEXT, b BLOB, da DATE,
           dt DATETIME(6), ts TIMESTAMP(3) NULL, ti TIME(2), y YEAR, bits BIT(64), e ENUM('NA', ''),
-          s SET('a', 'b'), j JSON, twice INT AS (id * 2))
+          s SET('a', 'b'), j JSON, width INT AS (LENGTH(c)))
         """,
         "CREATE ROWSTORE TABLE copied LIKE kinds",
         "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'",

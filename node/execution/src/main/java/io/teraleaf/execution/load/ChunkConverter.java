@@ -15,6 +15,7 @@ import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.expression.EvaluationContext;
 import io.teraleaf.sql.statement.ComputedColumn;
+import io.teraleaf.sql.statement.LoadFormat;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +34,9 @@ final class ChunkConverter {
       SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.BINARY);
 
   private static final SqlType TEXT = RAW.withCollation(Collation.DEFAULT);
+
+  private static final SqlType CHECKED =
+      SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.UTF8MB4_BIN);
 
   private final Statement.LoadData load;
   private final Warnings warnings;
@@ -122,7 +126,7 @@ final class ChunkConverter {
         stored.put(column, values);
         inputs.set(field, fieldsRead.contains(field) ? columns.asLocal(column, values) : values);
       } else if (fieldsRead.contains(field)) {
-        checkVariable(field, (BytesVector) inputs.get(field));
+        requireUtf8(field, (BytesVector) inputs.get(field));
       }
     }
     Batch input = new Batch(inputs, fields.size());
@@ -146,7 +150,19 @@ final class ChunkConverter {
     return fieldColumns.assign(column, TEXT, text, warnings, place);
   }
 
-  private void checkVariable(int field, BytesVector text) {
+  /** A column would take raw bytes to be in its own character set, and not in the file's. */
+  private SqlType typeOf(int field, BytesVector text) {
+    SqlType type = load.fields().get(field).type();
+    if (load.format().encoding() == LoadFormat.Encoding.BINARY
+        || !type.isString()
+        || !type.collation().characterSet().needsTranscoding()) {
+      return RAW;
+    }
+    requireUtf8(field, text);
+    return CHECKED;
+  }
+
+  private void requireUtf8(int field, BytesVector text) {
     if (load.fields().get(field).type().collation() == Collation.BINARY) {
       return;
     }
@@ -154,7 +170,10 @@ final class ChunkConverter {
       if (!Utf8.isValid(text.data(), text.starts()[row], text.ends()[row])) {
         String name = errors.fieldName(field);
         throw new RejectedValue(
-            ErrorCode.INCORRECT_VALUE, "Incorrect string value for " + name, name, row);
+            ErrorCode.INCORRECT_VALUE,
+            "Incorrect string value for " + name,
+            columnName(field).orElse(name),
+            row);
       }
     }
   }

@@ -21,7 +21,7 @@ final class FileSignature {
     byte[] head = file.readNBytes(LENGTH);
     String hex = HexFormat.of().formatHex(head);
     boolean marked = hex.startsWith(UTF8_MARK);
-    if (marked && load.format().encoding() != LoadFormat.Encoding.UTF8) {
+    if (marked && load.format().encoding() == LoadFormat.Encoding.LATIN1) {
       throw refuse(load, "starts with a UTF-8 byte-order mark; load it with CHARACTER SET utf8mb4");
     }
     if (hex.matches("(fffe|feff|0000feff).*|((?!00)..00){2}|(00(?!00)..){2}")) {

@@ -84,7 +84,8 @@ final class LoadFormatBuilder {
     CharacterSet set = CharacterSets.named(characterSet);
     return switch (set) {
       case LATIN1 -> LoadFormat.Encoding.LATIN1;
-      case ASCII, UTF8MB3, UTF8MB4, BINARY -> LoadFormat.Encoding.UTF8;
+      case ASCII, UTF8MB3, UTF8MB4 -> LoadFormat.Encoding.UTF8;
+      case BINARY -> LoadFormat.Encoding.BINARY;
       default -> throw SqlException.notSupported("LOAD DATA in character set " + set.sqlName());
     };
   }

@@ -26,8 +26,10 @@ public record LoadFormat(
   public static final int NONE = -1;
 
   public enum Encoding {
-    /** Also ASCII, and {@code binary}: bytes reach their column as they are. */
+    /** Also ASCII. */
     UTF8,
+    /** Each field is in its column's character set. */
+    BINARY,
     /** MySQL's {@code latin1}, which is Windows code page 1252. */
     LATIN1
   }
