@@ -63,7 +63,7 @@ public final class KeyTables {
     TableSchema keyTable = calls.pin(table.keyTable(index));
     // The snapshot is of no account: CREATE INDEX may have added the key since.
     LockedRows found =
-        calls.lockKeys(keyTable, keyTable.indexes().getFirst(), present, WriteStep.NO_SNAPSHOT);
+        calls.keys.lock(keyTable, keyTable.indexes().getFirst(), present, WriteStep.NO_SNAPSHOT);
     // While an index is made or dropped, some writers do not keep it up.
     boolean complete = index.isUnique() && calls.isNewest(table);
     if (complete && found.keys().length != present.size()) {

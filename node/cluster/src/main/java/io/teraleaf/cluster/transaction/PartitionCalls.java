@@ -6,7 +6,6 @@ import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Shares.Share;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
@@ -15,18 +14,13 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.storage.table.ReadView;
-import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.WriteStep;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartitionCalls {
   private static final Duration THAW_POLL = Duration.ofMillis(50);
+
+  final KeyCalls keys;
 
   private final Coordinator coordinator;
   private final Duration lockWait;
@@ -63,6 +59,7 @@ final class PartitionCalls {
     this.waiter = waiter;
     access = new PartitionAccess(coordinator, transaction, steps, waiter, lockWait);
     outlets = new Outlets(access);
+    keys = new KeyCalls(this, access);
   }
 
   /** The version of a table that the statement writes: the newest when it is first asked for. */
@@ -255,73 +252,6 @@ final class PartitionCalls {
     return steps.canRetry() ? WriteStep.NO_SNAPSHOT : transaction.snapshot();
   }
 
-  /** {@code snapshot} is as in {@link WriteStep}. */
-  LockedRows lockKeys(TableSchema table, IndexSchema index, Batch keys, long snapshot) {
-    Database database = databaseOf(table);
-    List<Share> shares =
-        keys.size() == 0 ? List.of() : sharesOf(table, index, keys, database.partitionCount());
-    if (index.letsRowsShare(keys.columns().size())) {
-      return lockSome(table, index, keys, snapshot, shares);
-    }
-    Queue<LockedRows.Part> parts = new ConcurrentLinkedQueue<>();
-    Consumer<Share> lockShare =
-        share ->
-            parts.add(
-                new LockedRows.Part(
-                    share.partition(),
-                    share.positions(),
-                    lockKeysIn(table, share.partition(), index, share.of(keys), snapshot)));
-    if (keys.size() == 1 && index.isUnique()) {
-      inAnyOrder(database, shares, Share::partition, lockShare);
-    } else {
-      shares.forEach(lockShare);
-    }
-    return LockedRows.of(table, parts, true);
-  }
-
-  /** For keys that any number of rows may have. It stops once it has many. */
-  private LockedRows lockSome(
-      TableSchema table, IndexSchema index, Batch keys, long snapshot, List<Share> shares) {
-    List<LockedRows.Part> parts = new ArrayList<>();
-    long bytes = 0;
-    for (Share share : shares) {
-      if (bytes >= KeyMatches.MAX_BYTES) {
-        return LockedRows.of(table, parts, false);
-      }
-      KeyMatches found = lockKeysIn(table, share.partition(), index, share.of(keys), snapshot);
-      parts.add(new LockedRows.Part(share.partition(), share.positions(), found));
-      bytes += found.rows().sizeBytes();
-      if (!found.complete()) {
-        return LockedRows.of(table, parts, false);
-      }
-    }
-    return LockedRows.of(table, parts, true);
-  }
-
-  boolean[] findKeys(TableSchema table, IndexSchema index, Batch keys) {
-    Database database = databaseOf(table);
-    boolean[] found = new boolean[keys.size()];
-    inAnyOrder(
-        database,
-        sharesOf(table, index, keys, database.partitionCount()),
-        Share::partition,
-        share -> {
-          boolean[] there =
-              access.call(
-                  table,
-                  share.partition(),
-                  WriteStep.NO_SNAPSHOT,
-                  false,
-                  (leaf, target) -> leaf.findKeys(target, index, share.of(keys)));
-          for (int key = 0; key < there.length; key++) {
-            if (there[key]) {
-              found[share.positions()[key]] = true;
-            }
-          }
-        });
-    return found;
-  }
-
   /** Makes calls to different partitions, side by side if there are round trips to overlap. */
   <T> void inAnyOrder(
       Database database, List<T> items, ToIntFunction<T> partitionOf, Consumer<T> call) {
@@ -332,26 +262,6 @@ final class PartitionCalls {
       }
     }
     items.forEach(call);
-  }
-
-  KeyMatches lockKeysIn(
-      TableSchema table, int partition, IndexSchema index, Batch keys, long snapshot) {
-    return access.call(
-        table, partition, snapshot, false, (leaf, target) -> leaf.lockKeys(target, index, keys));
-  }
-
-  private static List<Share> sharesOf(
-      TableSchema table, IndexSchema index, Batch keys, int partitions) {
-    if (table.options().reference() || partitions == 1) {
-      return List.of(Shares.whole(0, keys.size()));
-    }
-    if (table.isLocal(index)
-        && index.columns().subList(0, keys.columns().size()).containsAll(table.shardKey())) {
-      List<Integer> places = table.shardKey().stream().map(index.columns()::indexOf).toList();
-      return Shares.byKey(keys.select(places), table.typesOf(table.shardKey()), partitions);
-    }
-    int[] all = Shares.whole(0, keys.size()).positions();
-    return IntStream.range(0, partitions).mapToObj(each -> new Share(each, all)).toList();
   }
 
   /**

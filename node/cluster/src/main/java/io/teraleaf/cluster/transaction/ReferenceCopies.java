@@ -82,7 +82,7 @@ final class ReferenceCopies {
   private long[] findByKey(TableSchema table, int copy, IndexSchema key, Batch rows) {
     // By the addresses that the snapshot knows, or it would go on showing the rows after a flush.
     KeyMatches found =
-        calls.lockKeysIn(table, copy, key, rows.select(key.columns()), calls.snapshot());
+        calls.keys.lockIn(table, copy, key, rows.select(key.columns()), calls.snapshot());
     if (found.rows().size() != rows.size()) {
       // A key that is being dropped is no longer unique.
       throw calls.isNewest(table)

@@ -118,7 +118,7 @@ public final class StatementScope implements AutoCloseable {
     return open.lock(() -> {
       TableSchema version = open.calls.pin(table);
       IndexSchema key = version.index(index.id()).orElseThrow(() -> Catalog.changed(table));
-      return open.calls.lockKeys(version, key, keys, transaction.snapshot());
+      return open.calls.keys.lock(version, key, keys, transaction.snapshot());
     });
   }
 
@@ -133,10 +133,10 @@ public final class StatementScope implements AutoCloseable {
       TableSchema version = open.calls.pin(table);
       IndexSchema key = version.index(index.id()).orElseThrow(() -> Catalog.changed(table));
       if (!key.isUnique() || version.isLocal(key) || key.letsRowsShare(keys.columns().size())) {
-        return open.calls.findKeys(version, key, keys);
+        return open.calls.keys.find(version, key, keys);
       }
       TableSchema keyTable = open.calls.pin(version.keyTable(key));
-      return open.calls.findKeys(keyTable, keyTable.indexes().getFirst(), keys);
+      return open.calls.keys.find(keyTable, keyTable.indexes().getFirst(), keys);
     });
   }
 

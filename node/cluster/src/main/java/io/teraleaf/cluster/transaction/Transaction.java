@@ -161,8 +161,8 @@ public final class Transaction implements AutoCloseable {
       coordinator.directory.awaitLease();
       Catalog catalog = coordinator.directory.catalog();
       boolean lapsed = coordinator.directory.leaseLapses() != touched.leaseLapses;
-      for (Footprint.Written written : tables) {
-        // CREATE INDEX does not wait for the writers of an aggregator that is offline.
+      // DDL does not wait for an aggregator that is offline, even if it has only looked for keys.
+      for (Footprint.Written written : lapsed ? touched.tables() : tables) {
         if (catalog.newest(written.table()).version() != written.table().version() && lapsed) {
           throw Catalog.changed(written.table());
         }

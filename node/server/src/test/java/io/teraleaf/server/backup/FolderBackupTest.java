@@ -91,9 +91,12 @@ class FolderBackupTest {
         """
             .formatted(kind),
         "CREATE %s TABLE `odd ``/../ é` (id INT, `a b` TEXT)".formatted(kind),
-        "CREATE %s TABLE vacant (id INT AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 70"
-            .formatted(kind),
         "CREATE %s REFERENCE TABLE codes (id INT PRIMARY KEY, name VARCHAR(40) UNIQUE)"
+            .formatted(kind),
+        """
+        CREATE %s TABLE vacant (id INT AUTO_INCREMENT PRIMARY KEY,
+          code INT DEFAULT (2 + 3) CHECK (code <> 9) REFERENCES codes (id)) AUTO_INCREMENT = 70\
+        """
             .formatted(kind));
     user.insertRows("codes", 0, 700);
     user.insertRows("`odd ``/../ é`", 0, 1500);
@@ -124,7 +127,9 @@ class FolderBackupTest {
           .isEqualTo(user.value("SELECT COUNT(*) FROM typed JOIN codes ON d = codes.id"));
       far.run("BACKUP DATABASE " + name + " TO 'kinds/far'");
       far.assertFails(1062, "INSERT INTO typed (mail) VALUES ('BULK9')");
-      far.run("INSERT INTO typed (mail) VALUES ('bulk2')", "INSERT INTO vacant VALUES (NULL)");
+      far.run("INSERT INTO typed (mail) VALUES ('bulk2')", "INSERT INTO vacant VALUES ()");
+      far.assertFails(3819, "UPDATE vacant SET code = 9");
+      far.assertFails(1451, "DELETE FROM codes WHERE id = 5");
       assertThat(Long.parseLong(far.value("SELECT id FROM typed WHERE mail = 'bulk2'")))
           .isGreaterThan(5000);
       assertThat(far.value("SELECT id FROM vacant")).isEqualTo("70");

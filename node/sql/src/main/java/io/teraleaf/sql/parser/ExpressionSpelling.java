@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -25,11 +26,15 @@ final class ExpressionSpelling {
           "current_date", "curdate",
           "current_time", "curtime");
 
+  private static final Set<String> TAKING_A_WORD_FIRST =
+      Set.of("extract", "timestampadd", "timestampdiff", "get_format");
+
   private ExpressionSpelling() {}
 
   static String of(ParseTree part) {
     return switch (part) {
       case TerminalNode terminal -> token(terminal.getSymbol());
+      case SqlParser.ExpressionContext word when isWord(word) -> token(word.getStart());
       case SqlParser.ColumnContext column -> column(column);
       case SqlParser.ParenthesizedContext group when group.getChildCount() == 3 ->
           of(group.expression());
@@ -53,6 +58,14 @@ final class ExpressionSpelling {
           "(" + children(part) + ")";
       default -> children(part);
     };
+  }
+
+  /** Such as the unit of EXTRACT, which the grammar takes for a column. */
+  private static boolean isWord(SqlParser.ExpressionContext argument) {
+    return argument.getParent() instanceof SqlParser.NamedCallContext call
+        && TAKING_A_WORD_FIRST.contains(Source.name(call.functionName()).toLowerCase(Locale.ROOT))
+        && argument.equals(call.expression(0))
+        && argument.getStart().equals(argument.getStop());
   }
 
   private static String token(Token token) {
