@@ -31,11 +31,16 @@ import io.teraleaf.execution.function.time.DateFormatting;
 import io.teraleaf.execution.function.time.DateParsing;
 import io.teraleaf.execution.function.time.Periods;
 import io.teraleaf.execution.function.time.TimeArithmetic;
+import io.teraleaf.sql.ast.AggregateFunction;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.FunctionCatalog;
+import io.teraleaf.sql.plan.WindowFunction;
+import io.teraleaf.sql.session.SessionFunction;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Every scalar function and operator. */
 public final class Functions implements FunctionCatalog {
@@ -112,6 +117,22 @@ public final class Functions implements FunctionCatalog {
   /** The definition behind a resolved call. */
   public static Definition definition(String name) {
     return TABLE.find(name);
+  }
+
+  /** All that a statement can call, aggregates and window functions too, in upper case. */
+  public static List<String> names() {
+    return Stream.of(
+            definitions().stream()
+                .flatMap(function -> Stream.ofNullable(function.about()))
+                .flatMap(about -> about.names().stream()),
+            Stream.of(SessionFunction.values()).map(SessionFunction::name),
+            Stream.of(AggregateFunction.values()).map(AggregateFunction::syntax),
+            Stream.of(WindowFunction.values()).map(WindowFunction::syntax))
+        .flatMap(syntaxes -> syntaxes)
+        .map(syntax -> syntax.split("\\(", 2)[0].toUpperCase(Locale.ROOT))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   static List<Definition> definitions() {

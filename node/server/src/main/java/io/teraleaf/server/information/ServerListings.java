@@ -3,6 +3,7 @@ package io.teraleaf.server.information;
 import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.execution.function.Functions;
 import io.teraleaf.sql.parser.Keywords;
 import io.teraleaf.sql.session.SystemTable;
 import java.util.Comparator;
@@ -27,7 +28,13 @@ final class ServerListings {
 
   static List<SystemTable> all() {
     return List.of(
-        characterSets(), collations(), applicability(), engines(), plugins(), keywords());
+        characterSets(),
+        collations(),
+        applicability(),
+        engines(),
+        plugins(),
+        keywords(),
+        functions());
   }
 
   private static SystemTable characterSets() {
@@ -83,6 +90,11 @@ final class ServerListings {
         .word("PLUGIN_DESCRIPTION", Plugin::description)
         .word("PLUGIN_LICENSE", _ -> "Apache-2.0")
         .word("LOAD_OPTION", _ -> "FORCE");
+  }
+
+  private static SystemTable functions() {
+    return new ListedTable<String>("SQL_FUNCTIONS", () -> Functions.names().stream())
+        .word("FUNCTION", name -> name);
   }
 
   private static SystemTable keywords() {

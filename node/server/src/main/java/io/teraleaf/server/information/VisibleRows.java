@@ -35,6 +35,7 @@ final class VisibleRows implements SystemTable {
           "PLUGINS",
           "PROCESSLIST",
           "SCHEMA_PRIVILEGES",
+          "SQL_FUNCTIONS",
           "TABLE_PRIVILEGES",
           "USER_ATTRIBUTES",
           "USER_PRIVILEGES");
