@@ -35,9 +35,6 @@ final class ChunkConverter {
 
   private static final SqlType TEXT = RAW.withCollation(Collation.DEFAULT);
 
-  private static final SqlType CHECKED =
-      SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, Collation.UTF8MB4_BIN);
-
   private final Statement.LoadData load;
   private final Warnings warnings;
   private final LoadErrors errors;
@@ -126,7 +123,7 @@ final class ChunkConverter {
         stored.put(column, values);
         inputs.set(field, fieldsRead.contains(field) ? columns.asLocal(column, values) : values);
       } else if (fieldsRead.contains(field)) {
-        requireUtf8(field, (BytesVector) inputs.get(field));
+        checkVariable(field, (BytesVector) inputs.get(field));
       }
     }
     Batch input = new Batch(inputs, fields.size());
@@ -143,26 +140,21 @@ final class ChunkConverter {
 
   /** A column would take bytes for those of its own character set, but fields are UTF-8. */
   private ColumnVector assignField(int column, ColumnVector field, IntFunction<String> place) {
-    if (!load.table().columns().get(column).type().collation().characterSet().needsTranscoding()) {
+    if (load.format().encoding() == LoadFormat.Encoding.BINARY
+        || !load.table()
+            .columns()
+            .get(column)
+            .type()
+            .collation()
+            .characterSet()
+            .needsTranscoding()) {
       return fieldColumns.assign(column, RAW, field, warnings, place);
     }
     ColumnVector text = textColumns.assign(column, RAW, field, warnings, place);
     return fieldColumns.assign(column, TEXT, text, warnings, place);
   }
 
-  /** A column would take raw bytes to be in its own character set, and not in the file's. */
-  private SqlType typeOf(int field, BytesVector text) {
-    SqlType type = load.fields().get(field).type();
-    if (load.format().encoding() == LoadFormat.Encoding.BINARY
-        || !type.isString()
-        || !type.collation().characterSet().needsTranscoding()) {
-      return RAW;
-    }
-    requireUtf8(field, text);
-    return CHECKED;
-  }
-
-  private void requireUtf8(int field, BytesVector text) {
+  private void checkVariable(int field, BytesVector text) {
     if (load.fields().get(field).type().collation() == Collation.BINARY) {
       return;
     }
@@ -170,10 +162,7 @@ final class ChunkConverter {
       if (!Utf8.isValid(text.data(), text.starts()[row], text.ends()[row])) {
         String name = errors.fieldName(field);
         throw new RejectedValue(
-            ErrorCode.INCORRECT_VALUE,
-            "Incorrect string value for " + name,
-            columnName(field).orElse(name),
-            row);
+            ErrorCode.INCORRECT_VALUE, "Incorrect string value for " + name, name, row);
       }
     }
   }
