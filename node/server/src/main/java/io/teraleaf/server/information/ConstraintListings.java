@@ -1,6 +1,9 @@
 package io.teraleaf.server.information;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.core.access.Level;
+import io.teraleaf.core.access.Need;
+import io.teraleaf.core.access.User;
 import io.teraleaf.core.schema.CheckConstraint;
 import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.IndexSchema;
@@ -85,10 +88,15 @@ final class ConstraintListings {
         .name("REFERENCED_TABLE_NAME", each -> each.key.parent());
   }
 
-  SystemTable checkConstraints() {
+  /** Its rows name no table, so they cannot be hidden from the user afterwards. */
+  SystemTable checkConstraints(User user) {
     return new ListedTable<Check>(
             "CHECK_CONSTRAINTS",
-            tables,
+            () ->
+                tables
+                    .get()
+                    .filter(table ->
+                        user.has(Need.anyOn(Level.ofTable(table.database(), table.name())))),
             table -> table.constraints().checks().stream().map(check -> new Check(table, check)))
         .name("CONSTRAINT_CATALOG", _ -> ListedTable.CATALOG)
         .name("CONSTRAINT_SCHEMA", each -> each.table.database())

@@ -56,7 +56,7 @@ public final class InformationSchema {
         constraints.tableConstraints(),
         constraints.keyColumnUsage(),
         constraints.referentialConstraints(),
-        constraints.checkConstraints(),
+        constraints.checkConstraints(user),
         objects.views(),
         objects.routines(),
         objects.parameters(),

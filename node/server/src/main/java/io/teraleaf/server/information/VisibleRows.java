@@ -28,6 +28,7 @@ final class VisibleRows implements SystemTable {
   private static final Set<String> OPEN =
       Set.of(
           "CHARACTER_SETS",
+          "CHECK_CONSTRAINTS",
           "COLLATIONS",
           "COLLATION_CHARACTER_SET_APPLICABILITY",
           "ENGINES",
