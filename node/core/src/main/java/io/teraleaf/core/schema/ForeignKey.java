@@ -81,7 +81,7 @@ public record ForeignKey(
   public Optional<IndexSchema> indexOf(TableSchema child) {
     return child.indexes().stream()
         .filter(index -> index.state() == IndexSchema.State.READY && isServedBy(child, index))
-        .min(Comparator.comparing(index -> index.columns().size()));
+        .min(Comparator.comparingInt(index -> index.columns().size()));
   }
 
   public boolean isServedBy(TableSchema child, IndexSchema index) {

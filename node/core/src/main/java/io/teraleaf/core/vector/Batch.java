@@ -55,7 +55,6 @@ public record Batch(List<ColumnVector> columns, int size) {
     return new Batch(List.of(selected), size);
   }
 
-  /** Boxes one row; not for inner loops. */
   /** The same rows with other values in one column. */
   public Batch with(int column, ColumnVector values) {
     List<ColumnVector> changed = new ArrayList<>(columns);
@@ -63,6 +62,7 @@ public record Batch(List<ColumnVector> columns, int size) {
     return new Batch(changed, size);
   }
 
+  /** Boxes one row; not for inner loops. */
   public List<Value> row(int row) {
     return columns.stream().map(column -> column.get(row)).toList();
   }
