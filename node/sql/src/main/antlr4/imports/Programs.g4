@@ -48,7 +48,6 @@ programStatement
 
 signalled: sqlState | identifier;
 into: 'INTO' (receiver (',' receiver)* | identifier STRING {refuse("SELECT ... INTO a file");});
-assignee: USER_VARIABLE ':=';
 receiver: USER_VARIABLE | identifier;
 
 // Keywords of these rules that are not reserved.

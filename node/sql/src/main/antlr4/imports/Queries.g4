@@ -48,7 +48,7 @@ selectOption
 
 selectItem
   : (identifier '.' (identifier '.')?)? '*'
-  | assignee? expression ('AS'? alias=nameOrString)?
+  | expression ('AS'? alias=nameOrString)?
   ;
 
 relations: relation (',' relation)*;

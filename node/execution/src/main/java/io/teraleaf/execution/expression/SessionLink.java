@@ -9,10 +9,17 @@ import java.util.concurrent.TimeUnit;
 public final class SessionLink {
   private final CountDownLatch interrupted = new CountDownLatch(1);
   private final ConnectionLocks locks;
+  private final @Nullable AssignedVariables variables;
   private volatile OptionalLong lastInsertId = OptionalLong.empty();
 
-  public SessionLink(ConnectionLocks locks) {
+  public SessionLink(ConnectionLocks locks, @Nullable AssignedVariables variables) {
     this.locks = locks;
+    this.variables = variables;
+  }
+
+  /** Null unless the statement assigns variables. */
+  public @Nullable AssignedVariables variables() {
+    return variables;
   }
 
   public ConnectionLocks locks() {

@@ -37,6 +37,8 @@ final class SessionFunctions {
         .seesNulls()
         .nondeterministic()
         .as(SessionFunctions::keepLast);
+    table.define(Variable.ASSIGN).seesNulls().nondeterministic().as(SessionFunctions::assign);
+    table.define(Variable.READ).nondeterministic().as(SessionFunctions::read);
   }
 
   private static ColumnVector sleep(Arguments in) {
@@ -58,6 +60,30 @@ final class SessionFunctions {
       session(in).setLastInsertId(ids.isNull(last) ? 0 : in.bits(0)[last]);
     }
     return ids;
+  }
+
+  private static ColumnVector assign(Arguments in) {
+    if (in.size() > 0) {
+      variables(in).set(in.strings(0).text(0), new Literal(in.vector(1).get(in.size() - 1), in.type(1)));
+    }
+    return in.vector(1);
+  }
+
+  private static ColumnVector read(Arguments in) {
+    Literal held = in.size() == 0 ? Literals.NULL : variables(in).get(in.strings(0).text(0));
+    ColumnVector values = ColumnVector.repeat(held.type().layout(), held.value(), in.size());
+    return held.type().equals(in.resultType())
+        ? values
+        : Casts.apply(values, held.type(), in.resultType(), in.workspace());
+  }
+
+  private static AssignedVariables variables(Arguments in) {
+    SessionLink session = in.workspace().context().bindings().session();
+    AssignedVariables variables = session == null ? null : session.variables();
+    if (variables == null) {
+      throw SqlException.notSupported("an assigned variable in this part of a statement");
+    }
+    return variables;
   }
 
   static SessionLink session(Arguments in) {

@@ -20,6 +20,9 @@ public final class Projection {
   private final Recorder recorder;
   private final OperatorStats stats;
   private final boolean labelsProfile;
+
+  /** Whether a row may read a variable that the one before has assigned. */
+  private final boolean goesRowByRow;
   private List<Expression> expressions;
 
   /** Null for a bare column, which needs none. */
@@ -40,6 +43,11 @@ public final class Projection {
       mayShare |= !(expression instanceof Expression.ColumnRef) && !expression.children().isEmpty();
     }
     labelsProfile = mayShare && context.options().profile();
+    SessionLink session = context.bindings().session();
+    goesRowByRow =
+        session != null
+            && session.variables() != null
+            && expressions.stream().flatMap(Expression::descendants).filter(Variable::isAccess).count() > 1;
   }
 
   private static @Nullable Evaluator[] prepare(List<Expression> expressions, QueryContext context) {
@@ -53,6 +61,18 @@ public final class Projection {
   }
 
   public Batch evaluate(Batch given) {
+    if (!goesRowByRow || given.size() <= 1) {
+      return evaluateAtOnce(given);
+    }
+    BatchBuilder rows =
+        new BatchBuilder(expressions.stream().map(Expression::type).toList(), given.size());
+    for (int row = 0; row < given.size(); row++) {
+      rows.append(evaluateAtOnce(given.slice(row, 1)));
+    }
+    return rows.build();
+  }
+
+  private Batch evaluateAtOnce(Batch given) {
     rowsSeen += given.size();
     if (mayShare && rowsSeen >= ROWS_BEFORE_SHARING) {
       shareCommonParts(given.columns().size());

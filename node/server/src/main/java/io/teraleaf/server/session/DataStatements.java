@@ -45,6 +45,7 @@ final class DataStatements {
   private final SessionTransaction transaction;
   private final Cancellation cancellation;
   private final ConnectionLocks namedLocks;
+  private @Nullable AssignedVariables assigning;
 
   DataStatements(
       Services services,
@@ -59,13 +60,17 @@ final class DataStatements {
     this.cancellation = cancellation;
   }
 
-  void select(Statement.Select select, Request request, boolean profile) {
-    select(select, request, profile, UnaryOperator.identity());
+  /** Runs a query whose columns assign these variables. */
+  void select(Statement.Select select, Request request, AssignedVariables variables) {
+    assigning = variables;
+    try {
+      select(select, request, false);
+    } finally {
+      assigning = null;
+    }
   }
 
-  /** The rows pass through a stream of the caller's on their way to the client. */
-  void select(
-      Statement.Select select, Request request, boolean profile, UnaryOperator<BatchStream> tap) {
+  void select(Statement.Select select, Request request, boolean profile) {
     timed(
         select,
         () -> {
@@ -74,7 +79,7 @@ final class DataStatements {
                   limited(select.query()),
                   request,
                   profile,
-                  stream -> request.exchange().sendRows(select.columns(), tap.apply(stream)));
+                  stream -> request.exchange().sendRows(select.columns(), stream));
           services.metrics().returned(rows);
         });
   }
@@ -120,7 +125,7 @@ final class DataStatements {
 
   /** Needs neither a transaction nor operators, which would cost a procedure's loop the most. */
   private List<Value> compute(List<Expression> expressions, Request request) {
-    SessionLink link = new SessionLink(namedLocks);
+    SessionLink link = new SessionLink(namedLocks, assigning);
     List<Value> row = new ArrayList<>(expressions.size());
     try (QueryContext context = newContext(request, false, link)) {
       cancellation.during(
@@ -322,8 +327,9 @@ final class DataStatements {
     public T apply(StatementScope scope) {
       if (latest != null) {
         request.warnings().clear();
+        Optional.ofNullable(assigning).ifPresent(AssignedVariables::clear);
       }
-      SessionLink link = new SessionLink(namedLocks);
+      SessionLink link = new SessionLink(namedLocks, assigning);
       latest = link;
       try (QueryContext context = newContext(request, profile, link)) {
         return cancellation.during(

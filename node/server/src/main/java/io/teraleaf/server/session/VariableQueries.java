@@ -59,33 +59,15 @@ final class VariableQueries {
   }
 
   void selectAssigning(ProgramStatement.SelectAssigning assigning, Request request) {
-    List<Value> last = new ArrayList<>();
-    data.select(assigning.select(), request, false, rows -> keepingLast(rows, last));
-    if (!last.isEmpty()) {
-      List<Literal> values = DataStatements.typed(last, assigning.select().query().root().types());
-      assigning
-          .targets()
-          .forEach(
-              (column, variable) -> state.assign(variable, values.get(column), request.warnings()));
-    }
+    List<Literal> starts = data.evaluate(assigning.start().values(), request);
+    state.variables = state.variables.with(assigning.start().targets(), starts, request.warnings());
+    SessionVariables before = state.variables;
+    AssignedVariables variables = new AssignedVariables(name -> before.get(named(name)));
+    data.select(assigning.select(), request, variables);
+    variables.assigned().forEach((name, value) -> state.assign(named(name), value, request.warnings()));
   }
 
-  private static BatchStream keepingLast(BatchStream rows, List<Value> last) {
-    return new BatchStream() {
-      @Override
-      public @Nullable Batch next() {
-        Batch batch = rows.next();
-        if (batch != null && batch.size() > 0) {
-          last.clear();
-          last.addAll(batch.row(batch.size() - 1));
-        }
-        return batch;
-      }
-
-      @Override
-      public void close() {
-        rows.close();
-      }
-    };
+  private static Variable named(String name) {
+    return new Variable(Variable.Scope.USER, name);
   }
 }

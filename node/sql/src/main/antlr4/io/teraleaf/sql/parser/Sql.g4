@@ -291,7 +291,8 @@ operand
   | '?'                                                                   # placeholder
   | call                                                                  # function
   | columnName (arrow=('->' | '->>') path=STRING)?                        # column
-  | variable (':=' {refuse("assignment in an expression");})?             # variableValue
+  | USER_VARIABLE ':=' expression                                         # variableAssignment
+  | variable                                                              # variableValue
   | '(' openQuery ')'                                                     # subquery
   | '(' expression (rowTail | queryTail)? ')'                             # parenthesized
   | 'ROW' '(' expression rowTail ')'                                      # rowValue

@@ -1,4 +1,5 @@
 package io.teraleaf.sql.ast;
+import java.util.Set;
 
 import io.teraleaf.core.error.ConditionItem;
 import io.teraleaf.sql.session.Variable;
@@ -19,8 +20,13 @@ public sealed interface ProgramNode {
   record SelectIntoNode(StatementNode.SelectNode select, List<Variable> targets)
       implements ProgramNode {}
 
-  /** A SELECT with {@code @variable :=} before the columns at some positions. */
-  record SelectAssigningNode(StatementNode.SelectNode select, Map<Integer, Variable> targets)
+  /**
+   * A SELECT with {@code @variable :=}.
+   *
+   * @param start the assignments that are made once, before the query runs
+   * @param inRows the variables that its columns assign
+   */
+  record SelectAssigningNode(StatementNode.SelectNode select, StatementNode.SetNode start, Set<Variable> inRows)
       implements ProgramNode {}
 
   /** SIGNAL, or with {@code again} RESIGNAL. */

@@ -1,4 +1,6 @@
 package io.teraleaf.sql.binder;
+import io.teraleaf.sql.parameter.ParameterSource;
+import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
@@ -44,6 +46,7 @@ final class BindingContext {
   private final Permissions permissions = new Permissions(this);
   private final SubqueryCalls subqueryCalls = new SubqueryCalls();
   private final CommonTables commonTables = new CommonTables(this);
+  private LiveVariables liveVariables = LiveVariables.NONE;
   private int lastNumber;
   private int queries;
   private int sharedValues;
@@ -64,6 +67,21 @@ final class BindingContext {
   /** For a trial that leaves no trace in this statement. */
   BindingContext anewIn(@Nullable String database) {
     return new BindingContext(session, database, functions, new Parameters(session, null));
+  }
+
+  /** For a trial of the statement itself, which has the same parameters. */
+  BindingContext again() {
+    return new BindingContext(session, currentDatabase, functions, parameters);
+  }
+
+  void readLive(LiveVariables variables) {
+    liveVariables = variables;
+  }
+
+  Expression variable(Variable variable) {
+    return liveVariables
+        .read(variable)
+        .orElseGet(() -> parameters.of(new ParameterSource.FromVariable(variable)));
   }
 
   Permissions permissions() {
@@ -97,7 +115,9 @@ final class BindingContext {
   }
 
   Expression call(String function, List<Expression> arguments) {
-    return functions.resolve(function, arguments);
+    return function.equals(Variable.ASSIGN)
+        ? liveVariables.assign(arguments.getFirst(), arguments.getLast())
+        : functions.resolve(function, arguments);
   }
 
   Expression checked(Expression expression) {

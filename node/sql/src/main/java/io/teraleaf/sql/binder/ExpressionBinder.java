@@ -139,7 +139,7 @@ final class ExpressionBinder {
               names
                   .variable(variable)
                   .orElseGet(
-                      () -> context.parameters().of(new ParameterSource.FromVariable(variable)));
+                      () -> context.variable(variable));
           case ExpressionNode.InsertedValue(ColumnName name) -> names.inserted(name);
           case DefaultWord _ ->
               throw new SqlException(
@@ -150,7 +150,7 @@ final class ExpressionBinder {
           case ExpressionNode.Spelled text -> part(StatementParser.parseStored(text));
           case FunctionCall call -> function(call);
           case Operation operation -> {
-            SqlType operandType = operation.name().equals("like") ? SqlType.NULL : SqlType.BIGINT;
+            SqlType operandType = operation.name().equals("like") || operation.name().equals(Variable.ASSIGN) ? SqlType.NULL : SqlType.BIGINT;
             yield context.call(
                 operation.name(),
                 each(operation.operands(), operand -> meeting(operand, operandType)));

@@ -34,7 +34,7 @@ final class ProgramBinder {
           new ProgramStatement.Do(oneRow.bind(values));
       case ProgramNode.SelectIntoNode into -> selectInto(into);
       case ProgramNode.SelectAssigningNode assigning ->
-          new ProgramStatement.SelectAssigning(select(assigning.select()), assigning.targets());
+          new AssigningBinder(context, assigning).bind();
       case ProgramNode.SignalNode signal ->
           new ProgramStatement.Raise(
               signal.again(), signal.sqlState(), signal.items(), oneRow.bind(signal.values()));

@@ -1,4 +1,5 @@
 package io.teraleaf.sql.optimizer;
+import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.sql.expression.Expression;
@@ -16,7 +17,7 @@ import java.util.Set;
 final class SessionRules {
   private static final Set<String> FUNCTIONS =
       Set.of(
-          "sleep",
+          Variable.ASSIGN, Variable.READ, "sleep",
           "last_insert_id",
           "get_lock",
           "release_lock",

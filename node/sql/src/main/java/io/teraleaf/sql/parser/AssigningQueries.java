@@ -1,4 +1,8 @@
 package io.teraleaf.sql.parser;
+import java.util.ArrayList;
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -12,14 +16,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/** Finds the variables that a query assigns, by INTO or by {@code :=} before a selected value. */
+/** Finds the variables that a query assigns, by INTO or by {@code :=}. */
 final class AssigningQueries {
   private AssigningQueries() {}
 
   static boolean assigns(ParserRuleContext tree) {
     return Trees.all(tree, ParserRuleContext.class).stream()
         .anyMatch(part ->
-            part instanceof SqlParser.IntoContext || part instanceof SqlParser.AssigneeContext);
+            part instanceof SqlParser.IntoContext || part instanceof SqlParser.VariableAssignmentContext);
   }
 
   /** The statement with its assignments. Those within a procedure are looked at later. */
@@ -28,13 +32,13 @@ final class AssigningQueries {
       return statement;
     }
     List<SqlParser.IntoContext> clauses = Trees.all(tree, SqlParser.IntoContext.class);
-    List<SqlParser.AssigneeContext> assignees = Trees.all(tree, SqlParser.AssigneeContext.class);
-    if (!assignees.isEmpty()) {
+    List<SqlParser.VariableAssignmentContext> assignments =
+        Trees.all(tree, SqlParser.VariableAssignmentContext.class);
+    if (!assignments.isEmpty()) {
       if (!(statement instanceof StatementNode.SelectNode select) || !clauses.isEmpty()) {
-        throw withinExpression();
+        throw misplaced();
       }
-      return new StatementNode.Procedural(
-          new ProgramNode.SelectAssigningNode(select, byColumn(assignees, tree)));
+      return new StatementNode.Procedural(assigning(source, select, assignments, tree));
     }
     if (clauses.size() > 1
         || !(statement instanceof StatementNode.SelectNode select)
@@ -48,37 +52,71 @@ final class AssigningQueries {
             select, clauses.getFirst().receiver().stream().map(source::target).toList()));
   }
 
-  /** Rows are computed many at a time, so no expression can see what another has assigned. */
-  private static Map<Integer, Variable> byColumn(
-      List<SqlParser.AssigneeContext> assignees, ParserRuleContext tree) {
-    if (assignees.size() > TableSchema.MAX_COLUMNS
-        || Trees.all(tree, SqlParser.SetStepContext.class).stream()
-            .anyMatch(AssigningQueries::isOutermost)) {
-      throw withinExpression();
-    }
-    Map<Integer, Variable> targets = new HashMap<>();
-    Map<Variable, Long> reads = reads(tree);
-    for (SqlParser.AssigneeContext assignee : assignees) {
-      ParserRuleContext item = assignee.getParent();
-      SqlParser.QueryContext query = (SqlParser.QueryContext) item.getParent();
-      List<SqlParser.SelectItemContext> before =
-          query.selectItem().stream().takeWhile(other -> !other.equals(item)).toList();
-      if (!isOutermost(query) || before.stream().anyMatch(other -> other.expression() == null)) {
-        throw withinExpression();
+  private static ProgramNode assigning(
+      Source source,
+      StatementNode.SelectNode select,
+      List<SqlParser.VariableAssignmentContext> assignments,
+      ParserRuleContext tree) {
+    List<StatementNode.VariableAssignment> starts = new ArrayList<>();
+    Set<Variable> inRows = new HashSet<>();
+    for (SqlParser.VariableAssignmentContext assignment : assignments) {
+      Variable variable = Source.userVariable(assignment.getStart());
+      SqlParser.SelectItemContext item = around(assignment, SqlParser.SelectItemContext.class);
+      if (isStart(assignment)) {
+        starts.add(
+            new StatementNode.VariableAssignment(
+                variable, new ExpressionBuilder(source).expression(assignment.expression())));
+      } else if (item != null && isOutermost(item)) {
+        inRows.add(variable);
+      } else {
+        throw misplaced();
       }
-      Variable variable = Source.userVariable(assignee.getStart());
-      long harmless = query.relations() == null ? reads(item).getOrDefault(variable, 0L) : 0;
-      if (reads.getOrDefault(variable, 0L) > harmless || targets.containsValue(variable)) {
-        throw SqlException.notSupported("reading a variable that the same query assigns");
-      }
-      targets.put(before.size(), variable);
     }
-    return Map.copyOf(targets);
+    boolean carries =
+        Trees.all(tree, SqlParser.VariableContext.class).stream()
+            .anyMatch(read -> inRows.contains(Source.variable(read)));
+    if (carries && reliesOnInnerOrder(tree)) {
+      throw SqlException.notSupported(
+          "carrying a variable from row to row in the order of a derived table");
+    }
+    return new ProgramNode.SelectAssigningNode(
+        select, new StatementNode.SetNode(List.copyOf(starts)), Set.copyOf(inRows));
   }
 
-  private static Map<Variable, Long> reads(ParserRuleContext part) {
-    return Trees.all(part, SqlParser.VariableContext.class).stream()
-        .collect(Collectors.groupingBy(Source::variable, Collectors.counting()));
+  /** Whether it is as in {@code FROM t, (SELECT @n := 0) AS start}, and so is made beforehand. */
+  static boolean isStart(SqlParser.VariableAssignmentContext assignment) {
+    SqlParser.QueryContext query = around(assignment, SqlParser.QueryContext.class);
+    SqlParser.TableFactorContext table = around(assignment, SqlParser.TableFactorContext.class);
+    return query != null
+        && table != null
+        && table.lateral == null
+        && isOutermost(table)
+        && table.openQuery() != null
+        && table.openQuery().getSourceInterval().equals(query.getSourceInterval())
+        && query.getStop().equals(query.selectItem().getLast().getStop())
+        && query.selectItem().stream()
+            .anyMatch(item ->
+                item.expression() != null
+                    && item.expression().getSourceInterval().equals(assignment.getSourceInterval()))
+        && Trees.all(assignment, SqlParser.VariableContext.class).isEmpty();
+  }
+
+  /** Only the outermost ORDER BY decides the order in which rows come. */
+  private static boolean reliesOnInnerOrder(ParserRuleContext tree) {
+    List<SqlParser.QueryTailContext> ordered =
+        Trees.all(tree, SqlParser.QueryTailContext.class).stream()
+            .filter(tail -> tail.orderBy() != null)
+            .toList();
+    return ordered.stream().noneMatch(AssigningQueries::isOutermost)
+        && ordered.stream().anyMatch(tail -> around(tail, SqlParser.SelectItemContext.class) == null);
+  }
+
+  private static <T> @Nullable T around(ParserRuleContext part, Class<T> kind) {
+    ParserRuleContext outer = part.getParent();
+    while (outer != null && !kind.isInstance(outer)) {
+      outer = outer.getParent();
+    }
+    return kind.cast(outer);
   }
 
   /**
@@ -95,7 +133,7 @@ final class AssigningQueries {
     return true;
   }
 
-  private static SqlException withinExpression() {
-    return SqlException.notSupported("assignment in an expression");
+  private static SqlException misplaced() {
+    return SqlException.notSupported("assignment outside the columns of the outermost SELECT");
   }
 }

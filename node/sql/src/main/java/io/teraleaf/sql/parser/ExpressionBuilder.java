@@ -1,4 +1,6 @@
 package io.teraleaf.sql.parser;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Between;
@@ -244,6 +246,7 @@ final class ExpressionBuilder {
       case FunctionContext function -> call(function.call());
       case ColumnContext column when column.arrow != null -> CallBuilder.extraction(source, column);
       case ColumnContext column -> source.columnOrLocal(column.columnName());
+      case SqlParser.VariableAssignmentContext assignment -> assignment(assignment);
       case VariableValueContext variable -> new VariableValue(Source.variable(variable.variable()));
       case SubqueryContext subquery -> new ScalarQuery(queries.query(subquery.openQuery()));
       case ParenthesizedContext list ->
@@ -284,6 +287,14 @@ final class ExpressionBuilder {
       case IntervalContext _ -> throw source.errorAt(context.getStart());
       default -> throw new AssertionError(context.getClass());
     };
+  }
+
+  private ExpressionNode assignment(SqlParser.VariableAssignmentContext assignment) {
+    ExpressionNode value = expression(assignment.expression());
+    Literal name = Literals.of(Source.userVariable(assignment.getStart()).name());
+    return AssigningQueries.isStart(assignment)
+        ? value
+        : new ExpressionNode.Operation(Variable.ASSIGN, List.of(ExpressionNode.Constant.fixed(name), value));
   }
 
   ExpressionNode call(CallContext context) {

@@ -215,7 +215,7 @@ final class QueryBuilder {
     String name =
         item.alias != null
             ? Source.name(item.alias).stripLeading()
-            : item.assignee() == null
+            : !item.getStart().getText().startsWith("@")
                 ? impliedName(item.expression(), expression)
                 : source.textOf(item, MAX_RESULT_NAME_LENGTH);
     return new Named(

@@ -1,7 +1,18 @@
 package io.teraleaf.sql.session;
+import io.teraleaf.sql.expression.Expression;
 
 /** A user, system or local variable. Its name is in lower case. */
 public record Variable(Scope scope, String name) {
+  /** The function, of a name and a value, that {@code @name := value} becomes. */
+  public static final String ASSIGN = "$assign";
+
+  /** The function, of a name, that reads a variable which the same statement assigns. */
+  public static final String READ = "$variable";
+
+  public static boolean isAccess(Expression expression) {
+    return expression instanceof Expression.Call call && (call.function().equals(ASSIGN) || call.function().equals(READ));
+  }
+
   public enum Scope {
     /** {@code @name}. */
     USER,

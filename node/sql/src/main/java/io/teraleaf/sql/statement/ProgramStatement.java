@@ -27,8 +27,8 @@ public sealed interface ProgramStatement {
 
   record SelectInto(Statement.Select select, List<Variable> targets) implements ProgramStatement {}
 
-  /** A SELECT that leaves some columns of its last row in variables, by their positions. */
-  record SelectAssigning(Statement.Select select, Map<Integer, Variable> targets)
+  /** A SELECT whose columns assign variables, with the assignments that come before it. */
+  record SelectAssigning(Statement.Select select, Statement.SetVariables start)
       implements ProgramStatement {}
 
   /**
