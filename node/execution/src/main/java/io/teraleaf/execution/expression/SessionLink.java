@@ -1,4 +1,5 @@
 package io.teraleaf.execution.expression;
+import org.jspecify.annotations.Nullable;
 
 import io.teraleaf.core.error.SqlException;
 import java.util.OptionalLong;

@@ -1,4 +1,10 @@
 package io.teraleaf.execution.function;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.execution.expression.AssignedVariables;
+import io.teraleaf.execution.function.cast.Casts;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.execution.function.call.Literals;
+import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -70,7 +76,10 @@ final class SessionFunctions {
   }
 
   private static ColumnVector read(Arguments in) {
-    Literal held = in.size() == 0 ? Literals.NULL : variables(in).get(in.strings(0).text(0));
+    if (in.size() == 0) {
+      return ColumnVector.repeat(in.resultType().layout(), Value.NULL, 0);
+    }
+    Literal held = variables(in).get(in.strings(0).text(0));
     ColumnVector values = ColumnVector.repeat(held.type().layout(), held.value(), in.size());
     return held.type().equals(in.resultType())
         ? values

@@ -1,4 +1,7 @@
 package io.teraleaf.execution.query;
+import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.execution.expression.SessionLink;
+import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;

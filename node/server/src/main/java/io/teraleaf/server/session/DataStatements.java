@@ -1,4 +1,6 @@
 package io.teraleaf.server.session;
+import io.teraleaf.execution.expression.AssignedVariables;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,7 @@
 package io.teraleaf.server.session;
+import io.teraleaf.execution.expression.AssignedVariables;
+import io.teraleaf.server.variable.SessionVariables;
+import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;

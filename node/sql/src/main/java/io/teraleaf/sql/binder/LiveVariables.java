@@ -1,4 +1,5 @@
 package io.teraleaf.sql.binder;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
 import java.util.HashMap;
