@@ -58,7 +58,7 @@ privilege
 grantLevel
   : 'TABLE'? ('*' ('.' global='*')? | database=identifier '.' '*' | tableName)
   | procedure='PROCEDURE' tableName
-  | 'FUNCTION' tableName {refuse("stored functions");}
+  | 'FUNCTION' tableName {refuse("privileges on a single function");}
   ;
 
 // Keywords of these rules that are not reserved.

@@ -4,12 +4,11 @@ grammar Objects;
 objectStatement
   : viewDefinition                                                                    # defineView
   | 'DROP' 'VIEW' ifExists? tableName (',' tableName)* ('RESTRICT' | 'CASCADE')?      # dropViews
-  | 'CREATE' definer? 'PROCEDURE' ifNotExists? tableName '(' parameters? ')'
-    trait* step                                                                       # createProcedure
-  | 'ALTER' 'PROCEDURE' tableName trait*                                              # alterProcedure
-  | 'DROP' 'PROCEDURE' ifExists? tableName                                            # dropProcedure
-  | 'CREATE' definer ('FUNCTION' | 'TRIGGER' | 'EVENT')
-    {refuse("stored functions, triggers and events");}                                # createOtherProgram
+  | 'CREATE' definer? routineWord ifNotExists? tableName '(' parameters? ')'
+    ('RETURNS' dataType collation?)? trait* step                                      # createProcedure
+  | 'ALTER' routineWord tableName trait*                                              # alterProcedure
+  | 'DROP' routineWord ifExists? tableName                                            # dropProcedure
+  | 'CREATE' definer ('TRIGGER' | 'EVENT') {refuse("triggers and events");}           # createOtherProgram
   ;
 
 viewDefinition
@@ -19,6 +18,7 @@ viewDefinition
     'AS' queryExpression ('WITH' ('CASCADED' | local='LOCAL')? check='CHECK' 'OPTION')?
   ;
 
+routineWord: 'PROCEDURE' | function='FUNCTION';
 definer: 'DEFINER' '=' ('CURRENT_USER' ('(' ')')? | user=nameOrString host=USER_VARIABLE?);
 security: 'SQL' 'SECURITY' ('DEFINER' | 'INVOKER');
 
@@ -36,5 +36,5 @@ trait
 // Keywords of these rules that are not reserved.
 objectWord
   : 'CASCADED' | 'DEFINER' | 'INVOKER' | 'MERGE' | 'OPTION' | 'SECURITY' | 'TEMPTABLE' | 'UNDEFINED'
-  | 'VIEW' | 'CONTAINS' | 'EVENT' | 'FUNCTION' | 'LANGUAGE' | 'NO' | 'TRIGGER'
+  | 'VIEW' | 'CONTAINS' | 'EVENT' | 'FUNCTION' | 'LANGUAGE' | 'NO' | 'RETURNS' | 'TRIGGER'
   ;

@@ -57,9 +57,13 @@ CREATE TABLE `visit` (`day` date NOT NULL, `guests` double(6,1) DEFAULT NULL)
  PARTITION late VALUES LESS THAN MAXVALUE ENGINE = InnoDB) */;
 INSERT INTO `visit` VALUES ('0000-00-00',1),('2024-02-29',2.25);
 
+CREATE DEFINER=`root`@`localhost` FUNCTION `wing`(room INT) RETURNS varchar(9) CHARSET latin1
+    DETERMINISTIC
+RETURN IF(room < 100, 'entrée', 'annexe');
+
 /*!50001 CREATE ALGORITHM=UNDEFINED */
 /*!50013 DEFINER=`root`@`localhost` SQL SECURITY DEFINER */
-/*!50001 VIEW `catalogue` AS select `e`.`title` AS `title`,concat(`l`.`words`,_latin1' à ',`e`.`room`) AS `place` from (`exhibit` `e` join `label` `l` on((`l`.`exhibit` = `e`.`id`))) */;
+/*!50001 VIEW `catalogue` AS select `e`.`title` AS `title`,concat(`l`.`words`,_latin1' à ',`e`.`room`) AS `place`,`wing`(`e`.`room`) AS `wing` from (`exhibit` `e` join `label` `l` on((`l`.`exhibit` = `e`.`id`))) */;
 
 DELIMITER ;;
 CREATE DEFINER=`root`@`localhost` PROCEDURE `titled`(IN wanted INT)

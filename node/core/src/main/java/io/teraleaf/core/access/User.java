@@ -64,7 +64,7 @@ public record User(long id, Account account, Settings settings, Grants grants) {
         || has(
             new Need(
                 List.of(Privilege.EXECUTE, Privilege.ALTER_ROUTINE, Privilege.CREATE_ROUTINE),
-                Level.ofProcedure(procedure.database(), procedure.name())));
+                Level.ofProcedure(procedure.database(), procedure.filingName())));
   }
 
   public boolean seesBodyOf(ProcedureSchema procedure) {

@@ -59,6 +59,11 @@ public final class ObjectCodec {
           out.writeString(parameter.name());
           SchemaCodec.writeType(out, parameter.type());
         });
+    SqlType returns = procedure.returns();
+    out.writeBoolean(returns != null);
+    if (returns != null) {
+      SchemaCodec.writeType(out, returns);
+    }
     out.writeString(procedure.body());
     writeAccount(out, procedure.definer());
     out.writeCount(procedure.sqlMode().bits());
@@ -80,6 +85,7 @@ public final class ObjectCodec {
                 in.readEnum(ProcedureSchema.Mode.class),
                 in.readString(),
                 SchemaCodec.readType(in))),
+        in.readBoolean() ? SchemaCodec.readType(in) : null,
         in.readString(),
         readAccount(in),
         new SqlMode(in.readCount()),

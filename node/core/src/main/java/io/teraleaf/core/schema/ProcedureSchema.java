@@ -9,9 +9,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stored procedure. Its name is matched without regard to case.
+ * A stored procedure or function. Its name is matched without regard to case.
  *
  * @param parameterText what stood between the parentheses
+ * @param returns null for a procedure
  * @param sqlMode that of the connection which made it, under which it runs
  */
 public record ProcedureSchema(
@@ -19,12 +20,15 @@ public record ProcedureSchema(
     String name,
     String parameterText,
     List<Parameter> parameters,
+    @Nullable SqlType returns,
     String body,
     Account definer,
     SqlMode sqlMode,
     Traits traits,
     long createdMicros,
     long alteredMicros) {
+  private static final String FUNCTION_MARK = "\0";
+
   public record Parameter(Mode mode, String name, SqlType type) {}
 
   public enum Mode {
@@ -73,6 +77,7 @@ public record ProcedureSchema(
         name,
         parameterText,
         parameters,
+        returns,
         body,
         definer,
         sqlMode,
@@ -81,9 +86,32 @@ public record ProcedureSchema(
         nowMicros);
   }
 
-  public static SqlException missing(String database, String name) {
+  /** What a routine is filed under. No statement can spell that of a function. */
+  public static String filingName(String name, boolean function) {
+    return function ? name + FUNCTION_MARK : name;
+  }
+
+  public static boolean namesFunction(String filingName) {
+    return filingName.endsWith(FUNCTION_MARK);
+  }
+
+  public String filingName() {
+    return filingName(name, returns != null);
+  }
+
+  /** PROCEDURE or FUNCTION. */
+  public String kind() {
+    return returns == null ? "PROCEDURE" : "FUNCTION";
+  }
+
+  public static SqlException missing(String database, String filingName) {
     return new SqlException(
-        ErrorCode.UNKNOWN_PROCEDURE, "PROCEDURE " + database + "." + name + " does not exist");
+        ErrorCode.UNKNOWN_PROCEDURE,
+        "%s %s.%s does not exist"
+            .formatted(
+                namesFunction(filingName) ? "FUNCTION" : "PROCEDURE",
+                database,
+                filingName.replace(FUNCTION_MARK, "")));
   }
 
   public ProcedureSchema altered(Traits changed, long nowMicros) {
@@ -92,6 +120,7 @@ public record ProcedureSchema(
         name,
         parameterText,
         parameters,
+        returns,
         body,
         definer,
         sqlMode,
@@ -106,6 +135,7 @@ public record ProcedureSchema(
         name,
         parameterText,
         parameters,
+        returns,
         body,
         definer,
         sqlMode,

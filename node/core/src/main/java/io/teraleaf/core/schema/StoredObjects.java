@@ -8,7 +8,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The views and procedures of a database, which have definitions but no rows. */
+/**
+ * The views and routines of a database, which have definitions but no rows.
+ *
+ * @param procedures also the functions, each by its {@link ProcedureSchema#filingName()}
+ */
 public record StoredObjects(
     SortedMap<String, ViewSchema> views, SortedMap<String, ProcedureSchema> procedures) {
   public static final StoredObjects NONE = of(List.of(), List.of());
@@ -25,7 +29,7 @@ public record StoredObjects(
     views.forEach(view -> viewsByName.put(view.name(), view));
     SortedMap<String, ProcedureSchema> proceduresByName =
         new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    procedures.forEach(procedure -> proceduresByName.put(procedure.name(), procedure));
+    procedures.forEach(procedure -> proceduresByName.put(procedure.filingName(), procedure));
     return new StoredObjects(viewsByName, proceduresByName);
   }
 

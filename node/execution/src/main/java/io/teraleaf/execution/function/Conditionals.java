@@ -33,6 +33,15 @@ public final class Conditionals {
 
   static void declare(FunctionTable table) {
     table
+        .define(Coercions.FAILURE)
+        .nondeterministic()
+        .as(in -> {
+          if (in.size() > 0) {
+            throw new SqlException(ErrorCode.ofNumber((int) in.longAt(0, 0)), in.strings(1).text(0));
+          }
+          return ColumnVector.repeat(in.resultType().layout(), Value.NULL, 0);
+        });
+    table
         .define("if")
         .about("condition, a, b", "`a` if the condition is true, and else `b`")
         .takes(ANY, ANY, ANY)

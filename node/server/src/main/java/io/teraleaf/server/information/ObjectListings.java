@@ -24,9 +24,19 @@ final class ObjectListings {
         .flatMap(database -> database.objects().views().values().stream());
   }
 
-  private record Routine(ProcedureSchema procedure, Collation collation) {}
+  private record Routine(ProcedureSchema procedure, Collation collation) {
+    SqlType returns() {
+      return Objects.requireNonNullElse(procedure.returns(), SqlType.NULL);
+    }
+  }
+
+  /** At -1 is the result of a function. */
 
   private record Parameter(ProcedureSchema procedure, int index) {
+    SqlType type() {
+      return index < 0 ? requireNonNull(procedure.returns()) : declared().type();
+    }
+
     ProcedureSchema.Parameter declared() {
       return procedure.parameters().get(index);
     }
@@ -40,21 +50,14 @@ final class ObjectListings {
   }
 
   SystemTable routines() {
-    return new ListedTable<Routine>("ROUTINES", this::allRoutines)
+    ListedTable<Routine> table = new ListedTable<Routine>("ROUTINES", this::allRoutines)
         .word("SPECIFIC_NAME", each -> each.procedure.name())
         .name("ROUTINE_CATALOG", _ -> ListedTable.CATALOG)
         .name("ROUTINE_SCHEMA", each -> each.procedure.database())
         .word("ROUTINE_NAME", each -> each.procedure.name())
-        .word("ROUTINE_TYPE", _ -> "PROCEDURE")
-        .word("DATA_TYPE", _ -> "")
-        .unknown("CHARACTER_MAXIMUM_LENGTH", SqlType.BIGINT)
-        .unknown("CHARACTER_OCTET_LENGTH", SqlType.BIGINT)
-        .unknown("NUMERIC_PRECISION", ListedTable.INT_UNSIGNED)
-        .unknown("NUMERIC_SCALE", ListedTable.INT_UNSIGNED)
-        .unknown("DATETIME_PRECISION", ListedTable.INT_UNSIGNED)
-        .unknownWord("CHARACTER_SET_NAME")
-        .unknownWord("COLLATION_NAME")
-        .unknownWord("DTD_IDENTIFIER")
+        .word("ROUTINE_TYPE", each -> each.procedure.kind());
+    return TypeColumns.add(table, Routine::returns, ListedTable.INT_UNSIGNED, ListedTable.INT_UNSIGNED)
+        .text("DTD_IDENTIFIER", each -> each.procedure.returns() == null ? null : each.returns().toString())
         .word("ROUTINE_BODY", _ -> "SQL")
         .document("ROUTINE_DEFINITION", each -> each.procedure.body())
         .unknownWord("EXTERNAL_NAME")
@@ -81,18 +84,18 @@ final class ObjectListings {
                 () ->
                     allRoutines()
                         .flatMap(each ->
-                            IntStream.range(0, each.procedure.parameters().size())
+                            IntStream.range(each.procedure.returns() == null ? 0 : -1, each.procedure.parameters().size())
                                 .mapToObj(index -> new Parameter(each.procedure, index))))
             .name("SPECIFIC_CATALOG", _ -> ListedTable.CATALOG)
             .name("SPECIFIC_SCHEMA", each -> each.procedure.database())
             .word("SPECIFIC_NAME", each -> each.procedure.name())
             .size("ORDINAL_POSITION", each -> each.index + 1)
-            .word("PARAMETER_MODE", each -> each.declared().mode().name())
-            .word("PARAMETER_NAME", each -> each.declared().name());
+            .word("PARAMETER_MODE", each -> each.index < 0 ? null : each.declared().mode().name())
+            .word("PARAMETER_NAME", each -> each.index < 0 ? null : each.declared().name());
     return TypeColumns.add(
-            table, each -> each.declared().type(), ListedTable.INT_UNSIGNED, SqlType.BIGINT)
-        .text("DTD_IDENTIFIER", each -> each.declared().type().toString())
-        .word("ROUTINE_TYPE", _ -> "PROCEDURE");
+            table, Parameter::type, ListedTable.INT_UNSIGNED, SqlType.BIGINT)
+        .text("DTD_IDENTIFIER", each -> each.type().toString())
+        .word("ROUTINE_TYPE", each -> each.procedure.kind());
   }
 
   SystemTable views() {

@@ -21,7 +21,7 @@ final class TypeColumns {
   static <T> ListedTable<T> add(
       ListedTable<T> table, Function<T, SqlType> typeOf, SqlType precisionType, SqlType scaleType) {
     return table
-        .word("DATA_TYPE", thing -> typeOf.apply(thing).toString().replaceFirst("(?s)[( ].*", ""))
+        .word("DATA_TYPE", thing -> name(typeOf.apply(thing)))
         .number("CHARACTER_MAXIMUM_LENGTH", thing -> length(typeOf.apply(thing)))
         .number("CHARACTER_OCTET_LENGTH", thing -> octetLength(typeOf.apply(thing)))
         .number("NUMERIC_PRECISION", precisionType, thing -> precision(typeOf.apply(thing)))
@@ -29,6 +29,11 @@ final class TypeColumns {
         .ordinal("DATETIME_PRECISION", thing -> timeScale(typeOf.apply(thing)))
         .word("CHARACTER_SET_NAME", thing -> characterSet(collation(typeOf.apply(thing))))
         .word("COLLATION_NAME", thing -> collation(typeOf.apply(thing)));
+  }
+
+  /** Empty for the result that a procedure lacks. */
+  private static String name(SqlType type) {
+    return type.kind() == TypeKind.NULL ? "" : type.toString().replaceFirst("(?s)[( ].*", "");
   }
 
   private static @Nullable Long length(SqlType type) {

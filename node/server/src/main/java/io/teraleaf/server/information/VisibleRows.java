@@ -133,11 +133,12 @@ final class VisibleRows implements SystemTable {
   }
 
   private List<List<Value>> ofProcedures(int database, int name, int body) {
+    int kind = find(table.schema(), "ROUTINE_TYPE");
     return table.rows().stream()
         .flatMap(row ->
             catalog
                 .objects(text(row, database))
-                .procedure(text(row, name))
+                .procedure(ProcedureSchema.filingName(text(row, name), text(row, kind).equals("FUNCTION")))
                 .filter(user::sees)
                 .map(procedure ->
                     body < 0 || user.seesBodyOf(procedure) ? row : with(row, body, Value.NULL))

@@ -116,6 +116,7 @@ final class Interpreter {
           case Step.Assign assign -> compute(warnings -> assign(assign, warnings), guards);
           case Step.Open(Step.Cursor cursor) -> compute(warnings -> open(cursor, warnings), guards);
           case Step.Fetch fetch -> compute(warnings -> fetch(fetch, warnings), guards);
+          case Step.Return _ -> throw new AssertionError("a function is never interpreted");
           case Step.Close(Step.Cursor cursor) -> compute(_ -> close(cursor), guards);
         };
     frame.depth--;

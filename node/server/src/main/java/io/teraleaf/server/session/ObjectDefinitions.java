@@ -74,7 +74,7 @@ final class ObjectDefinitions {
     Level level = Level.ofProcedure(procedure.database(), procedure.name());
     return new CatalogChange.SetUsers(
         users.map(each ->
-            each.id() != user.id() || each.grants().on(level).containsAll(MAKERS)
+            each.id() != user.id() || procedure.returns() != null || each.grants().on(level).containsAll(MAKERS)
                 ? each
                 : each.withGrants(each.grants().with(level, MAKERS))));
   }
@@ -88,10 +88,10 @@ final class ObjectDefinitions {
       Statement.CreateProcedure create, Catalog catalog, Warnings warnings) {
     ProcedureSchema procedure = create.procedure();
     StoredObjects objects = catalog.objects(procedure.database());
-    return objects.procedure(procedure.name()).isPresent()
+    return objects.procedure(procedure.filingName()).isPresent()
         ? nothingToDo(
             new SqlException(
-                ErrorCode.PROCEDURE_EXISTS, "PROCEDURE " + procedure.name() + " already exists"),
+                ErrorCode.PROCEDURE_EXISTS, procedure.kind() + " " + procedure.name() + " already exists"),
             create.ifNotExists(),
             warnings)
         : List.of(

@@ -243,7 +243,7 @@ showSubject
   | full='FULL'? 'PROCESSLIST'                                            # showProcessList
   | 'CREATE' 'TABLE' tableName                                            # showCreateTable
   | 'CREATE' 'VIEW' tableName                                             # showCreateView
-  | 'CREATE' 'PROCEDURE' tableName                                        # showCreateProcedure
+  | 'CREATE' routineWord tableName                                        # showCreateProcedure
   | ('PROCEDURE' | functions='FUNCTION') 'STATUS' showFilter?             # showRoutines
   | 'CREATE' databaseWord ifNotExists? identifier                         # showCreateDatabase
   | scope? ('VARIABLES' | status='STATUS') showFilter?                    # showVariables
@@ -332,6 +332,8 @@ call
   | ( 'CURRENT_DATE' | 'CURRENT_TIME' | 'CURRENT_TIMESTAMP' | 'LOCALTIME' | 'LOCALTIMESTAMP'
     | 'UTC_DATE' | 'UTC_TIME' | 'UTC_TIMESTAMP' | 'CURRENT_USER'
     ) ('(' expression? ')')?                                              # bareCall
+  | database=identifier '.' name=identifier
+    '(' (expression (',' expression)*)? ')'                               # qualifiedCall
   | functionName '(' (distinct='DISTINCT' | 'ALL')?
     ( star='*'
     | expression ((',' expression)+ | from='FROM' expression ('FOR' expression)?)?

@@ -135,13 +135,14 @@ public sealed interface StatementNode {
 
   record DropViewsNode(List<TableNode> views, boolean ifExists) implements ObjectDefinition {}
 
-  /** CREATE PROCEDURE. Without a definer, that is the current user. */
+  /** CREATE PROCEDURE, or with {@code returns} FUNCTION. Without a definer, that is the current user. */
   record ProcedureNode(
       TableNode procedure,
       boolean ifNotExists,
       @Nullable Account definer,
       String parameterText,
       List<ParameterNode> parameters,
+      @Nullable ColumnNode returns,
       ProcedureSchema.NamedTraits traits,
       String body)
       implements ObjectDefinition {}

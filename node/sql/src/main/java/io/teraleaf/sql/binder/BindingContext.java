@@ -52,6 +52,7 @@ final class BindingContext {
   private int sharedValues;
   private long boundSize;
   private boolean reusable = true;
+  private boolean allowsStoredFunctions = true;
 
   BindingContext(
       SessionView session,
@@ -72,6 +73,15 @@ final class BindingContext {
   /** For a trial of the statement itself, which has the same parameters. */
   BindingContext again() {
     return new BindingContext(session, currentDatabase, functions, parameters);
+  }
+
+  /** For the expressions that a table keeps, which a function could outlive or change under. */
+  void forbidStoredFunctions() {
+    allowsStoredFunctions = false;
+  }
+
+  boolean allowsStoredFunctions() {
+    return allowsStoredFunctions;
   }
 
   void readLive(LiveVariables variables) {

@@ -39,6 +39,9 @@ final class DefinitionBinder {
 
   Statement bind(Definition definition) {
     context.serveOnce();
+    if (!(definition instanceof StatementNode.CreateFilledNode)) {
+      context.forbidStoredFunctions();
+    }
     return switch (definition) {
       case StatementNode.DropDatabaseNode(String name, boolean ifExists) ->
           new Statement.DropDatabase(context.writableDatabaseName(name), ifExists);
@@ -160,6 +163,7 @@ final class DefinitionBinder {
     List<String> names =
         rows.columns().stream().map(column -> Identifiers.checkColumn(column.name())).toList();
     Identifiers.checkDistinct(names);
+    context.forbidStoredFunctions();
     TableSchema table = table(create.table(), ResultTables.columns(context, rows.columns(), names));
     InsertBinder.refuseGenerated(table, table.indexesOf(names));
     return new Statement.CreateTable(

@@ -135,6 +135,9 @@ final class ExpressionBinder {
               argument(mark, literalsAsParameters ? ParameterUse.TESTED : ParameterUse.COMPUTED);
           case Bits bits -> Literals.of(bits.bytes());
           case ColumnName name -> names.column(name);
+          case VariableValue(Variable variable)
+              when variable.scope() == Variable.Scope.LOCAL && context.views().isInFunction() ->
+              names.column(FunctionBody.nameOf(variable));
           case VariableValue(Variable variable) ->
               names
                   .variable(variable)
@@ -266,8 +269,15 @@ final class ExpressionBinder {
       Expression value = part(call.arguments().getFirst());
       return aggregates == null || aggregates.occurIn(value) ? value : aggregates.anyValue(value);
     }
-    return context.call(
-        call.name(), each(call.arguments(), argument -> argumentOf(call, argument)));
+    List<Expression> arguments = each(call.arguments(), argument -> argumentOf(call, argument));
+    try {
+      return context.call(call.name(), arguments);
+    } catch (SqlException failure) {
+      if (failure.code() != ErrorCode.UNKNOWN_FUNCTION) {
+        throw failure;
+      }
+      return FunctionBody.call(context, call.name(), arguments).orElseThrow(() -> failure);
+    }
   }
 
   /** The type of a call may depend on the value of an argument, as ROUND's does. */

@@ -66,7 +66,12 @@ final class Permissions {
     each(level(table), privileges);
   }
 
+  /** No privilege is granted on a single function. */
   void onProcedure(TableNode procedure, Privilege privilege) {
+    if (ProcedureSchema.namesFunction(procedure.name())) {
+      onDatabase(procedure.database(), privilege);
+      return;
+    }
     each(
         Level.ofProcedure(context.databaseName(procedure.database()), procedure.name()), privilege);
   }

@@ -56,6 +56,7 @@ public final class ProcedureBinder {
                         each.variable().name(),
                         typeOf(each.variable(), database.collation())))
                 .toList(),
+            node.returns() == null ? null : typeOf(node.returns(), database.collation()),
             node.body(),
             Objects.requireNonNullElseGet(node.definer(), session::account),
             session.sqlMode(),
@@ -79,17 +80,21 @@ public final class ProcedureBinder {
    * Tables need not exist yet, so this only parses, and looks up the system variables to be set.
    */
   private static void check(Fragment fragment, SessionView session) {
+    if (parse(fragment, session.sqlMode()) instanceof StatementNode.SetNode set) {
+      set.assignments().forEach(assignment -> session.variable(assignment.variable()));
+    }
+  }
+
+  /** With NULL for each number of a LIMIT. */
+  static StatementNode parse(Fragment fragment, SqlMode mode) {
     int count = fragment.counts().size();
     Arguments arguments =
         new Arguments(
-            Arguments.positionsIn(new Tokenizer(fragment.sql(), true, session.sqlMode())),
+            Arguments.positionsIn(new Tokenizer(fragment.sql(), true, mode)),
             Collections.nCopies(count, Literals.NULL),
             Collections.nCopies(count, SqlType.NULL),
             fragment.locals());
-    if (StatementParser.parse(fragment.sql(), arguments, session.sqlMode())
-        instanceof StatementNode.SetNode set) {
-      set.assignments().forEach(assignment -> session.variable(assignment.variable()));
-    }
+    return StatementParser.parse(fragment.sql(), arguments, mode);
   }
 
   static ProcedureSchema find(BindingContext context, TableNode name) {

@@ -215,12 +215,13 @@ final class ShowBinder {
 
   private Listed procedureDefinition(ProcedureSchema procedure) {
     boolean shown = context.session().user().seesBodyOf(procedure);
+    String kind = procedure.returns() == null ? "Procedure" : "Function";
     return Listed.of(
         new TextTable(
             List.of(
-                "Procedure",
+                kind,
                 "sql_mode",
-                "Create Procedure",
+                "Create " + kind,
                 "character_set_client",
                 "collation_connection",
                 "Database Collation"),
@@ -245,8 +246,12 @@ final class ShowBinder {
       sources.add(schema.indexOf(heading.source()).orElseThrow());
       columns.add(ResultColumn.of(heading.name(), schema.columns().get(sources.getLast()).type()));
     }
-    Stream<List<Value>> rows =
-        kind == SystemListing.FUNCTIONS ? Stream.empty() : table.rows().stream();
+    Stream<List<Value>> rows = table.rows().stream();
+    if (kind == SystemListing.FUNCTIONS || kind == SystemListing.PROCEDURES) {
+      int position = schema.indexOf("ROUTINE_TYPE").orElseThrow();
+      Value wanted = Value.of(kind == SystemListing.FUNCTIONS ? "FUNCTION" : "PROCEDURE");
+      rows = rows.filter(row -> row.get(position).equals(wanted));
+    }
     if (databaseColumn != null && database != null) {
       int position = schema.indexOf(databaseColumn).orElseThrow();
       rows = rows.filter(row -> row.get(position).equals(Value.of(database)));

@@ -137,14 +137,7 @@ final class Views {
     if (open.contains(view)) {
       throw recursion(view.database(), view.name());
     }
-    if (open.size() + (draft == null ? 0 : 1) == MAX_DEPTH || ++uses > MAX_USES) {
-      throw new SqlException(
-          ErrorCode.NESTING_TOO_DEEP,
-          "Views may be nested %d levels deep, and be read %d times in a statement"
-              .formatted(MAX_DEPTH, MAX_USES));
-    }
-    context.permissions().toOpen(view);
-    open.push(view);
+    enter(view);
     try {
       return bindAlone(
           parsed.computeIfAbsent(
@@ -167,6 +160,46 @@ final class Views {
     } finally {
       open.pop();
     }
+  }
+
+  /** Binds a function's body, whose names and privileges are found as those of a view's query. */
+  Expression within(ProcedureSchema function, Supplier<Expression> body) {
+    ViewSchema standIn =
+        new ViewSchema(
+            function.database(),
+            function.filingName(),
+            function.body(),
+            function.sqlMode(),
+            List.of(),
+            false,
+            ViewSchema.Algorithm.UNDEFINED,
+            function.definer(),
+            function.traits().security(),
+            ViewSchema.CheckOption.NONE);
+    if (open.contains(standIn)) {
+      throw new SqlException(ErrorCode.RECURSIVE_FUNCTION, "Recursive stored functions are not allowed");
+    }
+    enter(standIn);
+    try {
+      return body.get();
+    } finally {
+      open.pop();
+    }
+  }
+
+  boolean isInFunction() {
+    return !open.isEmpty() && ProcedureSchema.namesFunction(open.element().name());
+  }
+
+  private void enter(ViewSchema view) {
+    if (open.size() + (draft == null ? 0 : 1) == MAX_DEPTH || ++uses > MAX_USES) {
+      throw new SqlException(
+          ErrorCode.NESTING_TOO_DEEP,
+          "Views and functions may be nested %d levels deep, and be read %d times in a statement"
+              .formatted(MAX_DEPTH, MAX_USES));
+    }
+    context.permissions().toOpen(view);
+    open.push(view);
   }
 
   /** Its literals stay in the plan, as they are no part of the statement's text. */

@@ -34,11 +34,13 @@ public final class ObjectText {
     ProcedureSchema.Traits traits = procedure.traits();
     StringJoiner lines = new StringJoiner("\n    ");
     lines.add(
-        "CREATE %s PROCEDURE %s(%s)"
+        "CREATE %s %s %s(%s)%s"
             .formatted(
                 definer(procedure.definer()),
+                procedure.kind(),
                 SqlText.quoteName(procedure.name()),
-                procedure.parameterText()));
+                procedure.parameterText(),
+                returns(procedure.returns())));
     if (traits.access() != ProcedureSchema.DataAccess.CONTAINS_SQL) {
       lines.add(traits.access().words());
     }
@@ -52,6 +54,20 @@ public final class ObjectText {
       lines.add("COMMENT " + SqlText.quoteString(traits.comment()));
     }
     return lines + "\n" + procedure.body();
+  }
+
+  private static String returns(@Nullable SqlType type) {
+    if (type == null) {
+      return "";
+    }
+    Collation collation = type.collation();
+    return " RETURNS "
+        + type
+        + (collation == Collation.BINARY || type.isJson()
+            ? ""
+            : " CHARSET "
+                + collation.characterSet().sqlName()
+                + (collation.isDefault() ? "" : " COLLATE " + collation.sqlName()));
   }
 
   private static String definer(Account account) {

@@ -36,6 +36,9 @@ public final class Coercions {
   /** The function that puts question marks for what its argument's character set lacks. */
   public static final String NARROWED = "$narrowed";
 
+  /** The function, of an error's number and message, that fails for any row that reaches it. */
+  public static final String FAILURE = "$failure";
+
   private static final Literal ZERO = new Literal(Value.of(0), SqlType.BIGINT);
 
   private Coercions() {}

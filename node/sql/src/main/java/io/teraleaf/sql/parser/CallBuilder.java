@@ -78,6 +78,10 @@ final class CallBuilder {
       case SqlParser.JsonValueContext value -> jsonValue(value);
       case SqlParser.IntervalOfContext bounds ->
           new FunctionCall("interval", expressions.expressions(bounds.expression()));
+      case SqlParser.QualifiedCallContext call ->
+          new FunctionCall(
+              Source.name(call.database) + "." + Source.name(call.name),
+              expressions.expressions(call.expression()));
       case NamedCallContext named ->
           new WindowBuilder(source, expressions).over(named(named), named);
       default -> throw new AssertionError(context.getClass());

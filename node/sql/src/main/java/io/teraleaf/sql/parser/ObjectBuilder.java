@@ -30,12 +30,40 @@ final class ObjectBuilder {
       case SqlParser.CreateProcedureContext create -> procedure(source, create);
       case SqlParser.AlterProcedureContext alter ->
           new StatementNode.AlterProcedureNode(
-              Source.table(alter.tableName()), traits(alter.trait()));
+              routine(alter.routineWord(), alter.tableName()), traits(alter.trait()));
       case SqlParser.DropProcedureContext drop ->
           new StatementNode.DropProcedureNode(
-              Source.table(drop.tableName()), drop.ifExists() != null);
+              routine(drop.routineWord(), drop.tableName()), drop.ifExists() != null);
       default -> throw new AssertionError(context.getClass());
     };
+  }
+
+  /** With the name that the routine is filed under. */
+  static TableNode routine(SqlParser.RoutineWordContext kind, SqlParser.TableNameContext name) {
+    TableNode written = Source.table(name);
+    return new TableNode(
+        written.database(), ProcedureSchema.filingName(written.name(), kind.function != null));
+  }
+
+  private static StatementNode.@Nullable ColumnNode returned(
+      Source source, SqlParser.CreateProcedureContext create, List<SqlParser.ParameterContext> parameters) {
+    boolean function = create.routineWord().function != null;
+    if (function != (create.dataType() != null)) {
+      throw source.errorAt(function ? create.step().getStart() : create.dataType().getStart());
+    }
+    if (!function) {
+      return null;
+    }
+    for (SqlParser.ParameterContext parameter : parameters) {
+      if (parameter.direction != null) {
+        throw source.errorAt(parameter.direction);
+      }
+    }
+    SqlParser.IdentifierContext name = create.tableName().identifier().getLast();
+    if (Trees.all(create, SqlParser.ReturnStepContext.class).isEmpty()) {
+      throw new SqlException(ErrorCode.NO_RETURN, "No RETURN found in FUNCTION " + Source.name(name));
+    }
+    return variable(source, name, create.dataType(), create.collation());
   }
 
   private static StatementNode procedure(Source source, SqlParser.CreateProcedureContext create) {
@@ -54,6 +82,7 @@ final class ObjectBuilder {
                         : ProcedureSchema.Mode.valueOf(Source.upperCase(each.direction)),
                     variable(source, each.identifier(), each.dataType(), each.collation())))
             .toList(),
+        returned(source, create, parameters),
         traits(create.trait()),
         StoredText.of(source, create.step()));
   }

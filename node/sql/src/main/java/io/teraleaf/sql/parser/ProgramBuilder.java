@@ -36,6 +36,7 @@ final class ProgramBuilder {
   private final Map<Variable, SqlType> types = new HashMap<>();
   private ProgramNames names = new ProgramNames(null);
   private Map<String, Label> labels = new HashMap<>();
+  private boolean inFunction;
   private int ids;
   private int depth;
 
@@ -45,9 +46,10 @@ final class ProgramBuilder {
     fragments = new Fragments(source);
   }
 
-  Program program(List<ProcedureSchema.Parameter> parameters, SqlParser.StepContext body) {
+  Program program(ProcedureSchema routine, SqlParser.StepContext body) {
+    inFunction = routine.returns() != null;
     List<Variable> variables =
-        parameters.stream().map(each -> declare(each.name(), each.type())).toList();
+        routine.parameters().stream().map(each -> declare(each.name(), each.type())).toList();
     return new Program(step(body), variables, Map.copyOf(types), fragments.all());
   }
 
@@ -115,6 +117,8 @@ final class ProgramBuilder {
           new Step.Fetch(
               names.cursor(Source.name(fetch.cursor)),
               fetch.targets.stream().map(target -> names.variable(Source.name(target))).toList());
+      case SqlParser.ReturnStepContext end when inFunction ->
+          new Step.Return(fragments.value(end.expression(), names));
       case SqlParser.ReturnStepContext _ ->
           throw new SqlException(
               ErrorCode.MISPLACED_RETURN, "RETURN is only allowed in a FUNCTION");

@@ -48,7 +48,7 @@ public final class StatementParser {
       ProcedureSchema procedure, Function<StatementNode.ColumnNode, SqlType> typeOf) {
     Source source = new Source(procedure.body(), Arguments.NONE, procedure.sqlMode());
     return new ProgramBuilder(source, typeOf)
-        .program(procedure.parameters(), parse(source, parser -> parser.singleProgram().step()));
+        .program(procedure, parse(source, parser -> parser.singleProgram().step()));
   }
 
   /** Where the statement before a cursor ends, or the greatest int if it is wrong. */

@@ -17,10 +17,10 @@ final class UnsupportedStatements {
       List.of(
           "HANDLER|FLUSH|RESET|HELP",
           "XA|SHUTDOWN|RESTART|INSTALL|UNINSTALL|PURGE",
-          "ALTER EVENT|FUNCTION|INSTANCE|TABLESPACE",
+          "ALTER EVENT|INSTANCE|TABLESPACE",
           "LOCK|UNLOCK INSTANCE",
           "CHECK|CHECKSUM|REPAIR|IMPORT TABLE|TABLES",
-          "CREATE|DROP ROLE|TRIGGER|FUNCTION|EVENT|TABLESPACE|SERVER",
+          "CREATE|DROP ROLE|TRIGGER|EVENT|TABLESPACE|SERVER",
           "CREATE GLOBAL TEMPORARY",
           "CREATE ROWSTORE GLOBAL",
           "CREATE SPATIAL INDEX",
@@ -35,7 +35,7 @@ final class UnsupportedStatements {
           "SHOW COUNT|EXTENDED|REPLICAS|BINLOG|BINARY",
           "SHOW OPEN TABLES",
           "SHOW MASTER|SLAVE|REPLICA STATUS",
-          "SHOW CREATE TRIGGER|FUNCTION|EVENT",
+          "SHOW CREATE TRIGGER|EVENT",
           "SHOW PLANCACHE|PIPELINES",
           "EXPLAIN JSON");
 
@@ -55,7 +55,7 @@ final class UnsupportedStatements {
     Tokenizer tokens = source.tokens();
     boolean inProcedure = false;
     while (tokens.next() != TokenKind.END && tokens.start() < offending.getStartIndex()) {
-      inProcedure |= tokens.isWord("PROCEDURE");
+      inProcedure |= tokens.isWord("PROCEDURE") || tokens.isWord("FUNCTION");
       if (inProcedure && (tokens.isSymbol(';') || BEFORE_STEP.stream().anyMatch(tokens::isWord))) {
         opening = tokens.copy();
       }

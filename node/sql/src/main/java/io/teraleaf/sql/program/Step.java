@@ -36,6 +36,9 @@ public sealed interface Step {
   /** LEAVE, or with {@code again} ITERATE. */
   record Jump(int target, boolean again) implements Step {}
 
+  /** Only in a function. */
+  record Return(Fragment value) implements Step {}
+
   record Open(Cursor cursor) implements Step {}
 
   record Fetch(Cursor cursor, List<Variable> targets) implements Step {}

@@ -71,7 +71,7 @@ public final class StatementSplitter implements Iterator<String> {
       return false;
     }
     ahead.next();
-    return ahead.isWord("PROCEDURE") || ahead.isWord("DEFINER");
+    return ahead.isWord("PROCEDURE") || ahead.isWord("FUNCTION") || ahead.isWord("DEFINER");
   }
 
   private boolean onlySemicolonsFollow() {
