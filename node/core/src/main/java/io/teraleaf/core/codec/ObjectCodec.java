@@ -6,6 +6,7 @@ import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.SqlMode;
+import io.teraleaf.core.type.SqlType;
 
 /** Views and procedures as bytes, field by field in the order of their records. */
 public final class ObjectCodec {

@@ -1,8 +1,9 @@
 package io.teraleaf.execution.expression;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+
 import io.teraleaf.sql.expression.Expression.Literal;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** The user variables of a statement that assigns some as it runs. Safe for use by many threads. */
 public final class AssignedVariables {

@@ -1,10 +1,10 @@
 package io.teraleaf.execution.expression;
-import org.jspecify.annotations.Nullable;
 
 import io.teraleaf.core.error.SqlException;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** How the functions of one statement reach its connection. Safe for use by many threads. */
 public final class SessionLink {

@@ -3,6 +3,8 @@ package io.teraleaf.execution.function;
 import static io.teraleaf.execution.function.call.Accepts.ANY;
 import static io.teraleaf.execution.function.call.Accepts.NUMBER;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
@@ -37,7 +39,8 @@ public final class Conditionals {
         .nondeterministic()
         .as(in -> {
           if (in.size() > 0) {
-            throw new SqlException(ErrorCode.ofNumber((int) in.longAt(0, 0)), in.strings(1).text(0));
+            throw new SqlException(
+                ErrorCode.ofNumber((int) in.longAt(0, 0)), in.strings(1).text(0));
           }
           return ColumnVector.repeat(in.resultType().layout(), Value.NULL, 0);
         });

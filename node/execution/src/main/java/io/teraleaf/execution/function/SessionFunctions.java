@@ -1,20 +1,19 @@
 package io.teraleaf.execution.function;
-import io.teraleaf.core.type.Value;
-import io.teraleaf.execution.expression.AssignedVariables;
-import io.teraleaf.execution.function.cast.Casts;
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.execution.function.call.Literals;
-import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.execution.expression.AssignedVariables;
 import io.teraleaf.execution.expression.SessionLink;
 import io.teraleaf.execution.function.call.Accepts;
 import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.FunctionTable;
+import io.teraleaf.execution.function.cast.Casts;
 import io.teraleaf.sql.expression.Coercions;
+import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.session.Variable;
 import java.util.List;
 import java.util.Locale;
 
@@ -70,7 +69,8 @@ final class SessionFunctions {
 
   private static ColumnVector assign(Arguments in) {
     if (in.size() > 0) {
-      variables(in).set(in.strings(0).text(0), new Literal(in.vector(1).get(in.size() - 1), in.type(1)));
+      variables(in)
+          .set(in.strings(0).text(0), new Literal(in.vector(1).get(in.size() - 1), in.type(1)));
     }
     return in.vector(1);
   }

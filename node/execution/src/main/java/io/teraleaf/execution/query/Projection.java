@@ -1,15 +1,15 @@
 package io.teraleaf.execution.query;
-import io.teraleaf.core.vector.BatchBuilder;
-import io.teraleaf.execution.expression.SessionLink;
-import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.expression.Evaluator;
+import io.teraleaf.execution.expression.SessionLink;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.session.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +26,7 @@ public final class Projection {
 
   /** Whether a row may read a variable that the one before has assigned. */
   private final boolean goesRowByRow;
+
   private List<Expression> expressions;
 
   /** Null for a bare column, which needs none. */
@@ -50,7 +51,11 @@ public final class Projection {
     goesRowByRow =
         session != null
             && session.variables() != null
-            && expressions.stream().flatMap(Expression::descendants).filter(Variable::isAccess).count() > 1;
+            && expressions.stream()
+                    .flatMap(Expression::descendants)
+                    .filter(Variable::isAccess)
+                    .count()
+                > 1;
   }
 
   private static @Nullable Evaluator[] prepare(List<Expression> expressions, QueryContext context) {

@@ -1,11 +1,14 @@
 package io.teraleaf.server.information;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.session.SystemTable;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,7 +34,6 @@ final class ObjectListings {
   }
 
   /** At -1 is the result of a function. */
-
   private record Parameter(ProcedureSchema procedure, int index) {
     SqlType type() {
       return index < 0 ? requireNonNull(procedure.returns()) : declared().type();
@@ -50,14 +52,18 @@ final class ObjectListings {
   }
 
   SystemTable routines() {
-    ListedTable<Routine> table = new ListedTable<Routine>("ROUTINES", this::allRoutines)
-        .word("SPECIFIC_NAME", each -> each.procedure.name())
-        .name("ROUTINE_CATALOG", _ -> ListedTable.CATALOG)
-        .name("ROUTINE_SCHEMA", each -> each.procedure.database())
-        .word("ROUTINE_NAME", each -> each.procedure.name())
-        .word("ROUTINE_TYPE", each -> each.procedure.kind());
-    return TypeColumns.add(table, Routine::returns, ListedTable.INT_UNSIGNED, ListedTable.INT_UNSIGNED)
-        .text("DTD_IDENTIFIER", each -> each.procedure.returns() == null ? null : each.returns().toString())
+    ListedTable<Routine> table =
+        new ListedTable<Routine>("ROUTINES", this::allRoutines)
+            .word("SPECIFIC_NAME", each -> each.procedure.name())
+            .name("ROUTINE_CATALOG", _ -> ListedTable.CATALOG)
+            .name("ROUTINE_SCHEMA", each -> each.procedure.database())
+            .word("ROUTINE_NAME", each -> each.procedure.name())
+            .word("ROUTINE_TYPE", each -> each.procedure.kind());
+    return TypeColumns.add(
+            table, Routine::returns, ListedTable.INT_UNSIGNED, ListedTable.INT_UNSIGNED)
+        .text(
+            "DTD_IDENTIFIER",
+            each -> each.procedure.returns() == null ? null : each.returns().toString())
         .word("ROUTINE_BODY", _ -> "SQL")
         .document("ROUTINE_DEFINITION", each -> each.procedure.body())
         .unknownWord("EXTERNAL_NAME")
@@ -84,7 +90,9 @@ final class ObjectListings {
                 () ->
                     allRoutines()
                         .flatMap(each ->
-                            IntStream.range(each.procedure.returns() == null ? 0 : -1, each.procedure.parameters().size())
+                            IntStream.range(
+                                    each.procedure.returns() == null ? 0 : -1,
+                                    each.procedure.parameters().size())
                                 .mapToObj(index -> new Parameter(each.procedure, index))))
             .name("SPECIFIC_CATALOG", _ -> ListedTable.CATALOG)
             .name("SPECIFIC_SCHEMA", each -> each.procedure.database())
@@ -92,8 +100,7 @@ final class ObjectListings {
             .size("ORDINAL_POSITION", each -> each.index + 1)
             .word("PARAMETER_MODE", each -> each.index < 0 ? null : each.declared().mode().name())
             .word("PARAMETER_NAME", each -> each.index < 0 ? null : each.declared().name());
-    return TypeColumns.add(
-            table, Parameter::type, ListedTable.INT_UNSIGNED, SqlType.BIGINT)
+    return TypeColumns.add(table, Parameter::type, ListedTable.INT_UNSIGNED, SqlType.BIGINT)
         .text("DTD_IDENTIFIER", each -> each.type().toString())
         .word("ROUTINE_TYPE", each -> each.procedure.kind());
   }

@@ -6,6 +6,7 @@ import io.teraleaf.core.access.Need;
 import io.teraleaf.core.access.Privilege;
 import io.teraleaf.core.access.User;
 import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
@@ -138,7 +139,8 @@ final class VisibleRows implements SystemTable {
         .flatMap(row ->
             catalog
                 .objects(text(row, database))
-                .procedure(ProcedureSchema.filingName(text(row, name), text(row, kind).equals("FUNCTION")))
+                .procedure(
+                    ProcedureSchema.filingName(text(row, name), text(row, kind).equals("FUNCTION")))
                 .filter(user::sees)
                 .map(procedure ->
                     body < 0 || user.seesBodyOf(procedure) ? row : with(row, body, Value.NULL))

@@ -1,6 +1,4 @@
 package io.teraleaf.server.session;
-import io.teraleaf.execution.expression.AssignedVariables;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.expression.AssignedVariables;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.ConnectionLocks;
 import io.teraleaf.execution.expression.SessionLink;
@@ -32,12 +31,12 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that run a query or write rows. */

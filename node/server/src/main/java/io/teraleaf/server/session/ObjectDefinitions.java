@@ -74,7 +74,9 @@ final class ObjectDefinitions {
     Level level = Level.ofProcedure(procedure.database(), procedure.name());
     return new CatalogChange.SetUsers(
         users.map(each ->
-            each.id() != user.id() || procedure.returns() != null || each.grants().on(level).containsAll(MAKERS)
+            each.id() != user.id()
+                    || procedure.returns() != null
+                    || each.grants().on(level).containsAll(MAKERS)
                 ? each
                 : each.withGrants(each.grants().with(level, MAKERS))));
   }
@@ -91,7 +93,8 @@ final class ObjectDefinitions {
     return objects.procedure(procedure.filingName()).isPresent()
         ? nothingToDo(
             new SqlException(
-                ErrorCode.PROCEDURE_EXISTS, procedure.kind() + " " + procedure.name() + " already exists"),
+                ErrorCode.PROCEDURE_EXISTS,
+                procedure.kind() + " " + procedure.name() + " already exists"),
             create.ifNotExists(),
             warnings)
         : List.of(

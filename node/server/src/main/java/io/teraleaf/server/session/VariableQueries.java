@@ -1,20 +1,16 @@
 package io.teraleaf.server.session;
-import io.teraleaf.execution.expression.AssignedVariables;
-import io.teraleaf.server.variable.SessionVariables;
-import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.type.Value;
-import io.teraleaf.core.vector.Batch;
-import io.teraleaf.core.vector.BatchStream;
+import io.teraleaf.execution.expression.AssignedVariables;
 import io.teraleaf.mysql.handler.Completion;
+import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.ProgramStatement;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The queries that leave values in variables. */
 final class VariableQueries {
@@ -67,7 +63,9 @@ final class VariableQueries {
     SessionVariables before = state.variables;
     AssignedVariables variables = new AssignedVariables(name -> before.get(named(name)));
     data.select(assigning.select(), request, variables);
-    variables.assigned().forEach((name, value) -> state.assign(named(name), value, request.warnings()));
+    variables
+        .assigned()
+        .forEach((name, value) -> state.assign(named(name), value, request.warnings()));
   }
 
   private static Variable named(String name) {

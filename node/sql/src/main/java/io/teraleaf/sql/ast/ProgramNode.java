@@ -1,11 +1,10 @@
 package io.teraleaf.sql.ast;
-import java.util.Set;
 
 import io.teraleaf.core.error.ConditionItem;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.ProgramStatement;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that serves procedures, but works outside them too, as written. */
@@ -26,7 +25,8 @@ public sealed interface ProgramNode {
    * @param start the assignments that are made once, before the query runs
    * @param inRows the variables that its columns assign
    */
-  record SelectAssigningNode(StatementNode.SelectNode select, StatementNode.SetNode start, Set<Variable> inRows)
+  record SelectAssigningNode(
+      StatementNode.SelectNode select, StatementNode.SetNode start, Set<Variable> inRows)
       implements ProgramNode {}
 
   /** SIGNAL, or with {@code again} RESIGNAL. */

@@ -135,7 +135,10 @@ public sealed interface StatementNode {
 
   record DropViewsNode(List<TableNode> views, boolean ifExists) implements ObjectDefinition {}
 
-  /** CREATE PROCEDURE, or with {@code returns} FUNCTION. Without a definer, that is the current user. */
+  /**
+   * CREATE PROCEDURE, or with {@code returns} FUNCTION. Without a definer, that is the current
+   * user.
+   */
   record ProcedureNode(
       TableNode procedure,
       boolean ifNotExists,

@@ -1,20 +1,20 @@
 package io.teraleaf.sql.binder;
-import java.util.ArrayList;
-import io.teraleaf.sql.expression.Expression;
-import java.util.HashMap;
-import java.util.List;
-import io.teraleaf.sql.text.Literals;
-import java.util.Map;
-import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.plan.Plans;
-import io.teraleaf.sql.ast.ProgramNode;
-import io.teraleaf.sql.statement.ProgramStatement;
-import io.teraleaf.sql.plan.Query;
+
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
-import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.ast.ProgramNode;
 import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.plan.Plan;
+import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.ProgramStatement;
+import io.teraleaf.sql.statement.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Binds a SELECT with {@code @variable := value}. Its columns are computed row by row and from left
@@ -84,7 +84,9 @@ final class AssigningBinder {
   }
 
   private void collectUsers(Plan plan, List<Plan> users) {
-    if (Plans.ownExpressions(plan).stream().flatMap(Expression::descendants).anyMatch(this::isUse)) {
+    if (Plans.ownExpressions(plan).stream()
+        .flatMap(Expression::descendants)
+        .anyMatch(this::isUse)) {
       users.add(plan);
     }
     Plans.inputsOf(plan).forEach(input -> collectUsers(input, users));
@@ -95,7 +97,6 @@ final class AssigningBinder {
         && node.inRows()
             .contains(
                 new Variable(
-                    Variable.Scope.USER,
-                    LiveVariables.nameIn(expression.children().getFirst())));
+                    Variable.Scope.USER, LiveVariables.nameIn(expression.children().getFirst())));
   }
 }

@@ -1,6 +1,4 @@
 package io.teraleaf.sql.binder;
-import io.teraleaf.sql.parameter.ParameterSource;
-import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
@@ -17,6 +15,7 @@ import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.ExpressionSizes;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.optimizer.Optimizer;
+import io.teraleaf.sql.parameter.ParameterSource;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
@@ -24,6 +23,7 @@ import io.teraleaf.sql.session.Assumptions;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.SystemTable;
+import io.teraleaf.sql.session.Variable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

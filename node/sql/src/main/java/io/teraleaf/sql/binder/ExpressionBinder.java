@@ -139,10 +139,7 @@ final class ExpressionBinder {
               when variable.scope() == Variable.Scope.LOCAL && context.views().isInFunction() ->
               names.column(FunctionBody.nameOf(variable));
           case VariableValue(Variable variable) ->
-              names
-                  .variable(variable)
-                  .orElseGet(
-                      () -> context.variable(variable));
+              names.variable(variable).orElseGet(() -> context.variable(variable));
           case ExpressionNode.InsertedValue(ColumnName name) -> names.inserted(name);
           case DefaultWord _ ->
               throw new SqlException(
@@ -153,7 +150,10 @@ final class ExpressionBinder {
           case ExpressionNode.Spelled text -> part(StatementParser.parseStored(text));
           case FunctionCall call -> function(call);
           case Operation operation -> {
-            SqlType operandType = operation.name().equals("like") || operation.name().equals(Variable.ASSIGN) ? SqlType.NULL : SqlType.BIGINT;
+            SqlType operandType =
+                operation.name().equals("like") || operation.name().equals(Variable.ASSIGN)
+                    ? SqlType.NULL
+                    : SqlType.BIGINT;
             yield context.call(
                 operation.name(),
                 each(operation.operands(), operand -> meeting(operand, operandType)));

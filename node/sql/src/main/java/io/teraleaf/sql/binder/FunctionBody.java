@@ -1,6 +1,33 @@
+package io.teraleaf.sql.binder;
+
+import static java.util.Objects.requireNonNull;
+
+import io.teraleaf.core.access.Privilege;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ProcedureSchema;
+import io.teraleaf.core.type.Display;
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.ast.ProgramNode;
+import io.teraleaf.sql.ast.QueryExpression;
+import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.expression.Coercions;
+import io.teraleaf.sql.expression.CommonTypes;
+import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.program.Fragment;
 import io.teraleaf.sql.program.Program;
 import io.teraleaf.sql.program.Step;
-import io.teraleaf.sql.program.Fragment;
+import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.text.Literals;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a call of a stored function into an expression, which the leaves compute like any other. A
@@ -37,24 +64,30 @@ final class FunctionBody {
   }
 
   /** Empty if there is no such function. Its name may have a database and a dot before it. */
-  static Optional<Expression> call(BindingContext context, String name, List<Expression> arguments) {
+  static Optional<Expression> call(
+      BindingContext context, String name, List<Expression> arguments) {
     int dot = name.indexOf('.');
     String database = dot < 0 ? context.currentDatabase() : name.substring(0, dot);
     if (database == null || !context.allowsStoredFunctions()) {
       return Optional.empty();
     }
-    TableNode filed = new TableNode(database, ProcedureSchema.filingName(name.substring(dot + 1), true));
+    TableNode filed =
+        new TableNode(database, ProcedureSchema.filingName(name.substring(dot + 1), true));
     return context
         .session()
         .objects(database)
         .procedure(filed.name())
         .map(function -> {
           context.permissions().onProcedure(filed, Privilege.EXECUTE);
-          return context.views().within(function, () -> new FunctionBody(context, function).bind(arguments));
+          return context
+              .views()
+              .within(function, () -> new FunctionBody(context, function).bind(arguments));
         });
   }
 
-  /** A name that no column has, so that a subquery finds the variable as it would an outer column. */
+  /**
+   * A name that no column has, so that a subquery finds the variable as it would an outer column.
+   */
   static ExpressionNode.ColumnName nameOf(Variable local) {
     return new ExpressionNode.ColumnName(null, null, '\0' + local.name());
   }
@@ -64,7 +97,11 @@ final class FunctionBody {
       throw new SqlException(
           ErrorCode.WRONG_CALL_ARGUMENT_COUNT,
           "Incorrect number of arguments for FUNCTION %s.%s; expected %d, got %d"
-              .formatted(function.database(), function.name(), program.parameters().size(), arguments.size()));
+              .formatted(
+                  function.database(),
+                  function.name(),
+                  program.parameters().size(),
+                  arguments.size()));
     }
     Values values = new Values(Map.of());
     for (int i = 0; i < arguments.size(); i++) {
@@ -96,10 +133,12 @@ final class FunctionBody {
         default -> throw unsupported();
       }
     }
-    return failure(ErrorCode.ENDED_WITHOUT_RETURN, "FUNCTION " + function.name() + " ended without RETURN");
+    return failure(
+        ErrorCode.ENDED_WITHOUT_RETURN, "FUNCTION " + function.name() + " ended without RETURN");
   }
 
-  private Expression choose(Step.Choice choice, @Nullable Rest rest, Values values, int branchings) {
+  private Expression choose(
+      Step.Choice choice, @Nullable Rest rest, Values values, int branchings) {
     Optional.ofNullable(choice.subject()).ifPresent(values::assign);
     List<Expression.When> branches = new ArrayList<>();
     for (Step.Branch branch : choice.branches()) {
@@ -119,7 +158,10 @@ final class FunctionBody {
 
   private Expression failure(ErrorCode code, String message) {
     return new Expression.Call(
-        Coercions.FAILURE, List.of(Literals.of(code.number()), Literals.of(message)), resultType, false);
+        Coercions.FAILURE,
+        List.of(Literals.of(code.number()), Literals.of(message)),
+        resultType,
+        false);
   }
 
   /** The type of expression that holds a variable's values. */
@@ -169,7 +211,8 @@ final class FunctionBody {
       SqlType declared = program.types().get(variable);
       held.put(
           nameOf(variable),
-          context.shared(declared == null ? value : Coercions.convert(value, computedAs(declared))));
+          context.shared(
+              declared == null ? value : Coercions.convert(value, computedAs(declared))));
     }
 
     void assign(Step.Assign assign) {
@@ -200,7 +243,8 @@ final class FunctionBody {
           before instanceof Expression.Literal literal && literal.value().isNull()
               ? found
               : Coercions.caseOf(
-                  List.of(new Expression.When(bound(new ExpressionNode.Exists(query)), found)), before));
+                  List.of(new Expression.When(bound(new ExpressionNode.Exists(query)), found)),
+                  before));
     }
 
     private StatementNode parse(Fragment fragment) {

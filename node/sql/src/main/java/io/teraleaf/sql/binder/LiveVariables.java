@@ -1,16 +1,17 @@
 package io.teraleaf.sql.binder;
+
+import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
-import java.util.HashMap;
-import io.teraleaf.core.type.Layout;
-import java.util.List;
+import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.Literals;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.core.type.TypeKind;
-import io.teraleaf.sql.session.Variable;
 
 /** The user variables that a statement changes as it runs, which so cannot be parameters. */
 final class LiveVariables {
@@ -33,8 +34,7 @@ final class LiveVariables {
   }
 
   Expression assign(Expression name, Expression value) {
-    needed.computeIfPresent(
-        nameIn(name), (_, type) -> holding(type, value.type()));
+    needed.computeIfPresent(nameIn(name), (_, type) -> holding(type, value.type()));
     return new Expression.Call(Variable.ASSIGN, List.of(name, value), value.type(), false);
   }
 

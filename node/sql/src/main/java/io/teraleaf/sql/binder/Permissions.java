@@ -7,6 +7,7 @@ import io.teraleaf.core.access.User;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.Account;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.sql.ast.TableNode;

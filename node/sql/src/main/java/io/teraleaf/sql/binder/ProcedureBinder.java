@@ -3,6 +3,7 @@ package io.teraleaf.sql.binder;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;

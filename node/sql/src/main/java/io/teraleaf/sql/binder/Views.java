@@ -4,6 +4,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.ColumnSchema;
+import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.TableSchema;
@@ -22,6 +23,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -177,7 +179,8 @@ final class Views {
             function.traits().security(),
             ViewSchema.CheckOption.NONE);
     if (open.contains(standIn)) {
-      throw new SqlException(ErrorCode.RECURSIVE_FUNCTION, "Recursive stored functions are not allowed");
+      throw new SqlException(
+          ErrorCode.RECURSIVE_FUNCTION, "Recursive stored functions are not allowed");
     }
     enter(standIn);
     try {

@@ -4,9 +4,12 @@ import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.ViewSchema;
+import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.text.SqlText;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the definitions of views and procedures in MySQL's layout. They parse back unchanged. */
 public final class ObjectText {

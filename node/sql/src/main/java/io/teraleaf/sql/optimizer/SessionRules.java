@@ -1,10 +1,10 @@
 package io.teraleaf.sql.optimizer;
-import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Plans;
+import io.teraleaf.sql.session.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,9 @@ import java.util.Set;
 final class SessionRules {
   private static final Set<String> FUNCTIONS =
       Set.of(
-          Variable.ASSIGN, Variable.READ, "sleep",
+          Variable.ASSIGN,
+          Variable.READ,
+          "sleep",
           "last_insert_id",
           "get_lock",
           "release_lock",

@@ -1,20 +1,16 @@
 package io.teraleaf.sql.parser;
-import java.util.ArrayList;
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.ast.ProgramNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.session.Variable;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the variables that a query assigns, by INTO or by {@code :=}. */
 final class AssigningQueries {
@@ -23,7 +19,8 @@ final class AssigningQueries {
   static boolean assigns(ParserRuleContext tree) {
     return Trees.all(tree, ParserRuleContext.class).stream()
         .anyMatch(part ->
-            part instanceof SqlParser.IntoContext || part instanceof SqlParser.VariableAssignmentContext);
+            part instanceof SqlParser.IntoContext
+                || part instanceof SqlParser.VariableAssignmentContext);
   }
 
   /** The statement with its assignments. Those within a procedure are looked at later. */
@@ -108,7 +105,8 @@ final class AssigningQueries {
             .filter(tail -> tail.orderBy() != null)
             .toList();
     return ordered.stream().noneMatch(AssigningQueries::isOutermost)
-        && ordered.stream().anyMatch(tail -> around(tail, SqlParser.SelectItemContext.class) == null);
+        && ordered.stream()
+            .anyMatch(tail -> around(tail, SqlParser.SelectItemContext.class) == null);
   }
 
   private static <T> @Nullable T around(ParserRuleContext part, Class<T> kind) {

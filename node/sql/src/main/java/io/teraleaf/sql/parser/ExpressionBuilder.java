@@ -1,6 +1,4 @@
 package io.teraleaf.sql.parser;
-import io.teraleaf.sql.expression.Expression.Literal;
-import io.teraleaf.sql.session.Variable;
 
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Between;
@@ -25,6 +23,7 @@ import io.teraleaf.sql.ast.ExpressionNode.VariableValue;
 import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.ast.TypeNode;
 import io.teraleaf.sql.expression.ComparisonOperator;
+import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.parser.SqlParser.AndContext;
 import io.teraleaf.sql.parser.SqlParser.BinaryContext;
 import io.teraleaf.sql.parser.SqlParser.CallContext;
@@ -54,6 +53,7 @@ import io.teraleaf.sql.parser.SqlParser.TestContext;
 import io.teraleaf.sql.parser.SqlParser.UnaryContext;
 import io.teraleaf.sql.parser.SqlParser.VariableValueContext;
 import io.teraleaf.sql.parser.SqlParser.XorContext;
+import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.text.CharacterSets;
 import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
@@ -294,7 +294,8 @@ final class ExpressionBuilder {
     Literal name = Literals.of(Source.userVariable(assignment.getStart()).name());
     return AssigningQueries.isStart(assignment)
         ? value
-        : new ExpressionNode.Operation(Variable.ASSIGN, List.of(ExpressionNode.Constant.fixed(name), value));
+        : new ExpressionNode.Operation(
+            Variable.ASSIGN, List.of(ExpressionNode.Constant.fixed(name), value));
   }
 
   ExpressionNode call(CallContext context) {

@@ -8,6 +8,7 @@ import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.StatementNode;
+import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.SqlText;
 import java.util.List;
@@ -46,7 +47,9 @@ final class ObjectBuilder {
   }
 
   private static StatementNode.@Nullable ColumnNode returned(
-      Source source, SqlParser.CreateProcedureContext create, List<SqlParser.ParameterContext> parameters) {
+      Source source,
+      SqlParser.CreateProcedureContext create,
+      List<SqlParser.ParameterContext> parameters) {
     boolean function = create.routineWord().function != null;
     if (function != (create.dataType() != null)) {
       throw source.errorAt(function ? create.step().getStart() : create.dataType().getStart());
@@ -61,7 +64,8 @@ final class ObjectBuilder {
     }
     SqlParser.IdentifierContext name = create.tableName().identifier().getLast();
     if (Trees.all(create, SqlParser.ReturnStepContext.class).isEmpty()) {
-      throw new SqlException(ErrorCode.NO_RETURN, "No RETURN found in FUNCTION " + Source.name(name));
+      throw new SqlException(
+          ErrorCode.NO_RETURN, "No RETURN found in FUNCTION " + Source.name(name));
     }
     return variable(source, name, create.dataType(), create.collation());
   }

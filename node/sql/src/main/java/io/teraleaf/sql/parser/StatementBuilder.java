@@ -227,7 +227,10 @@ final class StatementBuilder {
       case SqlParser.ShowCreateViewContext show ->
           listing(new Listing.ViewDefinition(Source.table(show.tableName())), null);
       case SqlParser.ShowCreateProcedureContext show ->
-          listing(new Listing.ProcedureDefinition(ObjectBuilder.routine(show.routineWord(), show.tableName())), null);
+          listing(
+              new Listing.ProcedureDefinition(
+                  ObjectBuilder.routine(show.routineWord(), show.tableName())),
+              null);
       case SqlParser.ShowRoutinesContext show ->
           listing(
               new Listing.OfSystemTable(

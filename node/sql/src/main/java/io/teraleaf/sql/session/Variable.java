@@ -1,4 +1,5 @@
 package io.teraleaf.sql.session;
+
 import io.teraleaf.sql.expression.Expression;
 
 /** A user, system or local variable. Its name is in lower case. */
@@ -10,7 +11,8 @@ public record Variable(Scope scope, String name) {
   public static final String READ = "$variable";
 
   public static boolean isAccess(Expression expression) {
-    return expression instanceof Expression.Call call && (call.function().equals(ASSIGN) || call.function().equals(READ));
+    return expression instanceof Expression.Call call
+        && (call.function().equals(ASSIGN) || call.function().equals(READ));
   }
 
   public enum Scope {

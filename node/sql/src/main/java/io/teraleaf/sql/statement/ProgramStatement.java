@@ -5,7 +5,6 @@ import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that serves procedures, but works outside them too. */

@@ -60,7 +60,8 @@ public record TableUse(String database, @Nullable String table, boolean writes) 
       case ProgramStatement.Call call -> of(call.arguments());
       case ProgramStatement.Do(Query values) -> of(values);
       case ProgramStatement.SelectInto into -> uses(into.select());
-      case ProgramStatement.SelectAssigning assigning -> Stream.concat(uses(assigning.start()), uses(assigning.select()));
+      case ProgramStatement.SelectAssigning assigning ->
+          Stream.concat(uses(assigning.start()), uses(assigning.select()));
       default -> Stream.empty();
     };
   }
