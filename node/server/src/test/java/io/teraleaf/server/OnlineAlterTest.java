@@ -167,6 +167,43 @@ class OnlineAlterTest {
   }
 
   @Test
+  @Order(1)
+  void statementsOnOneTableTakeTurnsAndAKilledOneLeavesNothing() throws Exception {
+    execute(main, "CREATE TABLE raced (id INT PRIMARY KEY, a INT)");
+    execute(main, "INSERT INTO raced VALUES (1, 1)");
+    try (Connection killed = cluster.connectTo(second);
+        Connection other = cluster.connectTo(second)) {
+      String id = rows(killed, "SELECT CONNECTION_ID()").getFirst();
+      execute(main, "BEGIN");
+      execute(main, "UPDATE raced SET a = 2");
+      Future<Object> doomed = start(killed, "ALTER TABLE test.raced DROP a, ADD KEY first (id)");
+      await().until(() -> rows("SHOW INDEX FROM raced").size() == 2);
+      execute(other, "KILL QUERY " + id);
+      assertThatThrownBy(doomed::get).hasMessageContaining("interrupted");
+      List<Future<Object>> racing =
+          List.of(
+              start(killed, "ALTER TABLE test.raced ADD b INT DEFAULT 3 FIRST"),
+              start(other, "ALTER TABLE test.raced MODIFY a CHAR(1), ADD c INT DEFAULT 4"));
+      execute(main, "CREATE UNIQUE INDEX by_a ON raced (a)");
+      for (Future<Object> statement : racing) {
+        statement.get();
+      }
+    }
+    assertThat(rows("SELECT * FROM raced")).containsExactly("3 1 2 4");
+    assertThat(rows("SHOW INDEX FROM raced WHERE Key_name <> 'PRIMARY'"))
+        .singleElement()
+        .asString()
+        .startsWith("raced 0 by_a 1 a ");
+  }
+
+  private Future<Object> start(Connection connection, String sql) {
+    return threads.submit(() -> {
+      execute(connection, sql);
+      return sql;
+    });
+  }
+
+  @Test
   @Order(2)
   void rowsOfEveryAgeAreInBackupsAndOnFollowers() throws SQLException {
     execute(main, "CREATE DATABASE kept PARTITIONS 2 REPLICAS 2");

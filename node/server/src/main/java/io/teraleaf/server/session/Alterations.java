@@ -12,7 +12,6 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.Statement;
-import io.teraleaf.sql.statement.Statement.TableName;
 import io.teraleaf.sql.statement.TableChange;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -54,8 +53,10 @@ final class Alterations implements TableAlteration.Rows {
   Completion run(Statement.AlterTables statement, Definitions definitions) {
     for (TableChange change : statement.tables()) {
       change.altered().indexes().forEach(index -> Definitions.check(index.condition()));
-      requireFreeName(change, statement);
     }
+    List<TableChange> temporary =
+        statement.tables().stream().filter(change -> change.table().isTemporary()).toList();
+    temporary.forEach(change -> requireFreeName(change.altered(), temporary));
     long lastInsertId = state.lastInsertId;
     try {
       definitions.alterTables(statement, this, request.warnings());
@@ -63,8 +64,6 @@ final class Alterations implements TableAlteration.Rows {
       state.lastInsertId = lastInsertId;
       transaction.rollback();
     }
-    List<TableChange> temporary =
-        statement.tables().stream().filter(change -> change.table().isTemporary()).toList();
     temporary.forEach(change -> state.temporaryTables.forget(change.table()));
     temporary.forEach(change -> state.temporaryTables.add(change.altered()));
     return new Completion(
@@ -73,21 +72,14 @@ final class Alterations implements TableAlteration.Rows {
             .formatted(copiedRows, request.warnings().count()));
   }
 
-  /** The catalog has the last word, but only after all the work. */
-  private void requireFreeName(TableChange change, Statement.AlterTables statement) {
-    String database = change.altered().database();
-    String name = change.altered().name();
-    boolean taken =
-        change.table().isTemporary()
-            ? state.temporaryTables.find(database, name).isPresent()
-            : services.aggregator().catalog().hasName(database, name);
-    boolean vacated =
-        statement.renamedViews().containsKey(new TableName(database, name))
-            || statement.tables().stream()
-                .map(TableChange::table)
-                .anyMatch(table -> table.database().equals(database) && table.name().equals(name));
-    if (taken && !vacated) {
-      throw Catalog.nameTaken(name);
+  /** The catalog does not know the names of temporary tables. */
+  private void requireFreeName(TableSchema altered, List<TableChange> changes) {
+    if (state
+        .temporaryTables
+        .find(altered.database(), altered.name())
+        .filter(holder -> changes.stream().noneMatch(change -> change.table().id() == holder.id()))
+        .isPresent()) {
+      throw Catalog.nameTaken(altered.name());
     }
   }
 

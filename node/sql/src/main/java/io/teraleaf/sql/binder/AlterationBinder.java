@@ -50,7 +50,8 @@ final class AlterationBinder {
         && changes.getFirst() instanceof Alteration.AddKey(KeyNode key)
         && key.isIndex()) {
       IndexSchema index = new KeyBinder(context, table).newIndex(key);
-      if (key.kind() != KeyNode.Kind.PRIMARY || !TableKeys.hasNullableColumn(table, index)) {
+      if (key.kind() != KeyNode.Kind.PRIMARY
+          || !(TableKeys.hasNullableColumn(table, index) || RowChanges.awaitsShardKey(table))) {
         return new Statement.CreateIndex(table, index);
       }
     }

@@ -9,7 +9,6 @@ import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /** What an added column holds in the rows that are there. */
@@ -31,8 +30,7 @@ final class InitialValues {
       case ColumnDefault _ when column.nullable() -> Value.NULL;
       case ColumnDefault _ when type.kind() == TypeKind.ENUM ->
           Value.of(type.members().names().getFirst());
-      // A date has no such value, so its table must be empty.
-      default -> Objects.requireNonNullElse(Assignment.implicitValue(type), Value.of(0));
+      default -> Assignment.implicitValue(type);
     };
   }
 

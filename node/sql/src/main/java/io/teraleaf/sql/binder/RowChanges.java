@@ -1,6 +1,5 @@
 package io.teraleaf.sql.binder;
 
-import io.teraleaf.core.convert.Assignment;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnDefault;
@@ -9,6 +8,7 @@ import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.StoredColumns;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.Plan;
@@ -57,7 +57,7 @@ final class RowChanges {
             .equals(table.sortKey())) {
       return Optional.of("The shard key or the sort key changes");
     }
-    if (table.primaryKey().isPresent()
+    if ((table.primaryKey().isPresent() || awaitsShardKey(table))
         && altered.primaryKey().filter(key -> key.id() == 0).isPresent()) {
       return Optional.of("The primary key changes");
     }
@@ -77,6 +77,11 @@ final class RowChanges {
                     || slotCount() > TableSchema.MAX_COLUMNS
                 ? Optional.of("Too many columns have been dropped")
                 : Optional.empty());
+  }
+
+  /** Whether a new primary key should place the rows, as it would have in CREATE TABLE. */
+  static boolean awaitsShardKey(TableSchema table) {
+    return table.shardKey().isEmpty() && !table.options().reference();
   }
 
   /** A key table keeps the types that it was made with, in which only strings can grow. */
@@ -150,7 +155,9 @@ final class RowChanges {
       ColumnSchema old = change.originOf(position);
       if (old == null
           && InitialValues.lacksDefault(column)
-          && Assignment.implicitValue(column.type()) == null) {
+          && column.type().isTemporal()
+          && column.type().kind() != TypeKind.TIME
+          && !context.session().sqlMode().allowsZeroDates()) {
         requirements.add(
             new TableChange.Requirement(
                 firstRow(change.oldRows()),
