@@ -6,16 +6,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.SimulatedDisk;
+import io.teraleaf.core.memory.MemoryBudget;
+import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.Hashes;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.core.vector.BatchBuilder;
+import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.RandomColumns;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
+import io.teraleaf.execution.spill.ExternalSorter;
+import io.teraleaf.execution.spill.SpillSpace;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.AggregateCall;
@@ -29,6 +35,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -158,6 +165,33 @@ class SpillingTest {
     TestTable.Result top = table.run(new Plan.TopN(table.scan(), keys, 20_000), true, SMALL_BUDGET);
     SlowAggregate.assertSame(top.rows(), expected.subList(0, 20_000), order, "seed " + seed);
     assertThat(top.profileText()).contains("spilled_bytes");
+  }
+
+  @Test
+  void aSortOfSeveralPiecesInMemoryIsStable() {
+    List<SqlType> types = List.of(SqlType.varchar(8), SqlType.BIGINT);
+    table = new TestTable(folder, types);
+    RowOrder order = new RowOrder(types, List.of(SortColumn.ascending(0)));
+    RowOrder byArrival =
+        new RowOrder(types, List.of(SortColumn.ascending(0), SortColumn.ascending(1)));
+    MemoryBudget memory = MemoryBudget.root("sort", 1L << 30);
+    ExternalSorter sorter =
+        new ExternalSorter(
+            order, SpillSpace.ofQuery(table.executor.spillFolder(), memory, () -> false));
+    ColumnVector keys = RandomColumns.batch(new Random(1), types.subList(0, 1), 1000).column(0);
+    int rows = 1_100_000;
+    for (int first = 0; first < rows; first += 1000) {
+      sorter.add(Batch.of(keys, LongVector.of(LongStream.range(first, first + 1000).toArray())));
+    }
+    BatchBuilder sorted = new BatchBuilder(types, rows);
+    try (BatchStream stream = sorter.sorted()) {
+      assertThat(table.spillDisk.files()).isEmpty();
+      stream.forEach(sorted::append);
+    }
+    Batch all = sorted.build();
+    assertThat(all.size()).isEqualTo(rows);
+    assertThat(IntStream.range(1, rows).allMatch(at -> byArrival.compare(all, at - 1, all, at) < 0))
+        .isTrue();
   }
 
   @ParameterizedTest

@@ -3,18 +3,19 @@ package io.teraleaf.execution.spill;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.order.RowOrder;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchBuilder;
 import io.teraleaf.core.vector.BatchStream;
-import io.teraleaf.core.vector.VectorBuilder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stable sort of any number of rows. They are sorted in memory while the budget allows, and
- * otherwise written as sorted runs, which are merged as they are read. For one thread at a time.
+ * A stable sort of any number of rows. They are sorted in pieces, which stay in memory while the
+ * budget allows, and otherwise are written as runs. Both are merged as they are read. For one
+ * thread at a time.
  */
 public final class ExternalSorter implements AutoCloseable {
   /** The row numbers and keys of the sort itself. */
@@ -23,7 +24,11 @@ public final class ExternalSorter implements AutoCloseable {
   /** More for strings, which are ranked through a hash table of the distinct ones. */
   private static final int RANKING_BYTES_PER_ROW = 60;
 
-  private static final int MAX_RUN_ROWS = 1 << 27;
+  /** The sort of a piece cannot be cancelled, so it must take a fraction of a second. */
+  private static final int PIECE_ROWS = 1 << 22;
+
+  private static final int RANKED_PIECE_ROWS = 1 << 19;
+  private static final int MAX_PIECE_BYTES = 128 << 20;
   private static final int MAX_MERGED_RUNS = 128;
   private static final int MIN_BLOCK_BYTES = 8 << 10;
   private static final int MAX_BLOCK_BYTES = 256 << 10;
@@ -33,9 +38,11 @@ public final class ExternalSorter implements AutoCloseable {
 
   private final RowOrder order;
   private final SpillSpace space;
-  private final boolean hasStrings;
+  private final int pieceRows;
   private final int workBytesPerRow;
   private final long blockBytes;
+  private final List<BatchStream> pieces = new ArrayList<>();
+  private long piecesBytes;
   private BatchBuilder held;
   private @Nullable SpillFile file;
   private int runs;
@@ -45,9 +52,10 @@ public final class ExternalSorter implements AutoCloseable {
   public ExternalSorter(RowOrder order, SpillSpace space) {
     this.order = order;
     this.space = space;
-    hasStrings = order.types().stream().anyMatch(SqlType::isString);
+
     boolean ranks =
         order.keys().stream().anyMatch(key -> order.types().get(key.column()).isString());
+    pieceRows = ranks ? RANKED_PIECE_ROWS : PIECE_ROWS;
     workBytesPerRow = WORK_BYTES_PER_ROW + (ranks ? RANKING_BYTES_PER_ROW : 0);
     blockBytes =
         Math.clamp(space.memory().effectiveLimitBytes() / 256, MIN_BLOCK_BYTES, MAX_BLOCK_BYTES);
@@ -55,13 +63,12 @@ public final class ExternalSorter implements AutoCloseable {
   }
 
   public void add(Batch batch) {
-    if (held.size() + batch.size() > MAX_RUN_ROWS
-        || (hasStrings
-            && held.retainedBytes() + batch.sizeBytes() > VectorBuilder.MAX_DATA_BYTES)) {
-      spillHeld();
+    if (held.size() >= pieceRows || held.retainedBytes() + batch.sizeBytes() > MAX_PIECE_BYTES) {
+      endPiece();
     }
     held.append(batch);
-    if (!space.memory().tryResize(held.retainedBytes() + (long) workBytesPerRow * held.size())) {
+    long work = (long) workBytesPerRow * held.size();
+    if (!space.memory().tryResize(piecesBytes + held.retainedBytes() + work)) {
       spillHeld();
     }
   }
@@ -72,17 +79,31 @@ public final class ExternalSorter implements AutoCloseable {
     return rows.onClose(this::close);
   }
 
-  private BatchStream takeHeld() {
+  private void endPiece() {
+    if (held.size() == 0) {
+      return;
+    }
+    piecesBytes += held.retainedBytes() + (long) Integer.BYTES * held.size();
     Batch rows = held.build();
     held = new BatchBuilder(order.types(), 0);
     int[] permutation = order.permutation(rows);
-    return BatchStream.inRanges(
-        rows.size(),
-        (from, count) -> rows.gather(Arrays.copyOfRange(permutation, from, from + count), count));
+    pieces.add(
+        BatchStream.inRanges(
+            rows.size(),
+            (from, count) ->
+                rows.gather(Arrays.copyOfRange(permutation, from, from + count), count)));
+  }
+
+  private BatchStream takeHeld() {
+    endPiece();
+    List<BatchStream> taken = List.copyOf(pieces);
+    pieces.clear();
+    piecesBytes = 0;
+    return taken.size() == 1 ? taken.getFirst() : new RunMerger(order, taken);
   }
 
   private void spillHeld() {
-    if (held.size() > 0) {
+    if (held.size() > 0 || !pieces.isEmpty()) {
       file = file == null ? space.newFile() : file;
       writeRun(takeHeld(), file, runs++);
       space.memory().resize(0);
@@ -131,6 +152,7 @@ public final class ExternalSorter implements AutoCloseable {
 
   @Override
   public void close() {
+    pieces.clear();
     held = new BatchBuilder(order.types(), 0);
     space.close();
   }
