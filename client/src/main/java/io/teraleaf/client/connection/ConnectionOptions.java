@@ -182,9 +182,18 @@ public final class ConnectionOptions {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    return "Cannot connect to %s: %s"
-        .formatted(
-            address(), cause instanceof UnknownHostException ? "unknown host" : cause.getMessage());
+    String reason =
+        cause instanceof UnknownHostException ? "unknown host" : String.valueOf(cause.getMessage());
+    // The driver goes on with advice that names its own properties.
+    reason =
+        reason
+            .replaceFirst("^\\(conn=-?\\d+\\) ", "")
+            .replaceFirst("(?s)(\n|\\. Either set).*", "");
+    String advice =
+        mode() == Tls.VERIFIED && tlsAuthority == null && reason.contains("cert")
+            ? ". --tls-ca names the certificates to trust"
+            : "";
+    return "Cannot connect to %s: %s%s".formatted(address(), reason, advice);
   }
 
   private String password() {

@@ -85,7 +85,9 @@ class FilesIT {
     Files.copy(parquet.resolve("types-snappy.parquet"), exports.resolve("kinds.parquet"));
     Files.copy(parquet.resolve("int96-zstd.parquet"), exports.resolve("times.parquet"));
     Files.writeString(exports.resolve("events.jsonl"), "{\"id\": 7, \"tags\": [1, 2]}\n");
-    Files.writeString(exports.resolve("many.tsv"), "n\tx\n" + "1\t2,5\n".repeat(2048));
+    // More than one statement takes.
+    String row = "w".repeat(9000) + "\t2,5\n";
+    Files.writeString(exports.resolve("many.tsv"), "words\tx\n" + row.repeat(2048));
     Program.Exit exit = teraleaf("import", "exports", "--progress").run();
     assertThat(exit.status()).as(exit.errors()).isZero();
     assertThat(exit.errors()).contains("Loading exports/many.tsv [###############-", "50%");
