@@ -618,6 +618,22 @@ spec:
                         type: "string"
                     type: "object"
                 type: "object"
+              clientTls:
+                description: "TLS for MySQL clients. A change restarts the aggregators."
+                properties:
+                  required:
+                    default: false
+                    description: "Whether clients without TLS are refused."
+                    type: "boolean"
+                  secretName:
+                    description: "A Secret with tls.crt and tls.key. Aggregators pick\
+                      \ up a new content by themselves."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
+                required:
+                - "secretName"
+                type: "object"
               copies:
                 description: "Copies of each partition, which the operator sets on\
                   \ every database. Unset, each database keeps its own REPLICAS: by\
@@ -625,6 +641,28 @@ spec:
                 maximum: 5.0
                 minimum: 1.0
                 type: "integer"
+              databases:
+                default: []
+                description: "Databases to create if they are missing. None is ever\
+                  \ dropped."
+                items:
+                  properties:
+                    name:
+                      description: "The database."
+                      maxLength: 64
+                      minLength: 1
+                      type: "string"
+                    partitions:
+                      description: "The partitions that it is created with. Unset:\
+                        \ as many as CREATE DATABASE gives."
+                      maximum: 1024.0
+                      minimum: 1.0
+                      type: "integer"
+                  required:
+                  - "name"
+                  type: "object"
+                maxItems: 256
+                type: "array"
               deletionPolicy:
                 default: "Retain"
                 description: "Whether the claims and the generated Secrets outlive\
@@ -1355,8 +1393,8 @@ spec:
                     type: "object"
                   type:
                     default: "ClusterIP"
-                    description: "As in a Service. The MySQL port has no TLS, so keep\
-                      \ it on a private network."
+                    description: "As in a Service. Without clientTls, keep it on a\
+                      \ private network."
                     enum:
                     - "ClusterIP"
                     - "LoadBalancer"
@@ -1427,6 +1465,99 @@ spec:
                 x-kubernetes-validations:
                 - message: "secretName needs enabled: true"
                   rule: "!has(self.secretName) || self.enabled"
+              users:
+                default: []
+                description: "Accounts and their privileges. One that is taken out\
+                  \ is dropped."
+                items:
+                  properties:
+                    grants:
+                      default: []
+                      description: "All that it may do. Other privileges are revoked."
+                      items:
+                        properties:
+                          database:
+                            description: "A database's name, without wildcards, or\
+                              \ * for all."
+                            maxLength: 64
+                            minLength: 1
+                            type: "string"
+                          privileges:
+                            description: "As in GRANT, in capitals: SELECT, CREATE\
+                              \ VIEW, ALL and so on."
+                            items:
+                              enum:
+                              - "ALL"
+                              - "ALTER"
+                              - "ALTER ROUTINE"
+                              - "BACKUP_ADMIN"
+                              - "CLUSTER_ADMIN"
+                              - "CONNECTION_ADMIN"
+                              - "CREATE"
+                              - "CREATE ROUTINE"
+                              - "CREATE TEMPORARY TABLES"
+                              - "CREATE USER"
+                              - "CREATE VIEW"
+                              - "DELETE"
+                              - "DROP"
+                              - "EVENT"
+                              - "EXECUTE"
+                              - "GRANT OPTION"
+                              - "INDEX"
+                              - "INSERT"
+                              - "LOCK TABLES"
+                              - "PROCESS"
+                              - "REFERENCES"
+                              - "RELOAD"
+                              - "SELECT"
+                              - "SHOW DATABASES"
+                              - "SHOW VIEW"
+                              - "TRIGGER"
+                              - "UPDATE"
+                              type: "string"
+                            maxItems: 32
+                            minItems: 1
+                            type: "array"
+                          table:
+                            description: "A table or a view. Unset: the whole database."
+                            maxLength: 64
+                            minLength: 1
+                            type: "string"
+                        required:
+                        - "database"
+                        - "privileges"
+                        type: "object"
+                      maxItems: 64
+                      type: "array"
+                    name:
+                      description: "The user name: letters, digits and _ . @ -"
+                      maxLength: 32
+                      minLength: 1
+                      pattern: "^[-A-Za-z0-9_.@]+$"
+                      type: "string"
+                    requireTls:
+                      default: false
+                      description: "Whether it must use TLS, which needs clientTls."
+                      type: "boolean"
+                    secretKey:
+                      default: "password"
+                      description: "The password's key in that Secret."
+                      maxLength: 253
+                      minLength: 1
+                      type: "string"
+                    secretName:
+                      description: "The Secret with its password, which follows each\
+                        \ change there."
+                      maxLength: 253
+                      minLength: 1
+                      pattern: "^[a-z0-9][-a-z0-9.]*$"
+                      type: "string"
+                  required:
+                  - "name"
+                  - "secretName"
+                  type: "object"
+                maxItems: 64
+                type: "array"
             type: "object"
             x-kubernetes-validations:
             - message: "copies must not exceed leaves.count, as no leaf holds two\

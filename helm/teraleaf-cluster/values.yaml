@@ -6,7 +6,11 @@ labels: {}
 annotations: {}
 
 # The spec of the TeraleafCluster, with any of the fields in docs/crd-reference.md. The API server
-# checks it and fills in the defaults.
+# checks it and fills in the defaults. For a database and a user whose password is in a Secret:
+#   spec:
+#     databases: [{name: shop}]
+#     users:
+#       - {name: app, secretName: app-password, grants: [{database: shop, privileges: [ALL]}]}
 spec: {}
 
 test:

@@ -2,6 +2,7 @@ package io.teraleaf.operator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.teraleaf.crds.cluster.TeraleafCluster;
@@ -11,14 +12,20 @@ import java.nio.file.Path;
 
 /** Makes resources from YAML, with the defaults that the API server would take from the CRD. */
 public final class Specs {
-  private static final ObjectMapper YAML = new YAMLMapper();
+  private static final ObjectMapper YAML =
+      YAMLMapper.builder()
+          .withConfigOverride(ArrayNode.class, lists -> lists.setMergeable(false))
+          .build();
   private static final JsonNode SCHEMA =
       read(Path.of("../crds/generated/teraleafclusters.teraleaf.io.yaml"))
           .at("/spec/versions/0/schema/openAPIV3Schema");
 
   private Specs() {}
 
-  /** A cluster named {@code db}, whose spec is the given flow mappings, merged in order. */
+  /**
+   * A cluster named {@code db}, whose spec is the given flow mappings, merged in order as by
+   * kubectl patch.
+   */
   public static TeraleafCluster cluster(String... edits) {
     try {
       JsonNode resource =
@@ -50,6 +57,8 @@ public final class Specs {
         }
         fillDefaults(object.path(field.getKey()), field.getValue());
       }
+    } else if (value.isArray()) {
+      value.forEach(item -> fillDefaults(item, schema.path("items")));
     }
   }
 

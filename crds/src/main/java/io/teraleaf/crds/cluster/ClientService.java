@@ -7,8 +7,7 @@ import java.util.Map;
 
 /** The Service through which clients reach the aggregators. */
 public record ClientService(
-    @JsonPropertyDescription(
-            "As in a Service. The MySQL port has no TLS, so keep it on a private network.")
+    @JsonPropertyDescription("As in a Service. Without clientTls, keep it on a private network.")
         @Default("ClusterIP")
         ServiceType type,
     @JsonPropertyDescription("Annotations, such as those of a load balancer.") @Default("{}")

@@ -51,6 +51,16 @@ public record ClusterSpec(
     @JsonPropertyDescription("Mutual TLS between nodes. A change restarts all of them together.")
         @Default("{}")
         Tls tls,
+    @JsonPropertyDescription("TLS for MySQL clients. A change restarts the aggregators.")
+        @Nullable ClientTls clientTls,
+    @JsonPropertyDescription("Databases to create if they are missing. None is ever dropped.")
+        @Default("[]")
+        @Size(max = 256)
+        List<DeclaredDatabase> databases,
+    @JsonPropertyDescription("Accounts and their privileges. One that is taken out is dropped.")
+        @Default("[]")
+        @Size(max = 64)
+        List<DeclaredUser> users,
     @JsonPropertyDescription(
             "The S3 service for backups and restores. A change restarts the aggregators.")
         @Nullable S3Settings s3,

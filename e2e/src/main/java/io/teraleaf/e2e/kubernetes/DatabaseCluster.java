@@ -169,12 +169,21 @@ public final class DatabaseCluster implements AutoCloseable {
     return Waiting.until("a connection to " + name, () -> connectOnce(password()), _ -> true);
   }
 
+  /** Also tries until the password holds. */
+  public Connection connect(String user, String password) throws IOException, InterruptedException {
+    return Waiting.until("a login as " + user, () -> connectOnce(user, password), _ -> true);
+  }
+
   Connection connectOnce(String password) throws SQLException {
+    return connectOnce("root", password);
+  }
+
+  private Connection connectOnce(String user, String password) throws SQLException {
     Connection connection =
         DriverManager.getConnection(
             "jdbc:mysql://%s:%d/?sslMode=DISABLED&allowLoadLocalInfile=true&socketTimeout=%d"
                 .formatted(NodeCommand.LOOPBACK, service.port(), CONNECT_TIMEOUT.toMillis()),
-            "root",
+            user,
             password);
     connection.setNetworkTimeout(Runnable::run, (int) STATEMENT_TIMEOUT.toMillis());
     return connection;

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.api.model.storage.StorageClassBuilder;
 import io.teraleaf.e2e.harness.CertificateAuthority;
+import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.kubernetes.support.Waiting;
 import io.teraleaf.e2e.node.Checkout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -23,8 +25,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A cluster from its chart, with the longest name, three aggregators, certificates of its owner's
- * and volumes that cannot grow.
+ * A cluster from its chart, with the longest name, three aggregators, certificates of its owner's,
+ * a declared database and user, and volumes that cannot grow.
  */
 @OnKubernetes
 class KubernetesChartIT {
@@ -55,6 +57,7 @@ class KubernetesChartIT {
         "--from-file=tls.crt=" + identity.resolve("node.crt"),
         "--from-file=tls.key=" + identity.resolve("node.key"),
         "--from-file=ca.crt=" + identity.resolve("trusted.crt"));
+    setPasswordOfClerk("first");
     values =
         Files.writeString(
             folder.resolve("values.yaml"),
@@ -63,6 +66,10 @@ class KubernetesChartIT {
             test: {image: "%s"}
             spec:
               tls: {secretName: own-tls}
+              clientTls: {secretName: own-tls}
+              databases: [{name: shop}]
+              users:
+                - {name: clerk, secretName: clerk, grants: [{database: shop, privileges: [ALL]}]}
               settings: {javaOptions: "-XX:TieredStopAtLevel=1"}
               aggregators: {count: 3}
               leaves: {storage: {storageClassName: %s}}
@@ -71,7 +78,6 @@ class KubernetesChartIT {
     release();
     cluster.awaitSettled();
     cluster.execute(
-        "CREATE DATABASE shop",
         "CREATE TABLE shop.sale (id INT PRIMARY KEY)",
         IntStream.rangeClosed(1, 100)
             .mapToObj(id -> "(" + id + ")")
@@ -216,6 +222,41 @@ class KubernetesChartIT {
     cluster.awaitSettled();
     assertThat(cluster.password()).isEqualTo(password);
     assertThat(Identities.ofNodes(cluster)).isEqualTo(nodes);
+  }
+
+  @Test
+  @Order(9)
+  void aUserFollowsItsSecretAndTheSpecWhichDropsNoDatabase() throws Exception {
+    try (Connection before = cluster.connect("clerk", "first")) {
+      Sql.execute(before, "DELETE FROM shop.sale WHERE id = 0");
+    }
+    setPasswordOfClerk("it's second");
+    cluster.edit(
+        """
+        databases: []
+        users:
+          - {name: clerk, secretName: clerk, grants: [{database: shop, privileges: [SELECT]}]}
+          - {name: guest, secretName: missing}
+        """);
+    assertThat(cluster.awaitCondition("Degraded", "True", "BadUser").path("message").asText())
+        .contains("'guest'", "missing");
+    cluster.awaitCondition("Progressing", "False", "Settled");
+    try (Connection after = cluster.connect("clerk", "it's second")) {
+      assertThat(Sql.rows(after, TOTAL)).containsExactly(List.of("100", "5050"));
+      assertThatThrownBy(() -> Sql.execute(after, "DELETE FROM shop.sale WHERE id = 0"))
+          .hasMessageContaining("DELETE command denied");
+    }
+
+    cluster.edit("users: []");
+    cluster.awaitSettled();
+    assertThat(cluster.column("SELECT * FROM information_schema.user_attributes"))
+        .containsExactlyInAnyOrder("root", "teraleaf_operator");
+  }
+
+  private void setPasswordOfClerk(String password) throws Exception {
+    namespace.apply(
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: clerk}\nstringData: {password: \"%s\"}"
+            .formatted(password));
   }
 
   /** Installs or upgrades the release, with these values beside the usual ones. */

@@ -24,6 +24,7 @@ import io.teraleaf.operator.model.Images;
 import io.teraleaf.operator.model.Names;
 import io.teraleaf.operator.numa.LeafPlacement;
 import io.teraleaf.operator.plan.Assessment;
+import io.teraleaf.operator.plan.DeclaredUsers;
 import io.teraleaf.operator.plan.Observation;
 import io.teraleaf.operator.plan.Plan;
 import io.teraleaf.operator.plan.Planner;
@@ -82,7 +83,7 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     this.events = events;
     this.metrics = metrics;
     this.defaultImage = defaultImage;
-    observer = new Observer(this::open, recent, clock);
+    observer = new Observer(this::open, this::openAsRoot, recent, clock);
     status = new StatusWriter(client, events);
     placements = new Placements(client, this::open);
     restore = new InitialRestore(sessions, SQL_PATIENCE);
@@ -157,13 +158,11 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
     if (cluster.getSpec().paused()) {
       return report(belongings, seen, placement, Planner.paused(), problems);
     }
-    Blueprint blueprint;
+    Groundwork.Foundation foundation;
     try {
-      blueprint =
+      foundation =
           Obstacle.onRefusal(
-                  "ObjectRefused",
-                  () -> groundwork.layFoundation(seen, images(belongings).wanted()))
-              .with(placement.shape());
+              "ObjectRefused", () -> groundwork.layFoundation(seen, images(belongings).wanted()));
     } catch (Obstacle e) {
       return report(
           belongings,
@@ -172,16 +171,25 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
           Plan.blocked(e.finding().reason(), e.finding().message()),
           List.of());
     }
+    Blueprint blueprint = foundation.blueprint().with(placement.shape());
     problems.addAll(groundwork.furnish(seen));
     placement.problem().ifPresent(problems::add);
-    Plan plan = Planner.next(seen, Target.of(blueprint, placement));
+    problems.addAll(new DeclaredUsers(cluster.getSpec(), foundation.passwords()).problems());
+    Plan plan = Planner.next(seen, Target.of(blueprint, placement, foundation.passwords()));
     if (plan.step() instanceof Step.Idle) {
       return report(belongings, seen, placement, plan, problems);
     }
     try {
-      new Steps(client, belongings, blueprint, placement, () -> open(cluster)).take(plan.step());
+      new Steps(
+              client,
+              belongings,
+              blueprint,
+              placement,
+              () -> open(cluster),
+              () -> openAsRoot(cluster))
+          .take(plan.step());
     } catch (Obstacle e) {
-      recent.refused(cluster, plan.step(), e.finding(), seen.now());
+      recent.refused(cluster, plan.step(), plan.explain(e.finding()), seen.now());
       return AT_ONCE;
     } catch (DatabaseException e) {
       LOG.log(
@@ -204,6 +212,11 @@ public final class ClusterReconciler implements Reconciler<TeraleafCluster> {
 
   private Session open(TeraleafCluster cluster) {
     return sessions.open(
+        cluster.getMetadata().getNamespace(), cluster.getMetadata().getName(), SQL_PATIENCE);
+  }
+
+  private Session openAsRoot(TeraleafCluster cluster) {
+    return sessions.openAsRoot(
         cluster.getMetadata().getNamespace(), cluster.getMetadata().getName(), SQL_PATIENCE);
   }
 

@@ -2,12 +2,16 @@ package io.teraleaf.operator.cluster;
 
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.teraleaf.crds.cluster.ClientTls;
+import io.teraleaf.crds.cluster.DeclaredUser;
 import io.teraleaf.crds.cluster.S3Settings;
 import io.teraleaf.crds.cluster.TeraleafCluster;
 import io.teraleaf.crds.cluster.Tls;
 import io.teraleaf.operator.model.Credentials;
 import io.teraleaf.operator.model.Names;
 import io.teraleaf.operator.model.Ownership;
+import io.teraleaf.operator.model.PasswordHashes;
+import io.teraleaf.operator.model.Passwords;
 import io.teraleaf.operator.model.SecretData;
 import io.teraleaf.operator.tls.Identity;
 import java.security.SecureRandom;
@@ -68,13 +72,33 @@ final class ClusterSecrets {
       return password;
     }
     String password = SecretData.decode(secret.get()).getOrDefault(PASSWORD_KEY, "");
-    if (password.isEmpty() || password.chars().anyMatch(Character::isISOControl)) {
+    if (!isUsable(password)) {
       throw new Obstacle(
           "BadSecret",
           "Secret %s needs a key '%s' that is not empty and has no line end or other control character"
               .formatted(names.rootSecret(), PASSWORD_KEY));
     }
     return password;
+  }
+
+  /** A line end is most often one that {@code echo} has added, and nobody could type it. */
+  private static boolean isUsable(String password) {
+    return !password.isEmpty() && password.chars().noneMatch(Character::isISOControl);
+  }
+
+  Passwords passwords(Credentials credentials) {
+    Map<String, Map<String, String>> secrets = new HashMap<>();
+    Map<String, PasswordHashes> users = new HashMap<>();
+    for (DeclaredUser user : cluster.getSpec().users()) {
+      String password =
+          secrets
+              .computeIfAbsent(user.secretName(), this::textOf)
+              .getOrDefault(user.secretKey(), "");
+      if (isUsable(password)) {
+        users.put(user.name(), PasswordHashes.of(password));
+      }
+    }
+    return new Passwords(PasswordHashes.of(credentials.operatorPassword()), users);
   }
 
   /** Sees to the files for TLS, and returns a name for the authority behind them. */
@@ -84,15 +108,7 @@ final class ClusterSecrets {
       return "none";
     }
     if (tls.secretName() != null) {
-      if (belongings
-          .get(Secret.class, tls.secretName())
-          .filter(secret -> secret.getData().keySet().containsAll(TLS_KEYS))
-          .isEmpty()) {
-        throw new Obstacle(
-            "BadSecret",
-            "Secret %s must exist and have the keys %s"
-                .formatted(tls.secretName(), String.join(", ", TLS_KEYS)));
-      }
+      requireKeys(tls.secretName(), TLS_KEYS);
       return "secret " + tls.secretName();
     }
     Identity authority =
@@ -108,14 +124,33 @@ final class ClusterSecrets {
     return Base64.getEncoder().encodeToString(authority.certificate().getPublicKey().getEncoded());
   }
 
+  void checkClientCertificate() {
+    ClientTls tls = cluster.getSpec().clientTls();
+    if (tls != null) {
+      requireKeys(tls.secretName(), List.of("tls.crt", "tls.key"));
+    }
+  }
+
+  private void requireKeys(String secret, List<String> keys) {
+    if (!textOf(secret).keySet().containsAll(keys)) {
+      throw new Obstacle(
+          "BadSecret",
+          "Secret %s must exist and have the keys %s".formatted(secret, String.join(", ", keys)));
+    }
+  }
+
+  /** Empty if there is no such Secret. */
+  private Map<String, String> textOf(String secret) {
+    return belongings.get(Secret.class, secret).map(SecretData::decode).orElse(Map.of());
+  }
+
   /** An aggregator that was restarted with bad keys would not come back. */
   void checkS3Keys() {
     S3Settings s3 = cluster.getSpec().s3();
     if (s3 == null) {
       return;
     }
-    Map<String, String> data =
-        belongings.get(Secret.class, s3.secretName()).map(SecretData::decode).orElse(Map.of());
+    Map<String, String> data = textOf(s3.secretName());
     if (!Stream.of(S3Settings.ACCESS_KEY, S3Settings.SECRET_KEY)
         .allMatch(key -> data.getOrDefault(key, "").matches("[!-~]+"))) {
       throw new Obstacle(

@@ -9,6 +9,7 @@ import io.teraleaf.operator.model.Credentials;
 import io.teraleaf.operator.model.Fixtures;
 import io.teraleaf.operator.model.Names;
 import io.teraleaf.operator.model.Ownership;
+import io.teraleaf.operator.model.Passwords;
 import io.teraleaf.operator.model.Revisions;
 import io.teraleaf.operator.model.Role;
 import io.teraleaf.operator.model.Seat;
@@ -24,6 +25,8 @@ import java.util.stream.Stream;
 
 /** Sees to all that a cluster needs beside its pods and claims. It writes only what differs. */
 final class Groundwork {
+  record Foundation(Blueprint blueprint, Passwords passwords) {}
+
   private final Belongings belongings;
   private final TeraleafCluster cluster;
   private final Fixtures fixtures;
@@ -72,11 +75,12 @@ final class Groundwork {
   }
 
   /** What pods cannot start without. Fails with an {@link Obstacle} if some of it cannot be had. */
-  Blueprint layFoundation(Observation seen, String image) {
+  Foundation layFoundation(Observation seen, String image) {
     belongings.pods().values().forEach(pod -> belongings.setOwned(pod, true));
     Credentials credentials = secrets.credentials();
     String authority = secrets.certificates(seen.now());
     secrets.checkS3Keys();
+    secrets.checkClientCertificate();
     belongings.apply(fixtures.nodesService());
     List<Seat> aggregators = seats(seen, Role.AGGREGATOR).map(SeatState::seat).toList();
     ConfigMap desired = fixtures.joinAddresses(aggregators, seen.founded());
@@ -87,11 +91,13 @@ final class Groundwork {
         .isEmpty()) {
       belongings.write(desired);
     }
-    return new Blueprint(
-        cluster,
-        image,
-        credentials.passwordKey(),
-        Revisions.of(List.of(credentials.clusterSecret(), authority)));
+    return new Foundation(
+        new Blueprint(
+            cluster,
+            image,
+            credentials.passwordKey(),
+            Revisions.of(List.of(credentials.clusterSecret(), authority))),
+        secrets.passwords(credentials));
   }
 
   /** What pods can do without, so that its problems are only reported. */

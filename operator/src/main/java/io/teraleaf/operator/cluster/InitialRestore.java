@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * then.
  */
 final class InitialRestore {
-  private static final String RESTORING = "Restoring";
 
   /** Writes the cluster's status. */
   interface Recorder {
@@ -37,14 +36,23 @@ final class InitialRestore {
     this.patience = patience;
   }
 
+  static boolean isPending(TeraleafCluster cluster) {
+    RestoreStatus recorded = recorded(cluster);
+    return cluster.getSpec().restore() != null && (recorded == null || !recorded.completed());
+  }
+
+  private static @Nullable RestoreStatus recorded(TeraleafCluster cluster) {
+    return cluster.getStatus() == null ? null : cluster.getStatus().restore();
+  }
+
   /** Returns whether a restore is under way. Its tasks start only once the status tells of them. */
   boolean follow(Belongings belongings, Assessment assessment, Instant now, Recorder recorder) {
     TeraleafCluster cluster = belongings.cluster();
     ClusterSpec spec = cluster.getSpec();
     String owner = cluster.getMetadata().getUid();
     Restore restore = spec.restore();
-    RestoreStatus recorded = cluster.getStatus() == null ? null : cluster.getStatus().restore();
-    if (restore == null || (recorded != null && recorded.completed())) {
+    RestoreStatus recorded = recorded(cluster);
+    if (restore == null || !isPending(cluster)) {
       tasks.stop(owner);
       recorder.write(assessment, restore == null ? null : recorded);
       return false;
@@ -67,12 +75,13 @@ final class InitialRestore {
       }
     }
     RestoreStatus status = next.status();
-    recorder.write(
-        status.completed() ? assessment : whileRestoring(assessment, restore, status), status);
+    // The spec's users and databases have waited, and the next reconcile begins with them.
+    boolean done = status.completed() && spec.users().isEmpty() && spec.databases().isEmpty();
+    recorder.write(done ? assessment : whileRestoring(assessment, restore, status), status);
     tasks.acknowledge(owner, activity);
     next.task()
         .ifPresent(task -> tasks.start(owner, task, () -> open(cluster, Duration.ZERO), () -> {}));
-    return !status.completed();
+    return !done;
   }
 
   private static Assessment whileRestoring(
@@ -87,9 +96,9 @@ final class InitialRestore {
     boolean ready = assessment.ready().holds();
     String error = status.error();
     return new Assessment(
-        ready ? Finding.no(RESTORING, message) : assessment.ready(),
+        ready ? Finding.no(Assessment.RESTORING, message) : assessment.ready(),
         ready && !assessment.progressing().holds()
-            ? Finding.yes(RESTORING, message)
+            ? Finding.yes(Assessment.RESTORING, message)
             : assessment.progressing(),
         error != null && !assessment.degraded().holds()
             ? Finding.yes("RestoreFailed", error)

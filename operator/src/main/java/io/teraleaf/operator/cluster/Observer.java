@@ -19,10 +19,16 @@ import java.util.function.Function;
 /** Gathers what the planner is to know of a cluster. */
 final class Observer {
   private final Function<TeraleafCluster, Session> sessions;
+  private final Function<TeraleafCluster, Session> rootSessions;
   private final Recent recent;
   private final InstantSource clock;
 
-  Observer(Function<TeraleafCluster, Session> sessions, Recent recent, InstantSource clock) {
+  Observer(
+      Function<TeraleafCluster, Session> sessions,
+      Function<TeraleafCluster, Session> rootSessions,
+      Recent recent,
+      InstantSource clock) {
+    this.rootSessions = rootSessions;
     this.sessions = sessions;
     this.recent = recent;
     this.clock = clock;
@@ -34,8 +40,8 @@ final class Observer {
     Optional<Listing> listing = Optional.empty();
     String silence = "No aggregator is ready";
     if (belongings.pods().values().stream().anyMatch(PodStates::isReady)) {
-      try (Session session = sessions.apply(cluster)) {
-        listing = Optional.of(Listing.read(session));
+      try {
+        listing = Optional.of(list(cluster));
       } catch (DatabaseException e) {
         silence = e.getMessage();
       }
@@ -49,6 +55,7 @@ final class Observer {
         cluster.getMetadata().getName(),
         cluster.getSpec(),
         foundingRecorded,
+        InitialRestore.isPending(cluster),
         pods,
         claims,
         listing,
@@ -57,11 +64,26 @@ final class Observer {
         now);
   }
 
+  /** Only root can tell what is wrong with an account that the operator cannot use. */
+  private Listing list(TeraleafCluster cluster) {
+    try (Session session = sessions.apply(cluster)) {
+      return Listing.read(session);
+    } catch (DatabaseException e) {
+      if (!e.isDenial()) {
+        throw e;
+      }
+    }
+    try (Session session = rootSessions.apply(cluster)) {
+      return Listing.read(session);
+    }
+  }
+
   /** For a cluster that has nothing of its own yet. */
   Observation blank(TeraleafCluster cluster) {
     return new Observation(
         cluster.getMetadata().getName(),
         cluster.getSpec(),
+        false,
         false,
         Map.of(),
         Map.of(),

@@ -17,6 +17,7 @@ import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Carries a step out. One that is refused fails with an {@link Obstacle}. */
@@ -29,18 +30,21 @@ final class Steps {
   private final Blueprint blueprint;
   private final LeafPlacement placement;
   private final Supplier<Session> sessions;
+  private final Supplier<Session> rootSessions;
 
   Steps(
       KubernetesClient client,
       Belongings belongings,
       Blueprint blueprint,
       LeafPlacement placement,
-      Supplier<Session> sessions) {
+      Supplier<Session> sessions,
+      Supplier<Session> rootSessions) {
     this.placement = placement;
     this.client = client;
     this.belongings = belongings;
     this.blueprint = blueprint;
     this.sessions = sessions;
+    this.rootSessions = rootSessions;
   }
 
   void take(Step step) {
@@ -78,7 +82,11 @@ final class Steps {
       }
       case Step.DeletePods(List<Seat> seats) ->
           seats.forEach(seat -> client.resource(pod(seat)).delete());
-      case Step.Administer(String sql) -> administer(sql);
+      case Step.Administer(String sql) ->
+          execute(sessions, sql, e -> e.code() == OPERATION_REFUSED || e.code() == SYNTAX_ERROR);
+      case Step.Declare(String sql) -> execute(sessions, sql, DatabaseException::isAnswer);
+      // It comes before the steps for pods and claims, which no failure of its may hold up.
+      case Step.MendAccount(String sql) -> execute(rootSessions, sql, _ -> true);
     }
   }
 
@@ -109,11 +117,12 @@ final class Steps {
     }
   }
 
-  private void administer(String sql) {
-    try (Session session = sessions.get()) {
+  private static void execute(
+      Supplier<Session> as, String sql, Predicate<DatabaseException> isRefusal) {
+    try (Session session = as.get()) {
       session.execute(sql);
     } catch (DatabaseException e) {
-      if (e.code() == OPERATION_REFUSED || e.code() == SYNTAX_ERROR) {
+      if (isRefusal.test(e)) {
         throw new Obstacle("DatabaseRefused", e.getMessage());
       }
       throw e;

@@ -11,6 +11,9 @@ public final class DatabaseException extends RuntimeException {
   private static final Set<Integer> PASSING =
       Set.of(UNREACHABLE, 1053, 1180, 1205, 1317, 1402, 1412, 1429);
 
+  /** The errors of a login that is wrong, locked or slowed, and of a missing global privilege. */
+  private static final Set<Integer> DENIALS = Set.of(1045, 3118, 3955, 1227);
+
   private final int code;
 
   public DatabaseException(int code, String message) {
@@ -35,6 +38,15 @@ public final class DatabaseException extends RuntimeException {
   /** Whether the statement may well succeed later, with nothing mended by anyone. */
   public boolean isPassing() {
     return PASSING.contains(code);
+  }
+
+  public boolean isAnswer() {
+    return code != UNREACHABLE;
+  }
+
+  /** Whether the fault lies with the session's account. */
+  public boolean isDenial() {
+    return DENIALS.contains(code);
   }
 
   @Override

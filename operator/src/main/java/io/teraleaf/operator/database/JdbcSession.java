@@ -17,6 +17,14 @@ import java.util.Properties;
 public final class JdbcSession implements Session {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
 
+  /** Who logs in, and whether over TLS. */
+  public record Login(String user, String password, boolean encrypted) {
+    @Override
+    public String toString() {
+      return user;
+    }
+  }
+
   private final Connection connection;
 
   private JdbcSession(Connection connection) {
@@ -24,10 +32,12 @@ public final class JdbcSession implements Session {
   }
 
   /** A statement that takes longer than {@code patience} ends the session; zero is no limit. */
-  public static Session open(String host, int port, String password, Duration patience) {
+  public static Session open(String host, int port, Login login, Duration patience) {
     Properties options = new Properties();
-    options.setProperty("user", "root");
-    options.setProperty("password", password);
+    options.setProperty("user", login.user());
+    options.setProperty("password", login.password());
+    // The certificate is for the names that clients use, and its authority is not known here.
+    options.setProperty("sslMode", login.encrypted() ? "trust" : "disable");
     options.setProperty("connectTimeout", Long.toString(CONNECT_TIMEOUT.toMillis()));
     options.setProperty("socketTimeout", Long.toString(patience.toMillis()));
     // A statement without a time limit must still notice that its aggregator's host has died.

@@ -14,17 +14,19 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The leader's view of its cluster. It is read in several statements, so it is no snapshot. */
-public record Listing(List<ListedNode> nodes, List<ListedDatabase> databases) {
+public record Listing(List<ListedNode> nodes, List<ListedDatabase> databases, Accounts accounts) {
   public static Listing read(Session session) {
     List<Row> nodes = new ArrayList<>(table(session, "AGGREGATORS"));
     nodes.addAll(table(session, "LEAVES"));
     List<Row> databases = table(session, "DATABASE_REDUNDANCY");
+    Accounts accounts = Accounts.read(session);
     // Last, as a pod is stopped on its word.
     Map<String, Row> checks = new HashMap<>();
     table(session, "STOP_CHECKS").forEach(check -> checks.put(check.text("ID"), check));
     return new Listing(
         nodes.stream().map(node -> node(node, checks.get(node.text("ID")))).toList(),
-        databases.stream().map(Listing::database).toList());
+        databases.stream().map(Listing::database).toList(),
+        accounts);
   }
 
   private static List<Row> table(Session session, String name) {

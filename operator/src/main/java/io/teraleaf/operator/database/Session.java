@@ -2,7 +2,7 @@ package io.teraleaf.operator.database;
 
 import java.util.List;
 
-/** A connection as root, for one thread. Its methods fail with {@link DatabaseException}. */
+/** A connection, for one thread. Its methods fail with {@link DatabaseException}. */
 public interface Session extends AutoCloseable {
   List<Row> query(String sql);
 

@@ -18,8 +18,19 @@ public final class Sessions {
     this.client = client;
   }
 
-  /** A session on the first ready aggregator that answers; see {@link JdbcSession#open}. */
+  /**
+   * The operator's own session on the first aggregator that answers; see {@link JdbcSession#open}.
+   */
   public Session open(String namespace, String cluster, Duration patience) {
+    return open(namespace, cluster, patience, false);
+  }
+
+  /** Only for making and mending the operator's account. */
+  public Session openAsRoot(String namespace, String cluster, Duration patience) {
+    return open(namespace, cluster, patience, true);
+  }
+
+  private Session open(String namespace, String cluster, Duration patience, boolean asRoot) {
     Names names = new Names(cluster);
     Credentials credentials =
         Optional.ofNullable(
@@ -38,10 +49,18 @@ public final class Sessions {
     DatabaseException failure = DatabaseException.unreachable("No aggregator is ready");
     for (Pod pod : pods) {
       if (PodStates.isReady(pod)) {
+        var login =
+            new JdbcSession.Login(
+                asRoot ? Accounts.ROOT : Accounts.OPERATOR,
+                asRoot ? credentials.passwordOf(pod) : credentials.operatorPassword(),
+                PodStates.offersTls(pod));
         try {
-          return JdbcSession.open(
-              pod.getStatus().getPodIP(), Names.MYSQL_PORT, credentials.passwordOf(pod), patience);
+          return JdbcSession.open(pod.getStatus().getPodIP(), Names.MYSQL_PORT, login, patience);
         } catch (DatabaseException e) {
+          // All aggregators have the same accounts, but each has its own password for root.
+          if (e.isDenial() && !asRoot) {
+            throw e;
+          }
           failure = e;
         }
       }

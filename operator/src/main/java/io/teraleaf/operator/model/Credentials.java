@@ -1,13 +1,19 @@
 package io.teraleaf.operator.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.security.GeneralSecurityException;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 
 /**
  * The content of the nodes' Secret: the cluster secret, and each root password that a pod may have
@@ -29,7 +35,7 @@ public record Credentials(String clusterSecret, NavigableMap<Integer, String> pa
       }
     });
     return Optional.ofNullable(data.get(CLUSTER_SECRET_KEY))
-        .filter(_ -> !passwords.isEmpty())
+        .filter(clusterSecret -> !clusterSecret.isEmpty() && !passwords.isEmpty())
         .map(clusterSecret -> new Credentials(clusterSecret, passwords));
   }
 
@@ -39,6 +45,17 @@ public record Credentials(String clusterSecret, NavigableMap<Integer, String> pa
 
   public String password() {
     return passwords.lastEntry().getValue();
+  }
+
+  /** It follows from the cluster secret, whose holder may do anything already. */
+  public String operatorPassword() {
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(clusterSecret.getBytes(UTF_8), mac.getAlgorithm()));
+      return HexFormat.of().formatHex(mac.doFinal("the operator's account".getBytes(UTF_8)));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   public String passwordKey() {

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.teraleaf.crds.cluster.ClientTls;
 import io.teraleaf.crds.cluster.ClusterSpec;
 import io.teraleaf.crds.cluster.S3Settings;
 import io.teraleaf.crds.cluster.Settings;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class NodeEnvironment {
   static final String VOLUME = "/var/lib/teraleaf";
   static final String TLS_FOLDER = "/etc/teraleaf/tls";
+  static final String CLIENT_TLS_FOLDER = "/etc/teraleaf/client-tls";
+  static final String CLIENT_CERTIFICATE = "TERALEAF_TLS_CERT";
   static final String POD_FOLDER = "/etc/teraleaf/pod";
   static final String ZONE_FILE = "zone";
 
@@ -46,6 +49,12 @@ final class NodeEnvironment {
     S3Settings s3 = spec.s3();
     if (s3 != null && seat.role() == Role.AGGREGATOR) {
       environment.addS3(s3);
+    }
+    ClientTls clientTls = spec.clientTls();
+    if (clientTls != null && seat.role() == Role.AGGREGATOR) {
+      environment.set(CLIENT_CERTIFICATE, CLIENT_TLS_FOLDER + "/tls.crt");
+      environment.set("TERALEAF_TLS_KEY", CLIENT_TLS_FOLDER + "/tls.key");
+      environment.set("TERALEAF_REQUIRE_TLS", clientTls.required());
     }
     return environment.variables;
   }

@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.teraleaf.crds.cluster.ClientTls;
 import io.teraleaf.crds.cluster.ClusterSpec;
 import io.teraleaf.crds.cluster.NodeGroup;
 import io.teraleaf.crds.cluster.Scheduling;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Builds the pod of a node, to the {@code restricted} Pod Security level. */
@@ -144,16 +146,24 @@ final class NodePod {
             .build());
     if (spec.tls().enabled()) {
       String secret = Objects.requireNonNullElse(spec.tls().secretName(), names.tlsSecret());
-      volumes.add(
-          new VolumeBuilder()
-              .withName("tls")
-              .withNewSecret()
-              .withSecretName(secret)
-              .withDefaultMode(0440)
-              .endSecret()
-              .build());
+      volumes.add(secretVolume("tls", secret));
     }
+    clientTls().ifPresent(tls -> volumes.add(secretVolume("client-tls", tls.secretName())));
     return volumes;
+  }
+
+  private static Volume secretVolume(String name, String secret) {
+    return new VolumeBuilder()
+        .withName(name)
+        .withNewSecret()
+        .withSecretName(secret)
+        .withDefaultMode(0440)
+        .endSecret()
+        .build();
+  }
+
+  private Optional<ClientTls> clientTls() {
+    return Optional.ofNullable(spec.clientTls()).filter(_ -> seat.role() == Role.AGGREGATOR);
   }
 
   private Container container(boolean founder) {
@@ -192,6 +202,9 @@ final class NodePod {
     }
     if (spec.tls().enabled()) {
       container.addToVolumeMounts(mount("tls", NodeEnvironment.TLS_FOLDER));
+    }
+    if (clientTls().isPresent()) {
+      container.addToVolumeMounts(mount("client-tls", NodeEnvironment.CLIENT_TLS_FOLDER));
     }
     return container.build();
   }

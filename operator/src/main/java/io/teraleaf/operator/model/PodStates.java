@@ -8,6 +8,13 @@ import java.util.Optional;
 public final class PodStates {
   private PodStates() {}
 
+  /** Whether its MySQL port does, which during a roll may not be as the spec says. */
+  public static boolean offersTls(Pod pod) {
+    return pod.getSpec().getContainers().stream()
+        .flatMap(container -> container.getEnv().stream())
+        .anyMatch(variable -> variable.getName().equals(NodeEnvironment.CLIENT_CERTIFICATE));
+  }
+
   public static boolean isReady(Pod pod) {
     return !pod.isMarkedForDeletion()
         && condition(pod, "Ready").filter(ready -> ready.getStatus().equals("True")).isPresent();

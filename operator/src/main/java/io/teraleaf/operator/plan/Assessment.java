@@ -12,6 +12,8 @@ import java.util.Set;
 
 /** The three conditions of a cluster. */
 public record Assessment(Finding ready, Finding progressing, Finding degraded) {
+  public static final String RESTORING = "Restoring";
+
   private static final String STARTING = "Starting";
 
   /** Scheduling fails for a moment while a volume is provisioned. */
@@ -25,7 +27,7 @@ public record Assessment(Finding ready, Finding progressing, Finding degraded) {
   public static Assessment of(
       Observation seen, Plan plan, List<Finding> problems, Conditions before) {
     List<SeatState> seats = seen.seats();
-    Finding ready = ready(seen, seats, before);
+    Finding ready = ready(seen, seats, plan, before);
     boolean atWork = plan.step() != Step.Idle.REST && plan.step() != Step.Idle.BLOCKED;
     Finding degraded =
         Optional.of(Finding.yes(plan.reason(), plan.message()))
@@ -44,7 +46,8 @@ public record Assessment(Finding ready, Finding progressing, Finding degraded) {
     return plan.reason().equals(Roll.WITH_DOWNTIME) || plan.reason().equals(Planner.RESTARTING_ALL);
   }
 
-  private static Finding ready(Observation seen, List<SeatState> seats, Conditions before) {
+  private static Finding ready(
+      Observation seen, List<SeatState> seats, Plan plan, Conditions before) {
     if (seen.spec().hibernate() && (!seen.spec().paused() || seen.pods().isEmpty())) {
       return Finding.no(Planner.HIBERNATED, "spec.hibernate is set");
     }
@@ -55,6 +58,10 @@ public record Assessment(Finding ready, Finding progressing, Finding degraded) {
     long up = wanted.stream().filter(SeatState::isUp).count();
     if (starting && up < wanted.size()) {
       return Finding.no(STARTING, "%d of %d nodes are up".formatted(up, wanted.size()));
+    }
+    if ((starting || before.reason(ClusterStatus.READY).equals(RESTORING))
+        && Declarations.REASONS.contains(plan.reason())) {
+      return Finding.no(STARTING, plan.message());
     }
     return seen.listing()
         .map(listing ->

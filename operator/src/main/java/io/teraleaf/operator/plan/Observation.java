@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
  * A cluster at one moment.
  *
  * @param foundingRecorded whether this very resource has seen its cluster founded
+ * @param restoring whether {@code spec.restore} is yet to end
  * @param listing empty if the database cannot be asked, for the reason in {@code silence}
  * @param refusals the steps that were refused a moment ago, and why
  */
@@ -24,6 +25,7 @@ public record Observation(
     String cluster,
     ClusterSpec spec,
     boolean foundingRecorded,
+    boolean restoring,
     Map<Seat, PodState> pods,
     Map<Seat, ClaimState> claims,
     Optional<Listing> listing,

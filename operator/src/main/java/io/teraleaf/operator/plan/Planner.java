@@ -16,15 +16,17 @@ import java.util.function.ToIntFunction;
  *
  * <ol>
  *   <li>pausing, and what stops all pods together: hibernation and a change of trust
+ *   <li>the operator's own account, if the database answers
  *   <li>{@link Upkeep}: every seat gets its claim and a pod that can run
+ *   <li>the users of the spec
  *   <li>ending duties that the spec no longer calls for
- *   <li>the number of copies
+ *   <li>once all nodes are up, the databases of the spec and the number of copies
  *   <li>{@link Retirement} of nodes beyond the counts
  *   <li>once all nodes are up and all copies in sync, {@link Roll}
  *   <li>rebalancing
  * </ol>
  *
- * From the third on, the database must answer.
+ * From the fourth on, the database must answer.
  */
 public final class Planner {
   static final String HIBERNATED = "Hibernated";
@@ -62,6 +64,7 @@ public final class Planner {
             state -> state.pod().filter(pod -> !pod.trust().equals(target.trust())).isPresent(),
             RESTARTING_ALL,
             "Restarting all pods together, as their TLS or their cluster secret changes")
+        .or(() -> seen.listing().flatMap(listing -> declarations(listing).ownAccount()))
         .or(() -> new Upkeep(seen, target, seats).next())
         .or(() -> seen.listing().map(this::withDatabase))
         .orElseGet(
@@ -96,9 +99,13 @@ public final class Planner {
 
   private Plan withDatabase(Listing listing) {
     Retirement retirement = new Retirement(seen.spec(), listing, seats);
-    return resume()
+    Declarations declarations = declarations(listing);
+    return declarations
+        .users()
+        .or(this::resume)
         .or(retirement::clearAway)
         .or(this::awaitNodes)
+        .or(declarations::databases)
         .or(() -> setCopies(listing))
         .or(retirement::next)
         .or(() -> awaitCopies(listing))
@@ -106,6 +113,10 @@ public final class Planner {
         .or(() -> rebalance(listing))
         .or(this::awaitVolumes)
         .orElseGet(() -> new Plan(Step.Idle.REST, "Settled", "The cluster is as its spec says"));
+  }
+
+  private Declarations declarations(Listing listing) {
+    return new Declarations(seen, listing, target.passwords());
   }
 
   /** For a change that was taken back midway. */

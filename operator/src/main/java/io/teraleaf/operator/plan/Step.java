@@ -37,6 +37,12 @@ public sealed interface Step {
     }
   }
 
+  /** A statement about the operator's own account, which root runs. */
+  record MendAccount(String sql) implements Step {}
+
+  /** A statement toward a user or a database of the spec. */
+  record Declare(String sql) implements Step {}
+
   /** A statement that records an intention, which the database carries out by itself. */
   record Administer(String sql) implements Step {
     static Administer on(String verb, SeatState state) {

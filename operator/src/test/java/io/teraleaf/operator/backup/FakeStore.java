@@ -76,8 +76,10 @@ final class FakeStore {
     if (sql.equals("SHOW DATABASES")) {
       return databases.keySet().stream().map(name -> row("DATABASE", name)).toList();
     }
-    if (sql.startsWith("SHOW TABLES FROM ")) {
-      return List.of(row("TABLES_IN_ANY", "t`"));
+    if (sql.startsWith("SHOW FULL TABLES FROM ")) {
+      return List.of(
+          row("TABLES_IN_ANY", "t`", "TABLE_TYPE", "BASE TABLE"),
+          row("TABLES_IN_ANY", "v", "TABLE_TYPE", "VIEW"));
     }
     Matcher count = COUNT.matcher(sql);
     if (count.matches()) {

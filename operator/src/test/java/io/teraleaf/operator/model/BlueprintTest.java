@@ -43,6 +43,8 @@ class BlueprintTest {
           aggregators: {env: [{name: A}]}              | true  | false
           aggregators: {count: 3}, leaves: {count: 9}  | false | false
           leaves: {storage: {size: 9Gi}}, copies: 1    | false | false
+          clientTls: {secretName: a}                   | true  | false
+          users: [{name: a, secretName: b}]            | false | false
           service: {type: NodePort}, paused: true      | false | false
           deletionPolicy: Delete, downtimePolicy: Wait | false | false
           """)
@@ -112,6 +114,23 @@ class BlueprintTest {
         .satisfies(spread ->
             assertThat(spread.getLabelSelector().getMatchLabels())
                 .isEqualTo(new Names("production").labels(Role.LEAF)));
+  }
+
+  @Test
+  void theAccountsExampleGivesOnlyAggregatorsTheClientsCertificate() {
+    var blueprint =
+        new Blueprint(
+            Specs.example(Path.of("../crds/examples/accounts.yaml")),
+            "node:1",
+            "root-password-1",
+            "trust");
+    Pod aggregator = blueprint.pod(new Seat("shop", Role.AGGREGATOR, 0), false);
+    assertThat(PodStates.offersTls(aggregator)).isTrue();
+    assertThat(aggregator.getSpec().getContainers().getFirst().getEnv())
+        .contains(new EnvVar("TERALEAF_REQUIRE_TLS", "true", null));
+    assertThat(aggregator.getSpec().getVolumes().toString()).contains("shop-certificate");
+    assertThat(blueprint.pod(new Seat("shop", Role.LEAF, 0), false).toString())
+        .doesNotContain("shop-certificate", "client-tls");
   }
 
   @Test

@@ -11,6 +11,8 @@ import io.teraleaf.operator.database.ListedDatabase;
 import io.teraleaf.operator.database.ListedNode;
 import io.teraleaf.operator.model.Blueprint;
 import io.teraleaf.operator.model.Fixtures;
+import io.teraleaf.operator.model.PasswordHashes;
+import io.teraleaf.operator.model.Passwords;
 import io.teraleaf.operator.model.Role;
 import io.teraleaf.operator.model.Seat;
 import io.teraleaf.operator.plan.PodState.Phase;
@@ -18,6 +20,7 @@ import io.teraleaf.operator.report.Conditions;
 import io.teraleaf.operator.report.Finding;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,6 +73,10 @@ final class FakeCluster {
   /** The turns in which a partition or the leader was missing. */
   int outages;
 
+  /** Whether a restore is yet to end. */
+  boolean restoring;
+
+  private final Passwords passwords = new Passwords(PasswordHashes.of("own"), new HashMap<>());
   private final List<String> edits = new ArrayList<>();
   private final Map<Seat, FakePod> pods = new TreeMap<>();
   private final Map<Seat, FakeClaim> claims = new TreeMap<>();
@@ -116,13 +123,20 @@ final class FakeCluster {
             cluster.getSpec().image(),
             "root-password-1",
             cluster.getSpec().tls().toString());
-    target = Target.of(blueprint, PlacementAdvice.NONE);
+    target = Target.of(blueprint, PlacementAdvice.NONE, passwords);
     refusals.clear();
+  }
+
+  /** Edits a user's Secret, or with null deletes it. */
+  void setPassword(String user, String password) {
+    passwords
+        .users()
+        .compute(user, (_, _) -> password == null ? null : PasswordHashes.of(password));
   }
 
   /** Holds until the next edit. */
   void advise(PlacementAdvice advice) {
-    target = Target.of(blueprint, advice);
+    target = Target.of(blueprint, advice, passwords);
   }
 
   /** Runs until the planner rests, and checks that the cluster is then as its spec says. */
@@ -170,7 +184,8 @@ final class FakeCluster {
     Observation seen = observe();
     foundingRecorded = seen.founded();
     Plan plan = Planner.next(seen, target);
-    assessment = Assessment.of(seen, plan, List.of(), conditions);
+    assessment =
+        Assessment.of(seen, plan, new DeclaredUsers(seen.spec(), passwords).problems(), conditions);
     conditions = conditions.with(ClusterStatus.READY, assessment.ready(), 1, now);
     if (refused.test(plan.step())) {
       refusals.put(plan.step(), Finding.yes("Refused", "The API server says no"));
@@ -265,6 +280,8 @@ final class FakeCluster {
       case Step.RestartPod(Seat seat) -> stop(seat);
       case Step.DeletePods(List<Seat> seats) -> seats.forEach(this::stop);
       case Step.Administer(String sql) -> database.execute(sql);
+      case Step.Declare(String sql) -> database.declare(sql);
+      case Step.MendAccount(String sql) -> database.accounts.execute(sql, true);
       default -> throw new AssertionError(step);
     }
   }
@@ -357,6 +374,7 @@ final class FakeCluster {
         "db",
         blueprint.cluster().getSpec(),
         foundingRecorded,
+        restoring,
         podStates,
         claimStates,
         answers ? Optional.of(database.listing()) : Optional.empty(),

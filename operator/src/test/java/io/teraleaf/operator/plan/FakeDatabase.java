@@ -46,6 +46,11 @@ final class FakeDatabase {
     final List<Member> inSync = new ArrayList<>();
   }
 
+  final FakeAccounts accounts = new FakeAccounts();
+
+  /** Those that the operator has created, which stay empty and healthy. */
+  private final List<ListedDatabase> declared = new ArrayList<>();
+
   private final Map<String, Member> members = new LinkedHashMap<>();
   private final Set<String> removed = new HashSet<>();
   private final List<Partition> partitions = new ArrayList<>();
@@ -226,7 +231,19 @@ final class FakeDatabase {
         .min(Comparator.comparingLong(leaf -> copiesOn(leaf.seat)));
   }
 
+  void declare(String sql) {
+    if (!sql.startsWith("CREATE DATABASE")) {
+      accounts.execute(sql, false);
+      return;
+    }
+    String name = sql.substring(sql.indexOf('`') + 1, sql.lastIndexOf('`')).replace("``", "`");
+    assertThat(listing().databases()).noneMatch(database -> database.name().equals(name));
+    int copies = sql.contains(" REPLICAS ") ? Integer.parseInt(sql.replaceAll(".* ", "")) : 2;
+    declared.add(new ListedDatabase(name, copies, 1, 0, 0, 0, 0, 0, true));
+  }
+
   void execute(String sql) {
+    assertThat(accounts.ofOperator()).contains("CLUSTER_ADMIN");
     List<String> words =
         List.of(sql.replace("HAND OVER", "HAND_OVER").replace("'", "").split(" ", -1));
     // The grammar allows it after all others, and they would hold the operator up without it.
@@ -271,7 +288,11 @@ final class FakeDatabase {
             count(partition -> sound(partition) > 0 && sound(partition) < replicas),
             count(partition -> sound(partition) >= replicas && partition.copies.size() > replicas),
             isBalanced());
-    return new Listing(nodes, partitions.isEmpty() ? List.of() : List.of(database));
+    return new Listing(
+        nodes,
+        Stream.concat(Stream.of(database).filter(_ -> !partitions.isEmpty()), declared.stream())
+            .toList(),
+        accounts.listing());
   }
 
   private Objection objectionTo(Member member) {

@@ -126,7 +126,10 @@ class ScalingTest {
             Optional.empty());
     Function<List<ListedNode>, Optional<Step>> next =
         nodes ->
-            new Retirement(Specs.cluster().getSpec(), new Listing(nodes, List.of()), List.of(state))
+            new Retirement(
+                    Specs.cluster().getSpec(),
+                    new Listing(nodes, List.of(), new FakeAccounts().listing()),
+                    List.of(state))
                 .clearAway()
                 .map(Plan::step);
     assertThat(next.apply(List.of())).contains(new Step.DeleteClaim(leaf(2)));

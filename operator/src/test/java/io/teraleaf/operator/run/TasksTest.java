@@ -31,7 +31,7 @@ class TasksTest {
               JdbcSession.open(
                   silent.getInetAddress().getHostAddress(),
                   silent.getLocalPort(),
-                  "",
+                  new JdbcSession.Login("nobody", "", false),
                   Duration.ZERO),
           ends::release);
       try (Socket connection = silent.accept()) {
