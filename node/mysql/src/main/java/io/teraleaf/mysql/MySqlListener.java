@@ -2,6 +2,7 @@ package io.teraleaf.mysql;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.packet.SocketPipe;
 import io.teraleaf.mysql.protocol.Connection;
@@ -46,6 +47,8 @@ public final class MySqlListener implements AutoCloseable {
   private final Semaphore platformThreads = new Semaphore(MAX_PLATFORM_THREADS);
   private final AtomicLong lastConnectionId = new AtomicLong();
   private final LongAdder refused = new LongAdder();
+  private final UnfinishedLogins unfinished;
+  private final MemoryBudget held;
   private final Thread acceptor =
       Thread.ofPlatform().name("mysql-accept").daemon().unstarted(this::acceptUntilClosed);
   private final Thread checker =
@@ -55,6 +58,8 @@ public final class MySqlListener implements AutoCloseable {
     this.config = config;
     this.backend = backend;
     this.server = server;
+    unfinished = new UnfinishedLogins(config.maxUnfinishedLogins());
+    held = MemoryBudget.root("the long commands of all clients", config.maxHeldBytes());
   }
 
   /**
@@ -127,8 +132,10 @@ public final class MySqlListener implements AutoCloseable {
       SocketPipe pipe = new SocketPipe(socket);
       if (connections.size() < config.maxConnections()) {
         long id = lastConnectionId.incrementAndGet();
-        serve(
-            id, new Connection(id, pipe, backend, config.maxPacketBytes(), config.loginTimeout()));
+        Connection connection =
+            new Connection(id, pipe, backend, config.maxPacketBytes(), held, config.loginTimeout());
+        unfinished.admit(connection);
+        serve(id, connection);
       } else {
         refused.increment();
         Connection.refuse(

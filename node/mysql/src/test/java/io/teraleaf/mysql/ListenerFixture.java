@@ -30,7 +30,15 @@ abstract class ListenerFixture {
   }
 
   void restartWith(int maxConnections, int maxPacketBytes, Duration loginTimeout) {
+    restartWith(maxConnections, maxPacketBytes, Long.MAX_VALUE, loginTimeout);
+  }
+
+  void restartWith(
+      int maxConnections, int maxPacketBytes, long maxHeldBytes, Duration loginTimeout) {
     listener.close();
-    listener = start(new ListenerConfig(HOST, 0, maxConnections, maxPacketBytes, loginTimeout));
+    listener =
+        start(
+            new ListenerConfig(
+                HOST, 0, maxConnections, maxPacketBytes, maxHeldBytes, loginTimeout));
   }
 }

@@ -192,6 +192,21 @@ class PacketTest extends ListenerFixture {
   }
 
   @Test
+  void longCommandsShareABudgetThatEachGivesBack() throws IOException {
+    restartWith(8, 4 << 20, 1 << 20, ListenerConfig.DEFAULT_LOGIN_TIMEOUT);
+    try (RawClient greedy = logIn(0);
+        RawClient modest = logIn(0)) {
+      greedy.command(QUERY, "set " + "x".repeat(2 << 20));
+      assertThat(greedy.readErrorCode()).isEqualTo(3170);
+      greedy.assertDisconnected();
+      for (int round = 0; round < 3; round++) {
+        modest.command(QUERY, "set " + "x".repeat(900_000));
+        assertThat(modest.readHex()).isEqualTo(PLAIN_OK);
+      }
+    }
+  }
+
+  @Test
   void disconnectsAClientThatNeverLogsIn() throws IOException {
     restartWith(1, 1000, Duration.ofMillis(50));
     try (RawClient client = new RawClient(listener.port())) {
@@ -209,6 +224,7 @@ class PacketTest extends ListenerFixture {
     Duration brief = Duration.ofMillis(50);
     backend.timeouts = new Timeouts(brief, brief, brief);
     try (RawClient client = logIn(0)) {
+      assertThat(client.readErrorCode()).isEqualTo(4031);
       client.assertDisconnected();
     }
   }

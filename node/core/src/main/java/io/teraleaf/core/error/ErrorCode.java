@@ -337,6 +337,7 @@ public enum ErrorCode {
   MISPLACED_INTO(3954, "HY000"),
   TOO_MANY_FAILED_LOGINS(3955, "HY000"),
   COLUMN_IN_CHECK(3959, "HY000"),
+  CLIENT_IDLE(4031, "HY000"),
   LOCK_NAME_TOO_LONG(4163, "42000"),
   MISSING_PARENT_KEY(6125, "HY000"),
   /** An administrative statement has changed nothing, since the cluster could not carry it out. */

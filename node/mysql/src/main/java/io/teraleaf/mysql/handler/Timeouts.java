@@ -12,4 +12,9 @@ import java.time.Duration;
 public record Timeouts(Duration idle, Duration read, Duration write) {
   public static final Timeouts DEFAULT =
       new Timeouts(Duration.ofHours(8), Duration.ofMinutes(10), Duration.ofMinutes(10));
+
+  /** With an idle time of no more than this. */
+  public Timeouts idleAtMost(Duration limit) {
+    return limit.compareTo(idle) < 0 ? new Timeouts(limit, read, write) : this;
+  }
 }

@@ -1,8 +1,8 @@
 package io.teraleaf.mysql.packet;
 
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.mysql.handler.Timeouts;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +18,16 @@ public final class PacketInput {
 
   private final SocketPipe pipe;
   private final Sequence sequence;
+  private final MemoryBudget held;
   private final byte[] header = new byte[HEADER_BYTES];
   private Timeouts timeouts = Timeouts.DEFAULT;
+  private long chargedBytes;
   private int frameRemaining;
   private boolean moreFrames;
 
-  public PacketInput(SocketPipe pipe, Sequence sequence) {
+  /** What a packet has beyond {@link #GROWTH_BYTES} is charged to {@code held}. */
+  public PacketInput(SocketPipe pipe, Sequence sequence, MemoryBudget held) {
+    this.held = held;
     this.pipe = pipe;
     this.sequence = sequence;
   }
@@ -32,15 +36,24 @@ public final class PacketInput {
     this.timeouts = timeouts;
   }
 
-  /** Waits for the packet that begins a command, whose bytes are then read. */
-  public void beginCommand() {
+  /**
+   * Waits for the packet that begins a command, whose bytes are then read. False if none came in
+   * time; what is written then, the client takes for the reply to its next one.
+   */
+  public boolean beginCommand() {
     sequence.restart();
-    readHeader(timeouts.idle());
+    int filled = pipe.readAfterIdling(header, timeouts.idle());
+    if (filled < 0) {
+      sequence.take();
+      return false;
+    }
+    finishHeader(filled);
+    return true;
   }
 
   /** Waits for the next packet of an exchange; false if it is empty. */
   public boolean beginPacket() {
-    readHeader(timeouts.read());
+    readHeader();
     return frameRemaining > 0;
   }
 
@@ -54,7 +67,10 @@ public final class PacketInput {
     return count;
   }
 
-  /** Reads the rest of the current packet; null, with the rest left unread, if it is too long. */
+  /**
+   * Reads the rest of the current packet. If it is too long this gives null, and if the budget has
+   * no room it fails, each time with the rest left unread.
+   */
   public @Nullable PayloadReader readAll(int maxBytes) {
     ByteWriter payload = new ByteWriter(Math.min(frameRemaining, GROWTH_BYTES));
     while (hasMore()) {
@@ -62,13 +78,26 @@ public final class PacketInput {
         return null;
       }
       int room = Math.min(frameRemaining, GROWTH_BYTES);
+      if (payload.size() + room > GROWTH_BYTES + chargedBytes) {
+        held.reserve(GROWTH_BYTES);
+        chargedBytes += GROWTH_BYTES;
+      }
       int offset = payload.extend(room);
       payload.truncate(offset + read(payload.array(), offset, room));
     }
     return new PayloadReader(payload.array(), payload.size());
   }
 
+  /** For when what {@link #readAll} gave is no longer in use. */
+  public void release() {
+    if (chargedBytes > 0) {
+      held.release(chargedBytes);
+      chargedBytes = 0;
+    }
+  }
+
   public void skipPacket() {
+    release();
     byte[] ignored = new byte[Math.clamp(frameRemaining, 1, GROWTH_BYTES)];
     while (hasMore()) {
       read(ignored, 0, ignored.length);
@@ -77,13 +106,16 @@ public final class PacketInput {
 
   private boolean hasMore() {
     if (frameRemaining == 0 && moreFrames) {
-      readHeader(timeouts.read());
+      readHeader();
     }
     return frameRemaining > 0;
   }
 
-  private void readHeader(Duration firstWait) {
-    int filled = pipe.read(header, 0, HEADER_BYTES, firstWait);
+  private void readHeader() {
+    finishHeader(0);
+  }
+
+  private void finishHeader(int filled) {
     while (filled < HEADER_BYTES) {
       filled += pipe.read(header, filled, HEADER_BYTES - filled, timeouts.read());
     }

@@ -45,6 +45,11 @@ public final class SocketPipe {
   private volatile long deadlineNanos;
 
   private volatile boolean waiting;
+
+  /** Whether the wait is for a command. Written before {@link #waiting}, and read after it. */
+  private boolean idling;
+
+  private volatile boolean idledTooLong;
   private volatile Runnable closeListener = () -> {};
 
   public SocketPipe(SocketChannel channel) throws IOException {
@@ -109,9 +114,9 @@ public final class SocketPipe {
   public void check(long nowNanos) {
     if (waiting) {
       if (nowNanos - deadlineNanos > 0) {
-        close();
+        endWait();
       }
-    } else if (transferring.tryLock()) {
+    } else if (!idledTooLong && transferring.tryLock()) {
       try {
         if (!usedSinceCheck) {
           readAhead();
@@ -120,6 +125,35 @@ public final class SocketPipe {
       } finally {
         transferring.unlock();
       }
+    }
+  }
+
+  /** An idle client can still be told why it is dropped, so only its input is ended. */
+  private void endWait() {
+    if (!idling) {
+      close();
+      return;
+    }
+    idledTooLong = true;
+    try {
+      channel.shutdownInput();
+    } catch (IOException _) {
+      close();
+    }
+  }
+
+  /** As {@link #read}, but a timeout gives -1 and leaves the connection open for last words. */
+  int readAfterIdling(byte[] target, Duration timeout) {
+    idling = true;
+    try {
+      return read(target, 0, target.length, timeout);
+    } catch (SqlException e) {
+      if (isClosed()) {
+        throw e;
+      }
+      return -1;
+    } finally {
+      idling = false;
     }
   }
 
@@ -170,6 +204,8 @@ public final class SocketPipe {
   }
 
   private void writeSocket(byte[] source, int from, int length, Duration timeout) {
+    // TLS may write in the course of a read.
+    idling = false;
     transferring.lock();
     try {
       for (int done = 0; done < length; ) {
@@ -207,6 +243,9 @@ public final class SocketPipe {
       }
       return count;
     } catch (IOException _) {
+      if (idling && idledTooLong) {
+        throw new SqlException(ErrorCode.NETWORK_READ_TIMEOUT, "The client was idle for too long");
+      }
       throw System.nanoTime() - deadlineNanos > 0
           ? fail(ErrorCode.NETWORK_READ_TIMEOUT, "Got timeout reading communication packets")
           : fail(ErrorCode.NETWORK_READ_FAILED, "Got an error reading communication packets");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.handler.Client;
 import io.teraleaf.mysql.handler.Encodings;
@@ -30,6 +31,7 @@ public final class Connection {
   private final SocketPipe pipe;
   private final Backend backend;
   private final int maxPacketBytes;
+  private final MemoryBudget held;
   private final long loginDeadlineNanos;
   private final Sequence sequence = new Sequence();
   private final PacketInput input;
@@ -51,13 +53,19 @@ public final class Connection {
   private boolean failureIsFatal = true;
 
   public Connection(
-      long id, SocketPipe pipe, Backend backend, int maxPacketBytes, Duration loginTimeout) {
+      long id,
+      SocketPipe pipe,
+      Backend backend,
+      int maxPacketBytes,
+      MemoryBudget held,
+      Duration loginTimeout) {
     this.id = id;
     this.pipe = pipe;
     this.backend = backend;
     this.maxPacketBytes = maxPacketBytes;
+    this.held = held;
     loginDeadlineNanos = System.nanoTime() + loginTimeout.toNanos();
-    input = new PacketInput(pipe, sequence);
+    input = new PacketInput(pipe, sequence, held);
     output = new PacketOutput(pipe, sequence);
     login = new Login(input, output, backend, pipe);
   }
@@ -107,6 +115,10 @@ public final class Connection {
     }
   }
 
+  public boolean isLoggingIn() {
+    return !loggedIn && !pipe.isClosed();
+  }
+
   /** Disconnects as soon as that interrupts nothing. For any thread, and does not block. */
   public void dismiss() {
     dismissed = true;
@@ -128,7 +140,11 @@ public final class Connection {
 
   private void reply(Runnable step) {
     try {
-      step.run();
+      try {
+        step.run();
+      } finally {
+        input.release();
+      }
       output.flush();
     } catch (RuntimeException | Error failure) {
       Commands current = commands;
@@ -143,7 +159,7 @@ public final class Connection {
 
   private void runCommand() {
     Commands current = requireNonNull(commands);
-    PayloadReader command = readCommand(current.session().timeouts());
+    PayloadReader command = readCommand(current.session());
     if (!busy) {
       busy = true;
       if (dismissed) {
@@ -168,20 +184,34 @@ public final class Connection {
     }
   }
 
-  private PayloadReader readCommand(Timeouts timeouts) {
+  private PayloadReader readCommand(SessionHandler session) {
+    Timeouts timeouts = session.timeouts();
     input.setTimeouts(timeouts);
     output.setTimeouts(timeouts);
     failureIsFatal = true;
-    input.beginCommand();
-    PayloadReader command = input.readAll(maxPacketBytes);
-    if (command == null) {
-      // Closing on a client that is still writing would hide the error from it.
-      input.skipPacket();
+    if (!input.beginCommand()) {
       throw new SqlException(
-          ErrorCode.PACKET_TOO_LARGE, "Got a packet bigger than 'max_allowed_packet' bytes");
+          ErrorCode.CLIENT_IDLE,
+          "The client was disconnected by the server because of inactivity"
+              + (session.status().inTransaction()
+                  ? ", and its transaction was rolled back. See idle_transaction_timeout and wait_timeout"
+                  : ". See wait_timeout"));
     }
-    failureIsFatal = false;
-    return command;
+    try {
+      PayloadReader command = input.readAll(maxPacketBytes);
+      if (command == null) {
+        throw new SqlException(
+            ErrorCode.PACKET_TOO_LARGE, "Got a packet bigger than 'max_allowed_packet' bytes");
+      }
+      failureIsFatal = false;
+      return command;
+    } catch (SqlException refusal) {
+      if (!pipe.isClosed() && !sequence.isLost()) {
+        // Closing on a client that is still writing would hide the error from it.
+        input.skipPacket();
+      }
+      throw refusal;
+    }
   }
 
   private void reset(Commands old) {
@@ -226,7 +256,7 @@ public final class Connection {
                 pipe::close));
     Conversation client = new Conversation(input, output, capabilities, session);
     PreparedStatements prepared =
-        new PreparedStatements(client, maxPacketBytes, () -> ++lastStatementId);
+        new PreparedStatements(client, maxPacketBytes, held, () -> ++lastStatementId);
     commands = new Commands(client, prepared, multiStatements);
     if (pipe.isClosed()) {
       // It closed when there was no session to tell.

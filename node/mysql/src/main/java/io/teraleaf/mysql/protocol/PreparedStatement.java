@@ -3,6 +3,7 @@ package io.teraleaf.mysql.protocol;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.mysql.handler.Argument;
 import io.teraleaf.mysql.handler.PreparedHandler;
@@ -24,13 +25,15 @@ final class PreparedStatement {
   /** Clients send the types only when they change. Empty until they have. */
   private int[] types = {};
 
+  private final MemoryBudget held;
   private final Map<Integer, ByteWriter> longData = new HashMap<>();
   private long longDataBytes;
 
   /** COM_STMT_SEND_LONG_DATA has no reply, so its failure waits for the next run. */
   private @Nullable SqlException longDataFailure;
 
-  PreparedStatement(PreparedHandler handler) {
+  PreparedStatement(PreparedHandler handler, MemoryBudget held) {
+    this.held = held;
     this.handler = handler;
   }
 
@@ -52,11 +55,14 @@ final class PreparedStatement {
           "Parameters sent as long data are longer than 'max_allowed_packet' bytes");
     } else {
       try {
+        held.reserve(in.remaining());
+        longDataBytes += in.remaining();
         byte[] piece = in.bytes(in.remaining());
         longData
             .computeIfAbsent(parameter, _ -> new ByteWriter(piece.length))
             .writeRaw(piece, 0, piece.length);
-        longDataBytes += piece.length;
+      } catch (SqlException full) {
+        failLater(full.code(), String.valueOf(full.getMessage()));
       } catch (OutOfMemoryError e) {
         failLater(ErrorCode.MEMORY_LIMIT, SqlException.outOfMemory(e).getMessage());
       }
@@ -95,7 +101,10 @@ final class PreparedStatement {
   /** Forgets the long data and the cursor, but not the types. */
   void reset() {
     longData.clear();
-    longDataBytes = 0;
+    if (longDataBytes > 0) {
+      held.release(longDataBytes);
+      longDataBytes = 0;
+    }
     longDataFailure = null;
     cursorOpen = false;
   }

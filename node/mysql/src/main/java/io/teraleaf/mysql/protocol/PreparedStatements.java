@@ -3,6 +3,7 @@ package io.teraleaf.mysql.protocol;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.mysql.handler.Argument;
@@ -26,6 +27,7 @@ final class PreparedStatements implements AutoCloseable {
 
   private final Conversation client;
   private final int maxLongDataBytes;
+  private final MemoryBudget held;
   private final Map<Integer, PreparedStatement> byId = new HashMap<>();
   private final IntSupplier nextId;
 
@@ -33,7 +35,9 @@ final class PreparedStatements implements AutoCloseable {
   private long longDataBytes;
 
   /** Ids come from the connection, so that one from before a reset names no later statement. */
-  PreparedStatements(Conversation client, int maxLongDataBytes, IntSupplier nextId) {
+  PreparedStatements(
+      Conversation client, int maxLongDataBytes, MemoryBudget held, IntSupplier nextId) {
+    this.held = held;
     this.client = client;
     this.maxLongDataBytes = maxLongDataBytes;
     this.nextId = nextId;
@@ -54,7 +58,7 @@ final class PreparedStatements implements AutoCloseable {
     do {
       id = nextId.getAsInt();
     } while (id == 0 || byId.containsKey(id));
-    byId.put(id, new PreparedStatement(handler));
+    byId.put(id, new PreparedStatement(handler, held));
 
     ByteWriter out = client.output().begin();
     out.writeByte(0);
@@ -122,6 +126,7 @@ final class PreparedStatements implements AutoCloseable {
 
   @Override
   public void close() {
+    byId.values().forEach(this::reset);
     byId.values().forEach(statement -> statement.handler.close());
     byId.clear();
   }

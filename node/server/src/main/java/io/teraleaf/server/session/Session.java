@@ -167,7 +167,7 @@ final class Session implements SessionHandler {
 
   @Override
   public Timeouts timeouts() {
-    return state.variables.timeouts();
+    return state.variables.timeouts(transaction.isOpen());
   }
 
   @Override

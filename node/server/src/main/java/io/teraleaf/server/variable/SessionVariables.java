@@ -56,6 +56,7 @@ public final class SessionVariables {
   private final Duration lockWait;
   private final ExecutionOptions options;
   private final Timeouts timeouts;
+  private final Timeouts timeoutsInTransaction;
   private final Encodings encodings;
 
   public SessionVariables(SystemVariables declared) {
@@ -99,6 +100,9 @@ public final class SessionVariables {
             seconds(SystemVariables.IDLE_TIMEOUT),
             seconds(SystemVariables.READ_TIMEOUT),
             seconds(SystemVariables.WRITE_TIMEOUT));
+    Duration idleTransaction = seconds(SystemVariables.IDLE_TRANSACTION_TIMEOUT);
+    timeoutsInTransaction =
+        idleTransaction.isZero() ? timeouts : timeouts.idleAtMost(idleTransaction);
   }
 
   /** The variables of a client that has named its character set as it connected. */
@@ -254,8 +258,8 @@ public final class SessionVariables {
         : options;
   }
 
-  public Timeouts timeouts() {
-    return timeouts;
+  public Timeouts timeouts(boolean inTransaction) {
+    return inTransaction ? timeoutsInTransaction : timeouts;
   }
 
   /**

@@ -47,6 +47,7 @@ public final class SystemVariables {
   static final String LOCK_WAIT_TIMEOUT = "innodb_lock_wait_timeout";
   static final String DEFINITION_WAIT_TIMEOUT = "lock_wait_timeout";
   static final String IDLE_TIMEOUT = "wait_timeout";
+  static final String IDLE_TRANSACTION_TIMEOUT = "idle_transaction_timeout";
   static final String READ_TIMEOUT = "net_read_timeout";
   static final String WRITE_TIMEOUT = "net_write_timeout";
 
@@ -144,6 +145,7 @@ public final class SystemVariables {
         number(LOCK_WAIT_TIMEOUT, 50, 1, 1 << 30),
         number(DEFINITION_WAIT_TIMEOUT, MAX_TIMEOUT_SECONDS, 1, MAX_TIMEOUT_SECONDS),
         timeout(IDLE_TIMEOUT, Timeouts.DEFAULT.idle()),
+        number(IDLE_TRANSACTION_TIMEOUT, Duration.ofHours(1).toSeconds(), 0, MAX_TIMEOUT_SECONDS),
         timeout(READ_TIMEOUT, Timeouts.DEFAULT.read()),
         timeout(WRITE_TIMEOUT, Timeouts.DEFAULT.write()));
   }

@@ -22,8 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds the {@link Tokenizer}'s tokens to the generated parser. Keywords arrive as written. */
 final class GrammarTokens implements TokenSource {
-  /** Bounds the memory of a parse tree. A long VALUES list is not parsed as a whole. */
-  static final int MAX_TOKENS = 1_000_000;
+  /**
+   * Bounds the memory of a parse tree, also in a small heap. A long VALUES list is not parsed as a
+   * whole.
+   */
+  static final int MAX_TOKENS = Math.clamp(Runtime.getRuntime().maxMemory() >> 10, 1, 1_000_000);
 
   /** The grammar's keywords and symbols, by their spelling. */
   static final Map<String, Integer> TYPES = literalTypes();
