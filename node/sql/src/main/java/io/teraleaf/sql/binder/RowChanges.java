@@ -110,7 +110,7 @@ final class RowChanges {
         && (!column.isGenerated() || column.defaultValue().equals(old.defaultValue()));
   }
 
-  private long slotCount() {
+  private int slotCount() {
     return StoredColumns.of(table).slots().size()
         + Collections.frequency(origins, ColumnChanges.ADDED);
   }

@@ -73,6 +73,8 @@ public record TableChange(
   }
 
   /**
+   * A new AUTO_INCREMENT counter.
+   *
    * @param largest after {@code AUTO_INCREMENT = n}, gives the largest value in use, if any;
    *     without it, the new counter goes on from the old
    */
