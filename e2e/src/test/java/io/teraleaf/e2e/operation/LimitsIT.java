@@ -19,6 +19,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -62,7 +63,9 @@ class LimitsIT {
       client.close();
     }
     opened.clear();
-    await().until(() -> Http.get(node, "/metrics").body().contains("\nteraleaf_connections 1.0\n"));
+    await()
+        .atMost(Duration.ofMillis(PATIENCE_MILLIS))
+        .until(() -> Http.get(node, "/metrics").body().contains("\nteraleaf_connections 1.0\n"));
     assertThat(node.output()).doesNotContain("OutOfMemoryError", "ERROR");
   }
 
@@ -79,14 +82,14 @@ class LimitsIT {
     assertThat(Sql.value(client, "SELECT LENGTH('" + "x".repeat(4 << 20) + "')"))
         .isEqualTo("4194304");
     assertRefused(
-        3170, "long commands", () -> Sql.execute(client, "SELECT '" + "x".repeat(60 << 20) + "'"));
+        3170, "long commands", () -> Sql.execute(client, "SELECT '" + "x".repeat(20 << 20) + "'"));
   }
 
   @Test
   void longDataThatTheHeapCannotHold() throws Exception {
     PreparedStatement length =
         connect("useServerPrepStmts=true").prepareStatement("SELECT LENGTH(?)");
-    length.setBinaryStream(1, new ByteArrayInputStream(new byte[30 << 20]));
+    length.setBinaryStream(1, new ByteArrayInputStream(new byte[20 << 20]));
     assertRefused(3170, "long commands", length::execute);
     for (int round = 0; round < 3; round++) {
       length.setBinaryStream(1, new ByteArrayInputStream(new byte[5 << 20]));
@@ -126,11 +129,13 @@ class LimitsIT {
         "prepared statements",
         () -> {
           for (int n = 0; n < 65_536; n++) {
-            var _ = client.prepareStatement("SELECT n FROM d.t WHERE id = ? AND n < " + n);
+            var _ = client.prepareStatement("SELECT ?, '" + "x".repeat(4000) + n + "'");
           }
         });
     client.abort(Runnable::run);
-    await().until(() -> status("Prepared_stmt_count") == 0);
+    await()
+        .atMost(Duration.ofMillis(PATIENCE_MILLIS))
+        .until(() -> status("Prepared_stmt_count") == 0);
   }
 
   @Test
@@ -145,9 +150,11 @@ class LimitsIT {
         .putInt(PROTOCOL_41)
         .put(4 + 32, "guest".getBytes(UTF_8));
     for (int open = 1; open < limit; open++) {
-      stall().getOutputStream().write(login);
+      Socket client = stall();
+      client.getOutputStream().write(login);
+      assertThat(client.getInputStream().read()).isPositive();
     }
-    await().until(() -> status("Threads_connected") == limit);
+    assertThat(status("Threads_connected")).isEqualTo(limit);
     assertRefused(1040, "Too many connections", () -> connect(""));
   }
 
@@ -161,7 +168,7 @@ class LimitsIT {
     assertThat(Sql.value(connect(""), "SELECT 7")).isEqualTo("7");
     // It has been closed by now, long before its time to log in is over.
     oldest.setSoTimeout(1000);
-    assertThat(oldest.getInputStream().readAllBytes()).isNotEmpty();
+    assertThat(oldest.getInputStream().read()).isEqualTo(-1);
   }
 
   @Test
@@ -204,7 +211,8 @@ class LimitsIT {
     Socket socket = new Socket(node.bind(), node.port("mysql"));
     opened.add(socket);
     socket.setSoTimeout(PATIENCE_MILLIS);
-    assertThat(socket.getInputStream().read()).isNotNegative();
+    int greetingBytes = socket.getInputStream().read();
+    socket.getInputStream().skipNBytes(3 + greetingBytes);
     return socket;
   }
 
