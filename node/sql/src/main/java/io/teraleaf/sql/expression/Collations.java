@@ -2,7 +2,6 @@ package io.teraleaf.sql.expression;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.expression.Expression.Call;
@@ -27,9 +26,7 @@ public final class Collations {
 
   /** Among equally firm collations binary wins, then the wider Unicode set, then the exact one. */
   private static final Comparator<Collation> PRECEDENCE =
-      Comparator.<Collation>comparingInt(collation ->
-              Math.min(collation.characterSet().ordinal(), CharacterSet.ASCII.ordinal()))
-          .thenComparing(collation -> collation.characterSet() == CharacterSet.ASCII)
+      Comparator.comparingInt(Collations::narrowness)
           .thenComparing(collation -> !collation.isExact());
 
   /** The firmest operand's collation. */
@@ -57,6 +54,16 @@ public final class Collations {
       }
     }
     return chosen;
+  }
+
+  private static int narrowness(Collation collation) {
+    return switch (collation.characterSet()) {
+      case BINARY -> 0;
+      case UTF8MB4 -> 1;
+      case UTF8MB3 -> 2;
+      case ASCII -> 4;
+      default -> 3;
+    };
   }
 
   private static Strength strength(Expression operand) {
