@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  */
 final class FamilyRace {
   private static final int CLIENTS = 4;
-  private static final int KEYS = 6;
+  private static final int KEYS = 4;
 
   private static final Set<Integer> BROKEN_CONSTRAINTS = Set.of(1062, 1451, 1452);
   private static final Set<Integer> DEADLOCKS_AND_OUTAGES = Set.of(1213, 1020, 1180, 1402, 1429);
@@ -31,7 +31,10 @@ final class FamilyRace {
           "INSERT IGNORE INTO mother VALUES (?, ?, 0), (?, ?, 0), (?, ?, 0)",
           "INSERT INTO mother VALUES (?, ?, 0) ON DUPLICATE KEY UPDATE n = n + 1",
           "REPLACE INTO mother VALUES (?, ?, 0)",
+          "INSERT IGNORE INTO mother VALUES (0, 1, 0), (1, 2, 0), (2, 3, 0), (3, 0, 0)",
           "DELETE FROM mother WHERE id = ?",
+          "DELETE FROM mother WHERE id <> ?",
+          "DELETE FROM mother WHERE code NOT IN (SELECT code FROM guest)",
           "UPDATE mother SET id = ? WHERE id = ?",
           "UPDATE mother SET code = ? WHERE id = ?",
           "INSERT INTO child VALUES (?, ?, NULL)",
@@ -40,7 +43,9 @@ final class FamilyRace {
           "UPDATE child SET mother = ? WHERE id = ?",
           "DELETE FROM child WHERE id = ?",
           "INSERT INTO guest VALUES (?, 0)",
+          "INSERT INTO guest SELECT code, 0 FROM mother WHERE id <> ?",
           "UPDATE guest SET n = n + 1",
+          "DELETE FROM guest",
           "DELETE FROM guest WHERE code <> ?",
           "SAVEPOINT s",
           "ROLLBACK TO s");

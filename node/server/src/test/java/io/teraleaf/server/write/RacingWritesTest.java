@@ -1,25 +1,28 @@
 package io.teraleaf.server.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.server.TestCluster;
 import io.teraleaf.storage.StorageOptions;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Several connections at the same rows, while small segments are flushed and merged. */
 @ParameterizedClass
@@ -123,47 +126,44 @@ class RacingWritesTest {
             leaves == 0 ? () -> {} : () -> cluster.restartLeaf(0));
   }
 
-  /** Without the key, the writers make an orphan for a moment in each round. */
-  @Test
-  void aForeignKeyIsAddedOnlyWhereNoOrphanIsOrIsAboutToBe() throws Exception {
-    String orphans = "SELECT COUNT(*) FROM ward WHERE id NOT IN (SELECT id FROM guardian)";
-    try (Client client = new Client(cluster)) {
-      client.run("CREATE " + tableType + " guardian (id INT PRIMARY KEY)");
+  /** The delete is uncommitted, and comes before or after the key has been announced. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void ofANewForeignKeyAndADeleteOfItsParentOneFails(boolean deletesFirst) throws Exception {
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+        Client altering = new Client(cluster);
+        Client writing = new Client(cluster);
+        Client deleting = new Client(cluster)) {
+      altering.run("DROP TABLE IF EXISTS ward, guardian");
+      altering.run("CREATE " + tableType + " guardian (id INT PRIMARY KEY)");
+      altering.run("CREATE " + tableType + " ward (id INT PRIMARY KEY)");
+      altering.run("INSERT INTO guardian VALUES (1)");
+      writing.run("BEGIN");
+      writing.run("INSERT INTO ward VALUES (1)");
+      deleting.run("BEGIN");
+      String delete = "DELETE FROM guardian";
+      boolean deleted = deletesFirst && succeeds(deleting, delete, 1451);
+      Future<Boolean> added =
+          threads.submit(() ->
+              succeeds(
+                  altering, "ALTER TABLE ward ADD FOREIGN KEY (id) REFERENCES guardian", 1452));
+      await().pollInterval(Duration.ofMillis(10)).until(RacingWritesTest::isAnnounced);
+      Future<Boolean> deletedLater =
+          threads.submit(() -> !deletesFirst && succeeds(deleting, delete, 1451));
+      writing.run("COMMIT");
+      deleted |= deletedLater.get();
+      deleting.run("COMMIT");
+      assertThat(added.get()).isNotEqualTo(deleted);
     }
-    AtomicBoolean altering = new AtomicBoolean(true);
-    AtomicInteger added = new AtomicInteger();
-    Work writer =
-        (client, number, _) -> {
-          while (altering.get()) {
-            client.run("INSERT INTO guardian VALUES (" + number + ")");
-            client.run("INSERT INTO ward VALUES (" + number + ")");
-            succeeds(client, "DELETE FROM guardian WHERE id = " + number, 1451);
-            client.run("DELETE FROM ward WHERE id = " + number);
-            client.run("DELETE FROM guardian WHERE id = " + number);
-          }
-        };
-    Work alterer =
-        (client, _, _) -> {
-          try {
-            while (added.get() < Integer.getInteger("additions", 3)) {
-              if (succeeds(
-                  client, "ALTER TABLE ward ADD FOREIGN KEY (id) REFERENCES guardian", 1452)) {
-                added.incrementAndGet();
-                assertThat(client.row(orphans)).isEqualTo("0");
-                client.run("ALTER TABLE ward DROP FOREIGN KEY ward_ibfk_1");
-              }
-            }
-          } finally {
-            altering.set(false);
-          }
-        };
-    assertThat(
-            race(
-                "ward (id INT PRIMARY KEY)",
-                (client, number, round) ->
-                    (number == 0 ? alterer : writer).run(client, number, round),
-                orphans))
-        .isEqualTo("0");
+  }
+
+  /** The DROP fails either way: for the key, or for the table that does not exist. */
+  private static boolean isAnnounced() throws SQLException {
+    try (Client client = new Client(cluster)) {
+      return catchThrowableOfType(SQLException.class, () -> client.run("DROP TABLE guardian, nope"))
+              .getErrorCode()
+          == 3730;
+    }
   }
 
   private static boolean succeeds(Client client, String sql, int allowedError) throws SQLException {
