@@ -22,14 +22,17 @@ public final class Timing<T> {
   public Timing(Duration warmUp, Work<T> work) throws SQLException, InterruptedException {
     this.work = work;
     answer = work.run();
-    repeat(warmUp);
-    nanos.clear();
+    if (!warmUp.isZero()) {
+      repeat(warmUp);
+      nanos.clear();
+    }
   }
 
   /** Times each for at least this long, in turns, so that a machine's slow spells hit all alike. */
   public static void measure(Duration each, List<Timing<?>> timings)
       throws SQLException, InterruptedException {
-    for (int turn = 0; turn < TURNS; turn++) {
+    // Without any time, the caller only wants the answers checked.
+    for (int turn = 0; turn < (each.isZero() ? 1 : TURNS); turn++) {
       for (Timing<?> timing : timings) {
         timing.repeat(each.dividedBy(TURNS));
       }

@@ -67,7 +67,7 @@ public final class TpchBenchmark implements Callable<Integer> {
   @Option(
       names = "--measure",
       paramLabel = "SECONDS",
-      description = "Timed runs of a query, of which there are at least 15.")
+      description = "Timed runs of a query, at least 15; with 0, only 3.")
   int measureSeconds = 1;
 
   @Option(names = "--folder", description = "Holds the files: 2 GB at scale 1.")

@@ -3,6 +3,7 @@ package io.teraleaf.execution.function.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.core.type.Collation;
+import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.function.UnaryOperator;
@@ -10,11 +11,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class LikePatternTest {
+  static List<Collation> collations() {
+    return List.of(Collation.UTF8MB4_BIN, Collation.UTF8MB4_0900_AI_CI);
+  }
+
   @ParameterizedTest
-  @EnumSource(names = {"UTF8MB4_BIN", "UTF8MB4_0900_AI_CI"})
+  @MethodSource("collations")
   void agreesWithARegularExpression(Collation collation) {
     Random random = new Random(7);
     UnaryOperator<String> fold =
