@@ -70,7 +70,7 @@ public record Heading(String label, Kind kind, int scale) {
   /** This column's value in the current row. */
   public @Nullable String read(ResultSet row, int column) throws SQLException {
     if (kind == Kind.DATE_AND_TIME) {
-      return spelled(row.getObject(column, LocalDateTime.class));
+      return momentIn(row, column);
     }
     if (kind != Kind.BYTES && kind != Kind.BITS) {
       return row.getString(column);
@@ -85,11 +85,12 @@ public record Heading(String label, Kind kind, int scale) {
   }
 
   /** The driver's own text loses the zeros that a fraction starts with. */
-  private @Nullable String spelled(@Nullable LocalDateTime moment) {
-    if (moment == null) {
+  private @Nullable String momentIn(ResultSet row, int column) throws SQLException {
+    LocalDateTime moment = row.getObject(column, LocalDateTime.class);
+    if (moment == null && row.getString(column) == null) {
       return null;
     }
-    String text = MOMENT.format(moment);
+    String text = moment == null ? "0000-00-00 00:00:00.000000" : MOMENT.format(moment);
     int unused = MAX_FRACTION_DIGITS - Math.min(scale, MAX_FRACTION_DIGITS) + (scale == 0 ? 1 : 0);
     return text.substring(0, text.length() - unused);
   }

@@ -26,6 +26,7 @@ import org.mariadb.jdbc.util.constants.ServerStatus;
 final class Session implements AutoCloseable {
   private static final int FETCHED_ROWS = 16;
   private static final int SHOWN_WARNINGS = 10;
+  private static final int PING_SECONDS = 5;
 
   /** How often to dial before giving up on meeting this session's server behind a balancer. */
   private static final int MAX_DIALS = 16;
@@ -100,9 +101,17 @@ final class Session implements AutoCloseable {
     return database;
   }
 
+  /** After an error the driver assumes a transaction, until a reply such as a ping's says more. */
   boolean inTransaction() {
-    return !isLost()
-        && (connection.getContext().getServerStatus() & ServerStatus.IN_TRANSACTION) != 0;
+    try {
+      return seemsInTransaction() && connection.isValid(PING_SECONDS) && seemsInTransaction();
+    } catch (SQLException _) {
+      return false;
+    }
+  }
+
+  private boolean seemsInTransaction() {
+    return (connection.getContext().getServerStatus() & ServerStatus.IN_TRANSACTION) != 0;
   }
 
   boolean isLost() {

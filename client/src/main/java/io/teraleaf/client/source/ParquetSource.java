@@ -31,6 +31,9 @@ final class ParquetSource implements RowSource {
     if (columns.size() > MAX_COLUMNS) {
       throw new IOException("it has more than %d columns".formatted(MAX_COLUMNS));
     }
+    if (columns.isEmpty()) {
+      throw new IOException("it has no columns");
+    }
     names = columns.stream().map(SchemaNode::name).toList();
     columns.forEach(column -> types.add(ParquetValues.sqlType(column)));
     rowCount = file.getFileMetaData().numRows();
@@ -48,6 +51,7 @@ final class ParquetSource implements RowSource {
 
   static ParquetSource open(Path path) throws IOException {
     try {
+      ParquetSizes.check(path);
       ParquetFileReader file = ParquetFileReader.open(InputFile.of(path));
       try {
         return new ParquetSource(file);
@@ -78,6 +82,9 @@ final class ParquetSource implements RowSource {
           throw new IOException("it has %d rows, and its footer says %d".formatted(row, rowCount));
         }
         return null;
+      }
+      if (row >= rowCount) {
+        throw new IOException("it has more rows than the %d of its footer".formatted(rowCount));
       }
       rows.next();
       List<@Nullable Cell> cells = new ArrayList<>(columns.size());

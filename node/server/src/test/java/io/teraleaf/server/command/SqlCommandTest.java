@@ -100,6 +100,19 @@ class SqlCommandTest {
   }
 
   @Test
+  void zeroDatesAreNotNull() {
+    String script =
+        """
+        SET sql_mode = '';
+        CREATE TABLE zeros (d DATE, at DATETIME(1), absent DATETIME);
+        INSERT INTO zeros VALUES ('0000-00-00', '0000-00-00', NULL);
+        SELECT * FROM zeros
+        """;
+    assertThat(run(script, "--format=csv")).as(errors.toString(UTF_8)).isZero();
+    assertThat(out.toString(UTF_8)).isEqualTo("d,at,absent\n0000-00-00,0000-00-00 00:00:00.0,\n");
+  }
+
+  @Test
   void aDumpsBytesAndProceduresPassThrough() {
     String dump =
         """

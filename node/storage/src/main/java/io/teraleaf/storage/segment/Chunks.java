@@ -6,6 +6,7 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.PackedInts;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
@@ -75,11 +76,15 @@ final class Chunks {
   }
 
   static final class Reader {
+    /** For errors. */
+    final Path file;
+
     private final MemorySegment chunk;
     private final ByteReader fields;
     private long offset;
 
-    Reader(MemorySegment chunk) {
+    Reader(Path file, MemorySegment chunk) {
+      this.file = file;
       this.chunk = chunk;
       long end = chunk.byteSize() - Integer.BYTES;
       int length = copy(chunk, end, Integer.BYTES).readInt();
@@ -99,7 +104,19 @@ final class Chunks {
     PackedInts packed() {
       int width = fields.readByte();
       int count = fields.readCount();
-      return new PackedInts(part(), width, count);
+      MemorySegment part = part();
+      Structure.require(
+          width <= Integer.SIZE
+              && count <= Segment.MAX_ROWS
+              && PackedInts.sizeBytes(count, width) <= part.byteSize(),
+          "packed numbers do not fit their place");
+      return new PackedInts(part, width, count);
+    }
+
+    PackedInts packed(int count) {
+      PackedInts packed = packed();
+      Structure.require(packed.count() == count, "it has too many or too few packed numbers");
+      return packed;
     }
   }
 }

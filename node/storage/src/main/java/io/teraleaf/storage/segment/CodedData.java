@@ -9,6 +9,7 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.kernels.PackedInts;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class CodedData implements ColumnData {
   static final int TAG = 'C';
 
+  private final Path file;
   private final Supplier<CodeBook> book;
   private final @Nullable StoredDictionary dictionary;
   private final PackedInts codes;
   private final @Nullable PackedInts runEnds;
 
-  CodedData(Chunks.Reader in, Layout layout, boolean hasNulls) {
+  CodedData(Chunks.Reader in, Layout layout, int rowCount, boolean hasNulls) {
+    file = in.file;
     ByteReader fields = in.fields();
     if (fields.readByte() == 'D') {
       dictionary = new StoredDictionary(in, layout, hasNulls);
@@ -38,12 +41,18 @@ public final class CodedData implements ColumnData {
       CodeBook progression =
           new CodeBook.Progression(
               fields.readLong(), fields.readLong(), fields.readCount(), hasNulls, layout);
+      Structure.require(
+          progression.codeLimit() > 0 && (layout == Layout.LONG || layout == Layout.WIDE),
+          "its codes stand for no integers");
       dictionary = null;
       book = () -> progression;
     }
     boolean hasRuns = fields.readBoolean();
-    codes = in.packed();
-    runEnds = hasRuns ? in.packed() : null;
+    codes = hasRuns ? in.packed() : in.packed(rowCount);
+    runEnds = hasRuns ? in.packed(codes.count()) : null;
+    if (runEnds != null) {
+      Structure.requireEnds(runEnds, rowCount);
+    }
   }
 
   /** Writes the only code of a book for all rows. */
@@ -156,7 +165,11 @@ public final class CodedData implements ColumnData {
   @Override
   public Value get(int row) {
     int code = codes.get(hasRuns() ? runOf(row) : row);
-    return dictionary == null ? book().value(code) : dictionary.value(code);
+    try {
+      return dictionary == null ? book().value(code) : dictionary.value(code);
+    } catch (RuntimeException failure) {
+      throw Structure.blame(file, failure);
+    }
   }
 
   @Override
@@ -165,13 +178,23 @@ public final class CodedData implements ColumnData {
     int[] rowCodes = new int[skipped + count + PackedInts.LANES];
     unpack(kernels, from - skipped, skipped + count, rowCodes);
     System.arraycopy(rowCodes, skipped, rowCodes, 0, count);
-    return book().decode(rowCodes, count);
+    try {
+      return book().decode(rowCodes, count);
+    } catch (RuntimeException failure) {
+      throw Structure.blame(file, failure);
+    }
   }
 
   @Override
   public ColumnVector seek(int[] rows, int count) {
     int[] rowCodes = new int[count];
     seekCodes(rows, count, rowCodes);
-    return dictionary == null ? book().decode(rowCodes, count) : dictionary.decode(rowCodes, count);
+    try {
+      return dictionary == null
+          ? book().decode(rowCodes, count)
+          : dictionary.decode(rowCodes, count);
+    } catch (RuntimeException failure) {
+      throw Structure.blame(file, failure);
+    }
   }
 }

@@ -4,6 +4,7 @@ import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.SchemaCodec;
 import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 
@@ -30,6 +31,21 @@ record ColumnSummary(
     out.writeLongCount(offset);
     out.writeCount(length);
     out.writeInt(checksum);
+  }
+
+  /** Whether its counts and bounds could be those of so many rows of its type. */
+  boolean fits(int rows) {
+    return nullCount <= rows && min.isNull() == max.isNull() && isOfType(min) && isOfType(max);
+  }
+
+  private boolean isOfType(Value bound) {
+    return switch (bound) {
+      case Value.Null _ -> true;
+      case Value.OfLong _ -> type.layout() == Layout.LONG || type.layout() == Layout.WIDE;
+      case Value.OfWide _ -> type.layout() == Layout.WIDE;
+      case Value.OfDouble _ -> type.layout() == Layout.DOUBLE;
+      case Value.OfBytes _ -> type.layout() == Layout.BYTES;
+    };
   }
 
   static ColumnSummary read(ByteReader in) {

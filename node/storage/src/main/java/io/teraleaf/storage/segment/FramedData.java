@@ -72,9 +72,21 @@ public final class FramedData implements ColumnData {
     this.layout = layout;
     this.rowCount = rowCount;
     factor = in.fields().readLong();
-    nullFlags = in.packed();
+    nullFlags = in.packed(rowCount);
     frames = in.part();
     directory = in.part();
+    Structure.require(
+        factor > 0 && (layout == Layout.LONG || layout == Layout.WIDE),
+        "its frames hold no integers");
+    for (int index = 0; index * FRAME_ROWS < rowCount; index++) {
+      Frame frame = frame(index);
+      PackedInts high = frame.high;
+      Structure.require(
+          frame.low.width() >= 0
+              && high.width() <= Integer.SIZE
+              && PackedInts.sizeBytes(high.count(), high.width()) <= high.memory().byteSize(),
+          "a frame does not fit its place");
+    }
   }
 
   static void write(Chunks.Writer out, LongVector column, long factor, Shape shape) {

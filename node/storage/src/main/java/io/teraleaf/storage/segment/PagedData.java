@@ -13,6 +13,7 @@ import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.kernels.PackedInts;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -30,18 +31,24 @@ public final class PagedData implements ColumnData {
   private static final int MAX_PAGE_ROWS = 256;
   private static final int TARGET_PAGE_BYTES = 8 << 10;
 
+  /** No byte of LZ4 stands for more. */
+  private static final long MAX_EXPANSION = 255;
+
+  private final Path file;
   private final Layout layout;
   private final MemorySegment pages;
   private final PackedInts rowEnds;
   private final PackedInts byteEnds;
   private final PackedInts plainSizes;
 
-  PagedData(Chunks.Reader in, Layout layout) {
+  PagedData(Chunks.Reader in, Layout layout, int rowCount) {
     this.layout = layout;
+    file = in.file;
     pages = in.part();
     rowEnds = in.packed();
-    byteEnds = in.packed();
-    plainSizes = in.packed();
+    byteEnds = in.packed(rowEnds.count());
+    plainSizes = in.packed(rowEnds.count());
+    Structure.requireEnds(rowEnds, rowCount);
   }
 
   static void write(Chunks.Writer out, ColumnVector column) {
@@ -152,11 +159,24 @@ public final class PagedData implements ColumnData {
   }
 
   private ColumnVector decode(int page) {
+    try {
+      ColumnVector values = unpack(page);
+      Structure.requireVector(values, layout, rowEnds.get(page) - Ends.startOf(rowEnds, page));
+      return values;
+    } catch (RuntimeException failure) {
+      throw Structure.blame(file, failure);
+    }
+  }
+
+  private ColumnVector unpack(int page) {
     int start = Ends.startOf(byteEnds, page);
     ByteReader stored = Chunks.copy(pages, start, (long) byteEnds.get(page) - start);
     if (stored.remaining() == plainSizes.get(page)) {
       return VectorCodec.readVector(stored);
     }
+    Structure.require(
+        plainSizes.get(page) > 0 && plainSizes.get(page) <= MAX_EXPANSION * stored.remaining(),
+        "a page cannot be as large as it says");
     byte[] plain = new byte[plainSizes.get(page)];
     new Lz4JavaDecompressor()
         .decompress(stored.array(), 0, stored.remaining(), plain, 0, plain.length);

@@ -11,6 +11,7 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.kernels.Kernels;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,25 @@ public final class Segment implements AutoCloseable {
 
   private record View(StoredColumns layout, Segment segment) {}
 
+  private record Footer(long id, int rows, List<SegmentColumn> columns) {
+    static Footer of(Path path, MemorySegment file) {
+      ByteReader in = readFooter(path, file);
+      try {
+        long id = in.readLong();
+        int rows = in.readCount();
+        Structure.require(rows > 0 && rows <= MAX_ROWS, "it has no rows, or too many");
+        List<SegmentColumn> columns = new ArrayList<>();
+        for (ColumnSummary summary : in.readList(ColumnSummary::read)) {
+          Structure.require(summary.fits(rows), "a column's bounds or NULLs are impossible");
+          columns.add(new SegmentColumn(path, file, rows, summary));
+        }
+        return new Footer(id, rows, List.copyOf(columns));
+      } catch (RuntimeException failure) {
+        throw Structure.blame(path, failure);
+      }
+    }
+  }
+
   private Segment(Segment origin, List<SegmentColumn> columns) {
     path = origin.path;
     mapping = new Borrowed(origin.bytes());
@@ -60,17 +80,15 @@ public final class Segment implements AutoCloseable {
     this.mapping = mapping;
     MemorySegment file = mapping.memory();
     sizeBytes = file.byteSize();
-    ByteReader footer = readFooter(path, file);
+    Footer footer = Footer.of(path, file);
     this.id = id;
     checksum = checksumIn(file);
-    long foundId = footer.readLong();
-    if (foundId != id) {
+    if (footer.id() != id) {
       throw SqlException.corruptFile(
-          path, "it should hold segment " + id + " but holds " + foundId);
+          path, "it should hold segment " + id + " but holds " + footer.id());
     }
-    int rows = footer.readCount();
-    rowCount = rows;
-    columns = footer.readList(in -> new SegmentColumn(path, file, rows, ColumnSummary.read(in)));
+    rowCount = footer.rows();
+    columns = footer.columns();
     written = columns;
     List<SqlType> foundTypes = columns.stream().map(SegmentColumn::type).toList();
     // Columns may have been added or widened since.
@@ -114,12 +132,7 @@ public final class Segment implements AutoCloseable {
   public static int verify(Disk disk, Path path) {
     try (Disk.Mapping mapping = mapExisting(disk, path)) {
       MemorySegment file = mapping.memory();
-      ByteReader footer = readFooter(path, file);
-      footer.skip(Long.BYTES);
-      int rows = footer.readCount();
-      footer
-          .readList(in -> new SegmentColumn(path, file, rows, ColumnSummary.read(in)))
-          .forEach(SegmentColumn::verifiedChunk);
+      Footer.of(path, file).columns().forEach(SegmentColumn::verifiedChunk);
       return checksumIn(file);
     }
   }

@@ -3,6 +3,7 @@ package io.teraleaf.storage.segment;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.io.FileFormat;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import java.lang.foreign.Arena;
@@ -81,7 +82,7 @@ public final class SegmentColumn {
   }
 
   MemorySegment verifiedChunk() {
-    if (summary.offset() + summary.length() > file.byteSize()) {
+    if (summary.offset() < 0 || summary.offset() > file.byteSize() - summary.length()) {
       throw SqlException.corruptFile(path, "a column lies beyond its end");
     }
     MemorySegment chunk = file.asSlice(summary.offset(), summary.length());
@@ -93,19 +94,26 @@ public final class SegmentColumn {
   private synchronized ColumnData load() {
     ColumnData known = data;
     if (known == null) {
-      Chunks.Reader in = new Chunks.Reader(verifiedChunk());
-      boolean hasNulls = nullCount() > 0;
-      int tag = in.fields().readByte();
-      known =
-          switch (tag) {
-            case CodedData.TAG -> new CodedData(in, type().layout(), hasNulls);
-            case FramedData.TAG -> new FramedData(in, type().layout(), rowCount);
-            case PagedData.TAG -> new PagedData(in, type().layout());
-            case SymbolData.TAG -> new SymbolData(in);
-            default -> throw SqlException.corruptFile(path, "it has the unknown encoding " + tag);
-          };
+      try {
+        known = open(new Chunks.Reader(path, verifiedChunk()));
+        Structure.require(known.encoding() == encoding(), "a column has two encodings");
+      } catch (RuntimeException failure) {
+        throw Structure.blame(path, failure);
+      }
       data = known;
     }
     return known;
+  }
+
+  private ColumnData open(Chunks.Reader in) {
+    Layout layout = type().layout();
+    int tag = in.fields().readByte();
+    return switch (tag) {
+      case CodedData.TAG -> new CodedData(in, layout, rowCount, nullCount() > 0);
+      case FramedData.TAG -> new FramedData(in, layout, rowCount);
+      case PagedData.TAG -> new PagedData(in, layout, rowCount);
+      case SymbolData.TAG -> new SymbolData(in, layout, rowCount);
+      default -> throw SqlException.corruptFile(path, "it has the unknown encoding " + tag);
+    };
   }
 }

@@ -14,6 +14,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.ref.WeakReference;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,9 @@ final class StoredDictionary {
   private static final ValueLayout.OfLong LONG =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
+  private final Path file;
   private final Layout layout;
+  private final int entries;
   private final MemorySegment bytes;
   private final PackedInts stringEnds;
   private final int nullCode;
@@ -57,7 +60,11 @@ final class StoredDictionary {
     this.layout = layout;
     bytes = in.part();
     stringEnds = in.packed();
-    int entries = in.fields().readCount();
+    file = in.file;
+    entries = in.fields().readCount();
+    Structure.require(
+        entries > 0 && stringEnds.count() == (layout == Layout.BYTES ? entries : 0),
+        "its dictionary has too many or too few entries");
     nullCode = hasNulls ? entries - 1 : entries;
     valuesStart =
         bytes.byteSize()
@@ -80,12 +87,18 @@ final class StoredDictionary {
   }
 
   CodeBook decoded() {
-    CodeBook.Dictionary dictionary =
-        DECODED.get(
-            digest(),
-            _ ->
-                new CodeBook.Dictionary(
-                    VectorCodec.readVector(Chunks.copy(bytes, 0, bytes.byteSize()))));
+    CodeBook.Dictionary dictionary;
+    try {
+      dictionary =
+          DECODED.get(
+              digest(),
+              _ ->
+                  new CodeBook.Dictionary(
+                      VectorCodec.readVector(Chunks.copy(bytes, 0, bytes.byteSize()))));
+      Structure.requireVector(dictionary.entries(), layout, entries);
+    } catch (RuntimeException failure) {
+      throw Structure.blame(file, failure);
+    }
     if (!recent.refersTo(dictionary)) {
       recent = new WeakReference<>(dictionary);
     }
@@ -114,7 +127,9 @@ final class StoredDictionary {
       case WIDE -> decoded().value(code);
       case BYTES -> {
         int start = Ends.startOf(stringEnds, code);
-        byte[] string = new byte[stringEnds.get(code) - start];
+        int length = stringEnds.get(code) - start;
+        Structure.require(length >= 0 && length <= bytes.byteSize(), "an entry has no place");
+        byte[] string = new byte[length];
         MemorySegment.copy(
             bytes, ValueLayout.JAVA_BYTE, valuesStart + start, string, 0, string.length);
         yield Value.of(string);

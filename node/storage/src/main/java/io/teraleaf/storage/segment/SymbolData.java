@@ -1,8 +1,10 @@
 package io.teraleaf.storage.segment;
 
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.type.Hashes;
+import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
@@ -10,6 +12,7 @@ import io.teraleaf.kernels.Kernels;
 import io.teraleaf.kernels.PackedInts;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.stream.IntStream;
@@ -37,6 +40,11 @@ public final class SymbolData implements ColumnData {
   /** Pages must be this much smaller to be worth their slower seeks. */
   private static final double PAGED_SHARE = 0.7;
 
+  /** When every byte is escaped. */
+  private static final long MAX_CODES_PER_ROW = 2 * MAX_STRING_BYTES;
+
+  final Path file;
+
   private final int longest;
   private final double expansion;
   private final SymbolTable symbols;
@@ -45,15 +53,22 @@ public final class SymbolData implements ColumnData {
   private final PackedInts groupStarts;
   private final PackedInts rowEnds;
 
-  SymbolData(Chunks.Reader in) {
+  SymbolData(Chunks.Reader in, Layout layout, int rowCount) {
+    file = in.file;
     longest = in.fields().readCount();
     long textBytes = in.fields().readLongCount();
     symbols = SymbolTable.read(in.fields());
-    nullFlags = in.packed();
+    nullFlags = in.packed(rowCount);
     codes = in.part();
-    groupStarts = in.packed();
-    rowEnds = in.packed();
+    groupStarts = in.packed(Math.ceilDiv(rowCount, GROUP_ROWS));
+    rowEnds = in.packed(rowCount);
     expansion = textBytes / (codes.byteSize() + 1.0);
+    Structure.require(
+        layout == Layout.BYTES
+            && longest <= MAX_STRING_BYTES
+            && expansion >= 0
+            && expansion <= SymbolTable.MAX_SYMBOL_BYTES,
+        "its symbols cannot make the strings that it says");
   }
 
   /** Writes nothing, and says so, where pages suit the strings better. */
@@ -135,7 +150,7 @@ public final class SymbolData implements ColumnData {
       nulls[i] = isNull(from + i);
     }
     byte[] coded = new byte[count == 0 ? 0 : ends[count - 1]];
-    copyCodes(start, coded, coded.length);
+    copyCodes(start, coded, 0, coded.length);
     return decode(coded, Arrays.copyOf(ends, count), nulls);
   }
 
@@ -154,11 +169,22 @@ public final class SymbolData implements ColumnData {
         ends[i] = ends[skipped + i] + offset;
       }
     }
+    checkLength(count == 0 ? 0 : ends[count - 1], count);
     return start;
   }
 
-  void copyCodes(int start, byte[] target, int length) {
-    MemorySegment.copy(codes, ValueLayout.JAVA_BYTE, start, target, 0, length);
+  private void checkLength(int codeCount, int rows) {
+    if (codeCount < 0 || codeCount > MAX_CODES_PER_ROW * rows) {
+      throw SqlException.corruptFile(file, "its strings end out of order");
+    }
+  }
+
+  void copyCodes(int start, byte[] target, int place, int length) {
+    try {
+      MemorySegment.copy(codes, ValueLayout.JAVA_BYTE, start, target, place, length);
+    } catch (RuntimeException failure) {
+      throw Structure.blame(file, failure);
+    }
   }
 
   boolean hasNulls() {
@@ -188,14 +214,14 @@ public final class SymbolData implements ColumnData {
         nulls[i] = nullFlags.get(rows[i]) != 0;
       }
     }
+    checkLength(total, count);
     byte[] coded = new byte[total];
     for (int first = 0, last = 0; first < count; first = ++last) {
       while (last + 1 < count && rows[last + 1] == rows[last] + 1) {
         last++;
       }
       int place = first == 0 ? 0 : ends[first - 1];
-      MemorySegment.copy(
-          codes, ValueLayout.JAVA_BYTE, starts[first], coded, place, ends[last] - place);
+      copyCodes(starts[first], coded, place, ends[last] - place);
     }
     return decode(coded, ends, nulls);
   }
@@ -213,7 +239,11 @@ public final class SymbolData implements ColumnData {
         text = Arrays.copyOf(text, end + end / 2 + room);
       }
       starts[i] = end;
-      end = symbols.decode(coded, from, ends[i], text, end);
+      try {
+        end = symbols.decode(coded, from, ends[i], text, end);
+      } catch (RuntimeException failure) {
+        throw Structure.blame(file, failure);
+      }
       from = ends[i];
       ends[i] = end;
     }

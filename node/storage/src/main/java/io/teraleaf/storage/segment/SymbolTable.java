@@ -42,7 +42,12 @@ final class SymbolTable {
   }
 
   static SymbolTable read(ByteReader in) {
-    return new SymbolTable(in.readList(_ -> new Symbol(in.readLong(), in.readByte())));
+    List<Symbol> symbols = in.readList(_ -> new Symbol(in.readLong(), in.readByte()));
+    Structure.require(
+        symbols.size() <= MAX_SYMBOLS
+            && symbols.stream().allMatch(symbol -> symbol.length <= MAX_SYMBOL_BYTES),
+        "its symbols are too many or too long");
+    return new SymbolTable(symbols);
   }
 
   static void write(ByteWriter out, List<Symbol> symbols) {

@@ -50,6 +50,14 @@ public final class SymbolWalk {
 
   /** Gives the state in which each of some rows, at least one, ends. */
   public void walk(Kernels kernels, int from, int count, int[] states) {
+    try {
+      walkRows(kernels, from, count, states);
+    } catch (RuntimeException failure) {
+      throw Structure.blame(column.file, failure);
+    }
+  }
+
+  private void walkRows(Kernels kernels, int from, int count, int[] states) {
     if (ends.length < count + 2 * PackedInts.LANES) {
       ends = new int[count + 2 * PackedInts.LANES];
     }
@@ -59,7 +67,7 @@ public final class SymbolWalk {
       trail = new byte[length + length / 8 + 1];
       carried = new byte[trail.length];
     }
-    column.copyCodes(start, trail, length);
+    column.copyCodes(start, trail, 0, length);
     Arrays.fill(carried, 0, length, (byte) -1);
     for (int row = 0; row < count; row++) {
       carried[ends[row]] = 0;
