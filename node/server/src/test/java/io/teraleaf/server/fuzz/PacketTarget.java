@@ -1,5 +1,6 @@
 package io.teraleaf.server.fuzz;
 
+import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.mysql.handler.Failures;
 import io.teraleaf.mysql.packet.SocketPipe;
 import io.teraleaf.mysql.protocol.Connection;
@@ -33,7 +34,8 @@ final class PacketTarget implements Target {
     FAILURES.setFilter(entry -> entry.getThrown() != null && !unexpected.add(entry.getThrown()));
     try {
       SocketPipe pipe = new SocketPipe(new PlayedSocket(sent));
-      new Connection(1, pipe, backend, MAX_PACKET_BYTES, Duration.ofHours(1)).serve();
+      MemoryBudget commands = MemoryBudget.root("commands", Long.MAX_VALUE);
+      new Connection(1, pipe, backend, MAX_PACKET_BYTES, commands, Duration.ofHours(1)).serve();
     } finally {
       FAILURES.setFilter(null);
     }
