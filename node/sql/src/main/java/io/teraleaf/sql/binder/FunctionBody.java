@@ -73,16 +73,15 @@ final class FunctionBody {
     }
     TableNode filed =
         new TableNode(database, ProcedureSchema.filingName(name.substring(dot + 1), true));
-    return context
-        .session()
-        .objects(database)
-        .procedure(filed.name())
-        .map(function -> {
-          context.permissions().onProcedure(filed, Privilege.EXECUTE);
-          return context
-              .views()
-              .within(function, () -> new FunctionBody(context, function).bind(arguments));
-        });
+    Optional<ProcedureSchema> found = context.session().objects(database).procedure(filed.name());
+    // A bare name that is missing is most likely a built-in one, misspelt, and is reported so.
+    if (found.isPresent() || dot >= 0) {
+      context.permissions().onProcedure(filed, Privilege.EXECUTE);
+    }
+    return found.map(function ->
+        context
+            .views()
+            .within(function, () -> new FunctionBody(context, function).bind(arguments)));
   }
 
   /**

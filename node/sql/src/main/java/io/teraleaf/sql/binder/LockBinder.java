@@ -1,6 +1,7 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
@@ -10,6 +11,7 @@ import io.teraleaf.sql.statement.TableUse;
 import io.teraleaf.sql.text.SqlText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Binds LOCK TABLES. */
@@ -25,9 +27,12 @@ final class LockBinder {
     List<TableUse> tables = new ArrayList<>();
     for (StatementNode.LockedTable locked : lock.tables()) {
       TableNode name = locked.table();
-      if (context.views().find(name).isPresent()) {
-        readBy(name)
-            .forEach(use -> tables.add(new TableUse(use.database(), use.table(), locked.write())));
+      Optional<ViewSchema> view = context.views().find(name);
+      if (view.isPresent()) {
+        for (TableUse use : readBy(name).toList()) {
+          context.permissions().toLockThrough(view.get(), use.database());
+          tables.add(new TableUse(use.database(), use.table(), locked.write()));
+        }
       } else {
         TableSchema table = context.writableTable(name);
         if (!table.isTemporary()) {

@@ -101,6 +101,16 @@ final class Permissions {
     }
   }
 
+  /** Or else any reader could lock a table, by a view of it in a database of their own. */
+  void toLockThrough(ViewSchema view, String database) {
+    Need need = Need.of(Privilege.LOCK_TABLES, Level.ofDatabase(database));
+    if (view.security() == Security.DEFINER) {
+      context.session().users().definer(view.definer()).require(need);
+    } else {
+      require(need);
+    }
+  }
+
   /** To make something run with the privileges of an account. */
   void toActAs(@Nullable Account definer) {
     if (definer != null && !definer.equals(context.session().account())) {

@@ -146,13 +146,13 @@ final class Views {
               view, _ -> StatementParser.parseQuery(view.query(), view.syntaxMode())));
     } catch (SqlException e) {
       throw switch (e.code()) {
-        case NO_SUCH_TABLE, UNKNOWN_DATABASE, UNKNOWN_COLUMN, AMBIGUOUS_COLUMN ->
+        case NO_SUCH_TABLE, UNKNOWN_DATABASE, UNKNOWN_COLUMN, AMBIGUOUS_COLUMN, UNKNOWN_FUNCTION ->
             new SqlException(
                 ErrorCode.INVALID_VIEW,
                 "View '%s.%s' references invalid table(s) or column(s): %s"
                     .formatted(view.database(), view.name(), e.getMessage()),
                 e);
-        case TABLE_ACCESS_DENIED ->
+        case TABLE_ACCESS_DENIED, DATABASE_ACCESS_DENIED ->
             new SqlException(
                 ErrorCode.INVALID_VIEW,
                 "View '%s.%s' references tables that its definer or invoker lacks the rights to use"
