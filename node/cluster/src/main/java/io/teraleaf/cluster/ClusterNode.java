@@ -129,7 +129,7 @@ public final class ClusterNode implements AutoCloseable {
   }
 
   private Candidate openCandidate(Consensus.Factory consensus, boolean neverJoined) {
-    Post post = new Post(id(), clock, mesh, config.timing(), config.redundancyDelay());
+    Post post = new Post(id(), life, clock, mesh, config.timing(), config.redundancyDelay());
     Candidate candidate =
         new Candidate(post, consensus, folder, neverJoined && config.join().isEmpty());
     shutdown.addFirst(candidate::close);

@@ -218,7 +218,7 @@ final class Leader implements Leadership {
   private boolean watch() {
     // One that has been removed only hands over, as the last aggregator needs no lease.
     if (log.catalog().node(post.self()).isPresent()) {
-      roster.sweep(post.self());
+      roster.sweep(post.self(), post.life());
     }
     if (!departures(log.catalog()).isEmpty()) {
       log.change(this::departures);

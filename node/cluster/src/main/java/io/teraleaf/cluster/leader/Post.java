@@ -11,4 +11,9 @@ import java.util.UUID;
  * @param redundancyDelay how long a node may be offline before others get its copies and its vote
  */
 public record Post(
-    UUID self, HybridClock clock, Peers peers, Timing timing, Duration redundancyDelay) {}
+    UUID self,
+    long life,
+    HybridClock clock,
+    Peers peers,
+    Timing timing,
+    Duration redundancyDelay) {}

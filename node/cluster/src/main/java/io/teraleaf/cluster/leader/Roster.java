@@ -86,15 +86,19 @@ final class Roster {
     }
   }
 
-  /** Takes out the nodes whose leases have ended. The leader's own pauses count against nobody. */
-  synchronized void sweep(UUID leader) {
+  /**
+   * Takes out the nodes whose leases have ended. The leader's own pauses count against nobody. An
+   * earlier life of the leader is not spared, or it could keep the present one out for ever.
+   */
+  synchronized void sweep(UUID leader, long leadersLife) {
     long now = System.nanoTime();
     long paused = Math.max(0, now - lastSweepNanos - 2 * timing.interval().toNanos());
     lastSweepNanos = now;
     for (Map.Entry<UUID, Attendance> node : List.copyOf(present.entrySet())) {
       Attendance attendance = node.getValue();
       attendance.postpone(paused);
-      if (attendance.nanosLeft(now) < 0 && !node.getKey().equals(leader)) {
+      boolean leads = node.getKey().equals(leader) && attendance.life == leadersLife;
+      if (attendance.nanosLeft(now) < 0 && !leads) {
         takeOut(node.getKey());
       }
     }

@@ -86,7 +86,7 @@ class StatementBinderTest {
                 "d",
                 true,
                 new DatabaseLayout(OptionalInt.of(4), OptionalInt.empty(), OptionalInt.empty()),
-                Collation.UTF8MB4_BIN));
+                Collation.named("utf8mb3_bin").orElseThrow()));
   }
 
   @Test
