@@ -4,6 +4,8 @@ import io.teraleaf.core.access.Level;
 import io.teraleaf.core.access.Need;
 import io.teraleaf.core.access.Privilege;
 import io.teraleaf.core.access.User;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.StoredObjects;
@@ -62,6 +64,17 @@ final class StatementPrivileges {
       case StatementNode.Procedural(ProgramNode program) -> check(program);
       case StatementNode.ObjectDefinition definition -> checkObject(definition);
       case StatementNode.Definition definition -> checkDefinition(definition);
+    }
+  }
+
+  private void dropTable(TableNode table) {
+    try {
+      needs.onTable(table, Privilege.DROP);
+    } catch (SqlException failure) {
+      // The name is that of a lost temporary table, which the statement only forgets.
+      if (failure.code() != ErrorCode.NO_SUCH_TABLE) {
+        throw failure;
+      }
     }
   }
 
@@ -237,7 +250,7 @@ final class StatementPrivileges {
       }
       case StatementNode.DropTablesNode drop -> {
         if (!drop.onlyTemporary()) {
-          drop.tables().forEach(table -> needs.onTable(table, Privilege.DROP));
+          drop.tables().forEach(this::dropTable);
         }
       }
       case StatementNode.TruncateNode(TableNode table) -> needs.onTable(table, Privilege.DROP);

@@ -80,7 +80,7 @@ class StatementBinderTest {
         .containsExactly(SqlType.string(TypeKind.CHAR, 1, Collation.DEFAULT));
     assertThat(
             session.statement(
-                "CREATE SCHEMA IF NOT EXISTS d DEFAULT COLLATE utf8_bin PARTITIONS 4"))
+                "CREATE SCHEMA IF NOT EXISTS d DEFAULT COLLATE utf8mb4_bin PARTITIONS 4"))
         .isEqualTo(
             new Statement.CreateDatabase(
                 "d",
