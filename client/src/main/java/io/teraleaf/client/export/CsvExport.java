@@ -1,5 +1,6 @@
 package io.teraleaf.client.export;
 
+import io.teraleaf.client.display.Heading;
 import io.teraleaf.client.value.CsvFields;
 import java.io.IOException;
 import java.io.Writer;
@@ -8,9 +9,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -58,15 +56,11 @@ final class CsvExport {
     };
   }
 
-  /** The driver's own text does not keep to the column's precision. */
   private static Field moments(boolean zoned, int scale) {
-    String time = "HH:mm:ss" + (scale > 0 ? "." + "S".repeat(Math.min(scale, 6)) : "");
-    DateTimeFormatter format =
-        DateTimeFormatter.ofPattern(
-            zoned ? "uuuu-MM-dd'T'" + time + "'Z'" : "uuuu-MM-dd " + time, Locale.ROOT);
+    Heading heading = new Heading("", Heading.Kind.DATE_AND_TIME, scale);
     return (row, column) -> {
-      LocalDateTime value = row.getObject(column, LocalDateTime.class);
-      return value == null ? null : format.format(value);
+      String value = heading.read(row, column);
+      return zoned && value != null ? value.replace(' ', 'T') + 'Z' : value;
     };
   }
 

@@ -167,7 +167,8 @@ final class ColumnProfile {
       return Inferred.Kind.DATE;
     }
     if (dates.count(order) * 2 >= values) {
-      noteText(notes, habits, dates.misfit(order), "is no date like the others", "DATETIME");
+      String type = dates.hasTime ? "DATETIME" : "DATE";
+      noteText(notes, habits, dates.misfit(order), "is no date like the others", type);
       return Inferred.Kind.TEXT;
     }
     if (strings > 0 || (quoted == values && hasNeedlessQuotes && habits.quotesMarkText())) {

@@ -34,6 +34,7 @@ public final class Converter {
   private static final Set<String> YES = Set.of("true", "t", "yes", "y");
   private static final Set<String> NO = Set.of("false", "f", "no", "n");
   private static final Pattern COMPACT_DATE = Pattern.compile("\\d{8}(\\d{6})?");
+  private static final Pattern ZERO_DATE = Pattern.compile("0000-00-00([ T]00:00:00(\\.0+)?Z?)?");
   private static final Pattern DURATION = Pattern.compile("-?\\d{1,3}:\\d\\d:\\d\\d(\\.\\d{1,6})?");
 
   private final Column column;
@@ -141,6 +142,9 @@ public final class Converter {
   private String moment(Cell cell) throws BadValue {
     String text = cell.text().strip();
     Moment moment = Moment.parse(text);
+    if (moment == null && ZERO_DATE.matcher(text).matches()) {
+      return "0000-00-00";
+    }
     if (moment == null && COMPACT_DATE.matcher(text).matches()) {
       moment =
           Moment.parse(
