@@ -86,7 +86,7 @@ class StatementBinderTest {
                 "d",
                 true,
                 new DatabaseLayout(OptionalInt.of(4), OptionalInt.empty(), OptionalInt.empty()),
-                Collation.named("utf8mb3_bin").orElseThrow()));
+                Collation.named("utf8mb4_bin").orElseThrow()));
   }
 
   @Test
