@@ -228,13 +228,7 @@ class OnlineIndexTest {
     try (Connection holder = connect();
         Connection builder = connect()) {
       long id = number(builder, "SELECT CONNECTION_ID()");
-      execute(holder, "BEGIN");
-      execute(holder, "SELECT * FROM t WHERE id = 77 FOR UPDATE");
-      Future<Integer> created =
-          threads.submit(() -> attempt(builder, "CREATE UNIQUE INDEX code ON t (code)"));
-      await()
-          .until(() ->
-              cluster.aggregator().metrics().getSampleValue("teraleaf_lock_timeouts_total") > 0);
+      Future<Integer> created = stallBackfill(holder, builder);
       execute(main, "KILL QUERY " + id);
 
       assertThat(created.get()).isEqualTo(1317);
@@ -249,13 +243,7 @@ class OnlineIndexTest {
     try (Connection holder = connect();
         Connection builder = connect()) {
       long id = number(builder, "SELECT CONNECTION_ID()");
-      execute(holder, "BEGIN");
-      execute(holder, "SELECT * FROM t WHERE id = 77 FOR UPDATE");
-      Future<Integer> created =
-          threads.submit(() -> attempt(builder, "CREATE UNIQUE INDEX code ON t (code)"));
-      await()
-          .until(() ->
-              cluster.aggregator().metrics().getSampleValue("teraleaf_lock_timeouts_total") > 0);
+      Future<Integer> created = stallBackfill(holder, builder);
       List<Integer> errors =
           Stream.of(
                   "REPLACE INTO t VALUES (-1, 5, 0)",
@@ -312,6 +300,39 @@ class OnlineIndexTest {
     }
     assertThat(unfinishedIndexes()).isZero();
     assertExactlyTheCodesInUseAreRefused();
+  }
+
+  /**
+   * The build waits for older transactions three times before it fills the key table. Another takes
+   * over at each of those, so that the last one has a row locked and is not waited for.
+   */
+  private Future<Integer> stallBackfill(Connection holder, Connection builder) throws SQLException {
+    int first = tableVersion();
+    try (Connection other = connect()) {
+      List<Connection> relay = List.of(other, holder, other, holder);
+      lockRow(relay.getFirst(), 70);
+      Future<Integer> created =
+          threads.submit(() -> attempt(builder, "CREATE UNIQUE INDEX code ON t (code)"));
+      for (int step = 1; step < relay.size(); step++) {
+        int version = first + step;
+        await().until(() -> tableVersion() == version);
+        lockRow(relay.get(step), 70 + step);
+        execute(relay.get(step - 1), "COMMIT");
+      }
+      await()
+          .until(() ->
+              cluster.aggregator().metrics().getSampleValue("teraleaf_lock_timeouts_total") > 0);
+      return created;
+    }
+  }
+
+  private void lockRow(Connection connection, int id) throws SQLException {
+    execute(connection, "BEGIN");
+    execute(connection, "SELECT * FROM t WHERE id = " + id + " FOR UPDATE");
+  }
+
+  private int tableVersion() {
+    return cluster.aggregator().catalog().requireTable("test", "t").version();
   }
 
   private long unfinishedIndexes() throws SQLException {

@@ -8,6 +8,7 @@ import io.teraleaf.cluster.ClusterNode;
 import io.teraleaf.cluster.ClusterStats;
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.backup.Backups;
+import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.consensus.RatisConsensus;
 import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.transaction.LockCounts;
@@ -142,6 +143,11 @@ public final class Node implements AutoCloseable {
 
   public int nodePort() {
     return cluster.address().port();
+  }
+
+  /** For a node that is an aggregator. */
+  public Catalog catalog() {
+    return cluster.aggregator().orElseThrow().catalog();
   }
 
   public CollectorRegistry metrics() {
