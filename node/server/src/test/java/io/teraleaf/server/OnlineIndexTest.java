@@ -232,7 +232,8 @@ class OnlineIndexTest {
       execute(main, "KILL QUERY " + id);
 
       assertThat(created.get()).isEqualTo(1317);
-      assertThat(indexes()).isZero();
+      execute(holder, "COMMIT");
+      await().until(() -> indexes() == 0);
       execute(main, "INSERT INTO t VALUES (-1, 5, 0)");
     }
   }
