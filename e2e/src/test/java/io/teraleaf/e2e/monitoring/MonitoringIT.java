@@ -105,6 +105,8 @@ class MonitoringIT {
             folder,
             data ->
                 CertificateAuthority.use(identity, Installation.node(data))
+                    .withFlag("--tls-cert", identity.resolve("node.crt"))
+                    .withFlag("--tls-key", identity.resolve("node.key"))
                     .withFlag("--buffer-rows", 100)
                     .withFlag("--backup-root", folder));
     started.add(cluster);

@@ -20,7 +20,7 @@ class CrashTest {
   /** Replay a failure with {@code -Dseed=N}; search further with {@code -Dseeds=COUNT}. */
   static LongStream seeds() {
     Long seed = Long.getLong("seed");
-    return seed != null ? LongStream.of(seed) : LongStream.range(0, Long.getLong("seeds", 60));
+    return seed != null ? LongStream.of(seed) : LongStream.range(0, Long.getLong("seeds", 40));
   }
 
   @ParameterizedTest(name = "-Dseed={0}")

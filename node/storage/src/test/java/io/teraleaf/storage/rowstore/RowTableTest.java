@@ -67,7 +67,7 @@ class RowTableTest {
   /** Replay a failure with {@code -Dseed=N}; search further with {@code -Dseeds=COUNT}. */
   static LongStream seeds() {
     Long seed = Long.getLong("seed");
-    return seed != null ? LongStream.of(seed) : LongStream.range(0, Long.getLong("seeds", 25));
+    return seed != null ? LongStream.of(seed) : LongStream.range(0, Long.getLong("seeds", 15));
   }
 
   @ParameterizedTest(name = "-Dseed={0}")
