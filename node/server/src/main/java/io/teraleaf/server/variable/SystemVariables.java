@@ -195,6 +195,8 @@ public final class SystemVariables {
         flag("innodb_strict_mode", true),
         number("sort_buffer_size", 256 << 10, 32 << 10, Long.MAX_VALUE),
         number("join_buffer_size", 256 << 10, 128, Long.MAX_VALUE),
+        number("bulk_insert_buffer_size", 8 << 20, 0, Long.MAX_VALUE),
+        number("myisam_sort_buffer_size", 8 << 20, 4 << 10, Long.MAX_VALUE),
         number("tmp_table_size", 16 << 20, 1 << 10, Long.MAX_VALUE),
         number("max_heap_table_size", 16 << 20, 16 << 10, Long.MAX_VALUE),
         number("information_schema_stats_expiry", 0, 0, MAX_TIMEOUT_SECONDS),
