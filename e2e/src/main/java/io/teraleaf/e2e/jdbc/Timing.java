@@ -3,6 +3,7 @@ package io.teraleaf.e2e.jdbc;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Times work that gives the same answer on every run. */
@@ -56,6 +57,10 @@ public final class Timing<T> {
   /** The median of the timed runs. */
   public double seconds() {
     return nanos.stream().sorted().toList().get(nanos.size() / 2) / 1e9;
+  }
+
+  public double fastestSeconds() {
+    return Collections.min(nanos) / 1e9;
   }
 
   public int runs() {

@@ -77,6 +77,14 @@ final class Scaling {
             "one leaf",
             bench.rows() / onOne.seconds(),
             TARGET);
+    // Two leaves wait for the slower processor, so a host's slow spells cost them more than one.
+    bench
+        .findings()
+        .addRate(
+            "The fastest run of each",
+            bench.rows() / onTwo.fastestSeconds(),
+            "one leaf",
+            bench.rows() / onOne.fastestSeconds());
   }
 
   private static List<Integer> allowedProcessors() throws IOException {
