@@ -1,0 +1,31 @@
+// What the browser remembers. It may refuse to (private windows, a full quota), and the console
+// then works without.
+
+/** @typedef {"localStorage" | "sessionStorage"} Place */
+
+/**
+ * @param {string} key
+ * @param {Place} place
+ * @returns {unknown} null if nothing is saved
+ */
+export function recall(key, place = "localStorage") {
+  try {
+    return JSON.parse(window[place].getItem(`teraleaf.${key}`) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {unknown} value null to forget
+ * @param {Place} place
+ */
+export function remember(key, value, place = "localStorage") {
+  try {
+    if (value === null) window[place].removeItem(`teraleaf.${key}`);
+    else window[place].setItem(`teraleaf.${key}`, JSON.stringify(value));
+  } catch (refusal) {
+    console.warn(`The browser did not save ${key}.`, refusal);
+  }
+}

@@ -1,0 +1,64 @@
+import { Empty } from "./components.js";
+import { html, useState } from "./preact.js";
+
+/**
+ * @template R
+ * @typedef {object} TableColumn
+ * @property {string} title
+ * @property {(row: R) => import("./preact.js").Content} cell
+ * @property {boolean} [numeric] aligns right, and sorts the largest first
+ * @property {(row: R) => number | string} [sortBy] lets the user sort by the column
+ * @property {string} [class]
+ */
+
+/**
+ * A listing of up to some hundred rows, which scrolls sideways where it does not fit.
+ * @template R
+ * @param {{ label: string, columns: TableColumn<R>[], rows: R[], empty?: string,
+ *   rowKey?: (row: R) => unknown }} props
+ */
+export function Table({ label, columns, rows, empty = "Nothing to show", rowKey }) {
+  const [order, setOrder] = useState({ title: "", descending: false });
+  if (rows.length === 0) return html`<${Empty} title=${empty} />`;
+
+  const sortBy = columns.find(({ title }) => title === order.title)?.sortBy;
+  const sign = order.descending ? -1 : 1;
+  const sorted = sortBy ? [...rows].sort((a, b) => sign * compare(sortBy(a), sortBy(b))) : rows;
+  const classes = columns.map((column) => `${column.numeric ? "numeric" : ""} ${column.class ?? ""}`);
+
+  /** @type {(column: TableColumn<R>, index: number) => unknown} */
+  const header = ({ title, numeric = false, sortBy }, index) => {
+    const current = sortBy && title === order.title;
+    const sort = () => setOrder({ title, descending: current ? !order.descending : numeric });
+    const direction = order.descending ? "descending" : "ascending";
+    return html`<th scope="col" class=${classes[index]} aria-sort=${current ? direction : undefined}>
+      ${sortBy ? html`<button type="button" onClick=${sort}>${title}</button>` : title}
+    </th>`;
+  };
+
+  return html`<div class="table-scroll" role="region" aria-label=${label} tabindex="0">
+    <table class="table">
+      <thead>
+        <tr>${columns.map(header)}</tr>
+      </thead>
+      <tbody>
+        ${sorted.map(
+          (row) =>
+            html`<tr key=${rowKey?.(row)}>
+              ${columns.map(({ cell }, index) => html`<td class=${classes[index]}>${cell(row)}</td>`)}
+            </tr>`,
+        )}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+/**
+ * @param {number | string} a
+ * @param {number | string} b
+ */
+function compare(a, b) {
+  return typeof a === "number" && typeof b === "number"
+    ? a - b
+    : String(a).localeCompare(String(b), "en", { numeric: true });
+}
