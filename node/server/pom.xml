@@ -102,6 +102,64 @@
     </resources>
     <plugins>
       <plugin>
+        <!-- Of the console's libraries, only the files it loads go to console/lib/LIBRARY/FILE. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>console-libraries</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>ace-builds</artifactId>
+                  <version>1.41.0</version>
+                  <includes>**/LICENSE,**/css/ace.css,**/src-min-noconflict/ace.js,**/src-min-noconflict/mode-mysql.js,**/src-min-noconflict/ext-language_tools.js,**/src-min-noconflict/ext-searchbox.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/console/lib/ace-builds</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>chart.js</artifactId>
+                  <version>4.5.1</version>
+                  <includes>**/LICENSE.md,**/chart.umd.min.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/console/lib/chart.js</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>preact</artifactId>
+                  <version>10.28.0</version>
+                  <includes>**/LICENSE,**/preact.umd.js,**/hooks.umd.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/console/lib/preact</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mvnpm</groupId>
+                  <artifactId>htm</artifactId>
+                  <version>3.1.1</version>
+                  <includes>**/LICENSE,**/dist/htm.umd.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/console/lib/htm</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- Tests start nodes without Quarkus, so they log through the JDK. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

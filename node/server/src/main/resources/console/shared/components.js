@@ -96,7 +96,11 @@ export function Segments({ label, options, value, onChange }) {
   return html`<div class="segments" role="group" aria-label=${label}>
     ${options.map(
       ([option, text]) =>
-        html`<button type="button" aria-pressed=${option === value} onClick=${() => onChange(option)}>
+        html`<button
+          type="button"
+          aria-pressed=${option === value}
+          onClick=${() => onChange(option)}
+        >
           ${text}
         </button>`,
     )}

@@ -16,8 +16,12 @@ export function showDialog({ title, body, action, danger }) {
       <div class="dialog-body">${body}</div>
       <footer class="row">
         <${Button} type="submit" autofocus>${action ? "Cancel" : "Close"}<//>
-        ${action &&
-        html`<${Button} type="submit" value="confirm" kind=${danger ? "danger" : "primary"}>${action}<//>`}
+        ${
+          action &&
+          html`<${Button} type="submit" value="confirm" kind=${danger ? "danger" : "primary"}
+            >${action}<//
+          >`
+        }
       </footer>
     </form>`,
     dialog,

@@ -24,14 +24,20 @@ export function Table({ label, columns, rows, empty = "Nothing to show", rowKey 
   const sortBy = columns.find(({ title }) => title === order.title)?.sortBy;
   const sign = order.descending ? -1 : 1;
   const sorted = sortBy ? [...rows].sort((a, b) => sign * compare(sortBy(a), sortBy(b))) : rows;
-  const classes = columns.map((column) => `${column.numeric ? "numeric" : ""} ${column.class ?? ""}`);
+  const classes = columns.map(
+    (column) => `${column.numeric ? "numeric" : ""} ${column.class ?? ""}`,
+  );
 
   /** @type {(column: TableColumn<R>, index: number) => unknown} */
   const header = ({ title, numeric = false, sortBy }, index) => {
     const current = sortBy && title === order.title;
     const sort = () => setOrder({ title, descending: current ? !order.descending : numeric });
     const direction = order.descending ? "descending" : "ascending";
-    return html`<th scope="col" class=${classes[index]} aria-sort=${current ? direction : undefined}>
+    return html`<th
+      scope="col"
+      class=${classes[index]}
+      aria-sort=${current ? direction : undefined}
+    >
       ${sortBy ? html`<button type="button" onClick=${sort}>${title}</button>` : title}
     </th>`;
   };
@@ -39,7 +45,9 @@ export function Table({ label, columns, rows, empty = "Nothing to show", rowKey 
   return html`<div class="table-scroll" role="region" aria-label=${label} tabindex="0">
     <table class="table">
       <thead>
-        <tr>${columns.map(header)}</tr>
+        <tr>
+          ${columns.map(header)}
+        </tr>
       </thead>
       <tbody>
         ${sorted.map(

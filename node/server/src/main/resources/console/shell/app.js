@@ -63,8 +63,12 @@ function Console({ user }) {
       </div>
     </header>
     <main hidden=${shown !== QUERY}><${QueryPage} visible=${shown === QUERY} /></main>
-    ${shown !== QUERY &&
-    html`<main key=${shown.name}><${Guarded}><${shown.view} parameters=${parameters} /><//></main>`}`;
+    ${
+      shown !== QUERY &&
+      html`<main key=${shown.name}>
+        <${Guarded}><${shown.view} parameters=${parameters} /><//>
+      </main>`
+    }`;
 }
 
 /**
@@ -83,6 +87,7 @@ async function leave() {
     sessionStorage.clear();
     location.replace("/");
   } catch (error) {
-    if (session.value) showDialog({ title: "Not signed out", body: html`<${ErrorNotice} error=${error} />` });
+    if (session.value)
+      showDialog({ title: "Not signed out", body: html`<${ErrorNotice} error=${error} />` });
   }
 }

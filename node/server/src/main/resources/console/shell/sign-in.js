@@ -29,11 +29,19 @@ export function SignIn({ expired }) {
         <p class="muted">Use your database account.</p>
       </div>
       ${expired && !error && html`<${Notice}>Your session has ended. The editor's text is kept.<//>`}
-      ${exposed &&
-      html`<${Notice} tone="warn">Without TLS, your password crosses the network unencrypted.<//>`}
+      ${
+        exposed &&
+        html`<${Notice} tone="warn">Without TLS, your password crosses the network unencrypted.<//>`
+      }
       <label>
         User
-        <input ref=${userField} name="user" required autocomplete="username" autocapitalize="none" />
+        <input
+          ref=${userField}
+          name="user"
+          required
+          autocomplete="username"
+          autocapitalize="none"
+        />
       </label>
       <label>
         Password
