@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param removed the nodes that were removed last, oldest first
  * @param claims by the id of a table or a database
  * @param marks by aggregator
+ * @param globals what SET GLOBAL has given to system variables, by their names
  */
 public record Catalog(
     UUID clusterId,
@@ -38,7 +39,8 @@ public record Catalog(
     Map<Long, Claim> claims,
     Map<UUID, Long> marks,
     Users users,
-    List<TableLock> tableLocks) {
+    List<TableLock> tableLocks,
+    Map<String, Long> globals) {
   /** How many terms, and how many removed nodes, are remembered. */
   static final int MAX_REMEMBERED = 1024;
 
@@ -50,6 +52,7 @@ public record Catalog(
     tableLocks = List.copyOf(tableLocks);
     claims = Collections.unmodifiableMap(new TreeMap<>(claims));
     marks = Collections.unmodifiableMap(new TreeMap<>(marks));
+    globals = Collections.unmodifiableMap(new TreeMap<>(globals));
   }
 
   public static Catalog empty(UUID clusterId) {
@@ -63,7 +66,8 @@ public record Catalog(
         Map.of(),
         Map.of(),
         Users.NONE,
-        List.of());
+        List.of(),
+        Map.of());
   }
 
   public Revision revision() {
@@ -100,7 +104,17 @@ public record Catalog(
     SortedMap<String, Database> shown = new TreeMap<>(databases);
     shown.values().removeIf(database -> claims.containsKey(database.id()));
     return new Catalog(
-        clusterId, history, nextId, nodes, shown, removed, claims, marks, users, tableLocks);
+        clusterId,
+        history,
+        nextId,
+        nodes,
+        shown,
+        removed,
+        claims,
+        marks,
+        users,
+        tableLocks,
+        globals);
   }
 
   public Optional<NodeEntry> node(UUID id) {
@@ -232,7 +246,17 @@ public record Catalog(
     }
     revisions.add(new Revision(term, version()));
     return new Catalog(
-        clusterId, revisions, nextId, nodes, databases, removed, claims, marks, users, tableLocks);
+        clusterId,
+        revisions,
+        nextId,
+        nodes,
+        databases,
+        removed,
+        claims,
+        marks,
+        users,
+        tableLocks,
+        globals);
   }
 
   public void requireNoDatabase(String name) {

@@ -53,6 +53,9 @@ public sealed interface CatalogChange {
 
   record SetUsers(Users users) implements CatalogChange {}
 
+  /** Without a value, each aggregator goes back to its own default. */
+  record SetGlobal(String variable, @Nullable Long value) implements CatalogChange {}
+
   /** The catalog gives the table and its indexes their ids. */
   record CreateTable(TableSchema table) implements CatalogChange {}
 

@@ -40,6 +40,7 @@ public final class CatalogCodec {
     Maps.write(out, catalog.marks(), Ids::write, ByteWriter::writeLong);
     UserCodec.write(out, catalog.users());
     out.writeList(catalog.tableLocks(), (_, lock) -> lock.write(out));
+    Maps.write(out, catalog.globals(), ByteWriter::writeString, ByteWriter::writeLong);
   }
 
   public static Catalog read(ByteReader in) {
@@ -53,7 +54,8 @@ public final class CatalogCodec {
         Maps.read(in, ByteReader::readLongCount, Claim::read),
         Maps.read(in, Ids::read, ByteReader::readLong),
         UserCodec.read(in),
-        in.readList(TableLock::read));
+        in.readList(TableLock::read),
+        Maps.read(in, ByteReader::readString, ByteReader::readLong));
   }
 
   private static void writeDatabase(ByteWriter out, Database database) {

@@ -31,6 +31,7 @@ final class CatalogDraft {
   private final Map<Long, Claim> claims;
   private final Map<UUID, Long> marks;
   private final List<TableLock> tableLocks;
+  private final Map<String, Long> globals;
   private Users users;
   private long nextId;
 
@@ -42,6 +43,7 @@ final class CatalogDraft {
     claims = new TreeMap<>(base.claims());
     marks = new TreeMap<>(base.marks());
     tableLocks = new ArrayList<>(base.tableLocks());
+    globals = new TreeMap<>(base.globals());
     users = base.users();
     nextId = base.nextId();
   }
@@ -72,7 +74,8 @@ final class CatalogDraft {
         claims,
         marks,
         users,
-        tableLocks);
+        tableLocks,
+        globals);
   }
 
   private Database followConstraints(String name, Database edited) {
@@ -95,6 +98,7 @@ final class CatalogDraft {
       case CatalogChange.UnlockTables(TableLock lock) -> tableLocks.removeIf(lock::hasIdOf);
       case CatalogChange.Mark(UUID aggregator, long mark) -> marks.put(aggregator, mark);
       case CatalogChange.SetUsers(Users changed) -> users = changed;
+      case CatalogChange.SetGlobal set -> globals.compute(set.variable(), (_, _) -> set.value());
       case CatalogChange.CreateDatabase create -> createDatabase(create);
       case CatalogChange.SetCollation(String name, Collation collation) ->
           databases.put(name, base.requireDatabase(name).withCollation(collation));

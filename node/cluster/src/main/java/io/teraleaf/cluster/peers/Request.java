@@ -77,6 +77,10 @@ public enum Request {
   NAMED_LOCK,
   /** Between aggregators: whether a table lock must still wait for one of the receiver's users. */
   TABLE_USERS,
+  /** This and the next two are between aggregators, about the statements that each has run. */
+  STATEMENT_SHAPES,
+  SLOW_STATEMENTS,
+  FLUSH_WORKLOAD,
   /** From an aggregator to a primary: a partition's files for a backup. */
   EXPORT;
 
