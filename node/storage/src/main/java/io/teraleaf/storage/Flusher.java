@@ -1,6 +1,7 @@
 package io.teraleaf.storage;
 
 import io.teraleaf.core.vector.Batch;
+import io.teraleaf.storage.columnstore.ChoreCounter;
 import io.teraleaf.storage.columnstore.ColumnTable;
 import io.teraleaf.storage.columnstore.Cut;
 import io.teraleaf.storage.state.Change;
@@ -94,19 +95,28 @@ final class Flusher {
 
   private void flushSealed(long tableId) {
     for (Cut cut = nextSealed(tableId); cut != null; cut = nextSealed(tableId)) {
-      long container = cut.containerIds().getFirst();
-      Batch all = ((Container.InMemory) cut.rowsOf(container)).rows();
-      int[] kept = Bits.clearPositions(cut.leftOutOf(container), 0, all.size());
-      AtomicReference<int @Nullable []> order = new AtomicReference<>();
-      Run run =
-          folder.sortAndWrite(
-              cut.table(),
-              kept.length == all.size() ? all : all.gather(kept, kept.length),
-              resources.limits.segmentRows(),
-              order::set);
-      commits.replace(cut, run, Forwarding.ofSorted(container, kept, order.get(), run));
-      resources.flushCount.increment();
+      Cut sealed = cut;
+      state
+          .inspectColumnstore(tableId, ColumnTable::flushes)
+          .orElseGet(ChoreCounter::new)
+          .count(() -> write(sealed));
     }
+  }
+
+  private Run write(Cut cut) {
+    long container = cut.containerIds().getFirst();
+    Batch all = ((Container.InMemory) cut.rowsOf(container)).rows();
+    int[] kept = Bits.clearPositions(cut.leftOutOf(container), 0, all.size());
+    AtomicReference<int @Nullable []> order = new AtomicReference<>();
+    Run run =
+        folder.sortAndWrite(
+            cut.table(),
+            kept.length == all.size() ? all : all.gather(kept, kept.length),
+            resources.limits.segmentRows(),
+            order::set);
+    commits.replace(cut, run, Forwarding.ofSorted(container, kept, order.get(), run));
+    resources.flushCount.increment();
+    return run;
   }
 
   /** The cut of a buffer holds no file, so it need not be closed. */

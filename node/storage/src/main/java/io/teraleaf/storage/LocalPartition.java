@@ -17,12 +17,14 @@ import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.table.Arrangement;
+import io.teraleaf.storage.table.Chores;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
 import io.teraleaf.storage.table.TableStore;
+import io.teraleaf.storage.table.TableUsage;
 import io.teraleaf.storage.table.TableVersion;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
@@ -217,6 +219,29 @@ final class LocalPartition implements Partition {
   @Override
   public TableStats tableStats(long tableId) {
     return state.inspect(tableId, TableStore::stats).orElse(TableStats.EMPTY);
+  }
+
+  @Override
+  public TableUsage tableUsage(long tableId) {
+    record Seen(ColumnVersion version, TableStats stats, Chores flushes, Chores merges) {}
+    Merger merger = copy.requirePrimary().merger;
+    Seen seen =
+        state
+            .inspectColumnstore(
+                tableId,
+                table ->
+                    new Seen(
+                        table.at(TableVersion.LATEST),
+                        table.stats(),
+                        table.flushes().read(table.isFlushDue()),
+                        table.merges().read(merger.isDue(table))))
+            .orElse(null);
+    if (seen == null) {
+      return new TableUsage(tableStats(tableId), 0, Chores.NONE, Chores.NONE);
+    }
+    try (ColumnVersion version = seen.version()) {
+      return new TableUsage(seen.stats(), version.plainBytes(), seen.flushes(), seen.merges());
+    }
   }
 
   @Override

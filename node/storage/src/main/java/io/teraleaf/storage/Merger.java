@@ -53,14 +53,19 @@ final class Merger {
 
   /** Does one merge of small runs, or rids one segment of its deleted rows; whether it did. */
   boolean mergeSmallRuns() {
-    return mergeInBackground(
-        table -> {
-          List<StoredRun> small = policy.pickSmall(table.schema(), table.mergeableRuns());
-          return small.isEmpty()
-              ? table.segmentsToPurge(false).stream().limit(1).map(Merger::alone).toList()
-              : runsOf(small);
-        },
-        () -> false);
+    return mergeInBackground(this::pickSmall, () -> false);
+  }
+
+  private List<Run> pickSmall(ColumnTable table) {
+    List<StoredRun> small = policy.pickSmall(table.schema(), table.mergeableRuns());
+    return small.isEmpty()
+        ? table.segmentsToPurge(false).stream().limit(1).map(Merger::alone).toList()
+        : runsOf(small);
+  }
+
+  /** For a caller that is inspecting the table. */
+  boolean isDue(ColumnTable table) {
+    return !pickSmall(table).isEmpty() || !pickLarge(table).isEmpty();
   }
 
   boolean hasLargeRunsToMerge() {
@@ -144,6 +149,13 @@ final class Merger {
   }
 
   private Run merge(long tableId, List<Run> runs, double coreShare, Runnable checkAlive) {
+    return state
+        .inspectColumnstore(tableId, ColumnTable::merges)
+        .orElseThrow(PartitionState::tableChanged)
+        .count(() -> replace(tableId, runs, coreShare, checkAlive));
+  }
+
+  private Run replace(long tableId, List<Run> runs, double coreShare, Runnable checkAlive) {
     List<SegmentFile> files = runs.stream().flatMap(run -> run.files().stream()).toList();
     try (Cut cut =
         state

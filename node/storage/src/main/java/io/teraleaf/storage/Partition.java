@@ -16,6 +16,7 @@ import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.table.TableUsage;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import io.teraleaf.storage.transaction.WriteStep;
@@ -199,6 +200,9 @@ public interface Partition extends AutoCloseable {
   Set<Long> tableIds();
 
   TableStats tableStats(long tableId);
+
+  /** On a primary. It reads no rows. */
+  TableUsage tableUsage(long tableId);
 
   /** Some of the newest committed rows. It waits for no transaction. */
   Batch sample(TableSchema table, RowSampler.Request request, long seed);

@@ -22,6 +22,7 @@ import io.teraleaf.storage.index.IndexCoverage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -216,8 +217,12 @@ public final class Indexes {
 
   /** For each leaf with a copy of a partition of the table's database. */
   public List<LeafCoverage> coverage(TableSchema table, IndexSchema index) {
+    Optional<Database> database = directory.catalog().database(table.database());
     return leavesOf(table).stream()
-        .map(leaf -> new LeafCoverage(table, index, leaf, ask(leaf, table, index)))
+        .map(leaf -> {
+          int copies = database.map(found -> found.partitionsInSyncOn(leaf.id()).size()).orElse(0);
+          return new LeafCoverage(table, index, leaf, copies, ask(leaf, table, index));
+        })
         .toList();
   }
 

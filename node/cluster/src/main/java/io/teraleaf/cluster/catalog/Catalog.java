@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,6 +120,11 @@ public record Catalog(
 
   public Optional<NodeEntry> node(UUID id) {
     return nodes.stream().filter(node -> node.id().equals(id)).findAny();
+  }
+
+  /** Those of all databases that are not one connection's own. */
+  public Stream<TableSchema> sharedTables() {
+    return databases.values().stream().flatMap(database -> database.sharedTables().stream());
   }
 
   public List<NodeEntry> leaves() {

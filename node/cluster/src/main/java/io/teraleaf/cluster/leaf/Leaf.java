@@ -17,6 +17,7 @@ import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.RowSampler;
+import io.teraleaf.storage.table.TableUsage;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.List;
@@ -93,6 +94,11 @@ public interface Leaf {
   List<PartitionStats> stats(List<Primary> primaries, TableSchema table);
 
   List<PartitionSegment> segments(List<Primary> primaries, TableSchema table);
+
+  /** For each of the tables, the sum over the partitions. */
+  List<TableUsage> usage(List<Primary> primaries, List<Long> tableIds);
+
+  List<ColumnUsage> columnUsage(List<Primary> primaries, TableSchema table);
 
   /** A sample of each partition, drawn with a seed of its own. */
   List<Batch> sample(List<Primary> primaries, TableSchema table, RowSampler.Request request);

@@ -31,6 +31,7 @@ import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
+import io.teraleaf.storage.table.TableUsage;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.List;
@@ -216,6 +217,26 @@ public final class LocalLeaf implements Leaf {
             segmentsOf(partition(each), table)
                 .map(segment -> new PartitionSegment(each.index(), segment)))
         .toList();
+  }
+
+  @Override
+  public List<TableUsage> usage(List<Primary> primaries, List<Long> tableIds) {
+    List<Partition> partitions = primaries.stream().map(this::partition).toList();
+    return tableIds.stream()
+        .map(table ->
+            partitions.stream()
+                .map(partition -> partition.tableUsage(table))
+                .reduce(TableUsage.EMPTY, TableUsage::plus))
+        .toList();
+  }
+
+  @Override
+  public List<ColumnUsage> columnUsage(List<Primary> primaries, TableSchema table) {
+    requireNotDropped(table);
+    return ColumnUsage.sums(
+        primaries.stream()
+            .flatMap(each -> segmentsOf(partition(each), table))
+            .flatMap(ColumnUsage::of));
   }
 
   private static Stream<SegmentDescription> segmentsOf(Partition partition, TableSchema table) {

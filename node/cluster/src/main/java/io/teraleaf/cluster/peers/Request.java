@@ -37,6 +37,8 @@ public enum Request {
   COVERAGE,
   STATS,
   SEGMENTS,
+  USAGE,
+  COLUMN_USAGE,
   SAMPLE,
   APPEND,
   WRITE,
@@ -81,6 +83,10 @@ public enum Request {
   STATEMENT_SHAPES,
   SLOW_STATEMENTS,
   FLUSH_WORKLOAD,
+  /** Between aggregators: what the receiver's connections are doing. */
+  PROCESSES,
+  /** Between aggregators: stops one of the receiver's connections, or its statement. */
+  KILL,
   /** From an aggregator to a primary: a partition's files for a backup. */
   EXPORT;
 

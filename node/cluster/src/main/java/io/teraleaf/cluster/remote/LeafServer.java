@@ -105,6 +105,20 @@ public final class LeafServer {
         (table, in, reply) ->
             reply.writeList(
                 leaf.segments(in.readList(Primary::read), table), StatsCodec::writeSegment));
+    peers.serve(
+        Request.USAGE,
+        (_, in, channel) -> {
+          ByteWriter reply = new ByteWriter();
+          reply.writeList(
+              leaf.usage(in.readList(Primary::read), in.readList(ByteReader::readLongCount)),
+              StatsCodec::writeUsage);
+          channel.answer(reply);
+        });
+    serveOnTable(
+        Request.COLUMN_USAGE,
+        (table, in, reply) ->
+            reply.writeList(
+                leaf.columnUsage(in.readList(Primary::read), table), StatsCodec::writeColumnUsage));
     serveOnTable(
         Request.SAMPLE,
         (table, in, reply) ->

@@ -5,6 +5,7 @@ import io.teraleaf.cluster.exchange.Exchanges;
 import io.teraleaf.cluster.exchange.FetchedRows;
 import io.teraleaf.cluster.exchange.Source;
 import io.teraleaf.cluster.exchange.Supply;
+import io.teraleaf.cluster.leaf.ColumnUsage;
 import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.PartitionSegment;
 import io.teraleaf.cluster.leaf.PartitionStats;
@@ -35,6 +36,7 @@ import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.table.RowSampler;
+import io.teraleaf.storage.table.TableUsage;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.ArrayList;
@@ -182,6 +184,20 @@ final class RemoteLeaf implements Leaf {
     return connection
         .call(about(Request.SEGMENTS, table, primaries))
         .readList(StatsCodec::readSegment);
+  }
+
+  @Override
+  public List<TableUsage> usage(List<Primary> primaries, List<Long> tableIds) {
+    ByteWriter request = Request.USAGE.with(out -> LeafCodec.writePrimaries(out, primaries));
+    request.writeList(tableIds, ByteWriter::writeLongCount);
+    return connection.call(request).readList(StatsCodec::readUsage);
+  }
+
+  @Override
+  public List<ColumnUsage> columnUsage(List<Primary> primaries, TableSchema table) {
+    return connection
+        .call(about(Request.COLUMN_USAGE, table, primaries))
+        .readList(StatsCodec::readColumnUsage);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.remote;
 
+import io.teraleaf.cluster.leaf.ColumnUsage;
 import io.teraleaf.cluster.leaf.PartitionSegment;
 import io.teraleaf.cluster.leaf.PartitionStats;
 import io.teraleaf.core.codec.ByteReader;
@@ -7,17 +8,26 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.segment.Encoding;
+import io.teraleaf.storage.table.Chores;
 import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableStats;
+import io.teraleaf.storage.table.TableUsage;
 
 /** What a leaf tells of its tables and indexes as bytes, field by field. */
 final class StatsCodec {
   private StatsCodec() {}
 
   static void writeStats(ByteWriter out, PartitionStats each) {
-    TableStats stats = each.stats();
     out.writeCount(each.partition());
+    writeSizes(out, each.stats());
+  }
+
+  static PartitionStats readStats(ByteReader in) {
+    return new PartitionStats(in.readCount(), readSizes(in));
+  }
+
+  private static void writeSizes(ByteWriter out, TableStats stats) {
     out.writeLong(stats.runs());
     out.writeLong(stats.segments());
     out.writeLong(stats.segmentRows());
@@ -28,18 +38,56 @@ final class StatsCodec {
     out.writeLong(stats.indexBytes());
   }
 
-  static PartitionStats readStats(ByteReader in) {
-    return new PartitionStats(
+  private static TableStats readSizes(ByteReader in) {
+    return new TableStats(
+        in.readLong(),
+        in.readLong(),
+        in.readLong(),
+        in.readLong(),
+        in.readLong(),
+        in.readLong(),
+        in.readLong(),
+        in.readLong());
+  }
+
+  static void writeUsage(ByteWriter out, TableUsage usage) {
+    writeSizes(out, usage.stats());
+    out.writeLongCount(usage.plainBytes());
+    writeChores(out, usage.flushes());
+    writeChores(out, usage.merges());
+  }
+
+  static TableUsage readUsage(ByteReader in) {
+    return new TableUsage(readSizes(in), in.readLongCount(), readChores(in), readChores(in));
+  }
+
+  private static void writeChores(ByteWriter out, Chores chores) {
+    out.writeLongCount(chores.running());
+    out.writeLongCount(chores.pending());
+    out.writeLongCount(chores.done());
+  }
+
+  private static Chores readChores(ByteReader in) {
+    return new Chores(in.readLongCount(), in.readLongCount(), in.readLongCount());
+  }
+
+  static void writeColumnUsage(ByteWriter out, ColumnUsage usage) {
+    out.writeCount(usage.column());
+    out.writeEnum(usage.encoding());
+    out.writeLongCount(usage.segments());
+    out.writeLongCount(usage.rows());
+    out.writeLongCount(usage.bytes());
+    out.writeLongCount(usage.plainBytes());
+  }
+
+  static ColumnUsage readColumnUsage(ByteReader in) {
+    return new ColumnUsage(
         in.readCount(),
-        new TableStats(
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong(),
-            in.readLong()));
+        in.readEnum(Encoding.class),
+        in.readLongCount(),
+        in.readLongCount(),
+        in.readLongCount(),
+        in.readLongCount());
   }
 
   static void writeSampleRequest(ByteWriter out, RowSampler.Request request) {
@@ -94,6 +142,7 @@ final class StatsCodec {
   private static void writeColumn(ByteWriter out, SegmentDescription.Column column) {
     out.writeEnum(column.encoding());
     out.writeLong(column.bytes());
+    out.writeLong(column.plainBytes());
     out.writeCount(column.nullCount());
     VectorCodec.writeValue(out, column.min());
     VectorCodec.writeValue(out, column.max());
@@ -102,6 +151,7 @@ final class StatsCodec {
   private static SegmentDescription.Column readColumn(ByteReader in) {
     return new SegmentDescription.Column(
         in.readEnum(Encoding.class),
+        in.readLong(),
         in.readLong(),
         in.readCount(),
         VectorCodec.readValue(in),

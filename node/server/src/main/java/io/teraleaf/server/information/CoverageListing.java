@@ -4,6 +4,7 @@ import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.aggregator.LeafCoverage;
 import io.teraleaf.core.schema.IndexCondition;
 import io.teraleaf.core.schema.IndexSchema;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.storage.index.IndexCoverage;
 import java.util.function.Function;
@@ -17,7 +18,10 @@ final class CoverageListing {
   private CoverageListing() {}
 
   static SystemTable table(Aggregator aggregator) {
-    return new ListedTable<LeafCoverage>("INDEX_COVERAGE", () -> of(aggregator, _ -> true))
+    return new ListedTable<LeafCoverage>(
+            "INDEX_COVERAGE",
+            () -> aggregator.catalog().sharedTables(),
+            table -> of(aggregator, table, _ -> true))
         .name("TABLE_SCHEMA", each -> each.table().database())
         .name("TABLE_NAME", each -> each.table().name())
         .word("INDEX_NAME", each -> each.index().name())
@@ -31,7 +35,9 @@ final class CoverageListing {
             "PROGRESS_PERCENT",
             each -> figure(each, coverage -> (long) (100 * coverage.progress())))
         .word("TIME_ZONE", each -> setting(each, IndexCondition::timeZone))
-        .word("DATE_ORDER", each -> setting(each, condition -> condition.dateOrder().name()));
+        .word("DATE_ORDER", each -> setting(each, condition -> condition.dateOrder().name()))
+        .number("ROWS_SETTLED", each -> figure(each, IndexCoverage::settledRows))
+        .number("COPIES", LeafCoverage::copies);
   }
 
   static String targetOf(IndexSchema index) {
@@ -39,12 +45,14 @@ final class CoverageListing {
   }
 
   static Stream<LeafCoverage> of(Aggregator aggregator, Predicate<IndexSchema> wanted) {
-    return aggregator.catalog().databases().values().stream()
-        .flatMap(database -> database.sharedTables().stream())
-        .flatMap(table ->
-            table.indexes().stream()
-                .filter(wanted)
-                .flatMap(index -> aggregator.indexes().coverage(table, index).stream()));
+    return aggregator.catalog().sharedTables().flatMap(table -> of(aggregator, table, wanted));
+  }
+
+  private static Stream<LeafCoverage> of(
+      Aggregator aggregator, TableSchema table, Predicate<IndexSchema> wanted) {
+    return table.indexes().stream()
+        .filter(wanted)
+        .flatMap(index -> aggregator.indexes().coverage(table, index).stream());
   }
 
   private static String state(LeafCoverage each) {

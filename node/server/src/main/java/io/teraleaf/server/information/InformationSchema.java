@@ -7,9 +7,7 @@ import io.teraleaf.core.access.User;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
-import io.teraleaf.core.type.SqlType;
-import io.teraleaf.server.process.ProcessEntry;
-import io.teraleaf.server.process.ProcessList;
+import io.teraleaf.server.process.ClusterProcesses;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.text.CharacterSets;
 import java.time.ZoneId;
@@ -23,10 +21,10 @@ import java.util.stream.Stream;
 /** The system tables of an aggregator. Each reads the cluster's state when it is asked for rows. */
 public final class InformationSchema {
   private final Aggregator aggregator;
-  private final ProcessList processes;
+  private final ClusterProcesses processes;
   private final Sequences sequences;
 
-  public InformationSchema(Aggregator aggregator, ProcessList processes, Sequences sequences) {
+  public InformationSchema(Aggregator aggregator, ClusterProcesses processes, Sequences sequences) {
     this.aggregator = aggregator;
     this.processes = processes;
     this.sequences = sequences;
@@ -40,6 +38,8 @@ public final class InformationSchema {
     Supplier<Stream<TableSchema>> all = () -> allTables(zone, user);
     Supplier<Survey> surveys = () -> new Survey(aggregator.directory().view());
     ObjectListings objects = new ObjectListings(aggregator);
+    UsageListings usage = new UsageListings(aggregator);
+    ProcessListings connections = new ProcessListings(processes, user);
     NodeListings nodes = new NodeListings(surveys);
     PartitionListings partitions = new PartitionListings(surveys);
     ConstraintListings constraints = new ConstraintListings(aggregator, all);
@@ -60,7 +60,8 @@ public final class InformationSchema {
         objects.views(),
         objects.routines(),
         objects.parameters(),
-        processList(user),
+        connections.local(),
+        connections.ofCluster(),
         nodes.aggregators(),
         nodes.leaves(),
         nodes.stopChecks(),
@@ -68,6 +69,8 @@ public final class InformationSchema {
         partitions.redundancy(),
         storage.tableStatistics(),
         storage.columnarSegments(),
+        usage.tables(),
+        usage.columns(),
         CoverageListing.table(aggregator));
     tables.replaceAll(table -> VisibleRows.of(table, user, aggregator.catalog()));
     return tables;
@@ -78,8 +81,7 @@ public final class InformationSchema {
             tables(zone, user).stream()
                 .map(SystemTable::schema)
                 .sorted(Comparator.comparing(TableSchema::name)),
-            aggregator.catalog().databases().values().stream()
-                .flatMap(database -> database.sharedTables().stream()),
+            aggregator.catalog().sharedTables(),
             new ObjectListings(aggregator).allViews().map(ViewSchema::asTable))
         .flatMap(tables -> tables);
   }
@@ -101,17 +103,5 @@ public final class InformationSchema {
         .word("DEFAULT_COLLATION_NAME", schema -> schema.collation().sqlName())
         .unknownWord("SQL_PATH")
         .word("DEFAULT_ENCRYPTION", _ -> "NO");
-  }
-
-  private SystemTable processList(User user) {
-    return new ListedTable<ProcessEntry>("PROCESSLIST", () -> processes.visibleTo(user).stream())
-        .size("ID", ProcessEntry::id)
-        .word("USER", ProcessEntry::user)
-        .word("HOST", ProcessEntry::host)
-        .name("DB", ProcessEntry::database)
-        .word("COMMAND", ProcessEntry::command)
-        .number("TIME", SqlType.INT, ProcessEntry::seconds)
-        .word("STATE", ProcessEntry::state)
-        .text("INFO", ProcessEntry::info);
   }
 }

@@ -47,15 +47,26 @@ final class ListedTable<T> implements SystemTable {
   private final List<Function<T, Value>> cells = new ArrayList<>();
 
   ListedTable(String name, Supplier<Stream<T>> things) {
+    this(name, _ -> things.get());
+  }
+
+  private ListedTable(String name, Function<Predicate<TableSchema>, Stream<T>> things) {
     this.name = name;
-    this.things = _ -> things.get();
+    this.things = things;
   }
 
   /** Of the parts of tables. Its TABLE_SCHEMA and TABLE_NAME, if it has them, name their table. */
   ListedTable(
       String name, Supplier<Stream<TableSchema>> tables, Function<TableSchema, Stream<T>> parts) {
-    this.name = name;
-    things = wanted -> tables.get().filter(wanted).flatMap(parts);
+    this(name, wanted -> tables.get().filter(wanted).flatMap(parts));
+  }
+
+  /** As that, where the parts of all wanted tables are fetched together. */
+  static <T> ListedTable<T> inBulk(
+      String name,
+      Supplier<Stream<TableSchema>> tables,
+      Function<Stream<TableSchema>, Stream<T>> parts) {
+    return new ListedTable<>(name, wanted -> parts.apply(tables.get().filter(wanted)));
   }
 
   /** Of things that do not exist here, which tools look for all the same. */

@@ -92,7 +92,8 @@ final class PartitionListings {
                     .report(each.partition(), each.leaf())
                     .map(CopyReport::lastSequence)
                     .orElse(null))
-        .word("LEAF_ID", each -> each.leaf().toString());
+        .word("LEAF_ID", each -> each.leaf().toString())
+        .flag("TAKING_OVER", each -> each.leaf().equals(each.placement().successor()));
   }
 
   SystemTable redundancy() {

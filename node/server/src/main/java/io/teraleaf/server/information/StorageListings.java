@@ -174,7 +174,7 @@ final class StorageListings {
         .strip();
   }
 
-  private static String storageType(TableSchema table) {
+  static String storageType(TableSchema table) {
     return table.options().rowstore() ? "INMEMORY_ROWSTORE" : "COLUMNSTORE";
   }
 
@@ -223,7 +223,8 @@ final class StorageListings {
         .word("ENCODING", chunk -> chunk.column().encoding().label())
         .text("MIN_VALUE", chunk -> text(chunk, chunk.column().min()))
         .text("MAX_VALUE", chunk -> text(chunk, chunk.column().max()))
-        .number("COMPRESSED_SIZE", chunk -> chunk.column().bytes());
+        .number("COMPRESSED_SIZE", chunk -> chunk.column().bytes())
+        .number("UNCOMPRESSED_SIZE", chunk -> chunk.column().plainBytes());
   }
 
   private Stream<Chunk> chunks(TableSchema table) {
@@ -248,8 +249,8 @@ final class StorageListings {
   /** Leaves out a table that is dropped or truncated meanwhile. */
   private <T> Stream<T> ofEachTable(BiFunction<Catalog, TableSchema, Stream<T>> rows) {
     Catalog catalog = aggregator.catalog();
-    return catalog.databases().values().stream()
-        .flatMap(database -> database.sharedTables().stream())
+    return catalog
+        .sharedTables()
         .flatMap(table -> {
           try {
             return rows.apply(catalog, table);

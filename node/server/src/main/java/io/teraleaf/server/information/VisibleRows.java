@@ -30,6 +30,7 @@ final class VisibleRows implements SystemTable {
       Set.of(
           "CHARACTER_SETS",
           "CHECK_CONSTRAINTS",
+          "CLUSTER_PROCESSLIST",
           "COLLATIONS",
           "COLLATION_CHARACTER_SET_APPLICABILITY",
           "ENGINES",
@@ -44,7 +45,13 @@ final class VisibleRows implements SystemTable {
 
   /** Those who may see the cluster may see all rows of these, which hold no values of tables. */
   private static final Set<String> OPERATIONAL =
-      Set.of(PARTITIONS, "DATABASE_REDUNDANCY", "INDEX_COVERAGE", "TABLE_STATISTICS");
+      Set.of(
+          PARTITIONS,
+          "COLUMN_STORAGE",
+          "DATABASE_REDUNDANCY",
+          "INDEX_COVERAGE",
+          "TABLE_STATISTICS",
+          "TABLE_STORAGE");
 
   private final SystemTable table;
   private final User user;

@@ -25,6 +25,7 @@ import io.teraleaf.server.metrics.BackupMetrics;
 import io.teraleaf.server.metrics.ClusterMetrics;
 import io.teraleaf.server.metrics.Readings;
 import io.teraleaf.server.metrics.StatementMetrics;
+import io.teraleaf.server.process.ClusterProcesses;
 import io.teraleaf.server.process.ProcessList;
 import io.teraleaf.server.session.PreparedQuota;
 import io.teraleaf.server.session.Services;
@@ -75,6 +76,7 @@ final class SqlEndpoint implements AutoCloseable {
     clusterMetrics = new ClusterMetrics(aggregator.directory());
     indexMetrics = new IndexMetrics(aggregator);
     indexBuilds = new IndexBuilds(aggregator);
+    ClusterProcesses clusterProcesses = new ClusterProcesses(aggregator.directory(), processes);
     Services services =
         new Services(
             aggregator,
@@ -84,10 +86,11 @@ final class SqlEndpoint implements AutoCloseable {
                 new ExpressionEngine()::prepare, config.processors().threads(), sequences, spools),
             indexBuilds,
             backups,
-            new InformationSchema(aggregator, processes, sequences),
+            new InformationSchema(aggregator, clusterProcesses, sequences),
             new StatementMetrics(metrics),
             backupMetrics,
             processes,
+            clusterProcesses,
             prepared,
             InstantSource.system());
     CompletableFuture<SystemVariables> variables = new CompletableFuture<>();

@@ -1,6 +1,5 @@
 package io.teraleaf.server.process;
 
-import io.teraleaf.core.access.Need;
 import io.teraleaf.core.access.Privilege;
 import io.teraleaf.core.access.User;
 import io.teraleaf.core.error.ErrorCode;
@@ -36,23 +35,26 @@ public final class ProcessList {
 
   /** Those of a user's own name, or all with the PROCESS privilege. */
   public List<ProcessEntry> visibleTo(User user) {
-    boolean all = user.has(Need.global(Privilege.PROCESS));
-    return entries().stream()
-        .filter(entry -> all || entry.user().equals(user.account().user()))
-        .toList();
+    return within(Reach.of(user, Privilege.PROCESS));
   }
 
-  /** The process, if this user may stop it. */
-  public ClientProcess toKill(long id, User user) {
+  List<ProcessEntry> within(Reach reach) {
+    return entries().stream().filter(reach::covers).toList();
+  }
+
+  void kill(long id, boolean queryOnly, Reach reach) {
     ClientProcess process = byId.get(id);
     if (process == null) {
       throw new SqlException(
           ErrorCode.UNKNOWN_CONNECTION, "Unknown thread id: " + Long.toUnsignedString(id));
     }
-    if (!user.has(Need.global(Privilege.CONNECTION_ADMIN))
-        && !process.describe().user().equals(user.account().user())) {
+    if (!reach.covers(process.describe())) {
       throw new SqlException(ErrorCode.NOT_CONNECTION_OWNER, "You are not owner of thread " + id);
     }
-    return process;
+    if (queryOnly) {
+      process.killQuery();
+    } else {
+      process.killConnection();
+    }
   }
 }

@@ -7,6 +7,7 @@ import io.teraleaf.execution.Executor;
 import io.teraleaf.server.information.InformationSchema;
 import io.teraleaf.server.metrics.BackupMetrics;
 import io.teraleaf.server.metrics.StatementMetrics;
+import io.teraleaf.server.process.ClusterProcesses;
 import io.teraleaf.server.process.ProcessList;
 import io.teraleaf.server.write.Writes;
 import io.teraleaf.sql.Planner;
@@ -24,5 +25,6 @@ public record Services(
     StatementMetrics metrics,
     BackupMetrics backupMetrics,
     ProcessList processes,
+    ClusterProcesses clusterProcesses,
     PreparedQuota prepared,
     InstantSource wallClock) {}

@@ -11,7 +11,6 @@ import io.teraleaf.execution.profile.ProfileJson;
 import io.teraleaf.execution.profile.ProfileText;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Exchange;
-import io.teraleaf.server.process.ClientProcess;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
@@ -279,15 +278,8 @@ final class Statements {
   private void kill(Statement.Kill kill, Request request) {
     Value id = data.evaluate(kill.connection(), request).getFirst().value();
     // MySQL reads NULL as 0, which no connection has.
-    ClientProcess target =
-        services
-            .processes()
-            .toKill(id instanceof Value.OfLong(long value) ? value : 0, state.user());
-    if (kill.queryOnly()) {
-      target.killQuery();
-    } else {
-      target.killConnection();
-    }
+    long connection = id instanceof Value.OfLong(long value) ? value : 0;
+    services.clusterProcesses().kill(kill.aggregator(), connection, kill.queryOnly(), state.user());
     cancellation.check();
   }
 

@@ -59,7 +59,8 @@ statement
   | 'COMMIT' 'WORK'?                                                                  # commit
   | 'ROLLBACK' 'WORK'? ('TO' 'SAVEPOINT'? identifier)?                                # rollback
   | release='RELEASE'? 'SAVEPOINT' identifier                                         # savepoint
-  | 'KILL' ('CONNECTION' | queryOnly='QUERY')? expression                             # kill
+  | 'KILL' ('CONNECTION' | queryOnly='QUERY')? expression
+    ('ON' 'AGGREGATOR' node=STRING)?                                                  # kill
   | 'SHOW' showSubject                                                                # show
   | accountStatement                                                                  # account
   | lockStatement                                                                     # lock

@@ -57,7 +57,8 @@ public sealed interface StatementNode {
 
   record ProfileNode(StatementNode statement) implements StatementNode {}
 
-  record KillNode(ExpressionNode connection, boolean queryOnly) implements StatementNode {}
+  record KillNode(ExpressionNode connection, boolean queryOnly, @Nullable String aggregator)
+      implements StatementNode {}
 
   record Procedural(ProgramNode statement) implements StatementNode {}
 

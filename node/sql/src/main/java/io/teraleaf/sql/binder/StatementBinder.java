@@ -142,7 +142,9 @@ public final class StatementBinder {
   private Statement kill(StatementNode.KillNode kill) {
     Expression id = new OneRow(context).binder().bindFor(kill.connection(), SqlType.BIGINT);
     return new Statement.Kill(
-        new OneRow(context).query(List.of(Coercions.cast(id, SqlType.BIGINT))), kill.queryOnly());
+        new OneRow(context).query(List.of(Coercions.cast(id, SqlType.BIGINT))),
+        kill.queryOnly(),
+        kill.aggregator());
   }
 
   private Statement set(SetNode set) {

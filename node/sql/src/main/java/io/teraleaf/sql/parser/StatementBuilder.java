@@ -144,7 +144,9 @@ final class StatementBuilder {
       case SavepointContext savepoint -> new Complete(savepoint(savepoint));
       case KillContext kill ->
           new StatementNode.KillNode(
-              expressions.expression(kill.expression()), kill.queryOnly != null);
+              expressions.expression(kill.expression()),
+              kill.queryOnly != null,
+              kill.node == null ? null : SqlText.unquote(kill.node.getText()));
       case ShowContext show -> show(show.showSubject());
       case SqlParser.ClusterContext cluster ->
           new ClusterBuilder(source, expressions).statement(cluster.clusterStatement());

@@ -132,8 +132,14 @@ public sealed interface Statement {
 
   record ShowProcessList(boolean full) implements Direct {}
 
-  /** A KILL; {@code connection} gives one row with the connection's id. */
-  record Kill(Query connection, boolean queryOnly) implements Statement {}
+  /**
+   * A KILL.
+   *
+   * @param connection gives one row with the connection's id
+   * @param aggregator the name of the one that has the connection; null for the session's own
+   */
+  record Kill(Query connection, boolean queryOnly, @Nullable String aggregator)
+      implements Statement {}
 
   record CreateDatabase(
       String name, boolean ifNotExists, DatabaseLayout layout, Collation collation)

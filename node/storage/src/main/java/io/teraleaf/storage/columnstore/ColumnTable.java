@@ -52,6 +52,8 @@ public final class ColumnTable implements TableStore {
   private final WriteMemory memory;
   private final TableLimits limits;
   private final Pieces pieces = new Pieces();
+  private final ChoreCounter flushes = new ChoreCounter();
+  private final ChoreCounter merges = new ChoreCounter();
   private TableSchema schema;
   private @Nullable RowBuffer openBuffer;
 
@@ -242,6 +244,14 @@ public final class ColumnTable implements TableStore {
     boolean due = upkeepDue || isFlushDue();
     upkeepDue = false;
     return due;
+  }
+
+  public ChoreCounter flushes() {
+    return flushes;
+  }
+
+  public ChoreCounter merges() {
+    return merges;
   }
 
   public boolean hasOpenBuffer() {

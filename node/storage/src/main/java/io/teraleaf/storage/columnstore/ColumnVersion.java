@@ -151,6 +151,22 @@ public final class ColumnVersion implements TableVersion {
     return false;
   }
 
+  /** From the segments' footers. One that is damaged counts as if it were not compressed. */
+  public long plainBytes() {
+    long bytes = 0;
+    for (StoredSegment segment : stored.segments) {
+      try {
+        bytes += segment.file.open(table.types()).plainBytes();
+      } catch (SqlException e) {
+        if (e.code() != ErrorCode.CORRUPT_FILE) {
+          throw e;
+        }
+        bytes += segment.file.description().fileBytes();
+      }
+    }
+    return bytes;
+  }
+
   public List<SegmentDescription> describeSegments() {
     return stored.segments.stream()
         .map(segment ->

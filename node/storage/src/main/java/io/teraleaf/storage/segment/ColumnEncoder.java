@@ -56,7 +56,7 @@ final class ColumnEncoder {
   static ColumnSummary encode(ByteWriter chunk, SqlType type, ColumnVector column, long offset) {
     ColumnEncoder encoder = new ColumnEncoder(chunk, column, type.collation());
     encoder.write();
-    return encoder.summary(chunk, type, encoder.nullCount, offset);
+    return encoder.summary(chunk, type, 1, offset);
   }
 
   /** As {@link #encode} for a column of one value, in a time that does not depend on the rows. */
@@ -72,15 +72,17 @@ final class ColumnEncoder {
     encoder.encoding = Encoding.RUN_LENGTH;
     encoder.min = value;
     encoder.max = value;
-    return encoder.summary(chunk, type, value.isNull() ? rows : 0, 0);
+    return encoder.summary(chunk, type, rows, 0);
   }
 
-  private ColumnSummary summary(ByteWriter chunk, SqlType type, int nulls, long offset) {
+  /** The chunk holds each of the column's values {@code repeats} times. */
+  private ColumnSummary summary(ByteWriter chunk, SqlType type, int repeats, long offset) {
     boolean bounded = isShort(min) && isShort(max);
     return new ColumnSummary(
         type,
         encoding,
-        nulls,
+        nullCount * repeats,
+        PlainSize.of(type, column, nullCount) * repeats,
         bounded ? min : Value.NULL,
         bounded ? max : Value.NULL,
         offset,

@@ -13,19 +13,22 @@ record ColumnSummary(
     SqlType type,
     Encoding encoding,
     int nullCount,
+    long plainBytes,
     Value min,
     Value max,
     long offset,
     int length,
     int checksum) {
   ColumnSummary withType(SqlType other) {
-    return new ColumnSummary(other, encoding, nullCount, min, max, offset, length, checksum);
+    return new ColumnSummary(
+        other, encoding, nullCount, plainBytes, min, max, offset, length, checksum);
   }
 
   void write(ByteWriter out) {
     SchemaCodec.writeType(out, type);
     out.writeEnum(encoding);
     out.writeCount(nullCount);
+    out.writeLongCount(plainBytes);
     VectorCodec.writeValue(out, min);
     VectorCodec.writeValue(out, max);
     out.writeLongCount(offset);
@@ -53,6 +56,7 @@ record ColumnSummary(
         SchemaCodec.readType(in),
         in.readEnum(Encoding.class),
         in.readCount(),
+        in.readLongCount(),
         VectorCodec.readValue(in),
         VectorCodec.readValue(in),
         in.readLongCount(),

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * file    = header, column chunks (each at a multiple of 64), footer, footer length, footer CRC-32C
- * footer  = segment id, rows, list of (type, encoding, NULL count, min, max, offset, length, CRC-32C)
+ * footer  = segment id, rows, list of column
+ * column  = type, encoding, NULL count, plain size, min, max, offset, length, CRC-32C
  * </pre>
  */
 public final class Segment implements AutoCloseable {
@@ -227,6 +228,11 @@ public final class Segment implements AutoCloseable {
 
   public long sizeBytes() {
     return sizeBytes;
+  }
+
+  /** What the values in the file would take without compression. */
+  public long plainBytes() {
+    return written.stream().mapToLong(SegmentColumn::plainBytes).sum();
   }
 
   public SegmentColumn column(int index) {

@@ -58,6 +58,11 @@ public final class SegmentColumn {
     return summary.length();
   }
 
+  /** See {@link PlainSize}. */
+  public long plainBytes() {
+    return summary.plainBytes();
+  }
+
   public int nullCount() {
     return summary.nullCount();
   }

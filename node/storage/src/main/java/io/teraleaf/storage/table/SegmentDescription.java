@@ -19,7 +19,8 @@ public record SegmentDescription(
     long fileBytes,
     long indexBytes,
     List<Column> columns) {
-  public record Column(Encoding encoding, long bytes, int nullCount, Value min, Value max) {}
+  public record Column(
+      Encoding encoding, long bytes, long plainBytes, int nullCount, Value min, Value max) {}
 
   /** With the table's columns in place of its slots. */
   public SegmentDescription as(TableSchema table) {

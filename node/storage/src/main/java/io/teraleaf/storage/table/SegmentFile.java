@@ -120,6 +120,7 @@ public final class SegmentFile {
             new SegmentDescription.Column(
                 column.encoding(),
                 column.sizeBytes(),
+                column.plainBytes(),
                 column.nullCount(),
                 column.min(),
                 column.max()))
