@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
@@ -46,6 +47,7 @@ public final class MySqlListener implements AutoCloseable {
   private final Map<Connection, Thread> connections = new ConcurrentHashMap<>();
   private final Semaphore platformThreads = new Semaphore(MAX_PLATFORM_THREADS);
   private final AtomicLong lastConnectionId = new AtomicLong();
+  private final AtomicInteger guests = new AtomicInteger();
   private final LongAdder refused = new LongAdder();
   private final UnfinishedLogins unfinished;
   private final MemoryBudget held;
@@ -100,7 +102,30 @@ public final class MySqlListener implements AutoCloseable {
   }
 
   public int openConnections() {
-    return connections.size();
+    return connections.size() + guests.get();
+  }
+
+  /**
+   * Counts a client that came another way among the connections, until {@link #releaseGuest}, and
+   * gives it an id.
+   *
+   * @throws SqlException if too many are connected
+   */
+  public long admitGuest() {
+    if (connections.size() + guests.incrementAndGet() > config.maxConnections()) {
+      releaseGuest();
+      throw refuse();
+    }
+    return lastConnectionId.incrementAndGet();
+  }
+
+  public void releaseGuest() {
+    guests.decrementAndGet();
+  }
+
+  private SqlException refuse() {
+    refused.increment();
+    return new SqlException(ErrorCode.TOO_MANY_CONNECTIONS, "Too many connections");
   }
 
   public long acceptedConnections() {
@@ -130,16 +155,14 @@ public final class MySqlListener implements AutoCloseable {
     SocketChannel socket = server.accept();
     try {
       SocketPipe pipe = new SocketPipe(socket);
-      if (connections.size() < config.maxConnections()) {
+      if (openConnections() < config.maxConnections()) {
         long id = lastConnectionId.incrementAndGet();
         Connection connection =
             new Connection(id, pipe, backend, config.maxPacketBytes(), held, config.loginTimeout());
         unfinished.admit(connection);
         serve(id, connection);
       } else {
-        refused.increment();
-        Connection.refuse(
-            pipe, new SqlException(ErrorCode.TOO_MANY_CONNECTIONS, "Too many connections"));
+        Connection.refuse(pipe, refuse());
       }
     } catch (IOException | OutOfMemoryError e) {
       socket.close();

@@ -142,6 +142,7 @@ public final class TestCluster implements AutoCloseable {
             InetAddress.ofLiteral("127.0.0.1"),
             Ports.ANY_FREE,
             clientTls,
+            new ConsoleOptions(0, List.of("*.teraleaf.test")),
             ClusterOptions.joining(join, host),
             backups,
             SECRETS,

@@ -13,7 +13,9 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class Certificates {
   private static final System.Logger LOG = System.getLogger(Certificates.class.getName());
 
+  /** The tag of a host name among a certificate's alternative names. */
+  private static final int DNS_NAME = 2;
+
   /**
    * The files.
    *
@@ -42,6 +47,7 @@ public final class Certificates {
       Sources sources,
       X509Certificate[] chain,
       @Nullable Authorities authorities,
+      KeyManagerFactory keys,
       SSLContext context) {}
 
   private final Supplier<Sources> read;
@@ -101,6 +107,24 @@ public final class Certificates {
     return faultOf(current.chain(), current.authorities(), clock);
   }
 
+  /** For a server that makes its own engines. It is the same object until the files change. */
+  public KeyManagerFactory keys() {
+    return current.keys();
+  }
+
+  /** The host names that the certificate is for, with any wildcards. */
+  public List<String> names() {
+    try {
+      return Stream.ofNullable(current.chain()[0].getSubjectAlternativeNames())
+          .flatMap(Collection::stream)
+          .filter(name -> name.getFirst().equals(DNS_NAME))
+          .map(name -> String.valueOf(name.get(1)))
+          .toList();
+    } catch (CertificateException _) {
+      return List.of();
+    }
+  }
+
   /** For a client, which shows no certificate. */
   public SSLEngine newServerEngine() {
     SSLEngine engine = current.context().createSSLEngine();
@@ -141,7 +165,7 @@ public final class Certificates {
       SSLContext context = SSLContext.getInstance("TLSv1.3");
       context.init(
           keys.getKeyManagers(), Stream.ofNullable(authorities).toArray(TrustManager[]::new), null);
-      return new Loaded(sources, chain, authorities, context);
+      return new Loaded(sources, chain, authorities, keys, context);
     } catch (GeneralSecurityException | IOException e) {
       throw sources.chain().fault("cannot be used: " + e.getMessage());
     }

@@ -2,12 +2,15 @@ package io.teraleaf.core.error;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that the client is told about: bad input or a failed environment, never a bug. */
 public final class SqlException extends RuntimeException {
   private final ErrorCode code;
   private final transient @Nullable Signal signal;
+  private transient @Nullable String text;
+  private int position;
 
   public SqlException(ErrorCode code, String message) {
     this(code, message, null);
@@ -60,6 +63,18 @@ public final class SqlException extends RuntimeException {
         ? new SqlException(
             ErrorCode.DISK_FULL, "Disk full: there is no space left for '" + file + "'", cause)
         : new SqlException(ErrorCode.STORAGE_FAILURE, "Cannot use '" + file + "': " + cause, cause);
+  }
+
+  /** Notes the character of a statement's text at which it failed. */
+  public SqlException at(String text, int position) {
+    this.text = text;
+    this.position = position;
+    return this;
+  }
+
+  /** Empty unless the place is known, and is in this text rather than in one that it runs. */
+  public OptionalInt positionIn(String statement) {
+    return statement.equals(text) ? OptionalInt.of(position) : OptionalInt.empty();
   }
 
   public ErrorCode code() {

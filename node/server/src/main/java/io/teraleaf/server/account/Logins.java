@@ -7,6 +7,7 @@ import io.teraleaf.core.access.Users;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.mysql.handler.Attempt;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
@@ -46,6 +47,23 @@ public final class Logins {
           "Access denied for user " + attempt.who() + ". Account is locked.");
     }
     return user.id();
+  }
+
+  /**
+   * Whether an attempt that succeeded would lead to the same account now, from this address. It
+   * does not block, and so goes by the catalog that the aggregator has.
+   */
+  public boolean stillAdmits(Attempt earlier, InetAddress address, long accountId) {
+    return accountId == root.id()
+        || aggregator
+            .catalog()
+            .users()
+            .forLogin(earlier.user(), address)
+            .filter(user -> user.id() == accountId)
+            .map(User::settings)
+            .filter(settings -> !settings.locked() && earlier.proves().test(settings.password()))
+            .filter(settings -> earlier.encrypted() || !settings.requiresTls())
+            .isPresent();
   }
 
   /** Attempts with a wrong name, host, password or transport. */

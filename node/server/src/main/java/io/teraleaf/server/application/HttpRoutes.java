@@ -3,6 +3,7 @@ package io.teraleaf.server.application;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.exporter.common.TextFormat;
 import io.prometheus.client.hotspot.DefaultExports;
+import io.teraleaf.server.console.Console;
 import io.teraleaf.server.node.Node;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.Router;
@@ -15,7 +16,7 @@ import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.util.Optional;
 
-/** Health checks and metrics. */
+/** Health checks, metrics and the way to the console. */
 @Singleton
 final class HttpRoutes {
   private final NodeApplication application;
@@ -33,6 +34,27 @@ final class HttpRoutes {
         .handler(
             request -> sendHealth(request, application.node().filter(Node::isReady).isPresent()));
     router.get("/metrics").blockingHandler(this::sendMetrics, false);
+    router.route().handler(this::serveConsole);
+  }
+
+  private void serveConsole(RoutingContext request) {
+    Optional<Node> node = application.node();
+    Optional<Console> console = node.flatMap(Node::console);
+    if (console.isPresent()) {
+      console.get().servePlain(request.request());
+      return;
+    }
+    request
+        .response()
+        .setStatusCode(
+            node.isPresent()
+                ? HttpURLConnection.HTTP_NOT_FOUND
+                : HttpURLConnection.HTTP_UNAVAILABLE)
+        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; charset=utf-8")
+        .end(
+            node.isPresent()
+                ? "This node is a leaf. Each aggregator serves the console.\n"
+                : "The node is starting or stopping.\n");
   }
 
   private static void sendHealth(RoutingContext request, boolean up) {

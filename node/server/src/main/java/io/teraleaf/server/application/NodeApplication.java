@@ -11,6 +11,7 @@ import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.StartRefused;
+import io.teraleaf.server.console.Console;
 import io.teraleaf.server.node.Node;
 import io.teraleaf.server.process.Child;
 import io.teraleaf.server.process.Signals;
@@ -124,11 +125,16 @@ public final class NodeApplication implements QuarkusApplication {
 
   private String readyLine(NodeConfig config, Node started) {
     String host = config.host();
-    return "Teraleaf ready: role=%s%s http=%s node=%s"
+    return "Teraleaf ready: role=%s%s http=%s node=%s%s"
         .formatted(
             config.role(),
             config.role().isAggregator() ? " mysql=" + new Address(host, started.mysqlPort()) : "",
             new Address(host, http.getPort()),
-            new Address(host, started.nodePort()));
+            new Address(host, started.nodePort()),
+            started
+                .console()
+                .flatMap(Console::tlsPort)
+                .map(port -> " https=" + new Address(host, port))
+                .orElse(""));
   }
 }

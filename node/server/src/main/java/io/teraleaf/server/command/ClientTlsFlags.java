@@ -12,7 +12,7 @@ final class ClientTlsFlags {
   @Option(
       names = "--tls-cert",
       paramLabel = "FILE",
-      description = "The certificate chain that MySQL clients are shown.")
+      description = "The certificate chain that MySQL clients and browsers are shown.")
   @Nullable Path certificate;
 
   @Option(

@@ -68,7 +68,7 @@ final class ClusterCommand implements Callable<Integer> {
   @Option(
       names = "--http-port",
       paramLabel = "PORT",
-      description = "The first for health checks and metrics (default: 8080).")
+      description = "The first for the console, health checks and metrics (default: 8080).")
   int httpPort = 8080;
 
   @Option(

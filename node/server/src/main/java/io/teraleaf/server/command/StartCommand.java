@@ -55,7 +55,7 @@ final class StartCommand implements Runnable {
   @Option(
       names = "--bind",
       paramLabel = "ADDRESS",
-      description = "The address of all three ports (default: 127.0.0.1).")
+      description = "The address of all ports (default: 127.0.0.1).")
   String bind = "127.0.0.1";
 
   @Option(
@@ -67,8 +67,8 @@ final class StartCommand implements Runnable {
   @Option(
       names = "--http-port",
       paramLabel = "PORT",
-      description = "For health checks and metrics (default: 8080).")
-  int httpPort = 8080;
+      description = "For the console, health checks and metrics (default: 8080).")
+  int httpPort = ConsoleFlags.DEFAULT_HTTP_PORT;
 
   @Option(
       names = "--node-port",
@@ -101,6 +101,7 @@ final class StartCommand implements Runnable {
   int rowstorePercent = NodeConfig.DEFAULT_ROWSTORE_PERCENT;
 
   @Mixin ClientTlsFlags clientTlsFlags = new ClientTlsFlags();
+  @Mixin ConsoleFlags consoleFlags = new ConsoleFlags();
   @Mixin ClusterFlags clusterFlags = new ClusterFlags();
   @Mixin BackupFlags backupFlags = new BackupFlags();
   @Mixin HelpOptions helpOptions = new HelpOptions();
@@ -123,6 +124,7 @@ final class StartCommand implements Runnable {
             bindAddress(),
             new Ports(role.isAggregator() ? port : 0, httpPort, nodePort),
             clientTlsFlags.toFiles(),
+            consoleFlags.toOptions(httpPort),
             clusterFlags.toOptions(),
             backupFlags.toSettings(environment),
             Secrets.from(environment),

@@ -20,6 +20,7 @@ public record NodeConfig(
     InetAddress bind,
     Ports ports,
     Optional<ClientTlsFiles> clientTls,
+    ConsoleOptions console,
     ClusterOptions cluster,
     BackupSettings backup,
     Secrets secrets,
@@ -42,6 +43,9 @@ public record NodeConfig(
       throw new StartRefused(
           "--rowstore-percent must be from 0 to %d, not %d"
               .formatted(MAX_ROWSTORE_PERCENT, rowstorePercent));
+    }
+    if (clientTls.isPresent() && role.isAggregator()) {
+      ports.checkConsolePort(console.tlsPort());
     }
     int scanThreads = processors.threads();
     if (scanThreads < 1 || scanThreads > MAX_SCAN_THREADS) {

@@ -17,6 +17,15 @@ public record Ports(int mysql, int http, int node) {
     claim(flags, "--node-port", node);
   }
 
+  /** Fails unless the console can have this port beside the others. */
+  void checkConsolePort(int port) {
+    Map<Integer, String> flags = new HashMap<>();
+    flags.put(mysql, "--port");
+    flags.put(http, "--http-port");
+    flags.put(node, "--node-port");
+    claim(flags, "--console-port", port);
+  }
+
   private static void claim(Map<Integer, String> flags, String flag, int port) {
     if (port < 0 || port > MAX_PORT) {
       throw new StartRefused("%s must be from 0 to %d, not %d".formatted(flag, MAX_PORT, port));

@@ -22,6 +22,7 @@ import io.teraleaf.execution.spill.SpillFolder;
 import io.teraleaf.server.backup.FolderStore;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
+import io.teraleaf.server.console.Console;
 import io.teraleaf.server.metrics.ClusterMetrics;
 import io.teraleaf.server.metrics.DiskMetrics;
 import io.teraleaf.server.metrics.ProcessorMetrics;
@@ -139,6 +140,11 @@ public final class Node implements AutoCloseable {
 
   public int mysqlPort() {
     return requireNonNull(endpoint, "a leaf has no MySQL port").port();
+  }
+
+  /** Empty on a leaf. */
+  public Optional<Console> console() {
+    return Optional.ofNullable(endpoint).map(SqlEndpoint::console);
   }
 
   public int nodePort() {

@@ -19,6 +19,7 @@ import io.teraleaf.server.config.ClientTlsFiles;
 import io.teraleaf.server.config.HostName;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Release;
+import io.teraleaf.server.console.Console;
 import io.teraleaf.server.information.IndexMetrics;
 import io.teraleaf.server.information.InformationSchema;
 import io.teraleaf.server.metrics.BackupMetrics;
@@ -40,7 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** The part of an aggregator that serves clients: the listener and the sessions behind it. */
+/** The part of an aggregator that serves clients: the listener, the console and their sessions. */
 final class SqlEndpoint implements AutoCloseable {
   private final Aggregator aggregator;
   private final Planner planner = new Planner(new Functions());
@@ -54,6 +55,7 @@ final class SqlEndpoint implements AutoCloseable {
   private final Logins logins;
   private final Optional<NodeTls> tls;
   private final MySqlListener listener;
+  private final Console console;
 
   SqlEndpoint(
       NodeConfig config,
@@ -94,11 +96,10 @@ final class SqlEndpoint implements AutoCloseable {
             prepared,
             InstantSource.system());
     CompletableFuture<SystemVariables> variables = new CompletableFuture<>();
+    Sessions sessions = new Sessions(services, variables::join, logins, offer);
     try {
       listener =
-          MySqlListener.start(
-              ListenerConfig.of(config.host(), config.ports().mysql()),
-              new Sessions(services, variables::join, logins, offer));
+          MySqlListener.start(ListenerConfig.of(config.host(), config.ports().mysql()), sessions);
     } catch (RuntimeException e) {
       tls.ifPresent(NodeTls::close);
       throw e;
@@ -110,6 +111,17 @@ final class SqlEndpoint implements AutoCloseable {
             offer,
             HostName.orElse(config.host()),
             memory.defaultQueryLimitBytes()));
+    try {
+      console = new Console(config, sessions, logins, listener, tls.map(NodeTls::certificates));
+    } catch (RuntimeException e) {
+      listener.close();
+      tls.ifPresent(NodeTls::close);
+      throw e;
+    }
+  }
+
+  Console console() {
+    return console;
   }
 
   int port() {
@@ -147,11 +159,15 @@ final class SqlEndpoint implements AutoCloseable {
   }
 
   void drain(Duration limit) {
+    long deadlineNanos = System.nanoTime() + limit.toNanos();
+    console.dismiss();
     listener.drain(limit);
+    console.awaitDismissed(deadlineNanos);
   }
 
   @Override
   public void close() {
+    console.close();
     listener.close();
     tls.ifPresent(NodeTls::close);
     indexBuilds.close();

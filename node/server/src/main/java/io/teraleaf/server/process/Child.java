@@ -55,6 +55,8 @@ public final class Child {
     variables.putAll(environment);
     // These would lead the nodes into another cluster, or away from each other.
     variables.keySet().removeAll(Set.of("TERALEAF_JOIN", "TERALEAF_ADVERTISE"));
+    // Only one node could have this port.
+    variables.remove("TERALEAF_CONSOLE_PORT");
     variables.put(JAVA_OPTIONS, OWN_JAVA_OPTIONS + environment.getOrDefault(JAVA_OPTIONS, ""));
     try {
       if (environment.getOrDefault(BACKUP_ROOT, "").isEmpty()) {

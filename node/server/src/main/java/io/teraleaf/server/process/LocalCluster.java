@@ -159,6 +159,7 @@ public final class LocalCluster {
         """
 
         Connect:  mariadb -h %s -P %d -u root%s
+        Console:  http://%s:%d/
         Look:     SHOW LEAVES; SHOW AGGREGATORS;
         Fail:     kill -9 %d    (a node that ends starts again after %d s)
         Logs:     %s
@@ -168,6 +169,8 @@ public final class LocalCluster {
                 LocalNode.HOST,
                 layout.nodes().getFirst().ports().mysql(),
                 hasPassword ? " -p" : "",
+                LocalNode.HOST,
+                layout.nodes().getFirst().ports().http(),
                 childOf(layout.nodes().getLast()).pid(),
                 restartDelay.toSeconds(),
                 layout.data().resolve("NAME.log")));

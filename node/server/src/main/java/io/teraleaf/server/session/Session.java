@@ -8,6 +8,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.ViewSchema;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.mysql.handler.Argument;
 import io.teraleaf.mysql.handler.ColumnKeys;
 import io.teraleaf.mysql.handler.Completion;
@@ -15,7 +16,6 @@ import io.teraleaf.mysql.handler.Encodings;
 import io.teraleaf.mysql.handler.Exchange;
 import io.teraleaf.mysql.handler.Failures;
 import io.teraleaf.mysql.handler.PreparedHandler;
-import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.mysql.handler.SessionStatus;
 import io.teraleaf.mysql.handler.Timeouts;
 import io.teraleaf.server.metrics.StatementKind;
@@ -25,14 +25,16 @@ import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.statement.PlannedStatement;
+import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.StatementSplitter;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One connection, as the protocol, the process list and the metrics see it. */
-final class Session implements SessionHandler {
+final class Session implements ScriptSession {
   private final Services services;
   private final SessionState state;
 
@@ -66,6 +68,34 @@ final class Session implements SessionHandler {
   @Override
   public Completion execute(String sql, Exchange exchange) {
     return execute("Query", sql, () -> services.planner().plan(sql, state), exchange);
+  }
+
+  @Override
+  public Completion execute(String sql, Consumer<Statement> admit, Exchange exchange) {
+    return execute(
+        "Query",
+        sql,
+        () -> {
+          PlannedStatement planned = services.planner().plan(sql, state);
+          admit.accept(planned.statement());
+          return planned;
+        },
+        exchange);
+  }
+
+  @Override
+  public List<Warnings.Entry> warnings() {
+    return state.diagnostics.entries();
+  }
+
+  @Override
+  public SqlMode sqlMode() {
+    return state.sqlMode();
+  }
+
+  @Override
+  public void killQuery() {
+    process.killQuery();
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.teraleaf.mysql.handler.Attempt;
 import io.teraleaf.mysql.handler.Backend;
 import io.teraleaf.mysql.handler.Client;
 import io.teraleaf.mysql.handler.ClientTls;
-import io.teraleaf.mysql.handler.SessionHandler;
 import io.teraleaf.server.account.Logins;
 import io.teraleaf.server.variable.SystemVariables;
 import java.time.Duration;
@@ -46,7 +45,7 @@ public final class Sessions implements Backend {
   }
 
   @Override
-  public SessionHandler openSession(Client client) {
+  public ScriptSession openSession(Client client) {
     SessionState state =
         new SessionState(services, variables.get(), client, () -> status(client.tls()));
     Session session = new Session(services, state);

@@ -17,9 +17,10 @@ public final class SqlText {
   public static SqlException syntaxError(String sql, int position) {
     long line = 1 + sql.chars().limit(position).filter(found -> found == '\n').count();
     return new SqlException(
-        ErrorCode.SYNTAX,
-        "You have an error in your SQL syntax; check the manual for the right syntax to use near '%s' at line %s"
-            .formatted(PasswordText.excerpt(sql, position, MAX_EXCERPT_CHARACTERS), line));
+            ErrorCode.SYNTAX,
+            "You have an error in your SQL syntax; check the manual for the right syntax to use near '%s' at line %s"
+                .formatted(PasswordText.excerpt(sql, position, MAX_EXCERPT_CHARACTERS), line))
+        .at(sql, position);
   }
 
   /** A range of text, cut short if need be but never inside a character. */
