@@ -8,8 +8,9 @@ lockStatement
     ( tableWord (tableName (',' tableName)*)? (locks='WITH' 'READ' 'LOCK' | locks='FOR' 'EXPORT')?
     | 'BINARY'? 'LOGS'
     )                                                                     # flush
+  | 'FLUSH' 'WORKLOAD'                                                    # flushWorkload
   ;
 
 lockedTable: tableName ('AS'? identifier)? ('READ' 'LOCAL'? | 'LOW_PRIORITY'? write='WRITE');
 
-lockWord: 'EXPORT' | 'LOGS' | 'UNLOCK';
+lockWord: 'EXPORT' | 'LOGS' | 'UNLOCK' | 'WORKLOAD';

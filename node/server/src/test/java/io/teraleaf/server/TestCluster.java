@@ -12,6 +12,7 @@ import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;
 import io.teraleaf.server.node.Node;
+import io.teraleaf.server.variable.SlowLogDefaults;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -146,6 +147,7 @@ public final class TestCluster implements AutoCloseable {
             ClusterOptions.joining(join, host),
             backups,
             SECRETS,
+            SlowLogDefaults.STANDARD,
             storage,
             processors,
             MEMORY_BYTES,

@@ -5,6 +5,7 @@ import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.binder.ParsedCells;
 import io.teraleaf.sql.binder.StatementBinder;
 import io.teraleaf.sql.cache.PlanCache;
+import io.teraleaf.sql.digest.Digests;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.parameter.Parameters;
 import io.teraleaf.sql.parameter.StatementShape;
@@ -12,6 +13,7 @@ import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.program.Fragment;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.statement.PlannedStatement;
+import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.values.ExpressionCells;
 import io.teraleaf.sql.values.LiteralInsert;
 import java.util.Map;
@@ -50,17 +52,24 @@ public final class Planner {
     StatementBinder binder = new StatementBinder(session, functions, parameters);
     SqlMode mode = session.sqlMode();
     return LiteralInsert.read(
-            sql, mode, text -> bind(text, mode, binder, parameters), new ParsedCells(binder, mode))
-        .map(insert -> new PlannedStatement(insert.statement(), parameters.values()))
+            sql,
+            mode,
+            text -> bind(text, session, binder, parameters),
+            new ParsedCells(binder, mode))
+        .map(insert ->
+            new PlannedStatement(insert.statement(), parameters.values(), insert.digest()))
         .orElseGet(() -> {
           Parameters fresh = new Parameters(session, null);
-          return bind(sql, mode, new StatementBinder(session, functions, fresh), fresh);
+          return bind(sql, session, new StatementBinder(session, functions, fresh), fresh);
         });
   }
 
   private static PlannedStatement bind(
-      String sql, SqlMode mode, StatementBinder binder, Parameters parameters) {
-    return new PlannedStatement(binder.bind(StatementParser.parse(sql, mode)), parameters.values());
+      String sql, SessionView session, StatementBinder binder, Parameters parameters) {
+    SqlMode mode = session.sqlMode();
+    Statement statement = binder.bind(StatementParser.parse(sql, mode));
+    return new PlannedStatement(
+        statement, parameters.values(), Digests.of(sql, mode, session.currentDatabase()));
   }
 
   /**
@@ -94,15 +103,10 @@ public final class Planner {
 
     Parameters parameters = new Parameters(session, shape);
     StatementBinder binder = new StatementBinder(session, functions, parameters);
-    PlannedStatement planned = bind(sql, session.sqlMode(), binder, parameters);
+    PlannedStatement planned = bind(sql, session, binder, parameters);
     if (binder.isReusable()) {
       cache.add(
-          key,
-          shape,
-          parameters,
-          planned.statement(),
-          binder.assumptions(),
-          sql.length() + binder.boundSize());
+          key, shape, parameters, planned, binder.assumptions(), sql.length() + binder.boundSize());
     }
     return planned;
   }

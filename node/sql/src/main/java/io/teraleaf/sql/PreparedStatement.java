@@ -8,6 +8,7 @@ import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.binder.StatementBinder;
 import io.teraleaf.sql.cache.PreparedPlan;
+import io.teraleaf.sql.digest.Digests;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.FunctionCatalog;
 import io.teraleaf.sql.parameter.Arguments;
@@ -16,6 +17,7 @@ import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.Digest;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
@@ -45,6 +47,7 @@ public final class PreparedStatement {
   /** The text keeps the meaning that it had when it was prepared. */
   private final SqlMode syntaxMode;
 
+  private final Digest digest;
   private final int[] positions;
   private final SqlType[] usualTypes;
   private final Map<String, Variable> locals;
@@ -76,6 +79,7 @@ public final class PreparedStatement {
       throw new SqlException(
           ErrorCode.TOO_MANY_PLACEHOLDERS, "Prepared statement contains too many placeholders");
     }
+    digest = Digests.of(sql, syntaxMode, database);
     usualTypes = new SqlType[positions.length];
     Arrays.fill(usualTypes, SqlType.NULL);
   }
@@ -95,6 +99,15 @@ public final class PreparedStatement {
 
   public String sql() {
     return sql;
+  }
+
+  public Digest digest() {
+    return digest;
+  }
+
+  /** The text with values for its question marks. It stops once it is longer than the limit. */
+  public String sqlWith(List<Literal> arguments, int limit) {
+    return FilledText.of(sql, positions, arguments, limit);
   }
 
   public int placeholderCount() {
@@ -154,8 +167,8 @@ public final class PreparedStatement {
       if (plans.size() == MAX_PLANS) {
         plans.removeFirst();
       }
-      plans.add(new PreparedPlan(statement, parameters, binder.assumptions()));
+      plans.add(new PreparedPlan(statement, digest, parameters, binder.assumptions()));
     }
-    return new PlannedStatement(statement, parameters.values());
+    return new PlannedStatement(statement, parameters.values(), digest);
   }
 }

@@ -100,6 +100,7 @@ final class StartCommand implements Runnable {
       description = "The share of query memory that rowstores may take (default: 60).")
   int rowstorePercent = NodeConfig.DEFAULT_ROWSTORE_PERCENT;
 
+  @Mixin SlowLogFlags slowLogFlags = new SlowLogFlags();
   @Mixin ClientTlsFlags clientTlsFlags = new ClientTlsFlags();
   @Mixin ConsoleFlags consoleFlags = new ConsoleFlags();
   @Mixin ClusterFlags clusterFlags = new ClusterFlags();
@@ -128,6 +129,7 @@ final class StartCommand implements Runnable {
             clusterFlags.toOptions(),
             backupFlags.toSettings(environment),
             Secrets.from(environment),
+            slowLogFlags.toDefaults(),
             storageOptions(),
             processors(),
             NodeConfig.memoryBytesOfHeap(),

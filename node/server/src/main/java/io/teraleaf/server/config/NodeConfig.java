@@ -3,6 +3,7 @@ package io.teraleaf.server.config;
 import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.core.hardware.Processors;
+import io.teraleaf.server.variable.SlowLogDefaults;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ public record NodeConfig(
     ClusterOptions cluster,
     BackupSettings backup,
     Secrets secrets,
+    SlowLogDefaults slowLog,
     StorageOptions storage,
     Processors processors,
     long memoryBytes,

@@ -65,6 +65,9 @@ final class Script {
     String statement = "";
     int start = 0;
     try {
+      if (session.tab.isEmpty()) {
+        handler.leaveOutOfWorkload();
+      }
       if (fresh) {
         order.database().ifPresent(handler::useDatabase);
       }

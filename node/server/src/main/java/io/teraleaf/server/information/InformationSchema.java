@@ -8,6 +8,7 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.server.process.ClusterProcesses;
+import io.teraleaf.server.workload.Workload;
 import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.text.CharacterSets;
 import java.time.ZoneId;
@@ -23,11 +24,14 @@ public final class InformationSchema {
   private final Aggregator aggregator;
   private final ClusterProcesses processes;
   private final Sequences sequences;
+  private final Workload workload;
 
-  public InformationSchema(Aggregator aggregator, ClusterProcesses processes, Sequences sequences) {
+  public InformationSchema(
+      Aggregator aggregator, ClusterProcesses processes, Sequences sequences, Workload workload) {
     this.aggregator = aggregator;
     this.processes = processes;
     this.sequences = sequences;
+    this.workload = workload;
   }
 
   /**
@@ -62,6 +66,8 @@ public final class InformationSchema {
         objects.parameters(),
         connections.local(),
         connections.ofCluster(),
+        WorkloadListings.shapes(workload, user),
+        WorkloadListings.slow(workload, user),
         nodes.aggregators(),
         nodes.leaves(),
         nodes.stopChecks(),

@@ -38,7 +38,9 @@ final class VisibleRows implements SystemTable {
           "PLUGINS",
           "PROCESSLIST",
           "SCHEMA_PRIVILEGES",
+          "SLOW_STATEMENTS",
           "SQL_FUNCTIONS",
+          "STATEMENT_SHAPES",
           "TABLE_PRIVILEGES",
           "USER_ATTRIBUTES",
           "USER_PRIVILEGES");

@@ -32,6 +32,7 @@ import io.teraleaf.server.session.PreparedQuota;
 import io.teraleaf.server.session.Services;
 import io.teraleaf.server.session.Sessions;
 import io.teraleaf.server.variable.SystemVariables;
+import io.teraleaf.server.workload.Workload;
 import io.teraleaf.server.write.SpoolFolder;
 import io.teraleaf.server.write.Writes;
 import io.teraleaf.sql.Planner;
@@ -79,6 +80,7 @@ final class SqlEndpoint implements AutoCloseable {
     indexMetrics = new IndexMetrics(aggregator);
     indexBuilds = new IndexBuilds(aggregator);
     ClusterProcesses clusterProcesses = new ClusterProcesses(aggregator.directory(), processes);
+    Workload workload = new Workload(aggregator.directory(), InstantSource.system());
     Services services =
         new Services(
             aggregator,
@@ -88,12 +90,13 @@ final class SqlEndpoint implements AutoCloseable {
                 new ExpressionEngine()::prepare, config.processors().threads(), sequences, spools),
             indexBuilds,
             backups,
-            new InformationSchema(aggregator, clusterProcesses, sequences),
+            new InformationSchema(aggregator, clusterProcesses, sequences, workload),
             new StatementMetrics(metrics),
             backupMetrics,
             processes,
             clusterProcesses,
             prepared,
+            workload,
             InstantSource.system());
     CompletableFuture<SystemVariables> variables = new CompletableFuture<>();
     Sessions sessions = new Sessions(services, variables::join, logins, offer);
@@ -110,7 +113,9 @@ final class SqlEndpoint implements AutoCloseable {
             ListenerConfig.of(config.host(), listener.port()),
             offer,
             HostName.orElse(config.host()),
-            memory.defaultQueryLimitBytes()));
+            memory.defaultQueryLimitBytes(),
+            config.slowLog(),
+            () -> aggregator.catalog().globals()));
     try {
       console = new Console(config, sessions, logins, listener, tls.map(NodeTls::certificates));
     } catch (RuntimeException e) {

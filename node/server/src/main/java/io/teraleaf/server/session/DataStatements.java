@@ -82,6 +82,7 @@ final class DataStatements {
                   profile,
                   stream -> request.exchange().sendRows(select.columns(), stream));
           services.metrics().returned(rows);
+          state.workload.returned(rows);
         });
   }
 

@@ -38,10 +38,13 @@ final class NamedStatements {
       }
       case ProgramStatement.Execute execute -> {
         PreparedStatement prepared = find(execute.name(), "EXECUTE");
-        Supplier<PlannedStatement> planner =
-            () -> prepared.plan(execute.arguments().stream().map(state::variable).toList(), state);
+        List<Literal> arguments = execute.arguments().stream().map(state::variable).toList();
+        Supplier<PlannedStatement> planner = () -> prepared.plan(arguments, state);
+        state.workload.executes(prepared, arguments);
+        PlannedStatement planned = statements.plan(planner);
+        state.workload.planned(planned);
         return statements.runAfresh(
-            statements.plan(planner),
+            planned,
             planner,
             parameters ->
                 new Request(

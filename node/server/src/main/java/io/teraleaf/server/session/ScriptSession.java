@@ -21,4 +21,7 @@ public interface ScriptSession extends SessionHandler {
 
   /** As KILL QUERY does. For any thread, and does not block. */
   void killQuery();
+
+  /** As {@code SET workload_tracking = OFF}, so that the polling of pages drowns no ranking. */
+  void leaveOutOfWorkload();
 }

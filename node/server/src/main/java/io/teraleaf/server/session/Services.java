@@ -9,6 +9,7 @@ import io.teraleaf.server.metrics.BackupMetrics;
 import io.teraleaf.server.metrics.StatementMetrics;
 import io.teraleaf.server.process.ClusterProcesses;
 import io.teraleaf.server.process.ProcessList;
+import io.teraleaf.server.workload.Workload;
 import io.teraleaf.server.write.Writes;
 import io.teraleaf.sql.Planner;
 import java.time.InstantSource;
@@ -27,4 +28,5 @@ public record Services(
     ProcessList processes,
     ClusterProcesses clusterProcesses,
     PreparedQuota prepared,
+    Workload workload,
     InstantSource wallClock) {}

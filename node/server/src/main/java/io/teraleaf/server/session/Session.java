@@ -20,12 +20,15 @@ import io.teraleaf.mysql.handler.SessionStatus;
 import io.teraleaf.mysql.handler.Timeouts;
 import io.teraleaf.server.metrics.StatementKind;
 import io.teraleaf.server.process.ClientProcess;
+import io.teraleaf.server.variable.SystemVariables;
 import io.teraleaf.sql.PreparedStatement;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.session.SystemTable;
+import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.StatementSplitter;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -121,28 +124,40 @@ final class Session implements ScriptSession {
     long startNanos = System.nanoTime();
     Warnings warnings = new Warnings();
     StatementKind kind = StatementKind.INVALID;
-    boolean succeeded = false;
+    ErrorCode error = null;
+    long rowsAffected = 0;
     repliedWarnings = 0;
     process.began(command, sql, startNanos);
     try {
       PlannedStatement planned = statements.plan(plan);
+      state.workload.planned(planned);
       kind = StatementKind.of(planned.statement());
       Completion completion = statements.execute(planned, plan, warnings, exchange);
       if (!Diagnostics.outlast(planned.statement())) {
         repliedWarnings = state.diagnostics.count();
       }
-      succeeded = true;
+      rowsAffected = Math.max(0, completion.affectedRows());
       return completion;
     } catch (RuntimeException | Error thrown) {
       SqlException failure = statements.failed(Failures.forClient(thrown), warnings);
-      services.metrics().statementFailed(failure.code());
+      error = failure.code();
+      services.metrics().statementFailed(error);
       throw failure;
     } finally {
       statements.locks().endStatement();
       long endNanos = System.nanoTime();
       process.ended(endNanos);
-      services.metrics().statementEnded(kind, succeeded, endNanos - startNanos);
+      services.metrics().statementEnded(kind, error == null, endNanos - startNanos);
+      state.workload.ended(sql, endNanos - startNanos, endNanos, rowsAffected, error);
     }
+  }
+
+  @Override
+  public void leaveOutOfWorkload() {
+    state.assign(
+        new Variable(Variable.Scope.SESSION, SystemVariables.TRACKING),
+        Literals.of(0),
+        new Warnings());
   }
 
   @Override
@@ -239,6 +254,7 @@ final class Session implements ScriptSession {
       for (Argument argument : arguments) {
         literals.add(new Literal(argument.value(), argument.type()));
       }
+      state.workload.executes(statement, literals);
       return Session.this.execute(
           "Execute", statement.sql(), () -> statement.plan(literals, state), exchange);
     }

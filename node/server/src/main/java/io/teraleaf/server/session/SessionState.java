@@ -55,6 +55,7 @@ final class SessionState implements SessionView {
 
   final SessionUser identity;
   final TemporaryTables temporaryTables;
+  final SessionWorkload workload;
   SessionVariables variables;
   Diagnostics diagnostics = Diagnostics.NONE;
 
@@ -81,6 +82,7 @@ final class SessionState implements SessionView {
 
     variables = new SessionVariables(declared).speaking(client.characterSet());
     temporaryTables = new TemporaryTables(aggregator);
+    workload = new SessionWorkload(services, this, client);
   }
 
   /** Sets a user's variable, or one of the running procedure. */

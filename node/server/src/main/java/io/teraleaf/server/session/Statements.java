@@ -1,5 +1,6 @@
 package io.teraleaf.server.session;
 
+import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
@@ -204,6 +205,7 @@ final class Statements {
       case Statement.LockTables(List<TableUse> wanted) -> done(() -> locks.lock(wanted));
       case Statement.UnlockTables _ -> done(locks::unlock);
       case Statement.Flush(boolean locksEverything) -> done(() -> locks.flush(locksEverything));
+      case Statement.FlushWorkload _ -> done(services.workload()::clear);
       case Statement.Savepoint(String name) -> done(() -> transaction.savepoint(name));
       case Statement.RollbackToSavepoint(String name) -> done(() -> transaction.rollbackTo(name));
       case Statement.ReleaseSavepoint(String name) -> done(() -> transaction.release(name));
@@ -262,8 +264,9 @@ final class Statements {
     return Completion.NONE;
   }
 
-  private static Completion send(Report report, Request request) {
+  private Completion send(Report report, Request request) {
     report.send(request.exchange());
+    state.workload.returned(report.rows().size());
     return ROWS_SENT;
   }
 
@@ -293,6 +296,11 @@ final class Statements {
     }
     var values = data.evaluate(set.values(), request);
     SessionVariables changed = state.variables.with(set.targets(), values, request.warnings());
+    List<CatalogChange> globals =
+        state.variables.globalChanges(set.targets(), values, request.warnings());
+    if (!globals.isEmpty()) {
+      services.aggregator().change(_ -> globals);
+    }
     if (transaction.isOpen() && changed.autocommit() && !state.variables.autocommit()) {
       transaction.commit();
     }

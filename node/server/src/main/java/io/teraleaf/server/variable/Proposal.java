@@ -27,6 +27,12 @@ record Proposal(String variable, Literal given, Warnings warnings) {
     return text();
   }
 
+  void warnOfTruncation() {
+    warnings.warn(
+        ErrorCode.TRUNCATED_WRONG_VALUE,
+        "Truncated incorrect %s value: '%s'".formatted(variable, text()));
+  }
+
   SqlException badValue(String value) {
     return new SqlException(
         ErrorCode.BAD_VARIABLE_VALUE,

@@ -8,6 +8,7 @@ import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.text.CharacterSets;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -47,13 +48,24 @@ final class Rules {
       BigInteger given = new BigInteger(proposal.text());
       BigInteger kept = given.max(BigInteger.valueOf(least)).min(BigInteger.valueOf(most));
       if (!kept.equals(given)) {
-        proposal
-            .warnings()
-            .warn(
-                ErrorCode.TRUNCATED_WRONG_VALUE,
-                "Truncated incorrect %s value: '%s'".formatted(proposal.variable(), given));
+        proposal.warnOfTruncation();
       }
       return Value.of(kept.longValueExact());
+    };
+  }
+
+  /** Seconds with a fraction, kept as microseconds and bounded as in {@link #range}. */
+  static Rule seconds(long most) {
+    return proposal -> {
+      if (proposal.isNull() || !proposal.given().type().isNumeric()) {
+        throw proposal.wrongType();
+      }
+      BigDecimal given = new BigDecimal(proposal.text());
+      BigDecimal kept = given.max(BigDecimal.ZERO).min(BigDecimal.valueOf(most));
+      if (kept.compareTo(given) != 0) {
+        proposal.warnOfTruncation();
+      }
+      return Value.of(kept.movePointRight(6).longValue());
     };
   }
 

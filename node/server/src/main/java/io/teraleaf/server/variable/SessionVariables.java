@@ -1,5 +1,6 @@
 package io.teraleaf.server.variable;
 
+import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
@@ -21,6 +22,7 @@ import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -44,6 +46,8 @@ public final class SessionVariables {
   private final boolean autocommit;
   private final boolean foreignKeyChecks;
   private final boolean keepsNotes;
+  private final boolean tracksWorkload;
+  private final long ownSlowMicros;
   private final boolean choseNextTransaction;
   private final boolean repeatable;
   private final boolean readOnly;
@@ -69,6 +73,11 @@ public final class SessionVariables {
     autocommit = value(SystemVariables.AUTOCOMMIT).equals(ON);
     foreignKeyChecks = value(SystemVariables.FOREIGN_KEY_CHECKS).equals(ON);
     keepsNotes = value(SystemVariables.NOTES).equals(ON);
+    tracksWorkload = value(SystemVariables.TRACKING).equals(ON);
+    ownSlowMicros =
+        assigned.containsKey(inSession(SystemVariables.SLOW_TIME))
+            ? number(SystemVariables.SLOW_TIME)
+            : -1;
     choseNextTransaction = assigned.keySet().stream().anyMatch(SessionVariables::isForNext);
     repeatable = text(ofNextTransaction(SystemVariables.ISOLATION)).equals("REPEATABLE-READ");
     readOnly = ofNextTransaction(SystemVariables.READ_ONLY).equals(ON);
@@ -136,7 +145,7 @@ public final class SessionVariables {
     }
     SystemVariable declaration = declared.get(variable.name());
     boolean global = variable.scope() == Variable.Scope.GLOBAL;
-    return declaration.literal(global ? declaration.initial() : value(variable.name()));
+    return declaration.literal(global ? declared.global(declaration) : value(variable.name()));
   }
 
   /** The rows of SHOW VARIABLES. */
@@ -144,7 +153,8 @@ public final class SessionVariables {
     Map<String, String> rows = new HashMap<>();
     for (SystemVariable variable : declared.all()) {
       rows.put(
-          variable.name(), variable.show(global ? variable.initial() : value(variable.name())));
+          variable.name(),
+          variable.show(global ? declared.global(variable) : value(variable.name())));
     }
     return rows;
   }
@@ -159,21 +169,48 @@ public final class SessionVariables {
       Literal given = values.get(i);
       switch (variable.scope()) {
         case USER -> changed.put(variable, asPlainValue(given));
-        case DEFAULT, SESSION ->
+        case DEFAULT, SESSION -> {
+          if (variable.name().equals(SystemVariables.SLOW_LOG)) {
+            throw new SqlException(
+                ErrorCode.GLOBAL_VARIABLE,
+                "Variable 'slow_query_log' is a GLOBAL variable and should be set with SET GLOBAL");
+          }
+          if (target.toDefault() && SystemVariables.isSetGlobally(variable.name())) {
+            changed.remove(inSession(variable.name()));
+          } else {
             changed.put(inSession(variable.name()), check(target, given, warnings));
+          }
+        }
         case NEXT_TRANSACTION -> changed.put(variable, check(target, given, warnings));
         case LOCAL -> throw new IllegalArgumentException(variable.name() + " is a procedure's");
         case GLOBAL -> {
-          if (!variable.name().equals(SystemVariables.PURGED_TRANSACTIONS)) {
+          if (variable.name().equals(SystemVariables.PURGED_TRANSACTIONS)) {
+            warnings.warn(
+                ErrorCode.NOT_SUPPORTED, "gtid_purged was not set, as there is no binary log");
+          } else if (!SystemVariables.isSetGlobally(variable.name())) {
             throw SqlException.notSupported("SET GLOBAL " + declared.get(variable.name()).name());
           }
-          warnings.warn(
-              ErrorCode.NOT_SUPPORTED, "gtid_purged was not set, as there is no binary log");
         }
       }
     }
     checkUserVariableLimits(changed);
     return new SessionVariables(declared, changed);
+  }
+
+  /** The rest of such a SET: what it changes for the whole cluster. */
+  public List<CatalogChange> globalChanges(
+      List<Statement.SetTarget> targets, List<Literal> values, Warnings warnings) {
+    List<CatalogChange> changes = new ArrayList<>();
+    for (int i = 0; i < targets.size(); i++) {
+      Statement.SetTarget target = targets.get(i);
+      String name = target.variable().name();
+      if (target.variable().scope() == Variable.Scope.GLOBAL
+          && SystemVariables.isSetGlobally(name)) {
+        long value = ((Value.OfLong) check(target, values.get(i), warnings).value()).value();
+        changes.add(new CatalogChange.SetGlobal(name, target.toDefault() ? null : value));
+      }
+    }
+    return changes;
   }
 
   /** The variables once a transaction has used what SET TRANSACTION chose for it. */
@@ -204,6 +241,15 @@ public final class SessionVariables {
 
   public boolean keepsNotes() {
     return keepsNotes;
+  }
+
+  public boolean tracksWorkload() {
+    return tracksWorkload;
+  }
+
+  /** A statement that takes longer is logged as slow. */
+  public long slowNanos() {
+    return declared.slowNanos(ownSlowMicros);
   }
 
   public SqlMode sqlMode() {
@@ -314,7 +360,7 @@ public final class SessionVariables {
 
   private Value value(String name) {
     Literal literal = assigned.get(inSession(name));
-    return literal == null ? declared.get(name).initial() : literal.value();
+    return literal == null ? declared.global(declared.get(name)) : literal.value();
   }
 
   private long number(String name) {

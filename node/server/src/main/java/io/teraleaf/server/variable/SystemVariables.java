@@ -11,6 +11,8 @@ import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlMode;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.handler.ClientTls;
@@ -23,10 +25,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The table of a node's system variables. Their global values never change. */
+/**
+ * The table of a node's system variables. The catalog has the few global values that can change.
+ */
 public final class SystemVariables {
   static final String AUTOCOMMIT = "autocommit";
   static final String FOREIGN_KEY_CHECKS = "foreign_key_checks";
@@ -44,6 +49,9 @@ public final class SystemVariables {
   static final String DATE_ORDER = "date_order";
   static final String INDEX_BUILD_CPU = "index_build_cpu_percent";
   static final String NOTES = "sql_notes";
+  static final String SLOW_LOG = "slow_query_log";
+  static final String SLOW_TIME = "long_query_time";
+  public static final String TRACKING = "workload_tracking";
   static final String LOCK_WAIT_TIMEOUT = "innodb_lock_wait_timeout";
   static final String DEFINITION_WAIT_TIMEOUT = "lock_wait_timeout";
   static final String IDLE_TIMEOUT = "wait_timeout";
@@ -82,21 +90,29 @@ public final class SystemVariables {
   private static final long MIN_MEMORY_LIMIT_BYTES = 1024;
 
   private final Map<String, SystemVariable> byName;
+  private final SlowLogDefaults slowLog;
+  private final Supplier<Map<String, Long>> globals;
 
   /**
    * Declares the variables of one node.
    *
    * @param queryMemoryBytes what one query may use unless its session says otherwise
+   * @param globals the values that SET GLOBAL has given, as they are now
    */
   public SystemVariables(
       String release,
       ListenerConfig listener,
       Optional<ClientTls> tls,
       String hostName,
-      long queryMemoryBytes) {
+      long queryMemoryBytes,
+      SlowLogDefaults slowLog,
+      Supplier<Map<String, Long>> globals) {
+    this.slowLog = slowLog;
+    this.globals = globals;
     byName =
         Stream.of(
                 honoured(queryMemoryBytes),
+                workload(slowLog),
                 characterSets(),
                 fixed(),
                 withoutSubject(),
@@ -112,6 +128,31 @@ public final class SystemVariables {
       throw new SqlException(ErrorCode.UNKNOWN_VARIABLE, "Unknown system variable '" + name + "'");
     }
     return variable;
+  }
+
+  static boolean isSetGlobally(String name) {
+    return name.equals(SLOW_LOG) || name.equals(SLOW_TIME);
+  }
+
+  Value global(SystemVariable variable) {
+    Long set = isSetGlobally(variable.name()) ? globals.get().get(variable.name()) : null;
+    return set == null ? variable.initial() : Value.of(set.longValue());
+  }
+
+  /**
+   * The time beyond which a statement is logged as slow.
+   *
+   * @param ownMicros the session's threshold, or negative if it has none
+   */
+  long slowNanos(long ownMicros) {
+    Map<String, Long> set = globals.get();
+    Long enabled = set.get(SLOW_LOG);
+    if (enabled == null ? !slowLog.enabled() : enabled == 0) {
+      return Long.MAX_VALUE;
+    }
+    Long micros = set.get(SLOW_TIME);
+    return 1000
+        * (ownMicros >= 0 ? ownMicros : micros == null ? slowLog.thresholdMicros() : micros);
   }
 
   Collection<SystemVariable> all() {
@@ -148,6 +189,17 @@ public final class SystemVariables {
         number(IDLE_TRANSACTION_TIMEOUT, Duration.ofHours(1).toSeconds(), 0, MAX_TIMEOUT_SECONDS),
         timeout(READ_TIMEOUT, Timeouts.DEFAULT.read()),
         timeout(WRITE_TIMEOUT, Timeouts.DEFAULT.write()));
+  }
+
+  private static List<SystemVariable> workload(SlowLogDefaults slowLog) {
+    return List.of(
+        flag(TRACKING, true),
+        flag(SLOW_LOG, slowLog.enabled()),
+        new SystemVariable(
+            SLOW_TIME,
+            SqlType.decimal(14, 6),
+            Value.of(slowLog.thresholdMicros()),
+            Rules.seconds(SlowLogDefaults.MAX_SECONDS)));
   }
 
   private static List<SystemVariable> characterSets() {
@@ -251,7 +303,6 @@ public final class SystemVariables {
         constant("enforce_gtid_consistency", "OFF"),
         constant("event_scheduler", "OFF"),
         flag("general_log", false).readOnly(),
-        flag("slow_query_log", false).readOnly(),
         flag("lower_case_file_system", false).readOnly(),
         flag("innodb_rollback_on_timeout", false).readOnly(),
         flag("innodb_deadlock_detect", true).readOnly(),

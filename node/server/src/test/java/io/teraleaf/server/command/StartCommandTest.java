@@ -109,6 +109,7 @@ class StartCommandTest {
     "--require-tls, needs both --tls-cert and --tls-key",
     "--s3-endpoint ^, --s3-endpoint must be like",
     "--scan-threads 0, --scan-threads",
+    "--long-query-time -1, --long-query-time must be from 0 to 31536000",
     "--rowstore-percent 91, --rowstore-percent must be from 0 to 90",
     "--segment-rows 0, --segment-rows",
     "--buffer-rows 0, --buffer-rows"

@@ -120,7 +120,8 @@ final class StatementPrivileges {
       // The session checks these, as the protocol's commands and PROCESSLIST do the same work.
       case Statement.Use _, Statement.ShowProcessList _ -> {}
       case Statement.UnlockTables _ -> {}
-      case Statement.Flush _ -> needs.global(Privilege.RELOAD, Privilege.SUPER);
+      case Statement.Flush _, Statement.FlushWorkload _ ->
+          needs.global(Privilege.RELOAD, Privilege.SUPER);
       case Statement.Administer _ -> needs.global(Privilege.CLUSTER_ADMIN, Privilege.SUPER);
       case Statement.Backup _, Statement.ShowBackups _, Statement.DropBackup _ ->
           needs.global(Privilege.BACKUP_ADMIN, Privilege.SUPER);

@@ -12,6 +12,7 @@ import io.teraleaf.sql.parameter.StatementShape;
 import io.teraleaf.sql.session.Assumptions;
 import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.SessionView;
+import io.teraleaf.sql.statement.Digest;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class PlanCache {
   private record Variant(
       Key key, List<ParameterSource> sources, List<SqlType> types, List<String> fixedLiterals) {}
 
-  private record Kept(Statement statement, Assumptions assumptions) {}
+  private record Kept(Statement statement, Assumptions assumptions, Digest digest) {}
 
   private record Entry<T>(T value, int weight) {}
 
@@ -84,7 +85,7 @@ public final class PlanCache {
     List<Value> values = parameters.values();
     return plan == null || !plan.value.assumptions.holdFor(values, session)
         ? Optional.empty()
-        : Optional.of(new PlannedStatement(plan.value.statement, values));
+        : Optional.of(new PlannedStatement(plan.value.statement, values, plan.value.digest));
   }
 
   /**
@@ -96,7 +97,7 @@ public final class PlanCache {
       Key key,
       StatementShape shape,
       Parameters parameters,
-      Statement statement,
+      PlannedStatement planned,
       Assumptions assumptions,
       long size) {
     List<ParameterSource> sources = parameters.sources();
@@ -104,7 +105,8 @@ public final class PlanCache {
     plans.put(
         variant(key, shape, sources, parameters),
         new Entry<>(
-            new Kept(statement, assumptions), MIN_ENTRY_WEIGHT + Math.clamp(size, 0, MAX_WEIGHT)));
+            new Kept(planned.statement(), assumptions, planned.digest()),
+            MIN_ENTRY_WEIGHT + Math.clamp(size, 0, MAX_WEIGHT)));
   }
 
   public long size() {

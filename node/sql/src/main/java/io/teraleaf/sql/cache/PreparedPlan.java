@@ -11,6 +11,7 @@ import io.teraleaf.sql.session.Assumptions;
 import io.teraleaf.sql.session.SessionFunction;
 import io.teraleaf.sql.session.SessionView;
 import io.teraleaf.sql.session.Variable;
+import io.teraleaf.sql.statement.Digest;
 import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.Arrays;
@@ -21,13 +22,16 @@ import org.jspecify.annotations.Nullable;
 /** A plan of a prepared statement, and the runs that it can serve. */
 public final class PreparedPlan {
   private final Statement statement;
+  private final Digest digest;
   private final ParameterSource[] sources;
   private final SqlType[] types;
   private final Map<Integer, Literal> fixedArguments;
 
   private final Assumptions assumptions;
 
-  public PreparedPlan(Statement statement, Parameters parameters, Assumptions assumptions) {
+  public PreparedPlan(
+      Statement statement, Digest digest, Parameters parameters, Assumptions assumptions) {
+    this.digest = digest;
     this.assumptions = assumptions;
     this.statement = statement;
     sources = parameters.sources().toArray(ParameterSource[]::new);
@@ -60,7 +64,7 @@ public final class PreparedPlan {
     }
     List<Value> parameters = Arrays.asList(values);
     return assumptions.holdFor(parameters, session)
-        ? new PlannedStatement(statement, parameters)
+        ? new PlannedStatement(statement, parameters, digest)
         : null;
   }
 

@@ -19,6 +19,8 @@ final class LockBuilder {
               flush.tableName().stream().map(name -> locked(name, false)).toList());
       case SqlParser.FlushContext flush ->
           new StatementNode.Complete(new Statement.Flush(flush.locks != null));
+      case SqlParser.FlushWorkloadContext _ ->
+          new StatementNode.Complete(new Statement.FlushWorkload());
       default -> new StatementNode.Complete(new Statement.UnlockTables());
     };
   }

@@ -301,8 +301,9 @@ final class ProgramBuilder {
       case SqlParser.BeginContext begin when Source.upperCase(begin.getStart()).equals("BEGIN") ->
           throw source.errorAt(begin.getStart());
       case SqlParser.LockContext lock
-          when !(lock.lockStatement() instanceof SqlParser.FlushContext flush
-              && flush.locks == null) ->
+          when !(lock.lockStatement() instanceof SqlParser.FlushWorkloadContext)
+              && !(lock.lockStatement() instanceof SqlParser.FlushContext flush
+                  && flush.locks == null) ->
           throw notAllowed("LOCK");
       case SqlParser.UseContext _ -> throw notAllowed("USE");
       case SqlParser.LoadDataContext _ -> throw notAllowed("LOAD DATA");

@@ -124,6 +124,9 @@ public sealed interface Statement {
   /** A FLUSH, which has nothing to write out, but may lock all tables against changes. */
   record Flush(boolean locksEverything) implements Direct {}
 
+  /** Forgets the shapes of the statements that have run, and the slow ones. */
+  record FlushWorkload() implements Direct {}
+
   record Savepoint(String name) implements Direct {}
 
   record RollbackToSavepoint(String name) implements Direct {}

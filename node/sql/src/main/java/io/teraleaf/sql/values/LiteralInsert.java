@@ -114,7 +114,8 @@ public final class LiteralInsert {
             rowCount, columns.stream().map(CellsBuilder::build).toList(), subqueries);
     return new PlannedStatement(
         new Statement.Insert(insert.table(), insert.columns(), rows, insert.onDuplicate()),
-        planned.parameters());
+        planned.parameters(),
+        planned.digest());
   }
 
   /** Zero if the row is empty, or is plainly one for the grammar. */

@@ -110,7 +110,8 @@ class PlanCacheTest {
     Statement ofNumber = session.statement("SELECT @x");
     session.userVariables.put("x", Literals.of(2));
     assertThat(session.plan("SELECT @x"))
-        .isEqualTo(new PlannedStatement(ofNumber, List.of(Value.of(2))));
+        .returns(ofNumber, PlannedStatement::statement)
+        .returns(List.of(Value.of(2)), PlannedStatement::parameters);
     assertThat(session.planner.cacheHits()).isEqualTo(1);
     session.userVariables.put("x", Literals.of("two"));
     assertThat(session.select("SELECT @x").columns().getFirst().type())
