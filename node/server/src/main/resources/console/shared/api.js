@@ -23,7 +23,7 @@ import { Store } from "./store.js";
  *   | { type: "error" } & Failure
  *   | { type: "end" } & End} Line
  * @typedef {{ sql: string, tab?: string, database?: string | null, maxRows?: number,
- *   download?: boolean }} Request
+ *   download?: boolean, connectionId?: number }} Request
  * @typedef {Record<string, string | null>} NamedRow
  */
 

@@ -117,7 +117,9 @@ export function Empty({ title, children }) {
 
 /** @param {{ label?: string }} props */
 export function Loading({ label = "Loading…" }) {
-  return html`<div class="empty" role="status"><span class="spinner" />${label}</div>`;
+  return html`<div class="empty" role="status" aria-busy="true">
+    <span class="spinner" />${label}
+  </div>`;
 }
 
 /** @param {{ tone?: Tone, children?: Content }} props */

@@ -1,5 +1,6 @@
 import { ClusterPage } from "../cluster/page.js";
 import { ProfilePage } from "../profile/page.js";
+import { discardDraft } from "../query/editor.js";
 import { QueryPage } from "../query/page.js";
 import { session, signOut } from "../shared/api.js";
 import { Button, ErrorNotice } from "../shared/components.js";
@@ -62,10 +63,12 @@ function Console({ user }) {
         <${Button} kind="quiet" icon="leave" title="Sign out" onClick=${leave} />
       </div>
     </header>
-    <main hidden=${shown !== QUERY}><${QueryPage} visible=${shown === QUERY} /></main>
+    <main data-page="query" hidden=${shown !== QUERY}>
+      <${QueryPage} visible=${shown === QUERY} />
+    </main>
     ${
       shown !== QUERY &&
-      html`<main key=${shown.name}>
+      html`<main data-page=${shown.name} key=${shown.name}>
         <${Guarded}><${shown.view} parameters=${parameters} /><//>
       </main>`
     }`;
@@ -84,7 +87,8 @@ function Guarded({ children }) {
 async function leave() {
   try {
     await signOut();
-    sessionStorage.clear();
+    discardDraft();
+    session.set(null);
     location.replace("/");
   } catch (error) {
     if (session.value)

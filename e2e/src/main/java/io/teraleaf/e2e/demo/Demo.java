@@ -54,7 +54,9 @@ public final class Demo implements Callable<Integer> {
   @Option(names = "--port", description = "MySQL port; a free one is used if it is taken.")
   int port = 3306;
 
-  @Option(names = "--data", description = "Data folder. Only the table demo.trade is replaced.")
+  @Option(
+      names = "--data",
+      description = "Data folder. Only demo.trade and demo.company are replaced.")
   Path data = Checkout.root().resolve("target/demo");
 
   @Option(
@@ -98,7 +100,9 @@ public final class Demo implements Callable<Integer> {
         connection,
         "CREATE DATABASE IF NOT EXISTS demo",
         "USE demo",
-        "DROP TABLE IF EXISTS trade",
+        "DROP TABLE IF EXISTS trade, company",
+        "CREATE TABLE company (" + Companies.COLUMNS + ")",
+        "INSERT INTO company VALUES " + Companies.values(new Trades(seed).symbols()),
         "CREATE TABLE trade (" + Trades.COLUMNS + ")");
     long started = System.nanoTime();
     ProgressBar progress = new ProgressBar("Loading trades", rows);

@@ -41,6 +41,8 @@ class DemoIT {
     try (NodeProcess node = NodeProcess.start(Installation.node(folder.resolve("data")));
         Connection connection = node.connect()) {
       assertThat(Sql.value(connection, "SELECT COUNT(*) FROM demo.trade")).isEqualTo("" + ROWS);
+      String joined = "SELECT COUNT(*) FROM demo.trade JOIN demo.company USING (stock_symbol)";
+      assertThat(Sql.value(connection, joined)).isEqualTo("" + ROWS);
     }
   }
 
