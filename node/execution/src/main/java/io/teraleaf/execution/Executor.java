@@ -26,7 +26,6 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.Query;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A node's engine for plans. Safe for use by many threads. */
@@ -135,15 +134,7 @@ public final class Executor implements AutoCloseable {
 
     @Override
     public OperatorProfile profile() {
-      OperatorProfile root = rows.profile();
-      return new OperatorProfile(
-          root.name(),
-          root.detail(),
-          root.rows(),
-          root.nanos(),
-          root.counters(),
-          root.labels(),
-          Stream.concat(root.inputs().stream(), subqueries.stream()).toList());
+      return rows.profile().withMoreInputs(subqueries);
     }
 
     @Override

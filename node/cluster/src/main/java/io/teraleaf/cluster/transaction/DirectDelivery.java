@@ -37,6 +37,7 @@ final class DirectDelivery implements Delivery {
   private final List<List<Source>> sources = new ArrayList<>();
   private final Map<Part, SqlException> failures = new LinkedHashMap<>();
   private final ReentrantLock finishing = new ReentrantLock();
+  private final boolean profiled;
   private final OperatorProfile unread;
   private volatile @Nullable OperatorProfile profile;
   private boolean finished;
@@ -48,6 +49,7 @@ final class DirectDelivery implements Delivery {
       Routing routing,
       QueryContext context) {
     this.exchanges = exchanges;
+    profiled = context.options().profile();
     unread = new OperatorStats().toProfile(PlanText.name(exchange), "", List.of());
     try {
       for (Leaves.Sender sender : senders) {
@@ -130,7 +132,8 @@ final class DirectDelivery implements Delivery {
 
   private Stream<OperatorProfile> finish(Part part) {
     try {
-      return Stream.of(part.supply.finish());
+      OperatorProfile own = part.supply.finish();
+      return Stream.of(profiled ? own.onLeaf(part.member.entry().address().toString()) : own);
     } catch (RuntimeException e) {
       if (e instanceof SqlException failure) {
         failures.put(part, failure);

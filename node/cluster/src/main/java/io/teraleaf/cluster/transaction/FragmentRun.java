@@ -107,7 +107,7 @@ final class FragmentRun implements ResultStream {
   @Override
   public OperatorProfile profile() {
     return parts.stream()
-        .map(part -> part.rows().profile())
+        .map(part -> part.rows().profile().onLeaf(part.member().entry().address().toString()))
         .reduce(OperatorProfile::plus)
         .orElseThrow();
   }

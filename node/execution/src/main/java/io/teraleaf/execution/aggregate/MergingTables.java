@@ -32,7 +32,7 @@ final class MergingTables implements AutoCloseable {
     this.schema = schema;
     this.context = context;
     this.stats = stats;
-    tables = context.memoryFor("an aggregate");
+    tables = context.memoryFor("an aggregate", stats);
   }
 
   /** With {@code onward}, which all threads then have, nothing is partitioned or spilled. */

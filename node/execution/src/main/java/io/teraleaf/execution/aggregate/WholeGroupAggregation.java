@@ -54,7 +54,7 @@ public final class WholeGroupAggregation implements Aggregation {
     directWidth = columns.size();
     distinctRows = new DistinctRows(schema, columns);
     space = context.spaceFor("an aggregate", stats);
-    tables = context.memoryFor("an aggregate");
+    tables = context.memoryFor("an aggregate", stats);
     groups = new Groups(schema, 0);
   }
 

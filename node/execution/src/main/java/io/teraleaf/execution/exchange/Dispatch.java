@@ -158,15 +158,7 @@ public final class Dispatch implements AutoCloseable {
 
     @Override
     public OperatorProfile profile() {
-      OperatorProfile own = rows.profile();
-      return new OperatorProfile(
-          own.name(),
-          own.detail(),
-          own.rows(),
-          own.nanos(),
-          own.counters(),
-          own.labels(),
-          Stream.concat(own.inputs().stream(), below.profiles().stream()).toList());
+      return rows.profile().withMoreInputs(below.profiles());
     }
 
     @Override

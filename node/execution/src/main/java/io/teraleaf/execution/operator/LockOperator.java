@@ -42,7 +42,7 @@ final class LockOperator extends BlockingOperator {
     lock = plan;
     this.operators = operators;
     this.leaves = leaves;
-    memory = context.memoryFor("a locking read");
+    memory = context.memoryFor("a locking read", stats);
     held = new BatchBuilder(plan.types(), 0);
     boolean wantsFew = plan.count() <= USUALLY_SKIPPED && Plans.joinCount(plan) == 0;
     Optional<Plan> head =

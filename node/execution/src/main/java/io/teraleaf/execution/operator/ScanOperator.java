@@ -139,7 +139,9 @@ final class ScanOperator extends Operator {
    * the caller's thread.
    */
   void consume(Comparator<Morsel> order, Function<ScanThread, Consumer<Morsel>> newWorker) {
+    recorder.start();
     long cost = scan.cost();
+    recorder.lap(scanStats, 0);
     long evenShare = cost / ((long) pool.threads() * MORSELS_PER_THREAD);
     List<Morsel> morsels = scan.morsels(Math.clamp(evenShare, MIN_MORSEL_ROWS, Segment.MAX_ROWS));
     morsels.sort(order);
@@ -151,6 +153,7 @@ final class ScanOperator extends Operator {
       workers.add(morsel -> {
         thread.recorder().start();
         worker.accept(morsel);
+        thread.recorder().leavePartition();
       });
     }
     if (small) {
@@ -164,6 +167,7 @@ final class ScanOperator extends Operator {
   @Nullable Batch produce() {
     if (unread == null) {
       unread = scan.morsels(MIN_MORSEL_ROWS).iterator();
+      recorder.lap(scanStats, 0);
     }
     while (stream == null) {
       Batch batch =
@@ -177,7 +181,12 @@ final class ScanOperator extends Operator {
         ScanPool.give(ownMorsel, ownThread()::open);
       } else {
         stream =
-            new ReadAhead(unread, this::newThread, pool, plan.types(), context.memoryFor("a scan"));
+            new ReadAhead(
+                unread,
+                this::newThread,
+                pool,
+                plan.types(),
+                context.memoryFor("a scan", scanStats));
       }
     }
     return stream.next();

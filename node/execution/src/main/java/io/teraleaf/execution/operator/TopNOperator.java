@@ -37,7 +37,7 @@ final class TopNOperator extends BlockingOperator {
   }
 
   private TopRows newPart() {
-    parts.add(new TopRows(topN, context.memoryFor("a sort"), this::overflow));
+    parts.add(new TopRows(topN, context.memoryFor("a sort", stats), this::overflow));
     return parts.getLast();
   }
 

@@ -5,13 +5,16 @@ import io.teraleaf.core.codec.ByteWriter;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What an operator did, with its inputs below it.
  *
  * @param rows the rows that it gave
  * @param nanos its own time without that of its inputs, summed over threads and leaves
+ * @param peakBytes the most memory that one run of it held on one node
  * @param counters such as the segments scanned and skipped
  * @param labels such as the kernels used
  */
@@ -20,6 +23,8 @@ public record OperatorProfile(
     String detail,
     long rows,
     long nanos,
+    long peakBytes,
+    WorkShares shares,
     SortedMap<String, Long> counters,
     SortedMap<String, SortedSet<String>> labels,
     List<OperatorProfile> inputs) {
@@ -30,9 +35,17 @@ public record OperatorProfile(
       return other.plus(this);
     }
     if (inputs.size() > other.inputs.size()) {
-      OperatorStats unfiltered = new OperatorStats();
-      unfiltered.add(other.rows, 0);
-      return plus(unfiltered.toProfile(name, detail, List.of(other)));
+      return plus(
+          new OperatorProfile(
+              name,
+              detail,
+              other.rows,
+              0,
+              0,
+              other.shares.passedOn(),
+              new TreeMap<>(),
+              new TreeMap<>(),
+              List.of(other)));
     }
     OperatorStats sum = new OperatorStats();
     for (OperatorProfile part : List.of(this, other)) {
@@ -40,14 +53,33 @@ public record OperatorProfile(
       part.counters.forEach(sum::count);
       part.labels.forEach((label, values) -> values.forEach(value -> sum.label(label, value)));
     }
-    return sum.toProfile(
-        name,
-        detail,
-        IntStream.range(0, inputs.size())
-            .mapToObj(i -> inputs.get(i).plus(other.inputs.get(i)))
-            .toList());
+    return sum.toProfile(name, detail, List.of())
+        .with(
+            Math.max(peakBytes, other.peakBytes),
+            shares.plus(other.shares),
+            IntStream.range(0, inputs.size())
+                .mapToObj(i -> inputs.get(i).plus(other.inputs.get(i)))
+                .toList());
   }
 
+  /** Says which leaf ran all of this profile. */
+  public OperatorProfile onLeaf(String leaf) {
+    return with(
+        peakBytes,
+        shares.allOn(new LeafWork(leaf, rows, nanos)),
+        inputs.stream().map(input -> input.onLeaf(leaf)).toList());
+  }
+
+  public OperatorProfile withMoreInputs(List<OperatorProfile> more) {
+    return with(peakBytes, shares, Stream.concat(inputs.stream(), more.stream()).toList());
+  }
+
+  private OperatorProfile with(long peak, WorkShares newShares, List<OperatorProfile> newInputs) {
+    return new OperatorProfile(
+        name, detail, rows, nanos, peak, newShares, counters, labels, newInputs);
+  }
+
+  /** For one leaf's profile, whose reader knows the leaf. */
   public void write(ByteWriter out) {
     out.writeString(name);
     out.writeString(detail);
@@ -65,6 +97,8 @@ public record OperatorProfile(
           out.writeString(label.getKey());
           out.writeList(label.getValue(), ByteWriter::writeString);
         });
+    out.writeLong(peakBytes);
+    out.writeList(shares.partitions(), (_, partition) -> partition.write(out));
     out.writeList(inputs, (_, input) -> input.write(out));
   }
 
@@ -80,6 +114,11 @@ public record OperatorProfile(
       String label = in.readString();
       in.readList(ByteReader::readString).forEach(value -> stats.label(label, value));
     }
-    return stats.toProfile(name, detail, in.readList(OperatorProfile::read));
+    return stats
+        .toProfile(name, detail, List.of())
+        .with(
+            in.readLong(),
+            new WorkShares(in.readList(PartitionWork::read), List.of()),
+            in.readList(OperatorProfile::read));
   }
 }

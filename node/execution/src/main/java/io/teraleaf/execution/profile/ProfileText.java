@@ -9,19 +9,35 @@ import java.util.StringJoiner;
 public final class ProfileText {
   private ProfileText() {}
 
-  public static List<String> lines(OperatorProfile profile) {
+  public static List<String> lines(StatementProfile profile) {
     List<String> lines = new ArrayList<>();
-    append(profile, "", lines);
+    append(profile, profile.root(), "", lines);
     return lines;
   }
 
-  private static void append(OperatorProfile operator, String indent, List<String> lines) {
+  private static void append(
+      StatementProfile profile, OperatorProfile operator, String indent, List<String> lines) {
     StringJoiner facts = new StringJoiner(" ", " [", "]");
     facts.add("rows=" + operator.rows());
-    facts.add(String.format(Locale.ROOT, "time=%.3fms", operator.nanos() / 1e6));
+    facts.add("time=" + millis(operator.nanos()));
     operator.counters().forEach((counter, amount) -> facts.add(counter + "=" + amount));
     operator.labels().forEach((label, values) -> facts.add(label + "=" + String.join(",", values)));
+    profile.estimatedRows(operator).ifPresent(rows -> facts.add("est_rows=" + rows));
+    if (operator.peakBytes() > 0) {
+      facts.add("memory_bytes=" + operator.peakBytes());
+    }
+    operator
+        .shares()
+        .skew()
+        .ifPresent(skew -> facts.add(String.format(Locale.ROOT, "skew=%.2f", skew)));
+    if (lines.isEmpty()) {
+      facts.add("elapsed=" + millis(profile.elapsedNanos()));
+    }
     lines.add(indent + (operator.name() + " " + operator.detail()).strip() + facts);
-    operator.inputs().forEach(input -> append(input, indent + "  ", lines));
+    operator.inputs().forEach(input -> append(profile, input, indent + "  ", lines));
+  }
+
+  private static String millis(long nanos) {
+    return String.format(Locale.ROOT, "%.3fms", nanos / 1e6);
   }
 }

@@ -145,9 +145,15 @@ public final class QueryContext implements AutoCloseable {
     return memory().child(owner, Long.MAX_VALUE);
   }
 
+  /** As {@link #memoryFor(String)}, and counted in the operator's profile. */
+  public MemoryBudget memoryFor(String owner, OperatorStats stats) {
+    return (options.profile() ? stats.memoryWithin(memory()) : memory())
+        .child(owner, Long.MAX_VALUE);
+  }
+
   /** A budget and spill files for one operator's state. */
   public SpillSpace spaceFor(String owner, OperatorStats stats) {
-    return space.child(owner, stats);
+    return space.child(memoryFor(owner, stats), stats);
   }
 
   public Workers workers() {

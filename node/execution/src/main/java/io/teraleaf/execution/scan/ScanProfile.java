@@ -11,6 +11,7 @@ final class ScanProfile {
   private ScanProfile() {}
 
   static void opened(Morsel morsel, Recorder recorder, OperatorStats stats) {
+    recorder.enterPartition(stats, morsel.partition(), morsel.rows());
     if (morsel instanceof Morsel.Buffered) {
       recorder.count(stats, "rows_buffered", morsel.rows());
       return;

@@ -126,7 +126,9 @@ public final class TableScan implements AutoCloseable {
       pool.counts().countSkipped(allPass ? 0 : 1);
       if (context.options().profile()) {
         stats.count(allPass ? "segments_from_metadata" : "segments_skipped", 1);
-        stats.add(allPass ? segment.source().visibleCount() : 0, 0);
+        int rows = allPass ? segment.source().visibleCount() : 0;
+        stats.add(rows, 0);
+        stats.addInPartition(segment.partition(), 0, rows, 0);
       }
     }
     return others.size() < offered;
@@ -206,6 +208,9 @@ public final class TableScan implements AutoCloseable {
     List<Morsel> wholes = new ArrayList<>();
     int skipped = 0;
     for (TableSource.PartitionRows partition : partitions) {
+      if (context.options().profile()) {
+        stats.addInPartition(partition.partition(), 0, 0, 0);
+      }
       skipped += partition.rows().skippedSegments();
       for (SegmentRows rows : partition.rows().segments()) {
         Morsel whole = toMorsel(rows, partition.partition());

@@ -39,9 +39,14 @@ public final class SpillSpace implements AutoCloseable {
     return new SpillSpace(folder, memory, cancelled, null, null);
   }
 
-  /** A space for an operator, whose profile counts the {@code spilled_bytes}. */
+  /** A space for an operator, whose profile has its peak and counts the {@code spilled_bytes}. */
   public SpillSpace child(String owner, OperatorStats operator) {
-    return new SpillSpace(folder, memory.child(owner, Long.MAX_VALUE), cancelled, operator, this);
+    return child(operator.memoryWithin(memory).child(owner, Long.MAX_VALUE), operator);
+  }
+
+  /** Likewise with a budget of the caller's making, which lies within this space's. */
+  public SpillSpace child(MemoryBudget budget, OperatorStats operator) {
+    return new SpillSpace(folder, budget, cancelled, operator, this);
   }
 
   /** A space for a part of the same operator, which can be closed earlier. */

@@ -13,6 +13,7 @@ import io.teraleaf.execution.expression.AssignedVariables;
 import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.ConnectionLocks;
 import io.teraleaf.execution.expression.SessionLink;
+import io.teraleaf.execution.profile.StatementProfile;
 import io.teraleaf.execution.pruning.IndexChoice;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
@@ -291,16 +292,19 @@ final class DataStatements {
 
   /** Starts a query. One that is profiled leaves its profile in the session when it ends. */
   private BatchStream start(Query query, StatementScope scope, QueryContext context) {
-    ResultStream rows = scope.query(query, context);
     if (!context.options().profile()) {
-      return rows;
+      return scope.query(query, context);
     }
+    long startNanos = System.nanoTime();
+    ResultStream rows = scope.query(query, context);
     return new BatchStream() {
       @Override
       public @Nullable Batch next() {
         Batch batch = rows.next();
         if (batch == null) {
-          state.profile = rows.profile();
+          long elapsedNanos = System.nanoTime() - startNanos;
+          Estimates estimates = Estimates.of(state, context.bindings().parameters());
+          state.profile = new StatementProfile(query, rows.profile(), elapsedNanos, estimates);
         }
         return batch;
       }

@@ -16,7 +16,7 @@ import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
-import io.teraleaf.execution.profile.OperatorProfile;
+import io.teraleaf.execution.profile.StatementProfile;
 import io.teraleaf.mysql.handler.Client;
 import io.teraleaf.mysql.handler.ServerVersion;
 import io.teraleaf.server.information.InformationSchema;
@@ -66,7 +66,7 @@ final class SessionState implements SessionView {
   long lastInsertId;
 
   /** Of the latest PROFILE whose query ran to its end. */
-  @Nullable OperatorProfile profile;
+  @Nullable StatementProfile profile;
 
   SessionState(
       Services services,

@@ -7,9 +7,9 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Value;
-import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.ProfileJson;
 import io.teraleaf.execution.profile.ProfileText;
+import io.teraleaf.execution.profile.StatementProfile;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Exchange;
 import io.teraleaf.server.variable.SessionVariables;
@@ -271,7 +271,7 @@ final class Statements {
   }
 
   private List<String> profileLines(boolean json) {
-    OperatorProfile profile = state.profile;
+    StatementProfile profile = state.profile;
     if (profile == null) {
       return List.of();
     }
