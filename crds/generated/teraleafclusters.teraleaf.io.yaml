@@ -619,7 +619,8 @@ spec:
                     type: "object"
                 type: "object"
               clientTls:
-                description: "TLS for MySQL clients. A change restarts the aggregators."
+                description: "TLS for MySQL clients and the console. A change restarts\
+                  \ the aggregators."
                 properties:
                   required:
                     default: false
@@ -634,6 +635,16 @@ spec:
                 required:
                 - "secretName"
                 type: "object"
+              consoleHosts:
+                default: []
+                description: "Host names that the console answers to beside those\
+                  \ of its Service, such as an Ingress's. A name may begin with a\
+                  \ wildcard. A change restarts the aggregators."
+                items:
+                  pattern: "^(\\*\\.)?[A-Za-z0-9]([A-Za-z0-9.-]{0,251}[A-Za-z0-9])?$"
+                  type: "string"
+                maxItems: 32
+                type: "array"
               copies:
                 description: "Copies of each partition, which the operator sets on\
                   \ every database. Unset, each database keeps its own REPLICAS: by\

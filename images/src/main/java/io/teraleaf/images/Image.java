@@ -22,7 +22,7 @@ enum Image {
                   .build())
           .setEntrypoint(HOME + "/bin/teraleaf")
           .setProgramArguments("start")
-          .setExposedPorts(Port.tcp(3306), Port.tcp(3307), Port.tcp(8080));
+          .setExposedPorts(Port.tcp(3306), Port.tcp(3307), Port.tcp(8080), Port.tcp(8443));
     }
   },
   OPERATOR {

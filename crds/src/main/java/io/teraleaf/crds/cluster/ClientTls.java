@@ -5,7 +5,7 @@ import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 
-/** TLS on the MySQL port. */
+/** TLS for MySQL clients and the console. */
 public record ClientTls(
     @JsonPropertyDescription(
             "A Secret with tls.crt and tls.key. Aggregators pick up a new content by themselves.")

@@ -51,8 +51,15 @@ public record ClusterSpec(
     @JsonPropertyDescription("Mutual TLS between nodes. A change restarts all of them together.")
         @Default("{}")
         Tls tls,
-    @JsonPropertyDescription("TLS for MySQL clients. A change restarts the aggregators.")
+    @JsonPropertyDescription(
+            "TLS for MySQL clients and the console. A change restarts the aggregators.")
         @Nullable ClientTls clientTls,
+    @JsonPropertyDescription(
+            "Host names that the console answers to beside those of its Service, such as an Ingress's. A name may begin with a wildcard. A change restarts the aggregators.")
+        @Default("[]")
+        @Size(max = 32)
+        List<@Pattern("^(\\*\\.)?[A-Za-z0-9]([A-Za-z0-9.-]{0,251}[A-Za-z0-9])?$") String>
+            consoleHosts,
     @JsonPropertyDescription("Databases to create if they are missing. None is ever dropped.")
         @Default("[]")
         @Size(max = 256)

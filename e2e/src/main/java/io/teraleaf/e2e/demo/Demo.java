@@ -54,6 +54,9 @@ public final class Demo implements Callable<Integer> {
   @Option(names = "--port", description = "MySQL port; a free one is used if it is taken.")
   int port = 3306;
 
+  @Option(names = "--http-port", description = "The console's port; likewise.")
+  int httpPort = 8080;
+
   @Option(
       names = "--data",
       description = "Data folder. Only demo.trade and demo.company are replaced.")
@@ -73,24 +76,27 @@ public final class Demo implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
     NodeCommand command =
-        NodeCommand.of(Checkout.launcher(), data).withFlag("--port", isFree(port) ? port : 0);
+        NodeCommand.of(Checkout.launcher(), data)
+            .withFlag("--port", isFree(port) ? port : 0)
+            .withFlag("--http-port", isFree(httpPort) ? httpPort : 0);
     try (NodeProcess node = NodeProcess.start(command)) {
       int mysqlPort = node.port("mysql");
+      int consolePort = node.port("http");
       System.out.printf("Teraleaf is running on %s:%d.%n%n", NodeCommand.LOOPBACK, mysqlPort);
       try (Connection connection = node.connect()) {
         load(connection);
         query(connection);
       }
       if (ProgressBar.isTerminal()) {
-        explainConnecting(mysqlPort);
+        explainConnecting(mysqlPort, consolePort);
         System.out.println("Serving until you press Ctrl-C.");
         return node.process().waitFor();
       }
       System.out.printf(
           "There is no terminal, so the server stops now. Start it again on this data with:%n%n"
-              + "  %s start --data %s --port %d%n%n",
-          shellWord(command.launcher()), shellWord(data), mysqlPort);
-      explainConnecting(mysqlPort);
+              + "  %s start --data %s --port %d --http-port %d%n%n",
+          shellWord(command.launcher()), shellWord(data), mysqlPort, consolePort);
+      explainConnecting(mysqlPort, consolePort);
       return 0;
     }
   }
@@ -136,10 +142,14 @@ public final class Demo implements Callable<Integer> {
         cores == 1 ? "core" : "cores");
   }
 
-  private static void explainConnecting(int mysqlPort) {
+  private static void explainConnecting(int mysqlPort, int consolePort) {
     System.out.printf(
         """
-        Connect with any MySQL client:
+        Open the console, sign in as root with no password, and try its sample queries:
+
+          http://%s:%d/
+
+        Or connect with any MySQL client:
 
           mariadb -h %s -P %d -u root --local-infile demo
 
@@ -150,7 +160,7 @@ public final class Demo implements Callable<Integer> {
             FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '"' IGNORE 1 LINES;
 
         """,
-        NodeCommand.LOOPBACK, mysqlPort);
+        NodeCommand.LOOPBACK, consolePort, NodeCommand.LOOPBACK, mysqlPort);
   }
 
   private static boolean isFree(int port) throws IOException {

@@ -36,6 +36,7 @@ class DemoIT {
       assertThat(output)
           .containsSubsequence(topTenLines())
           .contains("rows per second per core", "mariadb -h 127.0.0.1", "start --data")
+          .containsPattern("http://127\\.0\\.0\\.1:\\d+/")
           .doesNotContain("-P " + taken.getLocalPort() + " ", "\r");
     }
     try (NodeProcess node = NodeProcess.start(Installation.node(folder.resolve("data")));

@@ -8,6 +8,7 @@ import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.hardware.Processors;
 import io.teraleaf.server.config.ClientTlsFiles;
 import io.teraleaf.server.config.ClusterOptions;
+import io.teraleaf.server.config.ConsoleOptions;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;

@@ -110,6 +110,7 @@ final class Groundwork {
     return problemsOf(
         List.of(
             fixtures.clientService(),
+            fixtures.consoleService(),
             fixtures.budget(Role.AGGREGATOR, (int) seats(seen, Role.AGGREGATOR).count() - 1),
             fixtures.budget(
                 Role.LEAF, (int) seats(seen, Role.LEAF).count() - (leafToSpare ? 1 : 0))),

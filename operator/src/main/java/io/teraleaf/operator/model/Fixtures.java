@@ -46,6 +46,25 @@ public record Fixtures(TeraleafCluster cluster) {
         .build();
   }
 
+  /**
+   * Apart from the clients' Service, which may be public, since the HTTP port also has the metrics.
+   * A browser must stay with the aggregator that it has signed in to.
+   */
+  public Service consoleService() {
+    return new ServiceBuilder()
+        .withMetadata(Ownership.owned(cluster, names().consoleService()).build())
+        .withNewSpec()
+        .withType("ClusterIP")
+        .withSessionAffinity("ClientIP")
+        .withSelector(names().labels(Role.AGGREGATOR))
+        .withPorts(
+            cluster.getSpec().clientTls() == null
+                ? port("http", Names.HTTP_PORT)
+                : port("https", Names.HTTPS_PORT))
+        .endSpec()
+        .build();
+  }
+
   /** Nodes become ready by reaching each other, so their names must resolve before that. */
   public Service nodesService() {
     return new ServiceBuilder()

@@ -10,6 +10,9 @@ public record Names(String cluster) {
   public static final int NODE_PORT = 3307;
   public static final int HTTP_PORT = 8080;
 
+  /** The console's, in place of the HTTP port, if clients have TLS. */
+  public static final int HTTPS_PORT = 8443;
+
   public static final String CONTAINER = "teraleaf";
 
   public static final String ZONE_LABEL = "topology.kubernetes.io/zone";
@@ -41,6 +44,10 @@ public record Names(String cluster) {
 
   public String nodesService() {
     return cluster + "-nodes";
+  }
+
+  public String consoleService() {
+    return cluster + "-console";
   }
 
   public String rootSecret() {

@@ -9,7 +9,9 @@ import io.teraleaf.crds.cluster.ClientTls;
 import io.teraleaf.crds.cluster.ClusterSpec;
 import io.teraleaf.crds.cluster.S3Settings;
 import io.teraleaf.crds.cluster.Settings;
+import io.teraleaf.crds.cluster.TeraleafCluster;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,9 @@ final class NodeEnvironment {
     if (s3 != null && seat.role() == Role.AGGREGATOR) {
       environment.addS3(s3);
     }
+    if (seat.role() == Role.AGGREGATOR) {
+      environment.addConsoleHosts(blueprint.cluster());
+    }
     ClientTls clientTls = spec.clientTls();
     if (clientTls != null && seat.role() == Role.AGGREGATOR) {
       environment.set(CLIENT_CERTIFICATE, CLIENT_TLS_FOLDER + "/tls.crt");
@@ -72,6 +77,15 @@ final class NodeEnvironment {
         new EnvVarSourceBuilder()
             .withNewConfigMapKeyRef(
                 founder ? Fixtures.FOUNDER_JOIN_KEY : Fixtures.JOIN_KEY, names.configMap(), false));
+  }
+
+  private void addConsoleHosts(TeraleafCluster cluster) {
+    String service = Names.of(cluster).consoleService();
+    String qualified = service + "." + cluster.getMetadata().getNamespace();
+    List<String> hosts = new ArrayList<>(cluster.getSpec().consoleHosts());
+    Collections.addAll(
+        hosts, service, qualified, qualified + ".svc", qualified + ".svc.cluster.local");
+    set("TERALEAF_CONSOLE_HOSTS", String.join(",", hosts));
   }
 
   private void addSettings(Settings settings, Role role, PodShape shape) {

@@ -204,6 +204,7 @@ final class NodePod {
       container.addToVolumeMounts(mount("tls", NodeEnvironment.TLS_FOLDER));
     }
     if (clientTls().isPresent()) {
+      container.addToPorts(port("https", Names.HTTPS_PORT));
       container.addToVolumeMounts(mount("client-tls", NodeEnvironment.CLIENT_TLS_FOLDER));
     }
     return container.build();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ServicePort;
 import io.teraleaf.operator.Specs;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,7 +28,7 @@ class BlueprintTest {
   @Test
   void revisionsStayAsTheyWereReleased() {
     assertThat(of().revision(Role.AGGREGATOR) + " " + of().revision(Role.LEAF))
-        .isEqualTo("35ec242f0044d44f 8043ac4bb2da1dad");
+        .isEqualTo("e2b935ae4f456aa2 8043ac4bb2da1dad");
   }
 
   @ParameterizedTest
@@ -44,6 +45,7 @@ class BlueprintTest {
           aggregators: {count: 3}, leaves: {count: 9}  | false | false
           leaves: {storage: {size: 9Gi}}, copies: 1    | false | false
           clientTls: {secretName: a}                   | true  | false
+          consoleHosts: [db.example.com]               | true  | false
           users: [{name: a, secretName: b}]            | false | false
           service: {type: NodePort}, paused: true      | false | false
           deletionPolicy: Delete, downtimePolicy: Wait | false | false
@@ -85,6 +87,41 @@ class BlueprintTest {
   void noProbeThatRestartsAPodWaitsForItsRecovery() {
     assertThat(List.of(container(of()).getStartupProbe(), container(of()).getLivenessProbe()))
         .allMatch(probe -> probe.getHttpGet().getPath().equals("/health/live"));
+  }
+
+  @Test
+  void theConsoleAnswersToItsServiceAndToTheNamesOfTheSpec() {
+    Blueprint blueprint = of("consoleHosts: ['*.example.com']");
+    String service = "db-console." + blueprint.cluster().getMetadata().getNamespace();
+    Pod aggregator = blueprint.pod(new Seat("db", Role.AGGREGATOR, 0), false);
+    assertThat(aggregator.getSpec().getContainers().getFirst().getEnv())
+        .filteredOn(variable -> variable.getName().equals("TERALEAF_CONSOLE_HOSTS"))
+        .flatMap(variable -> List.of(variable.getValue().split(",", -1)))
+        .containsExactly(
+            "*.example.com",
+            "db-console",
+            service,
+            service + ".svc",
+            service + ".svc.cluster.local");
+  }
+
+  @Test
+  void aPublicServiceLeadsNeitherToTheConsoleNorToTheMetrics() {
+    Fixtures plain = new Fixtures(of("service: {type: LoadBalancer}").cluster());
+    assertThat(plain.clientService().getSpec().getPorts())
+        .extracting(ServicePort::getPort)
+        .containsExactly(3306);
+    assertThat(plain.consoleService().getSpec().getType()).isEqualTo("ClusterIP");
+    assertThat(plain.consoleService().getSpec().getPorts())
+        .extracting(ServicePort::getPort)
+        .containsExactly(8080);
+    assertThat(
+            new Fixtures(of("clientTls: {secretName: a}").cluster())
+                .consoleService()
+                .getSpec()
+                .getPorts())
+        .extracting(ServicePort::getPort)
+        .containsExactly(8443);
   }
 
   @Test

@@ -6,38 +6,27 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
-/** Serves the console's own files, and those of its libraries without their versions. */
+/** Serves the console's files, among which the build puts those of its libraries. */
 final class ConsoleFiles {
   /** No part begins with a dot and nothing is decoded, so no path leads out of its folder. */
-  private static final Pattern PATH =
-      Pattern.compile("/(console|webjars/([\\w-]+))((?:/[\\w-][\\w.-]*+)++)");
+  private static final Pattern PATH = Pattern.compile("/console(?:/[\\w-][\\w.-]*+)++");
 
   private static final Map<String, String> TYPES =
       Map.of(
           "html", "text/html; charset=utf-8",
           "js", "text/javascript; charset=utf-8",
-          "mjs", "text/javascript; charset=utf-8",
           "css", "text/css; charset=utf-8",
           "json", "application/json",
           "sql", "text/plain; charset=utf-8",
           "svg", "image/svg+xml",
           "png", "image/png");
-
-  /** Where the jars of each Maven group keep their files. */
-  private static final Map<String, String> LIBRARY_FOLDERS =
-      Map.of(
-          "org.webjars.npm", "META-INF/resources/webjars/",
-          "org.mvnpm", "META-INF/resources/_static/");
 
   private record Content(String type, byte[] bytes, String tag) {}
 
@@ -72,39 +61,17 @@ final class ConsoleFiles {
   }
 
   private static Optional<Content> load(String path) throws IOException {
-    Matcher parts = PATH.matcher(path);
     String type = TYPES.get(path.substring(path.lastIndexOf('.') + 1));
-    if (type == null || !parts.matches()) {
+    if (type == null || !PATH.matcher(path).matches()) {
       return Optional.empty();
     }
-    String library = parts.group(2);
-    // A library's own pages, such as its demos, must not run with the console's origin.
-    if (library != null && path.endsWith(".html")) {
-      return Optional.empty();
-    }
-    Optional<String> folder = library == null ? Optional.of("console") : folderOf(library);
-    if (folder.isEmpty()) {
-      return Optional.empty();
-    }
-    return read(folder.get() + parts.group(3)).map(bytes -> new Content(type, bytes, tagOf(bytes)));
-  }
 
-  private static Optional<String> folderOf(String library) throws IOException {
-    for (Map.Entry<String, String> group : LIBRARY_FOLDERS.entrySet()) {
-      Optional<byte[]> description =
-          read("META-INF/maven/" + group.getKey() + "/" + library + "/pom.properties");
-      if (description.isPresent()) {
-        Properties pom = new Properties();
-        pom.load(new ByteArrayInputStream(description.get()));
-        return Optional.of(group.getValue() + library + "/" + pom.getProperty("version"));
+    try (InputStream in = ConsoleFiles.class.getResourceAsStream(path)) {
+      if (in == null) {
+        return Optional.empty();
       }
-    }
-    return Optional.empty();
-  }
-
-  private static Optional<byte[]> read(String resource) throws IOException {
-    try (InputStream in = ConsoleFiles.class.getResourceAsStream("/" + resource)) {
-      return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
+      byte[] bytes = in.readAllBytes();
+      return Optional.of(new Content(type, bytes, tagOf(bytes)));
     }
   }
 

@@ -20,8 +20,8 @@ import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A certificate for 127.0.0.1 that has signed itself. */
-record TestCertificate(X509CertificateHolder certificate, PrivateKey key) {
-  static TestCertificate valid(Duration time) throws Exception {
+public record TestCertificate(X509CertificateHolder certificate, PrivateKey key) {
+  public static TestCertificate valid(Duration time) throws Exception {
     KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
     X500Name name = new X500Name("CN=teraleaf");
     Instant now = Instant.now();
@@ -41,7 +41,7 @@ record TestCertificate(X509CertificateHolder certificate, PrivateKey key) {
         keys.getPrivate());
   }
 
-  void writeTo(Path certificateFile, Path keyFile) throws IOException {
+  public void writeTo(Path certificateFile, Path keyFile) throws IOException {
     write(certificateFile, certificate);
     write(keyFile, new JcaPKCS8Generator(key, null));
   }

@@ -6,6 +6,7 @@ import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.server.config.ClusterOptions;
+import io.teraleaf.server.config.ConsoleOptions;
 import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
 import io.teraleaf.server.config.Secrets;
@@ -67,6 +68,7 @@ class StartCommandTest {
     assertThat(config.role()).isEqualTo(Role.ALL);
     assertThat(config.host()).isEqualTo("127.0.0.1");
     assertThat(config.ports()).isEqualTo(new Ports(3306, 8080, 3307));
+    assertThat(config.console()).isEqualTo(new ConsoleOptions(8443, List.of()));
     assertThat(config.secrets()).isEqualTo(Secrets.NONE);
   }
 
@@ -77,6 +79,7 @@ class StartCommandTest {
     environment.put("TERALEAF_JOIN", "127.0.0.1:1, [::1]:2");
     environment.put("TERALEAF_HTTP_PORT", "3");
     environment.put("TERALEAF_NODE_PORT", "4");
+    environment.put("TERALEAF_CONSOLE_HOSTS", "db, *.example.com");
     environment.put("TERALEAF_BIND", "");
     environment.put("TERALEAF_VERSION", "true");
     assertThat(run(started::add, "start", "--node-port", "5", "--segment-rows", "6")).isZero();
@@ -86,6 +89,7 @@ class StartCommandTest {
     assertThat(config.cluster().join())
         .containsExactly(new Address("127.0.0.1", 1), new Address("::1", 2));
     assertThat(config.ports()).isEqualTo(new Ports(0, 3, 5));
+    assertThat(config.console()).isEqualTo(new ConsoleOptions(0, List.of("db", "*.example.com")));
     assertThat(config.storage().segmentRows()).isEqualTo(6);
   }
 
@@ -95,6 +99,9 @@ class StartCommandTest {
     "--port many, --port",
     "--port 65536, --port must be from 0 to 65535",
     "--port 3307, --port and --node-port are both 3307",
+    "--tls-cert a --tls-key b --console-port 8080, --http-port and --console-port are both 8080",
+    "--console-hosts db:8080, --console-hosts takes names without ports",
+    "--console-hosts *, --console-hosts takes names without ports",
     "--role master, --role",
     "--join nowhere, HOST:NODE_PORT",
     "--advertise 0.0.0.0, an address that other nodes can dial",

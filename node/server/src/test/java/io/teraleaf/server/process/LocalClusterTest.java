@@ -81,7 +81,7 @@ class LocalClusterTest {
     assertThat(output.toString())
         .containsPattern("aggregator-2 +aggregator +101 +201 +301 +" + read("aggregator-2/pid"))
         .containsPattern("leaf-1 +leaf +- +202 +302 +" + read("leaf-1/pid"))
-        .contains("mariadb -h 127.0.0.1 -P 100 -u root\n");
+        .contains("mariadb -h 127.0.0.1 -P 100 -u root\n", "http://127.0.0.1:200/\n");
     assertThat(read("aggregator-1/command"))
         .doesNotContain("--join", "elsewhere")
         .endsWith("-Xmx2g");
