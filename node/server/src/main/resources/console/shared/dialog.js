@@ -15,7 +15,7 @@ export function showDialog({ title, body, action, danger }) {
       <h2>${title}</h2>
       <div class="dialog-body">${body}</div>
       <footer class="row">
-        <${Button} type="submit" autofocus>${action ? "Cancel" : "Close"}<//>
+        <${Button} autofocus onClick=${() => dialog.close()}>${action ? "Cancel" : "Close"}<//>
         ${
           action &&
           html`<${Button} type="submit" value="confirm" kind=${danger ? "danger" : "primary"}

@@ -12,15 +12,27 @@ import { html, useState } from "./preact.js";
  * @property {string} [class]
  */
 
+/** @typedef {{ title: string, descending: boolean }} Order */
+
 /**
  * A listing, which scrolls sideways where it does not fit. One of many rows needs a `pageSize`.
  * @template R
  * @param {{ label: string, columns: TableColumn<R>[], rows: R[], empty?: string,
- *   rowKey?: (row: R) => unknown, pageSize?: number }} props
+ *   rowKey?: (row: R) => unknown, pageSize?: number, ordering?: [Order, (order: Order) => void]
+ * }} props `ordering` is a state of the caller's, for one whose query depends on the order
  */
-export function Table({ label, columns, rows, empty = "Nothing to show", rowKey, pageSize }) {
+export function Table({
+  label,
+  columns,
+  rows,
+  empty = "Nothing to show",
+  rowKey,
+  pageSize,
+  ordering,
+}) {
   const [wantedPage, setPage] = useState(0);
-  const [order, setOrder] = useState({ title: "", descending: false });
+  const ownOrdering = useState({ title: "", descending: false });
+  const [order, setOrder] = ordering ?? ownOrdering;
   if (rows.length === 0) return html`<${Empty} title=${empty} />`;
 
   const sortBy = columns.find(({ title }) => title === order.title)?.sortBy;

@@ -91,7 +91,7 @@ final class SessionWorkload {
   private void addSlow(
       String sql, Digest digest, long nanos, long rowsAffected, @Nullable ErrorCode error) {
     String text = digest.text();
-    boolean whole = sql.equals(text);
+    boolean whole = planned != null && Digests.leavesNothingOut(digest);
     if (planned != null && isAboutRows(planned.statement())) {
       String run = prepared == null ? sql : prepared.sqlWith(arguments, MAX_TEXT);
       text = PasswordText.opening(run, MAX_TEXT);

@@ -12,6 +12,8 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes digests. A cached plan keeps its own, so a repeated statement never comes here. */
@@ -22,6 +24,26 @@ public final class Digests {
   private static final int MAX_SHOWN_CHARACTERS = MAX_TEXT_CHARACTERS - 16;
 
   private static final String CUT = " ...";
+
+  /** Reserved words that are spelled close to their parenthesis, as names are. */
+  private static final Set<String> CALLED =
+      Set.of(
+          "CHAR",
+          "CONVERT",
+          "DATABASE",
+          "DECIMAL",
+          "DENSE_RANK",
+          "IF",
+          "LAG",
+          "LEAD",
+          "LEFT",
+          "MOD",
+          "RANK",
+          "REPEAT",
+          "REPLACE",
+          "RIGHT",
+          "ROW_NUMBER",
+          "VARCHAR");
 
   private Digests() {}
 
@@ -54,6 +76,11 @@ public final class Digests {
     };
   }
 
+  /** Whether the shape of a planned statement can be run in its place. */
+  public static boolean leavesNothingOut(Digest digest) {
+    return Stream.of("?", "...", PasswordText.HIDDEN).noneMatch(digest.text()::contains);
+  }
+
   /** One for statements that are not told apart. */
   public static Digest labelled(String label, @Nullable String database) {
     return new Digest(hash(List.of(label)), database, label);
@@ -82,7 +109,9 @@ public final class Digests {
     }
     return switch (right) {
       case ",", ")", ".", ";" -> false;
-      case "(" -> !Character.isLetter(left.charAt(0)) || ShapeWords.isReserved(left);
+      case "(" ->
+          !Character.isLetter(left.charAt(0))
+              || (ShapeWords.isReserved(left) && !CALLED.contains(left));
       default -> true;
     };
   }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * grammar, since a statement may be mistyped, or be inside a string that is to be prepared.
  */
 public final class PasswordText {
-  private static final String HIDDEN = "<secret>";
+  public static final String HIDDEN = "<secret>";
 
   private static final Pattern WORDS =
       Pattern.compile(

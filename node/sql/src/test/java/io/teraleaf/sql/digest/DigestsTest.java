@@ -48,6 +48,13 @@ class DigestsTest {
   }
 
   @Test
+  void onlyAShapeWithoutValuesOrSecretsLeavesNothingOut() {
+    assertThat(Stream.of("call p()", "CALL p(1)", "DO a IN (1)", "ALTER USER a IDENTIFIED BY b"))
+        .filteredOn(sql -> Digests.leavesNothingOut(digest(sql)))
+        .containsExactly("call p()");
+  }
+
+  @Test
   void longShapesAreCutButStillToldApart() {
     String start = "SELECT " + "a + ".repeat(2000);
     assertThat(digest(start + "b").text())
