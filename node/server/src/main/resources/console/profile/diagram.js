@@ -101,6 +101,21 @@ export function Diagram({ tree: { operators, ran }, selected, onSelect }) {
   };
 
   return html`<div class="profile-diagram">
+    <header>
+      <div class="profile-legend muted">
+        ${ran && html`<span><i class="profile-key-heat" />Share of time</span>`}
+        <span><i class="profile-key-rows" />${ran ? "Rows" : "Expected rows"}</span>
+        <span><i class="profile-key-leaves" />On the leaves</span>
+      </div>
+      <div class="row">
+        <${Button} small aria-label="Zoom out" onClick=${zoomOut}>−<//>
+        <${Button} small kind="quiet" title="Actual size" onClick=${() => zoomTo(() => 1)}
+          >${Math.round(zoom * 100)}%<//
+        >
+        <${Button} small aria-label="Zoom in" onClick=${zoomIn}>+<//>
+        <${Button} small onClick=${fit}>Fit<//>
+      </div>
+    </header>
     <div
       class="profile-viewport"
       ref=${viewport}
@@ -128,21 +143,6 @@ export function Diagram({ tree: { operators, ran }, selected, onSelect }) {
         </div>
       </div>
     </div>
-    <footer>
-      <div class="profile-legend muted">
-        ${ran && html`<span><i class="profile-key-heat" />Share of time</span>`}
-        <span><i class="profile-key-rows" />${ran ? "Rows" : "Expected rows"}</span>
-        <span><i class="profile-key-leaves" />On the leaves</span>
-      </div>
-      <div class="row">
-        <${Button} small aria-label="Zoom out" onClick=${zoomOut}>−<//>
-        <${Button} small kind="quiet" title="Actual size" onClick=${() => zoomTo(() => 1)}
-          >${Math.round(zoom * 100)}%<//
-        >
-        <${Button} small aria-label="Zoom in" onClick=${zoomIn}>+<//>
-        <${Button} small onClick=${fit}>Fit<//>
-      </div>
-    </footer>
   </div>`;
 }
 

@@ -11,11 +11,15 @@ import { isJoin, rowsOf } from "./plan.js";
 
 const THINNEST = 1.5;
 const THICKEST = 22;
+const FEWEST_FOR_THICKEST = 20_000;
 const GROUND = 15;
 
 /** @param {{ operators: Operator[], layout: Layout }} props */
 export function Edges({ operators, layout }) {
-  const mostRows = operators.reduce((most, each) => Math.max(most, rowsOf(each)), 1000);
+  const mostRows = operators.reduce(
+    (most, each) => Math.max(most, rowsOf(each)),
+    FEWEST_FOR_THICKEST,
+  );
   return html`<svg width=${layout.width} height=${layout.height} aria-hidden="true">
     <g class="profile-ground">
       ${operators.filter(({ onLeaves }) => onLeaves).map((each) => ground(each, layout))}
@@ -28,16 +32,21 @@ export function Edges({ operators, layout }) {
 function ground({ id, parent }, { places }) {
   const { x, y, height } = places[id];
   const half = BOX_WIDTH / 2 + GROUND;
-  const above = parent?.onLeaves ? places[parent.id] : null;
-  const bottom = above ? above.y + above.height : 0;
-  return html`<rect
-      x=${x - half}
-      y=${y - GROUND}
-      width=${2 * half}
-      height=${height + 2 * GROUND}
-      rx="16"
-    />
-    ${above && html`<path d=${`M${above.x - half} ${bottom - 2}h${2 * half}L${x + half} ${y + 2}h${-2 * half}z`} />`}`;
+  const rect = html`<rect
+    x=${x - half}
+    y=${y - GROUND}
+    width=${2 * half}
+    height=${height + 2 * GROUND}
+    rx="16"
+  />`;
+  if (!parent?.onLeaves) return rect;
+  const above = places[parent.id];
+  const bottom = above.y + above.height;
+  const middle = (bottom + y) / 2;
+  const [from, to] = [above.x - half, x - half];
+  const down = `M${from} ${bottom - 2}C${from} ${middle} ${to} ${middle} ${to} ${y + 2}`;
+  const up = `C${x + half} ${middle} ${above.x + half} ${middle} ${above.x + half} ${bottom - 2}`;
+  return [rect, html`<path d=${`${down}h${2 * half}${up}z`} />`];
 }
 
 /** @type {(operator: Operator, layout: Layout, mostRows: number) => unknown} */

@@ -20,6 +20,8 @@ const ROWS_TO_MATTER = 10_000;
  */
 export function findingsOf(operators) {
   const rank = { warn: 0, good: 1, info: 2 };
+  /** @param {Operator} operator */
+  const cost = (operator) => (isJoinFilter(operator) ? operator.inputs[0] : operator).share;
   return operators
     .flatMap((operator) =>
       [spill, estimate, skew, buffered, seeks, sides, skipping, metadata, index].flatMap(
@@ -29,7 +31,7 @@ export function findingsOf(operators) {
         },
       ),
     )
-    .sort((a, b) => rank[a.tone] - rank[b.tone] || b.operator.share - a.operator.share);
+    .sort((a, b) => rank[a.tone] - rank[b.tone] || cost(b.operator) - cost(a.operator));
 }
 
 /**
@@ -135,11 +137,21 @@ function seeks(operator) {
   if (!ways) return null;
   const table = tableOf(operator);
   if (ways.includes("join index")) {
-    const partly = ways.includes("bloom") || ways.includes("key range");
+    const {
+      rows_read: read = 0,
+      rows_picked: picked = 0,
+      rows_buffered: buffered = 0,
+    } = operator.inputs[0].facts;
+    const sentences = [
+      `Its build side was small, so it looked those keys up in ${table}.`,
+      read > picked + buffered &&
+        "Some segments were still read whole, which is faster where many of their rows are wanted.",
+      ways.includes("bloom") && "Other keys were applied as a filter.",
+    ];
     return {
       tone: "good",
       title: "The join switched to seeks",
-      text: `Its build side was small, so it sought those keys in ${table} instead of scanning it.${partly ? " Other keys, or other leaves, filtered a scan." : ""}`,
+      text: sentences.filter(Boolean).join(" "),
     };
   }
   if (ways.every((way) => way === "no keys")) {

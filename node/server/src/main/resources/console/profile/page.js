@@ -13,6 +13,9 @@ import { byCost, Summary } from "./summary.js";
 
 /** @typedef {import("../shared/navigation.js").Plan} Plan */
 
+/** A plan of more operators gets a whole screen. */
+const FITS_BELOW_SUMMARY = 9;
+
 export function ProfilePage() {
   const plan = useStore(shownPlan);
   if (plan) return html`<${Profile} key=${plan.json} plan=${plan} />`;
@@ -58,7 +61,7 @@ function Profile({ plan }) {
             see what happens.<//
           >`
     }
-    <div class="profile-main">
+    <div class="profile-main" data-large=${tree.operators.length > FITS_BELOW_SUMMARY || undefined}>
       <section class="card" aria-label="Plan">
         <${Diagram} tree=${tree} selected=${selected} onSelect=${setSelected} />
       </section>

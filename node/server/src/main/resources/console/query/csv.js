@@ -1,6 +1,7 @@
 // Results as CSV files that spreadsheets read as data.
 
 import { ApiError } from "../shared/api.js";
+import { saveFile } from "../shared/download.js";
 import { send } from "./connection.js";
 
 /**
@@ -44,11 +45,7 @@ function lines(columns, rows) {
 
 /** @param {BlobPart[]} parts */
 function save(parts) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(parts, { type: "text/csv" }));
-  link.download = "result.csv";
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile("result.csv", new Blob(parts, { type: "text/csv" }));
 }
 
 /**

@@ -20,6 +20,7 @@ import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.ProfileText;
+import io.teraleaf.execution.profile.StatementProfile;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
@@ -39,6 +40,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
@@ -54,7 +56,8 @@ import org.jspecify.annotations.Nullable;
 final class TestTable implements AutoCloseable {
   record Result(List<List<Value>> rows, OperatorProfile profile) {
     String profileText() {
-      return String.join("\n", ProfileText.lines(profile));
+      return String.join(
+          "\n", ProfileText.lines(new StatementProfile(profile, 0, _ -> OptionalLong.empty())));
     }
   }
 

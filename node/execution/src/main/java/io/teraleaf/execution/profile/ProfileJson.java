@@ -36,7 +36,7 @@ public final class ProfileJson {
     json.writeStringField("executor", operator.name());
     json.writeStringField("detail", operator.detail());
     json.writeNumberField("rows", operator.rows());
-    OptionalLong estimate = profile.estimatedRows(operator);
+    OptionalLong estimate = profile.estimatedRows().apply(operator);
     if (estimate.isPresent()) {
       json.writeNumberField("est_rows", estimate.getAsLong());
     }

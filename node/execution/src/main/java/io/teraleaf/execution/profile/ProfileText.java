@@ -22,7 +22,7 @@ public final class ProfileText {
     facts.add("time=" + millis(operator.nanos()));
     operator.counters().forEach((counter, amount) -> facts.add(counter + "=" + amount));
     operator.labels().forEach((label, values) -> facts.add(label + "=" + String.join(",", values)));
-    profile.estimatedRows(operator).ifPresent(rows -> facts.add("est_rows=" + rows));
+    profile.estimatedRows().apply(operator).ifPresent(rows -> facts.add("est_rows=" + rows));
     if (operator.peakBytes() > 0) {
       facts.add("memory_bytes=" + operator.peakBytes());
     }

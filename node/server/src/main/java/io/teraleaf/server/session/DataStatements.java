@@ -304,7 +304,7 @@ final class DataStatements {
         if (batch == null) {
           long elapsedNanos = System.nanoTime() - startNanos;
           Estimates estimates = Estimates.of(state, context.bindings().parameters());
-          state.profile = new StatementProfile(query, rows.profile(), elapsedNanos, estimates);
+          state.profile = StatementProfile.of(query, rows.profile(), elapsedNanos, estimates);
         }
         return batch;
       }
