@@ -43,13 +43,22 @@ declare namespace ace {
     ): void;
   }
 
+  interface Autocomplete {
+    autoSelect: boolean;
+    popup: { getRow(): number };
+    keyboardHandler: { bindKey(key: string, handle: () => unknown): void };
+    goTo(where: "down"): void;
+    insertMatch(): unknown;
+    detach(): void;
+  }
+
   interface Editor {
     session: Session;
     completers: Completer[];
     selection: { getRange(): Range; setRange(range: Range): void };
     renderer: {
       setScrollMargin(top: number, bottom: number): void;
-      scrollCursorIntoView(): void;
+      scrollCursorIntoView(at: Point): void;
     };
     commands: {
       addCommand(command: {
@@ -71,7 +80,7 @@ declare namespace ace {
   function edit(element: Element, options: object): Editor;
   function require(module: "ace/autocomplete"): {
     Autocomplete: {
-      for(editor: Editor): { autoSelect: boolean; exactMatch: boolean; detach(): void };
+      for(editor: Editor): Autocomplete;
     };
   };
 }

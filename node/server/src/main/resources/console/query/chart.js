@@ -131,7 +131,7 @@ function draw(canvas, { columns, rows }, { type, labels, series }) {
   return new Chart(canvas, {
     type,
     data: {
-      labels: rows.map((row) => row[labels]?.slice(0, MAX_LABEL_CHARACTERS) ?? "NULL"),
+      labels: rows.map((row) => label(columns[labels], row[labels])),
       datasets,
     },
     options: {
@@ -141,9 +141,25 @@ function draw(canvas, { columns, rows }, { type, labels, series }) {
       interaction: { mode: "index", intersect: false },
       plugins: { legend: { display: series.length > 1, labels: { boxWidth: 12 } } },
       scales: {
-        x: { grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 12 } },
+        x: {
+          grid: { display: false },
+          ticks: {
+            align: type === "line" ? "inner" : "center",
+            maxRotation: 0,
+            autoSkipPadding: 12,
+          },
+        },
         y: { border: { display: false }, ticks: { maxTicksLimit: 7 } },
       },
     },
   });
+}
+
+/**
+ * @param {Data["columns"][number]} column
+ * @param {string | null} value
+ */
+function label({ kind }, value) {
+  if (value === null) return "NULL";
+  return kind === "temporal" ? value.replace(/\.0+$/, "") : value.slice(0, MAX_LABEL_CHARACTERS);
 }

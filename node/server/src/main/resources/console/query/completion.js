@@ -72,10 +72,8 @@ async function completions(text, offset, database) {
   return [
     ...offer(await columnsOf(sources), RANKS.columns),
     ...places,
-    ...[...keywords.keys()]
-      .filter((word) => keywords.get(word) || !functions.includes(word))
-      .map(asWord("keyword", RANKS.keywords)),
-    ...functions.map(asWord("function", RANKS.functions)),
+    ...[...keywords.keys()].map(asWord("keyword", RANKS.keywords)),
+    ...functions.filter((name) => !keywords.has(name)).map(asWord("function", RANKS.functions)),
   ];
 }
 

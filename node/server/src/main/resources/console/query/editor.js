@@ -42,6 +42,7 @@ export class Editor {
       theme: { cssClass: "editor-theme" },
       newLineMode: "unix",
       tabSize: 2,
+      wrap: true,
       useWorker: false,
       showPrintMargin: false,
       showFoldWidgets: false,
@@ -55,9 +56,12 @@ export class Editor {
     this.#ace.renderer.setScrollMargin(8, 8);
     this.#ace.completers = [completer];
     this.#completion = ace.require("ace/autocomplete").Autocomplete.for(this.#ace);
-    // Enter starts a new line unless the user has chosen a suggestion.
+    // Enter starts a new line unless the user has chosen a suggestion. Tab takes the first.
     this.#completion.autoSelect = false;
-    this.#completion.exactMatch = true;
+    this.#completion.keyboardHandler.bindKey("Tab", () => {
+      if (this.#completion.popup.getRow() < 0) this.#completion.goTo("down");
+      return this.#completion.insertMatch();
+    });
     // These would load parts of Ace that are not bundled.
     this.#ace.commands.removeCommands([
       "showSettingsMenu",
@@ -121,9 +125,9 @@ export class Editor {
    * @param {number} length
    */
   select(offset, length) {
-    this.#ace.resize(true);
-    this.#ace.selection.setRange(this.#range(offset, length));
-    this.#ace.renderer.scrollCursorIntoView();
+    const range = this.#range(offset, length);
+    this.#ace.selection.setRange(range);
+    this.#reveal(range);
     this.#ace.focus();
   }
 
@@ -141,6 +145,7 @@ export class Editor {
       length > 0 ? this.#range(offset, length) : this.#range(Math.max(0, offset - 1), 1);
     this.#errorMarker = this.#ace.session.addMarker(range, "editor-error", "text");
     this.#ace.session.setAnnotations([{ row: range.start.row, text: message, type: "error" }]);
+    this.#reveal(range);
     return this.#point(offset);
   }
 
@@ -168,6 +173,13 @@ export class Editor {
         action();
       },
     });
+  }
+
+  /** @param {ace.Range} range whose start wins if not all of it fits */
+  #reveal({ start, end }) {
+    this.#ace.resize(true);
+    this.#ace.renderer.scrollCursorIntoView(end);
+    this.#ace.renderer.scrollCursorIntoView(start);
   }
 
   #selection() {

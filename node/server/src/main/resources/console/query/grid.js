@@ -14,6 +14,8 @@ const HEADER_HEIGHT = 44;
 const CHARACTER_WIDTH = 7.7;
 const CELL_PADDING = 26;
 
+/** How much wider a capital is in the header, whose font is proportional. */
+const CAPITAL_EXTRA = 0.3;
 const SPARE_ROWS = 8;
 const MEASURED_ROWS = 200;
 const MAX_TYPE_CHARACTERS = 14;
@@ -34,7 +36,12 @@ function columnEdges(columns, rows) {
   const edges = [pixels(String(rows.length).length)];
   columns.forEach(({ name, type }, index) => {
     const lengths = sample.map((row) => (row[index] ?? "NULL").length);
-    const longest = Math.max(name.length, Math.min(type.length, MAX_TYPE_CHARACTERS), ...lengths);
+    const capitals = name.replace(/[^A-Z]/g, "").length;
+    const longest = Math.max(
+      name.length + capitals * CAPITAL_EXTRA,
+      Math.min(type.length, MAX_TYPE_CHARACTERS),
+      ...lengths,
+    );
     edges.push(edges[index] + pixels(Math.min(longest, most)));
   });
   return edges;

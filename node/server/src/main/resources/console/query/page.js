@@ -152,7 +152,8 @@ async function profileOne(editor) {
   const statement = withoutPlanWords(found);
   const question = {
     title: "Profile a statement that changes rows?",
-    body: "Profiling runs the statement. Explain shows its plan without running it.",
+    body: html`<p>Profiling runs the statement. Explain shows its plan without running it.</p>
+      <pre class="code">${statement.text}</pre>`,
     action: "Run and profile",
     danger: true,
   };

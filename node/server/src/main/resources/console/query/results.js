@@ -17,13 +17,13 @@ import { ResultChart } from "./chart.js";
 import { connection } from "./connection.js";
 import { downloadQuery, downloadRows } from "./csv.js";
 import { Grid } from "./grid.js";
+import { wasCancelled } from "./runs.js";
 
 /**
  * @typedef {import("./runs.js").Run} Run
  * @typedef {import("./runs.js").Result} Result
  */
 
-const INTERRUPTED = 1317;
 const MAX_MESSAGES = 500;
 const MAX_SHOWN_CHARACTERS = 200;
 
@@ -40,7 +40,7 @@ export function Results({ run, place }) {
 
   const problem =
     failure &&
-    html`<${Notice} tone=${failure.code === INTERRUPTED ? "warn" : "bad"}>
+    html`<${Notice} tone=${wasCancelled(failure) ? "warn" : "bad"}>
       ${failure.code ? html`<strong>Error ${failure.code}</strong>${" "}` : null}${failure.message}${" "}${place}
     <//>`;
   if (results.length === 0) return problem ?? html`<${Running} since=${run.started} />`;

@@ -1,5 +1,6 @@
 // Runs what the user asks for, and keeps the outcome.
 
+import { session } from "../shared/api.js";
 import { showPlan } from "../shared/navigation.js";
 import { Store } from "../shared/store.js";
 import { refreshCatalog } from "./catalog.js";
@@ -28,7 +29,17 @@ import { addToHistory } from "./history.js";
 
 const CHANGES_NAMES = /\b(create|drop|alter|rename|restore|call|grant|revoke)\b/i;
 
+const INTERRUPTED = 1317;
+
 export const lastRun = new Store(/** @type {Run | null} */ (null));
+
+// "You are not signed in" is no longer true after signing in.
+session.subscribe(() => session.value && lastRun.value?.results.length === 0 && lastRun.set(null));
+
+/** @param {Failure} failure */
+export function wasCancelled({ code }) {
+  return code === INTERRUPTED;
+}
 
 /**
  * @param {Excerpt} script
@@ -38,12 +49,13 @@ async function execute({ text, start }, prefix) {
   /** @type {Run} */
   const run = { id: (lastRun.value?.id ?? 0) + 1, started: Date.now(), results: [], ended: false };
   lastRun.set(run);
-  let statement = { offset: 0, length: text.length };
+  /** @type {Run["blamed"]} */
+  let statement;
   /** @type {Result | undefined} */
   let open;
   /** @param {Result["columns"]} columns */
   function begin(columns) {
-    const { offset, length } = statement;
+    const { offset = 0, length = text.length } = statement ?? {};
     /** @type {Result} */
     const result = { sql: text.slice(offset, offset + length), columns, rows: [] };
     run.results.push(result);
@@ -65,8 +77,10 @@ async function execute({ text, start }, prefix) {
       open = undefined;
     } else if (line.type === "error") {
       const { position } = line;
+      const blamed = position ? { ...position, offset: inText(position.offset) } : statement;
       run.failure = line;
-      run.blamed = position && { offset: start + inText(position.offset), length: position.length };
+      if (blamed && !wasCancelled(line))
+        run.blamed = { offset: start + blamed.offset, length: blamed.length };
     }
     lastRun.set(run);
   }

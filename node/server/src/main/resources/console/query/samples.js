@@ -21,7 +21,7 @@ LIMIT 10`,
   {
     title: "A selective join",
     hint: "Profile it to see the join's keys filter the scan",
-    sql: `SELECT c.stock_symbol, COUNT(*) AS trades, SUM(t.shares * t.share_price) AS turnover
+    sql: `SELECT c.stock_symbol, COUNT(*) AS trades, ROUND(SUM(t.shares * t.share_price)) AS turnover
 FROM trade t
 JOIN company c ON c.stock_symbol = t.stock_symbol
 WHERE c.sector = 'Energy' AND c.listed_year = 2020
@@ -48,7 +48,7 @@ WHERE trade_time < '2025-01-06 09:35:00'`,
     hint: "Profile it before and after creating the index",
     sql: `SELECT *
 FROM trade
-WHERE share_price = 100.25 AND trade_time < '2025-01-06 09:35:00'
+WHERE share_price = 16.5 AND trade_time < '2025-01-06 09:35:00'
 ORDER BY trade_time`,
   },
 ];

@@ -1,6 +1,6 @@
 // The node's HTTP API.
 
-import { recall, remember } from "./saved.js";
+import { recall, remember, savedKey } from "./saved.js";
 import { Store } from "./store.js";
 
 /**
@@ -91,6 +91,13 @@ export async function signIn(user, password) {
 export async function resumeSession() {
   if (recall("token") !== null) session.set(await (await post("session", {})).json());
 }
+
+// The browser's tabs share one sign-in.
+addEventListener("storage", ({ key }) => {
+  if (key !== savedKey("token")) return;
+  session.set(null);
+  resumeSession().catch(() => {});
+});
 
 export async function signOut() {
   await post("sign-out", {});

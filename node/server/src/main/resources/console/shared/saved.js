@@ -3,6 +3,11 @@
 
 /** @typedef {"localStorage" | "sessionStorage"} Place */
 
+/** @param {string} key */
+export function savedKey(key) {
+  return `teraleaf.${key}`;
+}
+
 /**
  * @param {string} key
  * @param {Place} place
@@ -10,7 +15,7 @@
  */
 export function recall(key, place = "localStorage") {
   try {
-    return JSON.parse(window[place].getItem(`teraleaf.${key}`) ?? "null");
+    return JSON.parse(window[place].getItem(savedKey(key)) ?? "null");
   } catch {
     return null;
   }
@@ -23,8 +28,8 @@ export function recall(key, place = "localStorage") {
  */
 export function remember(key, value, place = "localStorage") {
   try {
-    if (value === null) window[place].removeItem(`teraleaf.${key}`);
-    else window[place].setItem(`teraleaf.${key}`, JSON.stringify(value));
+    if (value === null) window[place].removeItem(savedKey(key));
+    else window[place].setItem(savedKey(key), JSON.stringify(value));
   } catch (refusal) {
     console.warn(`The browser did not save ${key}.`, refusal);
   }

@@ -1,5 +1,6 @@
 import { ClusterPage } from "../cluster/page.js";
 import { ProfilePage } from "../profile/page.js";
+import { connection } from "../query/connection.js";
 import { discardDraft } from "../query/editor.js";
 import { QueryPage } from "../query/page.js";
 import { session, signOut } from "../shared/api.js";
@@ -85,6 +86,13 @@ function Guarded({ children }) {
 }
 
 async function leave() {
+  const question = {
+    title: "Sign out?",
+    body: "The editor's open transaction will be rolled back.",
+    action: "Sign out",
+    danger: true,
+  };
+  if (connection.value.inTransaction && !(await showDialog(question))) return;
   try {
     await signOut();
     discardDraft();
