@@ -175,6 +175,18 @@ class PacketTest extends ListenerFixture {
   }
 
   @Test
+  void guestsShareTheLimitOfConnections() throws IOException {
+    restartWith(1, 1000, ListenerConfig.DEFAULT_LOGIN_TIMEOUT);
+    assertThat(listener.admitGuest()).isEqualTo(1);
+    assertThatThrownBy(listener::admitGuest).hasMessage("Too many connections");
+    try (RawClient surplus = new RawClient(listener.port())) {
+      assertThat(surplus.readErrorCode()).isEqualTo(1040);
+    }
+    listener.releaseGuest();
+    logIn(0).close();
+  }
+
+  @Test
   void limitsPacketsAndConnections() throws IOException {
     restartWith(1, 1000, ListenerConfig.DEFAULT_LOGIN_TIMEOUT);
     try (RawClient client = logIn(0);

@@ -1,5 +1,7 @@
 package io.teraleaf.server.console;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.teraleaf.core.access.Password;
@@ -29,7 +31,9 @@ import java.util.function.Consumer;
 final class Api {
   private static final String PREFIX = "/api/";
 
-  /** A page of another site cannot send a header of ours without a leave that it never gets. */
+  /**
+   * A page of another site cannot send a header of ours without a permission that it never gets.
+   */
   private static final String TOKEN_HEADER = "X-Teraleaf-Token";
 
   private final SignIns signIns;
@@ -63,7 +67,7 @@ final class Api {
             InetAddress.ofLiteral(request.remoteAddress().hostAddress()),
             request.remoteAddress().port(),
             request.sslSession());
-    String name = request.path().substring(PREFIX.length());
+    String name = String.valueOf(request.path()).substring(PREFIX.length());
     String cookie = cookieOf(request);
     if (name.equals("sign-in")) {
       read(request, Limits.SIGN_IN_BYTES, arguments -> signIn(request, arguments, peer, cookie));
@@ -86,7 +90,7 @@ final class Api {
   }
 
   private void read(HttpServerRequest request, int maxBytes, Consumer<CallArguments> call) {
-    Context eventLoop = Vertx.currentContext();
+    Context eventLoop = requireNonNull(Vertx.currentContext());
     RequestBody body = new RequestBody(maxBytes, held);
     var _ =
         body.read(request)
@@ -196,7 +200,7 @@ final class Api {
 
   /** All ports of a host share its cookies, and each may be another node. */
   private static String cookieName(HttpServerRequest request) {
-    int port = request.authority().port();
+    int port = requireNonNull(request.authority()).port();
     return (request.isSSL() ? "__Secure-teraleaf" : "teraleaf") + (port < 0 ? "" : "-" + port);
   }
 }

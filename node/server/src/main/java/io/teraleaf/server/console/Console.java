@@ -1,5 +1,7 @@
 package io.teraleaf.server.console;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.teraleaf.cluster.threads.Worker;
 import io.teraleaf.cluster.transport.Address;
@@ -112,7 +114,12 @@ public final class Console implements AutoCloseable {
   }
 
   private void pointToTls(HttpServerRequest request) {
-    String address = "https://" + request.authority().host() + ":" + tlsPort().orElseThrow() + "/";
+    String address =
+        "https://"
+            + requireNonNull(request.authority()).host()
+            + ":"
+            + tlsPort().orElseThrow()
+            + "/";
     boolean page = "/".equals(request.path());
     if (page) {
       request.response().putHeader("Location", address);

@@ -1,5 +1,7 @@
 package io.teraleaf.server.console;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -39,7 +41,7 @@ final class ConsoleFiles {
     }
     String path =
         "/".equals(request.path()) ? "/console/index.html" : String.valueOf(request.path());
-    Vertx.currentContext()
+    requireNonNull(Vertx.currentContext())
         .executeBlocking(() -> load(path).orElseThrow(ConsoleFiles::notFound), false)
         .onSuccess(content -> send(content, request))
         .onFailure(failure -> Refusal.of(failure).sendTo(request));

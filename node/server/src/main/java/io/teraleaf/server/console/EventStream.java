@@ -22,7 +22,7 @@ final class EventStream {
   /** Well below the time after which servers and proxies drop a silent connection. */
   private static final Duration MAX_SILENCE = Duration.ofSeconds(15);
 
-  private static final Duration HURRIED_WAIT = Duration.ofSeconds(1);
+  private static final Duration HURRIED_WAIT = Duration.ofSeconds(3);
   private static final Duration WAIT_STEP = Duration.ofMillis(100);
 
   private final HttpServerResponse response;
@@ -74,6 +74,9 @@ final class EventStream {
   /** Sends the lines so far, once the browser has taken the earlier ones. */
   void flush(Duration patience) {
     awaitSent(patience);
+    if (response.closed()) {
+      throw SqlException.interrupted();
+    }
     sending = response.write(take()).toCompletionStage().toCompletableFuture();
   }
 

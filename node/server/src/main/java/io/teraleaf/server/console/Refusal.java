@@ -3,6 +3,8 @@ package io.teraleaf.server.console;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.mysql.handler.Failures;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 
 /** Why a request is not served. */
 final class Refusal extends RuntimeException {
@@ -32,8 +34,11 @@ final class Refusal extends RuntimeException {
     return new Refusal(HttpResponseStatus.UNAUTHORIZED, "You are not signed in");
   }
 
-  void sendTo(io.vertx.core.http.HttpServerRequest request) {
-    io.vertx.core.http.HttpServerResponse response = request.response();
+  void sendTo(HttpServerRequest request) {
+    HttpServerResponse response = request.response();
+    if (response.closed()) {
+      return;
+    }
     if (response.headWritten()) {
       response.reset();
       return;

@@ -1,5 +1,7 @@
 package io.teraleaf.server.console;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.vertx.core.Vertx;
@@ -22,7 +24,7 @@ final class RequestBody implements AutoCloseable {
 
   /** Fails with a {@link Refusal}. */
   CompletableFuture<byte[]> read(HttpServerRequest request) {
-    Vertx vertx = Vertx.currentContext().owner();
+    Vertx vertx = requireNonNull(Vertx.currentContext()).owner();
     long timer =
         vertx.setTimer(
             Limits.REQUEST_ARRIVAL.toMillis(),

@@ -3,6 +3,7 @@ package io.teraleaf.server.console;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.Certificates;
 import io.teraleaf.server.config.StartRefused;
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -24,6 +25,9 @@ final class TlsPort implements AutoCloseable {
   private static final Set<String> PROTOCOLS = Set.of("TLSv1.3", "TLSv1.2");
   private static final int FILE_READERS = 2;
   private static final int IDLE_MINUTES = 30;
+
+  /** A browser also sends the cookies of the host's other servers. */
+  private static final int HEADER_BYTES = 20 << 10;
 
   private final Certificates certificates;
   private final Vertx vertx;
@@ -48,6 +52,7 @@ final class TlsPort implements AutoCloseable {
             .createHttpServer(
                 new HttpServerOptions()
                     .setSsl(true)
+                    .setMaxHeaderSize(HEADER_BYTES)
                     .setKeyCertOptions(KeyCertOptions.wrap(shown))
                     .setEnabledSecureTransportProtocols(PROTOCOLS)
                     .setIdleTimeout(IDLE_MINUTES)
@@ -83,7 +88,7 @@ final class TlsPort implements AutoCloseable {
     }
   }
 
-  private static void await(io.vertx.core.Future<?> step) {
+  private static void await(Future<?> step) {
     step.toCompletionStage().toCompletableFuture().join();
   }
 

@@ -174,12 +174,18 @@ class ConsoleAccessTest {
         .run(
             "CREATE USER far@'10.%' IDENTIFIED BY 'p'; CREATE USER safe IDENTIFIED BY 'p' REQUIRE SSL;"
                 + " CREATE USER shut IDENTIFIED BY 'p' ACCOUNT LOCK");
+    double failed = failedLogins();
     for (String user : List.of("far", "safe", "nobody", "root")) {
       HttpResponse<String> answer = server.caller().signIn(user, "p");
       assertThat(answer.statusCode()).isEqualTo(401);
       assertThat(answer.body()).contains("1045");
     }
     assertThat(server.caller().signIn("shut", "p").body()).contains("Account is locked");
+    assertThat(failedLogins()).isEqualTo(failed + 4);
+  }
+
+  private static double failedLogins() {
+    return server.cluster.aggregator().metrics().getSampleValue("teraleaf_logins_failed_total");
   }
 
   @ParameterizedTest
@@ -257,6 +263,7 @@ class ConsoleAccessTest {
           .contains("; Secure");
       assertThat(secure.query("SHOW STATUS LIKE 'Ssl_version'").rows().toString())
           .contains("TLSv1");
+      stopsOnceItsTransactionsHaveEnded(node, secure);
     }
 
     second.writeTo(files.certificate(), files.key());
@@ -267,6 +274,14 @@ class ConsoleAccessTest {
         Thread.sleep(100);
       }
     }
+  }
+
+  private static void stopsOnceItsTransactionsHaveEnded(Node node, Caller caller) throws Exception {
+    caller.run("BEGIN", "tab", "a");
+    node.console().orElseThrow().dismiss();
+    assertThat(caller.call("query", "sql", "DO 0").body()).contains("shutdown in progress");
+    caller.run("COMMIT", "tab", "a");
+    assertThat(caller.call("query", "sql", "DO 0", "tab", "a").statusCode()).isEqualTo(503);
   }
 
   private static boolean answers(Caller caller) throws Exception {

@@ -236,7 +236,7 @@ class ConsoleStatementsTest {
   void aBrowserThatDoesNotReadHoldsItsQueryBackUntilTheWriteTimeout() throws Exception {
     root.run("SET net_write_timeout = 1", "tab", "a");
     try (InputStream unread = root.begin(ENDLESS, "download", true, "tab", "a")) {
-      awaitProcesses("info IS NOT NULL", 1);
+      unread.skipNBytes(1000);
       awaitProcesses("info IS NOT NULL", 0);
       assertThatThrownBy(() -> unread.skipNBytes(Limits.RESULT_BYTES))
           .isInstanceOf(IOException.class);
