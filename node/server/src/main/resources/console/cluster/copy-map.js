@@ -44,6 +44,7 @@ export function CopyMap({ copies }) {
     <div class="row muted cluster-legend">
       <span><i class="cluster-square" data-role="primary" data-tone="neutral" /> primary</span>
       <span><i class="cluster-square" data-tone="neutral" /> follower</span>
+      ${copies.some(({ leaving }) => leaving === "1") && html`<span><i class="cluster-square" data-leaving="1" data-tone="neutral" /> leaving</span>`}
       ${states.map((state) => html`<${CopyBadge} copy=${{ state }} />`)}
     </div>
     ${leaves.map(
@@ -58,6 +59,8 @@ export function CopyMap({ copies }) {
                     class="cluster-square ${copy.ordinal === picked ? "picked" : ""}"
                     data-ordinal=${copy.ordinal}
                     data-role=${copy.role}
+                    data-state=${copy.state}
+                    data-leaving=${copy.leaving}
                     data-tone=${TONES[String(copy.state)]}
                     title="Partition ${copy.ordinal}: ${copy.role}, ${stateOf(copy)}"
                     >${numbered && copy.ordinal}</i

@@ -54,6 +54,7 @@ function Process({ node: { address, common, aggregator, leaf } }) {
     <dl class="cluster-facts">
       ${
         common.duty !== "serving" &&
+        (online || common.duty !== "handing_over") &&
         fact("Duty", html`<${Badge} tone="warn">${common.duty?.replace("_", " ")}<//>`)
       }
       ${aggregator && fact("Role", roleOf(aggregator))} ${leaf && leafFacts(leaf)}

@@ -16,12 +16,13 @@ import { REFRESH_MILLIS, addressOf, loadUnfinishedIndexes } from "./listings.js"
 
 const MAX_LINES = 6;
 const MAX_COUNTED_TABLES = 8;
-const LONG_WORK = /^\s*(backup|restore|optimize\s+table|alter\s+table|load\s+data)\b/i;
-const INDEX_WORK = /^\s*(re)?build\s+index\b/i;
+const LONG_WORK =
+  /^\s*(backup|restore|rebuild\s+index|optimize\s+table|alter\s+table|load\s+data)\b/i;
+const INDEX_WORK = /^\s*build\s+index\b/i;
 
 /** @param {{ nodes?: ClusterNode[], placement?: Placement, processes?: Row[] }} props */
 export function Operations({ nodes = [], placement, processes = [] }) {
-  const building = processes.some(({ info }) => INDEX_WORK.test(info ?? ""));
+  const building = processes.map(({ info }) => info ?? "").filter((text) => INDEX_WORK.test(text));
   const builds = useLoad((signal) => loadIndexBuilds(building, signal), [], REFRESH_MILLIS);
   const operations = [
     ...nodes.flatMap(dutyOf),
@@ -29,7 +30,10 @@ export function Operations({ nodes = [], placement, processes = [] }) {
     ...(builds.data ?? []),
     ...processes.flatMap(workOf),
   ];
-  const idle = placement && builds.data && "No moves, index builds, backups or other long work.";
+  const idle =
+    placement &&
+    builds.data &&
+    "No moves, index builds, backups or other long work, as far as your privileges show.";
 
   return html`<${Card} title="Under way">
     ${builds.error ? html`<${ErrorNotice} error=${builds.error} />` : null}
@@ -68,10 +72,10 @@ function Item({ title, lines, progress }) {
  * @param {ClusterNode} node
  * @returns {Operation[]}
  */
-function dutyOf({ address, common: { duty }, leaf }) {
+function dutyOf({ address, common: { duty, state }, leaf }) {
   const handingOver = duty === "handing_over";
   const left = Number(handingOver ? leaf?.primaries : leaf?.partitions);
-  if (duty === "serving" || !left) return [];
+  if (duty === "serving" || !left || (handingOver && state === "offline")) return [];
   const verb = handingOver ? "Handing over" : duty === "draining" ? "Draining" : "Removing";
   const rest = handingOver ? plural(left, "primary", "primaries") : plural(left, "copy", "copies");
   return [{ title: `${verb} leaf ${address}`, lines: [`${rest} left`] }];
@@ -87,7 +91,7 @@ function movesOf({ database_name: name, partitions, healthy, creating }, unsettl
   const steps = [...Map.groupBy(own, ({ ordinal }) => ordinal).values()]
     .flatMap((copies) => copies.map((copy) => ({ copy, line: stepOf(copy, copies) })))
     .filter(({ line }) => line)
-    .sort((a, b) => Number(a.copy.state === "waiting") - Number(b.copy.state === "waiting"));
+    .sort((a, b) => Number(a.line.includes("waits")) - Number(b.line.includes("waits")));
   if (steps.length === 0 && creating === "0") return [];
   const copying = steps.some(({ copy }) => copy.state !== "in_sync");
   const verb =
@@ -119,6 +123,12 @@ function stepOf(copy, copies) {
   const replaced = copies.find(({ leaving }) => leaving === "1");
   const way = replaced ? `from ${addressOf(replaced)} to ${leaf}` : `to ${leaf}`;
   if (copy.taking_over === "1") return `${leaf} is taking over as the primary`;
+  if (copy.leaving === "1" && copies.every(({ state }) => state === "in_sync")) {
+    const next = copy.role === "primary" ? "hand over" : "be deleted";
+    return copies.some(({ taking_over }) => taking_over === "1")
+      ? ""
+      : `the copy on ${leaf} waits to ${next}`;
+  }
   if (copy.state === "building") return `${replaced ? "moving" : "being copied"} ${way}`;
   if (copy.state === "waiting") return `waits to ${replaced ? "move" : "be copied"} ${way}`;
   if (copy.state !== "catching_up") return "";
@@ -137,23 +147,24 @@ function workOf({ info, user, time }) {
 }
 
 /**
- * @param {boolean} withDeferred whether a statement may be building a deferred index
+ * @param {string[]} statements the running BUILD INDEX statements, for which deferred indexes wait
  * @param {AbortSignal} signal
  * @returns {Promise<Operation[]>}
  */
-async function loadIndexBuilds(withDeferred, signal) {
-  const indexes = (await loadUnfinishedIndexes(signal)).filter(
-    ({ comment }) => comment !== "being dropped" && (withDeferred || comment !== "deferred"),
+async function loadIndexBuilds(statements, signal) {
+  const indexes = (await loadUnfinishedIndexes(signal)).filter(({ comment, index_name }) =>
+    comment === "deferred"
+      ? statements.some((text) => text.toLowerCase().includes(String(index_name).toLowerCase()))
+      : comment !== "being dropped",
   );
   const operations = [];
   for (const [place, row] of indexes.entries()) {
     const [database, table] = [String(row.table_schema), String(row.table_name)];
     const counted = place < MAX_COUNTED_TABLES ? await loadCoverage(database, table, signal) : [];
     const coverage = counted.find(({ name }) => name === row.index_name);
-    if (row.comment === "deferred" && coverage?.state !== "building") continue;
-    const share = coverage?.pending
-      ? coverage.settled / (coverage.settled + coverage.pending)
-      : NaN;
+    // Another table's index may have the same name.
+    if (row.comment === "deferred" && coverage?.state === "pending") continue;
+    const share = coverage ? coverage.settled / (coverage.settled + coverage.pending) : NaN;
     operations.push({
       title: `Building index ${row.index_name} of ${database}.${table}`,
       lines: coverage?.building.length ? [`On ${coverage.building.join(", ")}`] : [],

@@ -78,11 +78,12 @@ function onlineStat(label, nodes, hint) {
 
 /** @param {{ databases: Row[] }} props */
 function PartitionStat({ databases }) {
+  if (databases.length === 0) return null;
   /** @param {string} column */
   const sum = (column) => databases.reduce((total, row) => total + Number(row[column]), 0);
   const failing = sum("unavailable") + sum("read_only");
   return html`<${Stat}
-    label="Healthy partitions"
+    label="Partitions in sync"
     value="${formatCount(sum("healthy") + sum("moving"))} of ${formatCount(sum("partitions"))}"
     hint="in ${plural(databases.length, "database")}"
     tone=${failing > 0 ? "bad" : sum("under_replicated") > 0 ? "warn" : undefined}

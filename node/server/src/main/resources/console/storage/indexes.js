@@ -105,6 +105,7 @@ function Index({ count: { table, at }, index, named, onRecount }) {
     { value: pending, tone: "warn", text: "pending" },
     { value: outside, tone: "neutral", text: "outside the condition" },
   ];
+  const uneven = index.pending > 0 && scale < 1;
   const words = parts.map(({ value, text }) => `${formatCount(value)} ${text}`);
   const progress = formatPercent(index.settled / (index.settled + index.pending));
 
@@ -128,7 +129,9 @@ function Index({ count: { table, at }, index, named, onRecount }) {
         />
         <div class="row storage-legend">
           ${parts.map(({ tone }, place) => html`<span><i data-tone=${tone} />${words[place]}</span>`)}
-          <span class="muted">${formatBytes(index.bytes * scale)}</span>
+          <span class="muted"
+            >${formatBytes(index.bytes * scale)}${uneven && ", averaged over the copies"}</span
+          >
         </div>`
     }
     ${index.state === "pending" && html`<p class="muted">The pending rows wait for BUILD INDEX.</p>`}
