@@ -65,7 +65,7 @@ final class SharedFigures {
     closed = true;
     for (Stripe stripe : stripes) {
       while (!stripe.taken.compareAndSet(false, true)) {
-        Thread.yield();
+        Thread.onSpinWait();
       }
     }
   }

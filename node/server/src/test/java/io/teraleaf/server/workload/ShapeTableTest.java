@@ -70,7 +70,7 @@ class ShapeTableTest {
     LongStream.rangeClosed(1, 1000).forEach(step -> figures.add(step * stepNanos, false, 0, 0));
     for (int percent : new int[] {50, 95, 99}) {
       assertThat(figures.percentileNanos(percent))
-          .isCloseTo(10 * percent * stepNanos, Assertions.within(10 * percent * stepNanos / 4));
+          .isCloseTo(10L * percent * stepNanos, Assertions.within(10L * percent * stepNanos / 4));
     }
     assertThat(figures.percentileNanos(100)).isEqualTo(1000 * stepNanos);
   }
