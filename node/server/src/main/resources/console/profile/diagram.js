@@ -44,7 +44,10 @@ export function Diagram({ tree: { operators, ran }, selected, onSelect }) {
   };
   const zoomIn = () => zoomTo(() => zoom * ZOOM_STEP);
   const zoomOut = () => zoomTo(() => zoom / ZOOM_STEP);
-  const fit = () => zoomTo(fittingZoom);
+  const fit = () => {
+    zoomTo(fittingZoom);
+    viewport.current?.parentElement?.scrollIntoView({ block: "nearest" });
+  };
 
   useLayoutEffect(() => {
     const view = viewport.current;

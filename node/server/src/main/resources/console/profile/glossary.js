@@ -11,7 +11,7 @@ export const OPERATORS = {
   Expand: "Copies each row once for each grouping set.",
   Filter: "Keeps the rows that meet a condition.",
   Gather:
-    "Runs the plan below on the leaves and collects their rows. Waiting for them is not counted.",
+    "Runs the plan below on the leaves and collects their rows. Its time is that of starting them, not of waiting for their rows.",
   HashJoin: "Builds a table of one input, and probes it with the rows of the other.",
   Limit: "Stops after enough rows.",
   Lock: "Locks the stored rows behind its input.",

@@ -14,7 +14,7 @@ import { byCost, Summary } from "./summary.js";
 /** @typedef {import("../shared/navigation.js").Plan} Plan */
 
 /** A plan of more operators gets a whole screen. */
-const FITS_BELOW_SUMMARY = 9;
+const FITS_BELOW_SUMMARY = 6;
 
 export function ProfilePage() {
   const plan = useStore(shownPlan);
@@ -25,8 +25,8 @@ export function ProfilePage() {
         <p>
           Write a statement on the <a href=${link("query")}>Query page</a> and press <b>Profile</b>.
           It runs, and its plan appears here with each operator's time, rows and memory.
-          <b>Explain</b> shows the plan without running it.
         </p>
+        <p><b>Explain</b> shows the plan without running it.</p>
         <pre class="code profile-hint">
 ${"-- In any other client:\nPROFILE SELECT …;\nSHOW PROFILE;"}</pre>
       <//>
@@ -65,7 +65,7 @@ function Profile({ plan }) {
       <section class="card" aria-label="Plan">
         <${Diagram} tree=${tree} selected=${selected} onSelect=${setSelected} />
       </section>
-      <${Details} operator=${selected} />
+      <${Details} key=${selected.id} operator=${selected} />
     </div>
   <//>`;
 }
