@@ -38,10 +38,12 @@ export function Results({ run, place }) {
   const view = result ? chosenView : "messages";
   const warnings = results.reduce((sum, { done }) => sum + (done?.warnings.length ?? 0), 0);
 
+  // The server counts lines from the statement, and the place from the top of the editor.
+  const message = place ? failure?.message.replace(/ at line \d+$/, "") : failure?.message;
   const problem =
     failure &&
     html`<${Notice} tone=${wasCancelled(failure) ? "warn" : "bad"}>
-      ${failure.code ? html`<strong>Error ${failure.code}</strong>${" "}` : null}${failure.message}${" "}${place}
+      ${failure.code ? html`<strong>Error ${failure.code}</strong>${" "}` : null}${message}${" "}${place}
     <//>`;
   if (results.length === 0) return problem ?? html`<${Running} since=${run.started} />`;
 

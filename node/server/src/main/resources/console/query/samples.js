@@ -5,7 +5,7 @@ import { columns, databases, tables } from "./catalog.js";
 
 /** @typedef {{ title: string, hint: string, sql: string }} Sample */
 
-export const DEMO_DATABASE = "demo";
+const DEMO_DATABASE = "demo";
 
 /** @type {Sample[]} */
 const SAMPLES = [

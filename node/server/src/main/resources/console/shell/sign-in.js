@@ -1,12 +1,12 @@
 import { signIn } from "../shared/api.js";
-import { Button, ErrorNotice, Notice } from "../shared/components.js";
+import { Button, Notice } from "../shared/components.js";
 import { html, useLayoutEffect, useRef, useState } from "../shared/preact.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** @param {{ expired: boolean }} props */
 export function SignIn({ expired }) {
-  const [error, setError] = useState(/** @type {unknown} */ (null));
+  const [error, setError] = useState(/** @type {Error | null} */ (null));
   const [busy, setBusy] = useState(false);
   const userField = useRef(/** @type {HTMLInputElement | null} */ (null));
   useLayoutEffect(() => userField.current?.focus(), []);
@@ -47,7 +47,7 @@ export function SignIn({ expired }) {
         Password
         <input name="password" type="password" autocomplete="current-password" />
       </label>
-      ${error && html`<${ErrorNotice} error=${error} />`}
+      ${error && html`<${Notice} tone="bad">${error.message}<//>`}
       <${Button} type="submit" kind="primary" disabled=${busy}>Sign in<//>
     </form>
   </main>`;
