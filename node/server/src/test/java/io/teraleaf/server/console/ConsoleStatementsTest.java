@@ -69,6 +69,17 @@ class ConsoleStatementsTest {
   }
 
   @Test
+  void onlyTheEditorsStatementsAreRanked() throws Exception {
+    root.run("SELECT 1 AS ranked_page");
+    root.run("SELECT 1 AS ranked_editor", "tab", "editor");
+    assertThat(
+            root.value(
+                "SELECT GROUP_CONCAT(shape) FROM information_schema.STATEMENT_SHAPES"
+                    + " WHERE shape LIKE '%ranked%'"))
+        .isEqualTo("SELECT ? AS ranked_editor");
+  }
+
+  @Test
   void valuesAreExactText() throws Exception {
     Answer answer =
         root.run(
