@@ -20,17 +20,21 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.RandomColumns;
 import io.teraleaf.storage.merge.MergePolicy;
 import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.table.Chores;
 import io.teraleaf.storage.table.TableSnapshot;
+import io.teraleaf.storage.table.TableUsage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -73,6 +77,31 @@ class UpkeepTest {
       node.partition.releaseBefore(node.clock.next());
       assertThat(node.files(".segment")).containsAll(full).hasSize(12);
       assertThat(node.read(UNSORTED, node.now())).isEqualTo(range(0, 337));
+    }
+  }
+
+  @Test
+  void usageTellsOfFlushesAndMergesThatArePendingRunningAndDone() {
+    try (TestNode node = new TestNode(SMALL.withRows(1 << 16, 2))) {
+      Supplier<TableUsage> usage = () -> node.partition.tableUsage(SORTED.id());
+      for (int id = 0; id < 8; id += 2) {
+        node.insert(SORTED, id, id + 1);
+        node.insert(SORTED, id + 1, id + 2);
+        assertThat(usage.get().flushes()).isEqualTo(new Chores(0, 1, id / 2));
+        node.partition.optimize(SORTED.id(), OptimizeMode.FLUSH);
+      }
+      assertThat(usage.get().flushes()).isEqualTo(new Chores(0, 0, 4));
+      Set<Chores> seen = new LinkedHashSet<>();
+      node.partition.optimize(
+          SORTED.id(),
+          OptimizeMode.MERGE,
+          1,
+          () -> {
+            seen.add(usage.get().merges());
+            return false;
+          });
+      assertThat(seen).startsWith(new Chores(0, 1, 0), new Chores(1, 0, 0));
+      assertThat(usage.get().merges()).isEqualTo(new Chores(0, 0, 1));
     }
   }
 

@@ -14,7 +14,7 @@ final class PlainSize {
   private PlainSize() {}
 
   static long of(SqlType type, ColumnVector column, int nullCount) {
-    long values = column.size() - nullCount;
+    int values = column.size() - nullCount;
     if (!(column instanceof BytesVector strings)) {
       return values * widthOf(type);
     }
