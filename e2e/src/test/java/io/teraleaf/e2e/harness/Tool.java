@@ -15,6 +15,8 @@ import org.opentest4j.TestAbortedException;
 
 /** An outside program that some tests need. Without it they are skipped, or fail under CI. */
 public enum Tool {
+  CHROMEDRIVER("chromedriver", "ChromeDriver", "Chromium's chromedriver", "--version"),
+  CHROMIUM("chromium", "Chromium", "Chromium, as chromium", "--version"),
   HELM("helm", "Version:", "helm", "version"),
   MARIADB("mariadb", "MariaDB", "the mariadb client", "--version"),
   MARIADB_DUMP("mariadb-dump", "MariaDB", "mariadb-dump", "--version"),
