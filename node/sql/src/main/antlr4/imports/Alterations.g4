@@ -8,8 +8,7 @@ alteration
   | ('CHANGE' 'COLUMN'? old=identifier | 'MODIFY' 'COLUMN'?)
     tableElement columnPlace?                                             # changeColumn
   | 'ALTER' 'COLUMN'? identifier ('SET' 'DEFAULT' defaultValue | 'DROP' 'DEFAULT') # changeDefault
-  | 'ALTER' ('COLUMN'? identifier 'SET' | 'INDEX' identifier)
-    ('VISIBLE' | 'INVISIBLE') {refuse("changing visibility");}            # changeVisibility
+  | 'ALTER' ('COLUMN'? identifier 'SET' | index='INDEX' identifier) visibility # changeVisibility
   | 'DROP' ('PRIMARY' 'KEY' | keyWord identifier)                         # dropKey
   | 'DROP' (kind='FOREIGN' 'KEY' | kind=('CHECK' | 'CONSTRAINT')) identifier # dropConstraint
   | 'ALTER' kind=('CHECK' | 'CONSTRAINT') identifier enforcement          # enforceCheck

@@ -112,6 +112,11 @@ public final class FakeSession implements SessionView {
   }
 
   @Override
+  public boolean safeUpdates() {
+    return false;
+  }
+
+  @Override
   public DateOrder dateOrder() {
     return DateOrder.NONE;
   }

@@ -150,6 +150,7 @@ public final class SchemaCodec {
     }
     out.writeEnum(index.builder());
     out.writeBoolean(index.implicit());
+    out.writeBoolean(index.invisible());
   }
 
   private static IndexSchema readIndex(ByteReader in) {
@@ -169,6 +170,7 @@ public final class SchemaCodec {
                 in.readEnum(DateOrder.class))
             : null,
         in.readEnum(IndexSchema.Builder.class),
+        in.readBoolean(),
         in.readBoolean());
   }
 
@@ -197,6 +199,7 @@ public final class SchemaCodec {
     out.writeBoolean(column.sparse());
     out.writeString(column.comment());
     out.writeBoolean(column.stampedOnUpdate());
+    out.writeEnum(column.visibility());
   }
 
   static ColumnSchema readColumn(ByteReader in) {
@@ -208,7 +211,8 @@ public final class SchemaCodec {
         in.readBoolean(),
         in.readBoolean(),
         in.readString(),
-        in.readBoolean());
+        in.readBoolean(),
+        in.readEnum(ColumnSchema.Visibility.class));
   }
 
   private static ColumnDefault readDefault(ByteReader in) {

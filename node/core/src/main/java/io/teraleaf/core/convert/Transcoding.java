@@ -18,6 +18,9 @@ public final class Transcoding {
       return to;
     }
     int at = Utf8.asciiUntil(text, from, to);
+    if (at < to && LongCodes.serves(set)) {
+      return LongCodes.of(set).heldUntil(text, at, to);
+    }
     CodePage page = at < to && set.needsTranscoding() ? CodePage.of(set) : null;
     while (at < to) {
       int next = Utf8.skip(text, at, to, 1);
@@ -33,6 +36,9 @@ public final class Transcoding {
   public static int skipBytes(CharacterSet set, byte[] text, int from, int to, long bytes) {
     if (!set.needsTranscoding()) {
       return from + (int) Math.min(bytes, to - from);
+    }
+    if (LongCodes.serves(set)) {
+      return LongCodes.of(set).skipBytes(text, from, to, bytes);
     }
     int at = from;
     CodePage page = CodePage.of(set);
@@ -65,6 +71,10 @@ public final class Transcoding {
   public static void encode(CharacterSet set, byte[] text, int from, int to, ByteWriter out) {
     if (!set.needsTranscoding()) {
       narrow(set, text, from, to, out);
+      return;
+    }
+    if (LongCodes.serves(set)) {
+      LongCodes.of(set).encode(text, from, to, out);
       return;
     }
     CodePage page = CodePage.of(set);
@@ -112,6 +122,9 @@ public final class Transcoding {
       out.writeRaw(bytes, from, valid - from);
       return valid;
     }
+    if (LongCodes.serves(set)) {
+      return LongCodes.of(set).decode(bytes, from, to, out);
+    }
     CodePage page = CodePage.of(set);
     for (int at = from; at < to; ) {
       int width = widthAt(set, bytes, at, to);
@@ -133,6 +146,10 @@ public final class Transcoding {
 
   /** Two at the start of a double-byte character, whose second byte may look like ASCII. */
   public static int widthAt(CharacterSet set, byte[] bytes, int at, int to) {
+    if (set == CharacterSet.GB18030) {
+      // A code of four bytes is two such pairs.
+      return bytes[at] < 0 && at + 1 < to && bytes[at + 1] != '\'' && bytes[at + 1] != '"' ? 2 : 1;
+    }
     return bytes[at] < 0
             && set.maxBytes() == 2
             && at + 1 < to
@@ -146,7 +163,7 @@ public final class Transcoding {
     return width == 1 ? first : first << Byte.SIZE | (bytes[at + 1] & BYTE_MASK);
   }
 
-  private static int codePoint(byte[] text, int from, int to) {
+  static int codePoint(byte[] text, int from, int to) {
     int codePoint = text[from] & (to - from == 1 ? 0x7F : 0x7F >> Math.min(to - from, 4));
     for (int at = from + 1; at < Math.min(to, from + 4); at++) {
       codePoint = codePoint << 6 | (text[at] & 0x3F);

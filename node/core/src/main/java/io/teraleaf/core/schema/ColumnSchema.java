@@ -18,7 +18,20 @@ public record ColumnSchema(
     boolean autoIncrement,
     boolean sparse,
     String comment,
-    boolean stampedOnUpdate) {
+    boolean stampedOnUpdate,
+    Visibility visibility) {
+
+  /** Stored by position. */
+  public enum Visibility {
+    VISIBLE,
+    /** Left out of {@code *}, and of a write that names no columns. */
+    INVISIBLE,
+    /** Holds an expression for a unique key. Such columns come last, and no listing shows them. */
+    KEY_EXPRESSION,
+    /** Likewise holds the start of the one column that it reads, as long as its own type. */
+    KEY_PREFIX
+  }
+
   public ColumnSchema(
       String name,
       SqlType type,
@@ -27,7 +40,16 @@ public record ColumnSchema(
       boolean autoIncrement,
       boolean sparse,
       String comment) {
-    this(name, type, nullable, defaultValue, autoIncrement, sparse, comment, false);
+    this(
+        name,
+        type,
+        nullable,
+        defaultValue,
+        autoIncrement,
+        sparse,
+        comment,
+        false,
+        Visibility.VISIBLE);
   }
 
   public ColumnSchema(
@@ -53,26 +75,77 @@ public record ColumnSchema(
 
   public ColumnSchema withName(String changed) {
     return new ColumnSchema(
-        changed, type, nullable, defaultValue, autoIncrement, sparse, comment, stampedOnUpdate);
+        changed,
+        type,
+        nullable,
+        defaultValue,
+        autoIncrement,
+        sparse,
+        comment,
+        stampedOnUpdate,
+        visibility);
   }
 
   public ColumnSchema withType(SqlType changed) {
     return new ColumnSchema(
-        name, changed, nullable, defaultValue, autoIncrement, sparse, comment, stampedOnUpdate);
+        name,
+        changed,
+        nullable,
+        defaultValue,
+        autoIncrement,
+        sparse,
+        comment,
+        stampedOnUpdate,
+        visibility);
   }
 
   public ColumnSchema withoutNulls() {
     return new ColumnSchema(
-        name, type, false, defaultValue, autoIncrement, false, comment, stampedOnUpdate);
+        name,
+        type,
+        false,
+        defaultValue,
+        autoIncrement,
+        false,
+        comment,
+        stampedOnUpdate,
+        visibility);
   }
 
   public ColumnSchema withoutAutoIncrement() {
     return new ColumnSchema(
-        name, type, nullable, defaultValue, false, sparse, comment, stampedOnUpdate);
+        name, type, nullable, defaultValue, false, sparse, comment, stampedOnUpdate, visibility);
   }
 
   public ColumnSchema withDefault(ColumnDefault changed) {
     return new ColumnSchema(
-        name, type, nullable, changed, autoIncrement, sparse, comment, stampedOnUpdate);
+        name, type, nullable, changed, autoIncrement, sparse, comment, stampedOnUpdate, visibility);
+  }
+
+  public ColumnSchema withVisibility(Visibility changed) {
+    return new ColumnSchema(
+        name,
+        type,
+        nullable,
+        defaultValue,
+        autoIncrement,
+        sparse,
+        comment,
+        stampedOnUpdate,
+        changed);
+  }
+
+  public boolean isVisible() {
+    return visibility == Visibility.VISIBLE;
+  }
+
+  /** Whether a user defined it, and not a key. */
+  public boolean isDeclared() {
+    return visibility == Visibility.VISIBLE || visibility == Visibility.INVISIBLE;
+  }
+
+  /** For a column that is not {@linkplain #isDeclared declared}. */
+  public StoredExpression keyExpression() {
+    return ((ColumnDefault.Generated) defaultValue).expression();
   }
 }

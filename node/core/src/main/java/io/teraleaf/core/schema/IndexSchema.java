@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param hash whether it serves only equality on all of its columns
  * @param condition the target of a partial index; what is built may still be an earlier one's
  * @param implicit whether it was made for a foreign key, and gives way to one that serves as well
+ * @param invisible whether queries pass it over; it is kept up and enforced all the same
  */
 public record IndexSchema(
     long id,
@@ -22,7 +23,8 @@ public record IndexSchema(
     String comment,
     @Nullable IndexCondition condition,
     Builder builder,
-    boolean implicit) {
+    boolean implicit,
+    boolean invisible) {
   public static final String PRIMARY_NAME = "PRIMARY";
   public static final int MAX_COLUMNS = 16;
   public static final int MAX_PER_TABLE = 64;
@@ -66,7 +68,7 @@ public record IndexSchema(
       String comment,
       @Nullable IndexCondition condition,
       Builder builder) {
-    this(id, name, kind, hash, columns, state, comment, condition, builder, false);
+    this(id, name, kind, hash, columns, state, comment, condition, builder, false, false);
   }
 
   /** An index of all rows. */
@@ -126,30 +128,36 @@ public record IndexSchema(
 
   public IndexSchema withId(long newId) {
     return new IndexSchema(
-        newId, name, kind, hash, columns, state, comment, condition, builder, implicit);
+        newId, name, kind, hash, columns, state, comment, condition, builder, implicit, invisible);
   }
 
   public IndexSchema withName(String newName) {
     return new IndexSchema(
-        id, newName, kind, hash, columns, state, comment, condition, builder, implicit);
+        id, newName, kind, hash, columns, state, comment, condition, builder, implicit, invisible);
   }
 
   public IndexSchema withColumns(List<Integer> changed) {
     return new IndexSchema(
-        id, name, kind, hash, changed, state, comment, condition, builder, implicit);
+        id, name, kind, hash, changed, state, comment, condition, builder, implicit, invisible);
   }
 
   public IndexSchema withState(State newState) {
     return new IndexSchema(
-        id, name, kind, hash, columns, newState, comment, condition, builder, implicit);
+        id, name, kind, hash, columns, newState, comment, condition, builder, implicit, invisible);
   }
 
   public IndexSchema withTarget(@Nullable IndexCondition target, Builder newBuilder) {
     return new IndexSchema(
-        id, name, kind, hash, columns, state, comment, target, newBuilder, implicit);
+        id, name, kind, hash, columns, state, comment, target, newBuilder, implicit, invisible);
   }
 
   public IndexSchema asImplicit() {
-    return new IndexSchema(id, name, kind, hash, columns, state, comment, condition, builder, true);
+    return new IndexSchema(
+        id, name, kind, hash, columns, state, comment, condition, builder, true, invisible);
+  }
+
+  public IndexSchema withInvisible(boolean changed) {
+    return new IndexSchema(
+        id, name, kind, hash, columns, state, comment, condition, builder, implicit, changed);
   }
 }

@@ -100,6 +100,22 @@ public record TableSchema(
     return owner == null ? name : name + '\0' + owner.node() + '/' + owner.serial();
   }
 
+  /** Its columns without the last ones, which only keys need. */
+  public List<ColumnSchema> declaredColumns() {
+    return columns.stream().filter(ColumnSchema::isDeclared).toList();
+  }
+
+  /** Whether a column comes first in a key of any kind. */
+  public boolean leadsKey(int column) {
+    for (IndexSchema index : indexes) {
+      if (index.columns().getFirst() == column) {
+        return true;
+      }
+    }
+    return (!shardKey.isEmpty() && shardKey.getFirst() == column)
+        || (!sortKey.isEmpty() && sortKey.getFirst().column() == column);
+  }
+
   public List<SqlType> types() {
     return columns.stream().map(ColumnSchema::type).toList();
   }

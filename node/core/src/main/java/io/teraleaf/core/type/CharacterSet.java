@@ -32,7 +32,17 @@ public enum CharacterSet {
   BIG5("Big5", 2, "Big5, traditional Chinese"),
   SJIS("Shift_JIS", 2, "Shift JIS, Japanese"),
   CP932("windows-31j", 2, "Windows-31J, Japanese"),
-  EUCKR("EUC-KR", 2, "EUC-KR, Korean");
+  EUCKR("EUC-KR", 2, "EUC-KR, Korean"),
+  CP1256("windows-1256", 1, "Windows-1256, Arabic"),
+  MACROMAN("x-MacRoman", 1, "Mac, western Europe"),
+  MACCE("x-MacCentralEurope", 1, "Mac, central Europe"),
+  UJIS("EUC-JP", 3, "EUC-JP, Japanese"),
+  EUCJPMS("x-eucJP-Open", 3, "EUC-JP for Windows, Japanese"),
+  GB18030("GB18030", 4, "GB18030, Chinese"),
+  UCS2("UTF-16BE", 2, "UCS-2, Unicode up to U+FFFF"),
+  UTF16("UTF-16BE", 4, "UTF-16 Unicode"),
+  UTF16LE("UTF-16LE", 4, "UTF-16LE Unicode"),
+  UTF32("UTF-32BE", 4, "UTF-32 Unicode");
 
   private final String javaName;
   private final int maxBytes;
@@ -64,6 +74,11 @@ public enum CharacterSet {
   /** Whether its bytes are not those that a node holds. */
   public boolean needsTranscoding() {
     return this != UTF8MB4 && this != UTF8MB3 && this != BINARY;
+  }
+
+  /** Only such a set can be that of a connection. */
+  public boolean extendsAscii() {
+    return this != UCS2 && this != UTF16 && this != UTF16LE && this != UTF32;
   }
 
   public Collation defaultCollation() {

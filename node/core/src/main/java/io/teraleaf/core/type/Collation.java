@@ -38,6 +38,14 @@ public final class Collation {
   public static final Collation UTF8MB4_0900_AI_CI = defaultOf(CharacterSet.UTF8MB4);
 
   public static final Collation DEFAULT = UTF8MB4_0900_AI_CI;
+
+  /**
+   * {@code utf8mb4_bin} as a connection gives it to literals. It is an object apart, with a number
+   * that MySQL does not use, because it yields to the collation of a variable.
+   */
+  public static final Collation EXACT_LITERAL =
+      new Collation("utf8mb4_bin", 2047, CharacterSet.UTF8MB4);
+
   public static final List<Collation> ORDERS = List.of(BINARY, UTF8MB4_BIN, UTF8MB4_0900_AI_CI);
 
   private final String sqlName;
@@ -105,7 +113,9 @@ public final class Collation {
   }
 
   public static Collation ofId(int id) {
-    return find(id).orElseThrow(() -> new IllegalArgumentException("unknown collation " + id));
+    return id == EXACT_LITERAL.id
+        ? EXACT_LITERAL
+        : find(id).orElseThrow(() -> new IllegalArgumentException("unknown collation " + id));
   }
 
   /** Whether equal strings always have equal bytes. */

@@ -7,8 +7,14 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A value of {@code sql_mode}. Its text, {@link #toString}, is what {@link #parse} reads. */
+/**
+ * The settings by which a text is read, which a view or a routine keeps: {@code sql_mode}, which
+ * {@link #toString} gives and {@link #parse} reads, and the way in which {@code
+ * collation_connection} compares.
+ */
 public record SqlMode(int bits) {
+  private static final int EXACT_LITERALS = 1 << 24;
+
   /** In MySQL's order, in which it lists them. */
   public enum Flag {
     REAL_AS_FLOAT(0),
@@ -118,6 +124,15 @@ public record SqlMode(int bits) {
 
   private static int bitsOf(Flag... flags) {
     return Arrays.stream(flags).mapToInt(flag -> flag.bit).sum();
+  }
+
+  public SqlMode withConnectionCollation(Collation collation) {
+    return new SqlMode(collation.isExact() ? bits | EXACT_LITERALS : bits & ~EXACT_LITERALS);
+  }
+
+  /** That of a string with no character set before it. */
+  public Collation literalCollation() {
+    return (bits & EXACT_LITERALS) == 0 ? Collation.DEFAULT : Collation.EXACT_LITERAL;
   }
 
   public boolean has(Flag flag) {

@@ -42,7 +42,9 @@ public record IndexChoice(String name, Seek seek, int score) {
     IndexChoice best = null;
     for (IndexSchema index : table.indexes()) {
       IndexChoice choice =
-          index.state() == IndexSchema.State.BUILDING ? null : through(index, tests, implication);
+          index.state() == IndexSchema.State.BUILDING || index.invisible()
+              ? null
+              : through(index, tests, implication);
       if (choice == null) {
         continue;
       }

@@ -53,6 +53,7 @@ public record WantedEnds(int column, Seek.Ends ends, boolean nullsCount) {
     for (IndexSchema index : table.indexes()) {
       if (ranges.size() == 1
           && !index.hash()
+          && !index.invisible()
           && index.condition() == null
           && index.state() != IndexSchema.State.BUILDING
           && index.columns().getFirst() == column) {

@@ -108,7 +108,11 @@ final class Login {
     }
     response.skip(PACKET_LIMIT_BYTES);
     // As in MySQL, a collation that the server lacks leaves its default.
-    characterSet = Collation.find((int) response.fixed(1)).orElse(Collation.DEFAULT).characterSet();
+    characterSet =
+        Collation.find((int) response.fixed(1))
+            .map(Collation::characterSet)
+            .filter(CharacterSet::extendsAscii)
+            .orElse(CharacterSet.UTF8MB4);
     response.skip(FILLER_BYTES);
     return requested;
   }

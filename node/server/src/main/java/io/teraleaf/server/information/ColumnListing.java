@@ -61,7 +61,7 @@ final class ColumnListing {
 
   private static Stream<Column> columnsOf(TableSchema table, ZoneId zone) {
     TextTable description = new SchemaText(zone).describe(table, true);
-    return IntStream.range(0, table.columns().size())
+    return IntStream.range(0, description.rows().size())
         .mapToObj(position -> new Column(table, position, description));
   }
 }

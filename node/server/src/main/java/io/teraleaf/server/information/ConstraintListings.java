@@ -138,9 +138,10 @@ final class ConstraintListings {
   private static Stream<Usage> usages(
       TableSchema table, String name, List<Integer> columns, @Nullable ForeignKey reference) {
     return IntStream.range(0, columns.size())
-        .mapToObj(place ->
-            new Usage(
-                table, name, table.columns().get(columns.get(place)).name(), place, reference));
+        .boxed()
+        .flatMap(place ->
+            Stream.ofNullable(TableKeys.columnName(table.columns().get(columns.get(place))))
+                .map(column -> new Usage(table, name, column, place, reference)));
   }
 
   private static Stream<IndexSchema> uniqueKeys(TableSchema table) {

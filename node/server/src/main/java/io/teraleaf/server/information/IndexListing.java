@@ -30,16 +30,17 @@ final class IndexListing {
         .name("INDEX_SCHEMA", part -> part.table.database())
         .word("INDEX_NAME", part -> part.index.name())
         .ordinal("SEQ_IN_INDEX", part -> part.place + 1)
-        .word("COLUMN_NAME", part -> part.column().name())
+        .word("COLUMN_NAME", part -> TableKeys.columnName(part.column()))
         .word("COLLATION", part -> part.index.hash() ? null : "A")
-        .unknowns(SqlType.BIGINT, "CARDINALITY SUB_PART")
+        .unknown("CARDINALITY", SqlType.BIGINT)
+        .number("SUB_PART", SqlType.BIGINT, part -> TableKeys.prefixLength(part.column()))
         .unknownWord("PACKED")
         .word("NULLABLE", part -> part.column().nullable() ? "YES" : "")
         .word("INDEX_TYPE", part -> part.index.hash() ? "HASH" : "BTREE")
         .word("COMMENT", part -> TableKeys.activity(part.index))
         .text("INDEX_COMMENT", part -> part.index.comment())
-        .word("IS_VISIBLE", _ -> "YES")
-        .unknownWord("EXPRESSION");
+        .word("IS_VISIBLE", part -> part.index.invisible() ? "NO" : "YES")
+        .text("EXPRESSION", part -> TableKeys.expression(part.column()));
   }
 
   private static Stream<Part> parts(TableSchema table) {

@@ -79,7 +79,7 @@ final class ObjectListings {
         .text("ROUTINE_COMMENT", each -> each.procedure.traits().comment())
         .text("DEFINER", each -> each.procedure.definer().toString())
         .word("CHARACTER_SET_CLIENT", _ -> CHARACTER_SET)
-        .word("COLLATION_CONNECTION", _ -> Collation.DEFAULT.sqlName())
+        .word("COLLATION_CONNECTION", each -> each.procedure.sqlMode().literalCollation().sqlName())
         .word("DATABASE_COLLATION", each -> each.collation.sqlName());
   }
 
@@ -116,6 +116,6 @@ final class ObjectListings {
         .text("DEFINER", view -> view.definer().toString())
         .word("SECURITY_TYPE", view -> view.security().name())
         .word("CHARACTER_SET_CLIENT", _ -> CHARACTER_SET)
-        .word("COLLATION_CONNECTION", _ -> Collation.DEFAULT.sqlName());
+        .word("COLLATION_CONNECTION", view -> view.syntaxMode().literalCollation().sqlName());
   }
 }

@@ -121,6 +121,11 @@ final class SessionState implements SessionView {
   }
 
   @Override
+  public boolean safeUpdates() {
+    return variables.safeUpdates();
+  }
+
+  @Override
   public DateOrder dateOrder() {
     return variables.dateOrder();
   }

@@ -3,6 +3,7 @@ package io.teraleaf.server.variable;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
@@ -106,7 +107,11 @@ final class Rules {
   }
 
   static Value characterSet(Proposal proposal) {
-    return Value.of(CharacterSets.named(proposal.string()).sqlName());
+    CharacterSet set = CharacterSets.named(proposal.string());
+    if (!set.extendsAscii()) {
+      throw proposal.badValue(set.sqlName());
+    }
+    return Value.of(set.sqlName());
   }
 
   static Value characterSetOrNull(Proposal proposal) {
@@ -115,8 +120,7 @@ final class Rules {
 
   static Value connectionCollation(Proposal proposal) {
     Collation collation = CharacterSets.collation(proposal.string());
-    // Literals always compare as the default does.
-    if (collation.isExact()) {
+    if (collation == Collation.BINARY || !collation.characterSet().extendsAscii()) {
       throw proposal.notSupported(collation.sqlName());
     }
     return Value.of(collation.sqlName());

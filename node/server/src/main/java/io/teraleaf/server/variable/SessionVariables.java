@@ -5,6 +5,7 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.type.CharacterSet;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Layout;
 import io.teraleaf.core.type.SqlMode;
@@ -20,6 +21,7 @@ import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.Variable;
 import io.teraleaf.sql.statement.Statement;
+import io.teraleaf.sql.text.CharacterSets;
 import io.teraleaf.sql.text.Literals;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,6 +50,7 @@ public final class SessionVariables {
   private final boolean keepsNotes;
   private final boolean tracksWorkload;
   private final long ownSlowMicros;
+  private final boolean safeUpdates;
   private final boolean choseNextTransaction;
   private final boolean repeatable;
   private final boolean readOnly;
@@ -72,6 +75,7 @@ public final class SessionVariables {
     this.assigned = assigned;
     autocommit = value(SystemVariables.AUTOCOMMIT).equals(ON);
     foreignKeyChecks = value(SystemVariables.FOREIGN_KEY_CHECKS).equals(ON);
+    safeUpdates = value(SystemVariables.SAFE_UPDATES).equals(ON);
     keepsNotes = value(SystemVariables.NOTES).equals(ON);
     tracksWorkload = value(SystemVariables.TRACKING).equals(ON);
     ownSlowMicros =
@@ -81,7 +85,10 @@ public final class SessionVariables {
     choseNextTransaction = assigned.keySet().stream().anyMatch(SessionVariables::isForNext);
     repeatable = text(ofNextTransaction(SystemVariables.ISOLATION)).equals("REPEATABLE-READ");
     readOnly = ofNextTransaction(SystemVariables.READ_ONLY).equals(ON);
-    sqlMode = SqlMode.parse(text(value(SystemVariables.SQL_MODE)));
+    sqlMode =
+        SqlMode.parse(text(value(SystemVariables.SQL_MODE)))
+            .withConnectionCollation(
+                CharacterSets.collation(text(value(SystemVariables.CONNECTION_COLLATION))));
     dateOrder = DateOrder.valueOf(text(value(SystemVariables.DATE_ORDER)));
     timeZone = text(value(SystemVariables.TIME_ZONE));
     optimizerRules =
@@ -180,6 +187,9 @@ public final class SessionVariables {
           } else {
             changed.put(inSession(variable.name()), check(target, given, warnings));
           }
+          if (variable.name().equals(SystemVariables.CONNECTION_CHARACTER_SET)) {
+            changed.remove(inSession(SystemVariables.CONNECTION_COLLATION));
+          }
         }
         case NEXT_TRANSACTION -> changed.put(variable, check(target, given, warnings));
         case LOCAL -> throw new IllegalArgumentException(variable.name() + " is a procedure's");
@@ -237,6 +247,10 @@ public final class SessionVariables {
 
   public boolean foreignKeyChecks() {
     return foreignKeyChecks;
+  }
+
+  public boolean safeUpdates() {
+    return safeUpdates;
   }
 
   public boolean keepsNotes() {
@@ -314,6 +328,9 @@ public final class SessionVariables {
    */
   private static Literal asPlainValue(Literal given) {
     SqlType type = given.type();
+    if (type.collation() == Collation.EXACT_LITERAL) {
+      return new Literal(given.value(), type.withCollation(Collation.UTF8MB4_BIN));
+    }
     if (type.isListed() || type.isJson()) {
       return new Literal(given.value(), CommonTypes.string(type.length(), type.collation()));
     }

@@ -63,6 +63,8 @@ public final class SystemVariables {
   public static final String ERROR_COUNT = "error_count";
   static final String CLIENT_CHARACTER_SET = "character_set_client";
   static final String CONNECTION_CHARACTER_SET = "character_set_connection";
+  static final String CONNECTION_COLLATION = "collation_connection";
+  static final String SAFE_UPDATES = "sql_safe_updates";
   static final String RESULTS_CHARACTER_SET = "character_set_results";
 
   /** A dump of a replicated MySQL sets it, which is passed over. */
@@ -85,6 +87,7 @@ public final class SystemVariables {
 
   public static final int MAX_PREPARED_STATEMENTS = 65_536;
 
+  private static final List<String> ENGINES = List.of("InnoDB", "MyISAM", "Aria", "MEMORY");
   private static final String UTF8 = "utf8mb4";
   private static final long MAX_TIMEOUT_SECONDS = Duration.ofDays(365).toSeconds();
   private static final long MIN_MEMORY_LIMIT_BYTES = 1024;
@@ -178,6 +181,7 @@ public final class SystemVariables {
         number("group_concat_max_len", 1024, 4, Long.MAX_VALUE),
         number(RECURSION_DEPTH, 0, 0, 255),
         flag(NOTES, true),
+        flag(SAFE_UPDATES, false),
         text(
             DATE_ORDER,
             DateOrder.NONE.name(),
@@ -212,7 +216,7 @@ public final class SystemVariables {
         text("character_set_server", UTF8, Rules::characterSet).fixed(),
         constant("character_set_system", UTF8),
         constant("character_set_filesystem", "binary"),
-        text("collation_connection", collation, Rules::connectionCollation),
+        text(CONNECTION_COLLATION, collation, Rules::connectionCollation),
         text("collation_server", collation, Rules::connectionCollation).fixed(),
         text("default_collation_for_utf8mb4", collation, Rules::text).fixed(),
         constant(DATABASE_COLLATION, collation));
@@ -227,13 +231,11 @@ public final class SystemVariables {
         flag("explicit_defaults_for_timestamp", true).fixed(),
         flag("sql_auto_is_null", false).fixed(),
         flag("sql_quote_show_create", true).fixed(),
-        flag("sql_safe_updates", false).fixed(),
         flag("sql_require_primary_key", false).fixed(),
         flag("sql_generate_invisible_primary_key", false).fixed(),
         number("default_week_format", 0, 0, 7).fixed(),
         text("completion_type", "NO_CHAIN", Rules.oneOf(List.of("NO_CHAIN", "CHAIN", "RELEASE")))
             .fixed(),
-        text("default_storage_engine", "InnoDB", Rules.oneOf(List.of("InnoDB", "MyISAM", "Aria"))),
         text("lc_time_names", "en_US", Rules::text).fixed());
   }
 
@@ -241,9 +243,12 @@ public final class SystemVariables {
   private static List<SystemVariable> withoutSubject() {
     return List.of(
         flag("unique_checks", true),
+        text("default_storage_engine", "InnoDB", Rules.oneOf(ENGINES)),
+        text("default_tmp_storage_engine", "InnoDB", Rules.oneOf(ENGINES)),
         flag("sql_log_bin", true),
         text("terminology_use_previous", "NONE", Rules::text),
         flag("sql_big_selects", true),
+        flag("sql_warnings", false),
         flag("innodb_strict_mode", true),
         number("sort_buffer_size", 256 << 10, 32 << 10, Long.MAX_VALUE),
         number("join_buffer_size", 256 << 10, 128, Long.MAX_VALUE),

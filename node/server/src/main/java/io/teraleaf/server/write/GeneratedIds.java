@@ -1,6 +1,8 @@
 package io.teraleaf.server.write;
 
 import io.teraleaf.cluster.sequence.Sequence;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.LongVector;
@@ -24,6 +26,7 @@ final class GeneratedIds {
   }
 
   private final Sequence sequence;
+  private final TableSchema table;
   private final int column;
   private final boolean generatesForZero;
 
@@ -35,7 +38,8 @@ final class GeneratedIds {
   private long firstGenerated;
   private long lastWritten;
 
-  GeneratedIds(Sequence sequence, int column, boolean generatesForZero) {
+  GeneratedIds(Sequence sequence, TableSchema table, int column, boolean generatesForZero) {
+    this.table = table;
     this.sequence = sequence;
     this.column = column;
     this.generatesForZero = generatesForZero;
@@ -59,6 +63,10 @@ final class GeneratedIds {
     if (wanted == 0) {
       passOver(given, 0, ids.length);
       return new Numbered(rows, generated);
+    }
+    if (!table.leadsKey(column)) {
+      throw SqlException.notSupported(
+          "generating values for an AUTO_INCREMENT column that is first in no key");
     }
     int passed = 0;
     for (int row = 0; row < ids.length; row++) {

@@ -175,7 +175,10 @@ public final class Writes {
     return column < 0
         ? null
         : new GeneratedIds(
-            sequences.of(table), column, !context.mode().has(SqlMode.Flag.NO_AUTO_VALUE_ON_ZERO));
+            sequences.of(table),
+            table,
+            column,
+            !context.mode().has(SqlMode.Flag.NO_AUTO_VALUE_ON_ZERO));
   }
 
   /** The query, for a context in which its subqueries have run. */

@@ -69,6 +69,11 @@ final class PlanningSession implements SessionView, Statistics {
   }
 
   @Override
+  public boolean safeUpdates() {
+    return false;
+  }
+
+  @Override
   public DateOrder dateOrder() {
     return DateOrder.NONE;
   }

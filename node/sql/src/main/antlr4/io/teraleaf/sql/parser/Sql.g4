@@ -148,15 +148,16 @@ keyParts: '(' (keyPart (',' keyPart)*)? ')';
 
 keyPart
   : identifier ('(' prefix=INTEGER ')')? ('ASC' | descending='DESC')?
-  | '(' {refuse("keys on expressions");}
+  | '(' (expression | 'CAST' '(' expression 'AS' dataType array=IDENTIFIER ')') ')' ('ASC' | 'DESC')?
   ;
 
 indexType: 'USING' (IDENTIFIER | clustered='CLUSTERED' 'COLUMNSTORE');
 indexCondition: 'WHERE' expression;
 indexOption
-  : indexType | 'COMMENT' STRING | 'KEY_BLOCK_SIZE' '='? INTEGER | 'VISIBLE'
-  | 'INVISIBLE' {refuse("invisible indexes");}
+  : indexType | 'COMMENT' STRING | 'KEY_BLOCK_SIZE' '='? INTEGER | visibility
   ;
+
+visibility: 'VISIBLE' | invisible='INVISIBLE';
 
 columnAttribute
   : not='NOT'? 'NULL'                                                     # nullability
@@ -170,7 +171,8 @@ columnAttribute
   | constraintName? (checkClause | references)                                  # columnConstraint
   | 'ON' 'UPDATE' call                                                    # columnOnUpdate
   | generation                                                            # columnGeneration
-  | 'INVISIBLE' {refuse("invisible columns");}                            # columnInvisible
+  | visibility                                                            # columnVisibility
+  | ('STORAGE' | 'COLUMN_FORMAT') (IDENTIFIER | 'DEFAULT')                # columnStorage
   ;
 
 defaultValue: sign=('-' | '+')? literal | call | '(' expression ')';
@@ -374,7 +376,7 @@ nonReserved
   | 'START' | 'STATUS' | 'TABLES' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRUNCATE'
   | 'UNCOMMITTED' | 'UNKNOWN' | 'VALUE' | 'VARIABLES' | 'VISIBLE' | 'WARNINGS' | 'WORK'
   | 'BUILD' | 'DEFERRED' | 'EXTENDED' | 'LEAF' | 'REBUILD' | 'WITHOUT' | 'ZONE'
-  | 'KEY_BLOCK_SIZE' | 'MEMBER' | 'RETURNING' | 'SOUNDS'
+  | 'COLUMN_FORMAT' | 'KEY_BLOCK_SIZE' | 'MEMBER' | 'RETURNING' | 'SOUNDS'
   | 'COLLATION' | 'ENGINES' | 'EVENTS' | 'PLUGINS' | 'STORAGE' | 'TRIGGERS'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'

@@ -19,6 +19,10 @@ public sealed interface Alteration {
 
   record RenameColumn(String name, String newName) implements Alteration {}
 
+  record HideColumn(String name, boolean invisible) implements Alteration {}
+
+  record HideKey(String name, boolean invisible) implements Alteration {}
+
   record DropColumn(String name) implements Alteration {}
 
   record AddKey(KeyNode key) implements Alteration {}

@@ -99,7 +99,8 @@ public sealed interface StatementNode {
       TableOptions options,
       @Nullable Collation collation,
       String comment,
-      boolean temporary)
+      boolean temporary,
+      boolean myIsam)
       implements Definition {}
 
   /** CREATE TABLE ... SELECT. */
@@ -220,7 +221,8 @@ public sealed interface StatementNode {
       boolean sparse,
       String comment,
       @Nullable ExpressionNode onUpdate,
-      @Nullable Generation generation) {}
+      @Nullable Generation generation,
+      boolean invisible) {}
 
   /** {@code AS (value)}, of a generated column. */
   record Generation(ExpressionNode.Spelled value, boolean stored) {}

@@ -43,12 +43,15 @@ final class AlterationBinder {
     if (changes.isEmpty()) {
       return new Statement.SetVariables(List.of(), context.finish(Plans.ONE_ROW));
     }
-    if (changes.size() == 1 && changes.getFirst() instanceof Alteration.DropKey(String name)) {
+    if (changes.size() == 1
+        && changes.getFirst() instanceof Alteration.DropKey(String name)
+        && !KeyColumns.areUsedBy(table, name)) {
       return new Statement.DropIndex(table, new KeyBinder(context, table).droppedIndex(name));
     }
     if (changes.size() == 1
         && changes.getFirst() instanceof Alteration.AddKey(KeyNode key)
-        && key.isIndex()) {
+        && key.isIndex()
+        && !KeyColumns.areNeededBy(table, key)) {
       IndexSchema index = new KeyBinder(context, table).newIndex(key);
       if (key.kind() != KeyNode.Kind.PRIMARY
           || !(TableKeys.hasNullableColumn(table, index) || RowChanges.awaitsShardKey(table))) {
@@ -76,8 +79,9 @@ final class AlterationBinder {
             new ColumnBinder(context, inherited, options.sparse(), keys.primaryNames()),
             actions);
     converted.ifPresent(columns::convertText);
-    List<Integer> origins = columns.origins();
-    TableSchema altered = described(keys.applyTo(columns.columns(), origins).withOptions(options));
+    Succession keyed = keys.applyTo(columns.columns(), columns.origins());
+    List<Integer> origins = keyed.origins();
+    TableSchema altered = described(keyed.altered().withOptions(options));
 
     ConstraintChanges constraints = new ConstraintChanges(context, table, actions, origins);
     altered = constraints.applyTo(altered);
@@ -90,7 +94,7 @@ final class AlterationBinder {
 
     boolean copies = reason.isPresent();
     altered = copies ? keys.followingPrimaryKey(altered) : altered;
-    KeyBinder.checkAutoIncrement(altered);
+    KeyBinder.checkAutoIncrement(altered, TableKeys.numbersWithinGroups(table));
 
     Succession succession = new Succession(table, altered, origins);
     RowChanges rows = new RowChanges(context, succession);

@@ -93,7 +93,8 @@ final class ColumnBinder {
         node.autoIncrement(),
         nullable && (node.sparse() || allSparse),
         node.comment(),
-        isStampedOnUpdate(node, type));
+        isStampedOnUpdate(node, type),
+        node.invisible() ? ColumnSchema.Visibility.INVISIBLE : ColumnSchema.Visibility.VISIBLE);
   }
 
   private ColumnDefault valueOf(ColumnNode node, ColumnSchema column) {
@@ -140,7 +141,8 @@ final class ColumnBinder {
         false,
         nullable && allSparse,
         selected.comment(),
-        selected.stampedOnUpdate());
+        selected.stampedOnUpdate(),
+        ColumnSchema.Visibility.VISIBLE);
   }
 
   private boolean isNullable(ColumnNode node) {

@@ -38,7 +38,7 @@ final class ColumnChanges {
   ColumnChanges(TableSchema table, ColumnBinder binder, List<Alteration> actions) {
     this.table = table;
     this.binder = binder;
-    table.columns().forEach(column -> drafts.add(new Draft(drafts.size(), column)));
+    table.declaredColumns().forEach(column -> drafts.add(new Draft(drafts.size(), column)));
     actions.forEach(this::changeExisting);
     actions.forEach(this::place);
     actions.forEach(this::changeValues);
@@ -97,6 +97,11 @@ final class ColumnChanges {
               .or(() -> named(change.column()))
               .orElseThrow(() -> unknown(change.column()));
       draft.column = binder.withDefault(draft.column, change.value());
+    } else if (action instanceof Alteration.HideColumn(String name, boolean invisible)) {
+      Draft draft = formerly(name).orElseThrow(() -> unknown(name));
+      draft.column =
+          draft.column.withVisibility(
+              invisible ? ColumnSchema.Visibility.INVISIBLE : ColumnSchema.Visibility.VISIBLE);
     }
   }
 

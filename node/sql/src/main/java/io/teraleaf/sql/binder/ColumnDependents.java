@@ -50,7 +50,7 @@ final class ColumnDependents {
               "Check constraint '%s' uses column '%s', hence column cannot be dropped or renamed."
                   .formatted(check.name(), column));
     }
-    for (ColumnSchema column : altered.columns()) {
+    for (ColumnSchema column : altered.declaredColumns()) {
       if (column.defaultValue() instanceof ColumnDefault.Generated value) {
         requireNames(
             value.expression(),
@@ -65,6 +65,16 @@ final class ColumnDependents {
                     .formatted(read, table.name()));
       }
     }
+  }
+
+  void checkKeyExpression(StoredExpression expression) {
+    requireNames(
+        expression,
+        ErrorCode.COLUMN_IN_KEY_EXPRESSION,
+        read ->
+            "Column '"
+                + read
+                + "' has a functional index dependency and cannot be dropped or renamed.");
   }
 
   private void requireNames(

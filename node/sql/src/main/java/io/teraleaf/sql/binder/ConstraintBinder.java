@@ -150,15 +150,10 @@ final class ConstraintBinder {
 
   private void addIndex(ConstraintNode.Foreign written) {
     KeyNode key =
-        new KeyNode(
+        KeyNode.of(
             KeyNode.Kind.PLAIN,
             written.name() != null ? written.name() : written.indexName(),
-            written.columns().stream()
-                .map(column -> new KeyNode.Part(column, false, false))
-                .toList(),
-            false,
-            "",
-            null);
+            written.columns().stream().map(KeyNode.Part::of).toList());
     indexes.add(new KeyBinder(context, table.withIndexes(indexes)).newIndex(key).asImplicit());
   }
 

@@ -6,6 +6,7 @@ import io.teraleaf.core.schema.CheckConstraint;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.ForeignKey;
+import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.describe.TableKeys;
 
@@ -14,6 +15,13 @@ final class ConstraintRules {
   private ConstraintRules() {}
 
   static void check(TableSchema table) {
+    if (table.columns().stream().noneMatch(ColumnSchema::isVisible)) {
+      throw new SqlException(
+          ErrorCode.NO_VISIBLE_COLUMN, "A table must have at least one visible column.");
+    }
+    if (table.primaryKey().filter(IndexSchema::invisible).isPresent()) {
+      throw KeyBinder.invisiblePrimaryKey();
+    }
     if (TableKeys.primaryColumns(table).stream()
         .map(table.columns()::get)
         .anyMatch(ConstraintRules::isVirtual)) {

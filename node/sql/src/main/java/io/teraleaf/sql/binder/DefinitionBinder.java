@@ -7,6 +7,8 @@ import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableOptions;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.sql.ast.Alteration;
+import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.CreateDatabaseNode;
 import io.teraleaf.sql.ast.StatementNode.CreateTableLike;
@@ -81,15 +83,18 @@ final class DefinitionBinder {
               null);
       case StatementNode.CreateIndexNode create -> {
         TableSchema table = context.writableTable(create.table());
-        yield new Statement.CreateIndex(
-            table, new KeyBinder(context, table).newIndex(create.key()));
+        yield KeyColumns.areNeededBy(table, create.key())
+            ? new AlterationBinder(context, table, List.of(new Alteration.AddKey(create.key())))
+                .bind()
+            : new Statement.CreateIndex(
+                table, new KeyBinder(context, table).newIndex(create.key()));
       }
       case StatementNode.AlterIndexNode alter -> new PartialIndexBinder(context).bind(alter);
       case StatementNode.BuildIndexNode build -> new PartialIndexBinder(context).bind(build);
       case StatementNode.DropIndexNode drop -> {
         TableSchema table = context.writableTable(drop.table());
-        yield new Statement.DropIndex(
-            table, new KeyBinder(context, table).droppedIndex(drop.name()));
+        yield new AlterationBinder(context, table, List.of(new Alteration.DropKey(drop.name())))
+            .bind();
       }
       case StatementNode.AlterTableNode alter ->
           new AlterationBinder(context, context.writableTable(alter.table()), alter.actions())
@@ -209,7 +214,13 @@ final class DefinitionBinder {
             List.of(),
             create.options().withCollation(collation),
             create.comment());
-    return new ConstraintBinder(context, new KeyBinder(context, unkeyed).withKeys(create.keys()))
-        .adding(create.constraints());
+    KeyColumns keyColumns = new KeyColumns(context, unkeyed);
+    List<KeyNode> keys = keyColumns.resolve(create.keys(), List.of());
+    TableSchema keyed =
+        new KeyBinder(
+                context, unkeyed.withColumns(keyColumns.columns(), List.of(), List.of(), List.of()))
+            .withKeys(keys);
+    KeyBinder.checkAutoIncrement(keyed, create.myIsam());
+    return new ConstraintBinder(context, keyed).adding(create.constraints());
   }
 }

@@ -159,7 +159,8 @@ final class FromBinder {
   /** Scans choose their indexes as they run, so a hint is only checked. */
   static void checkHints(TableSchema table, String alias, List<String> hinted) {
     for (String name : hinted) {
-      if (table.indexes().stream().noneMatch(index -> index.name().equalsIgnoreCase(name))) {
+      if (table.indexes().stream()
+          .noneMatch(index -> !index.invisible() && index.name().equalsIgnoreCase(name))) {
         throw new SqlException(
             ErrorCode.UNKNOWN_KEY, "Key '" + name + "' doesn't exist in table '" + alias + "'");
       }

@@ -163,10 +163,13 @@ final class InsertBinder {
     return new Expression.ScalarSubquery(context.addSubquery(plan), cell.type());
   }
 
-  /** The columns named, or else all. */
+  /** The columns named, or else the visible ones. */
   static List<Integer> targets(TableSchema table, List<ColumnName> names) {
     if (names.isEmpty()) {
-      return IntStream.range(0, table.columns().size()).boxed().toList();
+      return IntStream.range(0, table.columns().size())
+          .filter(column -> table.columns().get(column).isVisible())
+          .boxed()
+          .toList();
     }
     Set<Integer> columns = new LinkedHashSet<>();
     for (ColumnName name : names) {

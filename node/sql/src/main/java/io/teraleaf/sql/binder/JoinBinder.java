@@ -69,8 +69,9 @@ final class JoinBinder {
       case QueryNode.Natural _ ->
           using(
               firstVisible.stream()
+                  .filter(this::isStarred)
                   .map(this::nameOf)
-                  .filter(name -> !named(secondVisible, name).isEmpty())
+                  .filter(name -> named(secondVisible, name).stream().anyMatch(this::isStarred))
                   .toList());
     };
   }
@@ -99,9 +100,14 @@ final class JoinBinder {
     }
     Set<Integer> visible = new LinkedHashSet<>();
     List<Expression> conditions = new ArrayList<>();
+    List<Scope.Field> shown = new ArrayList<>(fields);
     pairsByPlace.forEach((place, other) -> {
       int field = firstVisible.get(place);
       visible.add(field);
+      Scope.Field paired = fields.get(field);
+      shown.set(
+          field,
+          new Scope.Field(paired.database(), paired.table(), paired.column(), paired.value()));
       conditions.add(
           context.counted(
               Coercions.compare(
@@ -112,7 +118,7 @@ final class JoinBinder {
     pairsByPlace.values().forEach(visible::remove);
     Relation joined =
         joined(
-            new Scope(fields, List.copyOf(visible), first.scope().outer()),
+            new Scope(List.copyOf(shown), List.copyOf(visible), first.scope().outer()),
             List.copyOf(conditions));
     return kind == JoinKind.FULL
         ? withMergedPairs(joined, List.copyOf(pairsByPlace.values()))
@@ -155,6 +161,10 @@ final class JoinBinder {
 
   private List<Integer> named(List<Integer> side, String name) {
     return side.stream().filter(field -> nameOf(field).equalsIgnoreCase(name)).toList();
+  }
+
+  private boolean isStarred(int field) {
+    return fields.get(field).starred();
   }
 
   private String nameOf(int field) {

@@ -10,8 +10,8 @@ import io.teraleaf.sql.ast.KeyNode.Kind;
 import io.teraleaf.sql.describe.TableKeys;
 import io.teraleaf.sql.text.SqlText;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -56,22 +56,19 @@ final class KeyBinder {
       }
     }
     List<Integer> primary = only(Kind.PRIMARY, keys).map(this::columns).orElse(List.of());
-    TableSchema keyed =
-        new TableSchema(
-            0,
-            0,
-            table.database(),
-            table.name(),
-            table.columns(),
-            shardKey(only(Kind.SHARD, keys).map(this::columns).orElse(null), primary),
-            only(Kind.SORT, keys)
-                .map(this::sortKey)
-                .orElseGet(() -> primary.stream().map(SortColumn::ascending).toList()),
-            TableKeys.inOrder(table, indexes),
-            table.options(),
-            table.comment());
-    checkAutoIncrement(keyed);
-    return keyed;
+    return new TableSchema(
+        0,
+        0,
+        table.database(),
+        table.name(),
+        table.columns(),
+        shardKey(only(Kind.SHARD, keys).map(this::columns).orElse(null), primary),
+        only(Kind.SORT, keys)
+            .map(this::sortKey)
+            .orElseGet(() -> primary.stream().map(SortColumn::ascending).toList()),
+        TableKeys.inOrder(table, indexes),
+        table.options(),
+        table.comment());
   }
 
   /** The table that an ALTER TABLE has drafted, with the keys that it adds. */
@@ -107,7 +104,7 @@ final class KeyBinder {
                     ErrorCode.CANNOT_DROP_KEY,
                     "Can't DROP '" + name + "'; check that column/key exists"));
     indexes.remove(index);
-    checkAutoIncrement(table.withIndexes(indexes));
+    checkAutoIncrement(table.withIndexes(indexes), TableKeys.numbersWithinGroups(table));
     return index;
   }
 
@@ -142,7 +139,9 @@ final class KeyBinder {
             key.condition() == null
                 ? null
                 : new PartialIndexBinder(context).condition(table, kind, key.condition()),
-            IndexSchema.Builder.BACKGROUND);
+            IndexSchema.Builder.BACKGROUND,
+            false,
+            key.invisible());
     indexes.add(index);
     takenNames.add(name);
     return index;
@@ -152,6 +151,9 @@ final class KeyBinder {
     if (key.kind() == Kind.PRIMARY) {
       if (named(IndexSchema.PRIMARY_NAME).isPresent()) {
         throw new SqlException(ErrorCode.MULTIPLE_PRIMARY_KEYS, "Multiple primary key defined");
+      }
+      if (key.invisible()) {
+        throw invisiblePrimaryKey();
       }
       return IndexSchema.PRIMARY_NAME;
     }
@@ -167,7 +169,9 @@ final class KeyBinder {
 
   /** The column's name, or else that with the first free suffix of _2, _3 and so on. */
   private String freeName(int column) {
-    String name = columnName(column);
+    String name =
+        Objects.requireNonNullElse(
+            TableKeys.columnName(table.columns().get(column)), "functional_index");
     String stem = SqlText.excerpt(name, 0, name.length(), TableSchema.MAX_NAME_LENGTH - 3);
     for (int suffix = 2; takenNames.contains(name); suffix++) {
       name = stem + "_" + suffix;
@@ -197,9 +201,8 @@ final class KeyBinder {
                     ErrorCode.UNKNOWN_KEY_COLUMN,
                     "Key column '" + part.column() + "' doesn't exist in table"));
     requireKeyable(column);
-    if (part.prefix() && !table.columns().get(column).type().isPlainString()) {
-      throw new SqlException(
-          ErrorCode.BAD_KEY_PREFIX, "Incorrect prefix key; '" + part.column() + "' isn't a string");
+    if (part.prefix() > 0 && !table.columns().get(column).type().isPlainString()) {
+      throw badPrefix(part.column());
     }
     return column;
   }
@@ -239,18 +242,29 @@ final class KeyBinder {
         .toList();
   }
 
-  /** As in InnoDB, the column must come first in a key. */
-  static void checkAutoIncrement(TableSchema table) {
+  static SqlException badPrefix(String column) {
+    return new SqlException(
+        ErrorCode.BAD_KEY_PREFIX, "Incorrect prefix key; '" + column + "' isn't a string");
+  }
+
+  static SqlException invisiblePrimaryKey() {
+    return new SqlException(
+        ErrorCode.INVISIBLE_PRIMARY_KEY, "A primary key index cannot be invisible");
+  }
+
+  /** In InnoDB the column must come first in a key, and in MyISAM anywhere. */
+  static void checkAutoIncrement(TableSchema table, boolean myIsam) {
     List<Integer> automatic =
         IntStream.range(0, table.columns().size())
             .filter(column -> table.columns().get(column).autoIncrement())
             .boxed()
             .toList();
-    Set<Integer> leading = new HashSet<>();
-    table.indexes().forEach(index -> leading.add(index.columns().getFirst()));
-    table.shardKey().stream().limit(1).forEach(leading::add);
-    table.sortKey().stream().limit(1).forEach(part -> leading.add(part.column()));
-    if (automatic.size() > 1 || !leading.containsAll(automatic)) {
+    boolean keyed =
+        automatic.stream().allMatch(table::leadsKey)
+            || (myIsam
+                && table.indexes().stream()
+                    .anyMatch(index -> index.columns().containsAll(automatic)));
+    if (automatic.size() > 1 || !keyed) {
       throw new SqlException(
           ErrorCode.BAD_AUTO_INCREMENT,
           "Incorrect table definition; there can be only one auto column and it must be defined as a key");

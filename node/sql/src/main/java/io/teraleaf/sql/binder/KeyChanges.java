@@ -10,6 +10,7 @@ import io.teraleaf.sql.ast.Alteration;
 import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.describe.TableKeys;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,21 +39,30 @@ final class KeyChanges {
       }
     }
     rename();
+    for (Alteration action : actions) {
+      if (action instanceof Alteration.HideKey(String name, boolean invisible)) {
+        IndexSchema index = named(kept, name);
+        kept.set(kept.indexOf(index), index.withInvisible(invisible));
+      }
+    }
+  }
+
+  private IndexSchema named(List<IndexSchema> indexes, String name) {
+    return indexes.stream()
+        .filter(each -> each.name().equalsIgnoreCase(name))
+        .filter(kept::contains)
+        .findAny()
+        .orElseThrow(() ->
+            new SqlException(
+                ErrorCode.UNKNOWN_KEY,
+                "Key '" + name + "' doesn't exist in table '" + table.name() + "'"));
   }
 
   private void rename() {
     List<IndexSchema> before = List.copyOf(kept);
     for (Alteration action : actions) {
       if (action instanceof Alteration.RenameKey(String name, String newName)) {
-        IndexSchema index =
-            before.stream()
-                .filter(each -> each.name().equalsIgnoreCase(Identifiers.checkIndex(name)))
-                .filter(kept::contains)
-                .findAny()
-                .orElseThrow(() ->
-                    new SqlException(
-                        ErrorCode.UNKNOWN_KEY,
-                        "Key '" + name + "' doesn't exist in table '" + table.name() + "'"));
+        IndexSchema index = named(before, Identifiers.checkIndex(name));
         kept.set(kept.indexOf(index), index.withName(Identifiers.checkIndex(newName)));
       }
     }
@@ -97,7 +107,16 @@ final class KeyChanges {
   /**
    * The table with these columns and its new keys. A dropped column leaves the keys that had it.
    */
-  TableSchema applyTo(List<ColumnSchema> columns, List<Integer> origins) {
+  Succession applyTo(List<ColumnSchema> declared, List<Integer> declaredOrigins) {
+    KeyColumns keyColumns =
+        new KeyColumns(context, table.withColumns(declared, List.of(), List.of(), List.of()));
+    List<Integer> origins = keyColumns.carryOver(table, kept, declaredOrigins);
+    List<KeyNode> added =
+        keyColumns.resolve(
+            added(KeyNode.Kind.values()).toList(),
+            kept.stream().map(index -> written(index, declared, declaredOrigins)).toList());
+    List<ColumnSchema> columns = keyColumns.columns();
+    origins.addAll(Collections.nCopies(columns.size() - origins.size(), ColumnChanges.ADDED));
     TableSchema unindexed =
         table.withColumns(
             columns,
@@ -120,8 +139,22 @@ final class KeyChanges {
                     index.builder()));
       }
     }
-    return new KeyBinder(context, unindexed.withIndexes(indexes))
-        .withMoreKeys(added(KeyNode.Kind.values()).toList());
+    return new Succession(
+        table,
+        new KeyBinder(context, unindexed.withIndexes(indexes)).withMoreKeys(added),
+        List.copyOf(origins));
+  }
+
+  /** An index's name, with those of its first columns by which it can find any row. */
+  private static KeyNode written(
+      IndexSchema index, List<ColumnSchema> columns, List<Integer> origins) {
+    return KeyNode.of(
+        KeyNode.Kind.PLAIN,
+        index.name(),
+        index.columns().stream()
+            .takeWhile(column -> index.condition() == null && origins.contains(column))
+            .map(column -> KeyNode.Part.of(columns.get(origins.indexOf(column)).name()))
+            .toList());
   }
 
   /**

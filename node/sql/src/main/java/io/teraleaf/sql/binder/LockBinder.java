@@ -1,5 +1,7 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.schema.ViewSchema;
 import io.teraleaf.core.type.SqlMode;
@@ -48,6 +50,14 @@ final class LockBinder {
     var all =
         (StatementNode.SelectNode)
             StatementParser.parse("TABLE " + SqlText.quoteName(view.name()), SqlMode.DEFAULT);
-    return TableUse.of(own.finish(new QueryBinder(own).bind(all.query()).plan()));
+    try {
+      return TableUse.of(own.finish(new QueryBinder(own).bind(all.query()).plan()));
+    } catch (SqlException failure) {
+      // A dump locks every view, also one that cannot be read.
+      if (failure.code() != ErrorCode.NOT_SUPPORTED) {
+        throw failure;
+      }
+      return Stream.empty();
+    }
   }
 }

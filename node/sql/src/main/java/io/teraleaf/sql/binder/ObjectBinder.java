@@ -1,9 +1,11 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.statement.Statement;
+import java.util.List;
 
 /** Binds the statements that make, change or remove views and procedures. */
 final class ObjectBinder {
@@ -30,5 +32,11 @@ final class ObjectBinder {
           new Statement.DropViews(
               DefinitionBinder.tableNames(context, drop.views()), drop.ifExists());
     };
+  }
+
+  /** A body that is not supported must not stop a dump's restore, so it fails when it is used. */
+  static Statement keptInSpiteOf(SqlException refusal, Statement create) {
+    return new Statement.Warned(
+        create, List.of("The definition is kept, but using it will fail: " + refusal.getMessage()));
   }
 }

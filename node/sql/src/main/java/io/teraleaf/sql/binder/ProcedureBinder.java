@@ -1,6 +1,7 @@
 package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ProcedureSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlMode;
@@ -64,8 +65,18 @@ public final class ProcedureBinder {
             checked(node.traits(), name).over(ProcedureSchema.Traits.DEFAULT),
             0,
             0);
-    compile(procedure, session).fragments().forEach(fragment -> check(fragment, session));
-    return new Statement.CreateProcedure(procedure, node.ifNotExists());
+    Statement create = new Statement.CreateProcedure(procedure, node.ifNotExists());
+    try {
+      compile(procedure, session).fragments().forEach(fragment -> check(fragment, session));
+      return create;
+    } catch (SqlException failure) {
+      // Most of MySQL's variables are unknown here.
+      if (failure.code() != ErrorCode.NOT_SUPPORTED
+          && failure.code() != ErrorCode.UNKNOWN_VARIABLE) {
+        throw failure;
+      }
+      return ObjectBinder.keptInSpiteOf(failure, create);
+    }
   }
 
   static ProcedureSchema.NamedTraits checked(ProcedureSchema.NamedTraits traits, String name) {

@@ -65,7 +65,8 @@ record Relation(Plan plan, Scope scope, List<Plan.Locked> locked) {
               table.database(),
               alias,
               new ResultColumn(column.name(), column.type(), column.nullable(), origin),
-              value));
+              value,
+              column.isVisible()));
     }
     return new Relation(rows, new Scope(List.copyOf(fields), outer));
   }

@@ -40,7 +40,8 @@ final class ResultTables {
               false,
               false,
               stored.map(ColumnSchema::comment).orElse(""),
-              stored.filter(ColumnSchema::stampedOnUpdate).isPresent()));
+              stored.filter(ColumnSchema::stampedOnUpdate).isPresent(),
+              ColumnSchema.Visibility.VISIBLE));
     }
     return List.copyOf(columns);
   }
@@ -53,6 +54,9 @@ final class ResultTables {
 
   /** The type itself, unless it is a string that is longer than a column of its kind can be. */
   static SqlType storable(SqlType type) {
+    if (type.collation() == Collation.EXACT_LITERAL) {
+      return storable(type.withCollation(Collation.UTF8MB4_BIN));
+    }
     return type.isPlainString()
             && type.kind() != TypeKind.TEXT
             && type.length() > SqlType.MAX_VARCHAR_LENGTH

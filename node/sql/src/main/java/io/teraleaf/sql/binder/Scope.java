@@ -5,6 +5,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.sql.ast.ExpressionNode.ColumnName;
+import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
 import io.teraleaf.sql.plan.Plans;
@@ -29,8 +30,21 @@ record Scope(List<Field> fields, List<Integer> visible, @Nullable OuterQuery out
     this(fields, IntStream.range(0, fields.size()).boxed().toList(), outer);
   }
 
-  /** A column of the table or derived table that goes by the name {@code table}. */
-  record Field(@Nullable String database, String table, ResultColumn column, Expression value) {
+  /**
+   * A column of the table or derived table that goes by the name {@code table}.
+   *
+   * @param starred whether {@code *} and a natural join take it in
+   */
+  record Field(
+      @Nullable String database,
+      String table,
+      ResultColumn column,
+      Expression value,
+      boolean starred) {
+    Field(@Nullable String database, String table, ResultColumn column, Expression value) {
+      this(database, table, column, value, true);
+    }
+
     /** Stands for a column of row ids, which no name can reach. */
     static Field ofRowIds(int index) {
       return new Field(
@@ -44,7 +58,8 @@ record Scope(List<Field> fields, List<Integer> visible, @Nullable OuterQuery out
           database,
           table,
           new ResultColumn(column.name(), column.type(), nullable, column.origin()),
-          Plans.shifted(value, distance));
+          Plans.shifted(value, distance),
+          starred);
     }
 
     boolean belongsTo(@Nullable String wantedDatabase, @Nullable String wantedTable) {
@@ -61,8 +76,14 @@ record Scope(List<Field> fields, List<Integer> visible, @Nullable OuterQuery out
     }
   }
 
+  /** What {@code table.*} stands for, or else {@code *}. */
+  List<Field> starred(@Nullable TableNode table) {
+    return (table == null ? fieldsOf(null, null) : fieldsOf(table.database(), table.name()))
+        .stream().filter(Field::starred).toList();
+  }
+
   /** The fields of one table, or else all that are visible. */
-  List<Field> fieldsOf(@Nullable String database, @Nullable String table) {
+  private List<Field> fieldsOf(@Nullable String database, @Nullable String table) {
     return table == null
         ? visible.stream().map(fields::get).toList()
         : fields.stream()

@@ -69,8 +69,7 @@ final class SelectList {
 
   private void addColumnsOf(QueryNode.AllColumns star) {
     TableNode table = star.table();
-    List<Scope.Field> fields =
-        table == null ? scope.fieldsOf(null, null) : scope.fieldsOf(table.database(), table.name());
+    List<Scope.Field> fields = scope.starred(table);
     if (fields.isEmpty()) {
       throw table == null
           ? new SqlException(ErrorCode.NO_TABLES_USED, "No tables used")

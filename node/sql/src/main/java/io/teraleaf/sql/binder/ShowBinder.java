@@ -210,7 +210,7 @@ final class ShowBinder {
                 view.name(),
                 SqlText.requoted(ObjectText.createView(view), context.session().sqlMode()),
                 "utf8mb4",
-                Collation.DEFAULT.sqlName())));
+                view.syntaxMode().literalCollation().sqlName())));
   }
 
   private Listed procedureDefinition(ProcedureSchema procedure) {
@@ -231,7 +231,7 @@ final class ShowBinder {
                     Value.of(procedure.sqlMode().toString()),
                     shown ? Value.of(ObjectText.createProcedure(procedure)) : Value.NULL,
                     Value.of("utf8mb4"),
-                    Value.of(Collation.DEFAULT.sqlName()),
+                    Value.of(procedure.sqlMode().literalCollation().sqlName()),
                     Value.of(context.database(procedure.database()).collation().sqlName())))));
   }
 

@@ -6,6 +6,7 @@ import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.StoredExpression;
 import io.teraleaf.core.schema.TableSchema;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.expression.Expression;
@@ -63,6 +64,19 @@ final class StoredExpressions {
               new Binding(Place.GENERATED, column.name()).bind(value.text()), stored);
       case ColumnDefault other -> other;
     };
+  }
+
+  /** The type of an expression in a key. */
+  SqlType typeOf(String text) {
+    return new ExpressionBinder(
+            context,
+            Scope.EMPTY,
+            name -> {
+              int column = InsertBinder.target(table, name);
+              return new Expression.ColumnRef(column, table.columns().get(column).type());
+            })
+        .bind(StatementParser.parseStored(new ExpressionNode.Spelled(text)))
+        .type();
   }
 
   StoredExpression check(String name, String text) {

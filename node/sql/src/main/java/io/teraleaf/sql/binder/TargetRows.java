@@ -97,11 +97,19 @@ final class TargetRows {
 
   Query query(List<Expression> values) {
     Plan rows = relation.plan();
+    boolean narrowed = choice.limit() != null;
     if (choice.where() != null) {
       Expression condition =
           binder("where clause").withLiteralsAsParameters(true).bindCondition(choice.where());
       noteRead(condition);
       rows = SharedValues.extractFrom(new Plan.Filter(rows, condition));
+      narrowed =
+          narrowed
+              || isJoined()
+              || SafeUpdates.usesKey(condition, relation.locked().getFirst().table());
+    }
+    if (!narrowed) {
+      SafeUpdates.noteUnsafe(context);
     }
     SelectList.checkWidth(choice.orderBy().size());
     List<Expression> order =

@@ -97,8 +97,7 @@ final class UpsertNames implements Names {
     for (QueryNode.Item item : query.items()) {
       switch (item) {
         case QueryNode.AllColumns(TableNode of, _, _) ->
-            (of == null ? from.fieldsOf(null, null) : from.fieldsOf(of.database(), of.name()))
-                .forEach(field -> fields.put(field, targets.next()));
+            from.starred(of).forEach(field -> fields.put(field, targets.next()));
         case QueryNode.Named(ExpressionNode value, String _, boolean _) -> {
           int target = targets.next();
           if (value instanceof ColumnName name) {

@@ -2,11 +2,14 @@ package io.teraleaf.sql.binder;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.schema.Security;
 import io.teraleaf.core.schema.ViewSchema;
+import io.teraleaf.core.type.SqlType;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.TableNode;
+import io.teraleaf.sql.parser.UnparsedBodies;
 import io.teraleaf.sql.parser.ViewNames;
 import io.teraleaf.sql.statement.Statement;
 import java.util.ArrayList;
@@ -36,6 +39,28 @@ final class ViewBinder {
 
   Statement bind() {
     String name = Identifiers.checkTable(node.view().name());
+    try {
+      return usable(name);
+    } catch (SqlException failure) {
+      // Only a new view is kept so, and only where its text needs no other names for its tables.
+      if (failure.code() != ErrorCode.NOT_SUPPORTED
+          || !home.equals(context.currentDatabase())
+          || context.session().objects(home).view(name).isPresent()) {
+        throw failure;
+      }
+      List<String> implied =
+          UnparsedBodies.headings(node.query(), context.session().sqlMode())
+              .orElseThrow(() -> failure);
+      List<ColumnSchema> columns =
+          columnNames(implied).stream()
+              .map(column -> ColumnSchema.of(column, SqlType.varchar(0)))
+              .toList();
+      return ObjectBinder.keptInSpiteOf(
+          failure, put(name, node.query(), columns, !node.columnNames().isEmpty()));
+    }
+  }
+
+  private Statement usable(String name) {
     Trial written = trial(node.query(), context.currentDatabase());
     Set<String> unqualified =
         written.draft.written.stream()
@@ -54,6 +79,14 @@ final class ViewBinder {
           "a view in which a table and a common table expression share a name");
     }
     List<String> names = columnNames(written.names());
+    return put(
+        name,
+        query,
+        ResultTables.columns(context, kept.bound.columns(), names),
+        !names.equals(kept.names()));
+  }
+
+  private Statement put(String name, String query, List<ColumnSchema> columns, boolean renames) {
     Optional<ViewSchema> altered =
         context
             .session()
@@ -66,8 +99,8 @@ final class ViewBinder {
             name,
             query,
             context.session().sqlMode(),
-            ResultTables.columns(context, kept.bound.columns(), names),
-            !names.equals(kept.names()),
+            columns,
+            renames,
             Optional.ofNullable(node.algorithm())
                 .or(() -> altered.map(ViewSchema::algorithm))
                 .orElse(ViewSchema.Algorithm.UNDEFINED),

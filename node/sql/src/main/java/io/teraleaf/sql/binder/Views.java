@@ -127,11 +127,17 @@ final class Views {
 
   /** The view with the types that its columns have now. */
   TableSchema describe(ViewSchema view) {
-    List<ColumnSchema> columns =
-        ResultTables.columns(
-            context,
-            bind(view).columns(),
-            view.columns().stream().map(ColumnSchema::name).toList());
+    List<ColumnSchema> columns = view.columns();
+    try {
+      columns =
+          ResultTables.columns(
+              context, bind(view).columns(), columns.stream().map(ColumnSchema::name).toList());
+    } catch (SqlException failure) {
+      // A dump describes every view, also one that cannot be read.
+      if (failure.code() != ErrorCode.NOT_SUPPORTED) {
+        throw failure;
+      }
+    }
     return new TableSchema(0, view.database(), view.name(), columns, List.of(), List.of(), "");
   }
 

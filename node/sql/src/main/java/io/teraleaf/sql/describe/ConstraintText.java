@@ -83,9 +83,8 @@ public final class ConstraintText {
           case ColumnDefault.CurrentTimestamp _, ColumnDefault.Computed _ -> "DEFAULT_GENERATED";
           case ColumnDefault.Generated generated -> storage(generated) + " GENERATED";
         };
-    return column.stampedOnUpdate()
-        ? (origin + " on update " + currentTimestamp(column.type())).strip()
-        : origin;
+    String stamp = column.stampedOnUpdate() ? " on update " + currentTimestamp(column.type()) : "";
+    return (origin + stamp + (column.isVisible() ? "" : " INVISIBLE")).strip();
   }
 
   static String onUpdate(ColumnSchema column) {

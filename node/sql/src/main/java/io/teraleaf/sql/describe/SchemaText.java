@@ -50,7 +50,7 @@ public final class SchemaText {
   public String createTable(TableSchema table) {
     TableOptions options = table.options();
     List<String> lines = new ArrayList<>();
-    table.columns().forEach(column -> lines.add(columnDefinition(column, options)));
+    table.declaredColumns().forEach(column -> lines.add(columnDefinition(column, options)));
     TableKeys.ready(table).forEach(index -> lines.add(indexDefinition(table, index)));
     List<Integer> primary =
         table
@@ -65,13 +65,14 @@ public final class SchemaText {
       lines.add("SORT KEY " + keyParts(table, table.sortKey()));
     }
     lines.addAll(ConstraintText.definitions(table));
-    return "CREATE %s%s%sTABLE %s (\n  %s\n) ENGINE=InnoDB%s DEFAULT CHARSET=%s%s%s%s%s"
+    return "CREATE %s%s%sTABLE %s (\n  %s\n) ENGINE=%s%s DEFAULT CHARSET=%s%s%s%s%s"
         .formatted(
             options.rowstore() ? "ROWSTORE " : "",
             options.reference() ? "REFERENCE " : "",
             table.isTemporary() ? "TEMPORARY " : "",
             SqlText.quoteName(table.name()),
             String.join(",\n  ", lines),
+            TableKeys.numbersWithinGroups(table) ? "MyISAM" : "InnoDB",
             options.firstAutoIncrement() > 1
                 ? " AUTO_INCREMENT=" + options.firstAutoIncrement()
                 : "",
@@ -93,6 +94,7 @@ public final class SchemaText {
         + keyParts(table, ascending(index.columns()))
         + (index.hash() ? " USING HASH" : "")
         + (index.comment().isEmpty() ? "" : " COMMENT " + SqlText.quoteString(index.comment()))
+        + (index.invisible() ? " /*!80000 INVISIBLE */" : "")
         + (index.condition() == null ? "" : " WHERE " + index.condition().text());
   }
 
@@ -103,9 +105,16 @@ public final class SchemaText {
   private static String keyParts(TableSchema table, List<SortColumn> parts) {
     return parts.stream()
         .map(part ->
-            SqlText.quoteName(table.columns().get(part.column()).name())
-                + (part.descending() ? " DESC" : ""))
+            keyPart(table.columns().get(part.column())) + (part.descending() ? " DESC" : ""))
         .collect(Collectors.joining(",", "(", ")"));
+  }
+
+  private static String keyPart(ColumnSchema part) {
+    String name = TableKeys.columnName(part);
+    Long prefix = TableKeys.prefixLength(part);
+    return name == null
+        ? "(" + TableKeys.expression(part) + ")"
+        : SqlText.quoteName(name) + (prefix == null ? "" : "(" + prefix + ")");
   }
 
   /** The default of utf8mb4 is named, because it differs between servers. */
@@ -161,6 +170,7 @@ public final class SchemaText {
               " DEFAULT " + Literals.quote(local(value, type), type);
         });
     text.append(ConstraintText.onUpdate(column));
+    text.append(column.isVisible() ? "" : " /*!80023 INVISIBLE */");
     if (!column.comment().isEmpty()) {
       text.append(" COMMENT ").append(SqlText.quoteString(column.comment()));
     }
@@ -171,7 +181,7 @@ public final class SchemaText {
     List<String> headings = full ? FULL_HEADINGS : BRIEF_HEADINGS;
     List<String> roles = TableKeys.roles(table);
     List<List<Value>> rows = new ArrayList<>();
-    for (ColumnSchema column : table.columns()) {
+    for (ColumnSchema column : table.declaredColumns()) {
       String role = roles.get(rows.size());
       rows.add(headings.stream().map(heading -> cell(column, role, heading)).toList());
     }

@@ -8,6 +8,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What MySQL's conventions say about the keys of a table. */
 public final class TableKeys {
@@ -20,6 +23,33 @@ public final class TableKeys {
 
   public static boolean hasNullableColumn(TableSchema table, IndexSchema index) {
     return index.columns().stream().anyMatch(column -> table.columns().get(column).nullable());
+  }
+
+  /** Whether MyISAM would count an AUTO_INCREMENT column for each value of those before it. */
+  public static boolean numbersWithinGroups(TableSchema table) {
+    return IntStream.range(0, table.columns().size())
+        .anyMatch(column -> table.columns().get(column).autoIncrement() && !table.leadsKey(column));
+  }
+
+  /** The name that users know a key's column by; null for an expression. */
+  public static @Nullable String columnName(ColumnSchema part) {
+    return switch (part.visibility()) {
+      case VISIBLE, INVISIBLE -> part.name();
+      case KEY_PREFIX -> part.keyExpression().columns().getFirst();
+      case KEY_EXPRESSION -> null;
+    };
+  }
+
+  public static @Nullable Long prefixLength(ColumnSchema part) {
+    return part.visibility() == ColumnSchema.Visibility.KEY_PREFIX
+        ? Long.valueOf(part.type().length())
+        : null;
+  }
+
+  public static @Nullable String expression(ColumnSchema part) {
+    return part.visibility() == ColumnSchema.Visibility.KEY_EXPRESSION
+        ? part.keyExpression().text()
+        : null;
   }
 
   /** The primary key, the unique keys that allow no NULL, the other unique keys, and the rest. */
@@ -44,16 +74,22 @@ public final class TableKeys {
     String[] roles = new String[table.columns().size()];
     Arrays.fill(roles, "");
     List<IndexSchema> indexes = ready(table);
-    indexes.forEach(index -> roles[index.columns().getFirst()] = "MUL");
+    indexes.forEach(index -> roles[shownFirst(table, index)] = "MUL");
     indexes.stream()
         .filter(index -> index.isUnique() && index.columns().size() == 1)
-        .forEach(index -> roles[index.columns().getFirst()] = "UNI");
+        .forEach(index -> roles[shownFirst(table, index)] = "UNI");
     // The first unique key that allows no NULL stands in for a missing primary key.
     indexes.stream()
         .filter(index -> index.isUnique() && !hasNullableColumn(table, index))
         .limit(1)
         .forEach(index -> index.columns().forEach(column -> roles[column] = "PRI"));
     return List.of(roles);
+  }
+
+  private static int shownFirst(TableSchema table, IndexSchema index) {
+    int first = index.columns().getFirst();
+    String name = columnName(table.columns().get(first));
+    return name == null ? first : table.indexOf(name).orElseThrow();
   }
 
   /** What SHOW INDEX says under Comment. */
@@ -82,17 +118,17 @@ public final class TableKeys {
                 Value.of(index.kind() == IndexSchema.Kind.PLAIN ? 1 : 0),
                 Value.of(index.name()),
                 Value.of(part + 1),
-                Value.of(column.name()),
+                Optional.ofNullable(columnName(column)).map(Value::of).orElse(Value.NULL),
                 index.hash() ? Value.NULL : Value.of("A"),
                 Value.NULL,
-                Value.NULL,
+                Optional.ofNullable(prefixLength(column)).map(Value::of).orElse(Value.NULL),
                 Value.NULL,
                 Value.of(column.nullable() ? "YES" : ""),
                 Value.of(index.hash() ? "HASH" : "BTREE"),
                 Value.of(activity(index)),
                 Value.of(index.comment()),
-                Value.of("YES"),
-                Value.NULL,
+                Value.of(index.invisible() ? "NO" : "YES"),
+                Optional.ofNullable(expression(column)).map(Value::of).orElse(Value.NULL),
                 index.condition() == null ? Value.NULL : Value.of(index.condition().text())));
       }
     }

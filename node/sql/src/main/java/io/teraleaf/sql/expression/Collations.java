@@ -24,9 +24,13 @@ public final class Collations {
 
   private Collations() {}
 
-  /** Among equally firm collations binary wins, then the wider Unicode set, then the exact one. */
+  /**
+   * Among equally firm collations binary wins, then the wider Unicode set, then the exact one. The
+   * connection's comes last.
+   */
   private static final Comparator<Collation> PRECEDENCE =
-      Comparator.comparingInt(Collations::narrowness)
+      Comparator.comparing((Collation collation) -> collation == Collation.EXACT_LITERAL)
+          .thenComparingInt(Collations::narrowness)
           .thenComparing(collation -> !collation.isExact());
 
   /** The firmest operand's collation. */
@@ -59,8 +63,8 @@ public final class Collations {
   private static int narrowness(Collation collation) {
     return switch (collation.characterSet()) {
       case BINARY -> 0;
-      case UTF8MB4 -> 1;
-      case UTF8MB3 -> 2;
+      case UTF8MB4, UTF16, UTF16LE, UTF32 -> 1;
+      case UTF8MB3, UCS2 -> 2;
       case ASCII -> 4;
       default -> 3;
     };

@@ -57,6 +57,14 @@ final class AlterationBuilder {
                   change.defaultValue() == null
                       ? null
                       : definitions().defaultValue(change.defaultValue())));
+      case SqlParser.ChangeVisibilityContext change -> {
+        String name = Source.name(change.identifier());
+        boolean invisible = change.visibility().invisible != null;
+        actions.add(
+            change.index == null
+                ? new Alteration.HideColumn(name, invisible)
+                : new Alteration.HideKey(name, invisible));
+      }
       case SqlParser.DropKeyContext drop ->
           actions.add(
               new Alteration.DropKey(

@@ -79,8 +79,8 @@ final class ConstraintBuilder {
       throw source.errorAt(parts.getStop());
     }
     for (SqlParser.KeyPartContext part : parts.keyPart()) {
-      if (part.prefix != null) {
-        throw source.errorAt(part.prefix);
+      if (part.prefix != null || part.identifier() == null) {
+        throw source.errorAt(part.getStart());
       }
     }
     return parts.keyPart().stream().map(part -> Source.name(part.identifier())).toList();

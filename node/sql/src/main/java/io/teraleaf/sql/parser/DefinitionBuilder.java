@@ -139,6 +139,7 @@ final class DefinitionBuilder {
     String comment = "";
     boolean sparse = false;
     long firstAutoIncrement = 1;
+    boolean myIsam = false;
     for (CreateOptionContext option : namedOptions(context.createOption())) {
       String name = optionName(option);
       if (name.equals("COMMENT") && option.getStop().getType() == SqlParser.STRING) {
@@ -148,6 +149,7 @@ final class DefinitionBuilder {
       } else if (name.equals("COMPRESSION") && optionValue(option).matches("SPARSE|NONE")) {
         sparse = optionValue(option).equals("SPARSE");
       } else {
+        myIsam |= name.matches("ENGINE|TYPE") && optionValue(option).matches("MYISAM|ARIA");
         checkHarmless(option);
       }
     }
@@ -162,7 +164,8 @@ final class DefinitionBuilder {
             .withHints(hints),
         namedCollation(),
         comment,
-        context.temporary != null);
+        context.temporary != null,
+        myIsam);
   }
 
   /** Gives the element if it is a column, and takes note of all else that it defines. */
@@ -172,13 +175,21 @@ final class DefinitionBuilder {
         return Optional.of(column(column));
       }
       case ShardKeyContext key ->
-          keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SHARD, key.identifier(), key.keyParts()));
+          keys.add(
+              new KeyBuilder(source, expressions)
+                  .layoutKey(KeyNode.Kind.SHARD, key.identifier(), key.keyParts()));
       case SqlParser.FullTextKeyContext _ -> {}
       case SortKeyContext key ->
-          keys.add(KeyBuilder.layoutKey(KeyNode.Kind.SORT, key.identifier(), key.keyParts()));
+          keys.add(
+              new KeyBuilder(source, expressions)
+                  .layoutKey(KeyNode.Kind.SORT, key.identifier(), key.keyParts()));
       case SqlParser.TableConstraintContext constraint ->
           constraints.add(new ConstraintBuilder(source).ofTable(constraint));
-      case TableKeyContext key -> keys.add(new KeyBuilder(source, expressions).key(key.key()));
+      case TableKeyContext key -> {
+        if (!Omissions.leavesOut(key.key())) {
+          keys.add(new KeyBuilder(source, expressions).key(key.key()));
+        }
+      }
       default -> throw new AssertionError(element.getClass());
     }
     return Optional.empty();
@@ -305,6 +316,7 @@ final class DefinitionBuilder {
     boolean autoIncrement = serial;
     boolean unique = serial;
     boolean primary = false;
+    boolean invisible = false;
     boolean sparse = false;
     ExpressionNode defaultValue = null;
     ExpressionNode onUpdate = null;
@@ -320,6 +332,10 @@ final class DefinitionBuilder {
             columnCollation = Source.name(name.collation().characterSetName());
         case ColumnPrimaryKeyContext _ -> primary = true;
         case ColumnUniqueKeyContext _ -> unique = true;
+        case SqlParser.ColumnVisibilityContext shown ->
+            invisible = shown.visibility().invisible != null;
+        // These say how NDB kept the column.
+        case SqlParser.ColumnStorageContext _ -> {}
         case SparseContext _ -> sparse = true;
         case SqlParser.ColumnConstraintContext constraint ->
             constraints.add(new ConstraintBuilder(source).ofColumn(constraint, column));
@@ -352,7 +368,8 @@ final class DefinitionBuilder {
         sparse,
         comment,
         onUpdate,
-        generation);
+        generation,
+        invisible);
   }
 
   ExpressionNode defaultValue(DefaultValueContext context) {

@@ -239,7 +239,7 @@ final class ExpressionBuilder {
 
   private ExpressionNode term(OperandContext context) {
     return switch (context) {
-      case ConstantContext constant -> LiteralBuilder.literal(constant.literal());
+      case ConstantContext constant -> LiteralBuilder.operand(constant.literal(), source.mode());
       case PlaceholderContext mark ->
           new ExpressionNode.Placeholder(
               source.arguments().indexAt(mark.getStart().getStartIndex()));

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.parser;
 
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.KeyNode.Kind;
 import io.teraleaf.sql.ast.StatementNode;
@@ -28,6 +30,9 @@ final class KeyBuilder {
 
   StatementNode createIndex(CreateIndexContext context) {
     checkOptions(context.alterOption());
+    if (Omissions.leavesOut(context)) {
+      return new StatementNode.AlterTableNode(Source.table(context.tableName()), List.of());
+    }
     return new StatementNode.CreateIndexNode(
         Source.table(context.tableName()),
         index(
@@ -92,9 +97,11 @@ final class KeyBuilder {
   }
 
   /** A shard key or a sort key, which may be empty. */
-  static KeyNode layoutKey(Kind kind, @Nullable IdentifierContext name, KeyPartsContext parts) {
-    return new KeyNode(
-        kind, name == null ? null : Source.name(name), parts(parts), false, "", null);
+  KeyNode layoutKey(Kind kind, @Nullable IdentifierContext name, KeyPartsContext parts) {
+    if (Omissions.hasExpression(parts)) {
+      throw SqlException.notSupported("an expression in a " + kind + " KEY");
+    }
+    return KeyNode.of(kind, Source.optionalName(name), parts(parts));
   }
 
   private KeyNode index(
@@ -106,9 +113,12 @@ final class KeyBuilder {
       SqlParser.@Nullable IndexConditionContext condition) {
     IndexTypeContext type = firstType;
     String comment = "";
+    boolean invisible = false;
     for (IndexOptionContext option : options) {
       if (option.indexType() != null) {
         type = option.indexType();
+      } else if (option.visibility() != null) {
+        invisible = option.visibility().invisible != null;
       } else if (option.STRING() != null) {
         comment = SqlText.unquote(option.STRING().getText());
       }
@@ -125,7 +135,8 @@ final class KeyBuilder {
         parts(parts),
         type != null && isHash(type),
         comment,
-        condition == null ? null : condition(condition));
+        condition == null ? null : condition(condition),
+        invisible);
   }
 
   private boolean isHash(IndexTypeContext type) {
@@ -136,11 +147,23 @@ final class KeyBuilder {
     };
   }
 
-  private static List<KeyNode.Part> parts(KeyPartsContext parts) {
-    return parts.keyPart().stream()
-        .map(part ->
-            new KeyNode.Part(
-                Source.name(part.identifier()), part.prefix != null, part.descending != null))
-        .toList();
+  private List<KeyNode.Part> parts(KeyPartsContext parts) {
+    return parts.keyPart().stream().map(this::part).toList();
+  }
+
+  private KeyNode.Part part(SqlParser.KeyPartContext part) {
+    if (part.array != null) {
+      throw SqlException.notSupported("a unique key on the elements of an array");
+    }
+    if (part.identifier() == null) {
+      return new KeyNode.Part(source.tokensOf(part.expression()), true, 0, false);
+    }
+    String column = Source.name(part.identifier());
+    long prefix = source.optionalCount(part.prefix).orElse(0);
+    if (part.prefix != null && prefix == 0) {
+      throw new SqlException(
+          ErrorCode.EMPTY_KEY_PREFIX, "Key part '" + column + "' length cannot be 0");
+    }
+    return new KeyNode.Part(column, false, prefix, part.descending != null);
   }
 }

@@ -2,6 +2,7 @@ package io.teraleaf.sql.parser;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Bits;
 import io.teraleaf.sql.ast.ExpressionNode.Constant;
@@ -40,6 +41,16 @@ final class LiteralBuilder {
             default -> Constant.fixed(Literals.NULL);
           };
     };
+  }
+
+  /** As an operand, where a string has the connection's collation. */
+  static ExpressionNode operand(LiteralContext context, SqlMode mode) {
+    ExpressionNode literal = literal(context);
+    return mode.literalCollation().isExact()
+            && context.getStart().getType() == SqlParser.STRING
+            && literal instanceof Constant text
+        ? new Constant(text.written(), LiteralReading.EXACT_TEXT, text.position())
+        : literal;
   }
 
   /** Minus an operand. Minus a number is a literal too. */

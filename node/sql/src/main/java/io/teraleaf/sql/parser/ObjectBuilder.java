@@ -107,7 +107,8 @@ final class ObjectBuilder {
         false,
         "",
         null,
-        null);
+        null,
+        false);
   }
 
   private static ProcedureSchema.NamedTraits traits(List<SqlParser.TraitContext> traits) {

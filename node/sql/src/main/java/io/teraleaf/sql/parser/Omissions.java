@@ -32,17 +32,30 @@ final class Omissions {
         }
         yield Optional.of("PARTITION BY was left out, as the shard key places the rows");
       }
-      case SqlParser.KeyContext key when key.primary != null || key.unique != null ->
-          ofUniqueKey(key.keyParts());
-      case SqlParser.CreateIndexContext create when create.unique != null ->
-          ofUniqueKey(create.keyParts());
-      default -> Optional.empty();
+      case SqlParser.DataTypeContext type
+          when Source.upperCase(type.name.getStart()).equals("UUID") ->
+          Optional.of(
+              "UUID became CHAR(36), which does not check its values and sorts them as text");
+      default ->
+          leavesOut(part)
+              ? Optional.of(
+                  "A key on an expression was left out, as it is not unique and no query would use it")
+              : Optional.empty();
     };
   }
 
-  private static Optional<String> ofUniqueKey(SqlParser.KeyPartsContext parts) {
-    return parts.keyPart().stream().anyMatch(part -> part.prefix != null)
-        ? Optional.of("A prefix length was left out: the key keeps whole values unique")
-        : Optional.empty();
+  /** Whether a part of a statement defines a key that is not made. */
+  static boolean leavesOut(ParserRuleContext part) {
+    return switch (part) {
+      case SqlParser.KeyContext key ->
+          key.primary == null && key.unique == null && hasExpression(key.keyParts());
+      case SqlParser.CreateIndexContext create ->
+          create.unique == null && hasExpression(create.keyParts());
+      default -> false;
+    };
+  }
+
+  static boolean hasExpression(SqlParser.KeyPartsContext parts) {
+    return parts.keyPart().stream().anyMatch(part -> part.identifier() == null);
   }
 }

@@ -38,6 +38,17 @@ public final class StatementParser {
     if (first.next() == TokenKind.END || (first.isSymbol(';') && first.next() == TokenKind.END)) {
       return emptyStatement(sql);
     }
+    try {
+      return build(source);
+    } catch (SqlException failure) {
+      if (failure.code() != ErrorCode.NOT_SUPPORTED) {
+        throw failure;
+      }
+      return UnparsedBodies.definition(source).orElseThrow(() -> failure);
+    }
+  }
+
+  static StatementNode build(Source source) {
     SqlParser.StatementContext tree = parseTree(source);
     StatementNode statement = new StatementBuilder(source).statement(tree);
     return Omissions.noted(source, AssigningQueries.complete(source, statement, tree), tree);

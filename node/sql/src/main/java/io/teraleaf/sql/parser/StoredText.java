@@ -2,6 +2,7 @@ package io.teraleaf.sql.parser;
 
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -17,10 +18,14 @@ final class StoredText {
    * paired within it, and its names are in backticks whatever {@code sql_mode} was.
    */
   static String of(Source source, ParserRuleContext part) {
+    return of(
+        source, Trees.all(part, TerminalNode.class).stream().map(TerminalNode::getSymbol).toList());
+  }
+
+  static String of(Source source, List<Token> tokens) {
     StringBuilder text = new StringBuilder();
-    int end = part.getStart().getStartIndex();
-    for (TerminalNode terminal : Trees.all(part, TerminalNode.class)) {
-      Token token = terminal.getSymbol();
+    int end = tokens.getFirst().getStartIndex();
+    for (Token token : tokens) {
       String gap = source.sql().substring(end, token.getStartIndex());
       text.append(hasVersionMark(gap) ? " " : gap).append(token.getText());
       end = token.getStopIndex() + 1;

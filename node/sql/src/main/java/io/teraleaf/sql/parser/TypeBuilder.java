@@ -31,9 +31,22 @@ final class TypeBuilder {
           "YEAR",
           "JSON");
 
+  private static final int UUID_LENGTH = 36;
+
   private TypeBuilder() {}
 
   static TypeNode columnType(Source source, DataTypeContext context) {
+    if (context.getText().equalsIgnoreCase("UUID")) {
+      return new TypeNode(
+          "CHAR",
+          OptionalLong.of(UUID_LENGTH),
+          OptionalLong.empty(),
+          false,
+          false,
+          false,
+          "ascii",
+          List.of());
+    }
     TypeNode type = type(source, context);
     if (type.name().endsWith("SIGNED")) {
       throw source.errorAt(context.getStart());
@@ -172,6 +185,8 @@ final class TypeBuilder {
               "SET" ->
               written;
           case "VECTOR",
+              "INET4",
+              "INET6",
               "GEOMETRY",
               "POINT",
               "LINESTRING",

@@ -55,7 +55,8 @@ final class UnsupportedStatements {
     Tokenizer tokens = source.tokens();
     boolean inProcedure = false;
     while (tokens.next() != TokenKind.END && tokens.start() < offending.getStartIndex()) {
-      inProcedure |= tokens.isWord("PROCEDURE") || tokens.isWord("FUNCTION");
+      inProcedure |=
+          tokens.isWord("PROCEDURE") || tokens.isWord("FUNCTION") || tokens.isWord("BEGIN");
       if (inProcedure && (tokens.isSymbol(';') || BEFORE_STEP.stream().anyMatch(tokens::isWord))) {
         opening = tokens.copy();
       }

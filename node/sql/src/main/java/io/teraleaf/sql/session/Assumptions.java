@@ -33,6 +33,13 @@ public final class Assumptions {
 
   private final Needs needs = new Needs();
 
+  private boolean unsafeUpdate;
+
+  /** Notes that the statement is one that {@code sql_safe_updates} forbids. */
+  public void addUnsafeUpdate() {
+    unsafeUpdate = true;
+  }
+
   public Needs needs() {
     return needs;
   }
@@ -65,7 +72,7 @@ public final class Assumptions {
    * Whether the plan suits the user, the tables as they are now, and a run with these parameters.
    */
   public boolean holdFor(List<Value> parameters, SessionView session) {
-    if (!needs.areMetIn(session)) {
+    if (!needs.areMetIn(session) || (unsafeUpdate && session.safeUpdates())) {
       return false;
     }
     if (sizes.isEmpty()) {

@@ -25,6 +25,9 @@ public interface SessionView {
 
   SqlMode sqlMode();
 
+  /** Whether an UPDATE or a DELETE needs a key or a LIMIT. */
+  boolean safeUpdates();
+
   /** Changes whenever a database, a table or an account does. Read before anything is looked up. */
   long catalogVersion();
 

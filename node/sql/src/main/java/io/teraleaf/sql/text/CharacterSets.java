@@ -13,12 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the names of character sets and collations. */
 public final class CharacterSets {
   private static final Set<String> MISSING =
-      Set.of(
-          """
-          armscii8 cp1256 dec8 eucjpms gb18030 geostd8 hp8 keybcs2 macce macroman swe7 ucs2 ujis utf16 \
-          utf16le utf32\
-          """
-              .split(" ", -1));
+      Set.of("armscii8", "dec8", "geostd8", "hp8", "keybcs2", "swe7");
 
   private CharacterSets() {}
 
@@ -58,6 +53,7 @@ public final class CharacterSets {
   private static String mySqlName(String name) {
     return name.replaceFirst("^utf8_", "utf8mb3_")
         .replace("_nopad", "")
+        .replaceFirst("^(utf8mb4_)?uca1400_(\\w+_)?as_cs$", "utf8mb4_0900_as_cs")
         .replaceFirst("^(utf8mb4_)?uca1400_(\\w+_)?ai_ci$", "utf8mb4_0900_ai_ci")
         .replaceFirst("^utf8mb3_uca1400_(\\w+_)?ai_ci$", "utf8mb3_unicode_520_ci");
   }

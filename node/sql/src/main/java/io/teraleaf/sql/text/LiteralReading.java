@@ -4,6 +4,7 @@ import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.expression.Expression.Literal;
@@ -15,6 +16,8 @@ public enum LiteralReading {
   /** TRUE or FALSE, which are 1 and 0 but to JSON. */
   TRUTH,
   NEGATED,
+  /** A string on a connection whose collation is exact. */
+  EXACT_TEXT,
   DATE,
   TIME,
   TIMESTAMP;
@@ -28,6 +31,8 @@ public enum LiteralReading {
   public Literal apply(Literal written, SessionView session) {
     return switch (this) {
       case PLAIN, TRUTH -> written;
+      case EXACT_TEXT ->
+          new Literal(written.value(), written.type().withCollation(Collation.EXACT_LITERAL));
       case NEGATED -> Literals.negated(written);
       case DATE, TIME, TIMESTAMP -> temporal((Value.OfBytes) written.value(), session);
     };
