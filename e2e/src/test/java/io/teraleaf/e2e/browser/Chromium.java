@@ -29,6 +29,7 @@ import org.openqa.selenium.remote.Command;
 import org.openqa.selenium.remote.HttpCommandExecutor;
 import org.openqa.selenium.remote.RemoteWebDriver;
 import org.openqa.selenium.remote.Response;
+import org.openqa.selenium.remote.http.HttpClient;
 
 /** A headless browser with an empty profile, which can reach nothing but loopback. */
 final class Chromium implements AutoCloseable {
@@ -59,7 +60,10 @@ final class Chromium implements AutoCloseable {
     try {
       // ChromeDriver, unlike its superclass, needs Selenium Manager.
       var executor =
-          new HttpCommandExecutor(new AddHasCdp().getAdditionalCommands(), service.getUrl());
+          new HttpCommandExecutor(
+              HttpClient.Factory.createDefault().createClient(service.getUrl()),
+              new AddHasCdp().getAdditionalCommands(),
+              service.getUrl());
       return new Chromium(service, new RemoteWebDriver(executor, options), downloads);
     } catch (RuntimeException failure) {
       service.stop();

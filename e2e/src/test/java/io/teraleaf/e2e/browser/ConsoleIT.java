@@ -207,8 +207,10 @@ class ConsoleIT {
                 .singleElement(InstanceOfAssertFactories.PATH)
                 .content(UTF_8)
                 .isEqualTo(
-                    "\ufeff\"'@sum\",\"a\",\"b\",\"c\",\"d\"\r\n"
-                        + "\"'=1+1\",\"'-2+3\",\"\t'=x\",-5,\"x \"\"y\"\", z\"\r\n"));
+"""
+\ufeff"'@sum","a","b","c","d"\r
+"'=1+1","'-2+3","\t'=x",-5,"x ""y"", z"\r
+"""));
   }
 
   @Test
