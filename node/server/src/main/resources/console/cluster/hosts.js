@@ -88,7 +88,7 @@ function leafFacts(leaf) {
         html`<${Badge} tone="warn">${formatCount(leaf.out_of_sync)} out of sync<//>`,
     ]),
     leaf.cpu_list !== null &&
-      fact("CPUs", `${leaf.cpu_list} on ${plural(leaf.physical_cores, "core")}`),
+      fact("CPUs", `${leaf.cpu_list} (${plural(leaf.physical_cores, "core")})`),
     fact("NUMA", numaOf(leaf)),
     fact("Scans", `${plural(leaf.scan_threads, "thread")}, ${kernels}`),
   ];

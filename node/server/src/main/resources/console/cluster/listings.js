@@ -1,6 +1,7 @@
 // What the Cluster page asks the database.
 
-import { query, script, session } from "../shared/api.js";
+import { query, script } from "../shared/api.js";
+import { marked } from "../shared/own-statements.js";
 import { quoteText } from "../shared/sql.js";
 
 /**
@@ -16,9 +17,6 @@ export const REFRESH_MILLIS = 2000;
 const COPIES = `SELECT database_name, ordinal, host, port, role, state, leaving, taking_over,
   partition_state, log_position FROM information_schema.DATABASE_PARTITIONS`;
 
-/** Marks the page's own statements, so that it need not list them. */
-const MARK = `/* console ${Math.random().toString(36).slice(2)} */`;
-
 /** @param {Row} row */
 export function addressOf({ host, port }) {
   return host?.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
@@ -30,16 +28,6 @@ export function addressOf({ host, port }) {
  */
 export function byName(a, b) {
   return a.localeCompare(b, "en", { numeric: true });
-}
-
-/** @param {string} select */
-function marked(select) {
-  return select.replace("SELECT", `SELECT ${MARK}`);
-}
-
-/** @param {Row} process */
-export function isOwnStatement({ info, user }) {
-  return user === session.value?.user && (info?.includes(MARK) ?? false);
 }
 
 /**

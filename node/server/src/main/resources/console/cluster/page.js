@@ -38,9 +38,9 @@ export function ClusterPage() {
         ${(/** @type {ClusterNode[]} */ all) => html`<${Hosts} nodes=${all} />`}
       <//>
     <//>
+    <${Statements} from=${processes} />
     <${Operations} nodes=${nodes.data} placement=${placement.data} processes=${processes.data} />
     <${Partitions} from=${placement} />
-    <${Statements} from=${processes} />
   <//>`;
 }
 

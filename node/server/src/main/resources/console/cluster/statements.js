@@ -4,12 +4,14 @@ import { isDenied, query, session } from "../shared/api.js";
 import { Await, Badge, Button, Card, Notice, Segments } from "../shared/components.js";
 import { showDialog } from "../shared/dialog.js";
 import { formatMillis } from "../shared/format.js";
+import { hasProcessPrivilege } from "../shared/grants.js";
 import { useLoad } from "../shared/load.js";
+import { isOwnStatement } from "../shared/own-statements.js";
 import { html, useState } from "../shared/preact.js";
 import { quoteText } from "../shared/sql.js";
 import { useStore } from "../shared/store.js";
 import { Table } from "../shared/table.js";
-import { isOwnStatement, loadProcesses } from "./listings.js";
+import { loadProcesses } from "./listings.js";
 
 /**
  * @typedef {import("./listings.js").Row} Row
@@ -78,14 +80,6 @@ export function Statements({ from }) {
     ${outcome && html`<${Notice} tone=${outcome.tone}>${outcome.text}<//>`}
     <${Await} from=${from}>${listing}<//>
   <//>`;
-}
-
-/** @param {AbortSignal} signal */
-async function hasProcessPrivilege(signal) {
-  const grants = await query("SHOW GRANTS", { signal });
-  return grants.some((row) =>
-    /^GRANT [A-Z_, ]*\b(ALL|PROCESS)\b[A-Z_, ]* ON \*\.\* /.test(String(Object.values(row)[0])),
-  );
 }
 
 /** @param {Row} process */

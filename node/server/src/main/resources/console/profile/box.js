@@ -83,7 +83,9 @@ export function Box({ operator, place, selected, onSelect }) {
 
 /** @param {Operator} operator */
 function subtitleOf({ facts }) {
-  return facts.detail || (facts.condition ?? []).join(", ");
+  // In the one line that there is, conditions and keys say more than the list of columns.
+  const detail = facts.detail?.replace(/ columns=\[[^\]]*\]/, "");
+  return detail || (facts.condition ?? []).join(", ");
 }
 
 /** @param {Operator} operator */

@@ -7,7 +7,7 @@
  * @typedef {{ left: number, right: number }[]} Outline The outermost centres at each depth.
  */
 
-export const BOX_WIDTH = 264;
+export const BOX_WIDTH = 300;
 const COLUMN = BOX_WIDTH + 28;
 const GAP = 30;
 const FORK_GAP = 48;

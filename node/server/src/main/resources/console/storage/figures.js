@@ -36,6 +36,8 @@ export function total(tables, figure) {
 export function Totals({ tables }) {
   const columnstores = tables.filter(({ rowstore }) => !rowstore);
   const rowstores = tables.filter(({ rowstore }) => rowstore);
+  const dead = total(tables, "dead_rows");
+  const buffered = total(columnstores, "rows_in_memory");
   const plain = total(tables, "uncompressed_size");
   const packed = total(tables, "compressed_size");
   /** @param {string} state */
@@ -45,7 +47,7 @@ export function Totals({ tables }) {
     <${Stat}
       label="Rows"
       value=${formatCount(total(tables, "table_rows"))}
-      hint="and ${formatCount(total(tables, "dead_rows"))} deleted, not yet purged"
+      hint=${dead > 0 ? `and ${formatCount(dead)} deleted, not yet purged` : "none left to purge"}
     />
     ${
       columnstores.length > 0 &&
@@ -62,7 +64,7 @@ export function Totals({ tables }) {
         <${Stat}
           label="Row buffer"
           value=${formatBytes(total(columnstores, "bytes_in_memory"))}
-          hint="${plural(total(columnstores, "rows_in_memory"), "row")} not yet in segments"
+          hint=${buffered > 0 ? `${plural(buffered, "row")} not yet in segments` : "all rows are in segments"}
         />
         <${Stat}
           label="Flushes and merges"

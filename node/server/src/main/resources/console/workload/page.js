@@ -1,6 +1,7 @@
 import { query } from "../shared/api.js";
 import { Button, Notice, Page, Segments } from "../shared/components.js";
 import { showDialog } from "../shared/dialog.js";
+import { hasProcessPrivilege } from "../shared/grants.js";
 import { useLoad } from "../shared/load.js";
 import { link } from "../shared/navigation.js";
 import { html, useState } from "../shared/preact.js";
@@ -18,7 +19,7 @@ export function WorkloadPage({ parameters }) {
   const [filter, setFilter] = useState("");
   const [resets, setResets] = useState(0);
   const [failure, setFailure] = useState("");
-  const { data: seesAll = true } = useLoad(hasProcess, []);
+  const { data: seesAll = true } = useLoad(hasProcessPrivilege, []);
 
   /** @param {string} sql */
   async function change(sql) {
@@ -73,12 +74,4 @@ export function WorkloadPage({ parameters }) {
     }
     <${view === "slow" ? SlowStatements : Shapes} ...${{ filter, resets, search, change }} />
   <//>`;
-}
-
-/** @param {AbortSignal} signal */
-async function hasProcess(signal) {
-  const grants = await query("SHOW GRANTS", { signal });
-  return grants.some((row) =>
-    /^GRANT [\w, ]*\b(PROCESS|ALL)\b[\w, ]* ON \*\.\* /.test(Object.values(row)[0] ?? ""),
-  );
 }
