@@ -5,8 +5,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A row for each traded symbol, so that the demo has something to join. */
-final class Companies {
-  static final String COLUMNS = "stock_symbol CHAR(5), sector VARCHAR(20), listed_year SMALLINT";
+public final class Companies {
+  public static final String COLUMNS =
+      "stock_symbol CHAR(5), sector VARCHAR(20), listed_year SMALLINT";
 
   private static final List<String> SECTORS =
       List.of("Energy", "Finance", "Health", "Industry", "Retail", "Technology", "Utilities");

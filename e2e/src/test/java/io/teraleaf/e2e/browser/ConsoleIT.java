@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.teraleaf.e2e.cluster.Member;
+import io.teraleaf.e2e.demo.Companies;
 import io.teraleaf.e2e.harness.Deployment;
 import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.NodeCommand;
+import io.teraleaf.e2e.trades.Trades;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -27,6 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 
 /** Chromium works the console of an aggregator with two leaves. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -215,6 +219,52 @@ class ConsoleIT {
 
   @Test
   @Order(7)
+  void completesAColumnAndDrawsOnlyTheRowsInView() {
+    tab.submit("Run", "SELECT l.id FROM shop.order_lines l ORDER BY l.id");
+    tab.see(RESULTS + " [role=status]", "60,000 rows ·");
+    browser.driver().findElement(By.cssSelector("[role=grid]")).sendKeys(Keys.CONTROL, Keys.END);
+    tab.see(CELLS, cells -> cells.endsWith("59999").hasSizeLessThan(100));
+
+    tab.editor("focus()");
+    browser.insertText(", l.");
+    tab.editor("execCommand('startAutocomplete')");
+    tab.see(".ace_autocomplete", "amount", "order_id");
+    tab.editor("completer.detach()");
+  }
+
+  @Test
+  @Order(8)
+  void keepsTheTextButSavesNoPasswordWhenTheSessionEnds() {
+    String sql = "ALTER USER nobody IDENTIFIED BY 'unsaved'";
+    tab.submit("Run", sql);
+    tab.see("[role=alert]", "nobody");
+    assertThat(tab.isTrue("JSON.stringify(localStorage).includes('unsaved')")).isFalse();
+
+    browser.driver().executeScript("localStorage['teraleaf.token'] = JSON.stringify('expired')");
+    tab.press("[aria-label=Editor] button", "Run");
+    tab.offer(ADMIN, PASSWORD);
+    patiently().untilAsserted(() -> assertThat(tab.editor("getValue()")).isEqualTo(sql));
+  }
+
+  @Test
+  @Order(9)
+  void offersSamplesThatFitTheDemosTables() {
+    tab.submit(
+        "Run",
+        "CREATE DATABASE demo PARTITIONS 1; USE demo; CREATE TABLE trade (%s); CREATE TABLE company (%s)"
+            .formatted(Trades.COLUMNS, Companies.COLUMNS));
+    tab.press("aside button", "Samples");
+    tab.see("aside .samples strong", titles -> titles.hasSize(5));
+    tab.editor("setValue('')");
+    tab.texts("aside .samples strong").forEach(title -> tab.press("aside .samples button", title));
+    tab.submit("Run", tab.editor("getValue()") + "DROP DATABASE demo; SELECT 'all ran'");
+
+    tab.see(CELLS, "all ran");
+    tab.press("aside button", "Schema");
+  }
+
+  @Test
+  @Order(10)
   void killsAnotherClientsStatement() throws Exception {
     try (Connection victim = deployment.connect()) {
       FutureTask<String> statement = new FutureTask<>(() -> Sql.value(victim, ENDLESS));
@@ -238,7 +288,7 @@ class ConsoleIT {
   }
 
   @Test
-  @Order(8)
+  @Order(11)
   void showsHowATableIsStoredAndWhatItsPartialIndexCovers() throws Exception {
     // A follower that got its segment only after the change would index it for the new condition.
     String sizes =
@@ -257,7 +307,7 @@ class ConsoleIT {
   }
 
   @Test
-  @Order(9)
+  @Order(12)
   void ranksShapesAndLogsSlowStatements() throws Exception {
     tab.open("Workload");
     tab.see("[aria-label='Statement shapes']", shapes -> shapes.hasSize(1));
@@ -287,7 +337,7 @@ class ConsoleIT {
   }
 
   @Test
-  @Order(10)
+  @Order(13)
   void showsNamesAndValuesAsText() throws Exception {
     String name = "`" + HOSTILE.replace("`", "``") + "`";
     String query = "SELECT @ FROM @.@ WHERE @ <> ''".replace("@", name);
@@ -328,7 +378,7 @@ class ConsoleIT {
   }
 
   @Test
-  @Order(11)
+  @Order(14)
   void givesAUserOnlyTheirGrants() throws Exception {
     Sql.execute(
         connection,
@@ -354,7 +404,7 @@ class ConsoleIT {
   }
 
   @Test
-  @Order(12)
+  @Order(15)
   void seesAStoppedLeafGoDown() throws IOException {
     Member leaf = deployment.cluster().leaves().getLast();
     tab.open("Cluster");
