@@ -52,9 +52,26 @@ export function Diagram({ tree: { operators, ran }, selected, onSelect }) {
   useLayoutEffect(() => {
     const view = viewport.current;
     if (!view) return;
-    const { x, y, height } = layout.places[selected.id];
-    centre.current = { x, y: y + height / 2 };
-    setZoom(Math.max(READABLE_ZOOM, fittingZoom(view)));
+    const frame = () => {
+      const { x, y, height } = layout.places[shown.current.id];
+      const fitting = Math.max(READABLE_ZOOM, fittingZoom(view));
+      centre.current = { x, y: y + height / 2 };
+      setZoom(fitting);
+      // The zoom may be the same as before, in which case nothing else would scroll.
+      view.scrollTo(
+        x * fitting - view.clientWidth / 2,
+        centre.current.y * fitting - view.clientHeight / 2,
+      );
+    };
+    frame();
+    // Only the width counts: a phone's height changes whenever its address bar slides away.
+    let width = innerWidth;
+    const onResize = () => {
+      if (innerWidth !== width) frame();
+      width = innerWidth;
+    };
+    addEventListener("resize", onResize);
+    return () => removeEventListener("resize", onResize);
   }, [layout]);
 
   useLayoutEffect(() => {

@@ -53,17 +53,22 @@ export function isDenied(error) {
   return error instanceof ApiError && ACCESS_DENIED.includes(error.code ?? 0);
 }
 
+function currentToken() {
+  return String(recall("token") ?? unsavedToken);
+}
+
 /**
  * @param {string} name
  * @param {object} body
  * @param {RequestInit} [options]
  */
 export async function post(name, body, options) {
+  const token = currentToken();
   const response = await fetch(`/api/${name}`, {
     method: "POST",
     headers: {
       "Content-Type": "application/json",
-      "X-Teraleaf-Token": String(recall("token") ?? unsavedToken),
+      "X-Teraleaf-Token": token,
     },
     body: JSON.stringify(body),
     ...options,
@@ -71,7 +76,8 @@ export async function post(name, body, options) {
     throw new ApiError({ message: "The server cannot be reached." });
   });
   if (response.ok) return response;
-  if (response.status === UNAUTHORIZED) session.set(null);
+  // A late refusal of an earlier sign-in must not end the next.
+  if (response.status === UNAUTHORIZED && token === currentToken()) session.set(null);
   const answer = await response.json().catch(() => null);
   throw new ApiError(answer?.error ?? { message: `The server answered ${response.status}.` });
 }
