@@ -7,37 +7,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.teraleaf.e2e.cluster.Member;
 import io.teraleaf.e2e.demo.Companies;
-import io.teraleaf.e2e.harness.Deployment;
-import io.teraleaf.e2e.harness.Tool;
 import io.teraleaf.e2e.jdbc.Sql;
-import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.trades.Trades;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.assertj.core.api.InstanceOfAssertFactories;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
-/** Chromium works the console of an aggregator with two leaves. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+/** A user's way through every page. The order matters, since the last test costs a leaf. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class ConsoleIT {
-  private static final String ADMIN = "admin";
-  private static final String PASSWORD = "correct horse";
+class ConsoleIT extends ConsoleFixture {
   private static final String CELLS = "[role=gridcell]";
   private static final String RESULTS = "[aria-label=Results]";
   private static final String STATEMENTS = "[aria-label='Running statements']";
@@ -45,58 +31,6 @@ class ConsoleIT {
 
   /** Markup, and each kind of quote that SQL has. */
   private static final String HOSTILE = "<img src=x onerror=alert(1)>'\"`";
-
-  /** The browser logs these, though they are how a page learns that nobody is signed in. */
-  private static final String NOT_SIGNED_IN = "\\S+/api/\\S+ - Failed to load resource: .* 401 .*";
-
-  private final List<AutoCloseable> started = new ArrayList<>();
-  private Deployment deployment;
-  private Connection connection;
-  private String origin;
-  private Chromium browser;
-  private ConsoleTab tab;
-  private Screenshots screenshots;
-
-  @BeforeAll
-  void start(@TempDir Path folder) throws Exception {
-    Tool.CHROMIUM.require();
-    Tool.CHROMEDRIVER.require();
-    deployment = keep(Deployment.start(Deployment.Shape.TWO_LEAVES, folder, node -> node));
-    connection = keep(deployment.connect());
-    Shop.create(connection);
-    Sql.execute(
-        connection,
-        "CREATE USER " + ADMIN + " IDENTIFIED BY '" + PASSWORD + "'",
-        "GRANT ALL ON *.* TO " + ADMIN,
-        "SET workload_tracking = OFF");
-    origin = "http://" + NodeCommand.LOOPBACK + ":" + deployment.node(0).port("http") + "/";
-    browser = keep(Chromium.start(folder));
-    tab = new ConsoleTab(browser, origin);
-    screenshots = new Screenshots(browser, tab);
-  }
-
-  private <T extends AutoCloseable> T keep(T resource) {
-    started.add(resource);
-    return resource;
-  }
-
-  @AfterAll
-  void stop() throws Exception {
-    for (AutoCloseable resource : started.reversed()) {
-      resource.close();
-    }
-  }
-
-  @BeforeEach
-  void signIn() {
-    tab.signInAs(ADMIN, PASSWORD);
-  }
-
-  @AfterEach
-  void nothingFailedOrLeftTheOrigin() throws IOException {
-    assertThat(browser.takeErrors()).allMatch(error -> error.matches(NOT_SIGNED_IN));
-    assertThat(browser.takeRequests()).allMatch(address -> address.startsWith(origin));
-  }
 
   @Test
   @Order(1)
@@ -238,10 +172,15 @@ class ConsoleIT {
     String sql = "ALTER USER nobody IDENTIFIED BY 'unsaved'";
     tab.submit("Run", sql);
     tab.see("[role=alert]", "nobody");
+    tab.see("[data-run]", "Run");
     assertThat(tab.isTrue("JSON.stringify(localStorage).includes('unsaved')")).isFalse();
 
-    browser.driver().executeScript("localStorage['teraleaf.token'] = JSON.stringify('expired')");
-    tab.press("[aria-label=Editor] button", "Run");
+    // In one step, or a listing could notice first and take the button away.
+    browser
+        .driver()
+        .executeScript(
+            "localStorage['teraleaf.token'] = JSON.stringify('expired');"
+                + " document.querySelector('[data-run]').click()");
     tab.offer(ADMIN, PASSWORD);
     patiently().untilAsserted(() -> assertThat(tab.editor("getValue()")).isEqualTo(sql));
   }
