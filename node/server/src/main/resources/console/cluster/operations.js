@@ -143,7 +143,8 @@ function stepOf(copy, copies) {
 function workOf({ info, user, time }) {
   if (!info || !LONG_WORK.test(info)) return [];
   const title = info.length > 120 ? `${info.slice(0, 120)}…` : info;
-  return [{ title, lines: [`Run by ${user} for ${formatMillis(Number(time) * 1000)}`] }];
+  const since = time === "0" ? "just now" : `${formatMillis(Number(time) * 1000)} ago`;
+  return [{ title, lines: [`Started by ${user} ${since}`] }];
 }
 
 /**

@@ -40,7 +40,8 @@ export function Diagram({ tree: { operators, ran }, selected, onSelect }) {
       y: (view.scrollTop + view.clientHeight / 2) / zoom,
     };
     if (view.scrollWidth <= view.clientWidth) centre.current.x = layout.width / 2;
-    setZoom(Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, choose(view))));
+    const least = Math.min(LEAST_ZOOM, fittingZoom(view));
+    setZoom(Math.min(MOST_ZOOM, Math.max(least, choose(view))));
   };
   const zoomIn = () => zoomTo(() => zoom * ZOOM_STEP);
   const zoomOut = () => zoomTo(() => zoom / ZOOM_STEP);

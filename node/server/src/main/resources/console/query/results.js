@@ -140,21 +140,24 @@ function Download({ run, result }) {
     if (!done?.truncated) return downloadRows(columns, rows);
     // After another statement or in another database, the same text could mean other rows.
     const repeatable = result === run.results.at(-1) && database === run.database;
+    const firstRows = `Download ${formatCount(rows.length)} rows`;
     const confirmed = await showDialog({
       title: `The table has only the first ${plural(rows.length, "row")}`,
       body: repeatable
         ? "The query will run again to fetch all of its rows."
         : "To download all of its rows, run this query by itself.",
-      action: repeatable ? "Download all rows" : `Download ${formatCount(rows.length)} rows`,
+      action: repeatable ? "Download all rows" : firstRows,
     });
     if (!confirmed) return;
     if (!repeatable) return downloadRows(columns, rows);
-    await downloadQuery(sql).catch((error) =>
-      showDialog({
+    await downloadQuery(sql).catch(async (error) => {
+      const settled = await showDialog({
         title: "Nothing was downloaded",
         body: html`<${ErrorNotice} error=${error} />`,
-      }),
-    );
+        action: firstRows,
+      });
+      if (settled) downloadRows(columns, rows);
+    });
   }
   return html`<${Button}
     small

@@ -30,6 +30,8 @@ import { addToHistory } from "./history.js";
 const CHANGES_NAMES = /\b(create|drop|alter|rename|restore|call|grant|revoke)\b/i;
 
 const INTERRUPTED = 1317;
+const SYNTAX = 1064;
+const HAS_NO_PLAN = "Only a query, or a statement that changes rows, has a plan.";
 
 export const lastRun = new Store(/** @type {Run | null} */ (null));
 
@@ -78,7 +80,8 @@ async function execute({ text, start }, prefix) {
     } else if (line.type === "error") {
       const { position } = line;
       const blamed = position ? { ...position, offset: inText(position.offset) } : statement;
-      run.failure = line;
+      const refusedByPrefix = prefix && line.code === SYNTAX && position?.offset === prefix.length;
+      run.failure = refusedByPrefix ? { message: HAS_NO_PLAN } : line;
       if (blamed && !wasCancelled(line))
         run.blamed = { offset: start + blamed.offset, length: blamed.length };
     }

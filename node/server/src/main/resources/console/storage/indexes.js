@@ -116,8 +116,10 @@ function Index({ count: { table, at }, index, named, onRecount }) {
       <${Badge} tone=${TONES[index.state]}>
         ${index.state}${index.state === "building" && ` ${progress}`}
       <//>
-      <span class="muted storage-counted">Counted at ${new Date(at).toLocaleTimeString()}</span>
-      <${Button} kind="quiet" small icon="refresh" title="Count again" onClick=${onRecount} />
+      <span class="row muted storage-counted"
+        >Counted at ${new Date(at).toLocaleTimeString()}
+        <${Button} kind="quiet" small icon="refresh" title="Count again" onClick=${onRecount}
+      /></span>
     </div>
     <code>${index.condition === "TRUE" ? "All rows" : `WHERE ${index.condition}`}</code>
     ${

@@ -116,6 +116,9 @@ class ConsoleIT extends ConsoleFixture {
 
     tab.press("[role=alert] button", "Line 2");
     patiently().untilAsserted(() -> assertThat(tab.editor("getSelectedText()")).isEqualTo("="));
+
+    tab.submit("Profile", "SHOW TABLES");
+    tab.see("[role=alert]", "Only a query");
   }
 
   @Test

@@ -100,6 +100,15 @@ final class ConsoleSessions {
           HttpResponseStatus.SERVICE_UNAVAILABLE,
           "The console has reached its limit of " + Limits.SESSIONS + " sessions");
     }
+    long ofAccount =
+        open.values().stream()
+            .filter(session -> !session.ended && session.signIn.accountId() == signIn.accountId())
+            .count();
+    if (ofAccount >= Limits.SESSIONS_OF_ACCOUNT) {
+      throw new Refusal(
+          HttpResponseStatus.TOO_MANY_REQUESTS,
+          "An account may have " + Limits.SESSIONS_OF_ACCOUNT + " sessions of the console at once");
+    }
     List<ConsoleSession> alike =
         of(signIn).filter(session -> session.tab.isPresent() == forTab).toList();
     int limit = forTab ? Limits.TABS_OF_SIGN_IN : Limits.SIDE_SESSIONS_OF_SIGN_IN;

@@ -18,6 +18,7 @@ final class Limits {
   static final Duration SIGN_IN_IDLE = Duration.ofHours(2);
 
   static final int SESSIONS = 512;
+  static final int SESSIONS_OF_ACCOUNT = 128;
   static final int TABS_OF_SIGN_IN = 16;
   static final int SIDE_SESSIONS_OF_SIGN_IN = 32;
 

@@ -53,7 +53,7 @@ final class Results implements Exchange {
     return TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - startNanos) / 1000.0;
   }
 
-  /** Otherwise the rows beyond the limits are made and dropped, as PROFILE and CALL need. */
+  /** Otherwise the rows beyond the limits are made and dropped, for the sake of their effects. */
   void mayStopEarly(boolean may) {
     mayStopEarly = may;
   }

@@ -117,7 +117,7 @@ final class Script {
   }
 
   private void admit(Statement planned, Results results) {
-    boolean onlyReads = planned instanceof Statement.Select;
+    boolean onlyReads = planned instanceof Statement.Select select && !select.query().hasEffects();
     if (order.download() && !onlyReads) {
       throw notOneQuery();
     }
@@ -127,7 +127,7 @@ final class Script {
   private static SqlException notOneQuery() {
     return new SqlException(
         ErrorCode.NOT_SUPPORTED,
-        "A download runs its statement again, so that must be one query that changes nothing");
+        "A download runs its statement again, so that must be one query that changes and locks nothing");
   }
 
   private void report(SqlException failure, String statement, int start) {

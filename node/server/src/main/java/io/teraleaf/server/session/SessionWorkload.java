@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class SessionWorkload {
   private static final int MAX_TEXT = SlowStatement.MAX_TEXT_CHARACTERS;
+
+  /** Its key opens the values that are stored with it. */
+  private static final Pattern CIPHER =
+      Pattern.compile("AES_(?:EN|DE)CRYPT", Pattern.CASE_INSENSITIVE);
 
   private final Services services;
   private final SessionState state;
@@ -94,8 +99,11 @@ final class SessionWorkload {
     boolean whole = planned != null && Digests.leavesNothingOut(digest);
     if (planned != null && isAboutRows(planned.statement())) {
       String run = prepared == null ? sql : prepared.sqlWith(arguments, MAX_TEXT);
-      text = PasswordText.opening(run, MAX_TEXT);
-      whole = text.equals(run);
+      String opening = PasswordText.opening(run, MAX_TEXT);
+      if (!CIPHER.matcher(opening).find()) {
+        text = opening;
+        whole = opening.equals(run);
+      }
     }
     Client client = state.client();
     Directory directory = services.aggregator().directory();

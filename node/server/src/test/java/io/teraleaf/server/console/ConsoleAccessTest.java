@@ -221,6 +221,20 @@ class ConsoleAccessTest {
   }
 
   @Test
+  void oneAccountCannotTakeAllSessions() throws Exception {
+    server.root().run("CREATE USER greedy");
+    for (int taken = 0; taken < Limits.SESSIONS_OF_ACCOUNT; taken += Limits.TABS_OF_SIGN_IN) {
+      Caller greedy = server.caller().signedIn("greedy", "");
+      for (int tab = 0; tab < Limits.TABS_OF_SIGN_IN; tab++) {
+        greedy.run("BEGIN", "tab", "t" + tab);
+      }
+    }
+    Caller late = server.caller().signedIn("greedy", "");
+    assertThat(late.call("query", "sql", "DO 0").statusCode()).isEqualTo(429);
+    server.root().run("DROP USER greedy");
+  }
+
+  @Test
   void aSignInExpiresUnlessItIsUsed() throws Exception {
     Caller idle = server.root();
     Caller busy = server.root();

@@ -197,6 +197,14 @@ class ConsoleStatementsTest {
   }
 
   @Test
+  void theRowsThatAreLeftOutHaveTheirEffects() throws Exception {
+    String sql =
+        "SELECT LAST_INSERT_ID(ROW_NUMBER() OVER ()) FROM d.t a, d.t b, d.t c, d.t e, d.t f";
+    root.run(sql, "tab", "a", "maxRows", 1);
+    assertThat(root.value("SELECT LAST_INSERT_ID()", "tab", "a")).isEqualTo("100000");
+  }
+
+  @Test
   void aDownloadHasAllRowsAndRepeatsNoWrite() throws Exception {
     assertThat(root.run("SELECT n FROM d.t", "download", true, "maxRows", 1).rows()).hasSize(10);
     for (String sql :
@@ -205,6 +213,11 @@ class ConsoleStatementsTest {
             "PROFILE INSERT INTO w VALUES ()",
             "SELECT 1; INSERT INTO w VALUES ()",
             "SELECT @a := 1",
+            "SELECT n FROM t WHERE n < (SELECT GET_LOCK('a', 0))",
+            "SELECT RELEASE_LOCK('a')",
+            "SELECT RELEASE_ALL_LOCKS()",
+            "SELECT LAST_INSERT_ID(n) FROM t",
+            "SELECT n FROM t FOR UPDATE",
             "CALL p()")) {
       assertThat(root.query(sql, "download", true, "database", "d").types())
           .as(sql)

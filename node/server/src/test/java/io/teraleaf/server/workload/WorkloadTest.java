@@ -116,15 +116,16 @@ class WorkloadTest {
       run(root, "CREATE USER bob IDENTIFIED BY 'hunter2'", "SET @password = 'hunter2'");
       run(root, "PREPARE s FROM 'ALTER USER bob IDENTIFIED BY ''hunter2'''", "EXECUTE s");
       run(root, "SELECT 'ALTER USER bob IDENTIFIED BY ''hunter2'''");
+      run(root, "SELECT aes_decrypt(s, 'hunter2') FROM shop.t");
       assertFails(1064, root, "CRATE USR bob IDENT hunter2");
       assertFails(1064, root, "hunter2'");
       assertFails(1235, root, "HELP hunter2");
     }
     assertThat(rows(watcher, "SELECT *" + SLOW))
-        .hasSize(9)
+        .hasSize(10)
         .noneMatch(row -> row.contains("hunter"));
     assertThat(rows(watcher, "SELECT *" + SHAPES))
-        .hasSize(8)
+        .hasSize(9)
         .noneMatch(row -> row.contains("hunter"));
   }
 
