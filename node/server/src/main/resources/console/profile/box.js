@@ -25,7 +25,7 @@ export function boxHeight(operator) {
  * How strongly to shade it, from 0 to 1. The root keeps small shares apart.
  * @param {Operator} operator
  */
-export function heatOf({ share }) {
+function heatOf({ share }) {
   return share < 0.01 ? 0 : Math.sqrt(share);
 }
 

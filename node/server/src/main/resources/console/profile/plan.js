@@ -140,7 +140,7 @@ function readLines(lines) {
 }
 
 /** @param {string} name */
-export function isExchange(name) {
+function isExchange(name) {
   return name === "Broadcast" || name === "Repartition";
 }
 

@@ -4,25 +4,23 @@ import { recall, remember, savedKey } from "./saved.js";
 import { Store } from "./store.js";
 
 /**
- * @typedef {{ user: string, version: string, tls: boolean,
- *   limits: { rows: number, bytes: number, requestBytes: number } }} Session
+ * @typedef {{ user: string }} Session
  * @typedef {{ name: string, type: string,
  *   kind: "number" | "text" | "temporal" | "binary" | "json" }} Column
  * @typedef {(string | null)[]} Row
  * @typedef {{ level: string, code: number, message: string }} Warning
- * @typedef {{ offset: number, length: number, line: number, column: number }} Position
+ * @typedef {{ offset: number, length: number }} Position
  * @typedef {{ code?: number, message: string, position?: Position }} Failure
  * @typedef {{ rowCount: number, truncated: boolean, affectedRows: number, info: string,
  *   millis: number, warnings: Warning[] }} Done
- * @typedef {{ database: string | null, inTransaction: boolean, connectionId: number,
- *   millis: number, fresh: boolean }} End
+ * @typedef {{ database: string | null, inTransaction: boolean, connectionId: number }} End
  * @typedef {{ type: "statement", start: number, end: number }
  *   | { type: "columns", columns: Column[] }
  *   | { type: "rows", rows: Row[] }
  *   | { type: "done" } & Done
  *   | { type: "error" } & Failure
  *   | { type: "end" } & End} Line
- * @typedef {{ sql: string, tab?: string, database?: string | null, maxRows?: number,
+ * @typedef {{ sql: string, tab?: string, database?: string | null,
  *   download?: boolean, connectionId?: number }} Request
  * @typedef {Record<string, string | null>} NamedRow
  */
@@ -140,7 +138,7 @@ export async function stream(request, onLine, signal) {
 /**
  * Runs statements in a session of their own, apart from the editor's.
  * @param {string} sql
- * @param {{ database?: string | null, maxRows?: number, signal?: AbortSignal }} [options]
+ * @param {{ database?: string | null, signal?: AbortSignal }} [options]
  * @returns {Promise<NamedRow[][]>} the rows of each statement, by lower-case column name
  */
 export async function script(sql, { signal, ...options } = {}) {

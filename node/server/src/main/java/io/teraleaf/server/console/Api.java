@@ -7,7 +7,6 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.teraleaf.core.access.Password;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.mysql.handler.Attempt;
-import io.teraleaf.server.config.Release;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.Cookie;
@@ -146,13 +145,6 @@ final class Api {
 
   private static void describe(JsonGenerator json, SignIn signIn) throws IOException {
     json.writeStringField("user", signIn.attempt().user());
-    json.writeStringField("version", Release.VERSION);
-    json.writeBooleanField("tls", signIn.attempt().encrypted());
-    json.writeObjectFieldStart("limits");
-    json.writeNumberField("rows", Limits.DEFAULT_ROWS);
-    json.writeNumberField("bytes", Limits.RESULT_BYTES);
-    json.writeNumberField("requestBytes", Limits.REQUEST_BYTES);
-    json.writeEndObject();
   }
 
   private void query(

@@ -25,10 +25,7 @@ final class ConsoleFiles {
           "html", "text/html; charset=utf-8",
           "js", "text/javascript; charset=utf-8",
           "css", "text/css; charset=utf-8",
-          "json", "application/json",
-          "sql", "text/plain; charset=utf-8",
-          "svg", "image/svg+xml",
-          "png", "image/png");
+          "svg", "image/svg+xml");
 
   private record Content(String type, byte[] bytes, String tag) {}
 

@@ -49,10 +49,6 @@ final class Results implements Exchange {
     this.maxBytes = maxBytes;
   }
 
-  static double millisSince(long startNanos) {
-    return TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - startNanos) / 1000.0;
-  }
-
   /** Otherwise the rows beyond the limits are made and dropped, for the sake of their effects. */
   void mayStopEarly(boolean may) {
     mayStopEarly = may;
@@ -180,26 +176,24 @@ final class Results implements Exchange {
   /** A procedure's result stands, whatever becomes of the rest of the call. */
   void endOneOfSeveral() {
     if (several && whole) {
-      done(Completion.NONE, List.of(), 0);
+      done(Completion.NONE, List.of());
     }
   }
 
   void complete(Completion completion) {
-    long warningCount = session.status().warnings();
-    done(completion, warningCount == 0 ? List.of() : session.warnings(), warningCount);
+    done(completion, session.status().warnings() == 0 ? List.of() : session.warnings());
   }
 
-  private void done(Completion completion, List<Warnings.Entry> warnings, long warningCount) {
+  private void done(Completion completion, List<Warnings.Entry> warnings) {
     out.add(
         "done",
         json -> {
           json.writeNumberField("rowCount", rowCount);
           json.writeBooleanField("truncated", truncated);
           json.writeNumberField("affectedRows", Math.max(0, completion.affectedRows()));
-          json.writeStringField("lastInsertId", Long.toUnsignedString(completion.insertId()));
           json.writeStringField("info", completion.info());
-          json.writeNumberField("millis", millisSince(startNanos));
-          json.writeNumberField("warningCount", warningCount);
+          json.writeNumberField(
+              "millis", TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - startNanos) / 1000.0);
           writeWarnings(json, warnings);
         });
     whole = false;

@@ -28,7 +28,6 @@ final class Script {
   private final ScriptSession handler;
   private final EventStream out;
   private final boolean fresh;
-  private final long startNanos = System.nanoTime();
 
   Script(Order order, ConsoleSession session, EventStream out) {
     this.order = order;
@@ -55,8 +54,6 @@ final class Script {
           json.writeStringField("database", status.database());
           json.writeBooleanField("inTransaction", goesOn && status.inTransaction());
           json.writeNumberField("connectionId", session.id);
-          json.writeNumberField("millis", Results.millisSince(startNanos));
-          json.writeBooleanField("fresh", fresh);
         });
     out.end();
   }
@@ -136,7 +133,6 @@ final class Script {
         "error",
         json -> {
           json.writeNumberField("code", failure.condition().number());
-          json.writeStringField("state", failure.condition().sqlState());
           json.writeStringField("message", failure.getMessage());
           if (place.isPresent()) {
             writePosition(json, start + place.get().start(), place.get().length());
@@ -144,13 +140,10 @@ final class Script {
         });
   }
 
-  private void writePosition(JsonGenerator json, int offset, int length) throws IOException {
-    String sql = order.sql();
+  private static void writePosition(JsonGenerator json, int offset, int length) throws IOException {
     json.writeObjectFieldStart("position");
     json.writeNumberField("offset", offset);
     json.writeNumberField("length", length);
-    json.writeNumberField("line", 1 + sql.chars().limit(offset).filter(c -> c == '\n').count());
-    json.writeNumberField("column", offset - sql.lastIndexOf('\n', offset - 1));
     json.writeEndObject();
   }
 }

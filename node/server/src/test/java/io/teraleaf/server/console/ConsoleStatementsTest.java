@@ -110,8 +110,7 @@ class ConsoleStatementsTest {
     assertThat(answer.all("done").get(2).getInteger("affectedRows")).isEqualTo(2);
     assertThat(answer.last("done").getJsonArray("warnings").encode()).contains("Division by 0");
     assertThat(answer.last("error").getJsonObject("position").getMap())
-        .containsEntry("line", 2)
-        .containsEntry("column", 43);
+        .containsEntry("offset", sql.indexOf("SELEC 1"));
     assertThat(answer.last("end").getMap())
         .containsEntry("database", "d")
         .containsEntry("inTransaction", true);
