@@ -1,5 +1,7 @@
 package io.teraleaf.client.export;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.client.connection.ConnectionOptions;
 import io.teraleaf.client.connection.Refusal;
 import io.teraleaf.client.connection.SqlText;
@@ -7,9 +9,11 @@ import io.teraleaf.client.connection.TableName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,10 +52,10 @@ public final class ExportCommand implements Runnable {
 
   @Override
   public void run() {
-    String sql = select();
+    TableName name = tableName();
     try (Connection connection = server.connect();
         OutputFile file = new OutputFile(output)) {
-      export(connection, sql, file);
+      export(connection, name == null ? requireNonNull(query) : selectAll(connection, name), file);
     } catch (SQLException failure) {
       throw new Refusal(SqlText.messageOf(failure), failure);
     } catch (IOException failure) {
@@ -73,9 +77,10 @@ public final class ExportCommand implements Runnable {
     file.finish();
   }
 
-  private String select() {
+  /** Null if a query is given. */
+  private @Nullable TableName tableName() {
     if (query != null && table == null) {
-      return query;
+      return null;
     }
     if (query != null || table == null) {
       throw new Refusal("Name a table or give --query, one of the two");
@@ -84,6 +89,20 @@ public final class ExportCommand implements Runnable {
     if (name.database() == null) {
       throw new Refusal("Name the table's database, as in DATABASE.TABLE or with --database");
     }
-    return "SELECT * FROM " + SqlText.name(name.database()) + "." + SqlText.name(name.table());
+    return name;
+  }
+
+  /** Names the columns, since a star leaves out the invisible ones. */
+  private static String selectAll(Connection connection, TableName name) throws SQLException {
+    String source =
+        SqlText.name(requireNonNull(name.database())) + "." + SqlText.name(name.table());
+    StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + source);
+    try (Statement statement = connection.createStatement();
+        ResultSet columns = statement.executeQuery("SHOW COLUMNS FROM " + source)) {
+      while (columns.next()) {
+        select.add(SqlText.name(columns.getString(1)));
+      }
+    }
+    return select.toString();
   }
 }

@@ -45,7 +45,7 @@ class FilesIT {
         CREATE TABLE kinds (id INT AUTO_INCREMENT PRIMARY KEY, u BIGINT UNSIGNED, n DECIMAL(65,30),
           f FLOAT, g DOUBLE, c CHAR(3), l VARCHAR(5) CHARACTER SET latin1, t TEXT, b BLOB, da DATE,
           dt DATETIME(6), ts TIMESTAMP(3) NULL, ti TIME(2), y YEAR, bits BIT(64), e ENUM('NA', ''),
-          s SET('a', 'b'), j JSON, width INT AS (LENGTH(c)))
+          s SET('a', 'b'), j JSON, width INT AS (LENGTH(c)), unseen INT INVISIBLE)
         """,
         "CREATE ROWSTORE TABLE copied LIKE kinds",
         "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'",
@@ -57,14 +57,14 @@ class FilesIT {
           (1, 0, 1.234, 3.4e38, 1e20, '', '1,5', '\\\\N', '', '9999-12-31', '1582-10-10',
            '1970-01-01 00:00:01', '24:00:00.5', 2155, 9, '', '', '"NA"')
         """,
-        "INSERT INTO kinds (id) VALUES (2)",
+        "INSERT INTO kinds (id, unseen) VALUES (2, 7)",
         "INSERT INTO kinds (id, da, dt, ts) VALUES (3, '0000-00-00', '0000-00-00', '0000-00-00')");
     // Its clocks skip the first row's time.
     String zone = "America/New_York";
     teraleaf("export", "d.kinds", "-o", "kinds.csv.gz").withVariable("TZ", zone).succeed();
     teraleaf("import", "kinds.csv.gz", "-t", "d.copied").withVariable("TZ", zone).succeed();
     String query =
-        "SELECT *, HEX(b), HEX(bits), f + 0e0, CONCAT(da, dt, ts), c IS NULL FROM %s ORDER BY id";
+        "SELECT *, unseen, HEX(b), HEX(bits), f + 0e0, CONCAT(da, dt, ts), c IS NULL FROM %s ORDER BY id";
     assertThat(Sql.rows(connection, query.formatted("copied")))
         .hasSize(4)
         .isEqualTo(Sql.rows(connection, query.formatted("kinds")));

@@ -179,7 +179,7 @@ final class ConstraintEdits {
           .orElseGet(() ->
               new SqlException(
                   ErrorCode.MISSING_PARENT_KEY,
-                  "Failed to add the foreign key constraint. Missing unique key for constraint '%s' in the referenced table '%s'"
+                  "Failed to add the foreign key constraint. Missing index for constraint '%s' in the referenced table '%s'"
                       .formatted(key.name(), parent.name())));
     }
   }

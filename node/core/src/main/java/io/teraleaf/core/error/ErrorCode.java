@@ -225,6 +225,7 @@ public enum ErrorCode {
   CASCADE_MAKES_DUPLICATE(1761, "23000"),
   READ_ONLY_TRANSACTION(1792, "25006"),
   BAD_YEAR_WIDTH(1818, "HY000"),
+  MISSING_PARENT_KEY(1822, "HY000"),
   MISSING_PARENT_TABLE(1824, "HY000"),
   DUPLICATE_FOREIGN_KEY(1826, "HY000"),
   BAD_PASSWORD_HASH(1827, "HY000"),
@@ -346,7 +347,7 @@ public enum ErrorCode {
   NO_VISIBLE_COLUMN(4028, "HY000"),
   CLIENT_IDLE(4031, "HY000"),
   LOCK_NAME_TOO_LONG(4163, "42000"),
-  MISSING_PARENT_KEY(6125, "HY000"),
+
   /** An administrative statement has changed nothing, since the cluster could not carry it out. */
   OPERATION_REFUSED(9020, "HY000"),
   /** An administrative statement has stopped waiting. Its work goes on once it can. */

@@ -69,18 +69,26 @@ public record ForeignKey(
             || (child.scale() == parent.scale() && child.unsigned() == parent.unsigned()));
   }
 
-  /** The unique key of the parent that has just the referenced columns, in their order. */
+  /**
+   * The unique key of the parent that has just the referenced columns, in their order, or else the
+   * shortest index that begins with them.
+   */
   public Optional<IndexSchema> keyOf(TableSchema parentTable) {
     return parentTable.indexes().stream()
         .filter(index -> index.isUnique() && index.columns().size() == parentColumns.size())
         .filter(index -> findsBy(parentTable, index, parentColumns))
-        .min(Comparator.comparing(IndexSchema::kind));
+        .min(Comparator.comparing(IndexSchema::kind))
+        .or(() -> shortestIndex(parentTable, parentColumns));
   }
 
   /** The shortest index of the child that finds the rows with a value of this key. */
   public Optional<IndexSchema> indexOf(TableSchema child) {
-    return child.indexes().stream()
-        .filter(index -> index.state() == IndexSchema.State.READY && isServedBy(child, index))
+    return shortestIndex(child, columns);
+  }
+
+  private static Optional<IndexSchema> shortestIndex(TableSchema table, List<String> names) {
+    return table.indexes().stream()
+        .filter(index -> index.state() == IndexSchema.State.READY && findsBy(table, index, names))
         .min(Comparator.comparingInt(index -> index.columns().size()));
   }
 

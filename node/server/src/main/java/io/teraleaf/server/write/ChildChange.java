@@ -70,7 +70,11 @@ final class ChildChange {
    */
   void run(RowSpool keys, RowSpool changed, boolean tooDeep, boolean rewritten) {
     int atOnce = Batch.TARGET_ROWS;
-    for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
+    for (Batch gone = keys.next(); gone != null; gone = keys.next()) {
+      // Parents that share a key share its children too, which must change only once.
+      Batch batch =
+          KeyValues.only(
+              gone, KeyValues.firstOfEach(oldKeys(reference, gone), child.typesOf(columns)));
       if (rewritten) {
         requireNoneReused(oldKeys(reference, batch));
       }

@@ -5,6 +5,7 @@ import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -27,6 +28,11 @@ final class KeyValues {
 
   /** Each key that has no NULL, once. */
   static Batch distinct(Batch keys, List<SqlType> types) {
+    return only(keys, firstOfEach(keys, types));
+  }
+
+  /** The first row of each key that has no NULL. */
+  static int[] firstOfEach(Batch keys, List<SqlType> types) {
     long[] hashes = RowHashes.of(keys, types);
     IntFunction<Collation> collations = part -> types.get(part).collation();
     int[] slots = new int[4 * Integer.highestOneBit(Math.max(1, keys.size()))];
@@ -44,7 +50,7 @@ final class KeyValues {
         kept[count++] = row;
       }
     }
-    return keys.gather(kept, count);
+    return Arrays.copyOf(kept, count);
   }
 
   static Batch only(Batch rows, int[] chosen) {

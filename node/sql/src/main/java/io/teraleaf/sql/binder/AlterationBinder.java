@@ -58,7 +58,14 @@ final class AlterationBinder {
         return new Statement.CreateIndex(table, index);
       }
     }
-    return new Statement.AlterTables(List.of(change()), Map.of());
+    TableChange change = change();
+    Statement alter = new Statement.AlterTables(List.of(change), Map.of());
+    return TableKeys.numbersWithinGroups(change.altered()) && !TableKeys.numbersWithinGroups(table)
+        ? new Statement.Warned(
+            alter,
+            List.of(
+                "The AUTO_INCREMENT column is first in no key, so each new row must give its value"))
+        : alter;
   }
 
   TableChange change() {
@@ -94,9 +101,16 @@ final class AlterationBinder {
 
     boolean copies = reason.isPresent();
     altered = copies ? keys.followingPrimaryKey(altered) : altered;
-    KeyBinder.checkAutoIncrement(altered, TableKeys.numbersWithinGroups(table));
-
     Succession succession = new Succession(table, altered, origins);
+    // phpMyAdmin marks a MyISAM table's counter last, when nothing tells of the engine any more.
+    KeyBinder.checkAutoIncrement(
+        altered,
+        TableKeys.numbersWithinGroups(table)
+            || succession
+                .positions()
+                .anyMatch(position ->
+                    succession.becomesAutoIncrement(position)
+                        && succession.originOf(position) != null));
     RowChanges rows = new RowChanges(context, succession);
     RowCopy copying = copies ? new RowCopy(context, succession) : null;
     TableChange.Copy copy = copying == null ? null : copying.plan();

@@ -144,6 +144,7 @@ final class ConstraintBinder {
   }
 
   private static String spelledAsIn(TableSchema owner, String column) {
+    KeyColumns.requireDeclared(owner, column);
     OptionalInt index = owner.indexOf(column);
     return index.isPresent() ? owner.columns().get(index.getAsInt()).name() : column;
   }

@@ -186,6 +186,9 @@ final class InsertBinder {
         (name.table() == null || name.table().equals(table.name()))
             && (name.database() == null || name.database().equals(table.database()));
     return (ofTable ? table.indexOf(name.name()) : OptionalInt.empty())
-        .orElseThrow(() -> Scope.unknownColumn(name.toString(), "field list"));
+        .stream()
+            .filter(column -> table.columns().get(column).isDeclared())
+            .findAny()
+            .orElseThrow(() -> Scope.unknownColumn(name.toString(), "field list"));
   }
 }

@@ -93,6 +93,7 @@ final class KeyBinder {
     if (!key.isIndex()) {
       throw SqlException.notSupported("CREATE INDEX for a SORT KEY");
     }
+    key.parts().forEach(part -> KeyColumns.requireDeclared(table, part.column()));
     return add(key);
   }
 
@@ -193,16 +194,11 @@ final class KeyBinder {
   }
 
   private int column(KeyNode.Part part) {
-    int column =
-        table
-            .indexOf(part.column())
-            .orElseThrow(() ->
-                new SqlException(
-                    ErrorCode.UNKNOWN_KEY_COLUMN,
-                    "Key column '" + part.column() + "' doesn't exist in table"));
+    int column = table.indexOf(part.column()).orElseThrow(() -> unknownColumn(part.column()));
     requireKeyable(column);
     if (part.prefix() > 0 && !table.columns().get(column).type().isPlainString()) {
-      throw badPrefix(part.column());
+      throw new SqlException(
+          ErrorCode.BAD_KEY_PREFIX, "Incorrect prefix key; '" + part.column() + "' isn't a string");
     }
     return column;
   }
@@ -242,9 +238,9 @@ final class KeyBinder {
         .toList();
   }
 
-  static SqlException badPrefix(String column) {
+  static SqlException unknownColumn(String name) {
     return new SqlException(
-        ErrorCode.BAD_KEY_PREFIX, "Incorrect prefix key; '" + column + "' isn't a string");
+        ErrorCode.UNKNOWN_KEY_COLUMN, "Key column '" + name + "' doesn't exist in table");
   }
 
   static SqlException invisiblePrimaryKey() {

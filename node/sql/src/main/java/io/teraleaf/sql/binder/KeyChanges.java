@@ -110,6 +110,7 @@ final class KeyChanges {
   Succession applyTo(List<ColumnSchema> declared, List<Integer> declaredOrigins) {
     KeyColumns keyColumns =
         new KeyColumns(context, table.withColumns(declared, List.of(), List.of(), List.of()));
+    kept.replaceAll(index -> keyColumns.withoutIdlePrefixes(table, index, declaredOrigins));
     List<Integer> origins = keyColumns.carryOver(table, kept, declaredOrigins);
     List<KeyNode> added =
         keyColumns.resolve(

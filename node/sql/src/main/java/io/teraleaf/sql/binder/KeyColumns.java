@@ -26,6 +26,8 @@ import java.util.stream.Stream;
  * follow the declared columns, and are derived anew by each ALTER TABLE.
  */
 final class KeyColumns {
+  private static final String STEM = "!key part ";
+
   private final BindingContext context;
   private final TableSchema declared;
   private final List<ColumnSchema> columns;
@@ -55,7 +57,43 @@ final class KeyColumns {
     return part.prefix() > 0
         && table.indexOf(part.column()).stream()
             .mapToObj(column -> table.columns().get(column).type())
-            .anyMatch(type -> type.isPlainString() && part.prefix() < type.length());
+            .anyMatch(type -> isCut(type, part.prefix()));
+  }
+
+  private static boolean isCut(SqlType type, long prefix) {
+    return type.isPlainString() && prefix < type.length();
+  }
+
+  /**
+   * The index with its whole column in place of each prefix that an ALTER TABLE leaves nothing to
+   * cut from, as in MySQL. Such an index must be built anew.
+   */
+  IndexSchema withoutIdlePrefixes(
+      TableSchema old, IndexSchema index, List<Integer> declaredOrigins) {
+    List<Integer> parts = new ArrayList<>(index.columns());
+    parts.replaceAll(part -> {
+      ColumnSchema column = old.columns().get(part);
+      if (column.visibility() != ColumnSchema.Visibility.KEY_PREFIX) {
+        return part;
+      }
+      int whole = old.indexOf(column.keyExpression().columns().getFirst()).orElseThrow();
+      int now = declaredOrigins.indexOf(whole);
+      return now < 0 || isCut(declared.columns().get(now).type(), column.type().length())
+          ? part
+          : whole;
+    });
+    return parts.equals(index.columns())
+        ? index
+        : index.withId(0).withColumns(parts.stream().distinct().toList());
+  }
+
+  /** Refuses the name of one of these columns where a statement has written it. */
+  static void requireDeclared(TableSchema table, String name) {
+    if (name.regionMatches(true, 0, STEM, 0, STEM.length())
+        && table.declaredColumns().stream()
+            .noneMatch(column -> column.name().equalsIgnoreCase(name))) {
+      throw KeyBinder.unknownColumn(name);
+    }
   }
 
   /** The declared columns, and those that the keys so far need. */
@@ -102,6 +140,7 @@ final class KeyColumns {
     List<KeyNode> resolved = new ArrayList<>();
     List<KeyNode> companions = new ArrayList<>();
     for (KeyNode key : keys) {
+      key.parts().forEach(part -> requireDeclared(declared, part.column()));
       boolean hasExpression = key.parts().stream().anyMatch(KeyNode.Part::isExpression);
       if (!areNeededBy(declared, key)) {
         resolved.add(key);
@@ -171,9 +210,7 @@ final class KeyColumns {
   }
 
   private void addPrefix(ColumnSchema whole, long length) {
-    if (!whole.type().isPlainString()) {
-      throw KeyBinder.badPrefix(whole.name());
-    }
+
     if (length > SqlType.MAX_VARCHAR_LENGTH) {
       throw new SqlException(
           ErrorCode.BAD_KEY_PREFIX,
@@ -188,7 +225,7 @@ final class KeyColumns {
 
   /** The value is bound with the table's other expressions. */
   private void add(ColumnSchema.Visibility kind, SqlType type, String text, List<String> read) {
-    String name = "!key part " + (columns.size() - declared.columns().size() + 1);
+    String name = STEM + (columns.size() - declared.columns().size() + 1);
     while (declared.indexOf(name).isPresent()) {
       name = name.concat("!");
     }

@@ -64,7 +64,12 @@ record Relation(Plan plan, Scope scope, List<Plan.Locked> locked) {
           new Scope.Field(
               table.database(),
               alias,
-              new ResultColumn(column.name(), column.type(), column.nullable(), origin),
+              // No name reaches a column that only a key needs.
+              new ResultColumn(
+                  column.isDeclared() ? column.name() : "",
+                  column.type(),
+                  column.nullable(),
+                  origin),
               value,
               column.isVisible()));
     }

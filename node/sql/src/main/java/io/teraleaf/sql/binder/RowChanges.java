@@ -106,8 +106,11 @@ final class RowChanges {
           && !(InitialValues.of(context, column) instanceof Value.OfBytes(byte[] bytes)
               && bytes.length > MAX_INITIAL_BYTES);
     }
+    // A prefix follows its column, under whichever name.
     return Widening.keepsValues(old.type(), column.type())
-        && (!column.isGenerated() || column.defaultValue().equals(old.defaultValue()));
+        && (!column.isGenerated()
+            || column.visibility() == ColumnSchema.Visibility.KEY_PREFIX
+            || column.defaultValue().equals(old.defaultValue()));
   }
 
   private int slotCount() {

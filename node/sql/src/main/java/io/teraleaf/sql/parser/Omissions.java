@@ -32,10 +32,11 @@ final class Omissions {
         }
         yield Optional.of("PARTITION BY was left out, as the shard key places the rows");
       }
-      case SqlParser.DataTypeContext type
-          when Source.upperCase(type.name.getStart()).equals("UUID") ->
-          Optional.of(
-              "UUID became CHAR(36), which does not check its values and sorts them as text");
+      case SqlParser.DataTypeContext type ->
+          TypeBuilder.standInLength(type)
+              .map(length ->
+                  "%s became CHAR(%s), which does not check its values, and compares and sorts them as text"
+                      .formatted(Source.upperCase(type.getStart()), length));
       default ->
           leavesOut(part)
               ? Optional.of(

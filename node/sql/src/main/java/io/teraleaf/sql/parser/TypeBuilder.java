@@ -9,6 +9,8 @@ import io.teraleaf.sql.parser.SqlParser.DataTypeContext;
 import io.teraleaf.sql.parser.SqlParser.TypeOptionContext;
 import io.teraleaf.sql.text.SqlText;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -31,15 +33,23 @@ final class TypeBuilder {
           "YEAR",
           "JSON");
 
-  private static final int UUID_LENGTH = 36;
+  /** MariaDB's types that its dumps write as text, with the most characters of each. */
+  private static final Map<String, Integer> HELD_AS_TEXT =
+      Map.of("UUID", 36, "INET4", 15, "INET6", 45);
 
   private TypeBuilder() {}
 
+  /** The length of the CHAR that stands in for a type, if one does. */
+  static Optional<Integer> standInLength(DataTypeContext context) {
+    return Optional.ofNullable(HELD_AS_TEXT.get(context.getText().toUpperCase(Locale.ROOT)));
+  }
+
   static TypeNode columnType(Source source, DataTypeContext context) {
-    if (context.getText().equalsIgnoreCase("UUID")) {
+    Optional<Integer> standIn = standInLength(context);
+    if (standIn.isPresent()) {
       return new TypeNode(
           "CHAR",
-          OptionalLong.of(UUID_LENGTH),
+          OptionalLong.of(standIn.get()),
           OptionalLong.empty(),
           false,
           false,

@@ -15,12 +15,14 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads, by its tokens alone, a view or a routine whose body uses something that is not supported.
+ * Reads, by its tokens alone, a view or a routine whose body uses something that is not supported,
+ * and what a dump says of an event.
  */
 public final class UnparsedBodies {
   private static final Set<String> AFTER_CREATE =
       Set.of("OR", "ALGORITHM", "DEFINER", "SQL", "VIEW", "PROCEDURE", "FUNCTION");
-  private static final Set<String> KINDS = Set.of("VIEW", "PROCEDURE", "FUNCTION");
+  private static final Set<String> KINDS =
+      Set.of("VIEW", "PROCEDURE", "FUNCTION", "EVENT", "TRIGGER");
   private static final Set<String> FIRST_OF_BODY =
       Set.of("BEGIN", "RETURN", "SELECT", "WITH", "INSERT", "REPLACE", "UPDATE", "DELETE");
   private static final Set<String> OTHER_ENDINGS = Set.of("IF", "LOOP", "WHILE", "REPEAT");
@@ -51,10 +53,14 @@ public final class UnparsedBodies {
     }
   }
 
-  /** The statement, if it creates a view or a routine and all but the body is in order. */
+  /** The statement, if it is one of those and all but the body is in order. */
   static Optional<StatementNode> definition(Source source) {
     Tokenizer opening = source.tokens();
     opening.next();
+    if (opening.isWord("DROP")) {
+      opening.next();
+      return opening.isWord("EVENT") ? new UnparsedBodies(source).droppedEvent() : Optional.empty();
+    }
     if (!opening.isWord("CREATE")) {
       return Optional.empty();
     }
@@ -64,7 +70,37 @@ public final class UnparsedBodies {
     }
     UnparsedBodies statement = new UnparsedBodies(source);
     int kind = statement.find(0, KINDS::contains);
-    return statement.word(kind).equals("VIEW") ? statement.view(kind) : statement.routine(kind);
+    return switch (statement.word(kind)) {
+      case "VIEW" -> statement.view(kind);
+      case "PROCEDURE", "FUNCTION" -> statement.routine(kind);
+      case "EVENT" -> statement.event(kind);
+      default -> Optional.empty();
+    };
+  }
+
+  /** Dumps name the definer. An event without one is an application's, which relies on its runs. */
+  private Optional<StatementNode> event(int kind) {
+    int schedule = find(kind, "ON"::equals);
+    if (!word(1).equals("DEFINER")
+        || !word(schedule + 1).equals("SCHEDULE")
+        || !isOneStatement(find(schedule, "DO"::equals) + 1, tokens.size())
+        || find(0, ";"::equals) < find(schedule, "DO"::equals)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new StatementNode.WarnedNode(
+            new StatementNode.SetNode(List.of()),
+            List.of(
+                "Event '%s' was left out and will never run, as there is no scheduler"
+                    .formatted(SqlText.unquote(tokens.get(schedule - 1).getText())))));
+  }
+
+  /** No event exists, so IF EXISTS leaves nothing to do. */
+  private Optional<StatementNode> droppedEvent() {
+    boolean named = tokens.size() == 5 || (tokens.size() == 7 && word(5).equals("."));
+    return named && word(2).equals("IF") && word(3).equals("EXISTS")
+        ? Optional.of(new StatementNode.SetNode(List.of()))
+        : Optional.empty();
   }
 
   /** The last word of each of a query's columns, unless one is a star. A dump names them all. */
