@@ -81,10 +81,11 @@ public final class UnparsedBodies {
   /** Dumps name the definer. An event without one is an application's, which relies on its runs. */
   private Optional<StatementNode> event(int kind) {
     int schedule = find(kind, "ON"::equals);
+    int body = find(schedule, "DO"::equals) + 1;
     if (!word(1).equals("DEFINER")
         || !word(schedule + 1).equals("SCHEDULE")
-        || !isOneStatement(find(schedule, "DO"::equals) + 1, tokens.size())
-        || find(0, ";"::equals) < find(schedule, "DO"::equals)) {
+        || find(0, ";"::equals) < body
+        || !(isOneStatement(body, tokens.size()) || isBranchOrLoop(body))) {
       return Optional.empty();
     }
     return Optional.of(
@@ -93,6 +94,13 @@ public final class UnparsedBodies {
             List.of(
                 "Event '%s' was left out and will never run, as there is no scheduler"
                     .formatted(SqlText.unquote(tokens.get(schedule - 1).getText())))));
+  }
+
+  /** Whether the rest is such as {@code IF ... END IF}, whose semicolons need no BEGIN. */
+  private boolean isBranchOrLoop(int from) {
+    return OTHER_ENDINGS.contains(word(from))
+        && word(tokens.size() - 2).equals("END")
+        && word(tokens.size() - 1).equals(word(from));
   }
 
   /** No event exists, so IF EXISTS leaves nothing to do. */
