@@ -30,7 +30,6 @@ import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.statement.Statement.OptimizeMode;
 import io.teraleaf.sql.statement.Statement.TableName;
-import io.teraleaf.storage.StorageStats;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -146,9 +145,9 @@ class MembershipTest {
     cluster.aggregator().dropDatabase("doomed", false);
     cluster.aggregator().truncate(new TableName(DATABASE, "items"));
     leaf.start().awaitReady();
-    StorageStats stats = leaf.node().stats().storage().orElseThrow();
-    assertThat(stats.tables().rows()).isZero();
-    assertThat(leaf.disk.list(FOLDER.resolve("partitions"))).hasSize(2);
+    SimulatedCluster.awaitThat(
+        () -> leaf.node().stats().storage().orElseThrow().tables().rows() == 0);
+    SimulatedCluster.awaitThat(() -> leaf.disk.list(FOLDER.resolve("partitions")).size() == 2);
   }
 
   @Test
