@@ -43,7 +43,8 @@
     <ratis.version>3.3.0</ratis.version>
     <aws.version>2.59.7</aws.version>
 
-    <argLine/>
+    <!-- Most tests are too short to repay the optimizing compiler. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <runtime.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</runtime.flags>
     <!-- Batches are records of arrays by design, and their identity is never compared. -->
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF</errorprone.common>

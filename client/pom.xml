@@ -15,8 +15,6 @@
 
   <properties>
     <jline.version>4.6.0</jline.version>
-    <!-- These tests are too short to repay the optimizing compiler. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

@@ -146,7 +146,7 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
-              <argLine>@{argLine} --enable-native-access=ALL-UNNAMED -Xmx2g -XX:TieredStopAtLevel=1</argLine>
+              <argLine>@{argLine} --enable-native-access=ALL-UNNAMED -Xmx2g</argLine>
               <systemPropertyVariables>
                 <teraleaf.root>${maven.multiModuleProjectDirectory}</teraleaf.root>
               </systemPropertyVariables>

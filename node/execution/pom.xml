@@ -14,6 +14,11 @@
   <artifactId>teraleaf-execution</artifactId>
   <description>Operators, functions and the expression compiler.</description>
 
+  <properties>
+    <!-- Only the optimizing compiler turns the Vector API into SIMD instructions. -->
+    <argLine/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.teraleaf</groupId>

@@ -14,6 +14,11 @@
   <artifactId>teraleaf-kernels</artifactId>
   <description>SIMD loops over packed codes, each with a scalar twin.</description>
 
+  <properties>
+    <!-- Only the optimizing compiler turns the Vector API into SIMD instructions. -->
+    <argLine/>
+  </properties>
+
   <build>
     <plugins>
       <plugin>

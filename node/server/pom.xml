@@ -18,8 +18,6 @@
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <!-- The SQL files take about as long as all other tests together. -->
     <forkCount>2</forkCount>
-    <!-- These tests are too short to repay the optimizing compiler. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

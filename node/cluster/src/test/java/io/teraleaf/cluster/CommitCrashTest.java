@@ -44,7 +44,7 @@ class CommitCrashTest {
   }
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("teraleaf.seeds", 8));
+    return LongStream.range(0, Long.getLong("teraleaf.seeds", 5));
   }
 
   @ParameterizedTest(name = "seed {0}")

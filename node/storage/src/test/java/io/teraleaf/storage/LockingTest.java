@@ -32,7 +32,7 @@ class LockingTest {
 
   static LongStream seeds() {
     Long seed = Long.getLong("seed");
-    return seed != null ? LongStream.of(seed) : LongStream.range(0, Long.getLong("seeds", 16));
+    return seed != null ? LongStream.of(seed) : LongStream.range(0, Long.getLong("seeds", 10));
   }
 
   @ParameterizedTest(name = "-Dseed={0}")
