@@ -17,6 +17,8 @@
   <properties>
     <!-- These tests wait much of their time. -->
     <forkCount>2</forkCount>
+    <!-- The simulation takes longest, and must start early. -->
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
     <!-- The simulation schedules virtual threads itself. -->
     <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/jdk.internal.vm=ALL-UNNAMED</argLine>
   </properties>

@@ -16,8 +16,9 @@
 
   <properties>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
-    <!-- The SQL files take about as long as all other tests together. -->
+    <!-- The SQL files take about as long as all other tests together, and must start early. -->
     <forkCount>2</forkCount>
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
   </properties>
 
   <dependencies>
