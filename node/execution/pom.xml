@@ -17,8 +17,6 @@
   <properties>
     <!-- Only the optimizing compiler turns the Vector API into SIMD instructions. -->
     <argLine/>
-    <!-- All modules that are left wait for this one. -->
-    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

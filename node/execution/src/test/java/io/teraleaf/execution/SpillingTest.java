@@ -48,6 +48,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Aggregates and sorts under budgets that are far too small for them. */
 class SpillingTest {
   private static final long SMALL_BUDGET = 1 << 20;
+
+  /** With less, the threads' small tables, which cannot spill, fit only if they take turns. */
+  private static final long LEAST_FOR_THREE_THREADS = 3 << 20;
+
   private static final AggregateCall COUNT =
       new AggregateCall(Kind.COUNT, List.of(), false, SqlType.BIGINT);
 
@@ -67,18 +71,19 @@ class SpillingTest {
   }
 
   /** A column of every layout, and last one with nearly as many values as rows. */
-  private void fillAtRandom(Random random) {
+  private void fillAtRandom(Random random, int rowsAPart) {
+    long spread = rowsAPart * 5L / 3;
     List<SqlType> types = new ArrayList<>(RandomColumns.TYPES);
     types.add(SqlType.BIGINT);
     table = new TestTable(folder, types);
     for (int part = 0; part < 3; part++) {
       List<ColumnVector> columns =
-          new ArrayList<>(RandomColumns.batch(random, RandomColumns.TYPES, 12_000).columns());
-      columns.add(LongVector.of(random.longs(12_000, -20_000, 20_000).toArray()));
+          new ArrayList<>(RandomColumns.batch(random, RandomColumns.TYPES, rowsAPart).columns());
+      columns.add(LongVector.of(random.longs(rowsAPart, -spread, spread).toArray()));
       if (part == 0) {
-        table.addBuffered(new Batch(columns, 12_000));
+        table.addBuffered(new Batch(columns, rowsAPart));
       } else {
-        table.addSegment(new Batch(columns, 12_000));
+        table.addSegment(new Batch(columns, rowsAPart));
       }
     }
   }
@@ -119,7 +124,7 @@ class SpillingTest {
   @MethodSource("seeds")
   void spilledGroupsEqualThoseOfTheSlowTwin(int seed) {
     Random random = new Random(seed);
-    fillAtRandom(random);
+    fillAtRandom(random, 36_000);
     int last = RandomColumns.TYPES.size();
     List<Expression> keys = new ArrayList<>();
     random.ints(random.nextInt(3), 0, last).forEach(key -> keys.add(table.column(key)));
@@ -135,7 +140,7 @@ class SpillingTest {
     }
     Plan.Aggregate plan = new Plan.Aggregate(table.scan(), keys, calls);
 
-    TestTable.Result result = table.run(plan, true, SMALL_BUDGET);
+    TestTable.Result result = table.run(plan, true, LEAST_FOR_THREE_THREADS);
     Comparator<List<Value>> order = SlowAggregate.ascending(plan.types());
     SlowAggregate.assertSame(
         result.rows().stream().sorted(order).toList(),
@@ -149,7 +154,7 @@ class SpillingTest {
   @MethodSource("seeds")
   void aSpilledSortIsStableAndSoIsItsTopInOrder(int seed) {
     Random random = new Random(seed);
-    fillAtRandom(random);
+    fillAtRandom(random, 12_000);
     List<SortColumn> keys =
         random
             .ints(1 + random.nextInt(2), 0, table.schema.columns().size())
