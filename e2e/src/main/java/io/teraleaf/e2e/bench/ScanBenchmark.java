@@ -1,46 +1,34 @@
 package io.teraleaf.e2e.bench;
 
-import io.teraleaf.e2e.console.Commands;
 import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.console.RowCount;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.jdbc.Timing;
-import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.Folders;
 import io.teraleaf.e2e.trades.Trades;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.LongBuffer;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
 
 /** Measures scans, loading and size on disk. The report goes to stdout, progress to stderr. */
 @Command(
-    name = "./dev bench scan",
-    description = "Measures the packaged product, over the wire, beside DuckDB.",
-    sortOptions = false,
-    showDefaultValues = true)
-public final class ScanBenchmark implements Callable<Integer> {
+    name = "scan",
+    description = "Measures the packaged product, over the wire, beside DuckDB.")
+public final class ScanBenchmark extends Benchmark {
   @Option(names = "--rows", converter = RowCount.class, description = "Rows, as 500k or 100m.")
   long rows = 100_000_000;
 
-  @Option(
-      names = "--cases",
-      split = ",",
-      paramLabel = "CASE",
-      showDefaultValue = Visibility.NEVER,
-      description = "Some of: ${COMPLETION-CANDIDATES}, in either letter case. Default: all.")
+  @Option(names = "--cases", split = ",", paramLabel = "CASE", description = CASES)
   Set<Case> cases = EnumSet.allOf(Case.class);
 
   @Option(
@@ -62,29 +50,12 @@ public final class ScanBenchmark implements Callable<Integer> {
   @Option(names = "--measure", paramLabel = "SECONDS", description = "Timed runs of a query.")
   int measureSeconds = 3;
 
-  @Option(names = "--seed", description = "Seed of the data.")
-  long seed = 1;
-
-  @Option(names = "--folder", description = "Holds the files: 100 bytes a row.")
-  Path folder = Checkout.root().resolve("target/bench");
-
-  @Option(
-      names = "--help",
-      usageHelp = true,
-      showDefaultValue = Visibility.NEVER,
-      description = "Show this text.")
-  boolean help;
-
   /** Both engines get every core that this process may use; {@code taskset} limits them alike. */
   private final int threads = Runtime.getRuntime().availableProcessors();
 
-  public static void main(String[] arguments) {
-    Commands.runAndExit(new ScanBenchmark(), arguments);
-  }
-
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
-    Workspace workspace = new Workspace(folder.toAbsolutePath(), seed, rows);
+    Workspace workspace = new Workspace(folder(), seed, rows);
     boolean measuresLoad = cases.contains(Case.LOAD) || cases.contains(Case.SIZE);
     if (measuresLoad || reload) {
       workspace.discardData(TeraleafEngine.NAME);

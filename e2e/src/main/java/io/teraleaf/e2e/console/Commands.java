@@ -2,7 +2,6 @@ package io.teraleaf.e2e.console;
 
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
 /** Runs a command-line tool. */
@@ -10,7 +9,7 @@ public final class Commands {
   private Commands() {}
 
   /** Exits with the command's status. Failures of files and servers need no stack trace. */
-  public static void runAndExit(Callable<Integer> command, String[] arguments) {
+  public static void runAndExit(Object command, String[] arguments) {
     System.exit(
         new CommandLine(command)
             .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,33 +1,27 @@
 package io.teraleaf.e2e.bench.cluster;
 
+import io.teraleaf.e2e.bench.Benchmark;
 import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
 import io.teraleaf.e2e.cluster.PrivateNetwork;
-import io.teraleaf.e2e.console.Commands;
 import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.console.RowCount;
-import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.Folders;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
 
 /** Measures a cluster of local processes. The report goes to stdout, progress to stderr. */
 @Command(
-    name = "./dev bench cluster",
+    name = "cluster",
     description =
-        "Measures failovers, planned changes, the cost of copies and the scaling of scans.",
-    sortOptions = false,
-    showDefaultValues = true)
-public final class ClusterBenchmark implements Callable<Integer> {
+        "Measures failovers, planned changes, the cost of copies and the scaling of scans.")
+public final class ClusterBenchmark extends Benchmark {
   enum Work {
     KILL,
     FREEZE,
@@ -37,12 +31,7 @@ public final class ClusterBenchmark implements Callable<Integer> {
     SCAN
   }
 
-  @Option(
-      names = "--cases",
-      split = ",",
-      paramLabel = "CASE",
-      showDefaultValue = Visibility.NEVER,
-      description = "Some of: ${COMPLETION-CANDIDATES}, in either letter case. Default: all.")
+  @Option(names = "--cases", split = ",", paramLabel = "CASE", description = CASES)
   Set<Work> cases = EnumSet.allOf(Work.class);
 
   @Option(
@@ -67,23 +56,6 @@ public final class ClusterBenchmark implements Callable<Integer> {
       description = "Timed runs of a scan, or one of five turns of inserts.")
   int measureSeconds = 3;
 
-  @Option(names = "--seed", description = "Seed of the data.")
-  long seed = 1;
-
-  @Option(names = "--folder", description = "Holds the files: up to 5 GB.")
-  Path folder = Checkout.root().resolve("target/bench");
-
-  @Option(
-      names = "--help",
-      usageHelp = true,
-      showDefaultValue = Visibility.NEVER,
-      description = "Show this text.")
-  boolean help;
-
-  public static void main(String[] arguments) {
-    Commands.runAndExit(new ClusterBenchmark(), arguments);
-  }
-
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
     if (rounds < 1 || warmUpSeconds < 0 || measureSeconds < 0) {
@@ -92,7 +64,7 @@ public final class ClusterBenchmark implements Callable<Integer> {
     }
     Bench bench =
         new Bench(
-            folder.toAbsolutePath().resolve("cluster"),
+            folder().resolve("cluster"),
             new Findings(),
             Duration.ofSeconds(warmUpSeconds),
             Duration.ofSeconds(measureSeconds),

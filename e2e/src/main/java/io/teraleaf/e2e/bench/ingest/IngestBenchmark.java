@@ -2,9 +2,9 @@ package io.teraleaf.e2e.bench.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.e2e.bench.Benchmark;
 import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
-import io.teraleaf.e2e.console.Commands;
 import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.console.RowCount;
 import io.teraleaf.e2e.jdbc.Sql;
@@ -22,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +31,9 @@ import picocli.CommandLine.Option;
 
 /** Measures what indexes cost an insert stream. The report goes to stdout, progress to stderr. */
 @Command(
-    name = "./dev bench ingest",
-    description = "Measures inserts under full and partial indexes, beside PostgreSQL.",
-    sortOptions = false,
-    showDefaultValues = true)
-public final class IngestBenchmark implements Callable<Integer> {
+    name = "ingest",
+    description = "Measures inserts under full and partial indexes, beside PostgreSQL.")
+public final class IngestBenchmark extends Benchmark {
   private static final int TURNS = 5;
 
   @Option(
@@ -61,32 +58,15 @@ public final class IngestBenchmark implements Callable<Integer> {
   @Option(names = "--no-peer", description = "Leave PostgreSQL out.")
   boolean noPeer;
 
-  @Option(names = "--seed", description = "Seed of the data.")
-  long seed = 1;
-
-  @Option(names = "--folder", description = "Holds the files: 3 kB a row.")
-  Path folder = Checkout.root().resolve("target/bench");
-
-  @Option(
-      names = "--help",
-      usageHelp = true,
-      showDefaultValue = Visibility.NEVER,
-      description = "Show this text.")
-  boolean help;
-
   private final Findings findings = new Findings();
   private final Map<Indexing, Double> bulkRates = new EnumMap<>(Indexing.class);
   private final Map<Indexing, Double> singleRates = new EnumMap<>(Indexing.class);
   private final Set<List<List<String>>> answers = new HashSet<>();
 
-  public static void main(String[] arguments) {
-    Commands.runAndExit(new IngestBenchmark(), arguments);
-  }
-
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
     Path programs = noPeer || postgres != null ? postgres : PostgresServer.findPrograms();
-    Path files = folder.toAbsolutePath().resolve("ingest");
+    Path files = folder().resolve("ingest");
     Folders.delete(files);
     measureTeraleaf(files);
     Folders.delete(files);

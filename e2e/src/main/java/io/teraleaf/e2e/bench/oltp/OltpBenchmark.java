@@ -1,8 +1,8 @@
 package io.teraleaf.e2e.bench.oltp;
 
+import io.teraleaf.e2e.bench.Benchmark;
 import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
-import io.teraleaf.e2e.console.Commands;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.Folders;
@@ -17,18 +17,14 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
 
 /** Measures transactions, seeks and joins. The report goes to stdout, progress to stderr. */
 @Command(
-    name = "./dev bench oltp",
-    description = "Measures the packaged product, over the wire, beside MySQL and beside itself.",
-    sortOptions = false,
-    showDefaultValues = true)
-public final class OltpBenchmark implements Callable<Integer> {
+    name = "oltp",
+    description = "Measures the packaged product, over the wire, beside MySQL and beside itself.")
+public final class OltpBenchmark extends Benchmark {
   private static final int MAX_SHRINK = 1024;
 
   enum Work {
@@ -40,12 +36,7 @@ public final class OltpBenchmark implements Callable<Integer> {
     UPDATED
   }
 
-  @Option(
-      names = "--cases",
-      split = ",",
-      paramLabel = "CASE",
-      showDefaultValue = Visibility.NEVER,
-      description = "Some of: ${COMPLETION-CANDIDATES}, in either letter case. Default: all.")
+  @Option(names = "--cases", split = ",", paramLabel = "CASE", description = CASES)
   Set<Work> cases = EnumSet.allOf(Work.class);
 
   @Option(
@@ -69,23 +60,6 @@ public final class OltpBenchmark implements Callable<Integer> {
       description = "Timed runs of a statement; 10 times that for sysbench.")
   int measureSeconds = 3;
 
-  @Option(names = "--seed", description = "Seed of the data.")
-  long seed = 1;
-
-  @Option(names = "--folder", description = "Holds the files: up to 5 GB.")
-  Path folder = Checkout.root().resolve("target/bench");
-
-  @Option(
-      names = "--help",
-      usageHelp = true,
-      showDefaultValue = Visibility.NEVER,
-      description = "Show this text.")
-  boolean help;
-
-  public static void main(String[] arguments) {
-    Commands.runAndExit(new OltpBenchmark(), arguments);
-  }
-
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
     if (Integer.bitCount(shrink) != 1 || shrink < 1 || shrink > MAX_SHRINK) {
@@ -101,7 +75,7 @@ public final class OltpBenchmark implements Callable<Integer> {
     }
     Findings findings = new Findings();
     for (Work work : cases) {
-      Path files = folder.toAbsolutePath().resolve("oltp");
+      Path files = folder().resolve("oltp");
       Folders.delete(files);
       run(work, files, findings);
       Folders.delete(files);

@@ -2,7 +2,6 @@ package io.teraleaf.e2e.bench.operator;
 
 import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
-import io.teraleaf.e2e.console.Commands;
 import io.teraleaf.e2e.console.Figures;
 import io.teraleaf.e2e.kubernetes.DatabaseCluster;
 import io.teraleaf.e2e.kubernetes.Kubernetes;
@@ -15,15 +14,12 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
 
 /** Measures the operator on real pods. The report goes to stdout, progress to stderr. */
 @Command(
-    name = "./dev bench operator",
-    description = "Measures a cluster's start, its rolling upgrade, and the operator's memory.",
-    sortOptions = false,
-    showDefaultValues = true)
+    name = "operator",
+    description = "Measures a cluster's start, its rolling upgrade, and the operator's memory.")
 public final class OperatorBenchmark implements Callable<Integer> {
   private static final double START_TARGET_SECONDS = 60;
   private static final double STALL_TARGET_SECONDS = 5;
@@ -33,17 +29,6 @@ public final class OperatorBenchmark implements Callable<Integer> {
 
   @Option(names = "--rounds", paramLabel = "N", description = "Starts, and upgrades.")
   int rounds = 3;
-
-  @Option(
-      names = "--help",
-      usageHelp = true,
-      showDefaultValue = Visibility.NEVER,
-      description = "Show this text.")
-  boolean help;
-
-  public static void main(String[] arguments) {
-    Commands.runAndExit(new OperatorBenchmark(), arguments);
-  }
 
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {

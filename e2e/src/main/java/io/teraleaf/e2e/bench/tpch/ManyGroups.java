@@ -20,7 +20,7 @@ import java.util.SplittableRandom;
  * Groups rows by a key that has half as many values. The keys are spread over all 64 bits and come
  * in no order, so neither engine can index by them or follow runs.
  */
-record ManyGroups(Bench bench, long rows) {
+record ManyGroups(Bench bench, long rows, long seed) {
   private static final double TARGET = 1.5;
   private static final long SMALL_BUDGET_BYTES = 512_000_000;
   private static final int TURNS = 5;
@@ -125,7 +125,7 @@ record ManyGroups(Bench bench, long rows) {
 
   /** Every other row begins a group, and the rest join one at random. */
   private void generate(Path file) throws IOException {
-    SplittableRandom random = new SplittableRandom(1);
+    SplittableRandom random = new SplittableRandom(seed);
     try (Writer out = Files.newBufferedWriter(file)) {
       for (long row = 0; row < rows; row++) {
         long group = row % 2 == 0 ? row / 2 : random.nextLong(rows / 2);

@@ -1,31 +1,24 @@
 package io.teraleaf.e2e.bench.tpch;
 
+import io.teraleaf.e2e.bench.Benchmark;
 import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
-import io.teraleaf.e2e.console.Commands;
-import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.Folders;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Visibility;
 import picocli.CommandLine.Option;
 
 /** Measures analytical queries. The report goes to stdout, progress to stderr. */
-@Command(
-    name = "./dev bench tpch",
-    description = "Measures the TPC-H queries, over the wire, beside DuckDB.",
-    sortOptions = false,
-    showDefaultValues = true)
-public final class TpchBenchmark implements Callable<Integer> {
+@Command(name = "tpch", description = "Measures the TPC-H queries, over the wire, beside DuckDB.")
+public final class TpchBenchmark extends Benchmark {
   enum Work {
     QUERIES,
     LEAVES,
@@ -34,12 +27,7 @@ public final class TpchBenchmark implements Callable<Integer> {
 
   private static final long GROUPED_ROWS_AT_SCALE_ONE = 100_000_000;
 
-  @Option(
-      names = "--cases",
-      split = ",",
-      paramLabel = "CASE",
-      showDefaultValue = Visibility.NEVER,
-      description = "Some of: ${COMPLETION-CANDIDATES}, in either letter case. Default: all.")
+  @Option(names = "--cases", split = ",", paramLabel = "CASE", description = CASES)
   Set<Work> cases = EnumSet.allOf(Work.class);
 
   @Option(names = "--scale", description = "TPC-H's scale factor.")
@@ -70,20 +58,6 @@ public final class TpchBenchmark implements Callable<Integer> {
       description = "Timed runs of a query, at least 15; with 0, only 3.")
   int measureSeconds = 1;
 
-  @Option(names = "--folder", description = "Holds the files: 2 GB at scale 1.")
-  Path folder = Checkout.root().resolve("target/bench");
-
-  @Option(
-      names = "--help",
-      usageHelp = true,
-      showDefaultValue = Visibility.NEVER,
-      description = "Show this text.")
-  boolean help;
-
-  public static void main(String[] arguments) {
-    Commands.runAndExit(new TpchBenchmark(), arguments);
-  }
-
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
     if (!(scale > 0) || warmUpSeconds < 0 || measureSeconds < 0) {
@@ -92,7 +66,7 @@ public final class TpchBenchmark implements Callable<Integer> {
     }
     Bench bench =
         new Bench(
-            folder.toAbsolutePath().resolve("tpch-scale-" + scale),
+            folder().resolve("tpch-scale-" + scale),
             new Findings(),
             Duration.ofSeconds(warmUpSeconds),
             Duration.ofSeconds(measureSeconds),
@@ -107,7 +81,8 @@ public final class TpchBenchmark implements Callable<Integer> {
       switch (work) {
         case QUERIES -> queries.onOneProcess();
         case LEAVES -> queries.onTwoLeaves();
-        case GROUPS -> new ManyGroups(bench, Math.round(scale * GROUPED_ROWS_AT_SCALE_ONE)).run();
+        case GROUPS ->
+            new ManyGroups(bench, Math.round(scale * GROUPED_ROWS_AT_SCALE_ONE), seed).run();
       }
     }
     System.out.printf(
