@@ -176,7 +176,7 @@ public final class Indexes {
             (member, primaries) -> {
               List<PartitionId> done = built.getOrDefault(member.entry().id(), List.of());
               if (!primaries.stream().map(Primary::partition).allMatch(done::contains)) {
-                member.leaf().buildIndex(table, index, anew, cpuPercent, cancelled);
+                member.leaf().storage().buildIndex(table, index, anew, cpuPercent, cancelled);
               }
             });
   }
@@ -212,6 +212,7 @@ public final class Indexes {
             directory
                 .contact(leaf.id())
                 .leaf()
+                .storage()
                 .buildIndex(table, index, anew, cpuPercent, cancelled));
   }
 
@@ -230,7 +231,7 @@ public final class Indexes {
     try {
       return directory
           .online(leaf.id())
-          .map(member -> member.leaf().coverage(table, index.id()))
+          .map(member -> member.leaf().storage().coverage(table, index.id()))
           .orElse(null);
     } catch (SqlException _) {
       return null;
@@ -255,6 +256,7 @@ public final class Indexes {
         .onPrimaries(
             directory.catalog().databaseOf(table).id(),
             cancelled,
-            (member, primaries) -> member.leaf().verifyUnique(primaries, table, index, cancelled));
+            (member, primaries) ->
+                member.leaf().storage().verifyUnique(primaries, table, index, cancelled));
   }
 }

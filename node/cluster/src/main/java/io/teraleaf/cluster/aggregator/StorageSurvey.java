@@ -75,7 +75,7 @@ public final class StorageSurvey {
             .flatMap(table -> Stream.concat(Stream.of(table.id()), keyTableIds(table)))
             .toList();
     Answers<List<TableUsage>> answers =
-        ask(database, partitions, (leaf, primaries) -> leaf.usage(primaries, ids));
+        ask(database, partitions, (leaf, primaries) -> leaf.storage().usage(primaries, ids));
     Map<Long, TableUsage> sums = new HashMap<>();
     for (List<TableUsage> answer : answers.all()) {
       for (int i = 0; i < ids.size(); i++) {
@@ -110,7 +110,7 @@ public final class StorageSurvey {
             ask(
                 found,
                 spread.partitionsIn(found),
-                (leaf, primaries) -> leaf.columnUsage(primaries, table)))
+                (leaf, primaries) -> leaf.storage().columnUsage(primaries, table)))
         .flatMap(answers ->
             ColumnUsage.sums(answers.all().stream().flatMap(List::stream)).stream()
                 .map(usage -> new Encoded(table, answers.missing(), usage)));

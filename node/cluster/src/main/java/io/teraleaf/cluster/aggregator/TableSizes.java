@@ -48,14 +48,14 @@ public final class TableSizes {
   }
 
   private List<PartitionStats> stats(TableSchema table, boolean patient) {
-    return collect(table, patient, (leaf, primaries) -> leaf.stats(primaries, table))
+    return collect(table, patient, (leaf, primaries) -> leaf.storage().stats(primaries, table))
         .sorted(Comparator.comparingInt(PartitionStats::partition))
         .toList();
   }
 
   /** In the order of the partitions. */
   public List<PartitionSegment> segments(TableSchema table) {
-    return collect(table, true, (leaf, primaries) -> leaf.segments(primaries, table))
+    return collect(table, true, (leaf, primaries) -> leaf.storage().segments(primaries, table))
         .sorted(Comparator.comparingInt(PartitionSegment::partition))
         .toList();
   }
@@ -69,10 +69,11 @@ public final class TableSizes {
             table,
             false,
             (leaf, primaries) ->
-                leaf.sample(
-                    primaries.stream().filter(each -> each.index() < partitions).toList(),
-                    table,
-                    request))
+                leaf.storage()
+                    .sample(
+                        primaries.stream().filter(each -> each.index() < partitions).toList(),
+                        table,
+                        request))
         .toList();
   }
 

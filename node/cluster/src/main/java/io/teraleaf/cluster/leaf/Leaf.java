@@ -6,22 +6,16 @@ import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
-import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.execution.query.Routing;
 import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.statement.Statement.OptimizeMode;
-import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.Outcome;
-import io.teraleaf.storage.table.RowSampler;
-import io.teraleaf.storage.table.TableUsage;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 
 /**
  * A leaf as another node sees it, or its own aggregator. Every call blocks, and any thread may make
@@ -62,46 +56,7 @@ public interface Leaf {
       Routing routing,
       QueryContext context);
 
-  /** {@code cpuPercent} is the most of the leaf's cores that its merges take. */
-  void optimize(
-      List<Primary> primaries,
-      TableSchema table,
-      OptimizeMode mode,
-      int cpuPercent,
-      BooleanSupplier cancelled);
-
-  /**
-   * Has each copy on the leaf take this version of the table, and bring one of its indexes up to
-   * its target.
-   *
-   * @param anew whether pieces that are on target are written again too
-   * @param cpuPercent the most of the leaf's cores that it takes
-   */
-  void buildIndex(
-      TableSchema table,
-      IndexSchema index,
-      boolean anew,
-      int cpuPercent,
-      BooleanSupplier cancelled);
-
-  /** The sum over the leaf's copies. */
-  IndexCoverage coverage(TableSchema table, long indexId);
-
-  /** Fails with error 1062 if one partition has a key twice. */
-  void verifyUnique(
-      List<Primary> primaries, TableSchema table, IndexSchema index, BooleanSupplier cancelled);
-
-  List<PartitionStats> stats(List<Primary> primaries, TableSchema table);
-
-  List<PartitionSegment> segments(List<Primary> primaries, TableSchema table);
-
-  /** For each of the tables, the sum over the partitions. */
-  List<TableUsage> usage(List<Primary> primaries, List<Long> tableIds);
-
-  List<ColumnUsage> columnUsage(List<Primary> primaries, TableSchema table);
-
-  /** A sample of each partition, drawn with a seed of its own. */
-  List<Batch> sample(List<Primary> primaries, TableSchema table, RowSampler.Request request);
+  LeafStorage storage();
 
   /**
    * This and the next four calls do what those of {@link Partition} do. However they end, the

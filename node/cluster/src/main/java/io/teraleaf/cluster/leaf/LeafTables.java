@@ -12,25 +12,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A leaf's tables as one fragment sees them. */
-record LeafTables(LocalLeaf leaf, ReadTarget target) implements TableSource {
+record LeafTables(ServedPartitions served, ReadTarget target) implements TableSource {
   @Override
   public List<PartitionRows> open(
       TableSchema table, @Nullable Seek seek, long @Nullable [] shardHashes) {
     List<PartitionRows> opened = new ArrayList<>(2);
     try {
-      leaf.requireNotDropped(table);
+      served.requireNotDropped(table);
       List<Primary> primaries = holding(table, shardHashes);
       // A damaged one is named now. Else a read could wait in vain for a commit that it decides.
       for (int later = 1; later < primaries.size(); later++) {
-        leaf.partition(primaries.get(later));
+        served.partition(primaries.get(later));
       }
       Seek stored = StoredTables.of(table, seek);
       for (Primary primary : primaries) {
-        TableSnapshot rows = leaf.partition(primary).snapshot(table, target.view(), stored);
+        TableSnapshot rows = served.partition(primary).snapshot(table, target.view(), stored);
         opened.add(new PartitionRows(primary.index(), rows));
       }
       // Checked again, since a partition that dropped the table meanwhile may look merely empty.
-      leaf.requireNotDropped(table);
+      served.requireNotDropped(table);
       return opened;
     } catch (RuntimeException e) {
       opened.forEach(each -> each.rows().close());

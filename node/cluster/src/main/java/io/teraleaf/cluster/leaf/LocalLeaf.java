@@ -1,6 +1,5 @@
 package io.teraleaf.cluster.leaf;
 
-import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.catalog.StoredTables;
 import io.teraleaf.cluster.exchange.Exchanges;
@@ -8,7 +7,6 @@ import io.teraleaf.cluster.exchange.LocalSupply;
 import io.teraleaf.cluster.exchange.Supply;
 import io.teraleaf.cluster.replication.Copies;
 import io.teraleaf.cluster.threads.Parallel;
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
@@ -23,15 +21,9 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.execution.query.Routing;
 import io.teraleaf.sql.plan.Plan;
-import io.teraleaf.sql.statement.Statement;
-import io.teraleaf.storage.OptimizeMode;
 import io.teraleaf.storage.Partition;
-import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
-import io.teraleaf.storage.table.RowSampler;
-import io.teraleaf.storage.table.SegmentDescription;
-import io.teraleaf.storage.table.TableUsage;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import java.util.List;
@@ -40,10 +32,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The leaf in this process. Every call runs on the caller's thread. */
@@ -53,6 +42,7 @@ public final class LocalLeaf implements Leaf {
 
   private final UUID id;
   private final Copies copies;
+  private final ServedPartitions served;
   private final HybridClock clock;
   private final Executor executor;
   private final Exchanges exchanges;
@@ -64,6 +54,7 @@ public final class LocalLeaf implements Leaf {
     this.exchanges = exchanges;
     this.id = id;
     this.copies = copies;
+    served = new ServedPartitions(copies);
     this.clock = clock;
     this.executor = executor;
   }
@@ -88,7 +79,7 @@ public final class LocalLeaf implements Leaf {
 
   /** For when its aggregator is lost. A transaction that has begun to prepare or commit stays. */
   public void abortIfActive(Primary primary, long transaction) {
-    ifServed(primary, partition -> partition.abortIfActive(transaction));
+    served.ifServed(primary, partition -> partition.abortIfActive(transaction));
   }
 
   /** Hands over the decisions that were made since the last call. For one caller. */
@@ -116,9 +107,10 @@ public final class LocalLeaf implements Leaf {
       context.onCancel(() -> inputs.forEach(BatchStream::close));
     }
     Primary first = target.primaries().getFirst();
-    LeafTables tables = new LeafTables(this, target);
+    LeafTables tables = new LeafTables(served, target);
     return new Fragment(
-        first, watching(first, () -> executor.runFragment(fragment, inputs, context, tables)));
+        first,
+        served.watching(first, () -> executor.runFragment(fragment, inputs, context, tables)));
   }
 
   @Override
@@ -133,148 +125,30 @@ public final class LocalLeaf implements Leaf {
   }
 
   @Override
-  public void optimize(
-      List<Primary> primaries,
-      TableSchema table,
-      Statement.OptimizeMode mode,
-      int cpuPercent,
-      BooleanSupplier cancelled) {
-    OptimizeMode depth =
-        switch (mode) {
-          case FLUSH -> OptimizeMode.FLUSH;
-          case MERGE -> OptimizeMode.MERGE;
-          case FULL -> OptimizeMode.FULL;
-        };
-    requireNotDropped(table);
-    double share = coreShare(cpuPercent, primaries.size());
-    inEach(primaries, partition -> partition.optimize(table.id(), depth, share, cancelled));
-  }
-
-  @Override
-  public void buildIndex(
-      TableSchema table,
-      IndexSchema index,
-      boolean anew,
-      int cpuPercent,
-      BooleanSupplier cancelled) {
-    List<PartitionId> held = copiesOf(table);
-    double share = coreShare(cpuPercent, held.size());
-    TableSchema stored = StoredTables.of(table);
-    IndexSchema key = StoredTables.of(table, index);
-    try {
-      Parallel.forEach(
-          held, each -> copies.copy(each).buildIndex(stored, key, anew, share, cancelled));
-    } catch (SqlException e) {
-      throw noted(held.getFirst(), e);
-    }
-  }
-
-  /** Of one core, for each of the partitions that work side by side. */
-  private static double coreShare(int cpuPercent, int partitions) {
-    double cores = Runtime.getRuntime().availableProcessors() * cpuPercent / 100.0;
-    return cpuPercent == 100 ? 1 : Math.min(1, cores / partitions);
-  }
-
-  @Override
-  public IndexCoverage coverage(TableSchema table, long indexId) {
-    return copiesOf(table).stream()
-        .map(each -> copies.copy(each).coverageOf(table.id(), indexId))
-        .reduce(IndexCoverage.EMPTY, IndexCoverage::plus);
-  }
-
-  /** A copy that is being rebuilt may not be open for long, and indexes its rows as they come. */
-  private List<PartitionId> copiesOf(TableSchema table) {
-    return copies
-        .catalog()
-        .map(known -> known.databaseOf(table).partitionsInSyncOn(id))
-        .orElse(List.of());
-  }
-
-  @Override
-  public void verifyUnique(
-      List<Primary> primaries, TableSchema table, IndexSchema index, BooleanSupplier cancelled) {
-    requireNotDropped(table);
-    inEach(
-        primaries,
-        partition ->
-            partition.verifyUnique(
-                StoredTables.of(table), StoredTables.of(table, index), cancelled));
-  }
-
-  @Override
-  public List<PartitionStats> stats(List<Primary> primaries, TableSchema table) {
-    requireNotDropped(table);
-    return primaries.stream()
-        .map(each -> new PartitionStats(each.index(), partition(each).tableStats(table.id())))
-        .toList();
-  }
-
-  @Override
-  public List<PartitionSegment> segments(List<Primary> primaries, TableSchema table) {
-    requireNotDropped(table);
-    return primaries.stream()
-        .flatMap(each ->
-            segmentsOf(partition(each), table)
-                .map(segment -> new PartitionSegment(each.index(), segment)))
-        .toList();
-  }
-
-  @Override
-  public List<TableUsage> usage(List<Primary> primaries, List<Long> tableIds) {
-    List<Partition> partitions = primaries.stream().map(this::partition).toList();
-    return tableIds.stream()
-        .map(table ->
-            partitions.stream()
-                .map(partition -> partition.tableUsage(table))
-                .reduce(TableUsage.EMPTY, TableUsage::plus))
-        .toList();
-  }
-
-  @Override
-  public List<ColumnUsage> columnUsage(List<Primary> primaries, TableSchema table) {
-    requireNotDropped(table);
-    return ColumnUsage.sums(
-        primaries.stream()
-            .flatMap(each -> segmentsOf(partition(each), table))
-            .flatMap(ColumnUsage::of));
-  }
-
-  private static Stream<SegmentDescription> segmentsOf(Partition partition, TableSchema table) {
-    if (!table.stored().isAsDeclared()) {
-      partition.redefine(StoredTables.of(table));
-    }
-    return partition.segmentsOf(table.id()).stream().map(segment -> segment.as(table));
-  }
-
-  @Override
-  public List<Batch> sample(
-      List<Primary> primaries, TableSchema table, RowSampler.Request request) {
-    requireNotDropped(table);
-    return primaries.stream()
-        .map(each -> watching(each, () -> partition(each).sample(table, request, each.index())))
-        .toList();
+  public LeafStorage storage() {
+    return new LocalStorage(id, copies, served);
   }
 
   @Override
   public void append(WriteTarget target, Batch rows) {
-    watching(
+    served.watching(
         target.primary(),
         () ->
             enter(target)
                 .append(target.step(), stored(target), target.table().stored().toStored(rows)));
-    requireNotDropped(target.table());
+    served.requireNotDropped(target.table());
   }
 
   @Override
   public boolean[] lock(WriteTarget target, long[] addresses, LockPolicy policy) {
-    return watching(
+    return served.watching(
         target.primary(),
         () -> enter(target).lock(target.step(), stored(target), addresses, policy));
   }
 
   @Override
   public void delete(WriteTarget target, long[] addresses) {
-    watching(
+    served.watching(
         target.primary(), () -> enter(target).delete(target.step(), stored(target), addresses));
   }
 
@@ -282,7 +156,7 @@ public final class LocalLeaf implements Leaf {
   public KeyMatches lockKeys(WriteTarget target, IndexSchema index, Batch keys) {
     IndexSchema key = StoredTables.of(target.table(), index);
     KeyMatches found =
-        watching(
+        served.watching(
             target.primary(),
             () -> enter(target).lockKeys(target.step(), stored(target), key, keys));
     StoredColumns layout = target.table().stored();
@@ -295,7 +169,7 @@ public final class LocalLeaf implements Leaf {
 
   @Override
   public boolean[] findKeys(WriteTarget target, IndexSchema index, Batch keys) {
-    return watching(
+    return served.watching(
         target.primary(),
         () ->
             enter(target)
@@ -317,8 +191,8 @@ public final class LocalLeaf implements Leaf {
   }
 
   private Partition enter(WriteTarget target) {
-    requireNotDropped(target.table());
-    Partition partition = partition(target.primary());
+    served.requireNotDropped(target.table());
+    Partition partition = served.partition(target.primary());
     if (target.begins()) {
       partition.begin(target.step().transactionId());
     }
@@ -327,7 +201,7 @@ public final class LocalLeaf implements Leaf {
 
   @Override
   public void undoFrom(Primary primary, long transaction, int step) {
-    partition(primary).undoFrom(transaction, step);
+    served.partition(primary).undoFrom(transaction, step);
   }
 
   @Override
@@ -342,13 +216,13 @@ public final class LocalLeaf implements Leaf {
 
   @Override
   public void writeOut(List<Primary> primaries, long transaction) {
-    inEach(primaries, partition -> partition.writeOut(transaction));
+    served.inEach(primaries, partition -> partition.writeOut(transaction));
   }
 
   @Override
   public long prepare(List<Primary> primaries, long transaction, int home) {
     AtomicLong highest = new AtomicLong();
-    inEach(
+    served.inEach(
         primaries,
         partition -> highest.accumulateAndGet(partition.prepare(transaction, home), Math::max));
     return highest.get();
@@ -359,9 +233,9 @@ public final class LocalLeaf implements Leaf {
     clock.observe(floor);
     try {
       if (prepared.isEmpty()) {
-        return partition(home).commit(transaction);
+        return served.partition(home).commit(transaction);
       }
-      long timestamp = partition(home).commitAsHome(transaction, floor);
+      long timestamp = served.partition(home).commitAsHome(transaction, floor);
       decided.add(new Decided(home.partition(), transaction, prepared));
       return timestamp;
     } catch (SqlException e) {
@@ -377,19 +251,19 @@ public final class LocalLeaf implements Leaf {
     clock.observe(timestamp);
     throwFirst(
         Parallel.attemptInTurn(
-            primaries, each -> partition(each).commitPrepared(transaction, timestamp)));
+            primaries, each -> served.partition(each).commitPrepared(transaction, timestamp)));
   }
 
   @Override
   public void abort(List<Primary> primaries, long transaction) {
     throwFirst(
         Parallel.attemptInTurn(
-            primaries, each -> ifServed(each, partition -> partition.abort(transaction))));
+            primaries, each -> served.ifServed(each, partition -> partition.abort(transaction))));
   }
 
   @Override
   public Outcome outcome(Primary home, long transaction, long floor) {
-    return partition(home).outcome(transaction, floor);
+    return served.partition(home).outcome(transaction, floor);
   }
 
   @Override
@@ -398,7 +272,7 @@ public final class LocalLeaf implements Leaf {
     Parallel.attemptEach(
         primaries,
         each -> {
-          Partition partition = partition(each);
+          Partition partition = served.partition(each);
           List<Long> open = partition.inDoubt().stream().map(InDoubt::transactionId).toList();
           partition.sync();
           synced.add(new Doubts(each.partition(), open));
@@ -406,66 +280,10 @@ public final class LocalLeaf implements Leaf {
     return List.copyOf(synced);
   }
 
-  Partition partition(Primary primary) {
-    return copies.primary(primary.partition(), primary.epoch());
-  }
-
-  /** Fails if the table has been dropped or truncated. One that is too new to be known has not. */
-  void requireNotDropped(TableSchema table) {
-    Catalog known = copies.catalog().orElse(null);
-    if (known != null && table.id() < known.nextId()) {
-      known.databaseOf(table);
-    }
-  }
-
-  private void inEach(List<Primary> primaries, Consumer<Partition> work) {
-    Parallel.forEach(primaries, each -> watching(each, () -> work.accept(partition(each))));
-  }
-
-  private void ifServed(Primary primary, Consumer<Partition> work) {
-    Partition partition;
-    try {
-      partition = partition(primary);
-    } catch (SqlException _) {
-      return;
-    }
-    try {
-      work.accept(partition);
-    } catch (SqlException e) {
-      if (e.code() != ErrorCode.NOT_PRIMARY) {
-        throw e;
-      }
-    }
-  }
-
   private static void throwFirst(List<RuntimeException> failures) {
     if (!failures.isEmpty()) {
       throw failures.getFirst();
     }
-  }
-
-  private void watching(Primary primary, Runnable work) {
-    try {
-      work.run();
-    } catch (SqlException e) {
-      throw noted(primary.partition(), e);
-    }
-  }
-
-  private <T> T watching(Primary primary, Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (SqlException e) {
-      throw noted(primary.partition(), e);
-    }
-  }
-
-  /** Has a damaged copy found and rebuilt. */
-  private SqlException noted(PartitionId partition, SqlException failure) {
-    if (failure.code() == ErrorCode.CORRUPT_FILE) {
-      copies.suspect(partition.databaseId());
-    }
-    return failure;
   }
 
   private final class Fragment implements ResultStream {
@@ -484,7 +302,7 @@ public final class LocalLeaf implements Leaf {
       try {
         return rows.next();
       } catch (SqlException e) {
-        throw noted(first.partition(), e);
+        throw served.noted(first.partition(), e);
       }
     }
 

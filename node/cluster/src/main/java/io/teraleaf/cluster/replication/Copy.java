@@ -15,7 +15,6 @@ import io.teraleaf.storage.log.LogEnd;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -61,8 +60,7 @@ final class Copy {
   private long newestEpoch;
 
   // Only for the stepping thread.
-  private @Nullable Handover handover;
-  private @Nullable Catalog tidiedFor;
+  private @Nullable Duties duties;
 
   Copy(Site site, PartitionId id) {
     this.site = site;
@@ -300,8 +298,7 @@ final class Copy {
       Reign next = new Reign(site, id, partition.replica(), known.placement(), stepper::wake);
       reign = next;
       ledEpoch = next.epoch;
-      handover = null;
-      tidiedFor = null;
+      duties = new Duties(next);
       next.update(known.catalog(), known.database());
     }
   }
@@ -311,25 +308,7 @@ final class Copy {
     if (partition == null || (!current.isServing() && !tryChangeRole(() -> start(current)))) {
       return false;
     }
-    if (tidiedFor == null || tidiedFor.version() != known.catalog().version()) {
-      tidiedFor = known.catalog();
-      TableTidying.run(partition, known.catalog(), known.database());
-    }
-    UUID successor = current.inSync.placement().successor();
-    if (successor == null) {
-      handover = null;
-      return true;
-    }
-    handover = handover == null ? new Handover(partition) : handover;
-    if (!current.isLevel(successor) || !handover.advance()) {
-      return false;
-    }
-    try {
-      partition.sync();
-    } finally {
-      current.end("it has been handed over");
-    }
-    return true;
+    return requireNonNull(duties).advance(partition, known.catalog(), known.database());
   }
 
   private void start(Reign next) {

@@ -74,7 +74,7 @@ final class CommitProtocol {
           (leaf, led) -> clock.observe(leaf.prepare(led, id, homeIndex)));
       if (!home.leaf().isReachable()) {
         Outage loss = home.lost();
-        transaction.noteOutage(loss);
+        transaction.outages().note(loss);
         throw rollBack(id, changed, loss.error());
       }
     }
@@ -159,8 +159,9 @@ final class CommitProtocol {
   /** For a transaction that is certain to be rolled back. */
   private void noteIfOutage(Transaction transaction, List<Primary> primaries, SqlException cause) {
     if (Outage.isLoss(cause) || cause.code() == ErrorCode.COMMIT_OUTCOME_UNKNOWN) {
-      transaction.noteOutage(
-          Outage.unavailable(Outage.Kind.PASSING, cause, primaries, routes.catalog()));
+      transaction
+          .outages()
+          .note(Outage.unavailable(Outage.Kind.PASSING, cause, primaries, routes.catalog()));
     }
   }
 

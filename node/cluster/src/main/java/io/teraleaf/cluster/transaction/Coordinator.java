@@ -98,9 +98,12 @@ public final class Coordinator implements AutoCloseable {
             .toList(),
         cancelled,
         (member, primaries) -> {
-          member.leaf().optimize(primaries, table, mode, cpuPercent, cancelled);
+          member.leaf().storage().optimize(primaries, table, mode, cpuPercent, cancelled);
           for (IndexSchema key : KeyTables.keysOf(table)) {
-            member.leaf().optimize(primaries, table.keyTable(key), mode, cpuPercent, cancelled);
+            member
+                .leaf()
+                .storage()
+                .optimize(primaries, table.keyTable(key), mode, cpuPercent, cancelled);
           }
         });
   }

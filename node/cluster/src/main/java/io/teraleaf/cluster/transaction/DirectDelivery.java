@@ -89,7 +89,7 @@ final class DirectDelivery implements Delivery {
   private static SqlException blame(
       LeafTarget target, @Nullable Member member, List<BatchStream> inputs, SqlException failure) {
     Outage outage = target.requireOutage(failure, member, inputs);
-    target.transaction().noteOutage(outage);
+    target.transaction().outages().note(outage);
     return outage.error();
   }
 

@@ -92,7 +92,7 @@ final class FragmentRun implements ResultStream {
     if (inputs.isEmpty() && !hasGivenRows) {
       wait = wait == null ? new OutageWait(routes, context::isCancelled) : wait;
       if (!wait.awaitNextTry(outage)) {
-        transaction.noteLastingOutage();
+        transaction.outages().noteLasting();
         throw outage.error();
       }
       List<LeafTarget> successors = target.again();
@@ -100,7 +100,7 @@ final class FragmentRun implements ResultStream {
         return successors;
       }
     }
-    transaction.noteOutage(outage);
+    transaction.outages().note(outage);
     throw outage.error();
   }
 

@@ -148,7 +148,7 @@ final class PartitionAccess {
       transaction.requireIntact();
       waiter.check();
     }
-    transaction.noteOutage(outage);
+    transaction.outages().note(outage);
     return outage.error();
   }
 

@@ -21,7 +21,7 @@ public final class Recovery {
    * @param failure of the transaction's last statement, which is closed, or of its commit
    */
   public boolean allowsRetry(Transaction transaction, SqlException failure) {
-    Outage outage = transaction.outage();
+    Outage outage = transaction.outages().passing();
     if (outage == null
         || (failure.code() != outage.error().code()
             && failure.code() != ErrorCode.TRANSACTION_ROLLED_BACK)) {

@@ -2,15 +2,12 @@ package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.leaf.Leaf;
-import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.transaction.WriteStep;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transaction implements AutoCloseable {
   private static final Duration DEFAULT_LOCK_WAIT = Duration.ofSeconds(50);
-  private static final long NO_TIMESTAMP = -1;
 
   /** Fewer rows seldom become segments at their commit. */
   private static final int MIN_ROWS_TO_WRITE_OUT = 16_384;
@@ -38,18 +34,13 @@ public final class Transaction implements AutoCloseable {
   private volatile @Nullable Footprint footprint;
   private volatile @Nullable Waiter waiter;
 
-  private final AtomicReference<@Nullable Outage> outage = new AtomicReference<>();
-  private volatile boolean outageLasts;
+  private final OutageNote outages = new OutageNote();
   private volatile boolean statementTookSnapshot;
 
   private @Nullable Savepoints savepoints;
   private @Nullable StatementScope statement;
   private @Nullable RuntimeException rollbackCause;
-  private long timestamp = NO_TIMESTAMP;
-
-  /** The tables as they were when the snapshot was taken. */
-  private @Nullable Catalog snapshotCatalog;
-
+  private @Nullable Snapshot snapshot;
   private int lastStep;
   private boolean ended;
 
@@ -86,10 +77,9 @@ public final class Transaction implements AutoCloseable {
    */
   public synchronized StatementScope startStatement(Duration lockWait) {
     requireIdle();
-    outage.set(null);
-    outageLasts = false;
+    outages.clear();
     coordinator.directory.awaitLease();
-    statementTookSnapshot = timestamp == NO_TIMESTAMP;
+    statementTookSnapshot = snapshot == null;
     Steps steps = new Steps(this, statementTookSnapshot);
     statement = new StatementScope(coordinator, this, steps, lockWait);
     return statement;
@@ -211,25 +201,14 @@ public final class Transaction implements AutoCloseable {
     return coordinator.routes();
   }
 
-  /** What made the last statement or the commit fail, if another try may get past it. */
-  @Nullable Outage outage() {
-    return outageLasts ? null : outage.get();
-  }
-
-  /** The first is kept, since the others follow from it. */
-  void noteOutage(Outage cause) {
-    outage.compareAndSet(null, cause);
-  }
-
-  /** For an outage that the statement has waited for in vain. */
-  void noteLastingOutage() {
-    outageLasts = true;
+  OutageNote outages() {
+    return outages;
   }
 
   /** A new primary may lack old versions. That passes only if the snapshot can be replaced. */
   void noteSnapshotTooOld(Outage cause) {
     if (statementTookSnapshot) {
-      noteOutage(cause);
+      outages.note(cause);
     }
   }
 
@@ -248,41 +227,29 @@ public final class Transaction implements AutoCloseable {
   /** The timestamp of its snapshot, which is taken if it has none. The leaves keep it readable. */
   public synchronized long readTimestamp() {
     requireIntact();
-    if (timestamp == NO_TIMESTAMP) {
-      timestamp = coordinator.timestamps.acquire(id);
-      snapshotCatalog = coordinator.directory.catalog();
+    if (snapshot == null) {
+      snapshot = new Snapshot(coordinator.timestamps.acquire(id), coordinator.directory.catalog());
     }
-    return timestamp;
+    return snapshot.timestamp();
   }
 
-  /**
-   * A table that was truncated or rewritten since the snapshot would wrongly seem empty, and one
-   * that was altered before it may have values that an earlier definition rules out.
-   */
   synchronized void requireInSnapshot(TableSchema table) {
-    if (snapshotCatalog == null) {
-      return;
-    }
-    TableSchema seen = snapshotCatalog.table(table.database(), table.catalogName()).orElse(table);
-    if (!seen.stores(table.id())
-        || (seen.id() == table.id() && seen.revision() > table.revision())
-        || timestamp < table.evolution().readableFrom()) {
-      throw Catalog.changed(table);
+    if (snapshot != null) {
+      snapshot.requireReadable(table);
     }
   }
 
   /** As {@link WriteStep#snapshot}. */
   synchronized long snapshot() {
-    return isolation == Isolation.REPEATABLE_READ && timestamp != NO_TIMESTAMP
-        ? timestamp
+    return isolation == Isolation.REPEATABLE_READ && snapshot != null
+        ? snapshot.timestamp()
         : WriteStep.NO_SNAPSHOT;
   }
 
   synchronized void dropSnapshot() {
-    if (timestamp != NO_TIMESTAMP) {
+    if (snapshot != null) {
       coordinator.timestamps.release(id);
-      timestamp = NO_TIMESTAMP;
-      snapshotCatalog = null;
+      snapshot = null;
     }
   }
 
@@ -332,23 +299,7 @@ public final class Transaction implements AutoCloseable {
   synchronized void undoFrom(int step) {
     Footprint touched = footprint;
     if (touched != null) {
-      List<Participant> changed = touched.takeChangesFrom(step);
-      Consumer<Participant> undo = each -> undoIn(touched, each, step);
-      abandonOnFailure(
-          changed.stream().allMatch(each -> each.leaf().isInProcess())
-              ? Parallel.attemptInTurn(changed, undo)
-              : Parallel.attemptEach(changed, undo));
-    }
-  }
-
-  private void undoIn(Footprint touched, Participant participant, int step) {
-    try {
-      participant.leaf().undoFrom(participant.primary(), id, step);
-    } catch (SqlException e) {
-      if (!Outage.isLoss(e)) {
-        throw e;
-      }
-      touched.markLost(participant.primary());
+      abandonOnFailure(new Undo(id, touched).changesFrom(step));
     }
   }
 
@@ -359,11 +310,7 @@ public final class Transaction implements AutoCloseable {
   synchronized void discardFrom(int step) {
     Footprint touched = footprint;
     if (touched != null) {
-      abandonOnFailure(
-          Participant.tellLeaves(touched.takeVisitsFrom(step), (leaf, led) -> leaf.abort(led, id))
-              .stream()
-              .filter(failure -> !Outage.isLoss(failure))
-              .toList());
+      abandonOnFailure(new Undo(id, touched).visitsFrom(step));
       undoFrom(step);
       forgetTablesFrom(step);
       checkContacts();
@@ -406,7 +353,7 @@ public final class Transaction implements AutoCloseable {
     if (loss == null) {
       return;
     }
-    noteOutage(loss.outage());
+    outages.note(loss.outage());
     Waiter writing = waiter;
     SqlException error = loss.outage().error();
     if (writing == null || loss.firstStep() < writing.firstStep || writing.hasCompleted()) {
