@@ -104,18 +104,7 @@ public record Catalog(
     }
     SortedMap<String, Database> shown = new TreeMap<>(databases);
     shown.values().removeIf(database -> claims.containsKey(database.id()));
-    return new Catalog(
-        clusterId,
-        history,
-        nextId,
-        nodes,
-        shown,
-        removed,
-        claims,
-        marks,
-        users,
-        tableLocks,
-        globals);
+    return with(history, shown);
   }
 
   public Optional<NodeEntry> node(UUID id) {
@@ -251,18 +240,7 @@ public record Catalog(
       revisions.removeFirst();
     }
     revisions.add(new Revision(term, version()));
-    return new Catalog(
-        clusterId,
-        revisions,
-        nextId,
-        nodes,
-        databases,
-        removed,
-        claims,
-        marks,
-        users,
-        tableLocks,
-        globals);
+    return with(revisions, databases);
   }
 
   public void requireNoDatabase(String name) {
@@ -270,5 +248,20 @@ public record Catalog(
       throw new SqlException(
           ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists");
     }
+  }
+
+  private Catalog with(List<Revision> newHistory, SortedMap<String, Database> newDatabases) {
+    return new Catalog(
+        clusterId,
+        newHistory,
+        nextId,
+        nodes,
+        newDatabases,
+        removed,
+        claims,
+        marks,
+        users,
+        tableLocks,
+        globals);
   }
 }

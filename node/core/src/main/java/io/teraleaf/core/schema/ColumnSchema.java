@@ -3,6 +3,7 @@ package io.teraleaf.core.schema;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
+import java.util.function.Consumer;
 
 /**
  * A column of a table. Its name is matched without regard to case.
@@ -74,65 +75,30 @@ public record ColumnSchema(
   }
 
   public ColumnSchema withName(String changed) {
-    return new ColumnSchema(
-        changed,
-        type,
-        nullable,
-        defaultValue,
-        autoIncrement,
-        sparse,
-        comment,
-        stampedOnUpdate,
-        visibility);
+    return with(draft -> draft.name = changed);
   }
 
   public ColumnSchema withType(SqlType changed) {
-    return new ColumnSchema(
-        name,
-        changed,
-        nullable,
-        defaultValue,
-        autoIncrement,
-        sparse,
-        comment,
-        stampedOnUpdate,
-        visibility);
+    return with(draft -> draft.type = changed);
   }
 
   public ColumnSchema withoutNulls() {
-    return new ColumnSchema(
-        name,
-        type,
-        false,
-        defaultValue,
-        autoIncrement,
-        false,
-        comment,
-        stampedOnUpdate,
-        visibility);
+    return with(draft -> {
+      draft.nullable = false;
+      draft.sparse = false;
+    });
   }
 
   public ColumnSchema withoutAutoIncrement() {
-    return new ColumnSchema(
-        name, type, nullable, defaultValue, false, sparse, comment, stampedOnUpdate, visibility);
+    return with(draft -> draft.autoIncrement = false);
   }
 
   public ColumnSchema withDefault(ColumnDefault changed) {
-    return new ColumnSchema(
-        name, type, nullable, changed, autoIncrement, sparse, comment, stampedOnUpdate, visibility);
+    return with(draft -> draft.defaultValue = changed);
   }
 
   public ColumnSchema withVisibility(Visibility changed) {
-    return new ColumnSchema(
-        name,
-        type,
-        nullable,
-        defaultValue,
-        autoIncrement,
-        sparse,
-        comment,
-        stampedOnUpdate,
-        changed);
+    return with(draft -> draft.visibility = changed);
   }
 
   public boolean isVisible() {
@@ -147,5 +113,31 @@ public record ColumnSchema(
   /** For a column that is not {@linkplain #isDeclared declared}. */
   public StoredExpression keyExpression() {
     return ((ColumnDefault.Generated) defaultValue).expression();
+  }
+
+  private ColumnSchema with(Consumer<Draft> change) {
+    Draft draft = new Draft();
+    change.accept(draft);
+    return new ColumnSchema(
+        draft.name,
+        draft.type,
+        draft.nullable,
+        draft.defaultValue,
+        draft.autoIncrement,
+        draft.sparse,
+        comment,
+        stampedOnUpdate,
+        draft.visibility);
+  }
+
+  /** The components that a copy may change. */
+  private final class Draft {
+    String name = name();
+    SqlType type = type();
+    boolean nullable = nullable();
+    ColumnDefault defaultValue = defaultValue();
+    boolean autoIncrement = autoIncrement();
+    boolean sparse = sparse();
+    Visibility visibility = visibility();
   }
 }

@@ -6,6 +6,7 @@ import io.teraleaf.core.type.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -189,35 +190,11 @@ public record TableSchema(
   }
 
   public TableSchema withId(long newId) {
-    return new TableSchema(
-        newId,
-        version,
-        database,
-        name,
-        columns,
-        shardKey,
-        sortKey,
-        indexes,
-        options,
-        comment,
-        constraints,
-        evolution);
+    return with(draft -> draft.id = newId);
   }
 
   public TableSchema withVersion(int changed) {
-    return new TableSchema(
-        id,
-        changed,
-        database,
-        name,
-        columns,
-        shardKey,
-        sortKey,
-        indexes,
-        options,
-        comment,
-        constraints,
-        evolution);
+    return with(draft -> draft.version = changed);
   }
 
   public TableSchema withDatabase(String other) {
@@ -225,51 +202,18 @@ public record TableSchema(
   }
 
   public TableSchema withName(String newDatabase, String newName) {
-    return new TableSchema(
-        id,
-        version,
-        newDatabase,
-        newName,
-        columns,
-        shardKey,
-        sortKey,
-        indexes,
-        options,
-        comment,
-        constraints,
-        evolution);
+    return with(draft -> {
+      draft.database = newDatabase;
+      draft.name = newName;
+    });
   }
 
   public TableSchema withComment(String changed) {
-    return new TableSchema(
-        id,
-        version,
-        database,
-        name,
-        columns,
-        shardKey,
-        sortKey,
-        indexes,
-        options,
-        changed,
-        constraints,
-        evolution);
+    return with(draft -> draft.comment = changed);
   }
 
   public TableSchema withEvolution(Evolution changed) {
-    return new TableSchema(
-        id,
-        version,
-        database,
-        name,
-        columns,
-        shardKey,
-        sortKey,
-        indexes,
-        options,
-        comment,
-        constraints,
-        changed);
+    return with(draft -> draft.evolution = changed);
   }
 
   /** With other columns, and all that refers to them by position. */
@@ -278,57 +222,61 @@ public record TableSchema(
       List<Integer> newShardKey,
       List<SortColumn> newSortKey,
       List<IndexSchema> newIndexes) {
-    return new TableSchema(
-        id,
-        version,
-        database,
-        name,
-        List.copyOf(newColumns),
-        newShardKey,
-        newSortKey,
-        List.copyOf(newIndexes),
-        options,
-        comment,
-        constraints,
-        evolution);
+    return with(draft -> {
+      draft.columns = List.copyOf(newColumns);
+      draft.shardKey = newShardKey;
+      draft.sortKey = newSortKey;
+      draft.indexes = List.copyOf(newIndexes);
+    });
   }
 
   public TableSchema withOptions(TableOptions changed) {
-    return new TableSchema(
-        id,
-        version,
-        database,
-        name,
-        columns,
-        shardKey,
-        sortKey,
-        indexes,
-        changed,
-        comment,
-        constraints,
-        evolution);
+    return with(draft -> draft.options = changed);
   }
 
   public TableSchema withConstraints(Constraints changed) {
-    return new TableSchema(
-        id, version, database, name, columns, shardKey, sortKey, indexes, options, comment, changed,
-        evolution);
+    return with(draft -> draft.constraints = changed);
   }
 
   /** The next version of the table. */
   public TableSchema withIndexes(List<IndexSchema> changed) {
+    return with(draft -> {
+      draft.version++;
+      draft.indexes = List.copyOf(changed);
+    });
+  }
+
+  private TableSchema with(Consumer<Draft> change) {
+    Draft draft = new Draft();
+    change.accept(draft);
     return new TableSchema(
-        id,
-        version + 1,
-        database,
-        name,
-        columns,
-        shardKey,
-        sortKey,
-        List.copyOf(changed),
-        options,
-        comment,
-        constraints,
-        evolution);
+        draft.id,
+        draft.version,
+        draft.database,
+        draft.name,
+        draft.columns,
+        draft.shardKey,
+        draft.sortKey,
+        draft.indexes,
+        draft.options,
+        draft.comment,
+        draft.constraints,
+        draft.evolution);
+  }
+
+  /** The components of a copy, while they are changed. */
+  private final class Draft {
+    long id = id();
+    int version = version();
+    String database = database();
+    String name = name();
+    List<ColumnSchema> columns = columns();
+    List<Integer> shardKey = shardKey();
+    List<SortColumn> sortKey = sortKey();
+    List<IndexSchema> indexes = indexes();
+    TableOptions options = options();
+    String comment = comment();
+    Constraints constraints = constraints();
+    Evolution evolution = evolution();
   }
 }

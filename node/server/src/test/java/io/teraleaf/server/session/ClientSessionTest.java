@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.prometheus.client.CollectorRegistry;
 import io.teraleaf.server.TestCluster;
-import io.teraleaf.server.variable.SessionVariables;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -126,7 +125,7 @@ class ClientSessionTest extends SessionFixture {
 
   @Test
   void userVariablesAreLimited() throws SQLException {
-    for (int from = 0; from < SessionVariables.MAX_USER_VARIABLES; from += 256) {
+    for (int from = 0; from < 4096; from += 256) {
       execute(
           second,
           IntStream.range(from, from + 256)

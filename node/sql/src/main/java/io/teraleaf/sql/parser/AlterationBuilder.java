@@ -38,7 +38,7 @@ final class AlterationBuilder {
         add(alteration);
       }
     }
-    actions.addAll(definitions().optionChanges(options));
+    actions.addAll(new OptionBuilder(source).optionChanges(options));
     return new StatementNode.AlterTableNode(
         Source.table(context.tableName()), List.copyOf(actions));
   }

@@ -12,10 +12,10 @@ import org.antlr.v4.runtime.Token;
 
 /** Builds the statements that administer the cluster and its backups. */
 final class ClusterBuilder {
-  private final DefinitionBuilder options;
+  private final OptionBuilder options;
 
-  ClusterBuilder(Source source, ExpressionBuilder expressions) {
-    options = new DefinitionBuilder(source, expressions);
+  ClusterBuilder(Source source) {
+    options = new OptionBuilder(source);
   }
 
   StatementNode statement(SqlParser.ClusterStatementContext context) {

@@ -87,8 +87,7 @@ final class StatementBuilder {
               describe.column == null ? null : Source.name(describe.column),
               null);
       case LoadDataContext load -> writes.loadData(load);
-      case CreateDatabaseContext create ->
-          new DefinitionBuilder(source, expressions).database(create);
+      case CreateDatabaseContext create -> new OptionBuilder(source).database(create);
       case CreateTableContext create -> new DefinitionBuilder(source, expressions).table(create);
       case CreateTableLikeContext create ->
           new CreateTableLike(
@@ -149,7 +148,7 @@ final class StatementBuilder {
               kill.node == null ? null : SqlText.unquote(kill.node.getText()));
       case ShowContext show -> show(show.showSubject());
       case SqlParser.ClusterContext cluster ->
-          new ClusterBuilder(source, expressions).statement(cluster.clusterStatement());
+          new ClusterBuilder(source).statement(cluster.clusterStatement());
       default -> throw new AssertionError(context.getClass());
     };
   }
