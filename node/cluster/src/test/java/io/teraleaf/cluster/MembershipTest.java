@@ -254,7 +254,10 @@ class MembershipTest {
     SimulatedNode spare = cluster.addLeaf();
     spare.start().awaitReady();
     spare.close();
-    cluster.aggregator().directory().change(new CatalogChange.RemoveNode(spare.node().id()));
+    cluster
+        .aggregator()
+        .directory()
+        .change(_ -> List.of(new CatalogChange.RemoveNode(spare.node().id())));
     assertFails(ErrorCode.ACCESS_DENIED, "was removed", spare.start()::awaitReady);
   }
 

@@ -57,21 +57,10 @@ public final class Executor implements AutoCloseable {
 
   /** Runs the subqueries now, and gives the stream of the query itself. */
   public ResultStream run(Query query, QueryContext start, Leaves leaves) {
-    QueryContext context = start;
-    List<OperatorProfile> subqueries = new ArrayList<>();
-    for (Query.Subquery subquery : query.subqueries()) {
-      try (ResultStream rows = Operators.forQuery(subquery.plan(), context, leaves)) {
-        context = context.withSubquery(collect(subquery, rows, context));
-        if (context.options().profile()) {
-          subqueries.add(
-              new OperatorStats()
-                  .toProfile(
-                      "Subquery", String.valueOf(subqueries.size() + 1), List.of(rows.profile())));
-        }
-      }
-    }
+    List<OperatorProfile> profiles = new ArrayList<>();
+    QueryContext context = runSubqueries(query.subqueries(), start, leaves, profiles);
     ResultStream rows = Operators.forQuery(query.root(), context, leaves);
-    return subqueries.isEmpty() ? rows : new WithSubqueries(rows, subqueries);
+    return profiles.isEmpty() ? rows : new WithSubqueries(rows, profiles);
   }
 
   private static ColumnVector collect(
@@ -89,10 +78,22 @@ public final class Executor implements AutoCloseable {
   /** Runs subqueries, and gives the context in which expressions find their results. */
   public QueryContext runSubqueries(
       List<Query.Subquery> subqueries, QueryContext start, Leaves leaves) {
+    return runSubqueries(subqueries, start, leaves, new ArrayList<>());
+  }
+
+  private static QueryContext runSubqueries(
+      List<Query.Subquery> subqueries,
+      QueryContext start,
+      Leaves leaves,
+      List<OperatorProfile> profiles) {
     QueryContext context = start;
     for (Query.Subquery subquery : subqueries) {
       try (ResultStream rows = Operators.forQuery(subquery.plan(), context, leaves)) {
         context = context.withSubquery(collect(subquery, rows, context));
+        if (context.options().profile()) {
+          String number = String.valueOf(profiles.size() + 1);
+          profiles.add(new OperatorStats().toProfile("Subquery", number, List.of(rows.profile())));
+        }
       }
     }
     return context;

@@ -30,7 +30,7 @@ public final class Canvass {
       Directory directory, Collection<UUID> nodes, Function<UUID, T> question) {
     Map<UUID, CompletableFuture<T>> calls = new LinkedHashMap<>();
     for (UUID node : nodes) {
-      if (Retries.isOnline(directory, node)) {
+      if (OnlineCalls.isOnline(directory, node)) {
         calls.put(
             node,
             CompletableFuture.supplyAsync(() -> question.apply(node), Thread::startVirtualThread));
@@ -39,7 +39,7 @@ public final class Canvass {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     Map<UUID, T> answers = new LinkedHashMap<>();
     calls.forEach((node, call) ->
-        await(call, () -> Retries.isOnline(directory, node) && System.nanoTime() - deadline < 0)
+        await(call, () -> OnlineCalls.isOnline(directory, node) && System.nanoTime() - deadline < 0)
             .ifPresent(answer -> answers.put(node, answer)));
     return answers;
   }

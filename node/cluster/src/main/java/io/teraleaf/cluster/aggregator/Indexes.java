@@ -204,7 +204,7 @@ public final class Indexes {
       boolean anew,
       int cpuPercent,
       BooleanSupplier cancelled) {
-    return Retries.whileOnline(
+    return OnlineCalls.whileOnline(
         directory,
         leaf.id(),
         cancelled,

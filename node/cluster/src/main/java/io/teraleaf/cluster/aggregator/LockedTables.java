@@ -136,7 +136,7 @@ public final class LockedTables {
   private boolean isUnusedOn(
       UUID aggregator, TableLock lock, long version, BooleanSupplier cancelled) {
     AtomicBoolean unused = new AtomicBoolean();
-    return !Retries.whileOnline(
+    return !OnlineCalls.whileOnline(
             directory, aggregator, cancelled, () -> unused.set(ask(aggregator, lock, version)))
         || unused.get();
   }

@@ -34,7 +34,7 @@ final class OlderWriters {
     long start = System.nanoTime();
     coordinator.awaitOlderWriters(table, limit, cancelled);
     for (NodeEntry other : directory.otherAggregators()) {
-      Retries.whileOnline(
+      OnlineCalls.whileOnline(
           directory,
           other.id(),
           cancelled,
@@ -53,7 +53,7 @@ final class OlderWriters {
         if (cancelled.getAsBoolean()) {
           throw SqlException.interrupted();
         }
-        if (!Retries.isOnline(directory, aggregator)) {
+        if (!OnlineCalls.isOnline(directory, aggregator)) {
           return;
         }
       }

@@ -6,6 +6,7 @@ import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.membership.Directory;
 import io.teraleaf.cluster.transaction.KeyTables;
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.table.TableStats;
@@ -19,7 +20,6 @@ import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -123,8 +123,7 @@ public final class StorageSurvey {
 
   private <T> Answers<T> ask(
       Database database, int partitions, BiFunction<Leaf, List<Primary>, T> question) {
-    Map<UUID, List<Primary>> led =
-        Primary.byLeaf(database, IntStream.range(0, partitions).boxed().toList());
+    Map<UUID, List<Primary>> led = Primary.byLeaf(database, Lists.positions(partitions));
     Function<UUID, List<Primary>> primariesOf = leaf -> led.getOrDefault(leaf, List.of());
     Map<UUID, T> answers =
         Canvass.ask(

@@ -4,6 +4,7 @@ import io.teraleaf.cluster.backup.export.Export;
 import io.teraleaf.cluster.backup.format.Content;
 import io.teraleaf.cluster.backup.format.Part;
 import io.teraleaf.cluster.backup.store.FileStore;
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.memory.MemoryBudget;
@@ -17,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Copies to a location those files of some exports that it lacks. */
 final class BackupWriter implements AutoCloseable {
@@ -56,7 +56,7 @@ final class BackupWriter implements AutoCloseable {
     try (MemoryBudget listed = context.memoryFor("a backup's manifest")) {
       for (Export.Stage stage : Export.Stage.values()) {
         Crew.forEach(
-            IntStream.range(0, snapshot.partitionCount()).boxed().toList(),
+            Lists.positions(snapshot.partitionCount()),
             THREADS,
             context,
             (partition, check) ->

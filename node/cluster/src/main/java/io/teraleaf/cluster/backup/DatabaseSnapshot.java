@@ -16,6 +16,7 @@ import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Isolation;
 import io.teraleaf.cluster.transaction.Routes;
 import io.teraleaf.cluster.transaction.Transaction;
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** The definitions of a database, and an open export of each partition, all at one timestamp. */
 final class DatabaseSnapshot implements AutoCloseable {
@@ -69,8 +69,7 @@ final class DatabaseSnapshot implements AutoCloseable {
       }
       // Before the leaves check that the tables still exist, as a dropped one loses its counter.
       tables = database.sharedTables().stream().map(this::asBackedUp).toList();
-      Parallel.forEach(
-          IntStream.range(0, partitionCount()).boxed().toList(), index -> open(exports, index));
+      Parallel.forEach(Lists.positions(partitionCount()), index -> open(exports, index));
     } catch (RuntimeException e) {
       close();
       throw e instanceof SqlException error && isRace(error) ? new Lost(error) : e;

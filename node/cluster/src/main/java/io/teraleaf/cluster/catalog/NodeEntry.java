@@ -48,10 +48,6 @@ public record NodeEntry(
     return new NodeEntry(id, role, life, address, host, zone, processors, online, changed);
   }
 
-  public NodeEntry withAddress(Address changed) {
-    return new NodeEntry(id, role, life, changed, host, zone, processors, online, duty);
-  }
-
   public void write(ByteWriter out) {
     Ids.write(out, id);
     out.writeEnum(role);

@@ -137,10 +137,6 @@ public final class Directory {
         .toList();
   }
 
-  public Catalog change(CatalogChange change) {
-    return change(_ -> List.of(change));
-  }
-
   /**
    * Makes changes as one, and returns once every node has them or has lost its lease.
    *

@@ -7,6 +7,7 @@ import io.teraleaf.cluster.leaf.Leaf;
 import io.teraleaf.cluster.leaf.LocalLeaf;
 import io.teraleaf.cluster.leaf.Primary;
 import io.teraleaf.cluster.threads.Parallel;
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.storage.Partition;
 import io.teraleaf.storage.state.Decision;
 import java.util.ArrayList;
@@ -24,7 +25,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
  * Has a leaf's homes forget the decisions that no copy can need any more.
@@ -81,7 +81,7 @@ final class Decisions {
   }
 
   private void forgetDurable(Database database, Map<Kept, Partition> kept) {
-    List<Integer> everyPartition = IntStream.range(0, database.partitionCount()).boxed().toList();
+    List<Integer> everyPartition = Lists.positions(database.partitionCount());
     SortedSet<Integer> toAsk = new TreeSet<>();
     for (Kept decision : kept.keySet()) {
       if (toAsk.size() < everyPartition.size()) {

@@ -100,7 +100,7 @@ final class ReferenceCopies {
     }
     long[] wantedHashes = RowHashes.of(rows, table.types());
     Arrays.sort(wantedHashes);
-    List<Integer> stored = IntStream.range(0, table.columns().size()).boxed().toList();
+    List<Integer> stored = table.allColumns();
     List<Integer> scanned = Stream.concat(stored.stream(), Stream.of(RowIds.COLUMN)).toList();
     Plan scan = new Plan.Scan(table, scanned, List.of());
 

@@ -9,7 +9,6 @@ import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.Executor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A change to a table's rows, with all that follows for its hidden tables or its copies. */
@@ -62,7 +61,7 @@ final class TableChanges {
   void delete(TableSchema table, ColumnVector rowIds, List<Integer> columns, Batch old) {
     calls.delete(table, rowIds, old.size());
     if (table.options().reference()) {
-      List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+      List<Integer> all = table.allColumns();
       copies.delete(table, select(table, all, columns, old));
     }
     for (IndexSchema key : KeyTables.keysOf(table)) {

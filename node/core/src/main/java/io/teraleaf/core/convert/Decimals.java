@@ -76,10 +76,6 @@ public final class Decimals {
     return Math.multiplyHigh(unscaled, POWERS[shift]) == product >> 63 ? product : OVERFLOW;
   }
 
-  public static BigInteger rescale(BigInteger unscaled, int fromScale, int toScale) {
-    return unscaled(new BigDecimal(unscaled, fromScale), toScale);
-  }
-
   public static BigInteger unscaled(BigDecimal number, int scale) {
     return number.setScale(scale, RoundingMode.HALF_UP).unscaledValue();
   }
@@ -101,11 +97,6 @@ public final class Decimals {
   /** Digits that an exact type has room for, in its layout. */
   public static Value value(SqlType type, BigInteger unscaled) {
     return type.layout() == Layout.LONG ? Value.of(unscaled.longValue()) : Value.of(unscaled);
-  }
-
-  /** Whether the number has at most this many digits. */
-  public static boolean fits(BigInteger unscaled, int precision) {
-    return unscaled.abs().compareTo(bigPowerOfTen(precision)) < 0;
   }
 
   /** The greatest unscaled value of an exact type. */

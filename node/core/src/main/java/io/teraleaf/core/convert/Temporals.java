@@ -232,10 +232,6 @@ public final class Temporals {
     return zone.equals(ZoneOffset.UTC) ? instants : shift(instants, utc -> fromUtc(utc, zone));
   }
 
-  public static LongVector toUtc(LongVector times, ZoneId zone) {
-    return zone.equals(ZoneOffset.UTC) ? times : shift(times, local -> toUtc(local, zone));
-  }
-
   private static LongVector shift(LongVector times, LongUnaryOperator shift) {
     long[] shifted = new long[times.size()];
     for (int row = 0; row < shifted.length; row++) {

@@ -1,12 +1,12 @@
 package io.teraleaf.core.schema;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Where a table's columns lie in its stored rows. A column keeps its slot for good, and new slots
@@ -39,7 +39,7 @@ public record StoredColumns(List<Slot> slots, List<Integer> places) {
 
   /** For a table that has a column for each slot. */
   public static StoredColumns inOrder(List<Slot> slots) {
-    return new StoredColumns(slots, IntStream.range(0, slots.size()).boxed().toList());
+    return new StoredColumns(slots, Lists.positions(slots.size()));
   }
 
   public boolean isAsDeclared() {
@@ -61,7 +61,7 @@ public record StoredColumns(List<Slot> slots, List<Integer> places) {
   }
 
   public List<Integer> placesOf(List<Integer> columns) {
-    return isAsDeclared() ? columns : columns.stream().map(places::get).toList();
+    return isAsDeclared() ? columns : Lists.pick(places, columns);
   }
 
   /** Stored rows with the slots that they are too old to have. */

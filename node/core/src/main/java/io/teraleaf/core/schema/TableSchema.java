@@ -1,5 +1,6 @@
 package io.teraleaf.core.schema;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.SqlType;
@@ -117,6 +118,10 @@ public record TableSchema(
         || (!sortKey.isEmpty() && sortKey.getFirst().column() == column);
   }
 
+  public List<Integer> allColumns() {
+    return Lists.positions(columns.size());
+  }
+
   public List<SqlType> types() {
     return columns.stream().map(ColumnSchema::type).toList();
   }
@@ -164,7 +169,7 @@ public record TableSchema(
    * a row for each key without a NULL.
    */
   public TableSchema keyTable(IndexSchema index) {
-    List<Integer> all = IntStream.range(0, index.columns().size()).boxed().toList();
+    List<Integer> all = Lists.positions(index.columns().size());
     return new TableSchema(
         index.id(),
         0,
@@ -175,7 +180,7 @@ public record TableSchema(
             .map(column -> ColumnSchema.of(column.name(), column.type()))
             .toList(),
         all,
-        all.stream().map(SortColumn::ascending).toList(),
+        SortColumn.allAscending(all),
         List.of(
             new IndexSchema(
                 index.id(),

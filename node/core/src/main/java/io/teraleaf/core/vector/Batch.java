@@ -62,6 +62,16 @@ public record Batch(List<ColumnVector> columns, int size) {
     return new Batch(changed, size);
   }
 
+  /** Whether the row is NULL in any column. */
+  public boolean hasNull(int row) {
+    for (int index = 0; index < columns.size(); index++) {
+      if (columns.get(index).isNull(row)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Boxes one row; not for inner loops. */
   public List<Value> row(int row) {
     return columns.stream().map(column -> column.get(row)).toList();

@@ -1,11 +1,11 @@
 package io.teraleaf.execution.expression;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.ColumnVector;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ public record Bindings(
     @Nullable SessionLink session) {
   public Bindings withMore(List<Value> moreParameters) {
     return new Bindings(
-        Stream.concat(parameters.stream(), moreParameters.stream()).toList(),
+        Lists.concat(parameters, moreParameters),
         subqueries,
         statementMicros,
         timeZone,

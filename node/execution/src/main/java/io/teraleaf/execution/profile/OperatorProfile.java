@@ -2,12 +2,12 @@ package io.teraleaf.execution.profile;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.collect.Lists;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * What an operator did, with its inputs below it.
@@ -71,7 +71,7 @@ public record OperatorProfile(
   }
 
   public OperatorProfile withMoreInputs(List<OperatorProfile> more) {
-    return with(peakBytes, shares, Stream.concat(inputs.stream(), more.stream()).toList());
+    return with(peakBytes, shares, Lists.concat(inputs, more));
   }
 
   private OperatorProfile with(long peak, WorkShares newShares, List<OperatorProfile> newInputs) {

@@ -1,5 +1,6 @@
 package io.teraleaf.execution.window;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.SqlType;
@@ -47,7 +48,7 @@ final class LeadingRows {
     this.memory = memory;
     this.next = next;
     List<SqlType> types = plan.input().types();
-    partitions = new GroupTable(plan.partition().stream().map(types::get).toList());
+    partitions = new GroupTable(Lists.pick(types, plan.partition()));
     held = new BatchBuilder(types, 0);
   }
 

@@ -1,5 +1,6 @@
 package io.teraleaf.execution.window;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.type.SqlType;
@@ -192,7 +193,7 @@ public final class Windowing implements AutoCloseable {
 
     Partitioner spread() {
       if (partitioner == null) {
-        List<SqlType> keyTypes = plan.partition().stream().map(order.types()::get).toList();
+        List<SqlType> keyTypes = Lists.pick(order.types(), plan.partition());
         partitioner = new Partitioner(buckets(), keyTypes, 0, context.workers().threads());
       }
       for (Batch rows : waiting) {

@@ -107,7 +107,7 @@ final class Alterations implements TableAlteration.Rows {
   public long catchUp(TableChange change, TableSchema target, TableSchema log) {
     TableChange.Copy copy = requireNonNull(change.copy());
     TableChange.Replay replay = requireNonNull(change.replay());
-    Retries retries = new Retries(Duration.ZERO);
+    RetryLimit retries = new RetryLimit(Duration.ZERO);
     while (firstValue(replay.anyNote(log)).isPresent()) {
       try {
         transaction.beginRepeatable();

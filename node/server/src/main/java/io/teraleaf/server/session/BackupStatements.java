@@ -6,6 +6,7 @@ import io.teraleaf.cluster.backup.BackupResult;
 import io.teraleaf.cluster.backup.BackupSummary;
 import io.teraleaf.cluster.backup.Backups;
 import io.teraleaf.cluster.placement.Dealing;
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.core.type.SqlType;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** BACKUP, RESTORE, SHOW BACKUPS and DROP BACKUP. */
 final class BackupStatements {
@@ -59,9 +59,9 @@ final class BackupStatements {
                     .backUp(backup.database(), backup.location(), backup.comment(), context));
     services.backupMetrics().taken(result);
     return new Report(
-        join(SUMMARY, List.of(count("Bytes_written"), count("Bytes_reused"))),
+        Lists.concat(SUMMARY, List.of(count("Bytes_written"), count("Bytes_reused"))),
         List.of(
-            join(
+            Lists.concat(
                 valuesOf(result.backup()),
                 List.of(Value.of(result.bytesWritten()), Value.of(result.bytesReused())))));
   }
@@ -82,7 +82,8 @@ final class BackupStatements {
 
   Report list(Statement.ShowBackups show, Warnings warnings) {
     return new Report(
-        join(SUMMARY, List.of(ResultColumn.of("Problem", TEXT), ResultColumn.of("Comment", TEXT))),
+        Lists.concat(
+            SUMMARY, List.of(ResultColumn.of("Problem", TEXT), ResultColumn.of("Comment", TEXT))),
         run(warnings, context -> services.backups().list(show.location(), context)).stream()
             .map(BackupStatements::rowOf)
             .toList());
@@ -109,7 +110,7 @@ final class BackupStatements {
   private static List<Value> rowOf(Backups.Listed listed) {
     BackupSummary backup = listed.backup();
     if (backup != null) {
-      return join(valuesOf(backup), List.of(Value.NULL, Value.of(backup.comment())));
+      return Lists.concat(valuesOf(backup), List.of(Value.NULL, Value.of(backup.comment())));
     }
     List<Value> row = new ArrayList<>(Collections.nCopies(SUMMARY.size(), Value.NULL));
     row.set(0, Value.of(listed.id()));
@@ -130,9 +131,5 @@ final class BackupStatements {
 
   private static ResultColumn count(String name) {
     return ResultColumn.of(name, SqlType.BIGINT);
-  }
-
-  private static <T> List<T> join(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

@@ -187,7 +187,7 @@ final class SessionTransaction {
   private <T> T runAlone(Function<StatementScope, T> statement, BooleanSupplier repeatable) {
     SessionVariables chosen = state.variables;
     Recovery recovery = new Recovery(cancelled);
-    Retries retries = null;
+    RetryLimit retries = null;
     while (true) {
       state.variables = chosen;
       Transaction transaction = start(Statement.Access.DEFAULT);
@@ -196,7 +196,7 @@ final class SessionTransaction {
         transaction.commit();
         return result;
       } catch (SqlException e) {
-        retries = retries == null ? new Retries(chosen.lockWait()) : retries;
+        retries = retries == null ? new RetryLimit(chosen.lockWait()) : retries;
         boolean again =
             repeatable.getAsBoolean()
                 && (e.code() == ErrorCode.DEADLOCK
@@ -212,7 +212,7 @@ final class SessionTransaction {
   private <T> T runIn(
       Transaction transaction, Function<StatementScope, T> statement, BooleanSupplier repeatable) {
     Duration lockWait = state.variables.lockWait();
-    Retries retries = null;
+    RetryLimit retries = null;
     running = transaction;
     outdated = false;
     try (StatementScope scope = transaction.startStatement(lockWait)) {
@@ -234,7 +234,7 @@ final class SessionTransaction {
                 "A row was changed after this transaction's snapshot; try restarting transaction",
                 e);
           }
-          retries = retries == null ? new Retries(lockWait) : retries;
+          retries = retries == null ? new RetryLimit(lockWait) : retries;
           if (!retries.allowAnother()) {
             throw new SqlException(
                 ErrorCode.LOCK_WAIT_TIMEOUT,

@@ -130,7 +130,7 @@ final class Statements {
       PlannedStatement first,
       Supplier<PlannedStatement> planner,
       Function<List<Value>, Request> requests) {
-    Retries retries = null;
+    RetryLimit retries = null;
     long failedAtVersion = -1;
     for (PlannedStatement planned = first; ; planned = plan(planner)) {
       Request request = requests.apply(planned.parameters());
@@ -139,7 +139,7 @@ final class Statements {
         return run(planned.statement(), request);
       } catch (SqlException e) {
         long version = services.aggregator().catalog().version();
-        retries = retries == null ? new Retries(state.variables.lockWait()) : retries;
+        retries = retries == null ? new RetryLimit(state.variables.lockWait()) : retries;
         if (!transaction.takeOutdated()
             || planned.statement() instanceof Statement.Procedural(ProgramStatement.Call _)
             || version == failedAtVersion

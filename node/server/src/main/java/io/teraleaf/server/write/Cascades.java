@@ -2,6 +2,7 @@ package io.teraleaf.server.write;
 
 import io.teraleaf.cluster.catalog.Catalog;
 import io.teraleaf.cluster.catalog.Reference;
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
@@ -181,8 +182,7 @@ final class Cascades implements AutoCloseable {
   }
 
   private static Batch sideBySide(Batch left, Batch right) {
-    return new Batch(
-        Stream.concat(left.columns().stream(), right.columns().stream()).toList(), left.size());
+    return new Batch(Lists.concat(left.columns(), right.columns()), left.size());
   }
 
   private RowSpool newSpool() {

@@ -21,7 +21,6 @@ import io.teraleaf.execution.load.DerivedColumns;
 import io.teraleaf.execution.load.StrictEvaluator;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** One foreign key's CASCADE or SET NULL, for the children of some keys that have gone. */
 final class ChildChange {
@@ -110,7 +109,7 @@ final class ChildChange {
   }
 
   private void change(Batch keys, LockedRows found, RowSpool changed) {
-    List<Integer> all = IntStream.range(0, child.columns().size()).boxed().toList();
+    List<Integer> all = child.allColumns();
     Batch before = found.rows();
     if (action == ForeignKey.Action.CASCADE && keys.columns().size() == columns.size()) {
       references.deleting(child, all, before);

@@ -5,6 +5,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
+import io.teraleaf.core.vector.IntegerRange;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
 import java.util.ArrayList;
@@ -54,7 +55,7 @@ final class GeneratedIds {
     ColumnVector given = rows.column(column);
     rowsToCome = Math.max(0, rowsToCome - rows.size());
     boolean[] generated = new boolean[rows.size()];
-    long[] ids = Arrays.copyOf(bitsOf(given), rows.size());
+    long[] ids = Arrays.copyOf(IntegerRange.lowHalves(given), rows.size());
     int wanted = 0;
     for (int row = 0; row < ids.length; row++) {
       generated[row] = given.isNull(row) || (generatesForZero && ids[row] == 0);
@@ -92,7 +93,7 @@ final class GeneratedIds {
   }
 
   private void passOver(ColumnVector given, int from, int to) {
-    long[] ids = bitsOf(given);
+    long[] ids = IntegerRange.lowHalves(given);
     boolean unsigned = given instanceof WideVector;
     long largest = 0;
     for (int row = from; row < to; row++) {
@@ -121,7 +122,7 @@ final class GeneratedIds {
         return Optional.empty();
       }
     }
-    long[] dealt = bitsOf(numbered.rows().column(column));
+    long[] dealt = IntegerRange.lowHalves(numbered.rows().column(column));
     long[] ids = new long[inserted.length];
     int turn = 0;
     for (boolean wasInserted : new boolean[] {true, false}) {
@@ -138,7 +139,7 @@ final class GeneratedIds {
 
   /** Notes that rows are in the table: all of them, or those that {@code inserted} marks. */
   void noteInserted(Numbered numbered, boolean @Nullable [] inserted) {
-    long[] ids = bitsOf(numbered.rows().column(column));
+    long[] ids = IntegerRange.lowHalves(numbered.rows().column(column));
     for (int row = 0; row < numbered.rows().size(); row++) {
       if (inserted == null || inserted[row]) {
         lastWritten = ids[row];
@@ -151,7 +152,7 @@ final class GeneratedIds {
 
   /** Notes the row that an upsert changed last. */
   void noteChanged(Batch rows, int row) {
-    lastWritten = bitsOf(rows.column(column))[row];
+    lastWritten = IntegerRange.lowHalves(rows.column(column))[row];
   }
 
   /** The first generated id of a row that was inserted, or 0. */
@@ -172,10 +173,5 @@ final class GeneratedIds {
             ? new WideVector(new long[ids.length], ids, null, null, ids.length)
             : new LongVector(ids, null, ids.length));
     return new Batch(columns, rows.size());
-  }
-
-  /** Only BIGINT UNSIGNED is wide, and its high halves are zero. */
-  private static long[] bitsOf(ColumnVector ids) {
-    return ids instanceof WideVector wide ? wide.low() : ((LongVector) ids).values();
   }
 }

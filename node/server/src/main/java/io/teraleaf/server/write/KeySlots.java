@@ -53,16 +53,7 @@ final class KeySlots {
 
   /** A key with a NULL repeats no other. */
   boolean hasNull(int row) {
-    return hasNull(keys, row);
-  }
-
-  static boolean hasNull(Batch keys, int row) {
-    for (int column = 0; column < keys.columns().size(); column++) {
-      if (keys.column(column).isNull(row)) {
-        return true;
-      }
-    }
-    return false;
+    return keys.hasNull(row);
   }
 
   /** The row that was last put under the key of this one, or {@link #NONE}. */

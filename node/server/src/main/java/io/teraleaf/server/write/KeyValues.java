@@ -23,7 +23,7 @@ final class KeyValues {
 
   /** Those of some rows that have no NULL. */
   static int[] present(Batch keys, IntStream rows) {
-    return rows.filter(row -> !KeySlots.hasNull(keys, row)).toArray();
+    return rows.filter(row -> !keys.hasNull(row)).toArray();
   }
 
   /** Each key that has no NULL, once. */
@@ -45,7 +45,7 @@ final class KeyValues {
               && areEqual(keys, slots[slot] - 1, keys, row, collations))) {
         slot = (slot + 1) & (slots.length - 1);
       }
-      if (slots[slot] == 0 && !KeySlots.hasNull(keys, row)) {
+      if (slots[slot] == 0 && !keys.hasNull(row)) {
         slots[slot] = row + 1;
         kept[count++] = row;
       }

@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -258,7 +257,7 @@ final class KeyedRows {
       }
     }
     if (!deletedOrigins.isEmpty()) {
-      List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+      List<Integer> all = table.allColumns();
       Batch old = storedRows(deletedOrigins);
       if (rules != null) {
         rules.references().deleting(table, all, old);

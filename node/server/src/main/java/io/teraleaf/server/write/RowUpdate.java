@@ -14,7 +14,6 @@ import io.teraleaf.sql.plan.Query;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One try of an UPDATE. */
@@ -147,7 +146,7 @@ final class RowUpdate {
     } else if (ignore) {
       moveWherePossible(rowIds, before, after);
     } else {
-      List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+      List<Integer> all = table.allColumns();
       rules.updating(before, after);
       scope.delete(table, rowIds, all, before);
       if (moved == null) {

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.expression.Expression.ColumnRef;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Replaces the {@link SubqueryCalls} of a bound plan with Apply operators. */
 final class Applies {
@@ -123,7 +123,7 @@ final class Applies {
     for (Expression part : parts) {
       (part.inputColumns().stream().anyMatch(column -> column < width) ? left : right).add(part);
     }
-    List<Expression> both = Stream.concat(left.stream(), right.stream()).toList();
+    List<Expression> both = Lists.concat(left, right);
     UnaryOperator<Expression> moved =
         expression -> Grouping.replace(expression, both, column -> column);
     return new Plan.Project(

@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +82,7 @@ final class ChangeBinder {
     bound.forEach(assignment -> rows.noteRead(assignment.value()));
     List<ComputedColumn> assignments = bound.stream().map(inputs::assignment).toList();
     return new Part(
-        rows.values(target, allColumns(target.table()), List.copyOf(inputs.others.keySet())),
+        rows.values(target, target.table().allColumns(), List.copyOf(inputs.others.keySet())),
         query -> new Statement.Update(target.table(), query, assignments, ignore, rows.isJoined()));
   }
 
@@ -91,7 +90,7 @@ final class ChangeBinder {
     TableSchema table = target.table();
     List<Integer> columns =
         table.options().reference()
-            ? allColumns(table)
+            ? table.allColumns()
             : Stream.of(
                     Stream.ofNullable(table.evolution().log())
                         .flatMap(log -> log.columns().stream()),
@@ -166,10 +165,6 @@ final class ChangeBinder {
           "The target table %s of the %s is not updatable".formatted(derived.alias(), command));
     }
     return (QueryNode.StoredTable) table;
-  }
-
-  private static List<Integer> allColumns(TableSchema table) {
-    return IntStream.range(0, table.columns().size()).boxed().toList();
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.expression.ComparisonOperator;
@@ -14,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Which columns of a bound plan settle others: rows that agree on the first agree on the rest. */
@@ -27,7 +27,7 @@ final class Dependencies {
     }
 
     Rule needing(List<Integer> more) {
-      return new Rule(Stream.concat(given.stream(), more.stream()).toList(), settled);
+      return new Rule(Lists.concat(given, more), settled);
     }
   }
 
@@ -189,6 +189,6 @@ final class Dependencies {
   }
 
   private static List<Integer> first(int count) {
-    return IntStream.range(0, count).boxed().toList();
+    return Lists.positions(count);
   }
 }

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
 import io.teraleaf.sql.ast.ExpressionNode;
@@ -79,8 +80,8 @@ final class JoinBinder {
   private Relation on(ExpressionNode node) {
     List<Integer> asWritten =
         kind == JoinKind.RIGHT
-            ? concat(secondVisible, firstVisible)
-            : concat(firstVisible, secondVisible);
+            ? Lists.concat(secondVisible, firstVisible)
+            : Lists.concat(firstVisible, secondVisible);
     Scope scope = new Scope(fields, asWritten, first.scope().outer());
     Expression condition =
         new ExpressionBinder(context, scope, name -> scope.resolve(name, "on clause"))
@@ -175,7 +176,7 @@ final class JoinBinder {
     int width = first.scope().fields().size();
     List<Plan.Locked> secondLocked =
         second.locked().stream().map(locked -> locked.at(locked.column() + width)).toList();
-    return new Relation(plan(conditions), scope, concat(first.locked(), secondLocked));
+    return new Relation(plan(conditions), scope, Lists.concat(first.locked(), secondLocked));
   }
 
   private Plan plan(List<Expression> conditions) {
@@ -202,9 +203,5 @@ final class JoinBinder {
         ? Applies.perLeftRow(first.plan(), subquery, conditions, correlation)
         : Plans.filtered(
             new Plan.Apply(first.plan(), subquery, correlation, planned, List.of()), conditions);
-  }
-
-  private static <T> List<T> concat(List<T> head, List<T> tail) {
-    return Stream.concat(head.stream(), tail.stream()).toList();
   }
 }

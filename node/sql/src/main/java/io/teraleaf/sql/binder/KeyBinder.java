@@ -63,9 +63,7 @@ final class KeyBinder {
         table.name(),
         table.columns(),
         shardKey(only(Kind.SHARD, keys).map(this::columns).orElse(null), primary),
-        only(Kind.SORT, keys)
-            .map(this::sortKey)
-            .orElseGet(() -> primary.stream().map(SortColumn::ascending).toList()),
+        only(Kind.SORT, keys).map(this::sortKey).orElseGet(() -> SortColumn.allAscending(primary)),
         TableKeys.inOrder(table, indexes),
         table.options(),
         table.comment());

@@ -173,16 +173,13 @@ final class KeyChanges {
             && table.shardKey().equals(before)
             && added(KeyNode.Kind.SHARD).findAny().isEmpty();
     boolean sorts =
-        table.sortKey().equals(ascending(before)) && added(KeyNode.Kind.SORT).findAny().isEmpty();
+        table.sortKey().equals(SortColumn.allAscending(before))
+            && added(KeyNode.Kind.SORT).findAny().isEmpty();
     return altered.withColumns(
         altered.columns(),
         shards ? after : altered.shardKey(),
-        sorts ? ascending(after) : altered.sortKey(),
+        sorts ? SortColumn.allAscending(after) : altered.sortKey(),
         altered.indexes());
-  }
-
-  private static List<SortColumn> ascending(List<Integer> columns) {
-    return columns.stream().map(SortColumn::ascending).toList();
   }
 
   private Stream<KeyNode> added(KeyNode.Kind... kinds) {

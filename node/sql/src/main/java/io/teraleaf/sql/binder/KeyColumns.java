@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnDefault;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The generated columns through which a table's unique keys hold expressions and prefixes. They
@@ -135,7 +135,7 @@ final class KeyColumns {
    * @param existing the keys that the table has besides
    */
   List<KeyNode> resolve(List<KeyNode> keys, List<KeyNode> existing) {
-    List<KeyNode> all = Stream.concat(existing.stream(), keys.stream()).toList();
+    List<KeyNode> all = Lists.concat(existing, keys);
     all.stream().map(KeyNode::name).filter(Objects::nonNull).forEach(keyNames::add);
     List<KeyNode> resolved = new ArrayList<>();
     List<KeyNode> companions = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.CheckConstraint;
 import io.teraleaf.core.schema.Constraints;
@@ -21,7 +22,6 @@ import io.teraleaf.sql.statement.TableChange;
 import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The constraints that an ALTER TABLE adds, and the queries that look for rows which break them.
@@ -108,11 +108,8 @@ final class NewConstraints {
   }
 
   private static Plan scan(TableSchema source, List<String> columns) {
-    Plan all =
-        new Plan.Scan(
-            source, IntStream.range(0, source.columns().size()).boxed().toList(), List.of());
-    return new Plan.Project(
-        all, source.indexesOf(columns).stream().map(Plans.columnsOf(all)::get).toList());
+    Plan all = new Plan.Scan(source, Lists.positions(source.columns().size()), List.of());
+    return new Plan.Project(all, Lists.pick(Plans.columnsOf(all), source.indexesOf(columns)));
   }
 
   private TableChange.Requirement none(Plan rows, SqlException failure) {

@@ -13,7 +13,6 @@ import io.teraleaf.sql.text.Literals;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +44,7 @@ record Relation(Plan plan, Scope scope, List<Plan.Locked> locked) {
 
   static Relation ofTable(
       BindingContext context, TableSchema table, String alias, @Nullable OuterQuery outer) {
-    List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+    List<Integer> all = table.allColumns();
     return ofTable(context, table, new Plan.Scan(table, all, List.of()), alias, outer);
   }
 

@@ -17,7 +17,6 @@ import io.teraleaf.sql.statement.TableChange;
 import io.teraleaf.sql.text.Literals;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Plans the copy of a table's rows for its altered definition.
@@ -139,7 +138,7 @@ final class RowCopy implements TableChange.Replay {
   }
 
   private Statement.Delete delete(TableSchema table, Plan rows) {
-    return new Statement.Delete(table, context.finish(rows), allColumns(table), false);
+    return new Statement.Delete(table, context.finish(rows), table.allColumns(), false);
   }
 
   private static Plan noted(Plan rows, List<Integer> columns, TableSchema table, TableSchema log) {
@@ -153,16 +152,12 @@ final class RowCopy implements TableChange.Replay {
               new Expression.ColumnRef(rows.types().size() + part, column.type())));
     }
     return new Plan.Join(
-        rows, new Plan.Scan(log, allColumns(log), List.of()), conditions, JoinKind.SEMI);
+        rows, new Plan.Scan(log, log.allColumns(), List.of()), conditions, JoinKind.SEMI);
   }
 
   private static Plan withRowIds(TableSchema table) {
-    List<Integer> columns = new ArrayList<>(allColumns(table));
+    List<Integer> columns = new ArrayList<>(table.allColumns());
     columns.add(RowIds.COLUMN);
     return new Plan.Scan(table, List.copyOf(columns), List.of());
-  }
-
-  private static List<Integer> allColumns(TableSchema table) {
-    return IntStream.range(0, table.columns().size()).boxed().toList();
   }
 }

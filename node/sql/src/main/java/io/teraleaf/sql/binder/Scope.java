@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
@@ -12,7 +13,6 @@ import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.session.SystemTable;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +27,7 @@ record Scope(List<Field> fields, List<Integer> visible, @Nullable OuterQuery out
   static final Scope EMPTY = new Scope(List.of(), null);
 
   Scope(List<Field> fields, @Nullable OuterQuery outer) {
-    this(fields, IntStream.range(0, fields.size()).boxed().toList(), outer);
+    this(fields, Lists.positions(fields.size()), outer);
   }
 
   /**
@@ -85,7 +85,7 @@ record Scope(List<Field> fields, List<Integer> visible, @Nullable OuterQuery out
   /** The fields of one table, or else all that are visible. */
   private List<Field> fieldsOf(@Nullable String database, @Nullable String table) {
     return table == null
-        ? visible.stream().map(fields::get).toList()
+        ? Lists.pick(fields, visible)
         : fields.stream()
             .filter(field -> !field.table.isEmpty() && field.belongsTo(database, table))
             .toList();

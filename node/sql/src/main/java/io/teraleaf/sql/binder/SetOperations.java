@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ResultColumn;
@@ -138,10 +139,7 @@ final class SetOperations {
    */
   private static Plan numbered(Plan rows) {
     return new Plan.Window(
-        rows,
-        IntStream.range(0, rows.types().size()).boxed().toList(),
-        List.of(),
-        List.of(WindowCall.rowNumber()));
+        rows, Lists.positions(rows.types().size()), List.of(), List.of(WindowCall.rowNumber()));
   }
 
   private static Plan matched(Plan left, Plan right, JoinKind kind) {

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.binder;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.sql.expression.Expression;
@@ -29,7 +30,7 @@ record Succession(TableSchema table, TableSchema altered, List<Integer> origins)
   }
 
   List<Integer> originsOf(List<Integer> positions) {
-    return positions.stream().map(origins::get).toList();
+    return Lists.pick(origins, positions);
   }
 
   boolean becomesAutoIncrement(int position) {
@@ -38,8 +39,7 @@ record Succession(TableSchema table, TableSchema altered, List<Integer> origins)
   }
 
   Plan oldRows() {
-    return new Plan.Scan(
-        table, IntStream.range(0, table.columns().size()).boxed().toList(), List.of());
+    return new Plan.Scan(table, table.allColumns(), List.of());
   }
 
   /** Over {@link #oldRows}, as stored. */

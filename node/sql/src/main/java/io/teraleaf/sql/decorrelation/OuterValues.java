@@ -1,5 +1,6 @@
 package io.teraleaf.sql.decorrelation;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
@@ -46,7 +47,7 @@ final class OuterValues {
 
   static Optional<Lifted> lift(Plan input, Plan subquery, Correlation correlation) {
     List<Integer> outerColumns = correlation.columnsReadBy(subquery);
-    List<Expression> read = outerColumns.stream().map(Plans.columnsOf(input)::get).toList();
+    List<Expression> read = Lists.pick(Plans.columnsOf(input), outerColumns);
     Plan values = distinct(input, read.stream().map(OuterValues::exact).toList());
     if (!Repeatability.givesTheSameRows(values) || !canJoinIn(subquery, correlation)) {
       return Optional.empty();

@@ -59,9 +59,9 @@ public final class SchemaText {
             .map(IndexSchema::columns)
             .orElse(List.of());
     if (!options.reference() && !table.shardKey().equals(primary)) {
-      lines.add("SHARD KEY " + keyParts(table, ascending(table.shardKey())));
+      lines.add("SHARD KEY " + keyParts(table, SortColumn.allAscending(table.shardKey())));
     }
-    if (!table.sortKey().equals(ascending(primary))) {
+    if (!table.sortKey().equals(SortColumn.allAscending(primary))) {
       lines.add("SORT KEY " + keyParts(table, table.sortKey()));
     }
     lines.addAll(ConstraintText.definitions(table));
@@ -91,15 +91,11 @@ public final class SchemaText {
           case PLAIN -> "KEY " + SqlText.quoteName(index.name()) + " ";
         };
     return opening
-        + keyParts(table, ascending(index.columns()))
+        + keyParts(table, SortColumn.allAscending(index.columns()))
         + (index.hash() ? " USING HASH" : "")
         + (index.comment().isEmpty() ? "" : " COMMENT " + SqlText.quoteString(index.comment()))
         + (index.invisible() ? " /*!80000 INVISIBLE */" : "")
         + (index.condition() == null ? "" : " WHERE " + index.condition().text());
-  }
-
-  private static List<SortColumn> ascending(List<Integer> columns) {
-    return columns.stream().map(SortColumn::ascending).toList();
   }
 
   private static String keyParts(TableSchema table, List<SortColumn> parts) {

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.optimizer;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.sql.analysis.Correlation;
 import io.teraleaf.sql.analysis.Expressions;
@@ -49,7 +50,7 @@ final class ColumnPruning {
   private ColumnPruning() {}
 
   static Plan prune(Plan plan) {
-    return prune(plan, IntStream.range(0, plan.types().size()).boxed().toList()).plan;
+    return prune(plan, Lists.positions(plan.types().size())).plan;
   }
 
   private static Pruned prune(Plan plan, List<Integer> needed) {
@@ -57,15 +58,18 @@ final class ColumnPruning {
       case Values values ->
           new Pruned(
               new Values(
-                  pick(values.types(), needed),
-                  values.rows().stream().map(row -> pick(row, needed)).toList()),
+                  Lists.pick(values.types(), needed),
+                  values.rows().stream().map(row -> Lists.pick(row, needed)).toList()),
               needed);
       case Scan scan ->
           new Pruned(
-              new Scan(scan.table(), pick(scan.columns(), needed), scan.conditions()), needed);
+              new Scan(scan.table(), Lists.pick(scan.columns(), needed), scan.conditions()),
+              needed);
       case Project project ->
           new Pruned(
-              pruneInput(new Project(project.input(), pick(project.outputs(), needed)), List.of())
+              pruneInput(
+                      new Project(project.input(), Lists.pick(project.outputs(), needed)),
+                      List.of())
                   .plan,
               needed);
       case Aggregate aggregate -> {
@@ -73,7 +77,8 @@ final class ColumnPruning {
         List<Integer> calls =
             needed.stream().map(column -> column - keyCount).filter(call -> call >= 0).toList();
         Aggregate narrowed =
-            new Aggregate(aggregate.input(), aggregate.keys(), pick(aggregate.calls(), calls));
+            new Aggregate(
+                aggregate.input(), aggregate.keys(), Lists.pick(aggregate.calls(), calls));
         yield new Pruned(
             pruneInput(narrowed, List.of()).plan,
             union(needed, IntStream.range(0, keyCount).boxed()));
@@ -98,7 +103,7 @@ final class ColumnPruning {
       case Plan.Window window -> pruneWindow(window, needed);
       case Plan.Expand expand -> {
         List<List<Expression>> projections =
-            expand.projections().stream().map(row -> pick(row, needed)).toList();
+            expand.projections().stream().map(row -> Lists.pick(row, needed)).toList();
         yield new Pruned(
             pruneInput(new Plan.Expand(expand.input(), projections), List.of()).plan, needed);
       }
@@ -110,7 +115,7 @@ final class ColumnPruning {
           new Pruned(
               Plans.mapInputs(plan, ColumnPruning::prune), Expressions.range(0, Plans.width(plan)));
       case Unary operator -> pruneInput(operator, needed);
-      case HashJoin join -> new Pruned(pruneJoin(join, pick(join.columns(), needed)), needed);
+      case HashJoin join -> new Pruned(pruneJoin(join, Lists.pick(join.columns(), needed)), needed);
       case Join _, Receive _ ->
           throw new IllegalArgumentException("a " + PlanText.name(plan) + " cannot be pruned");
     };
@@ -121,7 +126,8 @@ final class ColumnPruning {
     return pruned.kept.equals(needed)
         ? pruned.plan
         : new Project(
-            pruned.plan, pick(Plans.columnsOf(plan), needed).stream().map(pruned::remap).toList());
+            pruned.plan,
+            Lists.pick(Plans.columnsOf(plan), needed).stream().map(pruned::remap).toList());
   }
 
   private static Pruned pruneWindow(Plan.Window window, List<Integer> needed) {
@@ -133,7 +139,7 @@ final class ColumnPruning {
     }
     Plan.Window narrowed =
         new Plan.Window(
-            window.input(), window.partition(), window.order(), pick(window.calls(), calls));
+            window.input(), window.partition(), window.order(), Lists.pick(window.calls(), calls));
     Stream<Integer> keys =
         Stream.concat(window.partition().stream(), window.order().stream().map(SortColumn::column));
     Pruned input = pruneInput(narrowed, union(passedOn, keys));
@@ -231,9 +237,5 @@ final class ColumnPruning {
 
   private static List<Integer> union(List<Integer> first, Stream<Integer> second) {
     return Stream.concat(first.stream(), second).distinct().sorted().toList();
-  }
-
-  private static <T> List<T> pick(List<T> items, List<Integer> indexes) {
-    return indexes.stream().map(items::get).toList();
   }
 }

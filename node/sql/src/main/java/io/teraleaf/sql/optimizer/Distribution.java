@@ -1,5 +1,6 @@
 package io.teraleaf.sql.optimizer;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.sql.expression.Expression;
 import io.teraleaf.sql.plan.AggregateCall;
 import io.teraleaf.sql.plan.Placements;
@@ -98,8 +99,7 @@ final class Distribution {
   }
 
   private Optional<Plan> window(Plan.Window window, Plan fragment) {
-    List<Expression> keys =
-        window.partition().stream().map(Plans.columnsOf(fragment)::get).toList();
+    List<Expression> keys = Lists.pick(Plans.columnsOf(fragment), window.partition());
     return keys.isEmpty() ? Optional.empty() : byKeys(window, fragment, keys, fragment);
   }
 

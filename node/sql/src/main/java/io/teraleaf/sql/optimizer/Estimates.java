@@ -1,5 +1,6 @@
 package io.teraleaf.sql.optimizer;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.analysis.Expressions;
 import io.teraleaf.sql.analysis.HashJoins;
@@ -160,17 +161,17 @@ public final class Estimates {
     }
     return switch (plan) {
       case Scan scan -> scans.spread(scan, columns);
-      case Plan.Project project -> spread(project.input(), pick(project.outputs(), columns));
+      case Plan.Project project -> spread(project.input(), Lists.pick(project.outputs(), columns));
       case Plan.Expand expand ->
-          spread(expand.input(), pick(expand.projections().getFirst(), columns));
+          spread(expand.input(), Lists.pick(expand.projections().getFirst(), columns));
       case Plan.Aggregate aggregate ->
           Collections.max(columns) < aggregate.keys().size()
-              ? spread(aggregate.input(), pick(aggregate.keys(), columns))
+              ? spread(aggregate.input(), Lists.pick(aggregate.keys(), columns))
               : Spread.of(rows(plan));
       case Plan.Unary unary -> passedOn(unary.input(), columns, plan);
       case Plan.Apply apply -> passedOn(apply.input(), columns, plan);
       case Plan.Join join -> ofColumns(HashJoins.of(join), columns);
-      case HashJoin join -> ofJoin(join, pick(join.columns(), columns));
+      case HashJoin join -> ofJoin(join, Lists.pick(join.columns(), columns));
       case Plan.Union union ->
           union.inputs().stream()
               .map(input -> ofColumns(input, columns))
@@ -196,9 +197,5 @@ public final class Estimates {
     return Collections.max(columns) < Plans.width(input)
         ? ofColumns(input, columns).thinned(Math.max(1, rows(input)), rows(reader))
         : Spread.of(rows(reader));
-  }
-
-  private static <T> List<T> pick(List<T> items, List<Integer> indexes) {
-    return indexes.stream().map(items::get).toList();
   }
 }

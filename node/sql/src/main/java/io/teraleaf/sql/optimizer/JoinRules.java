@@ -1,5 +1,6 @@
 package io.teraleaf.sql.optimizer;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.sql.analysis.Conditions;
 import io.teraleaf.sql.analysis.Determinants;
 import io.teraleaf.sql.analysis.Expressions;
@@ -82,7 +83,6 @@ final class JoinRules {
       return Optional.empty();
     }
     List<Expression> left = Plans.columnsOf(join.probe());
-    return Optional.of(
-        new Plan.Project(join.probe(), join.columns().stream().map(left::get).toList()));
+    return Optional.of(new Plan.Project(join.probe(), Lists.pick(left, join.columns())));
   }
 }

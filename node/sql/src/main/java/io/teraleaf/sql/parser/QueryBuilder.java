@@ -1,5 +1,6 @@
 package io.teraleaf.sql.parser;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.sql.ast.ExpressionNode;
@@ -24,7 +25,6 @@ import io.teraleaf.sql.text.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds queries from the parse tree. */
@@ -149,9 +149,7 @@ final class QueryBuilder {
       throw SqlException.notSupported("a locking clause that follows no single SELECT");
     }
     return select.withEnding(
-        select.orderBy(),
-        select.limit(),
-        Stream.concat(select.locking().stream(), clauses.stream()).toList());
+        select.orderBy(), select.limit(), Lists.concat(select.locking(), clauses));
   }
 
   private static QueryExpression ordered(

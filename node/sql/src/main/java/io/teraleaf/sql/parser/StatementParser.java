@@ -93,7 +93,7 @@ public final class StatementParser {
   /** Parses an expression that a table keeps. */
   public static ExpressionNode parseStored(ExpressionNode.Spelled expression) {
     Source source = new Source(expression.text(), Arguments.NONE, SqlMode.DEFAULT);
-    SqlParser.ExpressionContext tree = storedTree(source);
+    SqlParser.ExpressionContext tree = expressionTree(source);
     if (AssigningQueries.assigns(tree)) {
       throw source.errorAt(tree.getStart());
     }
@@ -103,11 +103,7 @@ public final class StatementParser {
   /** An expression that {@link #parseStored} takes, as MySQL would show it. */
   public static String respell(ExpressionNode.Spelled expression) {
     return ExpressionSpelling.of(
-        storedTree(new Source(expression.text(), Arguments.NONE, SqlMode.DEFAULT)));
-  }
-
-  private static SqlParser.ExpressionContext storedTree(Source source) {
-    return parse(source, parser -> parser.singleExpression().expression());
+        expressionTree(new Source(expression.text(), Arguments.NONE, SqlMode.DEFAULT)));
   }
 
   /** Parses the text of a view, which is kept as the default mode spells it. */

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.plan;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.RowIds;
@@ -212,7 +213,7 @@ public sealed interface Plan {
       List<SqlType> all = new ArrayList<>(probe.types());
       all.addAll(build.types());
       all.add(SqlType.BOOLEAN);
-      return columns.stream().map(all::get).toList();
+      return Lists.pick(all, columns);
     }
 
     public boolean keepsUnmatchedProbe() {

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.plan;
 
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.order.SortColumn;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.RowIds;
@@ -173,7 +174,7 @@ public final class PlanText {
       case Window window -> {
         List<String> names = columnNames(window.input());
         yield listed("calls", windowCalls(window))
-            + listed(" partition", window.partition().stream().map(names::get).toList())
+            + listed(" partition", Lists.pick(names, window.partition()))
             + (window.order().isEmpty() ? "" : " by " + order(window, window.order()));
       }
       case Expand expand -> "copies=" + expand.projections().size();
@@ -264,7 +265,7 @@ public final class PlanText {
       case HashJoin join -> {
         List<String> names = new ArrayList<>(inputNames(join));
         names.add(MARK);
-        yield join.columns().stream().map(names::get).toList();
+        yield Lists.pick(names, join.columns());
       }
       case Union union -> columnNames(union.inputs().getFirst());
       case Recursive recursive -> columnNames(recursive.anchor());

@@ -53,7 +53,7 @@ final class KeyChains {
     keys = longer;
     for (int i = 0; i < hashes.length; i++) {
       int row = from + i;
-      if (!KeyComparison.hasNull(longer, row)) {
+      if (!longer.hasNull(row)) {
         int slot = slotOf(hashes[i], longer, row);
         earlier[row] = (slots[slot] & POSITION_MASK) - 1;
         distinct += slots[slot] == 0 ? 1 : 0;

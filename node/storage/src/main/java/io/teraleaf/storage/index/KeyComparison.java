@@ -33,15 +33,6 @@ final class KeyComparison {
         : Value.compare(left, right, type.collation());
   }
 
-  static boolean hasNull(Batch keys, int row) {
-    for (int part = 0; part < keys.columns().size(); part++) {
-      if (keys.column(part).isNull(row)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /** The first row, from {@code from} on, that is below the one before it; else the size. */
   static int endOfAscent(List<SqlType> types, Batch keys, int from) {
     int row = Math.max(from, 1);

@@ -74,7 +74,7 @@ public final class Keys {
   }
 
   boolean hasNull(int key) {
-    return KeyComparison.hasNull(values, key);
+    return values.hasNull(key);
   }
 
   KeyRange point(int key) {

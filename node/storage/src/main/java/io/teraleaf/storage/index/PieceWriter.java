@@ -94,7 +94,7 @@ final class PieceWriter {
     boolean nullable = keys.columns().stream().anyMatch(column -> column.nulls() != null);
     int[] next = new int[hashes.length / ROWS_PER_BUCKET + 1];
     for (int row = 0; row < hashes.length; row++) {
-      if (!nullable || !KeyComparison.hasNull(keys, row)) {
+      if (!nullable || !keys.hasNull(row)) {
         next[BloomFilter.slot(hashes[row], next.length)]++;
       }
     }
@@ -108,7 +108,7 @@ final class PieceWriter {
     }
     int[] entries = new int[total];
     for (int row = 0; row < hashes.length; row++) {
-      if (!nullable || !KeyComparison.hasNull(keys, row)) {
+      if (!nullable || !keys.hasNull(row)) {
         entries[next[BloomFilter.slot(hashes[row], next.length)]++] =
             IndexPiece.tag(hashes[row]) | row;
       }

@@ -42,7 +42,7 @@ final class KeyFinder implements LongPredicate {
     long[] low = new long[index.tree().stride()];
     long[] high = new long[low.length];
     for (key = 0; key < keys.size(); key++) {
-      if (!KeyWords.hasNull(keys, key)) {
+      if (!keys.hasNull(key)) {
         index.words().bounds(KeyRange.point(keys.row(key)), columns.size(), low, high);
         index.tree().visit(low, high, this);
       }
@@ -56,7 +56,7 @@ final class KeyFinder implements LongPredicate {
     long[] high = new long[stride];
     high[stride - 1] = EntryTree.lastWord(snapshot.endSerial());
     for (key = 0; key < keys.size(); key++) {
-      if (!KeyWords.hasNull(keys, key)) {
+      if (!keys.hasNull(key)) {
         System.arraycopy(entries, key * stride, low, 0, stride - 1);
         System.arraycopy(entries, key * stride, high, 0, stride - 1);
         index.tree().visit(low, high, this);

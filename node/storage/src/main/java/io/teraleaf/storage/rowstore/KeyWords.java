@@ -69,16 +69,7 @@ final class KeyWords {
 
   /** Whether a key has a NULL that keeps it out of every range. */
   boolean isUnreachable(Batch keys, int row) {
-    return hashed ? hasNull(keys, row) : keys.column(0).isNull(row);
-  }
-
-  static boolean hasNull(Batch keys, int row) {
-    for (int part = 0; part < keys.columns().size(); part++) {
-      if (keys.column(part).isNull(row)) {
-        return true;
-      }
-    }
-    return false;
+    return hashed ? keys.hasNull(row) : keys.column(0).isNull(row);
   }
 
   /** An entry for each key, with its last word left empty. */

@@ -30,10 +30,6 @@ public record SegmentRows(
     this(segment, firstAddress, deleted, deletedCount, picked, false);
   }
 
-  public static SegmentRows all(Segment segment, long firstAddress) {
-    return new SegmentRows(segment, firstAddress, null, 0, null);
-  }
-
   public int visibleCount() {
     return picked != null ? picked.length : segment.rowCount() - deletedCount;
   }

@@ -3,6 +3,7 @@ package io.teraleaf.cluster.backup.export;
 import io.teraleaf.cluster.backup.format.PackedFiles;
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.codec.VectorCodec;
+import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.table.MemoryRows;
 import java.lang.foreign.MemorySegment;
@@ -10,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +34,7 @@ final class RowFiles {
 
   RowFiles(List<MemoryRows> pages, int columnCount) {
     this.pages = pages.iterator();
-    columns = IntStream.range(0, columnCount).boxed().toList();
+    columns = Lists.positions(columnCount);
   }
 
   /** Null at the end. */

@@ -2,7 +2,6 @@ package io.teraleaf.execution.function.exact;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.teraleaf.core.convert.Decimals;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -36,7 +35,9 @@ class WideNumberTest {
         check(wide(left).remainder(wide(right)), left.remainder(right), operands);
       }
       int digits = random.nextInt(45);
-      assertThat(wide(left).fitsDigits(digits)).as(operands).isEqualTo(Decimals.fits(left, digits));
+      assertThat(wide(left).fitsDigits(digits))
+          .as(operands)
+          .isEqualTo(left.abs().compareTo(BigInteger.TEN.pow(digits)) < 0);
       if (left.bitLength() < 64 && right.bitLength() < 64) {
         assertThat(Narrow.less(left.longValue(), right.longValue()) == 1)
             .as(operands)

@@ -3,7 +3,7 @@ package io.teraleaf.server.session;
 import java.time.Duration;
 
 /** Limits how long one statement is tried again. The time runs from its first failure. */
-final class Retries {
+final class RetryLimit {
   /** Allowed whatever they take, so that a statement longer than the limit has its chance. */
   private static final int FREE_RETRIES = 3;
 
@@ -11,7 +11,7 @@ final class Retries {
   private final long startNanos = System.nanoTime();
   private int count;
 
-  Retries(Duration limit) {
+  RetryLimit(Duration limit) {
     this.limit = limit;
   }
 

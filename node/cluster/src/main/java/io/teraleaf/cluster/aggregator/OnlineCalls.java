@@ -9,13 +9,13 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 
 /** Repeats a call that one node must take part in for as long as it is online. */
-final class Retries {
+final class OnlineCalls {
   private static final Duration PAUSE = Duration.ofMillis(100);
 
   /** Time enough for a lost node to be declared offline, also by a new leader. */
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-  private Retries() {}
+  private OnlineCalls() {}
 
   static boolean isOnline(Directory directory, UUID node) {
     return directory.catalog().node(node).filter(NodeEntry::online).isPresent();
