@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Enough of S3 for one bucket, {@code vault}, on loopback. Tests act in the middle of requests. */
-final class FakeS3 implements AutoCloseable {
+public final class FakeS3 implements AutoCloseable {
   static final String ACCESS_KEY = "the-access-key";
   static final String SECRET_KEY = "the-secret-key";
 
@@ -49,7 +50,7 @@ final class FakeS3 implements AutoCloseable {
   private final List<Hook> hooks = new CopyOnWriteArrayList<>();
   private volatile String refused = "";
 
-  FakeS3() throws IOException {
+  public FakeS3() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     server.setExecutor(Thread::startVirtualThread);
     server.createContext("/", this::serve);
@@ -57,8 +58,12 @@ final class FakeS3 implements AutoCloseable {
   }
 
   BackupSettings settings() {
+    return settings(Optional.empty());
+  }
+
+  public BackupSettings settings(Optional<Path> root) {
     return new BackupSettings(
-        Optional.empty(),
+        root,
         Optional.of(URI.create("http://127.0.0.1:" + server.getAddress().getPort())),
         Optional.empty(),
         ACCESS_KEY,

@@ -1,0 +1,2 @@
+CREATE DATABASE shop;
+CREATE TABLE shop.daily_sales (day DATE, amount INT);

@@ -1,0 +1,2 @@
+-- on a cluster
+CREATE DATABASE shop PARTITIONS 2 REPLICAS 1;

@@ -1,0 +1,3 @@
+CREATE DATABASE shop;
+CREATE TABLE shop.orders AS SELECT 1 AS id;
+OPTIMIZE TABLE shop.orders FLUSH;

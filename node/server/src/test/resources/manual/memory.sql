@@ -1,0 +1,1 @@
+CREATE TABLE sale AS SELECT 1 AS customer, 5 AS amount;
