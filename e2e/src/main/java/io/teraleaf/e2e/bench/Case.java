@@ -14,9 +14,6 @@ public enum Case {
   SIZE("Size on disk", 0.2, Table.TRADE),
   LOAD("CSV load", 0.5, Table.TRADE);
 
-  /** The share of the bare kernel's rate that {@link #COUNT} should reach. */
-  static final double KERNEL_TARGET = 0.7;
-
   public final String title;
 
   /** The least multiple of DuckDB's rate or, for {@link #SIZE}, the largest share of the CSV. */

@@ -13,6 +13,10 @@ final class Report {
       |---|--:|--:|---|--:|--:|---|
       """;
 
+  private static final double LEAST_KERNEL_SHARE = 0.7;
+  private static final double HIGH_KERNEL_SHARE = 0.9;
+  private static final double HIGH_RATIO = 15;
+
   private final long rows;
   private final int threads;
   private final Map<Case, String> lines = new EnumMap<>(Case.class);
@@ -35,17 +39,28 @@ final class Report {
         verdict(ratio >= work.target));
   }
 
-  void addKernelShare(double seconds, double kernelSeconds) {
+  /** The count must pass two bars, and one of two higher ones. */
+  void addCount(double seconds, double duckDbSeconds, double kernelSeconds) {
+    double ratio = duckDbSeconds / seconds;
     double share = kernelSeconds / seconds;
     add(
         Case.COUNT,
-        "The same, against the bare kernel",
+        Case.COUNT.title,
         Figures.duration(seconds),
         ratePerCore(seconds),
-        "kernel " + Figures.duration(kernelSeconds),
-        Figures.percent(share),
-        plain(Case.KERNEL_TARGET * 100) + "%",
-        verdict(share >= Case.KERNEL_TARGET));
+        "DuckDB %s, bare kernel %s"
+            .formatted(Figures.duration(duckDbSeconds), Figures.duration(kernelSeconds)),
+        Figures.threeDigits(ratio) + "x, " + Figures.percent(share),
+        "%sx and %s%%; %sx or %s%%"
+            .formatted(
+                plain(Case.COUNT.target),
+                plain(LEAST_KERNEL_SHARE * 100),
+                plain(HIGH_RATIO),
+                plain(HIGH_KERNEL_SHARE * 100)),
+        verdict(
+            ratio >= Case.COUNT.target
+                && share >= LEAST_KERNEL_SHARE
+                && (ratio >= HIGH_RATIO || share >= HIGH_KERNEL_SHARE)));
   }
 
   void addSize(long bytes, long csvBytes, long duckDbBytes) {
@@ -66,7 +81,7 @@ final class Report {
   }
 
   private void add(Case work, String... cells) {
-    lines.merge(work, "| " + String.join(" | ", cells) + " |\n", String::concat);
+    lines.put(work, "| " + String.join(" | ", cells) + " |\n");
   }
 
   private String ratePerCore(double seconds) {

@@ -146,10 +146,12 @@ public final class ScanBenchmark extends Benchmark {
     Timing.measure(measured(), bare == null ? List.of(ours, theirs) : List.of(ours, theirs, bare));
     print(teraleaf, ours);
     print(duckDb, theirs);
-    report.addSpeed(work, ours.seconds(), theirs.seconds());
+
     if (kernel != null && bare != null) {
       requireEqual("the bare kernel", kernel.topTen(bare.answer()), theirs.answer());
-      report.addKernelShare(ours.seconds(), bare.seconds());
+      report.addCount(ours.seconds(), theirs.seconds(), bare.seconds());
+    } else {
+      report.addSpeed(work, ours.seconds(), theirs.seconds());
     }
     if (profile) {
       System.err.println(Sql.profile(teraleaf.connection(), query).indent(2));

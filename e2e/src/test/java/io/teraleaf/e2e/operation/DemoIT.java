@@ -54,7 +54,7 @@ class DemoIT {
             .succeed();
     assertThat(output.lines())
         .filteredOn(line -> line.matches(".*(met|short\\*\\*) \\|"))
-        .hasSize(9);
+        .hasSize(8);
     assertThat(folder.resolve("bench")).isEmptyDirectory();
   }
 

@@ -68,7 +68,7 @@ final class Sysbench {
       Bench.require(
           bench.rows(CONTENT).equals(Sql.rows(theirs, CONTENT)), "The prepared tables differ");
       sysbench.compare("oltp_point_select", peer, 1.0);
-      sysbench.compare("oltp_read_write", peer, 0.7);
+      sysbench.compare("oltp_read_write", peer, 1);
       // Each transaction puts back the id that it deletes.
       String ids = "SELECT COUNT(*), COUNT(DISTINCT id), SUM(id) FROM bench.sbtest1";
       Bench.require(

@@ -25,7 +25,7 @@ import java.util.function.Function;
 
 /** Runs TPC-H queries on Teraleaf and DuckDB in turns, and requires equal answers. */
 record Queries(Bench bench, TpchData data, List<TpchQuery> queries) {
-  private static final double MEAN_TARGET = 1.5;
+  private static final double MEAN_TARGET = 1;
   private static final double WORST_TARGET = 4;
 
   private record Pair(TpchQuery query, Timing<Answer> ours, Timing<Answer> theirs) {}
