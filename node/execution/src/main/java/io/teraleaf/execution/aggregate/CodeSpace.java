@@ -68,7 +68,18 @@ final class CodeSpace {
     return rowCounts;
   }
 
-  /** Adds a morsel's tallies, by the number of their call, to the groups of the slots with rows. */
+  /** Adds the other's row counts to these, if its slots mean the same. */
+  boolean takeRowCounts(CodeSpace other) {
+    if (!books.equals(other.books)) {
+      return false;
+    }
+    for (int slot = 0; slot < rowCounts.length; slot++) {
+      rowCounts[slot] += other.rowCounts[slot];
+    }
+    return true;
+  }
+
+  /** Adds tallies, by the number of their call, to the groups of the slots with rows. */
   void merge(Map<Integer, CodeTally> tallies) {
     int count = 0;
     for (int slot = 0; slot < usedSlots.length; slot++) {

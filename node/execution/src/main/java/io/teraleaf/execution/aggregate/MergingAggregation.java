@@ -21,6 +21,7 @@ public final class MergingAggregation implements Aggregation {
   private final QueryContext context;
   private final OperatorStats stats;
   private final MergingTables tables;
+  private final List<ScanAggregator> scanners = new ArrayList<>();
   private @Nullable Function<Recorder, Consumer<Batch>> onward;
 
   MergingAggregation(
@@ -50,7 +51,8 @@ public final class MergingAggregation implements Aggregation {
 
   /** As {@link #newSink}, for a plan whose input is the cursor's scan. */
   public Consumer<Morsel> newScanSink(ScanCursor cursor, Recorder recorder) {
-    return new ScanAggregator(plan, newThread(recorder), cursor, context, recorder, stats)::add;
+    scanners.add(new ScanAggregator(plan, newThread(recorder), cursor, context, recorder, stats));
+    return scanners.getLast()::add;
   }
 
   private ThreadGroups newThread(Recorder recorder) {
@@ -64,11 +66,14 @@ public final class MergingAggregation implements Aggregation {
 
   @Override
   public Results finish() {
+    ScanAggregator.finish(scanners);
+    scanners.clear();
     return tables.finish();
   }
 
   @Override
   public void close() {
+    scanners.clear();
     tables.close();
   }
 }

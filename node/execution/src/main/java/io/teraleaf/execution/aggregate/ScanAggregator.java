@@ -1,5 +1,7 @@
 package io.teraleaf.execution.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.schema.RowIds;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.execution.profile.OperatorStats;
@@ -74,6 +76,9 @@ final class ScanAggregator {
   private @Nullable Scratch scratch;
   private @Nullable CodeSpace space;
   private @Nullable Terms terms;
+
+  /** While all calls count rows, the slots keep their counts from one morsel to the next. */
+  private int heldRows;
 
   /** The plan's input is the cursor's scan, and none of its calls is DISTINCT. */
   ScanAggregator(
@@ -157,8 +162,11 @@ final class ScanAggregator {
             > Math.clamp(Math.min(morsel.rows(), affordable), CHEAP_SLOTS, MAX_SLOTS)) {
       return false;
     }
+    boolean isNewSpace = false;
     if (space == null || !space.books().equals(books)) {
+      mergeHeldCounts();
       space = new CodeSpace(books, stripesFor(books), keys.projection, thread);
+      isNewSpace = true;
     }
     int[] rowCounts = space.rowCounts();
     Map<Integer, CodeTally> tallies = new LinkedHashMap<>();
@@ -174,13 +182,55 @@ final class ScanAggregator {
     boolean onlyCounts =
         tallies.size() == calls.size()
             && tallies.values().stream().allMatch(CodeTally.Rows.class::isInstance);
+    if (!onlyCounts || heldRows > Integer.MAX_VALUE - morsel.rows()) {
+      mergeHeldCounts();
+    }
     if (!onlyCounts || !countWholeMorsel(morsel, keyData, rowCounts)) {
       tallyChunks(space, keyData, tallies, rowCounts);
     }
-    space.merge(tallies);
-    thread.settle();
+    // Many slots are first hashed here, on every thread, rather than on one at the end.
+    if (onlyCounts && !(isNewSpace && rowCounts.length > CHEAP_SLOTS)) {
+      heldRows += morsel.rows();
+    } else {
+      space.merge(tallies);
+      thread.settle();
+    }
     recorder.lap(stats, 0);
     return true;
+  }
+
+  /** Called when no thread adds any more. Counts of equal codes are added up before hashing. */
+  static void finish(List<ScanAggregator> all) {
+    ScanAggregator taker = null;
+    for (ScanAggregator one : all) {
+      if (one.heldRows > 0 && (taker == null || !taker.takeHeldCounts(one))) {
+        taker = one;
+      }
+    }
+    for (ScanAggregator one : all) {
+      one.recorder.start();
+      one.mergeHeldCounts();
+    }
+  }
+
+  private boolean takeHeldCounts(ScanAggregator other) {
+    if (heldRows > Integer.MAX_VALUE - other.heldRows
+        || !requireNonNull(space).takeRowCounts(requireNonNull(other.space))) {
+      return false;
+    }
+    heldRows += other.heldRows;
+    other.heldRows = 0;
+    return true;
+  }
+
+  private void mergeHeldCounts() {
+    if (heldRows > 0) {
+      Map<Integer, CodeTally> counts = new HashMap<>();
+      calls.forEach(call -> counts.put(call.index, new CodeTally.Rows()));
+      requireNonNull(space).merge(counts);
+      thread.settle();
+      heldRows = 0;
+    }
   }
 
   /** Counts, and one sum beside them, have ways of their own that know no stripes. */
@@ -217,7 +267,7 @@ final class ScanAggregator {
   private boolean countWholeMorsel(Morsel.Stored morsel, List<CodedData> keyData, int[] rowCounts) {
     if (keyData.isEmpty()) {
       recorder.twinKernel(stats, "count");
-      rowCounts[0] = cursor.count(morsel);
+      rowCounts[0] += cursor.count(morsel);
       return true;
     }
     CodedData key = keyData.getFirst();

@@ -32,7 +32,7 @@ final class MorselCounts {
     }
   }
 
-  /** As {@link Kernels#countByCode}, into counts that are all zero. */
+  /** As {@link Kernels#countByCode}. */
   void byCode(Morsel.Stored morsel, CodedData key, int[] counts, int[] scratch) {
     if (key.hasRuns()) {
       byRun(morsel, key, counts);
@@ -40,16 +40,21 @@ final class MorselCounts {
     }
     PackedInts deleted = deletedCodes.codes(morsel, key);
     if (deleted != null) {
+      negate(counts);
       try {
         kernels.countByCode(deleted, 0, deleted.count(), counts, scratch);
       } finally {
         Reference.reachabilityFence(deleted);
       }
-      for (int code = 0; code < counts.length; code++) {
-        counts[code] = -counts[code];
-      }
+      negate(counts);
     }
     kernels.countByCode(key.codes(), morsel.from(), morsel.rows(), counts, scratch);
+  }
+
+  private static void negate(int[] counts) {
+    for (int code = 0; code < counts.length; code++) {
+      counts[code] = -counts[code];
+    }
   }
 
   private void byRun(Morsel.Stored morsel, CodedData key, int[] counts) {

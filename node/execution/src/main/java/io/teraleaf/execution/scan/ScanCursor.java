@@ -275,7 +275,7 @@ public final class ScanCursor {
    * Counts the rows of a morsel by a column's codes, if that can be done without cutting it into
    * chunks.
    *
-   * @param counts all zero, with a length of {@code 2^width}
+   * @param counts is added to, and has a length of {@code 2^width}
    * @param scratch has room for a chunk
    */
   public boolean countByCode(Morsel.Stored stored, CodedData key, int[] counts, int[] scratch) {
