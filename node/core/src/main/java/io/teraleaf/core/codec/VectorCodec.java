@@ -1,5 +1,6 @@
 package io.teraleaf.core.codec;
 
+import io.teraleaf.core.type.ShortStrings;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BytesVector;
@@ -8,6 +9,7 @@ import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.core.vector.WideVector;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,21 +57,36 @@ public final class VectorCodec {
         out.writeLongs(wide.high(), 0, rows);
         out.writeLongs(wide.low(), 0, rows);
         out.writeList(
-            IntStream.range(0, rows).filter(wide::isHuge).boxed().toList(),
+            wide.huge() == null
+                ? List.<Integer>of()
+                : IntStream.range(0, rows).filter(wide::isHuge).boxed().toList(),
             (_, row) -> {
               out.writeCount(row);
               out.writeBytes(wide.bigInteger(row).toByteArray());
             });
       }
-      case BytesVector bytes -> {
-        for (int row = 0; row < rows; row++) {
-          out.writeCount(bytes.length(row));
-        }
-        for (int row = 0; row < rows; row++) {
-          out.writeRaw(bytes.data(), bytes.starts()[row], bytes.length(row));
-        }
-      }
+      case BytesVector bytes -> writeStrings(out, bytes);
     }
+  }
+
+  private static void writeStrings(ByteWriter out, BytesVector strings) {
+    int at = out.extend(writeLengths(out, strings));
+    byte[] target = out.array();
+    for (int row = 0; row < strings.size(); row++) {
+      int length = strings.length(row);
+      ShortStrings.append(strings.data(), strings.starts()[row], length, target, at);
+      at += length;
+    }
+  }
+
+  /** Gives their sum. */
+  private static int writeLengths(ByteWriter out, BytesVector strings) {
+    int total = 0;
+    for (int row = 0; row < strings.size(); row++) {
+      out.writeCount(strings.length(row));
+      total = Math.addExact(total, strings.length(row));
+    }
+    return total;
   }
 
   public static ColumnVector readVector(ByteReader in) {

@@ -27,6 +27,9 @@ final class PrimaryWeights {
   private static final int UNASSIGNED_BASE = 0xFBC0;
   private static final int REPLACEMENT_CHARACTER = 0xFFFD;
   private static final int END = -1;
+  private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final long SPACES = ' ' * ONES;
+  private static final long HIGH_BITS = ONES << 7;
 
   private record Ideographs(int first, int last, int base) {}
 
@@ -98,6 +101,34 @@ final class PrimaryWeights {
   }
 
   static long hash(byte[] data, int from, int to) {
+    int length = to - from;
+    if (length > 0 && length <= ShortStrings.MAX_LENGTH) {
+      long padded = ShortStrings.word(data, from, length) | (SPACES & ~ShortStrings.mask(length));
+      boolean printable = ((padded | (padded - SPACES) | (padded + ONES)) & HIGH_BITS) == 0;
+      if (printable) {
+        return hashPrintable(padded, length);
+      }
+    }
+    return hashAny(data, from, to);
+  }
+
+  /** As {@link #hashAny}, without a branch. Every printable ASCII character has one weight. */
+  private static long hashPrintable(long word, int length) {
+    long first = weightsOfFour((int) word);
+    long second = weightsOfFour((int) (word >>> Integer.SIZE));
+    long hasSecond = (4 - length) >> 31;
+    long last = (second & hasSecond) | (first & ~hasSecond);
+    return Hashes.combine(Hashes.combine(0, first) & hasSecond, last >>> (-16 * length));
+  }
+
+  private static long weightsOfFour(int characters) {
+    return (long) ASCII[characters & 0x7F] << 48
+        | (long) ASCII[characters >> 8 & 0x7F] << 32
+        | (long) ASCII[characters >> 16 & 0x7F] << 16
+        | ASCII[characters >> 24 & 0x7F];
+  }
+
+  private static long hashAny(byte[] data, int from, int to) {
     long hash = 0;
     long pending = 0;
     int at = from;

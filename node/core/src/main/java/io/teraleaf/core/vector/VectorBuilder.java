@@ -3,6 +3,7 @@ package io.teraleaf.core.vector;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.ShortStrings;
 import io.teraleaf.core.type.Value;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -91,7 +92,7 @@ public final class VectorBuilder {
     if (length > data.length - dataSize) {
       growData(length);
     }
-    System.arraycopy(source, from, data, dataSize, length);
+    ShortStrings.append(source, from, length, data, dataSize);
     starts[size] = dataSize;
     dataSize += length;
     ends[size++] = dataSize;
@@ -131,6 +132,12 @@ public final class VectorBuilder {
         longs[size + i] = values[rows[i]];
       }
       size += count;
+      return;
+    }
+    if (source instanceof BytesVector strings && strings.nulls() == null) {
+      for (int i = 0; i < count; i++) {
+        appendBytes(strings.data(), strings.starts()[rows[i]], strings.ends()[rows[i]]);
+      }
       return;
     }
     for (int i = 0; i < count; i++) {

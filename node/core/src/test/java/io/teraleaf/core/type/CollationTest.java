@@ -25,6 +25,24 @@ class CollationTest {
     }
   }
 
+  @Test
+  void aShortStringHashesAsItsLongerEqualWhateverLiesAroundIt() {
+    Random random = new Random(1);
+    for (int round = 0; round < 20_000; round++) {
+      byte[] data = new byte[12];
+      for (int at = 0; at < data.length; at++) {
+        data[at] = (byte) random.nextInt(128);
+      }
+      int from = random.nextInt(5);
+      int length = random.nextInt(9);
+      // Zero bytes have no weight.
+      byte[] padded = new byte[9];
+      System.arraycopy(data, from, padded, 0, length);
+      assertThat(Collation.DEFAULT.hash(data, from, from + length))
+          .isEqualTo(Collation.DEFAULT.hash(padded, 0, padded.length));
+    }
+  }
+
   /** The weights are those that MySQL's WEIGHT_STRING gives. */
   @ParameterizedTest
   @CsvSource({"й,208d", "一,fb40ce00", "가,3bf53c73", "l·,1d77028b", "𠀀,fb848000", "𗀀,fb008000"})

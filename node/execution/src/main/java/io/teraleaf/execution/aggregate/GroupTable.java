@@ -30,6 +30,7 @@ public final class GroupTable {
 
   private final List<SqlType> types;
   private final List<VectorBuilder> keys = new ArrayList<>();
+  private final KnownOrder order = new KnownOrder();
   private List<Integer> hashedColumns = List.of();
 
   /** A tag above its group plus one; zero marks a free slot. */
@@ -77,6 +78,17 @@ public final class GroupTable {
 
   /** The group of each row, new ones included. */
   public int[] assign(Batch rows) {
+    int[] groups = order.assign(rows, this);
+    return groups != null ? groups : assignByCode(rows);
+  }
+
+  /** As {@link #assign}, for the keys of another table, which do not come again. */
+  int[] assignDistinct(Batch rows) {
+    int[] groups = order.assign(rows, this);
+    return groups != null ? groups : assignByHash(rows);
+  }
+
+  private int[] assignByCode(Batch rows) {
     if (!mayCode || rows.size() < CodedKeys.MIN_BATCH_ROWS) {
       return assignByHash(rows);
     }

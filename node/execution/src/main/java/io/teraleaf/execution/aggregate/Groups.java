@@ -47,7 +47,7 @@ final class Groups {
 
   /** Takes in groups of another table, whose keys therefore do not come again. */
   void merge(Batch partials, RowShape shape) {
-    int[] groups = table.assignByHash(schema.keysOf(partials));
+    int[] groups = table.assignDistinct(schema.keysOf(partials));
     states.makeRoom(table.size());
     states.add(groups, partials, shape);
   }

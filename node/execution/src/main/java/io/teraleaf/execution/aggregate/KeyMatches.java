@@ -2,6 +2,7 @@ package io.teraleaf.execution.aggregate;
 
 import io.teraleaf.core.order.RowOrder;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.ShortStrings;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BytesVector;
@@ -13,8 +14,8 @@ import java.util.List;
 
 /** Checks that rows have the keys of the groups that their hashes led to. */
 final class KeyMatches {
-  /** Up to this length, a plain loop is done before the library's comparison has begun. */
-  private static final int SHORT_BYTES = 8;
+  /** So that one column is not compared far beyond a difference in another. */
+  private static final int BLOCK_ROWS = 256;
 
   private KeyMatches() {}
 
@@ -34,6 +35,46 @@ final class KeyMatches {
       if (differs[row]) {
         others[count++] = row;
       }
+    }
+    return count;
+  }
+
+  /** How many rows from {@code row} on repeat exactly the keys from {@code group} on. */
+  static int countRepeated(Batch known, int group, Batch rows, int row) {
+    int most = Math.min(known.size() - group, rows.size() - row);
+    for (int done = 0; done < most; done += BLOCK_ROWS) {
+      int count = Math.min(BLOCK_ROWS, most - done);
+      for (int column = 0; column < rows.columns().size(); column++) {
+        count =
+            countRepeated(
+                known.column(column), group + done, rows.column(column), row + done, count);
+      }
+      if (count < BLOCK_ROWS) {
+        return done + count;
+      }
+    }
+    return most;
+  }
+
+  private static int countRepeated(
+      ColumnVector stored, int group, ColumnVector given, int row, int most) {
+    boolean hasNulls = stored.nulls() != null || given.nulls() != null;
+    if (!hasNulls && stored instanceof LongVector longs) {
+      long[] others = ((LongVector) given).values();
+      int first = Arrays.mismatch(longs.values(), group, group + most, others, row, row + most);
+      return first < 0 ? most : first;
+    }
+    int count = 0;
+    if (!hasNulls && stored instanceof BytesVector strings) {
+      BytesVector others = (BytesVector) given;
+      while (count < most && haveSameBytes(strings, group + count, others, row + count)) {
+        count++;
+      }
+      return count;
+    }
+    while (count < most
+        && RowOrder.compare(stored, group + count, given, row + count, Collation.BINARY) == 0) {
+      count++;
     }
     return count;
   }
@@ -96,26 +137,24 @@ final class KeyMatches {
   }
 
   private static boolean haveSameBytes(BytesVector stored, int[] groups, BytesVector given) {
-    byte[] left = stored.data();
-    byte[] right = given.data();
     for (int row = 0; row < groups.length; row++) {
-      int start = stored.starts()[groups[row]];
-      int from = given.starts()[row];
-      int length = given.ends()[row] - from;
-      if (length != stored.ends()[groups[row]] - start) {
-        return false;
-      }
-      int difference = 0;
-      if (length > SHORT_BYTES) {
-        difference = Arrays.compare(left, start, start + length, right, from, from + length);
-      }
-      for (int at = 0; length <= SHORT_BYTES && at < length; at++) {
-        difference |= left[start + at] ^ right[from + at];
-      }
-      if (difference != 0) {
+      if (!haveSameBytes(stored, groups[row], given, row)) {
         return false;
       }
     }
     return true;
+  }
+
+  private static boolean haveSameBytes(BytesVector stored, int group, BytesVector given, int row) {
+    int start = stored.starts()[group];
+    int from = given.starts()[row];
+    int length = given.ends()[row] - from;
+    if (length != stored.ends()[group] - start) {
+      return false;
+    }
+    return length <= ShortStrings.MAX_LENGTH
+        ? ShortStrings.word(stored.data(), start, length)
+            == ShortStrings.word(given.data(), from, length)
+        : Arrays.equals(stored.data(), start, start + length, given.data(), from, from + length);
   }
 }

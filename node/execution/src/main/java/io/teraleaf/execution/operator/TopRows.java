@@ -156,8 +156,16 @@ final class TopRows implements AutoCloseable {
         new IntHeapPriorityQueue((int) limit, (a, b) -> order.compare(batch, b, batch, a));
     // Starting from the better end spares the heap when the rows come in reverse order.
     boolean backwards = order.compare(batch, rows[count - 1], batch, rows[0]) < 0;
+    SortColumn key = order.keys().getFirst();
+    long[] values = batch.column(key.column()).plainLongs();
+    long flip = key.descending() ? -1 : 0;
     for (int i = 0; i < count; i++) {
       int row = rows[backwards ? count - 1 - i : i];
+      if (i >= limit
+          && values != null
+          && (values[row] ^ flip) > (values[latestFirst.firstInt()] ^ flip)) {
+        continue;
+      }
       if (i >= limit && order.compare(batch, row, batch, latestFirst.firstInt()) >= 0) {
         continue;
       }

@@ -14,6 +14,7 @@ import io.teraleaf.core.vector.LongVector;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GroupTableTest {
   @ParameterizedTest
@@ -38,14 +40,7 @@ class GroupTableTest {
     "w, 50"
   })
   void rememberedKeysGetTheGroupsThatHashingGives(String columns, int distinct) {
-    List<SqlType> types =
-        columns
-            .chars()
-            .mapToObj(letter ->
-                letter == 's'
-                    ? SqlType.varchar(50)
-                    : letter == 'n' ? SqlType.BIGINT : SqlType.decimal(40, 0))
-            .toList();
+    List<SqlType> types = typesOf(columns);
     GroupTable table = new GroupTable(types);
     Map<List<Value>, Integer> groups = new HashMap<>();
     Random random = new Random(distinct);
@@ -85,6 +80,44 @@ class GroupTableTest {
       }
     }
     return key;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"s", "n", "w", "sn", "ns"})
+  void keysThatComeInOrderWithGapsAndStrangersKeepTheirGroups(String columns) {
+    List<SqlType> types = typesOf(columns);
+    GroupTable table = new GroupTable(types);
+    Map<List<Value>, Integer> groups = new HashMap<>();
+    Random random = new Random(1);
+    for (int batch = 1; batch < 12; batch++) {
+      BatchBuilder builder = new BatchBuilder(types, 0);
+      List<List<Value>> folded = new ArrayList<>();
+      for (int number = 0; number < 1500; number++) {
+        List<Integer> numbers = new ArrayList<>(Collections.nCopies(types.size(), number));
+        if (random.nextInt(600) == 0) {
+          numbers.set(random.nextInt(types.size()), random.nextInt(3000));
+        }
+        if (random.nextInt(600) > 0) {
+          folded.add(key(types, numbers, batch, "a"));
+          builder.appendRow(key(types, numbers, batch, random.nextInt(600) > 0 ? "a" : "A"));
+        }
+      }
+      int[] assigned = table.assign(builder.build());
+      int[] expected = new int[assigned.length];
+      Arrays.setAll(expected, row -> groups.computeIfAbsent(folded.get(row), _ -> assigned[row]));
+      assertThat(Arrays.mismatch(assigned, expected)).isEqualTo(-1);
+    }
+    assertThat(Set.copyOf(groups.values())).hasSize(groups.size()).hasSize(table.size());
+  }
+
+  private static List<SqlType> typesOf(String columns) {
+    return columns
+        .chars()
+        .mapToObj(letter ->
+            letter == 's'
+                ? SqlType.varchar(50)
+                : letter == 'n' ? SqlType.BIGINT : SqlType.decimal(40, 0))
+        .toList();
   }
 
   @Test
