@@ -1,15 +1,12 @@
 package io.teraleaf.storage;
 
-import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.LockPolicy;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.vector.Batch;
-import io.teraleaf.storage.columnstore.ColumnVersion;
 import io.teraleaf.storage.index.IndexCoverage;
 import io.teraleaf.storage.index.Seek;
-import io.teraleaf.storage.memory.WriteMemory;
 import io.teraleaf.storage.replica.Replica;
 import io.teraleaf.storage.state.Change;
 import io.teraleaf.storage.state.Decision;
@@ -17,19 +14,15 @@ import io.teraleaf.storage.state.InDoubt;
 import io.teraleaf.storage.state.Outcome;
 import io.teraleaf.storage.state.PartitionState;
 import io.teraleaf.storage.table.Arrangement;
-import io.teraleaf.storage.table.Chores;
 import io.teraleaf.storage.table.ReadView;
 import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableSnapshot;
 import io.teraleaf.storage.table.TableStats;
-import io.teraleaf.storage.table.TableStore;
 import io.teraleaf.storage.table.TableUsage;
-import io.teraleaf.storage.table.TableVersion;
 import io.teraleaf.storage.transaction.KeyMatches;
 import io.teraleaf.storage.transaction.LockWait;
 import io.teraleaf.storage.transaction.WriteStep;
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,16 +33,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes a partition's calls to its copy on this node, or to that copy's role as the primary. */
 final class LocalPartition implements Partition {
-  private static final Duration SCHEMA_WAIT = Duration.ofSeconds(10);
 
   private final LocalReplica copy;
   private final PartitionState state;
   private final IndexWork indexes;
+  private final TableSurvey survey;
 
   LocalPartition(LocalReplica copy) {
     this.copy = copy;
     state = copy.state;
-    indexes = new IndexWork(state);
+    indexes = new IndexWork(copy, this::redefine);
+    survey = new TableSurvey(state);
   }
 
   @Override
@@ -191,13 +185,8 @@ final class LocalPartition implements Partition {
     if (table.stored().isAsDeclared()) {
       return primary.snapshot(table.id(), view, seek);
     }
-    Arrangement arrangement = primary.call(_ -> arrangementOf(table));
+    Arrangement arrangement = primary.call(_ -> survey.arrangementOf(table));
     return arrangement.of(primary.snapshot(table.id(), view, arrangement.allow(seek)));
-  }
-
-  private Arrangement arrangementOf(TableSchema table) {
-    TableSchema known = state.schemaOf(table.id());
-    return new Arrangement(table.stored(), known == null ? 0 : known.columns().size());
   }
 
   @Override
@@ -218,47 +207,22 @@ final class LocalPartition implements Partition {
 
   @Override
   public TableStats tableStats(long tableId) {
-    return state.inspect(tableId, TableStore::stats).orElse(TableStats.EMPTY);
+    return survey.stats(tableId);
   }
 
   @Override
   public TableUsage tableUsage(long tableId) {
-    record Seen(ColumnVersion version, TableStats stats, Chores flushes, Chores merges) {}
-    Merger merger = copy.requirePrimary().merger;
-    Seen seen =
-        state
-            .inspectColumnstore(
-                tableId,
-                table ->
-                    new Seen(
-                        table.at(TableVersion.LATEST),
-                        table.stats(),
-                        table.flushes().read(table.isFlushDue()),
-                        table.merges().read(merger.isDue(table))))
-            .orElse(null);
-    if (seen == null) {
-      return new TableUsage(tableStats(tableId), 0, Chores.NONE, Chores.NONE);
-    }
-    try (ColumnVersion version = seen.version()) {
-      return new TableUsage(seen.stats(), version.plainBytes(), seen.flushes(), seen.merges());
-    }
+    return survey.usage(tableId, copy.requirePrimary().merger.isDue(tableId));
   }
 
   @Override
   public Batch sample(TableSchema table, RowSampler.Request request, long seed) {
-    Arrangement arrangement = arrangementOf(table);
-    try (TableVersion version =
-        state.inspect(table.id(), store -> store.at(TableVersion.LATEST)).orElse(null)) {
-      return RowSampler.draw(table, arrangement, version, request, seed);
-    }
+    return survey.sample(table, request, seed);
   }
 
   @Override
   public List<SegmentDescription> segmentsOf(long tableId) {
-    try (ColumnVersion version =
-        state.inspectColumnstore(tableId, table -> table.at(TableVersion.LATEST)).orElse(null)) {
-      return version == null ? List.of() : version.describeSegments();
-    }
+    return survey.segments(tableId);
   }
 
   @Override
@@ -273,34 +237,12 @@ final class LocalPartition implements Partition {
       boolean anew,
       double coreShare,
       BooleanSupplier cancelled) {
-    Runnable checkAlive = copy.gate.checkOf(state, table.id(), cancelled);
     try {
-      copy.gate.run(() -> {
-        awaitVersion(table, checkAlive);
-        indexes.build(table.id(), index.id(), anew, new Pace(coreShare, checkAlive));
-      });
+      copy.gate.run(() -> indexes.build(table, index.id(), anew, coreShare, cancelled));
     } finally {
       // The target may have moved meanwhile, to one that is left to the background.
       copy.upkeep.request();
       copy.afterChange();
-    }
-  }
-
-  /** A follower has a table's new version only once the primary has logged it. */
-  private void awaitVersion(TableSchema table, Runnable checkAlive) {
-    long start = System.nanoTime();
-    for (TableSchema known = state.schemaOf(table.id());
-        known != null && known.version() < table.version();
-        known = state.schemaOf(table.id())) {
-      checkAlive.run();
-      if (copy.primary() != null) {
-        redefine(table);
-      } else if (System.nanoTime() - start > SCHEMA_WAIT.toNanos()) {
-        throw new SqlException(
-            ErrorCode.NOT_PRIMARY, "This copy has yet to get the table's new definition");
-      } else {
-        WriteMemory.pause();
-      }
     }
   }
 

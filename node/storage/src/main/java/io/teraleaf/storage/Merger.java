@@ -3,6 +3,7 @@ package io.teraleaf.storage;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.columnstore.ColumnTable;
+import io.teraleaf.storage.columnstore.ColumnVersion;
 import io.teraleaf.storage.columnstore.Cut;
 import io.teraleaf.storage.columnstore.StoredRun;
 import io.teraleaf.storage.merge.MergePolicy;
@@ -12,6 +13,7 @@ import io.teraleaf.storage.table.Forwarding;
 import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.SegmentFile;
 import io.teraleaf.storage.table.SegmentFolder;
+import io.teraleaf.storage.table.TableVersion;
 import io.teraleaf.storage.transaction.Commits;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /** Runs a partition's merges, one at a time. Those in the background give way to OPTIMIZE. */
 final class Merger {
@@ -56,20 +58,24 @@ final class Merger {
     return mergeInBackground(this::pickSmall, () -> false);
   }
 
-  private List<Run> pickSmall(ColumnTable table) {
+  private List<Run> pickSmall(long tableId) {
+    return state.inspectColumnstore(tableId, this::smallRunsOf).orElse(List.of());
+  }
+
+  private List<Run> smallRunsOf(ColumnTable table) {
     List<StoredRun> small = policy.pickSmall(table.schema(), table.mergeableRuns());
     return small.isEmpty()
         ? table.segmentsToPurge(false).stream().limit(1).map(Merger::alone).toList()
         : runsOf(small);
   }
 
-  /** For a caller that is inspecting the table. */
-  boolean isDue(ColumnTable table) {
-    return !pickSmall(table).isEmpty() || !pickLarge(table).isEmpty();
+  boolean isDue(long tableId) {
+    return !pickSmall(tableId).isEmpty() || !pickLarge(tableId).isEmpty();
   }
 
   boolean hasLargeRunsToMerge() {
-    return state.inspectColumnstores(table -> !pickLarge(table).isEmpty()).contains(true);
+    return state.inspectColumnstores(table -> table.schema().id()).stream()
+        .anyMatch(tableId -> !pickLarge(tableId).isEmpty());
   }
 
   /** Does one merge of full-size runs unless a bulk write comes in the way; whether it did. */
@@ -77,8 +83,21 @@ final class Merger {
     return mergeInBackground(this::pickLarge, () -> resources.untilQuiet().isPositive());
   }
 
-  private List<Run> pickLarge(ColumnTable table) {
-    return runsOf(policy.pickLarge(table.schema(), table.mergeableRuns()));
+  private List<Run> pickLarge(long tableId) {
+    record Held(TableSchema table, List<StoredRun> runs, ColumnVersion segments) {}
+    Held held =
+        state
+            .inspectColumnstore(
+                tableId,
+                table ->
+                    new Held(table.schema(), table.mergeableRuns(), table.at(TableVersion.LATEST)))
+            .orElse(null);
+    if (held == null) {
+      return List.of();
+    }
+    try (ColumnVersion _ = held.segments()) {
+      return runsOf(policy.pickLarge(held.table(), held.runs()));
+    }
   }
 
   void optimize(long tableId, boolean full, double coreShare, BooleanSupplier cancelled) {
@@ -109,15 +128,14 @@ final class Merger {
     }
   }
 
-  private boolean mergeInBackground(
-      Function<ColumnTable, List<Run>> pick, BooleanSupplier unwanted) {
+  private boolean mergeInBackground(LongFunction<List<Run>> pick, BooleanSupplier unwanted) {
     BooleanSupplier cancelled = () -> optimizing.get() > 0 || unwanted.getAsBoolean();
     if (cancelled.getAsBoolean() || !merging.tryLock()) {
       return false;
     }
     try {
       for (long tableId : state.inspectColumnstores(table -> table.schema().id())) {
-        List<Run> picked = state.inspectColumnstore(tableId, pick).orElse(List.of());
+        List<Run> picked = pick.apply(tableId);
         if (!picked.isEmpty()) {
           merge(tableId, picked, 1, gate.checkOf(state, tableId, cancelled));
           return true;

@@ -20,6 +20,7 @@ import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.storage.index.IndexCoverage;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -51,18 +53,24 @@ public final class Indexes {
   /**
    * Keeps other aggregators from the table's indexes, unless one of them has the claim. If this one
    * goes offline it loses the claim, and its changes fail with 1429 until it claims again.
+   *
+   * @param first the changes to make together with the claim, which spares them syncs of their own
    */
-  public boolean tryClaim(TableSchema table) {
+  public boolean tryClaim(TableSchema table, Function<Catalog, List<CatalogChange>> first) {
     Claim own = directory.claim();
-    boolean won =
-        isClaimedHere(
-            directory.change(catalog -> {
-              catalog.databaseOf(table);
-              return catalog.holderOf(table.id()).isPresent()
-                  ? List.of()
-                  : List.of(new CatalogChange.SetClaim(table.id(), own));
-            }),
-            table);
+    Catalog after =
+        directory.change(catalog -> {
+          catalog.databaseOf(table);
+          List<CatalogChange> changes = new ArrayList<>();
+          if (catalog.holderOf(table.id()).isEmpty()) {
+            changes.add(new CatalogChange.SetClaim(table.id(), own));
+          } else if (!isClaimedHere(catalog, table)) {
+            return changes;
+          }
+          changes.addAll(first.apply(catalog));
+          return changes;
+        });
+    boolean won = isClaimedHere(after, table);
     if (won) {
       claimed.add(table.id());
     }
@@ -75,6 +83,14 @@ public final class Indexes {
         isClaimedHere(catalog, table)
             ? List.of(new CatalogChange.SetClaim(table.id(), null))
             : List.of());
+  }
+
+  /** Makes a last change and gives the claim back, as one. */
+  public void releaseWith(CatalogChange.IndexChange last) {
+    directory.change(catalog -> {
+      requireClaimKept(catalog, last.table());
+      return List.of(last, new CatalogChange.SetClaim(last.table().id(), null));
+    });
   }
 
   public boolean isClaimedHere(Catalog catalog, TableSchema table) {

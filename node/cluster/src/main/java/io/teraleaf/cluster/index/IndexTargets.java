@@ -1,14 +1,19 @@
 package io.teraleaf.cluster.index;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.aggregator.Indexes;
 import io.teraleaf.cluster.aggregator.LeafCoverage;
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Moves the conditions of indexes. No step waits for a transaction, as readers go by the rows that
@@ -31,23 +36,30 @@ public final class IndexTargets {
       Statement.AlterIndex alter, QueryContext context, Duration lockWait, int cpuPercent) {
     TableSchema table = alter.table();
     Patience patience = new Patience(context, lockWait);
-    turns.take(table, patience);
+    IndexSchema.Builder builder =
+        alter.deferred() ? IndexSchema.Builder.DEFERRED : IndexSchema.Builder.STATEMENT;
+    AtomicReference<IndexSchema> before = new AtomicReference<>();
+    turns.take(
+        table,
+        patience,
+        catalog -> {
+          before.set(current(catalog, table, alter.index()));
+          return List.of(retarget(alter, builder));
+        });
     try {
-      IndexSchema old = current(table, alter.index());
       if (alter.deferred()) {
-        steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.DEFERRED);
         return;
       }
-      TableSchema version =
-          steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.STATEMENT);
+      IndexSchema old = requireNonNull(before.get());
       try {
+        TableSchema version = aggregator.catalog().newest(table);
         steps.build(
             version,
             version.index(old.id()).orElseThrow(),
             /* anew= */ false,
             cpuPercent,
             patience::isCancelled);
-        steps.setTarget(table, old.id(), alter.target(), IndexSchema.Builder.BACKGROUND);
+        steps.releaseWith(retarget(alter, IndexSchema.Builder.BACKGROUND));
       } catch (RuntimeException | Error e) {
         Leftovers.quietly(() -> steps.setTarget(table, old.id(), old.condition(), old.builder()));
         throw e;
@@ -57,11 +69,17 @@ public final class IndexTargets {
     }
   }
 
+  private static CatalogChange.SetIndexTarget retarget(
+      Statement.AlterIndex alter, IndexSchema.Builder builder) {
+    return new CatalogChange.SetIndexTarget(
+        alter.table(), alter.index().id(), alter.target(), builder);
+  }
+
   /** Takes no turn while it builds, so that several leaves can be at work at once. */
   public void build(
       Statement.BuildIndex build, QueryContext context, Duration lockWait, int cpuPercent) {
     TableSchema table = aggregator.catalog().newest(build.table());
-    IndexSchema index = current(table, build.index());
+    IndexSchema index = current(aggregator.catalog(), table, build.index());
     Patience patience = new Patience(context, lockWait);
     if (build.leaf() == null) {
       steps.build(table, index, build.anew(), cpuPercent, patience::isCancelled);
@@ -72,7 +90,7 @@ public final class IndexTargets {
         && steps.coverage(table, index).stream().allMatch(LeafCoverage::isComplete)
         && turns.tryTake(table)) {
       try {
-        if (current(table, index).equals(index)) {
+        if (current(aggregator.catalog(), table, index).equals(index)) {
           steps.setTarget(table, index.id(), index.condition(), IndexSchema.Builder.BACKGROUND);
         }
       } finally {
@@ -81,9 +99,8 @@ public final class IndexTargets {
     }
   }
 
-  private IndexSchema current(TableSchema table, IndexSchema index) {
-    return aggregator
-        .catalog()
+  private static IndexSchema current(Catalog catalog, TableSchema table, IndexSchema index) {
+    return catalog
         .newest(table)
         .index(index.id())
         .filter(found -> found.state() == IndexSchema.State.READY)

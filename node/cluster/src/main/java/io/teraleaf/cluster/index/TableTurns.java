@@ -1,12 +1,16 @@
 package io.teraleaf.cluster.index;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
+import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /**
  * Lets a table and its indexes be changed by one statement at a time: by one of this aggregator's,
@@ -23,8 +27,13 @@ final class TableTurns {
   }
 
   void take(TableSchema table, Patience patience) {
+    take(table, patience, _ -> List.of());
+  }
+
+  /** See {@link Indexes#tryClaim}. */
+  void take(TableSchema table, Patience patience, Function<Catalog, List<CatalogChange>> first) {
     long start = System.nanoTime();
-    while (!tryTake(table)) {
+    while (!tryTake(table, first)) {
       patience.context().checkCancelled();
       if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience.lockWait()) >= 0) {
         throw new SqlException(
@@ -37,12 +46,16 @@ final class TableTurns {
   }
 
   boolean tryTake(TableSchema table) {
+    return tryTake(table, _ -> List.of());
+  }
+
+  private boolean tryTake(TableSchema table, Function<Catalog, List<CatalogChange>> first) {
     if (!taken.add(table.id())) {
       return false;
     }
     boolean won = false;
     try {
-      won = aggregator.indexes().tryClaim(table);
+      won = aggregator.indexes().tryClaim(table, first);
       return won;
     } finally {
       if (!won) {

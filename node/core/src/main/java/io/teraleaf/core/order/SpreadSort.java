@@ -14,7 +14,10 @@ final class SpreadSort {
   private static final int ROW_MASK = (1 << ROW_BITS) - 1;
   private static final int MIN_ROWS = 1 << 15;
   private static final int MIN_RANGE_BITS = 24;
-  private static final int PART_BITS = 9;
+
+  /** Parts are so many that each has up to about two to this power of rows. */
+  private static final int PART_ROW_BITS = 11;
+
   private static final int SLOT_BITS = 13;
   private static final int MAX_PART_ROWS = 1 << SLOT_BITS;
 
@@ -22,11 +25,19 @@ final class SpreadSort {
   private static final int MAX_SLOT_ROWS = 32;
 
   private final long[] values;
+  private final int count;
+  private final long min;
+  private final int unusedBits;
+  private final int partBits;
   private final long[] part = new long[MAX_PART_ROWS];
   private final char[] slots = new char[1 << SLOT_BITS];
 
-  private SpreadSort(long[] values) {
+  private SpreadSort(long[] values, int count, long min, int unusedBits, int partBits) {
     this.values = values;
+    this.count = count;
+    this.min = min;
+    this.unusedBits = unusedBits;
+    this.partBits = partBits;
   }
 
   /** The row numbers in order; null if the values are too few, too many or too crowded. */
@@ -41,16 +52,14 @@ final class SpreadSort {
       max = Math.max(max, values[row]);
     }
     int unusedBits = Long.numberOfLeadingZeros(max - min);
+    int partBits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1) - PART_ROW_BITS;
     return Long.SIZE - unusedBits < MIN_RANGE_BITS
         ? null
-        : new SpreadSort(values).sort(count, min, unusedBits);
+        : new SpreadSort(values, count, min, unusedBits, partBits).sort();
   }
 
-  private int @Nullable [] sort(int count, long min, int unusedBits) {
-    int[] next = new int[1 << PART_BITS];
-    for (int row = 0; row < count; row++) {
-      next[(int) ((values[row] - min) << unusedBits >>> -PART_BITS)]++;
-    }
+  private int @Nullable [] sort() {
+    int[] next = countParts();
     for (int digit = 0, start = 0; digit < next.length; digit++) {
       int rows = next[digit];
       if (rows > MAX_PART_ROWS) {
@@ -59,11 +68,7 @@ final class SpreadSort {
       next[digit] = start;
       start += rows;
     }
-    long[] packed = new long[count];
-    for (int row = 0; row < count; row++) {
-      long key = (values[row] - min) << unusedBits;
-      packed[next[(int) (key >>> -PART_BITS)]++] = key << PART_BITS >>> -KEY_BITS << ROW_BITS | row;
-    }
+    long[] packed = scatter(next);
     int[] order = new int[count];
     for (int digit = 0, start = 0; digit < next.length; start = next[digit++]) {
       if (!distribute(packed, start, next[digit])) {
@@ -72,6 +77,24 @@ final class SpreadSort {
       finish(next[digit] - start, order, start);
     }
     return order;
+  }
+
+  private int[] countParts() {
+    int[] rows = new int[1 << partBits];
+    for (int row = 0; row < count; row++) {
+      rows[(int) ((values[row] - min) << unusedBits >>> -partBits)]++;
+    }
+    return rows;
+  }
+
+  /** Moves each part's start to its end. */
+  private long[] scatter(int[] next) {
+    long[] packed = new long[count];
+    for (int row = 0; row < count; row++) {
+      long key = (values[row] - min) << unusedBits;
+      packed[next[(int) (key >>> -partBits)]++] = key << partBits >>> -KEY_BITS << ROW_BITS | row;
+    }
+    return packed;
   }
 
   /** Copies a part, ordered by its next digit; false if too many rows share one. */

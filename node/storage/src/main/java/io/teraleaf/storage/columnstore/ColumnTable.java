@@ -2,11 +2,9 @@ package io.teraleaf.storage.columnstore;
 
 import io.teraleaf.core.codec.ByteReader;
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.codec.VectorCodec;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.time.HybridClock;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.storage.index.RowCondition;
 import io.teraleaf.storage.memory.WriteMemory;
@@ -23,10 +21,8 @@ import io.teraleaf.storage.table.TableStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,19 +34,9 @@ public final class ColumnTable implements TableStore {
   /** Keeps a buffer well below what a vector holds, however far flushes fall behind. */
   private static final long MAX_BUFFER_BYTES = 256L << 20;
 
-  /**
-   * Seeks step over a hot row's old versions, so a buffer that is mostly those is flushed early.
-   */
-  private static final int MIN_DEAD_ROWS_TO_FLUSH = 2048;
-
-  /** Scans are much slower on a buffer, so one of some size is flushed once writes pause. */
-  private static final int MIN_IDLE_ROWS_TO_FLUSH = 4096;
-
-  private static final long IDLE_MICROS = 2_000_000;
-
   private final RowCondition.Compiler conditions;
   private final WriteMemory memory;
-  private final TableLimits limits;
+  private final FlushPolicy flushPolicy;
   private final Pieces pieces = new Pieces();
   private final ChoreCounter flushes = new ChoreCounter();
   private final ChoreCounter merges = new ChoreCounter();
@@ -78,7 +64,7 @@ public final class ColumnTable implements TableStore {
     this.schema = schema;
 
     this.memory = memory;
-    this.limits = limits;
+    flushPolicy = new FlushPolicy(limits);
   }
 
   @Override
@@ -225,7 +211,8 @@ public final class ColumnTable implements TableStore {
         buffers.add(buffer.view());
       }
     }
-    return new ColumnVersion(this, timestamp, new SegmentSet(segments), buffers);
+    return new ColumnVersion(
+        this, timestamp, new SegmentSet(segments, /* shared= */ false), buffers);
   }
 
   RowCondition.Compiler conditions() {
@@ -259,14 +246,7 @@ public final class ColumnTable implements TableStore {
   }
 
   public boolean isOpenBufferFull() {
-    return openBuffer != null
-        && (openBuffer.size() >= limits.bufferRows()
-            || openBuffer.rawBytes() >= limits.bufferBytes()
-            || openBuffer.deletions.count()
-                > Math.max(MIN_DEAD_ROWS_TO_FLUSH, openBuffer.size() / 2)
-            || (openBuffer.size() >= MIN_IDLE_ROWS_TO_FLUSH
-                && HybridClock.microsBetween(openBuffer.newestCommit(), oldestReader)
-                    >= IDLE_MICROS));
+    return openBuffer != null && flushPolicy.isDue(openBuffer, oldestReader);
   }
 
   public boolean isFlushDue() {
@@ -287,19 +267,7 @@ public final class ColumnTable implements TableStore {
 
   /** The live runs that may be merged: where order counts, those ahead of all buffered rows. */
   public List<StoredRun> mergeableRuns() {
-    boolean keepsOrder = schema.sortKey().isEmpty();
-    return Pieces.segmentsOf(
-            pieces.all().stream()
-                .filter(Piece::isLive)
-                .takeWhile(piece -> !keepsOrder || piece instanceof StoredSegment))
-        .stream()
-        .collect(
-            Collectors.groupingBy(
-                segment -> segment.runId, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .map(StoredRun::of)
-        .toList();
+    return pieces.runs(/* keepOrder= */ schema.sortKey().isEmpty());
   }
 
   /** The live segments whose deleted rows are worth a rewrite, or that have any at all. */
@@ -339,20 +307,7 @@ public final class ColumnTable implements TableStore {
 
   @Override
   public TableStats stats() {
-    List<StoredSegment> segments = pieces.liveSegments().segments;
-    List<RowBuffer> buffers = pieces.liveBuffers();
-    return new TableStats(
-        segments.stream().mapToLong(segment -> segment.runId).distinct().count(),
-        segments.size(),
-        segments.stream().mapToLong(StoredSegment::liveRows).sum(),
-        segments.stream().mapToLong(segment -> segment.file.description().fileBytes()).sum(),
-        buffers.stream().mapToLong(buffer -> buffer.size() - buffer.deletions.count()).sum(),
-        buffers.stream().mapToLong(RowBuffer::rawBytes).sum(),
-        pieces.all().stream()
-            .filter(Piece::isLive)
-            .mapToLong(piece -> piece.deletions.count())
-            .sum(),
-        segments.stream().mapToLong(segment -> segment.file.indexBytes()).sum());
+    return pieces.stats();
   }
 
   @Override
@@ -372,26 +327,9 @@ public final class ColumnTable implements TableStore {
     ByteWriter out = new ByteWriter();
     out.writeLong(newestChange);
     out.writeLongCount(nextNumber);
-    out.writeList(pieces.all().stream().filter(Piece::isLive).toList(), ColumnTable::writePiece);
+    out.writeList(pieces.live().toList(), PieceCodec::write);
     out.writeBoolean(hasOpenBuffer());
     return target -> target.writeRaw(out.array(), 0, out.size());
-  }
-
-  private static void writePiece(ByteWriter out, Piece piece) {
-    long[] deleted = piece.deletions.latest().words();
-    out.writeCount(deleted.length);
-    out.writeLongs(deleted, 0, deleted.length);
-    out.writeBoolean(piece instanceof StoredSegment);
-    switch (piece) {
-      case StoredSegment segment -> {
-        new Run(List.of(segment.file)).write(out);
-        out.writeLongCount(segment.runId);
-      }
-      case RowBuffer buffer -> {
-        out.writeLongCount(buffer.id());
-        VectorCodec.writeBatch(out, buffer.rows());
-      }
-    }
   }
 
   /** Restores what an image has written. */
@@ -408,15 +346,7 @@ public final class ColumnTable implements TableStore {
     table.newestLayout = timestamp;
     table.nextNumber = in.readLongCount();
     for (int left = in.readCount(); left > 0; left--) {
-      long[] deleted = in.readLongs(in.readCount());
-      if (in.readBoolean()) {
-        SegmentFile file = Run.read(in, folder).files().getFirst();
-        table.pieces.add(new StoredSegment(file, in.readLongCount(), timestamp, deleted));
-      } else {
-        RowBuffer buffer = new RowBuffer(in.readLongCount(), schema.types(), deleted, memory);
-        buffer.add(VectorCodec.readBatch(in), timestamp, schema.indexes().size());
-        table.pieces.add(buffer);
-      }
+      table.pieces.add(PieceCodec.read(in, schema, timestamp, folder, memory));
     }
     table.openBuffer = in.readBoolean() ? table.pieces.liveBuffers().getLast() : null;
     return table;

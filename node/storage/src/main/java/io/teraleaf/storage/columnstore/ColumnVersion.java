@@ -40,7 +40,9 @@ public final class ColumnVersion implements TableVersion {
 
   @Override
   public void collect(@Nullable Seek seek, RowSet hidden, Sink sink) {
-    for (StoredSegment segment : stored.segments) {
+    List<StoredSegment> segments = seek == null ? stored.segments : stored.mayHold(table, seek);
+    sink.skipSegments(stored.segments.size() - segments.size());
+    for (StoredSegment segment : segments) {
       segment.view().collect(table, seek, timestamp, hidden.in(segment.id()), sink);
     }
     for (PieceView buffer : buffers) {
@@ -51,7 +53,7 @@ public final class ColumnVersion implements TableVersion {
 
   @Override
   public void match(IndexSchema index, Keys keys, Matches matches) {
-    for (StoredSegment segment : stored.segments) {
+    for (StoredSegment segment : stored.mayHold(table, index, keys)) {
       match(segment.view(), index, keys, matches);
     }
     for (PieceView buffer : buffers) {

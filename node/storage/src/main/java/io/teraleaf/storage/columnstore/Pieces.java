@@ -1,9 +1,12 @@
 package io.teraleaf.storage.columnstore;
 
+import io.teraleaf.storage.table.TableStats;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +33,39 @@ final class Pieces {
   /** The caller retains the set if it keeps it. */
   SegmentSet liveSegments() {
     if (liveSet == null) {
-      liveSet = new SegmentSet(segmentsOf(all.stream().filter(Piece::isLive)));
+      liveSet = new SegmentSet(segmentsOf(live()), /* shared= */ true);
     }
     return liveSet;
+  }
+
+  Stream<Piece> live() {
+    return all.stream().filter(Piece::isLive);
+  }
+
+  /** The live runs; where the order of insertion counts, only those ahead of all buffered rows. */
+  List<StoredRun> runs(boolean keepOrder) {
+    return segmentsOf(live().takeWhile(piece -> !keepOrder || piece instanceof StoredSegment))
+        .stream()
+        .collect(
+            Collectors.groupingBy(
+                segment -> segment.runId, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(StoredRun::of)
+        .toList();
+  }
+
+  TableStats stats() {
+    List<StoredSegment> segments = liveSegments().segments;
+    return new TableStats(
+        segments.stream().mapToLong(segment -> segment.runId).distinct().count(),
+        segments.size(),
+        segments.stream().mapToLong(StoredSegment::liveRows).sum(),
+        segments.stream().mapToLong(segment -> segment.file.description().fileBytes()).sum(),
+        liveBuffers.stream().mapToLong(buffer -> buffer.size() - buffer.deletions.count()).sum(),
+        liveBuffers.stream().mapToLong(RowBuffer::rawBytes).sum(),
+        live().mapToLong(piece -> piece.deletions.count()).sum(),
+        segments.stream().mapToLong(segment -> segment.file.indexBytes()).sum());
   }
 
   Stream<RowBuffer> retiredBuffers() {
@@ -78,7 +111,7 @@ final class Pieces {
     forgetLiveSet();
   }
 
-  static List<StoredSegment> segmentsOf(Stream<Piece> pieces) {
+  private static List<StoredSegment> segmentsOf(Stream<Piece> pieces) {
     return pieces.filter(StoredSegment.class::isInstance).map(StoredSegment.class::cast).toList();
   }
 

@@ -5,6 +5,7 @@ import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.kernels.PackedInts;
 import io.teraleaf.storage.segment.Segment;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -89,11 +90,24 @@ record Cover(int size, int count, @Nullable BitSet bits) {
   /** In ascending order. */
   int[] positions() {
     int[] positions = new int[count];
-    for (int place = 0, position = -1; place < count; place++) {
-      position = bits == null ? place : bits.nextSetBit(position + 1);
-      positions[place] = position;
+    if (bits == null) {
+      Arrays.setAll(positions, place -> place);
+      return positions;
+    }
+    long[] words = bits.toLongArray();
+    for (int word = 0, place = 0; word < words.length; word++) {
+      for (long left = words[word]; left != 0; left &= left - 1) {
+        positions[place++] = word * Long.SIZE + Long.numberOfTrailingZeros(left);
+      }
     }
     return positions;
+  }
+
+  /** From its first row to its last. */
+  SortedKeys.Span extent() {
+    return bits == null
+        ? new SortedKeys.Span(0, count)
+        : new SortedKeys.Span(bits.nextSetBit(0), bits.length());
   }
 
   /**

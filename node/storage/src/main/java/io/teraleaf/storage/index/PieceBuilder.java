@@ -115,18 +115,16 @@ final class PieceBuilder {
   }
 
   private static Batch read(Segment segment, List<Integer> columns, Cover rows) {
-    if (rows.isAll()) {
-      return segment.read(columns, 0, rows.size());
+    SortedKeys.Span extent = rows.extent();
+    if (extent.size() == rows.count()) {
+      return segment.read(columns, extent.from(), extent.size());
     }
     int[] positions = rows.positions();
-    int first = positions[0];
-    int span = positions[positions.length - 1] + 1 - first;
-    if (positions.length < span / SPARSE_SHARE) {
+    if (positions.length < extent.size() / SPARSE_SHARE) {
       return segment.seek(columns, positions, positions.length);
     }
-    Batch range = segment.read(columns, first, span);
-    Arrays.setAll(positions, place -> positions[place] - first);
-    return span == positions.length ? range : range.gather(positions, positions.length);
+    Arrays.setAll(positions, place -> positions[place] - extent.from());
+    return segment.read(columns, extent.from(), extent.size()).gather(positions, positions.length);
   }
 
   private static IndexPiece.Kind kindOf(TableSchema table, IndexSchema index) {

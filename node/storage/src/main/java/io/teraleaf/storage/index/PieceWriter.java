@@ -2,7 +2,6 @@ package io.teraleaf.storage.index;
 
 import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.io.Disk;
-import io.teraleaf.core.io.FileFormat;
 import io.teraleaf.core.order.RowHashes;
 import io.teraleaf.core.type.Hashes;
 import io.teraleaf.core.type.SqlType;
@@ -11,14 +10,26 @@ import io.teraleaf.kernels.PackedInts;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.CRC32C;
 
 /** Builds the file that {@link IndexPiece} describes. */
 final class PieceWriter {
   private static final int ROWS_PER_BUCKET = 8;
 
+  /** Keys are hashed and numbers packed this many at a time, so that the copies stay cached. */
+  private static final int BLOCK = 8 * PackedInts.BLOCK;
+
+  private static final int WRITE_BYTES = 256 << 10;
+
   private record Content(int[] bucketEnds, int[] entries, int entryBits, int distinctKeys) {}
 
-  private PieceWriter() {}
+  private final Disk.Output file;
+  private final ByteWriter unwritten = new ByteWriter();
+  private final CRC32C checksum = new CRC32C();
+
+  private PieceWriter(Disk.Output file) {
+    this.file = file;
+  }
 
   /**
    * Gives the file's size. It is not synced: a piece that a crash tears is built again.
@@ -33,18 +44,20 @@ final class PieceWriter {
       List<SqlType> types,
       Cover cover,
       Batch keys) {
-    long[] hashes = RowHashes.of(keys, types);
     Content content =
         switch (kind) {
-          case HASH -> byHash(keys, hashes);
-          case ORDERED -> inOrder(types, keys, hashes);
+          case HASH -> byHash(keys, RowHashes.of(keys, types));
+          case ORDERED -> inOrder(types, keys);
           case FILTER_ONLY -> new Content(new int[0], new int[0], 0, keys.size());
         };
     if (!cover.isAll()) {
       content = placed(content, cover);
     }
-    long[] filter = BloomFilter.build(hashes, content.distinctKeys);
-
+    long[] filter = new long[BloomFilter.wordsFor(content.distinctKeys)];
+    for (int from = 0; from < keys.size(); from += BLOCK) {
+      Batch block = keys.slice(from, Math.min(BLOCK, keys.size() - from));
+      BloomFilter.addAll(filter, RowHashes.of(block, types));
+    }
     ByteWriter fields = new ByteWriter();
     fields.writeRaw(identity, 0, identity.length);
     fields.writeEnum(kind);
@@ -54,36 +67,64 @@ final class PieceWriter {
     fields.writeCount(content.entries.length);
     fields.writeByte(content.entryBits);
 
-    int[] ends = PackedInts.pack(content.bucketEnds, content.bucketEnds.length, Integer.SIZE);
-    int[] entries = PackedInts.pack(content.entries, content.entries.length, content.entryBits);
-    ByteWriter out =
-        new ByteWriter(
-            fields.size()
-                + 2 * IndexPiece.ALIGNMENT
-                + Long.BYTES * filter.length
-                + Integer.BYTES * (ends.length + entries.length));
-    IndexPiece.FORMAT.writeHeader(out);
-    out.writeInt(fields.size());
-    out.writeRaw(fields.array(), 0, fields.size());
-    out.extend(-out.size() & (IndexPiece.ALIGNMENT - 1));
-    out.writeLongs(filter, 0, filter.length);
-    out.writeInts(ends, 0, ends.length);
-    out.writeInts(entries, 0, entries.length);
-    out.writeInt(FileFormat.checksum(out.array(), 0, out.size()));
     try (Disk.Output file = disk.create(path)) {
-      file.append(out.array(), 0, out.size());
+      new PieceWriter(file).write(fields, filter, content);
+      return file.size();
     }
-    return out.size();
+  }
+
+  private void write(ByteWriter fields, long[] filter, Content content) {
+    IndexPiece.FORMAT.writeHeader(unwritten);
+    unwritten.writeInt(fields.size());
+    unwritten.writeRaw(fields.array(), 0, fields.size());
+    unwritten.extend(-unwritten.size() & (IndexPiece.ALIGNMENT - 1));
+    for (int from = 0; from < filter.length; from += BLOCK) {
+      unwritten.writeLongs(filter, from, Math.min(BLOCK, filter.length - from));
+      appendIfDue();
+    }
+    writePacked(content.bucketEnds, Integer.SIZE);
+    writePacked(content.entries, content.entryBits);
+    checksum.update(unwritten.array(), 0, unwritten.size());
+    unwritten.writeInt((int) checksum.getValue());
+    file.append(unwritten.array(), 0, unwritten.size());
+  }
+
+  private void writePacked(int[] values, int width) {
+    int[] block = new int[Math.min(BLOCK, values.length)];
+    for (int from = 0; from < values.length; from += BLOCK) {
+      int count = Math.min(BLOCK, values.length - from);
+      System.arraycopy(values, from, block, 0, count);
+      int[] words = PackedInts.pack(block, count, width);
+      unwritten.writeInts(words, 0, words.length);
+      appendIfDue();
+    }
+  }
+
+  private void appendIfDue() {
+    int rest = unwritten.size() - WRITE_BYTES;
+    if (rest >= 0) {
+      checksum.update(unwritten.array(), 0, WRITE_BYTES);
+      file.append(unwritten.array(), 0, WRITE_BYTES);
+      System.arraycopy(unwritten.array(), WRITE_BYTES, unwritten.array(), 0, rest);
+      unwritten.truncate(rest);
+    }
   }
 
   /** Turns places among the covered rows into positions in the segment. */
   private static Content placed(Content content, Cover cover) {
-    int[] positions = cover.positions();
     int[] entries = content.entries;
-    for (int place = 0; place < entries.length; place++) {
-      int entry = entries[place];
-      entries[place] =
-          (entry & ~IndexPiece.POSITION_MASK) | positions[entry & IndexPiece.POSITION_MASK];
+    SortedKeys.Span extent = cover.extent();
+    if (extent.size() == cover.count()) {
+      for (int place = 0; place < entries.length; place++) {
+        entries[place] += extent.from();
+      }
+    } else {
+      int[] positions = cover.positions();
+      for (int place = 0; place < entries.length; place++) {
+        int entry = entries[place];
+        entries[place] =
+            (entry & ~IndexPiece.POSITION_MASK) | positions[entry & IndexPiece.POSITION_MASK];
+      }
     }
     int bits = Math.max(content.entryBits, PackedInts.widthOf(cover.size() - 1L));
     return new Content(content.bucketEnds, entries, bits, content.distinctKeys);
@@ -117,7 +158,7 @@ final class PieceWriter {
     return new Content(next, entries, Integer.SIZE, used < next.length / 2 ? 2 * used : total);
   }
 
-  private static Content inOrder(List<SqlType> types, Batch keys, long[] hashes) {
+  private static Content inOrder(List<SqlType> types, Batch keys) {
     int[] order = SortedRuns.order(types, keys);
     int nulls = 0;
     while (nulls < order.length && keys.column(0).isNull(order[nulls])) {
@@ -128,17 +169,18 @@ final class PieceWriter {
         new int[0],
         entries,
         PackedInts.widthOf(keys.size() - 1L),
-        estimateDistinct(entries, hashes));
+        estimateDistinct(types, keys, entries));
   }
 
   /** Samples neighbours in key order, and errs on the high side. */
-  private static int estimateDistinct(int[] order, long[] hashes) {
+  private static int estimateDistinct(List<SqlType> types, Batch keys, int[] order) {
     int stride = order.length / 4096 + 1;
     int changes = 4;
     for (int start = 1; start < order.length; start += stride) {
       // Varying the offset keeps keys that repeat evenly from escaping every sample.
       int place = Math.min(order.length - 1, start + BloomFilter.slot(Hashes.mix(start), stride));
-      changes += hashes[order[place]] == hashes[order[place - 1]] ? 0 : 1;
+      changes +=
+          KeyComparison.compare(types, keys, order[place], keys, order[place - 1]) == 0 ? 0 : 1;
     }
     return Math.min(order.length, changes * stride);
   }

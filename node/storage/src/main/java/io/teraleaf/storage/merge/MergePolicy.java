@@ -41,11 +41,16 @@ public final class MergePolicy {
         .orElse(List.of());
   }
 
-  /** Sorted runs of full segments that are worth merging when the node is quiet; often none. */
+  /**
+   * Sorted runs of full segments that are worth merging when the node is quiet; often none. It
+   * reads footers, so the caller must hold the segments and no lock.
+   */
   public List<StoredRun> pickLarge(TableSchema table, List<StoredRun> runs) {
-    return table.sortKey().isEmpty()
+    List<StoredRun> large =
+        runs.stream().filter(run -> !isSmall(run) && !run.run().isDamaged()).toList();
+    return table.sortKey().isEmpty() || large.size() < LARGE.minRuns()
         ? List.of()
-        : pickTier(smallestFirst(runs, run -> !isSmall(run) && !run.run().isDamaged()), LARGE);
+        : Overlaps.choose(table, large, some -> pickTier(smallestFirst(some, _ -> true), LARGE));
   }
 
   /** The groups that each become one run when the user asks for it. */

@@ -1,9 +1,6 @@
 package io.teraleaf.storage.state;
 
-import static java.util.Objects.requireNonNull;
-
 import io.teraleaf.core.codec.ByteReader;
-import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.TableSchema;
@@ -14,10 +11,7 @@ import io.teraleaf.storage.table.Run;
 import io.teraleaf.storage.table.TableStore;
 import io.teraleaf.storage.table.TableVersion;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -36,10 +30,7 @@ public final class PartitionState {
   private final HybridClock clock;
   private final TableFactory factory;
   private final Tables tables;
-  private final Map<Long, Change.Prepare> prepared = new LinkedHashMap<>();
-  private final Map<Long, Long> decisions = new LinkedHashMap<>();
-  private final RecentCommits recent = new RecentCommits();
-  private final Map<Long, Undecided> undecided = new LinkedHashMap<>();
+  private final Ledger ledger;
 
   /** The timestamps of the partition's own readers. */
   private final NavigableSet<Long> pinned = new TreeSet<>();
@@ -54,6 +45,7 @@ public final class PartitionState {
     this.clock = clock;
     this.factory = factory;
     tables = new Tables(factory);
+    ledger = new Ledger(factory.memory());
   }
 
   /** Gives the timestamp for a commit or prepare; readers from then on wait for its outcome. */
@@ -70,16 +62,14 @@ public final class PartitionState {
     }
     clock.observe(aboveTimestamp);
     long timestamp = clock.next();
-    undecided.put(transactionId, new Undecided(transactionId, timestamp, writes));
+    ledger.announce(transactionId, timestamp, writes);
     return timestamp;
   }
 
   /** Stops readers from waiting for a transaction, unless it is prepared. */
   public synchronized void withdraw(long transactionId) {
-    if (!prepared.containsKey(transactionId)) {
-      undecided.remove(transactionId);
-      notifyAll();
-    }
+    ledger.withdraw(transactionId);
+    notifyAll();
   }
 
   /** Fails if a reader could not be served, or a transaction's outcome could not be told. */
@@ -109,7 +99,7 @@ public final class PartitionState {
     List<Undecided> pending = List.of();
     if (timestamp != TableVersion.LATEST) {
       clock.observe(timestamp);
-      pending = undecidedOn(tableId, timestamp);
+      pending = ledger.undecidedOn(tableId, timestamp);
     }
     return table == null ? null : new Reading(table.schema(), table.at(timestamp), pending);
   }
@@ -117,7 +107,7 @@ public final class PartitionState {
   /** Waits until the transactions have committed or aborted. */
   public synchronized void await(List<Undecided> transactions, long deadlineNanos) {
     for (Undecided transaction : transactions) {
-      while (undecided.containsKey(transaction.transactionId())) {
+      while (ledger.isUndecided(transaction.transactionId())) {
         long left = deadlineNanos - System.nanoTime();
         if (left <= 0) {
           throw new SqlException(
@@ -193,33 +183,28 @@ public final class PartitionState {
   /** Null unless the transaction is prepared. */
   public synchronized Change.@Nullable Prepare preparedAs(long transactionId) {
     requireUsable();
-    return prepared.get(transactionId);
+    return ledger.preparedAs(transactionId);
   }
 
   public synchronized List<Change.Prepare> prepared() {
     requireUsable();
-    return List.copyOf(prepared.values());
+    return ledger.prepared();
   }
 
   public synchronized boolean hasDecision(long transactionId) {
     requireUsable();
-    return decisions.containsKey(transactionId);
+    return ledger.hasDecision(transactionId);
   }
 
   /** Of a transaction that has ended here, and could only commit above {@code floor}. */
   public synchronized Outcome outcomeOf(long transactionId, long floor) {
     requireUsable();
-    Long decided = decisions.get(transactionId);
-    return decided != null
-        ? new Outcome.Committed(decided)
-        : recent.outcomeOf(transactionId, floor);
+    return ledger.outcomeOf(transactionId, floor);
   }
 
   public synchronized List<Decision> decisions() {
     requireUsable();
-    return decisions.entrySet().stream()
-        .map(entry -> new Decision(entry.getKey(), entry.getValue()))
-        .toList();
+    return ledger.decisions();
   }
 
   /** Whether a flush or a merge may have become due since the last call. */
@@ -254,12 +239,7 @@ public final class PartitionState {
   public synchronized void close() {
     closed = true;
     tables.close();
-    for (Change.Prepare prepare : prepared.values()) {
-      prepare.newRuns().forEach(Run::release);
-      factory.memory().release(rowBytes(prepare));
-    }
-    prepared.clear();
-    undecided.clear();
+    ledger.close();
     notifyAll();
   }
 
@@ -279,15 +259,15 @@ public final class PartitionState {
         case Change.DropTable(long tableId) -> tables.drop(tableId);
         case Change.Commit commit -> commit(commit);
         case Change.Prepare prepare -> {
-          factory.memory().charge(rowBytes(prepare));
-          prepare(prepare);
+          observe(prepare.timestamp());
+          ledger.prepare(prepare);
         }
         case Change.CommitPrepared(long transactionId, long timestamp) ->
             endPrepared(transactionId).ifPresent(writes -> add(writes, timestamp));
         case Change.AbortPrepared(long transactionId) ->
             endPrepared(transactionId)
                 .ifPresent(writes -> Write.runsOf(writes).forEach(Run::discard));
-        case Change.ForgetDecision(long transactionId) -> decisions.remove(transactionId);
+        case Change.ForgetDecision(long transactionId) -> ledger.forgetDecision(transactionId);
         case Change.SealBuffer(long tableId) ->
             tables.columnstore(tableId).ifPresent(ColumnTable::sealBuffer);
         case Change.Replace replace -> replace(replace);
@@ -301,24 +281,15 @@ public final class PartitionState {
   synchronized void capture(StateImage image) {
     requireUsable();
     tables.capture(image);
-    ByteWriter out = image.rest;
-    out.writeLong(newestTimestamp);
-    out.writeList(prepared.values(), ChangeCodec::write);
-    out.writeList(
-        decisions(),
-        (_, decision) -> {
-          out.writeLongCount(decision.transactionId());
-          out.writeLong(decision.timestamp());
-        });
+    image.rest.writeLong(newestTimestamp);
+    ledger.write(image.rest);
   }
 
   synchronized void restore(ByteReader in) {
     tables.read(in);
     observe(in.readLong());
-    recent.noteForgotten(newestTimestamp);
-    in.readList(_ -> ChangeCodec.read(in, factory.folder())).forEach(this::apply);
-    in.readList(_ -> new Decision(in.readLongCount(), in.readLong()))
-        .forEach(decision -> decisions.put(decision.transactionId(), decision.timestamp()));
+    ledger.read(in, factory.folder(), newestTimestamp);
+    ledger.prepared().forEach(prepare -> observe(prepare.timestamp()));
   }
 
   private @Nullable TableStore find(long tableId) {
@@ -332,28 +303,14 @@ public final class PartitionState {
 
   private void commit(Change.Commit commit) {
     add(commit.writes(), commit.timestamp());
-    recent.add(commit.transactionId(), commit.timestamp());
-    if (commit.decides()) {
-      decisions.put(commit.transactionId(), commit.timestamp());
-    }
+    ledger.noteCommit(commit);
     withdraw(commit.transactionId());
   }
 
-  private void prepare(Change.Prepare prepare) {
-    long id = prepare.transactionId();
-    observe(prepare.timestamp());
-    prepared.put(id, prepare);
-    undecided.put(id, new Undecided(id, prepare.timestamp(), prepare.writes()));
-  }
-
   private Optional<List<Write>> endPrepared(long transactionId) {
-    Change.Prepare prepare = prepared.remove(transactionId);
-    if (prepare == null) {
-      return Optional.empty();
-    }
-    factory.memory().release(rowBytes(prepare));
-    withdraw(transactionId);
-    return Optional.of(prepare.writes());
+    Optional<List<Write>> writes = ledger.endPrepared(transactionId);
+    writes.ifPresent(_ -> withdraw(transactionId));
+    return writes;
   }
 
   private void add(List<Write> writes, long timestamp) {
@@ -364,36 +321,12 @@ public final class PartitionState {
   private void replace(Change.Replace replace) {
     tables.replace(replace, oldestReader);
     for (Change.PreparedDeletes moved : replace.toDelete()) {
-      Change.Prepare old = requireNonNull(prepared.get(moved.transactionId()));
-      List<Write> writes = new ArrayList<>(old.writes());
-      writes.add(new Write.Deletes(replace.tableId(), moved.rows()));
-      prepare(new Change.Prepare(old.transactionId(), old.timestamp(), old.home(), writes));
+      ledger.addDeletes(moved.transactionId(), new Write.Deletes(replace.tableId(), moved.rows()));
     }
   }
 
   private void observe(long timestamp) {
     newestTimestamp = Math.max(newestTimestamp, timestamp);
     clock.observe(timestamp);
-  }
-
-  private List<Undecided> undecidedOn(long tableId, long timestamp) {
-    if (undecided.isEmpty()) {
-      return List.of();
-    }
-    List<Undecided> found = new ArrayList<>();
-    for (Undecided transaction : undecided.values()) {
-      if (transaction.concerns(tableId, timestamp)) {
-        found.add(transaction);
-      }
-    }
-    return found;
-  }
-
-  private static long rowBytes(Change.Prepare prepare) {
-    long bytes = 0;
-    for (Write write : prepare.writes()) {
-      bytes += write instanceof Write.Rows ? write.rawBytes() : 0;
-    }
-    return bytes;
   }
 }

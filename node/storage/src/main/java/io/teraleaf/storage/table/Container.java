@@ -67,7 +67,7 @@ public sealed interface Container {
       }
       int[] picked = keepShown(found, visible);
       if (picked.length == 0) {
-        sink.skipSegment();
+        sink.skipSegments(1);
       } else {
         sink.add(
             new SegmentRows(file.openFor(table), first, null, 0, picked, candidates.vouched()));

@@ -82,11 +82,6 @@ public final class RowSampler implements TableVersion.Sink {
     next -= rows.slots();
   }
 
-  @Override
-  public void skipSegment() {
-    throw new AssertionError("only a seek skips segments");
-  }
-
   private boolean hasRoom() {
     return sample.retainedBytes() < request.maxBytes;
   }

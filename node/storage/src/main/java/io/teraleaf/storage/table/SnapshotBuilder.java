@@ -40,8 +40,8 @@ public final class SnapshotBuilder implements TableVersion.Sink, TableSnapshot {
   }
 
   @Override
-  public void skipSegment() {
-    skippedSegments++;
+  public void skipSegments(int count) {
+    skippedSegments += count;
   }
 
   @Override

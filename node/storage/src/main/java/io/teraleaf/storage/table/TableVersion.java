@@ -26,7 +26,8 @@ public interface TableVersion extends AutoCloseable {
 
     void add(MemoryRows rows);
 
-    void skipSegment();
+    /** Told of the segments in which a seek has found nothing. */
+    default void skipSegments(int count) {}
   }
 
   /**

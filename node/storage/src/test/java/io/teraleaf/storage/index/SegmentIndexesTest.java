@@ -160,6 +160,16 @@ class SegmentIndexesTest {
   }
 
   @Test
+  void piecesThatTakeSeveralWritesAreWhole() {
+    int rows = 150_001;
+    SegmentFile file = write(TABLE, rows);
+    for (int key = 1; key <= rows; key += 1500) {
+      assertThat(find(file, HASHED, key)).containsExactly(rows - key);
+      assertThat(find(file, ORDERED, key)).containsExactly(rows - key);
+    }
+  }
+
+  @Test
   void aLargePartOfASegmentIsLeftToTheScan() {
     SegmentFile file = write(TABLE, 20_000);
     IntFunction<Seek> upTo =

@@ -112,7 +112,7 @@ final class TestTables {
           }
 
           @Override
-          public void skipSegment() {
+          public void skipSegments(int count) {
             throw new AssertionError("a rowstore skipped a segment");
           }
         });
