@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * The engine's counting kernel with nothing around it: the trades' symbol codes are packed in
  * off-heap memory, and each thread counts whole chunks into one array of its own.
  */
-final class BareKernel implements AutoCloseable {
+public final class BareKernel implements AutoCloseable {
   private static final int CHUNK_ROWS = 1 << 18;
   private static final int WIDTH = PackedInts.widthOf(Trades.SYMBOLS - 1);
 
@@ -30,7 +30,7 @@ final class BareKernel implements AutoCloseable {
   private final int threads;
   private final ExecutorService pool;
 
-  BareKernel(long seed, long rows, int threads) {
+  public BareKernel(long seed, long rows, int threads) {
     Trades trades = new Trades(seed);
     int[] codes = new int[CHUNK_ROWS];
     for (long first = 0; first < rows; first += CHUNK_ROWS) {
@@ -47,7 +47,7 @@ final class BareKernel implements AutoCloseable {
   }
 
   /** The answer of the query that these totals stand for. */
-  List<List<String>> topTen(LongBuffer totals) {
+  public List<List<String>> topTen(LongBuffer totals) {
     return IntStream.range(0, symbols.size())
         .filter(code -> totals.get(code) > 0)
         .boxed()
@@ -59,7 +59,7 @@ final class BareKernel implements AutoCloseable {
 
   LongBuffer countAll() throws InterruptedException {
     AtomicInteger nextChunk = new AtomicInteger();
-    Callable<int[]> worker = () -> countChunks(nextChunk);
+    Callable<int[]> worker = () -> countChunks(nextChunk, 1);
     long[] totals = new long[symbols.size()];
     for (Future<int[]> finished : pool.invokeAll(Collections.nCopies(threads, worker))) {
       int[] counts = finished.resultNow();
@@ -70,10 +70,15 @@ final class BareKernel implements AutoCloseable {
     return LongBuffer.wrap(totals);
   }
 
-  private int[] countChunks(AtomicInteger nextChunk) {
+  /** Counts one of several equal parts of the rows, on the caller's thread. */
+  public int[] countPart(int part, int parts) {
+    return countChunks(new AtomicInteger(part), parts);
+  }
+
+  private int[] countChunks(AtomicInteger next, int step) {
     int[] counts = new int[1 << WIDTH];
     int[] scratch = new int[PackedInts.BLOCK];
-    for (int i = nextChunk.getAndIncrement(); i < chunks.size(); i = nextChunk.getAndIncrement()) {
+    for (int i = next.getAndAdd(step); i < chunks.size(); i = next.getAndAdd(step)) {
       PackedInts chunk = chunks.get(i);
       Kernels.best().countByCode(chunk, 0, chunk.count(), counts, scratch);
     }

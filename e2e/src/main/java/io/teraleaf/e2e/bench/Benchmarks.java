@@ -1,6 +1,7 @@
 package io.teraleaf.e2e.bench;
 
 import io.teraleaf.e2e.bench.cluster.ClusterBenchmark;
+import io.teraleaf.e2e.bench.fanout.FanoutBenchmark;
 import io.teraleaf.e2e.bench.ingest.IngestBenchmark;
 import io.teraleaf.e2e.bench.oltp.OltpBenchmark;
 import io.teraleaf.e2e.bench.operator.OperatorBenchmark;
@@ -23,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       IngestBenchmark.class,
       TpchBenchmark.class,
       ClusterBenchmark.class,
+      FanoutBenchmark.class,
       OperatorBenchmark.class,
     })
 public final class Benchmarks {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ public final class Member {
   private final Cluster cluster;
   private final String name;
   private final Role role;
-  private final NodeCommand command;
+  private volatile NodeCommand command;
   private volatile int nodePort;
   private volatile @Nullable NodeProcess process;
 
@@ -52,6 +53,11 @@ public final class Member {
   /** Takes effect at the next start. */
   public void changePort() throws IOException {
     nodePort = Ports.free();
+  }
+
+  /** Takes effect at the next start. */
+  public void changeCommand(UnaryOperator<NodeCommand> change) {
+    command = change.apply(command);
   }
 
   /** Starts it without waiting. The first start of a cluster's first node founds the cluster. */

@@ -52,12 +52,12 @@ public final class TradeLines implements LineWriter {
     return secondText;
   }
 
-  private static int writeBytes(byte[] buffer, int position, byte[] bytes) {
+  public static int writeBytes(byte[] buffer, int position, byte[] bytes) {
     System.arraycopy(bytes, 0, buffer, position, bytes.length);
     return position + bytes.length;
   }
 
-  private static int writeNumber(byte[] buffer, int position, long number) {
+  public static int writeNumber(byte[] buffer, int position, long number) {
     int digits = 1;
     for (long limit = 10; number >= limit; limit *= 10) {
       digits++;

@@ -46,8 +46,10 @@ final class Scaling {
         bench.loadTrades(one, "one_leaf", bench.rows());
         bench.loadTrades(two, "two_leaves", bench.rows());
         BigDecimal medianPrice = Trades.medianPrice(bench.seed(), bench.rows());
-        for (Case work : List.of(Case.COUNT, Case.SUM, Case.FILTERED_SUM)) {
-          compare(bench, work.title, work.query(medianPrice).orElseThrow(), one, two);
+        try (var kernel = new PinnedKernel(bench.seed(), bench.rows(), processors.subList(0, 2))) {
+          for (Case work : List.of(Case.COUNT, Case.SUM, Case.FILTERED_SUM)) {
+            compare(bench, work, work.query(medianPrice).orElseThrow(), one, two, kernel);
+          }
         }
         Status status = cluster.status();
         Bench.require(
@@ -61,18 +63,24 @@ final class Scaling {
   }
 
   private static void compare(
-      Bench bench, String title, String query, Connection one, Connection two)
+      Bench bench, Case work, String query, Connection one, Connection two, PinnedKernel kernel)
       throws InterruptedException, SQLException {
     // A leaf compiles on the processor that it scans with, so it takes longer to warm up.
     Duration warmUp = bench.warmUp().multipliedBy(2);
     var onOne = new Timing<>(warmUp, () -> Sql.rows(one, query));
     var onTwo = new Timing<>(warmUp, () -> Sql.rows(two, query));
     Bench.require(onOne.answer().equals(onTwo.answer()), "Answers differ for " + query);
-    Timing.measure(bench.measured(), List.of(onTwo, onOne));
+    Duration kernelWarmUp = work == Case.COUNT ? bench.warmUp().dividedBy(3) : Duration.ZERO;
+    var bareOnOne = new Timing<>(kernelWarmUp, () -> kernel.topTenOn(1));
+    var bareOnTwo = new Timing<>(kernelWarmUp, () -> kernel.topTenOn(2));
+    Bench.require(
+        work != Case.COUNT || bareOnTwo.answer().equals(onTwo.answer()),
+        "The bare kernel's answer differs");
+    Timing.measure(bench.measured(), List.of(onTwo, onOne, bareOnTwo, bareOnOne));
     bench
         .findings()
         .addRate(
-            "Two one-core leaves: " + title,
+            "Two one-core leaves: " + work.title,
             bench.rows() / onTwo.seconds(),
             "one leaf",
             bench.rows() / onOne.seconds(),
@@ -85,6 +93,13 @@ final class Scaling {
             bench.rows() / onTwo.fastestSeconds(),
             "one leaf",
             bench.rows() / onOne.fastestSeconds());
+    bench
+        .findings()
+        .addRate(
+            "The bare counting kernel on the two cores, in the same turns",
+            bench.rows() / bareOnTwo.seconds(),
+            "one core",
+            bench.rows() / bareOnOne.seconds());
   }
 
   private static List<Integer> allowedProcessors() throws IOException {
