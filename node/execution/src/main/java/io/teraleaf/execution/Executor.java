@@ -1,4 +1,5 @@
 package io.teraleaf.execution;
+import io.teraleaf.execution.query.Cores;
 
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
@@ -31,13 +32,12 @@ import org.jspecify.annotations.Nullable;
 /** A node's engine for plans. Safe for use by many threads. */
 public final class Executor implements AutoCloseable {
   private final NodeResources resources;
-  private final ScanPool pool;
+  private final ScanPool pool = new ScanPool();
   private final MemoryBudget memory;
 
   /** All of the node's queries together are charged to {@code memory}. */
   public Executor(int scanThreads, MemoryBudget memory, SpillFolder spillFolder) {
-    resources = new NodeResources(new ExpressionEngine(), new Workers(scanThreads), spillFolder);
-    pool = new ScanPool(resources.workers());
+    resources = new NodeResources(new ExpressionEngine(), new Cores(scanThreads), spillFolder);
     this.memory = memory;
   }
 
@@ -123,7 +123,7 @@ public final class Executor implements AutoCloseable {
 
   @Override
   public void close() {
-    resources.workers().close();
+    resources.cores().close();
   }
 
   private record WithSubqueries(ResultStream rows, List<OperatorProfile> subqueries)

@@ -157,9 +157,9 @@ class JoinFilterTest {
     Plan.Scan plan = table.scan();
     OperatorStats stats = new OperatorStats();
     List<List<Value>> rows = new ArrayList<>();
-    try (Workers workers = new Workers(1);
+    try (
         QueryContext context = table.newContext(true, Long.MAX_VALUE);
-        TableScan scan = new TableScan(plan, table::open, new ScanPool(workers), context, stats)) {
+        TableScan scan = new TableScan(plan, table::open, new ScanPool(), context, stats)) {
       scan.add(
           new JoinFilter(key.stream().<Expression>map(table::column).toList(), build, context));
       ScanCursor cursor = scan.newCursor(context.newRecorder());

@@ -1,4 +1,5 @@
 package io.teraleaf.execution;
+import io.teraleaf.execution.query.Cores;
 
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.execution.compiler.ExpressionEngine;
@@ -18,6 +19,6 @@ public final class TestResources {
   /** Its thread starts only if it is given work. */
   public static NodeResources node() {
     return new NodeResources(
-        new ExpressionEngine(), new Workers(1), spillFolder(new SimulatedDisk(0)));
+        new ExpressionEngine(), new Cores(1), spillFolder(new SimulatedDisk(0)));
   }
 }

@@ -32,7 +32,7 @@ final class ReadAhead implements BatchStream {
 
   private final Iterator<Morsel> unread;
   private final Supplier<ScanThread> newThread;
-  private final ScanPool pool;
+  private final Workers workers;
   private final List<SqlType> types;
   private final MemoryBudget memory;
   private final long partBytes;
@@ -45,18 +45,18 @@ final class ReadAhead implements BatchStream {
   ReadAhead(
       Iterator<Morsel> unread,
       Supplier<ScanThread> newThread,
-      ScanPool pool,
+      Workers workers,
       List<SqlType> types,
       MemoryBudget memory) {
     this.unread = unread;
     this.newThread = newThread;
-    this.pool = pool;
+    this.workers = workers;
     this.types = types;
     this.memory = memory;
     // Two parts a thread then take an eighth of the budget, which a sort above leaves free.
     partBytes =
         Math.clamp(
-            memory.effectiveLimitBytes() / (16L * pool.threads()), MIN_PART_BYTES, MAX_PART_BYTES);
+            memory.effectiveLimitBytes() / (16L * workers.threads()), MIN_PART_BYTES, MAX_PART_BYTES);
   }
 
   @Override
@@ -72,7 +72,7 @@ final class ReadAhead implements BatchStream {
       if (endsMorsel) {
         idle.add(part.thread);
       } else {
-        underWay.addFirst(pool.submit(part.morsel, morsel -> readOn(morsel, part.thread)));
+        underWay.addFirst(ScanPool.submit(workers, part.morsel, morsel -> readOn(morsel, part.thread)));
       }
       ready = part.batches.iterator();
       readyBytes = part.bytes;
@@ -83,8 +83,8 @@ final class ReadAhead implements BatchStream {
 
   private @Nullable Part nextPart() {
     // The window opens slowly, so a LIMIT wastes little.
-    while (unread.hasNext() && underWay.size() < Math.min(partsRead + 1, 2 * pool.threads())) {
-      underWay.add(pool.submit(unread.next(), starter()));
+    while (unread.hasNext() && underWay.size() < Math.min(partsRead + 1, 2 * workers.threads())) {
+      underWay.add(ScanPool.submit(workers, unread.next(), starter()));
     }
     return underWay.isEmpty() ? null : Workers.await(underWay.removeFirst());
   }

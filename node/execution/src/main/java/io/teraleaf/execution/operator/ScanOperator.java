@@ -42,7 +42,6 @@ final class ScanOperator extends Operator {
   private final Plan.Scan scanPlan;
   private final OperatorStats scanStats = new OperatorStats();
   private final List<ScanThread.Stage> stages = new ArrayList<>();
-  private final ScanPool pool;
   private final TableScan scan;
   private @Nullable Iterator<Morsel> unread;
   private @Nullable ScanThread ownThread;
@@ -57,7 +56,6 @@ final class ScanOperator extends Operator {
       stages.addFirst(new ScanThread.Stage(stage, new OperatorStats()));
     }
     scanPlan = (Plan.Scan) below;
-    this.pool = pool;
     scan = new TableScan(scanPlan, tables, pool, context, scanStats);
   }
 
@@ -142,12 +140,12 @@ final class ScanOperator extends Operator {
     recorder.start();
     long cost = scan.cost();
     recorder.lap(scanStats, 0);
-    long evenShare = cost / ((long) pool.threads() * MORSELS_PER_THREAD);
+    long evenShare = cost / ((long) context.workers().threads() * MORSELS_PER_THREAD);
     List<Morsel> morsels = scan.morsels(Math.clamp(evenShare, MIN_MORSEL_ROWS, Segment.MAX_ROWS));
     morsels.sort(order);
     List<Consumer<Morsel>> workers = new ArrayList<>();
     boolean small = cost <= MIN_MORSEL_ROWS;
-    while (workers.size() < (small ? 1 : Math.min(morsels.size(), pool.threads()))) {
+    while (workers.size() < (small ? 1 : Math.min(morsels.size(), context.workers().threads()))) {
       ScanThread thread = newThread();
       Consumer<Morsel> worker = newWorker.apply(thread);
       workers.add(morsel -> {
@@ -159,7 +157,7 @@ final class ScanOperator extends Operator {
     if (small) {
       morsels.forEach(morsel -> ScanPool.give(morsel, workers.getFirst()));
     } else {
-      pool.consume(morsels, workers);
+      ScanPool.consume(context.workers(), morsels, workers);
     }
   }
 
@@ -184,7 +182,7 @@ final class ScanOperator extends Operator {
             new ReadAhead(
                 unread,
                 this::newThread,
-                pool,
+                context.workers(),
                 plan.types(),
                 context.memoryFor("a scan", scanStats));
       }

@@ -4,4 +4,4 @@ import io.teraleaf.execution.compiler.ExpressionEngine;
 import io.teraleaf.execution.spill.SpillFolder;
 
 /** What all of a node's queries share. */
-public record NodeResources(ExpressionEngine engine, Workers workers, SpillFolder spillFolder) {}
+public record NodeResources(ExpressionEngine engine, Cores cores, SpillFolder spillFolder) {}

@@ -31,6 +31,10 @@ public final class QueryContext implements AutoCloseable {
   private final CompletableFuture<Boolean> cancelled;
   private final SpillSpace space;
   private final NamedRows namedRows;
+  private final Workers workers;
+
+  /** Whether cancelling it cancels all that has the same workers. */
+  private final boolean isWhole;
 
   public QueryContext(
       NodeResources node,
@@ -38,7 +42,7 @@ public final class QueryContext implements AutoCloseable {
       ExecutionOptions options,
       Warnings warnings,
       MemoryBudget memory) {
-    this(node, bindings, options, warnings, memory, null);
+    this(node, bindings, options, warnings, memory, null, null);
   }
 
   private QueryContext(
@@ -47,7 +51,10 @@ public final class QueryContext implements AutoCloseable {
       ExecutionOptions options,
       Warnings warnings,
       MemoryBudget memory,
-      @Nullable NamedRows namedRows) {
+      @Nullable NamedRows namedRows,
+      @Nullable Workers workers) {
+    this.workers = workers == null ? new Workers(node.cores()) : workers;
+    isWhole = workers == null;
     this.node = node;
     this.options = options;
     cancelled = new CompletableFuture<>();
@@ -65,6 +72,8 @@ public final class QueryContext implements AutoCloseable {
     this.cancelled = cancelled;
     space = statement.space;
     namedRows = statement.namedRows;
+    workers = statement.workers;
+    isWhole = false;
   }
 
   /** The same statement, once one more of its subqueries has run. */
@@ -110,7 +119,8 @@ public final class QueryContext implements AutoCloseable {
         options,
         warnings(),
         memoryFor("a subquery"),
-        rows);
+        rows,
+        workers);
   }
 
   public NamedRows namedRows() {
@@ -157,7 +167,7 @@ public final class QueryContext implements AutoCloseable {
   }
 
   public Workers workers() {
-    return node.workers();
+    return workers;
   }
 
   public Kernels kernels() {
@@ -183,6 +193,9 @@ public final class QueryContext implements AutoCloseable {
   }
 
   public void cancel() {
+    if (isWhole) {
+      workers.hurry();
+    }
     cancelled.complete(true);
   }
 

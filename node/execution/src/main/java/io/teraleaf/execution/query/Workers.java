@@ -1,49 +1,31 @@
 package io.teraleaf.execution.query;
-
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
- * The threads that all of a node's queries share. Work returns to the back of the queue after a
- * short slice, so a long query does not starve a short one. Nothing that runs on them may wait for
- * other work of theirs, or for a reader, except through {@link #withStandIn}.
+ * One statement's use of the node's {@link Cores}. Nothing that runs on them may wait for other
+ * work of theirs, or for a reader, except through {@link #withStandIn}.
  */
-public final class Workers implements AutoCloseable {
-  private static final long SLICE_NANOS = 2_000_000;
+public final class Workers {
+  private final Cores cores;
+  private final RunQueue.Account account = new RunQueue.Account();
 
-  private final int threads;
-  private final ThreadPoolExecutor pool;
-  private int standIns;
-
-  public Workers(int threads) {
-    this.threads = threads;
-    pool =
-        (ThreadPoolExecutor)
-            Executors.newFixedThreadPool(
-                threads, Thread.ofPlatform().name("scan-", 0).daemon().factory());
+  Workers(Cores cores) {
+    this.cores = cores;
   }
 
   public int threads() {
-    return threads;
+    return cores.count();
   }
 
   public <T> CompletableFuture<T> submit(Supplier<T> work) {
-    try {
-      return CompletableFuture.supplyAsync(work, pool);
-    } catch (RejectedExecutionException _) {
-      throw shuttingDown();
-    }
+    return CompletableFuture.supplyAsync(work, task -> cores.execute(account, task));
   }
 
   /**
@@ -64,24 +46,18 @@ public final class Workers implements AutoCloseable {
     if (tasks == 1) {
       work.accept(0);
     } else {
-      share(tasks, Collections.nCopies(Math.min(tasks, threads), work));
+      share(tasks, Collections.nCopies(Math.min(tasks, threads()), work));
     }
   }
 
-  /** Has one more thread serve the queue during a long wait, so that no other query is held up. */
+  /** Lets other work have this thread's core during a long wait, so that no query is held up. */
   public void withStandIn(Runnable wait) {
-    synchronized (this) {
-      pool.setMaximumPoolSize(threads + ++standIns);
-      pool.setCorePoolSize(threads + standIns);
-    }
-    try {
-      wait.run();
-    } finally {
-      synchronized (this) {
-        pool.setCorePoolSize(threads + --standIns);
-        pool.setMaximumPoolSize(threads + standIns);
-      }
-    }
+    Cores.without(wait);
+  }
+
+  /** For a cancelled statement, which frees its memory only when all of its work has had a turn. */
+  void hurry() {
+    cores.hurry(account);
   }
 
   /** Waits even when interrupted, since the work reads files that the caller will then close. */
@@ -94,15 +70,6 @@ public final class Workers implements AutoCloseable {
       }
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
-  }
-
-  private static SqlException shuttingDown() {
-    return new SqlException(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
-  }
-
-  @Override
-  public void close() {
-    pool.shutdown();
   }
 
   private final class Share implements Runnable {
@@ -119,21 +86,19 @@ public final class Workers implements AutoCloseable {
 
     void schedule() {
       try {
-        pool.execute(this);
-      } catch (RejectedExecutionException _) {
-        fail(shuttingDown());
+        cores.execute(account, this);
+      } catch (RuntimeException | Error e) {
+        fail(e);
       }
     }
 
     @Override
     public void run() {
-      long deadline = System.nanoTime() + SLICE_NANOS;
       try {
         for (int task; (task = next.getAndIncrement()) < tasks; ) {
           worker.accept(task);
-          if (System.nanoTime() > deadline && next.get() < tasks) {
-            schedule();
-            return;
+          if (next.get() < tasks) {
+            Cores.giveWay();
           }
         }
         done.complete(true);

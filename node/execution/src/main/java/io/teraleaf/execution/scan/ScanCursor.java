@@ -1,4 +1,5 @@
 package io.teraleaf.execution.scan;
+import io.teraleaf.execution.query.Cores;
 
 import static java.util.Objects.requireNonNull;
 
@@ -153,6 +154,7 @@ public final class ScanCursor {
   /** The next chunk with a selected row, which is valid until the next call; null at the end. */
   public @Nullable Chunk next() {
     while (position < end) {
+      Cores.giveWay();
       context.checkCancelled();
       switch (requireNonNull(morsel)) {
         case Morsel.InSegment stored -> advance(stored);

@@ -9,19 +9,11 @@ import java.util.function.Function;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What all of a node's scans share. A scan queues at most two tasks a thread. */
+/** What all of a node's scans share, and how they run their morsels. */
 public final class ScanPool {
-  private final Workers threads;
+  
   private final ScanCounts counts = new ScanCounts();
   private final DeletedCodes deletedCodes = new DeletedCodes();
-
-  public ScanPool(Workers threads) {
-    this.threads = threads;
-  }
-
-  public int threads() {
-    return threads.threads();
-  }
 
   public ScanCounts counts() {
     return counts;
@@ -32,7 +24,7 @@ public final class ScanPool {
   }
 
   /** Runs one morsel's work on a thread of the pool. */
-  public <T> CompletableFuture<T> submit(Morsel morsel, Function<Morsel, T> work) {
+  public static <T> CompletableFuture<T> submit(Workers threads, Morsel morsel, Function<Morsel, T> work) {
     return threads.submit(() -> read(morsel, work));
   }
 
@@ -40,7 +32,7 @@ public final class ScanPool {
    * Gives each morsel to one of the workers, of which each is used by one thread at a time. Returns
    * or fails only when no worker is running.
    */
-  public void consume(List<Morsel> morsels, List<? extends Consumer<Morsel>> workers) {
+  public static void consume(Workers threads, List<Morsel> morsels, List<? extends Consumer<Morsel>> workers) {
     threads.share(
         morsels.size(),
         workers.stream()
