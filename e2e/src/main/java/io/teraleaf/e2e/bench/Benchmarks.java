@@ -1,4 +1,5 @@
 package io.teraleaf.e2e.bench;
+import io.teraleaf.e2e.bench.mixed.MixedBenchmark;
 
 import io.teraleaf.e2e.bench.cluster.ClusterBenchmark;
 import io.teraleaf.e2e.bench.fanout.FanoutBenchmark;
@@ -23,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       OltpBenchmark.class,
       IngestBenchmark.class,
       TpchBenchmark.class,
+      MixedBenchmark.class,
       ClusterBenchmark.class,
       FanoutBenchmark.class,
       OperatorBenchmark.class,

@@ -113,6 +113,23 @@ public final class Findings {
         verdict(failed == 0));
   }
 
+  /** The time within which 99 of 100 requests were answered. */
+  public void addP99(String work, double seconds, String beside, OptionalDouble most) {
+    add(
+        work,
+        "p99 " + Figures.duration(seconds),
+        beside,
+        most.isPresent() ? Figures.percent(seconds / most.getAsDouble()) + " of the target" : "",
+        most.isPresent() ? "under " + Figures.duration(most.getAsDouble()) : "",
+        most.isPresent() ? verdict(seconds < most.getAsDouble()) : "");
+  }
+
+  /** A target that is a behaviour, and no figure. */
+  public void addOutcome(
+      String work, String result, String beside, String measured, String target, boolean met) {
+    add(work, result, beside, measured, target, verdict(met));
+  }
+
   public String markdown() {
     return table.toString();
   }
