@@ -83,7 +83,7 @@ groups:
       - alert: TeraleafStatementsFailing
         expr: |
           sum by (namespace, teraleaf_cluster, cause) (
-            rate(teraleaf_statement_errors_total{teraleaf_cluster!="", cause=~"unavailable|memory"}[5m])
+            rate(teraleaf_statement_errors_total{teraleaf_cluster!="", cause=~"unavailable|overload|memory"}[5m])
           )
           / ignoring (cause) group_left
           sum by (namespace, teraleaf_cluster) (rate(teraleaf_statements_total{teraleaf_cluster!=""}[5m]))

@@ -1,9 +1,9 @@
 package io.teraleaf.e2e.bench;
-import io.teraleaf.e2e.bench.mixed.MixedBenchmark;
 
 import io.teraleaf.e2e.bench.cluster.ClusterBenchmark;
 import io.teraleaf.e2e.bench.fanout.FanoutBenchmark;
 import io.teraleaf.e2e.bench.ingest.IngestBenchmark;
+import io.teraleaf.e2e.bench.mixed.MixedBenchmark;
 import io.teraleaf.e2e.bench.oltp.OltpBenchmark;
 import io.teraleaf.e2e.bench.operator.OperatorBenchmark;
 import io.teraleaf.e2e.bench.tpch.TpchBenchmark;

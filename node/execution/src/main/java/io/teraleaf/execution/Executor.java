@@ -1,5 +1,4 @@
 package io.teraleaf.execution;
-import io.teraleaf.execution.query.Cores;
 
 import io.teraleaf.core.error.Warnings;
 import io.teraleaf.core.memory.MemoryBudget;
@@ -12,13 +11,13 @@ import io.teraleaf.execution.expression.Bindings;
 import io.teraleaf.execution.operator.Operators;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
+import io.teraleaf.execution.query.Cores;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.execution.query.Leaves;
 import io.teraleaf.execution.query.NodeResources;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.execution.query.TableSource;
-import io.teraleaf.execution.query.Workers;
 import io.teraleaf.execution.scan.ScanCounts;
 import io.teraleaf.execution.scan.ScanPool;
 import io.teraleaf.execution.spill.SpillFolder;

@@ -15,7 +15,6 @@ import io.teraleaf.core.vector.RandomColumns;
 import io.teraleaf.execution.profile.OperatorProfile;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.query.QueryContext;
-import io.teraleaf.execution.query.Workers;
 import io.teraleaf.execution.scan.JoinFilter;
 import io.teraleaf.execution.scan.Morsel;
 import io.teraleaf.execution.scan.ScanCursor;
@@ -157,8 +156,7 @@ class JoinFilterTest {
     Plan.Scan plan = table.scan();
     OperatorStats stats = new OperatorStats();
     List<List<Value>> rows = new ArrayList<>();
-    try (
-        QueryContext context = table.newContext(true, Long.MAX_VALUE);
+    try (QueryContext context = table.newContext(true, Long.MAX_VALUE);
         TableScan scan = new TableScan(plan, table::open, new ScanPool(), context, stats)) {
       scan.add(
           new JoinFilter(key.stream().<Expression>map(table::column).toList(), build, context));

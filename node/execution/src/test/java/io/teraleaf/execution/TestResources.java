@@ -1,10 +1,9 @@
 package io.teraleaf.execution;
-import io.teraleaf.execution.query.Cores;
 
 import io.teraleaf.core.io.SimulatedDisk;
 import io.teraleaf.execution.compiler.ExpressionEngine;
+import io.teraleaf.execution.query.Cores;
 import io.teraleaf.execution.query.NodeResources;
-import io.teraleaf.execution.query.Workers;
 import io.teraleaf.execution.spill.SpillFolder;
 import java.nio.file.Path;
 

@@ -1,15 +1,15 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.util.ArrayList;
-import io.teraleaf.e2e.trades.CsvStream;
-import io.teraleaf.e2e.bench.Findings;
-import io.teraleaf.e2e.trades.LineWriter;
-import java.util.List;
-import io.teraleaf.e2e.node.NodeProcess;
-import io.teraleaf.e2e.console.ProgressBar;
-import java.sql.SQLException;
-import io.teraleaf.e2e.jdbc.Sql;
 
+import io.teraleaf.e2e.bench.Findings;
+import io.teraleaf.e2e.console.ProgressBar;
+import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.node.NodeProcess;
+import io.teraleaf.e2e.trades.CsvStream;
+import io.teraleaf.e2e.trades.LineWriter;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A fresh node with an empty database, and the connections that a case has opened to it. */
 final class Bench implements AutoCloseable {

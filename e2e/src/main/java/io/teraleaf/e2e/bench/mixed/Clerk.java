@@ -1,11 +1,11 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.util.stream.IntStream;
-import java.sql.SQLException;
 
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Enters the orders of one warehouse, each in a transaction of 16 statements. */
 final class Clerk implements Clients.Request {
@@ -20,7 +20,9 @@ final class Clerk implements Clients.Request {
     this.ledger = ledger;
     statement = connection.createStatement();
     statement.setEscapeProcessing(false);
-    nextId = Math.ceilDiv(business.pastOrders(), business.warehouses()) * business.warehouses() + warehouse;
+    nextId =
+        Math.ceilDiv(business.pastOrders(), business.warehouses()) * business.warehouses()
+            + warehouse;
   }
 
   @Override
@@ -33,11 +35,15 @@ final class Clerk implements Clients.Request {
     read("SELECT name, balance FROM customer" + customer, "Customer " + order.customer());
     for (Order.Line line : order.lines()) {
       String item = here + " AND item = " + line.item();
-      read("SELECT price, sold FROM stock" + item + " FOR UPDATE", Order.money(Order.priceCents(line.item())));
+      read(
+          "SELECT price, sold FROM stock" + item + " FOR UPDATE",
+          Order.money(Order.priceCents(line.item())));
       statement.execute("UPDATE stock SET sold = sold + " + line.quantity() + item);
     }
     statement.execute(
-        "UPDATE customer SET purchases = purchases + 1, balance = balance + " + Order.money(order.cents()) + customer);
+        "UPDATE customer SET purchases = purchases + 1, balance = balance + "
+            + Order.money(order.cents())
+            + customer);
     statement.execute("INSERT INTO orders VALUES (" + order.values("'") + ")");
     statement.execute(
         IntStream.range(0, Order.LINES)

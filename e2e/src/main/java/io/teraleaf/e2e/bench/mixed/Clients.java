@@ -1,14 +1,14 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.util.List;
-import java.sql.SQLException;
-import java.util.concurrent.TimeUnit;
 
-import java.util.concurrent.Future;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 
 /** Some clients that do the same kind of work at once, each on a thread of its own. */
 final class Clients {
@@ -24,16 +24,15 @@ final class Clients {
   static Clients repeating(List<? extends Request> requests) {
     Clients clients = new Clients();
     for (Request request : requests) {
-      clients.start(
-          () -> {
-            Latencies latencies = new Latencies();
-            do {
-              long startNanos = System.nanoTime();
-              request.run();
-              latencies.addSince(startNanos);
-            } while (!clients.stopping);
-            return latencies;
-          });
+      clients.start(() -> {
+        Latencies latencies = new Latencies();
+        do {
+          long startNanos = System.nanoTime();
+          request.run();
+          latencies.addSince(startNanos);
+        } while (!clients.stopping);
+        return latencies;
+      });
     }
     return clients;
   }
@@ -43,18 +42,17 @@ final class Clients {
    * was due, so a slow answer counts against those that it holds up, too.
    */
   void addPaced(Request request, long firstDueNanos, Duration interval) {
-    start(
-        () -> {
-          Latencies latencies = new Latencies();
-          long dueNanos = firstDueNanos;
-          do {
-            TimeUnit.NANOSECONDS.sleep(dueNanos - System.nanoTime());
-            request.run();
-            latencies.addSince(dueNanos);
-            dueNanos += interval.toNanos();
-          } while (!stopping || dueNanos - System.nanoTime() < 0);
-          return latencies;
-        });
+    start(() -> {
+      Latencies latencies = new Latencies();
+      long dueNanos = firstDueNanos;
+      do {
+        TimeUnit.NANOSECONDS.sleep(dueNanos - System.nanoTime());
+        request.run();
+        latencies.addSince(dueNanos);
+        dueNanos += interval.toNanos();
+      } while (!stopping || dueNanos - System.nanoTime() < 0);
+      return latencies;
+    });
   }
 
   void start(Callable<Latencies> client) {

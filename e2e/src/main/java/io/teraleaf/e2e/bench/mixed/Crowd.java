@@ -1,11 +1,11 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.time.Duration;
+
 import io.teraleaf.e2e.bench.Findings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.sql.SQLException;
-
-import java.sql.Connection;
 
 /** Many connections that each ask for the top ten once a second, while trades come in. */
 final class Crowd {
@@ -48,7 +48,8 @@ final class Crowd {
         inserts.p99(),
         inserts.summary(),
         OptionalDouble.empty());
-    findings.addP99("All ask at the same instant", atOnce.p99(), atOnce.summary(), OptionalDouble.empty());
+    findings.addP99(
+        "All ask at the same instant", atOnce.p99(), atOnce.summary(), OptionalDouble.empty());
   }
 
   private Clients startFeed() {

@@ -1,11 +1,11 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.util.List;
-import java.sql.SQLException;
-import java.util.SplittableRandom;
 
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.SplittableRandom;
 
 /**
  * The queries over the orders. Each gives rows of a warehouse, a label, a number and an amount. The
@@ -16,8 +16,7 @@ enum Dashboard {
   CATEGORIES(
       "SELECT warehouse, category, SUM(quantity), SUM(amount) FROM order_line"
           + " GROUP BY warehouse, category"),
-  DAYS(
-      "SELECT warehouse, placed, COUNT(*), SUM(total) FROM orders GROUP BY warehouse, placed"),
+  DAYS("SELECT warehouse, placed, COUNT(*), SUM(total) FROM orders GROUP BY warehouse, placed"),
   CHANNELS(
       "SELECT o.warehouse, o.channel, COUNT(*), SUM(l.amount)"
           + " FROM orders o JOIN order_line l ON l.order_id = o.id GROUP BY o.warehouse, o.channel"),
@@ -74,7 +73,9 @@ enum Dashboard {
     }
     for (int warehouse = 0; warehouse < shown.length; warehouse++) {
       long found = shown[warehouse];
-      ledgers.get(warehouse).check(sql, oldestAllowed[warehouse], state -> state[ordinal()] == found);
+      ledgers
+          .get(warehouse)
+          .check(sql, oldestAllowed[warehouse], state -> state[ordinal()] == found);
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.util.Arrays;
+
 import io.teraleaf.e2e.console.Figures;
+import java.util.Arrays;
 
 /** How long each of some requests took. For one thread. */
 final class Latencies {

@@ -1,8 +1,9 @@
 package io.teraleaf.e2e.bench.mixed;
+
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.sql.SQLException;
 
 /**
  * The states that one writer's commits take some rows through. A query must show exactly one of

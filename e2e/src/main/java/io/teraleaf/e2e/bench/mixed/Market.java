@@ -1,20 +1,20 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.sql.SQLException;
+
+import io.teraleaf.e2e.bench.Case;
+import io.teraleaf.e2e.bench.Table;
 import io.teraleaf.e2e.jdbc.Sql;
-import java.util.StringJoiner;
 import io.teraleaf.e2e.trades.TradeLines;
 import io.teraleaf.e2e.trades.Trades;
-import java.time.ZoneOffset;
-
+import java.math.BigDecimal;
 import java.sql.Connection;
-import io.teraleaf.e2e.bench.Table;
-import io.teraleaf.e2e.bench.Case;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 
 /** The table of trades, a feed that adds to it, and the top-ten query with its check. */
 final class Market {
@@ -62,13 +62,22 @@ final class Market {
 
   /** Commits the next trades. For one thread. */
   void insert() throws SQLException {
-    StringJoiner sql = new StringJoiner("), (", "INSERT INTO " + Table.TRADE.sqlName + " VALUES (", ")");
+    StringJoiner sql =
+        new StringJoiner("), (", "INSERT INTO " + Table.TRADE.sqlName + " VALUES (", ")");
     for (int row = 0; row < ROWS_AN_INSERT; row++) {
       advance();
       sql.add(
-          trades.id() + ", '" + trades.symbols().get(trades.symbol()) + "', " + trades.shares() + ", "
-              + BigDecimal.valueOf(trades.priceCents(), 2) + ", '"
-              + LocalDateTime.ofInstant(Instant.EPOCH.plus(trades.epochMicros(), ChronoUnit.MICROS), ZoneOffset.UTC) + "'");
+          trades.id()
+              + ", '"
+              + trades.symbols().get(trades.symbol())
+              + "', "
+              + trades.shares()
+              + ", "
+              + BigDecimal.valueOf(trades.priceCents(), 2)
+              + ", '"
+              + LocalDateTime.ofInstant(
+                  Instant.EPOCH.plus(trades.epochMicros(), ChronoUnit.MICROS), ZoneOffset.UTC)
+              + "'");
     }
     ledger.commit(topTen(), () -> Sql.execute(feed, sql.toString()));
   }

@@ -1,21 +1,20 @@
 package io.teraleaf.e2e.bench.mixed;
-import io.teraleaf.e2e.node.Checkout;
-import java.time.Duration;
-import java.util.EnumSet;
-import io.teraleaf.e2e.console.Figures;
-import io.teraleaf.e2e.bench.Findings;
-import io.teraleaf.e2e.node.Folders;
-import java.io.IOException;
-import io.teraleaf.e2e.node.NodeCommand;
-import io.teraleaf.e2e.node.NodeProcess;
-import java.nio.file.Path;
-import io.teraleaf.e2e.console.RowCount;
-import java.sql.SQLException;
-import java.util.Set;
 
 import io.teraleaf.e2e.bench.Benchmark;
+import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
-import java.sql.Connection;
+import io.teraleaf.e2e.console.Figures;
+import io.teraleaf.e2e.console.RowCount;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.Folders;
+import io.teraleaf.e2e.node.NodeCommand;
+import io.teraleaf.e2e.node.NodeProcess;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

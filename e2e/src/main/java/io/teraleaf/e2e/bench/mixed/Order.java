@@ -1,11 +1,13 @@
 package io.teraleaf.e2e.bench.mixed;
+
 import java.math.BigDecimal;
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /** One order, which its id and the seed determine. Each warehouse has one clerk. */
-record Order(long id, int warehouse, int customer, LocalDate placed, String channel, List<Line> lines) {
+record Order(
+    long id, int warehouse, int customer, LocalDate placed, String channel, List<Line> lines) {
   static final int LINES = 5;
   static final LocalDate TODAY = LocalDate.of(2025, 12, 31);
   private static final int DAYS = 365;
@@ -63,12 +65,40 @@ record Order(long id, int warehouse, int customer, LocalDate placed, String chan
 
   /** Its row in {@code orders}, with text and dates between the given quotes. */
   String values(String quote) {
-    return id + "," + warehouse + "," + customer + "," + quote + placed + quote + "," + quote + channel + quote + "," + money(cents());
+    return id
+        + ","
+        + warehouse
+        + ","
+        + customer
+        + ","
+        + quote
+        + placed
+        + quote
+        + ","
+        + quote
+        + channel
+        + quote
+        + ","
+        + money(cents());
   }
 
   /** Likewise, one of its rows in {@code order_line}. */
   String lineValues(int number, String quote) {
     Line line = lines.get(number);
-    return id + "," + number + "," + warehouse + "," + line.item + "," + quote + line.category() + quote + "," + line.quantity + "," + money(line.cents());
+    return id
+        + ","
+        + number
+        + ","
+        + warehouse
+        + ","
+        + line.item
+        + ","
+        + quote
+        + line.category()
+        + quote
+        + ","
+        + line.quantity
+        + ","
+        + money(line.cents());
   }
 }

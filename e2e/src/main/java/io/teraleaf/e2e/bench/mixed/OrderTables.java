@@ -1,11 +1,12 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.sql.SQLException;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 
 /** Loads the four tables with a year of orders. All have the default type and keys. */
 final class OrderTables {
@@ -56,7 +57,9 @@ final class OrderTables {
 
   private Order book(Order order) {
     int warehouse = order.warehouse();
-    order.lines().forEach(line -> sold[warehouse * business.items() + line.item()] += line.quantity());
+    order
+        .lines()
+        .forEach(line -> sold[warehouse * business.items() + line.item()] += line.quantity());
     purchases[warehouse * business.customers() + order.customer()]++;
     balanceCents[warehouse * business.customers() + order.customer()] += order.cents();
     fingerprints[warehouse] = Dashboard.after(fingerprints[warehouse], order);
@@ -69,14 +72,30 @@ final class OrderTables {
         "stock",
         "warehouse INT, item INT, price DECIMAL(12,2), sold INT, PRIMARY KEY (warehouse, item)",
         sold.length,
-        row -> row / items + "," + row % items + "," + Order.money(Order.priceCents(row % items)) + "," + sold[row]);
+        row ->
+            row / items
+                + ","
+                + row % items
+                + ","
+                + Order.money(Order.priceCents(row % items))
+                + ","
+                + sold[row]);
     int customers = business.customers();
     load(
         "customer",
         "warehouse INT, id INT, name VARCHAR(30), purchases INT, balance DECIMAL(14,2),"
             + " PRIMARY KEY (warehouse, id)",
         purchases.length,
-        row -> row / customers + "," + row % customers + ",Customer " + row % customers + "," + purchases[row] + "," + Order.money(balanceCents[row]));
+        row ->
+            row / customers
+                + ","
+                + row % customers
+                + ",Customer "
+                + row % customers
+                + ","
+                + purchases[row]
+                + ","
+                + Order.money(balanceCents[row]));
   }
 
   private void load(String table, String columns, long rows, IntFunction<String> lineOfRow)

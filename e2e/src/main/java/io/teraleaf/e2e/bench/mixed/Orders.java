@@ -1,12 +1,12 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.util.ArrayList;
-import java.time.Duration;
+
 import io.teraleaf.e2e.bench.Findings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.sql.SQLException;
-
-import java.sql.Connection;
 
 /** Order entry and dashboards on the same tables: each alone and both at once, in turns. */
 final class Orders {
@@ -43,12 +43,11 @@ final class Orders {
       clerks.add(new Clerk(bench.connect(), business, clerks.size(), ledger));
     }
     for (Connection connection : bench.connect(analystCount)) {
-      analysts.add(
-          () -> {
-            for (Dashboard dashboard : Dashboard.values()) {
-              dashboard.run(connection, ledgers);
-            }
-          });
+      analysts.add(() -> {
+        for (Dashboard dashboard : Dashboard.values()) {
+          dashboard.run(connection, ledgers);
+        }
+      });
     }
   }
 
@@ -67,9 +66,14 @@ final class Orders {
       together(turn, orders, rounds);
     }
     int queries = Dashboard.values().length;
-    findings.addRate("Order entry beside dashboards", orders.rate(), "alone", ordersAlone.rate(), LEAST_SHARE);
     findings.addRate(
-        "Dashboard queries beside order entry", queries * rounds.rate(), "alone", queries * roundsAlone.rate(), LEAST_SHARE);
+        "Order entry beside dashboards", orders.rate(), "alone", ordersAlone.rate(), LEAST_SHARE);
+    findings.addRate(
+        "Dashboard queries beside order entry",
+        queries * rounds.rate(),
+        "alone",
+        queries * roundsAlone.rate(),
+        LEAST_SHARE);
     findings.addSeconds(
         "An order's p99 beside dashboards",
         orders.latencies.p99(),

@@ -1,16 +1,17 @@
 package io.teraleaf.e2e.bench.mixed;
-import java.time.Duration;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.teraleaf.e2e.console.Figures;
-import java.util.List;
-import java.util.OptionalDouble;
-import java.sql.SQLException;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.trades.Trades;
-
-import java.sql.Connection;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalDouble;
 
 /** A short query beside long scans, and then beside more of them than are let in. */
 final class Overload {
@@ -86,9 +87,13 @@ final class Overload {
     Latencies taken = asker.stop();
     Latencies scanTimes = scanning.stop();
     if (scans == 0) {
-      bench.findings.addP99("The top ten, alone", taken.p99(), taken.summary(), OptionalDouble.empty());
+      bench.findings.addP99(
+          "The top ten, alone", taken.p99(), taken.summary(), OptionalDouble.empty());
     } else {
-      report("Beside long scans, %d at a time, of %s each".formatted(scans, Figures.duration(scanTimes.median())), taken);
+      report(
+          "Beside long scans, %d at a time, of %s each"
+              .formatted(scans, Figures.duration(scanTimes.median())),
+          taken);
     }
   }
 
@@ -99,7 +104,9 @@ final class Overload {
   /** The limits are lowered, as it would take a thousand scans to fill the default queue. */
   private void flood() throws InterruptedException, SQLException {
     Connection observer = bench.connect();
-    Sql.execute(observer, "SET GLOBAL max_heavy_queries = %d, max_queued_queries = %d".formatted(RUNNING, QUEUED));
+    Sql.execute(
+        observer,
+        "SET GLOBAL max_heavy_queries = %d, max_queued_queries = %d".formatted(RUNNING, QUEUED));
     Clients asker = startShortQueries();
     Clients flood = new Clients();
     scanners.forEach(connection -> flood.start(() -> scanUnlessRefused(connection)));
@@ -120,7 +127,9 @@ final class Overload {
         "the process list showed up to %d waiting".formatted(mostQueued),
         "%d refused, within %s".formatted(refusals.count(), Figures.duration(refusals.longest())),
         "queue, then refuse",
-        mostQueued == QUEUED && refusals.count() > 0 && FLOOD - refusals.count() >= RUNNING + QUEUED);
+        mostQueued == QUEUED
+            && refusals.count() > 0
+            && FLOOD - refusals.count() >= RUNNING + QUEUED);
   }
 
   /** Gives the time of the refusal, if there was one. */
@@ -130,7 +139,8 @@ final class Overload {
     try {
       scan(connection);
     } catch (SQLException e) {
-      if (e.getErrorCode() != QUEUE_FULL || !String.valueOf(e.getMessage()).contains("max_queued_queries")) {
+      if (e.getErrorCode() != QUEUE_FULL
+          || !String.valueOf(e.getMessage()).contains("max_queued_queries")) {
         throw e;
       }
       refusal.addSince(startNanos);

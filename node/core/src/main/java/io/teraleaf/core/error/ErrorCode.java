@@ -352,6 +352,8 @@ public enum ErrorCode {
   OPERATION_REFUSED(9020, "HY000"),
   /** An administrative statement has stopped waiting. Its work goes on once it can. */
   OPERATION_STALLED(9021, "HY000"),
+  QUERY_QUEUE_FULL(9030, "HY000"),
+  QUERY_QUEUE_TIMEOUT(9031, "HY000"),
   /** A row changed after it was read. The statement is tried again, or the client gets 1213. */
   WRITE_CONFLICT(9007, "40001"),
 

@@ -56,7 +56,9 @@ final class ReadAhead implements BatchStream {
     // Two parts a thread then take an eighth of the budget, which a sort above leaves free.
     partBytes =
         Math.clamp(
-            memory.effectiveLimitBytes() / (16L * workers.threads()), MIN_PART_BYTES, MAX_PART_BYTES);
+            memory.effectiveLimitBytes() / (16L * workers.threads()),
+            MIN_PART_BYTES,
+            MAX_PART_BYTES);
   }
 
   @Override
@@ -72,7 +74,8 @@ final class ReadAhead implements BatchStream {
       if (endsMorsel) {
         idle.add(part.thread);
       } else {
-        underWay.addFirst(ScanPool.submit(workers, part.morsel, morsel -> readOn(morsel, part.thread)));
+        underWay.addFirst(
+            ScanPool.submit(workers, part.morsel, morsel -> readOn(morsel, part.thread)));
       }
       ready = part.batches.iterator();
       readyBytes = part.bytes;

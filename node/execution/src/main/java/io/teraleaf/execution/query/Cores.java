@@ -1,15 +1,16 @@
 package io.teraleaf.execution.query;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
+
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.error.ErrorCode;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.core.error.SqlException;
+import java.time.Duration;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cores that all of a node's queries share. Work has one for a slice at a time, in the order of
@@ -127,7 +128,6 @@ public final class Cores implements AutoCloseable {
   private final class ScanningThread extends Thread {
     private volatile RunQueue.@Nullable Turn<Work> granted;
     private long sinceNanos;
-    
 
     ScanningThread(Runnable life, String name) {
       super(life, name);

@@ -1,4 +1,5 @@
 package io.teraleaf.execution.query;
+
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.NavigableSet;
@@ -10,8 +11,8 @@ import java.util.TreeSet;
  *
  * <p>The statements that have had least go first, so a short one overtakes long ones without anyone
  * knowing their lengths. What they have had counts only in doublings, and among equals the oldest
- * goes first: a burst of like queries then ends one by one, and not all at the end. A quarter of the
- * time goes to whatever has waited longest, so nothing starves.
+ * goes first: a burst of like queries then ends one by one, and not all at the end. A quarter of
+ * the time goes to whatever has waited longest, so nothing starves.
  */
 final class RunQueue<T> {
   private static final int FAVOURED_FOR_EACH_OVERDUE = 3;
@@ -59,7 +60,10 @@ final class RunQueue<T> {
   Turn<T> add(Account account, T work) {
     Turn<T> turn = new Turn<>(account, work, ++turns);
     account.arrival = account.arrival == 0 ? turns : account.arrival;
-    turn.rank = account.hurried ? 0 : Long.SIZE - Long.numberOfLeadingZeros(account.usedNanos / firstRankNanos);
+    turn.rank =
+        account.hurried
+            ? 0
+            : Long.SIZE - Long.numberOfLeadingZeros(account.usedNanos / firstRankNanos);
     byMerit.add(turn);
     byWait.add(turn);
     return turn;
@@ -74,7 +78,6 @@ final class RunQueue<T> {
     return owedNanos > 0 ? byWait.getFirst() : byMerit.first();
   }
 
-  
   void remove(Turn<T> turn) {
     turn.overdue = !turn.account.equals(byMerit.first().account);
     turn.contested = !turn.account.equals(byWait.getFirst().account);

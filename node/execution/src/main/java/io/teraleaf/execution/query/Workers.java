@@ -1,12 +1,13 @@
 package io.teraleaf.execution.query;
-import java.util.concurrent.atomic.AtomicInteger;
+
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement's use of the node's {@link Cores}. Nothing that runs on them may wait for other

@@ -1,5 +1,4 @@
 package io.teraleaf.execution.scan;
-import io.teraleaf.execution.query.Cores;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.execution.profile.OperatorStats;
 import io.teraleaf.execution.profile.Recorder;
+import io.teraleaf.execution.query.Cores;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.kernels.Kernels;
 import io.teraleaf.storage.segment.CodedData;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What all of a node's scans share, and how they run their morsels. */
 public final class ScanPool {
-  
+
   private final ScanCounts counts = new ScanCounts();
   private final DeletedCodes deletedCodes = new DeletedCodes();
 
@@ -24,7 +24,8 @@ public final class ScanPool {
   }
 
   /** Runs one morsel's work on a thread of the pool. */
-  public static <T> CompletableFuture<T> submit(Workers threads, Morsel morsel, Function<Morsel, T> work) {
+  public static <T> CompletableFuture<T> submit(
+      Workers threads, Morsel morsel, Function<Morsel, T> work) {
     return threads.submit(() -> read(morsel, work));
   }
 
@@ -32,7 +33,8 @@ public final class ScanPool {
    * Gives each morsel to one of the workers, of which each is used by one thread at a time. Returns
    * or fails only when no worker is running.
    */
-  public static void consume(Workers threads, List<Morsel> morsels, List<? extends Consumer<Morsel>> workers) {
+  public static void consume(
+      Workers threads, List<Morsel> morsels, List<? extends Consumer<Morsel>> workers) {
     threads.share(
         morsels.size(),
         workers.stream()

@@ -1,17 +1,18 @@
 package io.teraleaf.execution.query;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class CoresTest {
@@ -21,13 +22,12 @@ class CoresTest {
       CompletableFuture<Boolean> other = new CompletableFuture<>();
       CompletableFuture<Boolean> endless =
           new Workers(cores)
-              .submit(
-                  () -> {
-                    while (!other.isDone()) {
-                      Cores.giveWay();
-                    }
-                    return true;
-                  });
+              .submit(() -> {
+                while (!other.isDone()) {
+                  Cores.giveWay();
+                }
+                return true;
+              });
       assertThat(new Workers(cores).submit(() -> other.complete(true)).join()).isTrue();
       assertThat(endless.join()).isTrue();
     }
@@ -39,11 +39,10 @@ class CoresTest {
       Workers workers = new Workers(cores);
       Semaphore reader = new Semaphore(0);
       CompletableFuture<Boolean> waiting =
-          workers.submit(
-              () -> {
-                workers.withStandIn(reader::acquireUninterruptibly);
-                return true;
-              });
+          workers.submit(() -> {
+            workers.withStandIn(reader::acquireUninterruptibly);
+            return true;
+          });
       workers.share(1, List.of(_ -> reader.release()));
       assertThat(waiting.join()).isTrue();
     }
@@ -56,7 +55,9 @@ class CoresTest {
     AtomicInteger sum = new AtomicInteger();
     IntConsumer task =
         number -> {
-          for (long start = System.nanoTime(); System.nanoTime() - start < 1_500_000; Cores.giveWay()) {
+          for (long start = System.nanoTime();
+              System.nanoTime() - start < 1_500_000;
+              Cores.giveWay()) {
             most.accumulateAndGet(running.incrementAndGet(), Math::max);
             running.decrementAndGet();
           }
@@ -64,7 +65,8 @@ class CoresTest {
         };
     try (Cores cores = new Cores(2);
         ExecutorService clients = Executors.newCachedThreadPool()) {
-      IntStream.range(0, 10).forEach(_ -> clients.execute(() -> new Workers(cores).forEach(10, task)));
+      IntStream.range(0, 10)
+          .forEach(_ -> clients.execute(() -> new Workers(cores).forEach(10, task)));
     }
     assertThat(sum).hasValue(10 * 45);
     assertThat(most.get()).isBetween(1, 2);
@@ -74,6 +76,7 @@ class CoresTest {
   void workIsRefusedOnceTheyAreClosed() {
     Cores cores = new Cores(1);
     cores.close();
-    assertThatThrownBy(() -> new Workers(cores).forEach(2, _ -> {})).hasMessageContaining("shutdown");
+    assertThatThrownBy(() -> new Workers(cores).forEach(2, _ -> {}))
+        .hasMessageContaining("shutdown");
   }
 }

@@ -10,6 +10,7 @@ enum ErrorCause {
   CONFLICT,
   KILLED,
   UNAVAILABLE,
+  OVERLOAD,
   MEMORY,
   STORAGE,
   INTERNAL;
@@ -25,6 +26,7 @@ enum ErrorCause {
           TABLE_CHANGED ->
           CONFLICT;
       case INTERRUPTED -> KILLED;
+      case QUERY_QUEUE_FULL, QUERY_QUEUE_TIMEOUT -> OVERLOAD;
       case NODE_UNAVAILABLE,
           NOT_PRIMARY,
           TRANSACTION_ROLLED_BACK,

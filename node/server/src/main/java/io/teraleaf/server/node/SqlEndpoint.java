@@ -15,6 +15,7 @@ import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.MySqlListener;
 import io.teraleaf.mysql.handler.ClientTls;
 import io.teraleaf.server.account.Logins;
+import io.teraleaf.server.admission.QueryQueue;
 import io.teraleaf.server.config.ClientTlsFiles;
 import io.teraleaf.server.config.HostName;
 import io.teraleaf.server.config.NodeConfig;
@@ -48,6 +49,7 @@ final class SqlEndpoint implements AutoCloseable {
   private final Planner planner = new Planner(new Functions());
   private final ProcessList processes = new ProcessList();
   private final PreparedQuota prepared;
+  private final QueryQueue queue;
   private final IndexBuilds indexBuilds;
 
   private final ClusterMetrics clusterMetrics;
@@ -81,6 +83,7 @@ final class SqlEndpoint implements AutoCloseable {
     indexBuilds = new IndexBuilds(aggregator);
     ClusterProcesses clusterProcesses = new ClusterProcesses(aggregator.directory(), processes);
     Workload workload = new Workload(aggregator.directory(), InstantSource.system());
+    queue = new QueryQueue(() -> aggregator.catalog().globals());
     Services services =
         new Services(
             aggregator,
@@ -96,6 +99,7 @@ final class SqlEndpoint implements AutoCloseable {
             processes,
             clusterProcesses,
             prepared,
+            queue,
             workload,
             InstantSource.system());
     CompletableFuture<SystemVariables> variables = new CompletableFuture<>();
@@ -104,6 +108,7 @@ final class SqlEndpoint implements AutoCloseable {
       listener =
           MySqlListener.start(ListenerConfig.of(config.host(), config.ports().mysql()), sessions);
     } catch (RuntimeException e) {
+      queue.close();
       tls.ifPresent(NodeTls::close);
       throw e;
     }
@@ -120,6 +125,7 @@ final class SqlEndpoint implements AutoCloseable {
       console = new Console(config, sessions, logins, listener, tls.map(NodeTls::certificates));
     } catch (RuntimeException e) {
       listener.close();
+      queue.close();
       tls.ifPresent(NodeTls::close);
       throw e;
     }
@@ -147,6 +153,7 @@ final class SqlEndpoint implements AutoCloseable {
         "Statements looked up in the plan cache.");
 
     tls.ifPresent(certificates -> certificates.read(out));
+    queue.read(out);
     clusterMetrics.read(out);
     indexMetrics.read(out);
     backupMetrics.read(aggregator.directory().catalog(), out);
@@ -175,6 +182,7 @@ final class SqlEndpoint implements AutoCloseable {
     console.close();
     listener.close();
     tls.ifPresent(NodeTls::close);
+    queue.close();
     indexBuilds.close();
   }
 }

@@ -18,6 +18,8 @@ import io.teraleaf.execution.pruning.IndexChoice;
 import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.execution.query.ResultStream;
 import io.teraleaf.mysql.handler.Completion;
+import io.teraleaf.server.admission.Admission;
+import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.server.write.WriteContext;
 import io.teraleaf.server.write.Written;
 import io.teraleaf.sql.expression.Expression;
@@ -27,6 +29,7 @@ import io.teraleaf.sql.plan.Plan;
 import io.teraleaf.sql.plan.PlanText;
 import io.teraleaf.sql.plan.Plans;
 import io.teraleaf.sql.plan.Query;
+import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -47,6 +50,7 @@ final class DataStatements {
   private final SessionTransaction transaction;
   private final Cancellation cancellation;
   private final ConnectionLocks namedLocks;
+  private final Admission admission;
   private @Nullable AssignedVariables assigning;
 
   DataStatements(
@@ -54,7 +58,9 @@ final class DataStatements {
       SessionState state,
       SessionTransaction transaction,
       Cancellation cancellation,
-      ConnectionLocks namedLocks) {
+      ConnectionLocks namedLocks,
+      Admission admission) {
+    this.admission = admission;
     this.namedLocks = namedLocks;
     this.services = services;
     this.state = state;
@@ -132,10 +138,7 @@ final class DataStatements {
     List<Value> row = new ArrayList<>(expressions.size());
     try (QueryContext context = newContext(request, false, link)) {
       cancellation.during(
-          () -> {
-            link.interrupt();
-            context.cancel();
-          },
+          () -> stop(context),
           () -> {
             expressions.forEach(expression -> row.add(context.constant(expression)));
             return row;
@@ -181,8 +184,13 @@ final class DataStatements {
   }
 
   Completion insert(Statement.Insert insert, Request request, boolean profile) {
+    boolean queries = insert.source() instanceof InsertSource.FromQuery;
     return write(
-        request, profile, () -> true, context -> services.writes().insert(insert, context));
+        request,
+        profile,
+        queries,
+        () -> true,
+        context -> services.writes().insert(insert, context));
   }
 
   /** The client sends its file only once. */
@@ -190,7 +198,8 @@ final class DataStatements {
     AtomicBoolean unasked = new AtomicBoolean(true);
     return write(
         request,
-        false,
+        /* profile= */ false,
+        /* queries= */ false,
         unasked::get,
         context -> {
           TableSchema _ = context.scope().writing(load.table());
@@ -201,17 +210,19 @@ final class DataStatements {
 
   Completion change(Statement.Change change, Request request, boolean profile) {
     return write(
-        request, profile, () -> true, context -> services.writes().change(change, context));
+        request, profile, true, () -> true, context -> services.writes().change(change, context));
   }
 
   Completion change(Statement.ChangeSeveral several, Request request, boolean profile) {
     return write(
-        request, profile, () -> true, context -> services.writes().change(several, context));
+        request, profile, true, () -> true, context -> services.writes().change(several, context));
   }
 
+  /** {@code queries} tells whether the write begins with a query for its rows. */
   private Completion write(
       Request request,
       boolean profile,
+      boolean queries,
       BooleanSupplier repeatable,
       Function<WriteContext, Written> writer) {
     transaction.requireWritable();
@@ -225,13 +236,18 @@ final class DataStatements {
                       new WriteContext(
                           scope,
                           context,
-                          (query, inner) -> start(query, scope, inner),
+                          (query, inner) ->
+                              new WatchedRows(
+                                  start(query, scope, inner),
+                                  () -> admission.begin(query, () -> stop(context)),
+                                  admission::pass),
                           state.variables.foreignKeyChecks()));
               // A conflict that only the statement's end showed could not be retried.
               scope.flush();
               return written;
             });
-    Written written = transaction.run(attempts, repeatable);
+    Written written =
+        queries ? runAdmitted(attempts, repeatable) : transaction.run(attempts, repeatable);
     Completion completion = written.completion();
     services.metrics().wrote(completion.affectedRows());
     if (written.generatedId() != 0) {
@@ -257,37 +273,41 @@ final class DataStatements {
             request,
             profile,
             (scope, context) -> {
+              admission.begin(query, () -> stop(context));
               BatchStream started = start(query, scope, context);
               try (BatchStream rows =
                   locks ? services.writes().readAhead(started, context.memory()) : started) {
-                return reader.apply(noting(rows, unread));
+                // Before the first row the client is sent nothing.
+                Runnable atFirstRow =
+                    () -> {
+                      admission.pass();
+                      unread.setPlain(false);
+                    };
+                return reader.apply(new WatchedRows(rows, null, atFirstRow));
               }
             });
     T result =
         query.readsTable()
-            ? transaction.run(attempts, unread::getPlain)
+            ? runAdmitted(attempts, unread::getPlain)
             : transaction.runOutside(attempts);
     attempts.keepInsertId();
     return result;
   }
 
-  /** Clears the flag at the first row, before which the client is sent nothing. */
-  private static BatchStream noting(BatchStream rows, AtomicBoolean unread) {
-    return new BatchStream() {
-      @Override
-      public @Nullable Batch next() {
-        Batch batch = rows.next();
-        if (batch == null || batch.size() > 0) {
-          unread.setPlain(false);
-        }
-        return batch;
+  /** A statement that starts again after the queue gets what SET TRANSACTION chose for it. */
+  private <T> T runAdmitted(Attempts<T> attempts, BooleanSupplier repeatable) {
+    SessionVariables chosen = state.variables;
+    return admission.run(() -> {
+      if (!transaction.isOpen()) {
+        state.variables = chosen;
       }
+      return transaction.run(attempts, repeatable);
+    });
+  }
 
-      @Override
-      public void close() {
-        rows.close();
-      }
-    };
+  private static void stop(QueryContext context) {
+    requireNonNull(context.bindings().session()).interrupt();
+    context.cancel();
   }
 
   /** Starts a query. One that is profiled leaves its profile in the session when it ends. */
@@ -340,8 +360,7 @@ final class DataStatements {
       try (QueryContext context = newContext(request, profile, link)) {
         return cancellation.during(
             () -> {
-              link.interrupt();
-              context.cancel();
+              stop(context);
               scope.cancel();
             },
             () -> work.apply(scope, context));

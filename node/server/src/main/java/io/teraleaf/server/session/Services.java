@@ -4,6 +4,7 @@ import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.backup.Backups;
 import io.teraleaf.cluster.index.IndexBuilds;
 import io.teraleaf.execution.Executor;
+import io.teraleaf.server.admission.QueryQueue;
 import io.teraleaf.server.information.InformationSchema;
 import io.teraleaf.server.metrics.BackupMetrics;
 import io.teraleaf.server.metrics.StatementMetrics;
@@ -28,5 +29,6 @@ public record Services(
     ProcessList processes,
     ClusterProcesses clusterProcesses,
     PreparedQuota prepared,
+    QueryQueue queue,
     Workload workload,
     InstantSource wallClock) {}

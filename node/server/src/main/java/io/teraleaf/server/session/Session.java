@@ -55,7 +55,7 @@ final class Session implements ScriptSession {
 
     transaction = new SessionTransaction(services.aggregator(), state, cancellation::isCancelled);
     statements = new Statements(services, state, transaction, cancellation);
-    process = new SessionProcess(state.client(), state, cancellation, statements.locks()::activity);
+    process = new SessionProcess(state.client(), state, cancellation, statements::activity);
   }
 
   ClientProcess process() {

@@ -12,6 +12,7 @@ import io.teraleaf.execution.profile.ProfileText;
 import io.teraleaf.execution.profile.StatementProfile;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.Exchange;
+import io.teraleaf.server.admission.Admission;
 import io.teraleaf.server.variable.SessionVariables;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.session.Variable;
@@ -40,6 +41,7 @@ final class Statements {
   private final Procedures procedures;
   private final NamedStatements named;
   private final SessionLocks locks;
+  private final Admission admission;
 
   Statements(
       Services services,
@@ -54,7 +56,8 @@ final class Statements {
 
     cluster = new ClusterStatements(services.aggregator().directory(), transaction, cancellation);
     locks = new SessionLocks(services.aggregator(), state, transaction, cancellation);
-    data = new DataStatements(services, state, transaction, cancellation, locks.named());
+    admission = services.queue().newAdmission(new QueueWaiter(state, cancellation));
+    data = new DataStatements(services, state, transaction, cancellation, locks.named(), admission);
     tables = new TableDefinitions(services.aggregator(), state, transaction, data, cancellation);
     procedures = new Procedures(services, state, this, data);
     named = new NamedStatements(services, state, this);
@@ -66,6 +69,11 @@ final class Statements {
 
   SessionLocks locks() {
     return locks;
+  }
+
+  /** From any thread: the state in the process list. */
+  String activity() {
+    return admission.isWaiting() ? "Waiting in query queue" : locks.activity();
   }
 
   void checkCancelled() {
@@ -185,7 +193,8 @@ final class Statements {
       case Statement.CreateTable create -> tables.create(create, request);
       case Statement.DropTables drop -> tables.drop(drop, warnings);
       case Statement.AlterTables alter ->
-          new Alterations(services, state, transaction, data, request).run(alter, definitions);
+          admission.exempting(() ->
+              new Alterations(services, state, transaction, data, request).run(alter, definitions));
       case Statement.CreateIndex create -> definitions.createIndex(create, warnings);
       case Statement.AlterIndex alter -> definitions.alterIndex(alter, warnings);
       case Statement.BuildIndex build -> definitions.buildIndex(build, warnings);
@@ -311,5 +320,6 @@ final class Statements {
     procedures.close();
     named.close();
     locks.close();
+    admission.close();
   }
 }

@@ -9,6 +9,7 @@ import io.teraleaf.execution.expression.CompileMode;
 import io.teraleaf.execution.query.ExecutionOptions;
 import io.teraleaf.mysql.handler.Encodings;
 import io.teraleaf.mysql.handler.Timeouts;
+import io.teraleaf.server.admission.Limit;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.session.OptimizerRules;
 import io.teraleaf.sql.session.Variable;
@@ -208,6 +209,11 @@ public final class SessionVariables {
   /** How long a statement waits for one row lock, or for the writers of a table it changes. */
   public Duration lockWait() {
     return lockWait;
+  }
+
+  /** How long a heavy query waits for its turn. */
+  public Duration queueWait() {
+    return values.seconds(Limit.QUERY_QUEUE_TIMEOUT.variable());
   }
 
   /** How long a statement waits for a table lock. */

@@ -18,6 +18,7 @@ import io.teraleaf.mysql.ListenerConfig;
 import io.teraleaf.mysql.handler.ClientTls;
 import io.teraleaf.mysql.handler.ServerVersion;
 import io.teraleaf.mysql.handler.Timeouts;
+import io.teraleaf.server.admission.Limit;
 import io.teraleaf.sql.session.OptimizerRules;
 import java.time.Duration;
 import java.util.Arrays;
@@ -25,6 +26,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -87,6 +89,13 @@ public final class SystemVariables {
 
   public static final int MAX_PREPARED_STATEMENTS = 65_536;
 
+  private static final Set<String> ONLY_GLOBAL =
+      Set.of(
+          SLOW_LOG,
+          Limit.HEAVY_QUERY_TIME.variable(),
+          Limit.MAX_HEAVY_QUERIES.variable(),
+          Limit.MAX_QUEUED_QUERIES.variable());
+  private static final int MAX_QUERIES = 100_000;
   private static final List<String> ENGINES = List.of("InnoDB", "MyISAM", "Aria", "MEMORY");
   private static final String UTF8 = "utf8mb4";
   private static final long MAX_TIMEOUT_SECONDS = Duration.ofDays(365).toSeconds();
@@ -116,6 +125,7 @@ public final class SystemVariables {
         Stream.of(
                 honoured(queryMemoryBytes),
                 workload(slowLog),
+                admission(),
                 characterSets(),
                 fixed(),
                 withoutSubject(),
@@ -134,7 +144,13 @@ public final class SystemVariables {
   }
 
   static boolean isSetGlobally(String name) {
-    return name.equals(SLOW_LOG) || name.equals(SLOW_TIME);
+    return isOnlyGlobal(name)
+        || name.equals(SLOW_TIME)
+        || name.equals(Limit.QUERY_QUEUE_TIMEOUT.variable());
+  }
+
+  static boolean isOnlyGlobal(String name) {
+    return ONLY_GLOBAL.contains(name);
   }
 
   Value global(SystemVariable variable) {
@@ -204,6 +220,22 @@ public final class SystemVariables {
             SqlType.decimal(14, 6),
             Value.of(slowLog.thresholdMicros()),
             Rules.seconds(SlowLogDefaults.MAX_SECONDS)));
+  }
+
+  private static List<SystemVariable> admission() {
+    return List.of(
+        new SystemVariable(
+            Limit.HEAVY_QUERY_TIME.variable(),
+            SqlType.decimal(14, 6),
+            Value.of(Limit.HEAVY_QUERY_TIME.initial()),
+            Rules.seconds(MAX_TIMEOUT_SECONDS)),
+        limit(Limit.MAX_HEAVY_QUERIES, 1, MAX_QUERIES),
+        limit(Limit.MAX_QUEUED_QUERIES, 0, MAX_QUERIES),
+        limit(Limit.QUERY_QUEUE_TIMEOUT, 0, MAX_TIMEOUT_SECONDS));
+  }
+
+  private static SystemVariable limit(Limit limit, long least, long most) {
+    return number(limit.variable(), limit.initial(), least, most);
   }
 
   private static List<SystemVariable> characterSets() {

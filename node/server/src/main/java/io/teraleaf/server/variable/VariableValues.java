@@ -75,10 +75,11 @@ record VariableValues(SystemVariables declared, Map<Variable, Literal> assigned)
       switch (variable.scope()) {
         case USER -> changed.put(variable, asPlainValue(given));
         case DEFAULT, SESSION -> {
-          if (variable.name().equals(SystemVariables.SLOW_LOG)) {
+          if (SystemVariables.isOnlyGlobal(variable.name())) {
             throw new SqlException(
                 ErrorCode.GLOBAL_VARIABLE,
-                "Variable 'slow_query_log' is a GLOBAL variable and should be set with SET GLOBAL");
+                "Variable '%s' is a GLOBAL variable and should be set with SET GLOBAL"
+                    .formatted(variable.name()));
           }
           if (target.toDefault() && SystemVariables.isSetGlobally(variable.name())) {
             changed.remove(inSession(variable.name()));
