@@ -6,6 +6,7 @@ import io.teraleaf.e2e.bench.ingest.IngestBenchmark;
 import io.teraleaf.e2e.bench.mixed.MixedBenchmark;
 import io.teraleaf.e2e.bench.oltp.OltpBenchmark;
 import io.teraleaf.e2e.bench.operator.OperatorBenchmark;
+import io.teraleaf.e2e.bench.soak.SoakBenchmark;
 import io.teraleaf.e2e.bench.tpch.TpchBenchmark;
 import io.teraleaf.e2e.console.Commands;
 import picocli.CommandLine.Command;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       MixedBenchmark.class,
       ClusterBenchmark.class,
       FanoutBenchmark.class,
+      SoakBenchmark.class,
       OperatorBenchmark.class,
     })
 public final class Benchmarks {

@@ -2,6 +2,7 @@ package io.teraleaf.e2e.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.teraleaf.e2e.jdbc.Server;
 import io.teraleaf.e2e.node.Host;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
@@ -16,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A node of a {@link Cluster}, through all the starts of its process. Threads may share it. */
-public final class Member {
+public final class Member implements Server {
   private final Cluster cluster;
   private final String name;
   private final Role role;
@@ -84,6 +85,7 @@ public final class Member {
     }
   }
 
+  @Override
   public Connection connect() throws SQLException {
     return process().connect();
   }

@@ -1,5 +1,6 @@
 package io.teraleaf.e2e.cluster;
 
+import io.teraleaf.e2e.jdbc.Server;
 import io.teraleaf.e2e.jdbc.Sql;
 import java.io.IOException;
 import java.sql.Connection;
@@ -75,7 +76,7 @@ public record Status(
   }
 
   /** Asks an aggregator again and again, also after an error, until its status is as wanted. */
-  public static void await(Member aggregator, String what, Predicate<Status> wanted)
+  public static void await(Server aggregator, String what, Predicate<Status> wanted)
       throws IOException, InterruptedException {
     long started = System.nanoTime();
     Object last = "none";
@@ -126,7 +127,7 @@ public record Status(
   }
 
   /** Whether it has just these nodes, all online, all the votes it can have, and no copy behind. */
-  boolean isWhole(List<String> addresses) {
+  public boolean isWhole(List<String> addresses) {
     long aggregators = Math.min(5, nodes.stream().filter(Node::aggregator).count());
     return nodes.stream().allMatch(Node::online)
         && nodes.stream()

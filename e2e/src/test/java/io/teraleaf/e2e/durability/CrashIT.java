@@ -3,6 +3,7 @@ package io.teraleaf.e2e.durability;
 import io.teraleaf.e2e.harness.Deployment;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.jdbc.Step;
+import io.teraleaf.e2e.workload.Ledger;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;

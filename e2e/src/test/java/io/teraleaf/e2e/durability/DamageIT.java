@@ -9,6 +9,7 @@ import io.teraleaf.e2e.harness.Seeds;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Folders;
 import io.teraleaf.e2e.node.NodeProcess;
+import io.teraleaf.e2e.workload.Ledger;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,7 +83,7 @@ class DamageIT {
   private void writeBook(Connection connection) throws SQLException, IOException {
     String name = "books" + books.size();
     Ledger ledger = new Ledger();
-    Ledger.create(connection, name);
+    Ledger.create(connection, name, 4);
     ledger.load(connection, 8000);
     Sql.execute(connection, "OPTIMIZE TABLE ledger FLUSH");
     for (int write = 0; write < 10; write++) {

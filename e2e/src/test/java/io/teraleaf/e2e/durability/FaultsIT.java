@@ -18,6 +18,7 @@ import io.teraleaf.e2e.jdbc.Failure;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Folders;
 import io.teraleaf.e2e.node.Host;
+import io.teraleaf.e2e.workload.Copies;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -337,7 +338,7 @@ class FaultsIT {
 
   private static void verify() throws SQLException {
     WORKLOAD.settle(cluster.aggregators().get(RANDOM.nextInt(3)));
-    WORKLOAD.assertCopiesAgree(cluster);
+    Copies.assertEqual(cluster);
   }
 
   /** Only what the test has stopped is started again: no node may exit by itself. */

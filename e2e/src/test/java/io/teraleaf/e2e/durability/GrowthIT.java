@@ -10,6 +10,7 @@ import io.teraleaf.e2e.cluster.Traffic;
 import io.teraleaf.e2e.harness.CertificateAuthority;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Host;
+import io.teraleaf.e2e.workload.Copies;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
@@ -38,7 +39,7 @@ class GrowthIT {
       }
       assertThat(traffic.refusals()).isEmpty();
       workload.settle(cluster.aggregators().getLast());
-      workload.assertCopiesAgree(cluster);
+      Copies.assertEqual(cluster);
 
       first.kill();
       Member survivor = cluster.aggregators().getLast();

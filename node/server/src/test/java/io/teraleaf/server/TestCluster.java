@@ -3,6 +3,7 @@ package io.teraleaf.server;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.cluster.backup.BackupSettings;
+import io.teraleaf.cluster.catalog.NodeEntry;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.core.hardware.Processors;
@@ -24,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.function.Consumer;
 
 /** One node, or an aggregator and its leaves, in this process and on free loopback ports. */
 public final class TestCluster implements AutoCloseable {
@@ -47,11 +49,49 @@ public final class TestCluster implements AutoCloseable {
   }
 
   public TestCluster(Path folder, int leafCount, StorageOptions storage, BackupSettings backups) {
+    this(folder, leafCount, storage, backups, TestCluster::startNodes);
+  }
+
+  private TestCluster(
+      Path folder,
+      int leafCount,
+      StorageOptions storage,
+      BackupSettings backups,
+      Consumer<TestCluster> starter) {
     this.backups = backups;
     this.folder = folder;
     this.leafCount = leafCount;
     this.storage = storage;
-    startNodes();
+    starter.accept(this);
+  }
+
+  /**
+   * Starts a catalog's nodes at their addresses, on the folders of their hosts' names, and does not
+   * wait for them. The first must be an aggregator.
+   */
+  public static TestCluster reopen(Path folder, List<NodeEntry> entries, BackupSettings backups) {
+    List<Address> join =
+        entries.stream()
+            .filter(node -> node.role().isAggregator())
+            .map(NodeEntry::address)
+            .toList();
+    return new TestCluster(
+        folder,
+        0,
+        StorageOptions.DEFAULT,
+        backups,
+        cluster -> {
+          for (NodeEntry node : entries) {
+            Ports ports = new Ports(0, 0, node.address().port());
+            List<Address> others =
+                join.stream().filter(other -> !other.equals(node.address())).toList();
+            cluster.launch(node.host(), node.role(), node.host(), TWO_CORES, ports, others);
+          }
+        });
+  }
+
+  public void awaitReady() {
+    nodes.values().forEach(Node::awaitReady);
   }
 
   public static TestCluster single(Path folder) {
@@ -137,12 +177,19 @@ public final class TestCluster implements AutoCloseable {
   public Node start(String name, Role role, String host, Processors processors) {
     List<Address> join =
         nodes.isEmpty() ? List.of() : List.of(new Address("127.0.0.1", aggregator().nodePort()));
+    Node node = launch(name, role, host, processors, Ports.ANY_FREE, join);
+    node.awaitReady();
+    return node;
+  }
+
+  private Node launch(
+      String name, Role role, String host, Processors processors, Ports ports, List<Address> join) {
     NodeConfig config =
         new NodeConfig(
             folder.resolve(name),
             role,
             InetAddress.ofLiteral("127.0.0.1"),
-            Ports.ANY_FREE,
+            ports,
             clientTls,
             new ConsoleOptions(0, List.of("*.teraleaf.test")),
             ClusterOptions.joining(join, host),
@@ -155,7 +202,6 @@ public final class TestCluster implements AutoCloseable {
             NodeConfig.DEFAULT_ROWSTORE_PERCENT);
     Node node = Node.start(config);
     nodes.put(name, node);
-    node.awaitReady();
     return node;
   }
 

@@ -27,6 +27,7 @@ final class Upkeep {
   private final Gate gate;
   private final Journal journal;
   private final Supplier<@Nullable Primary> primary;
+  private final CheckpointTimer timer;
   private final BackgroundTask flushes;
   private final BackgroundTask smallMerges;
   private final BackgroundTask largeMerges;
@@ -43,6 +44,7 @@ final class Upkeep {
     this.gate = gate;
     this.journal = journal;
     this.primary = primary;
+    timer = new CheckpointTimer(() -> System.nanoTime());
     flushes = task("A flush or checkpoint in " + directory, resources.flushThread, this::flush);
     smallMerges = task("A merge in " + directory, resources.mergeThread, this::mergeSmallRuns);
     largeMerges = task("A merge in " + directory, resources.mergeThread, this::mergeLargeRuns);
@@ -50,7 +52,7 @@ final class Upkeep {
 
   /** Call after anything that may have changed the state. Cheap when nothing is due. */
   void requestIfDue() {
-    if (state.takeUpkeepDue() || isCheckpointDue()) {
+    if (state.takeUpkeepDue() || isCheckpointDue() || timer.isDue(journal.logBytes())) {
       request();
     }
   }
@@ -78,7 +80,7 @@ final class Upkeep {
       role.flusher.flushForCheckpoint();
       return true;
     });
-    journal.checkpoint();
+    timer.time(journal::checkpoint);
     resources.checkpointCount.increment();
   }
 
@@ -98,8 +100,20 @@ final class Upkeep {
 
   private boolean flush() {
     flushAndCheckpoint();
+    checkpointByTime();
     smallMerges.request();
     return false;
+  }
+
+  /** The log is kept for a follower that is away, which would else need a whole image. */
+  private void checkpointByTime() {
+    if (timer.isDue(journal.logBytes())) {
+      if (ifPrimary(role -> role.followers.isAnyBehind())) {
+        timer.postpone();
+      } else {
+        checkpoint();
+      }
+    }
   }
 
   private boolean mergeSmallRuns() {

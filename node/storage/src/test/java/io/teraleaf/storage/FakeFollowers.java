@@ -16,6 +16,11 @@ class FakeFollowers implements Followers {
   public void requireCurrent() {}
 
   @Override
+  public boolean isAnyBehind() {
+    return false;
+  }
+
+  @Override
   public void requireEnough() {}
 
   @Override

@@ -157,6 +157,11 @@ final class Reign implements Followers {
         : shippers.values().stream().flatMap(shipper -> shipper.lag().stream()).toList();
   }
 
+  @Override
+  public boolean isAnyBehind() {
+    return !lags().isEmpty();
+  }
+
   boolean isServing() {
     return serving && !isOver();
   }

@@ -46,6 +46,11 @@ final class Convergence {
     public void requireCurrent() {}
 
     @Override
+    public boolean isAnyBehind() {
+      return false;
+    }
+
+    @Override
     public void requireEnough() {}
 
     @Override

@@ -10,4 +10,7 @@ public interface Followers extends LogShipping, SegmentFolder.Listener {
 
   /** Fails if too few copies are in sync to take writes. */
   void requireEnough();
+
+  /** Whether one is offline or catching up. */
+  boolean isAnyBehind();
 }

@@ -1,4 +1,4 @@
-package io.teraleaf.e2e.durability;
+package io.teraleaf.e2e.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * Accounts in a columnstore and a rowstore, counters and claimed names, with what their clients
  * have been told. Threads may share it.
  */
-final class Bank {
+public final class Bank {
   private static final int ACCOUNTS = 200;
   private static final int HOT_ACCOUNTS = 6;
   private static final long OPENING_BALANCE = 1000;
@@ -46,7 +46,7 @@ final class Bank {
   }
 
   /** No unique key but the primary one contains the shard key. */
-  static void create(Connection connection) throws SQLException {
+  public static void create(Connection connection) throws SQLException {
     Sql.execute(connection, "CREATE DATABASE bank PARTITIONS 4", "USE bank");
     for (String type : TYPES) {
       String create = type.equals("rows") ? "CREATE ROWSTORE TABLE " : "CREATE TABLE ";
@@ -65,8 +65,20 @@ final class Bank {
     }
   }
 
+  /** One of the writes below, or some upkeep. */
+  public void use(Connection connection, Random random) throws SQLException {
+    switch (random.nextInt(20)) {
+      case 0 -> reshuffle(connection, random);
+      case 1 -> maintain(connection, random);
+      case 2, 3 -> move(connection, random);
+      case 4, 5, 6 -> claim(connection);
+      case 7, 8, 9, 10 -> increment(connection, random);
+      default -> transfer(connection, random);
+    }
+  }
+
   /** Each of the three ways would lose an update if its kind of protection failed. */
-  void transfer(Connection connection, Random random) throws SQLException {
+  public void transfer(Connection connection, Random random) throws SQLException {
     int way = random.nextInt(3);
     long amount = random.nextInt(1, 100);
     Sql.execute(
@@ -109,7 +121,7 @@ final class Bank {
   }
 
   /** Changes a shard key, which takes the row to another partition. */
-  void move(Connection connection, Random random) throws SQLException {
+  public void move(Connection connection, Random random) throws SQLException {
     Account account = someAccount(random);
     updateOne(
         connection,
@@ -117,7 +129,7 @@ final class Bank {
   }
 
   /** Rewrites many rows while others change them. */
-  void reshuffle(Connection connection, Random random) throws SQLException {
+  public void reshuffle(Connection connection, Random random) throws SQLException {
     try {
       Sql.execute(
           connection,
@@ -129,7 +141,7 @@ final class Bank {
     }
   }
 
-  void increment(Connection connection, Random random) throws SQLException {
+  public void increment(Connection connection, Random random) throws SQLException {
     String table = "counters_" + someType(random);
     incrementsSent.incrementAndGet();
     try {
@@ -152,7 +164,7 @@ final class Bank {
   }
 
   /** All claimants go for the same name until one of them is told that it is taken. */
-  void claim(Connection connection) throws SQLException {
+  public void claim(Connection connection) throws SQLException {
     int name = contestedName.get();
     long id = nextId.incrementAndGet();
     try {
@@ -169,7 +181,7 @@ final class Bank {
     }
   }
 
-  void maintain(Connection connection, Random random) throws SQLException {
+  public void maintain(Connection connection, Random random) throws SQLException {
     String table = List.of("accounts_", "counters_", "claims_").get(random.nextInt(3)) + "columns";
     Sql.execute(
         connection,
@@ -177,7 +189,7 @@ final class Bank {
   }
 
   /** Checks what must hold in every snapshot. */
-  void audit(Connection connection) throws SQLException {
+  public void audit(Connection connection) throws SQLException {
     assertThat(
             Sql.rows(
                 connection,
@@ -202,7 +214,7 @@ final class Bank {
   }
 
   /** With nothing under way: checks all, and takes on the outcome of what a crash has cut off. */
-  void settle(Connection connection) throws SQLException {
+  public void settle(Connection connection) throws SQLException {
     audit(connection);
     long increments =
         number(
