@@ -34,6 +34,12 @@ public final class Converter {
   private static final Set<String> YES = Set.of("true", "t", "yes", "y");
   private static final Set<String> NO = Set.of("false", "f", "no", "n");
   private static final Pattern COMPACT_DATE = Pattern.compile("\\d{8}(\\d{6})?");
+
+  /** As an export writes a date that the calendar lacks. The server decides whether to take it. */
+  private static final Pattern IRREGULAR_DATE =
+      Pattern.compile(
+          "(0000-\\d\\d-\\d\\d|\\d{4}-00-\\d\\d|\\d{4}-\\d\\d-00)( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
+
   private static final Pattern ZERO_DATE = Pattern.compile("0000-00-00([ T]00:00:00(\\.0+)?Z?)?");
   private static final Pattern DURATION = Pattern.compile("-?\\d{1,3}:\\d\\d:\\d\\d(\\.\\d{1,6})?");
 
@@ -144,6 +150,9 @@ public final class Converter {
     Moment moment = Moment.parse(text);
     if (moment == null && ZERO_DATE.matcher(text).matches()) {
       return "0000-00-00";
+    }
+    if (kind != Column.Kind.TIMESTAMP && IRREGULAR_DATE.matcher(text).matches()) {
+      return text;
     }
     if (moment == null && COMPACT_DATE.matcher(text).matches()) {
       moment =

@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +29,16 @@ public final class Script {
 
   private final Lookahead input;
 
+  private final BooleanSupplier backslashEscapes;
   private byte[] delimiter;
   private byte[] text = new byte[256];
   private int length;
   private long firstLine;
   private boolean started;
 
-  public Script(InputStream input, String delimiter) {
+  /** {@code backslashEscapes} tells whether strings have them in the session's present mode. */
+  public Script(InputStream input, String delimiter, BooleanSupplier backslashEscapes) {
+    this.backslashEscapes = backslashEscapes;
     this.input = new Lookahead(input);
     this.delimiter = delimiter.getBytes(UTF_8);
   }
@@ -162,7 +166,7 @@ public final class Script {
   private void copyQuoted() throws IOException {
     int quote = copy();
     for (int next = copy(); next != quote && next != Lookahead.END; next = copy()) {
-      if (next == '\\' && quote != '`') {
+      if (next == '\\' && quote != '`' && backslashEscapes.getAsBoolean()) {
         copy();
       }
     }

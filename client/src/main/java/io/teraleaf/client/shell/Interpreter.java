@@ -78,7 +78,7 @@ final class Interpreter {
   }
 
   private Script open(InputStream input) {
-    return new Script(input, delimiter);
+    return new Script(input, delimiter, session::hasBackslashEscapes);
   }
 
   private boolean run(InputStream input, @Nullable String file, int depth) throws IOException {

@@ -63,6 +63,9 @@ final class Session implements AutoCloseable {
   private @Nullable String database;
   private boolean databaseIsStale;
 
+  /** As of the last statement that succeeded, since the driver forgets the status at an error. */
+  private boolean backslashEscapes = true;
+
   Session(ConnectionOptions server, @Nullable String database) {
     this.server = server;
     this.database = database;
@@ -111,7 +114,15 @@ final class Session implements AutoCloseable {
   }
 
   private boolean seemsInTransaction() {
-    return (connection.getContext().getServerStatus() & ServerStatus.IN_TRANSACTION) != 0;
+    return hasStatus(ServerStatus.IN_TRANSACTION);
+  }
+
+  private boolean hasStatus(int flag) {
+    return (connection.getContext().getServerStatus() & flag) != 0;
+  }
+
+  boolean hasBackslashEscapes() {
+    return backslashEscapes;
   }
 
   boolean isLost() {
@@ -120,6 +131,7 @@ final class Session implements AutoCloseable {
 
   void reconnect() {
     database = database();
+    backslashEscapes = true;
     connection = connect();
   }
 
@@ -135,6 +147,7 @@ final class Session implements AutoCloseable {
         } else {
           executeBytes(statement, sql, results);
         }
+        backslashEscapes = !hasStatus(ServerStatus.NO_BACKSLASH_ESCAPES);
       } catch (IOException failure) {
         // Closing would otherwise read all the rows that nobody wants.
         cancel();

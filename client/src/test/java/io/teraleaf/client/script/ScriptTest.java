@@ -21,7 +21,7 @@ class ScriptTest {
             return super.read(target, from, Math.min(length, 1));
           }
         };
-    Script script = new Script(input, Script.USUAL_DELIMITER);
+    Script script = new Script(input, Script.USUAL_DELIMITER, () -> true);
     List<String> steps = new ArrayList<>();
     for (Step step = script.next(); step != null; step = script.next()) {
       steps.add(

@@ -294,7 +294,7 @@ final class FakeBackend implements Backend {
 
     @Override
     public SessionStatus status() {
-      return new SessionStatus(database, true, inTransaction, inTransaction ? 2 : 0);
+      return new SessionStatus(database, true, inTransaction, true, inTransaction ? 2 : 0);
     }
 
     @Override

@@ -104,6 +104,9 @@ public sealed interface CatalogChange {
   /** See {@link Evolution#frozen}. */
   record SetFrozen(TableSchema table, boolean frozen) implements IndexChange {}
 
+  /** See {@link TableOptions#hasIrregularDates}. */
+  record AdmitIrregularDates(TableSchema table) implements IndexChange {}
+
   /** See {@link ForeignKey#validating}. They go with the table's claim. */
   record AnnounceKeys(TableSchema table, List<ForeignKey> keys) implements IndexChange {}
 

@@ -190,9 +190,10 @@ final class CatalogDraft {
     List<TableSchema> altered = new ArrayList<>();
     for (CatalogChange.Replacement change : replace.replacements()) {
       TableSchema newest = base.newest(change.table());
-      altered.add(TableEdits.replaced(change, newest, () -> nextId++));
-      remove(new TableName(newest.database(), newest.catalogName()));
       TableSchema copy = change.copy();
+      altered.add(
+          TableEdits.replaced(change, copy == null ? newest : base.newest(copy), () -> nextId++));
+      remove(new TableName(newest.database(), newest.catalogName()));
       if (copy != null) {
         remove(new TableName(copy.database(), base.newest(copy).catalogName()));
       }

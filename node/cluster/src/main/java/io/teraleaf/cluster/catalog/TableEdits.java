@@ -1,5 +1,6 @@
 package io.teraleaf.cluster.catalog;
 
+import io.teraleaf.core.convert.IrregularDates;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ChangeLog;
@@ -31,6 +32,7 @@ final class TableEdits {
     }
     return (table.indexes().isEmpty() ? table : table.withIndexes(indexes))
         .withId(firstId)
+        .withOptions(table.options().withIrregularDates(false))
         .withConstraints(table.constraints().withoutValidating())
         .withEvolution(Evolution.NONE);
   }
@@ -38,9 +40,12 @@ final class TableEdits {
   /**
    * What follows the newest version of a table. It stays frozen, so that no row of the new kind is
    * written before every aggregator knows of it.
+   *
+   * @param stored the newest version of the table or of its copy, whichever has the rows from now
+   *     on
    */
   static TableSchema replaced(
-      CatalogChange.Replacement change, TableSchema newest, LongSupplier ids) {
+      CatalogChange.Replacement change, TableSchema stored, LongSupplier ids) {
     TableSchema altered = change.altered();
     TableSchema copy = change.copy();
     List<IndexSchema> indexes = new ArrayList<>();
@@ -51,10 +56,13 @@ final class TableEdits {
         indexes.add(index.id() == 0 ? index.withId(ids.getAsLong()) : index);
       }
     }
-    TableSchema stored = copy == null ? newest : copy;
+    // The rows that are there get the default of a new column without being written.
+    boolean irregular =
+        stored.options().hasIrregularDates() || IrregularDates.areDefaultIn(altered);
     Evolution evolution = altered.evolution().withFrozen(true);
     return altered
         .withId(stored.id())
+        .withOptions(altered.options().withIrregularDates(irregular))
         .withVersion(stored.version())
         .withIndexes(indexes)
         .withEvolution(change.newCounter() ? evolution.withCounter(ids.getAsLong()) : evolution);
@@ -88,6 +96,9 @@ final class TableEdits {
       }
       case CatalogChange.SetFrozen(_, boolean frozen) -> {
         return table.withIndexes(indexes).withEvolution(table.evolution().withFrozen(frozen));
+      }
+      case CatalogChange.AdmitIrregularDates _ -> {
+        return table.withIndexes(indexes).withOptions(table.options().withIrregularDates(true));
       }
       case CatalogChange.AnnounceKeys(_, List<ForeignKey> keys) -> {
         List<ForeignKey> all = new ArrayList<>(table.constraints().readyForeignKeys());

@@ -1,9 +1,11 @@
 package io.teraleaf.cluster.transaction;
 
 import io.teraleaf.cluster.catalog.Catalog;
+import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.threads.Parallel;
 import io.teraleaf.cluster.transaction.Shares.Share;
+import io.teraleaf.core.convert.IrregularDates;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.LockPolicy;
@@ -96,6 +98,18 @@ final class PartitionCalls {
                 .formatted(table.database(), table.name()));
       }
       coordinator.directory.awaitNewer(seen, THAW_POLL);
+    }
+  }
+
+  /** Lets every aggregator know, before any can read them, if these rows have irregular dates. */
+  void announceIrregularDates(TableSchema table, Batch rows) {
+    for (int column = 0; column < rows.columns().size(); column++) {
+      if (IrregularDates.occurIn(table.columns().get(column).type(), rows.column(column))) {
+        if (!coordinator.directory.catalog().newest(table).options().hasIrregularDates()) {
+          coordinator.directory.change(_ -> List.of(new CatalogChange.AdmitIrregularDates(table)));
+        }
+        return;
+      }
     }
   }
 

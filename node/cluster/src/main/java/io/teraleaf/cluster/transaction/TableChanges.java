@@ -44,6 +44,7 @@ final class TableChanges {
   }
 
   private void insert(TableSchema table, Batch rows, List<IndexSchema> keys, List<Batch> added) {
+    calls.announceIrregularDates(table, rows);
     if (table.options().reference()) {
       calls.appendNow(table, rows);
       copies.append(table, rows);

@@ -3,6 +3,7 @@ package io.teraleaf.core.convert;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
@@ -44,22 +45,18 @@ public final class Assignment {
    * @param statementMicros the present instant, whose date a bare TIME gets
    */
   public Assignment(ColumnSchema column, ZoneId zone, DateOrder dateOrder, long statementMicros) {
-    this(column, zone, dateOrder, statementMicros, false);
+    this(column, zone, dateOrder, statementMicros, SqlMode.DEFAULT);
   }
 
-  /** With {@code readsZeroDates}, text or a number may spell 0000-00-00. */
+  /** The mode tells which dates outside the calendar text or a number may spell. */
   public Assignment(
-      ColumnSchema column,
-      ZoneId zone,
-      DateOrder dateOrder,
-      long statementMicros,
-      boolean readsZeroDates) {
+      ColumnSchema column, ZoneId zone, DateOrder dateOrder, long statementMicros, SqlMode mode) {
     this.column = column;
     conversion =
         switch (column.type().kind()) {
           case CHAR, VARCHAR, TEXT -> new StringConversion(column);
           case DATE, TIME, DATETIME, TIMESTAMP ->
-              new TemporalConversion(column, zone, dateOrder, statementMicros, readsZeroDates);
+              new TemporalConversion(column, zone, dateOrder, statementMicros, mode);
           case FLOAT, DOUBLE -> new FloatingConversion(column);
           case ENUM, SET -> new ListedConversion(column);
           case YEAR -> new YearConversion(column);

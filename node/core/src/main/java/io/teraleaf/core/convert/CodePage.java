@@ -6,9 +6,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * The tables of a character set whose characters take one or two bytes, and which extends ASCII.
- */
+/** The tables of a character set whose characters take one or two bytes. */
 final class CodePage {
   /** Stands for a code or a character that the set lacks. */
   static final char NONE = '\uFFFF';
@@ -25,8 +23,12 @@ final class CodePage {
     Arrays.fill(characters, NONE);
     Arrays.fill(codes, NONE);
     Charset charset = Charset.forName(set.javaName());
+    String rare = RareCodePages.characters(set);
     for (int code = 0; code <= 0xFF; code++) {
-      char character = code < 0x80 ? (char) code : decode(charset, (byte) code);
+      char character =
+          code < rare.length()
+              ? rare.charAt(code)
+              : code < 0x80 ? (char) code : decode(charset, (byte) code);
       // MySQL fills the five gaps of Windows-1252, so that any bytes are latin1.
       add(code, character == NONE && set == CharacterSet.LATIN1 ? (char) code : character);
     }

@@ -44,7 +44,7 @@ final class LongCodes {
   }
 
   static boolean serves(CharacterSet set) {
-    return set.needsTranscoding() && (set.maxBytes() > 2 || !set.extendsAscii());
+    return set.needsTranscoding() && (set.maxBytes() > 2 || set == CharacterSet.UCS2);
   }
 
   static LongCodes of(CharacterSet set) {

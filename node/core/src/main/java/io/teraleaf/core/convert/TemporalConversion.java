@@ -3,6 +3,7 @@ package io.teraleaf.core.convert;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
@@ -34,15 +35,11 @@ final class TemporalConversion implements Assignment.Conversion {
   private final long minimum;
   private final long maximum;
 
-  private final boolean readsZeroDates;
+  private final SqlMode mode;
 
   TemporalConversion(
-      ColumnSchema column,
-      ZoneId zone,
-      DateOrder dateOrder,
-      long statementMicros,
-      boolean readsZeroDates) {
-    this.readsZeroDates = readsZeroDates;
+      ColumnSchema column, ZoneId zone, DateOrder dateOrder, long statementMicros, SqlMode mode) {
+    this.mode = mode;
     this.column = column;
     this.zone = zone;
     this.statementMicros = statementMicros;
@@ -85,10 +82,13 @@ final class TemporalConversion implements Assignment.Conversion {
           result[row] = Temporals.zero(kind);
           continue;
         }
-        String what =
-            kind == TypeKind.TIMESTAMP ? "datetime" : kind.name().toLowerCase(Locale.ROOT);
-        throw RejectedValue.incorrect(
-            ErrorCode.TRUNCATED_WRONG_VALUE, what, column, from, values, row);
+        micros = IrregularDates.occurIn(column.type()) ? irregular(from, values, row) : INVALID;
+        if (micros == INVALID) {
+          String what =
+              kind == TypeKind.TIMESTAMP ? "datetime" : kind.name().toLowerCase(Locale.ROOT);
+          throw RejectedValue.incorrect(
+              ErrorCode.TRUNCATED_WRONG_VALUE, what, column, from, values, row);
+        }
       }
       result[row] = kind == TypeKind.DATE ? Temporals.dayOf(micros) : micros;
       if (kind == TypeKind.DATE && Temporals.timeOfDay(micros) != 0) {
@@ -98,13 +98,28 @@ final class TemporalConversion implements Assignment.Conversion {
     return new LongVector(result, nulls, result.length);
   }
 
+  /** Like the zero date, one that is stored already may be copied in any mode. */
+  private long irregular(SqlType from, ColumnVector values, int row) {
+    long micros = INVALID;
+    if (values instanceof BytesVector text) {
+      micros = parser.parseIrregular(text.data(), text.starts()[row], text.ends()[row], mode);
+    } else if (IrregularDates.occurIn(from)) {
+      micros = read(from, values, row);
+    } else if (from.isExact()) {
+      micros = parser.irregularOfNumber(Decimals.toBigDecimal(values, row, from.scale()), mode);
+    }
+    return micros == INVALID || micros >= Temporals.MIN_DATETIME
+        ? INVALID
+        : IrregularDates.round(micros, column.type().scale());
+  }
+
   /** One that is stored already may be copied in any mode. */
   private boolean isZeroDate(SqlType from, ColumnVector values, int row) {
     if (from.isTemporal()) {
       return ((LongVector) values).values()[row] == Temporals.zero(from.kind())
           && from.kind() != TypeKind.TIME;
     }
-    return readsZeroDates
+    return mode.allowsZeroDates()
         && (values instanceof BytesVector text
             ? TemporalParser.isZeroDate(text.data(), text.starts()[row], text.ends()[row])
             : values instanceof LongVector numbers && numbers.values()[row] == 0);

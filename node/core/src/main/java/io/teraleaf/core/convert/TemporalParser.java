@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.DateOrder;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 
 /**
  * Reads dates and times in MySQL's spellings, with a closing {@code Z}, and with the year last.
@@ -40,6 +42,7 @@ public final class TemporalParser {
   private long offsetMicros;
   private boolean junk;
   private boolean timeGiven;
+  private boolean readsIrregular;
   private int fractionDigits;
 
   /** Text with an offset of its own is converted to this zone. */
@@ -80,6 +83,31 @@ public final class TemporalParser {
       return INVALID;
     }
     return offsetMicros == NO_OFFSET ? Temporals.toUtc(written, zone) : written - offsetMicros;
+  }
+
+  /** As {@link #parseDateTime}, for {@link IrregularDates} that a mode allows. */
+  public long parseIrregular(byte[] data, int from, int to, SqlMode mode) {
+    return irregular(() -> parseLoosely(data, from, to), mode);
+  }
+
+  /** As {@link #parseIrregular}, for a number that has all four digits of its year. */
+  long irregularOfNumber(BigDecimal number, SqlMode mode) {
+    int digits = number.precision() - number.scale();
+    offsetMicros = NO_OFFSET;
+    return digits == 8 || digits == 14 ? irregular(() -> dateTimeOfNumber(number), mode) : INVALID;
+  }
+
+  private long irregular(LongSupplier reading, SqlMode mode) {
+    readsIrregular = true;
+    long micros = reading.getAsLong();
+    readsIrregular = false;
+    return micros != INVALID
+            && micros < Temporals.MIN_DATETIME
+            && !junk
+            && offsetMicros == NO_OFFSET
+            && IrregularDates.areAllowed(micros, mode)
+        ? micros
+        : INVALID;
   }
 
   private long parseAsWritten(byte[] data, int from, int to) {
@@ -139,7 +167,7 @@ public final class TemporalParser {
       parts[count] = count == 0 && at - next == 2 ? fullYear(number) : number;
       boolean beforeTime = ++count == DATE_PARTS;
       int firstDigits = Digits.skipDigits(text, first, end) - first;
-      if (beforeTime && at - next == 4 && number >= 1000 && firstDigits <= 2) {
+      if (beforeTime && at - next == 4 && number >= 1000 && firstDigits <= 2 && !readsIrregular) {
         putYearFirst((int) Digits.parse(text, first, first + firstDigits), first);
       }
       next = at;
@@ -282,8 +310,14 @@ public final class TemporalParser {
 
   private long dateTimeOfParts(long fraction) {
     long time = parts[3] < 24 ? span(parts[3], parts[4], parts[5]) : INVALID;
-    if (time == INVALID || !Temporals.isValidDate(parts[0], parts[1], parts[2])) {
+    if (time == INVALID) {
       return INVALID;
+    }
+    if (!Temporals.isValidDate(parts[0], parts[1], parts[2])) {
+      long day = readsIrregular ? IrregularDates.dayOf(parts[0], parts[1], parts[2]) : INVALID;
+      return day == INVALID || time + fraction >= Temporals.MICROS_PER_DAY
+          ? INVALID
+          : day * Temporals.MICROS_PER_DAY + time + fraction;
     }
     long day = Temporals.epochDay(parts[0], parts[1], parts[2]);
     return inRange(day * Temporals.MICROS_PER_DAY + time + fraction);

@@ -32,7 +32,7 @@ public final class Temporals {
   public static final long MIN_DATETIME = MIN_DAY * MICROS_PER_DAY;
   public static final long MAX_DATETIME = (MAX_DAY + 1) * MICROS_PER_DAY - 1;
 
-  /** Stands for 0000-00-00, and is before all dates. */
+  /** Stands for 0000-00-00. Below it lie only {@link IrregularDates}. */
   public static final long ZERO_DAY = -719_528;
 
   /** Stands for 0000-00-00 00:00:00, in every time zone. */
@@ -98,8 +98,8 @@ public final class Temporals {
 
   /** The date as the number YYYYMMDD. */
   public static int civil(long epochDay) {
-    if (epochDay == ZERO_DAY) {
-      return 0;
+    if (epochDay <= ZERO_DAY) {
+      return IrregularDates.civil(epochDay);
     }
     int quarterDays = 4 * (int) (epochDay + DAYS_FROM_MARCH_OF_YEAR_0) + 3;
     int century = quarterDays / DAYS_PER_400_YEARS;

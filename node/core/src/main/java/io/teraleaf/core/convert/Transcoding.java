@@ -17,7 +17,8 @@ public final class Transcoding {
     if (set == CharacterSet.UTF8MB4 || set == CharacterSet.BINARY) {
       return to;
     }
-    int at = Utf8.asciiUntil(text, from, to);
+    boolean hasAscii = set != CharacterSet.SWE7;
+    int at = hasAscii ? Utf8.asciiUntil(text, from, to) : from;
     if (at < to && LongCodes.serves(set)) {
       return LongCodes.of(set).heldUntil(text, at, to);
     }
@@ -27,7 +28,7 @@ public final class Transcoding {
       if (page == null ? next - at > 3 : page.codeOf(codePoint(text, at, next)) == CodePage.NONE) {
         break;
       }
-      at = Utf8.asciiUntil(text, next, to);
+      at = hasAscii ? Utf8.asciiUntil(text, next, to) : next;
     }
     return at;
   }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param firstAutoIncrement the value of {@code AUTO_INCREMENT = n}
  * @param owner of a temporary table, or of one that CREATE TABLE ... SELECT is still filling
  * @param collation that of new columns which name none
- * @param hints MySQL's options that have no effect here, such as {@code ROW_FORMAT=DYNAMIC}
+ * @param hints MySQL's options that have no effect here, such as {@code ROW_FORMAT=DYNAMIC}; and
+ *     the mark of {@link #hasIrregularDates}
  */
 public record TableOptions(
     boolean rowstore,
@@ -23,6 +24,8 @@ public record TableOptions(
     @Nullable TableOwner owner,
     Collation collation,
     List<String> hints) {
+  private static final String IRREGULAR_DATES = "IRREGULAR_DATES=";
+
   public static final TableOptions DEFAULT = new TableOptions(false, false, false, 1);
 
   public TableOptions(
@@ -46,6 +49,19 @@ public record TableOptions(
 
   public TableOptions withCollation(Collation changed) {
     return new TableOptions(rowstore, reference, sparse, firstAutoIncrement, owner, changed, hints);
+  }
+
+  /** Whether rows may hold a date such as 2010-00-00. It is set before the first is written. */
+  public boolean hasIrregularDates() {
+    return !hints.isEmpty() && hints.contains(IRREGULAR_DATES + 1);
+  }
+
+  public TableOptions withIrregularDates(boolean may) {
+    return withHints(List.of(IRREGULAR_DATES + (may ? "1" : "DEFAULT")));
+  }
+
+  public List<String> writtenHints() {
+    return hints.stream().filter(hint -> !hint.startsWith(IRREGULAR_DATES)).toList();
   }
 
   /** Each of these replaces an earlier hint of its name, and one set to DEFAULT removes it. */

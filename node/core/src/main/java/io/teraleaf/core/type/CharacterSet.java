@@ -42,7 +42,13 @@ public enum CharacterSet {
   UCS2("UTF-16BE", 2, "UCS-2, Unicode up to U+FFFF"),
   UTF16("UTF-16BE", 4, "UTF-16 Unicode"),
   UTF16LE("UTF-16LE", 4, "UTF-16LE Unicode"),
-  UTF32("UTF-32BE", 4, "UTF-32 Unicode");
+  UTF32("UTF-32BE", 4, "UTF-32 Unicode"),
+  ARMSCII8("US-ASCII", 1, "ARMSCII-8, Armenian"),
+  DEC8("US-ASCII", 1, "DEC, western Europe"),
+  GEOSTD8("US-ASCII", 1, "GEOSTD8, Georgian"),
+  HP8("US-ASCII", 1, "HP, western Europe"),
+  KEYBCS2("US-ASCII", 1, "DOS, Czech and Slovak"),
+  SWE7("US-ASCII", 1, "Seven bits, Swedish");
 
   private final String javaName;
   private final int maxBytes;
@@ -58,6 +64,7 @@ public enum CharacterSet {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** The JDK's name for it, or ASCII's if the JDK lacks it. */
   public String javaName() {
     return javaName;
   }
@@ -78,7 +85,7 @@ public enum CharacterSet {
 
   /** Only such a set can be that of a connection. */
   public boolean extendsAscii() {
-    return this != UCS2 && this != UTF16 && this != UTF16LE && this != UTF32;
+    return this != UCS2 && this != UTF16 && this != UTF16LE && this != UTF32 && this != SWE7;
   }
 
   public Collation defaultCollation() {

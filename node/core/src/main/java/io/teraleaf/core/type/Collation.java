@@ -37,6 +37,9 @@ public final class Collation {
   /** Ignores case and accents, by the primary weights of Unicode 9.0. */
   public static final Collation UTF8MB4_0900_AI_CI = defaultOf(CharacterSet.UTF8MB4);
 
+  /** Ignores case, but not accents. */
+  public static final Collation UTF8MB4_0900_AS_CI = named("utf8mb4_0900_as_ci").orElseThrow();
+
   public static final Collation DEFAULT = UTF8MB4_0900_AI_CI;
 
   /**
@@ -46,7 +49,8 @@ public final class Collation {
   public static final Collation EXACT_LITERAL =
       new Collation("utf8mb4_bin", 2047, CharacterSet.UTF8MB4);
 
-  public static final List<Collation> ORDERS = List.of(BINARY, UTF8MB4_BIN, UTF8MB4_0900_AI_CI);
+  public static final List<Collation> ORDERS =
+      List.of(BINARY, UTF8MB4_BIN, UTF8MB4_0900_AI_CI, UTF8MB4_0900_AS_CI);
 
   private final String sqlName;
   private final int id;
@@ -83,8 +87,8 @@ public final class Collation {
 
   /** The one of {@link #ORDERS} that compares and hashes as this does. */
   public Collation order() {
-    if (this == BINARY) {
-      return BINARY;
+    if (this == BINARY || this == UTF8MB4_0900_AS_CI) {
+      return this;
     }
     return exact ? UTF8MB4_BIN : UTF8MB4_0900_AI_CI;
   }
@@ -129,9 +133,13 @@ public final class Collation {
 
   public int compare(
       byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo) {
-    return isExact()
-        ? Arrays.compareUnsigned(left, leftFrom, leftTo, right, rightFrom, rightTo)
-        : PrimaryWeights.compare(left, leftFrom, leftTo, right, rightFrom, rightTo);
+    if (isExact()) {
+      return Arrays.compareUnsigned(left, leftFrom, leftTo, right, rightFrom, rightTo);
+    }
+    int order = PrimaryWeights.compare(left, leftFrom, leftTo, right, rightFrom, rightTo);
+    return order != 0 || this != UTF8MB4_0900_AS_CI
+        ? order
+        : SecondaryWeights.compare(left, leftFrom, leftTo, right, rightFrom, rightTo);
   }
 
   /** A hash that equal strings share. It places rows, so it is the same in every release. */
@@ -139,7 +147,10 @@ public final class Collation {
     return isExact() ? Hashes.ofBytes(data, from, to) : PrimaryWeights.hash(data, from, to);
   }
 
-  /** Bytes whose unsigned order is this collation's order. */
+  /**
+   * Bytes whose unsigned order is this collation's order, but that they never tell accents apart
+   * where it ignores case.
+   */
   public byte[] sortKey(byte[] data, int from, int to) {
     return isExact() ? Arrays.copyOfRange(data, from, to) : PrimaryWeights.sortKey(data, from, to);
   }

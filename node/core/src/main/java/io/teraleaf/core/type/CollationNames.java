@@ -32,7 +32,7 @@ final class CollationNames {
     return switch (set) {
       case BINARY -> "bin=63";
       case UTF8MB4 ->
-          "0900_ai=255 general=45 bin=46 0900_bin=309"
+          "0900_ai=255 general=45 bin=46 0900_bin=309 0900_as=305"
               + numbered(LANGUAGES, "", 224)
               + numbered("de_pb is lv ro sl pl et es sv tr cs da lt sk es_trad la", "_0900_ai", 256)
               + " eo_0900_ai=273 hu_0900_ai=274 hr_0900_ai=275 vi_0900_ai=277 ru_0900_ai=306"
@@ -44,7 +44,8 @@ final class CollationNames {
               + " ja_0900_as_cs=303 ja_0900_as_cs_ks=304 ru_0900_as_cs=307 zh_0900_as_cs=308"
               + " nb_0900_as_cs=311 nn_0900_as_cs=313 sr_latn_0900_as_cs=315 bs_0900_as_cs=317"
               + " bg_0900_as_cs=319 gl_0900_as_cs=321 mn_cyrl_0900_as_cs=323";
-      case UTF8MB3 -> "general=33 bin=83 general_mysql500=223" + numbered(LANGUAGES, "", 192);
+      case UTF8MB3 ->
+          "general=33 bin=83 general_mysql500=223 tolower=76" + numbered(LANGUAGES, "", 192);
       case ASCII -> "general=11 bin=65";
       case LATIN1 ->
           "swedish=8 german1=5 danish=15 german2=31 bin=47 general=48 spanish=94 general_cs=49";
@@ -77,6 +78,12 @@ final class CollationNames {
       case GB18030 -> "chinese=248 bin=249 unicode_520=250";
       case UCS2 -> "general=35 bin=90 general_mysql500=159" + numbered(LANGUAGES, "", 128);
       case UTF16 -> "general=54 bin=55" + numbered(LANGUAGES, "", 101);
+      case ARMSCII8 -> "general=32 bin=64";
+      case DEC8 -> "swedish=3 bin=69";
+      case GEOSTD8 -> "general=92 bin=93";
+      case HP8 -> "english=6 bin=72";
+      case KEYBCS2 -> "general=37 bin=73";
+      case SWE7 -> "swedish=10 bin=82";
       case UTF16LE -> "general=56 bin=62";
       case UTF32 -> "general=60 bin=61" + numbered(LANGUAGES, "", 160);
     };

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -40,23 +41,33 @@ final class PrimaryWeights {
   private static final char[] ASCII = new char[128];
 
   static {
-    try (InputStream table = requireNonNull(PrimaryWeights.class.getResourceAsStream(TABLE));
+    readTable(TABLE, PrimaryWeights::load);
+  }
+
+  private PrimaryWeights() {}
+
+  static void readTable(String name, Consumer<String> eachLine) {
+    try (InputStream table = requireNonNull(PrimaryWeights.class.getResourceAsStream(name));
         var lines = new BufferedReader(new InputStreamReader(new GZIPInputStream(table), UTF_8))) {
-      lines.lines().forEach(PrimaryWeights::load);
+      lines.lines().forEach(eachLine);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private PrimaryWeights() {}
-
-  private static void load(String line) {
+  static char[] weightsIn(String line) {
     int space = line.indexOf(' ');
-    int dash = line.indexOf('-');
     char[] weights = new char[(line.length() - space - 1) / 4];
     for (int i = 0; i < weights.length; i++) {
       weights[i] = (char) HexFormat.fromHexDigits(line, space + 1 + i * 4, space + 5 + i * 4);
     }
+    return weights;
+  }
+
+  private static void load(String line) {
+    int space = line.indexOf(' ');
+    int dash = line.indexOf('-');
+    char[] weights = weightsIn(line);
     int codePoint = HexFormat.fromHexDigits(line, 0, dash < 0 ? space : dash);
     if (dash >= 0) {
       IDEOGRAPHS.add(

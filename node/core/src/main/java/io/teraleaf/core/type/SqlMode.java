@@ -25,6 +25,7 @@ public record SqlMode(int bits) {
     NO_DIR_IN_CREATE(5),
     ANSI(6),
     NO_AUTO_VALUE_ON_ZERO(7),
+    NO_BACKSLASH_ESCAPES(16),
     STRICT_TRANS_TABLES(8),
     STRICT_ALL_TABLES(9),
     NO_ZERO_IN_DATE(10),
@@ -32,7 +33,7 @@ public record SqlMode(int bits) {
     ERROR_FOR_DIVISION_BY_ZERO(12),
     TRADITIONAL(13),
     NO_ENGINE_SUBSTITUTION(14),
-    /** MySQL Workbench's scripts set it. Such a date is still an error. */
+
     ALLOW_INVALID_DATES(15);
 
     private final int bit;
@@ -46,7 +47,6 @@ public record SqlMode(int bits) {
   private static final Set<String> UNSUPPORTED =
       Set.of(
           "NO_UNSIGNED_SUBTRACTION",
-          "NO_BACKSLASH_ESCAPES",
           "HIGH_NOT_PRECEDENCE",
           "PAD_CHAR_TO_FULL_LENGTH",
           "TIME_TRUNCATE_FRACTIONAL");
@@ -135,6 +135,10 @@ public record SqlMode(int bits) {
     return (bits & EXACT_LITERALS) == 0 ? Collation.DEFAULT : Collation.EXACT_LITERAL;
   }
 
+  public SqlMode without(Flag flag) {
+    return new SqlMode(bits & ~flag.bit);
+  }
+
   public boolean has(Flag flag) {
     return (bits & flag.bit) != 0;
   }
@@ -144,8 +148,17 @@ public record SqlMode(int bits) {
     return has(Flag.STRICT_TRANS_TABLES) || has(Flag.STRICT_ALL_TABLES);
   }
 
+  public boolean hasBackslashEscapes() {
+    return !has(Flag.NO_BACKSLASH_ESCAPES);
+  }
+
   public boolean allowsZeroDates() {
     return !isStrict() || !has(Flag.NO_ZERO_DATE);
+  }
+
+  /** Whether text may spell a date with a zero month or day, or a day that its month lacks. */
+  public boolean allowsIrregularDates() {
+    return !has(Flag.NO_ZERO_IN_DATE) || has(Flag.ALLOW_INVALID_DATES);
   }
 
   @Override

@@ -27,6 +27,7 @@ import io.teraleaf.execution.function.time.Buckets;
 import io.teraleaf.execution.function.time.CalendarFunctions;
 import io.teraleaf.execution.function.time.ClockFunctions;
 import io.teraleaf.execution.function.time.DateArithmetic;
+import io.teraleaf.execution.function.time.DateComparison;
 import io.teraleaf.execution.function.time.DateFormatting;
 import io.teraleaf.execution.function.time.DateParsing;
 import io.teraleaf.execution.function.time.Periods;
@@ -54,13 +55,15 @@ public final class Functions implements FunctionCatalog {
 
   private static final String DATES = "Dates and times";
 
-  /** The functions of dates that have an answer for the zero date. */
+  /** The functions of dates that have an answer for those that the calendar lacks. */
   private static final Set<String> READING_ZERO_DATES =
       Set.of(
           "year",
           "quarter",
           "month",
           "day",
+          "monthname",
+          "last_day",
           "$extract",
           "date_format",
           "unix_timestamp",
@@ -108,6 +111,7 @@ public final class Functions implements FunctionCatalog {
             JsonSearching::declare,
             JsonBuilding::declare,
             JsonEditing::declare));
+    TABLE.declare("Comparing dates", List.of(DateComparison::declare));
     TABLE.declare("The connection", List.of(SessionFunctions::declare, LockFunctions::declare));
     TABLE.definitions().stream()
         .filter(each -> each.topic().equals(DATES) && !READING_ZERO_DATES.contains(each.name()))

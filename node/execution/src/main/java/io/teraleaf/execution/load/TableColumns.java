@@ -11,6 +11,7 @@ import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.DateOrder;
 import io.teraleaf.core.type.Layout;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
@@ -37,7 +38,7 @@ public final class TableColumns {
   private final DateOrder dateOrder;
   private final long statementMicros;
   private final boolean strict;
-  private final boolean allowsZeroDates;
+  private final SqlMode mode;
   private final @Nullable Assignment[] assignments;
 
   /** For new rows, whose AUTO_INCREMENT column is left NULL where it is to get an id. */
@@ -55,7 +56,7 @@ public final class TableColumns {
     zone = Temporals.zone(bindings.timeZone());
     dateOrder = bindings.dateOrder();
     strict = bindings.mode().isStrict();
-    allowsZeroDates = bindings.mode().allowsZeroDates();
+    mode = bindings.mode();
     statementMicros = bindings.statementMicros();
     assignments = new Assignment[table.columns().size()];
   }
@@ -98,7 +99,7 @@ public final class TableColumns {
               zone,
               dateOrder,
               statementMicros,
-              allowsZeroDates);
+              mode);
       assignments[column] = assignment;
     }
     ColumnVector stored =

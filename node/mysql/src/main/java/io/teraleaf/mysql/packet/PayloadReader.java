@@ -82,8 +82,8 @@ public final class PayloadReader {
   }
 
   /** The rest of the packet, as the text of a statement. */
-  public String statement(CharacterSet set) {
-    return StatementText.decode(bytes, skip(remaining()), end, set);
+  public String statement(CharacterSet set, boolean backslashEscapes) {
+    return StatementText.decode(bytes, skip(remaining()), end, set, backslashEscapes);
   }
 
   public static SqlException malformed() {

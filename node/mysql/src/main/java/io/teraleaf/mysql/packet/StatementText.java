@@ -34,6 +34,7 @@ final class StatementText {
   private final int start;
   private final int end;
   private final CharacterSet set;
+  private final boolean escapes;
   private final StringBuilder text = new StringBuilder();
 
   /** Bytes before this offset are in {@link #text}. */
@@ -44,7 +45,8 @@ final class StatementText {
 
   private boolean inWrite;
 
-  private StatementText(byte[] bytes, int start, int end, CharacterSet set) {
+  private StatementText(byte[] bytes, int start, int end, CharacterSet set, boolean escapes) {
+    this.escapes = escapes;
     this.set = set;
     this.bytes = bytes;
     this.start = start;
@@ -52,14 +54,14 @@ final class StatementText {
     copied = start;
   }
 
-  static String decode(byte[] bytes, int from, int to, CharacterSet set) {
+  static String decode(byte[] bytes, int from, int to, CharacterSet set, boolean escapes) {
     if (set.needsTranscoding() && Utf8.asciiUntil(bytes, from, to) < to) {
-      return new StatementText(bytes, from, to, set).respell();
+      return new StatementText(bytes, from, to, set, escapes).respell();
     }
     String text = new String(bytes, from, to - from, UTF_8);
     return text.indexOf(REPLACEMENT) < 0
         ? text
-        : new StatementText(bytes, from, to, CharacterSet.UTF8MB4).respell();
+        : new StatementText(bytes, from, to, CharacterSet.UTF8MB4, escapes).respell();
   }
 
   private String respell() {
@@ -118,7 +120,7 @@ final class StatementText {
       boolean hasNext = position + 1 < end;
       if (next(position) > position + 1) {
         value.writeRaw(bytes, position++, 2);
-      } else if (current == '\\' && hasNext) {
+      } else if (current == '\\' && escapes && hasNext) {
         unescape(bytes[++position], value);
       } else if (current != quote) {
         value.writeByte(current);

@@ -73,7 +73,7 @@ final class Commands implements AutoCloseable {
   }
 
   private String text(PayloadReader command) {
-    return command.statement(session.encodings().statements());
+    return command.statement(session.encodings().statements(), session.status().backslashEscapes());
   }
 
   /** Runs the statements of a text in order, until one fails. */

@@ -22,13 +22,16 @@ final class Replies {
   private static final int ERROR = 0xFF;
   private static final int IN_TRANSACTION = 1;
   private static final int AUTOCOMMIT = 1 << 1;
+  private static final int NO_BACKSLASH_ESCAPES = 1 << 9;
   private static final int MAX_WARNINGS = 0xFFFF;
   private static final int MAX_MESSAGE_LENGTH = 2048;
 
   private Replies() {}
 
   static int flags(SessionStatus status) {
-    return (status.inTransaction() ? IN_TRANSACTION : 0) | (status.autocommit() ? AUTOCOMMIT : 0);
+    return (status.inTransaction() ? IN_TRANSACTION : 0)
+        | (status.autocommit() ? AUTOCOMMIT : 0)
+        | (status.backslashEscapes() ? 0 : NO_BACKSLASH_ESCAPES);
   }
 
   static void ok(Conversation to) {

@@ -3,6 +3,7 @@ package io.teraleaf.server.session;
 import static java.util.Objects.requireNonNull;
 
 import io.teraleaf.core.convert.Assignment;
+import io.teraleaf.core.convert.IrregularDates;
 import io.teraleaf.core.convert.RejectedValue;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.Warnings;
@@ -101,6 +102,10 @@ final class Frame {
         state.sqlMode().isStrict()
             ? assignment.apply(given.type(), given.value())
             : adjusted(assignment, given, warnings);
+    if (IrregularDates.isOne(type, value)) {
+      // The plans that read a variable take it for a day of the calendar.
+      throw IrregularDates.refusal("a variable with", type, ((Value.OfLong) value).value());
+    }
     if (!assignment.shortenedRows().isEmpty()) {
       warnings.note(ErrorCode.DATA_TRUNCATED, "Data truncated for column '" + name + "' at row 1");
     }

@@ -103,7 +103,7 @@ final class Session implements ScriptSession {
 
   @Override
   public Iterator<String> split(String text) {
-    return new StatementSplitter(text, state.sqlMode(), StatementParser::statementEnd);
+    return new StatementSplitter(text, state::sqlMode, StatementParser::statementEnd);
   }
 
   @Override
@@ -202,7 +202,11 @@ final class Session implements ScriptSession {
   @Override
   public SessionStatus status() {
     return new SessionStatus(
-        state.database, state.variables.autocommit(), transaction.isOpen(), repliedWarnings);
+        state.database,
+        state.variables.autocommit(),
+        transaction.isOpen(),
+        state.sqlMode().hasBackslashEscapes(),
+        repliedWarnings);
   }
 
   @Override

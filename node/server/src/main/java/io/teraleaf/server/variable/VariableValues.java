@@ -1,4 +1,6 @@
 package io.teraleaf.server.variable;
+import io.teraleaf.core.convert.IrregularDates;
+import io.teraleaf.core.convert.ValueText;
 
 import io.teraleaf.cluster.catalog.CatalogChange;
 import io.teraleaf.core.error.ErrorCode;
@@ -176,6 +178,10 @@ record VariableValues(SystemVariables declared, Map<Variable, Literal> assigned)
     SqlType type = given.type();
     if (type.collation() == Collation.EXACT_LITERAL) {
       return new Literal(given.value(), type.withCollation(Collation.UTF8MB4_BIN));
+    }
+    if (IrregularDates.isOne(type, given.value())) {
+      // A plan takes a variable that is a date for a day of the calendar.
+      return Literals.of(ValueText.of(type, given.value()));
     }
     if (type.isListed() || type.isJson()) {
       return new Literal(given.value(), CommonTypes.string(type.length(), type.collation()));

@@ -11,6 +11,7 @@ import io.teraleaf.execution.load.StrictEvaluator;
 import io.teraleaf.execution.load.WriteThreads;
 import io.teraleaf.mysql.handler.Completion;
 import io.teraleaf.mysql.handler.LocalFiles;
+import io.teraleaf.sql.expression.DateOrdering;
 import io.teraleaf.sql.plan.Query;
 import io.teraleaf.sql.statement.InsertSource;
 import io.teraleaf.sql.statement.OnDuplicate;
@@ -29,11 +30,15 @@ public final class Writes {
 
   public Writes(
       StrictEvaluator.Engine engine, int threadCount, Sequences sequences, SpoolFolder spools) {
-    this.engine = engine;
+
+    this.engine =
+        (expression, context) ->
+            engine.apply(
+                DateOrdering.forRows(context.bindings().mode()).rewrite(expression), context);
     this.sequences = sequences;
     this.spools = spools;
     threads = new WriteThreads(threadCount);
-    loader = new Loader(engine, threads);
+    loader = new Loader(this.engine, threads);
   }
 
   public Written insert(Statement.Insert insert, WriteContext context) {

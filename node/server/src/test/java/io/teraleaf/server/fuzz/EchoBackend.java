@@ -90,7 +90,7 @@ final class EchoBackend implements Backend, SessionHandler {
 
   @Override
   public Iterator<String> split(String text) {
-    return new StatementSplitter(text, SqlMode.DEFAULT, StatementParser::statementEnd);
+    return new StatementSplitter(text, () -> SqlMode.DEFAULT, StatementParser::statementEnd);
   }
 
   @Override

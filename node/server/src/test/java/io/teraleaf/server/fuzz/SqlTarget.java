@@ -59,7 +59,8 @@ final class SqlTarget implements Target {
   private boolean plan(String text) {
     PlanningSession session = new PlanningSession(shop);
     try {
-      var statements = new StatementSplitter(text, SqlMode.DEFAULT, StatementParser::statementEnd);
+      var statements =
+          new StatementSplitter(text, () -> SqlMode.DEFAULT, StatementParser::statementEnd);
       while (statements.hasNext()) {
         String sql = statements.next();
         if (sql.contains("?")) {

@@ -201,7 +201,8 @@ characterSetName: nameOrString | 'BINARY';
 
 createOption
   : 'DEFAULT'? (characterSet | collation)
-  | 'DEFAULT'? name=identifier '='? (value=nameOrString | number=INTEGER | 'DEFAULT')
+  | ('DEFAULT' | 'DATA' | 'INDEX')? name=identifier '='? (value=nameOrString | number=INTEGER | 'DEFAULT')
+  | union='UNION' '='? '(' (tableName (',' tableName)*)? ')'
   ;
 
 // The cluster

@@ -46,6 +46,7 @@ final class BindingContext {
   private final Permissions permissions = new Permissions(this);
   private final SubqueryCalls subqueryCalls = new SubqueryCalls();
   private final CommonTables commonTables = new CommonTables(this);
+  private final IrregularOrder irregularOrder = new IrregularOrder();
   private LiveVariables liveVariables = LiveVariables.NONE;
   private int lastNumber;
   private int queries;
@@ -207,8 +208,8 @@ final class BindingContext {
   }
 
   private Plan optimized(Plan plan) {
-    return Optimizer.optimize(
-        new Applies(this).expand(plan), session, parameters.values(), assumptions);
+    Plan whole = irregularOrder.apply(new Applies(this).expand(plan), session.sqlMode());
+    return Optimizer.optimize(whole, session, parameters.values(), assumptions);
   }
 
   Assumptions assumptions() {

@@ -6,6 +6,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnDefault;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.Collation;
+import io.teraleaf.core.type.SqlMode;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
@@ -205,8 +206,9 @@ final class ColumnBinder {
       throw invalidDefault(column, null);
     }
     try {
+      SqlMode mode = context.session().sqlMode().without(SqlMode.Flag.NO_ZERO_DATE);
       Value value =
-          new Assignment(column, context.zone(), context.session().dateOrder(), 0, true)
+          new Assignment(column, context.zone(), context.session().dateOrder(), 0, mode)
               .apply(literal.type(), literal.value());
       return value.isNull() ? new ColumnDefault.None() : new ColumnDefault.Constant(value);
     } catch (SqlException rejected) {

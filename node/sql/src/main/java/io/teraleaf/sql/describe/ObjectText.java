@@ -54,7 +54,7 @@ public final class ObjectText {
       lines.add("SQL SECURITY " + traits.security());
     }
     if (!traits.comment().isEmpty()) {
-      lines.add("COMMENT " + SqlText.quoteString(traits.comment()));
+      lines.add("COMMENT " + SqlText.quoteString(traits.comment(), procedure.sqlMode()));
     }
     return lines + "\n" + procedure.body();
   }

@@ -16,6 +16,7 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.sql.session.DatabaseView;
 import io.teraleaf.sql.text.Literals;
 import io.teraleaf.sql.text.SqlText;
+import io.teraleaf.sql.text.Tokenizer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,11 +38,12 @@ public final class SchemaText {
   }
 
   public static String createDatabase(DatabaseView database, boolean ifNotExists) {
-    return "CREATE DATABASE %s%s /*!40100 DEFAULT%s */ PARTITIONS %s REPLICAS %s%s"
+    return "CREATE DATABASE %s%s /*!40100 DEFAULT%s */ /*!%s PARTITIONS %s REPLICAS %s%s */"
         .formatted(
             ifNotExists ? "/*!32312 IF NOT EXISTS*/ " : "",
             SqlText.quoteName(database.name()),
             collationClause(database.collation()),
+            Tokenizer.TERALEAF_ONLY,
             database.partitions(),
             database.replicas(),
             database.minInSync() == 1 ? "" : " MIN_IN_SYNC " + database.minInSync());
@@ -78,7 +80,7 @@ public final class SchemaText {
                 : "",
             options.collation().characterSet().sqlName(),
             needsName(options.collation()) ? " COLLATE=" + options.collation().sqlName() : "",
-            options.hints().stream().map(" "::concat).collect(Collectors.joining()),
+            options.writtenHints().stream().map(" "::concat).collect(Collectors.joining()),
             options.sparse() ? " COMPRESSION=SPARSE" : "",
             table.comment().isEmpty() ? "" : " COMMENT=" + SqlText.quoteString(table.comment()));
   }

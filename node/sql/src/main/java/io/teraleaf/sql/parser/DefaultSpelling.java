@@ -26,7 +26,25 @@ final class DefaultSpelling {
             && token.getText().equalsIgnoreCase("REAL");
     return " CONCAT(".repeat(concatenations(terminal, ParserRuleContext::getStart))
         + (isFloat ? "FLOAT" : token.getText())
-        + ")".repeat(concatenations(terminal, ParserRuleContext::getStop));
+        + ")".repeat(concatenations(terminal, ParserRuleContext::getStop))
+        + escapeClause(terminal, mode);
+  }
+
+  /** What follows a token that ends a LIKE, if that has no escape character in this mode. */
+  static String escapeClause(TerminalNode terminal, SqlMode mode) {
+    for (ParseTree part = terminal.getParent();
+        !mode.hasBackslashEscapes()
+            && part instanceof ParserRuleContext rule
+            && terminal.getSymbol().equals(rule.getStop());
+        part = part.getParent()) {
+      if (rule instanceof SqlParser.TestContext test
+          && test.kind != null
+          && Source.upperCase(test.kind).equals("LIKE")
+          && test.operand().size() == 1) {
+        return " ESCAPE ''";
+      }
+    }
+    return "";
   }
 
   /** How many uses of {@code ||} have this token at one of their ends. */

@@ -176,11 +176,20 @@ final class ExpressionBuilder {
                   ComparisonOperator.EQUAL,
                   new FunctionCall("soundex", all.subList(0, 1)),
                   new FunctionCall("soundex", all.subList(1, 2)));
-          case "LIKE" ->
-              all.size() == 2 ? new Operation("like", all) : new FunctionCall("like", all);
+          case "LIKE" -> like(all);
           default -> new FunctionCall("regexp_like", all);
         };
     return negatedIf(test.not != null, result);
+  }
+
+  private ExpressionNode like(List<ExpressionNode> operands) {
+    if (operands.size() > 2) {
+      return new FunctionCall("like", operands);
+    }
+    ExpressionNode noEscape = ExpressionNode.Constant.fixed(Literals.of(""));
+    return source.mode().hasBackslashEscapes()
+        ? new Operation("like", operands)
+        : new Operation("like", List.of(operands.getFirst(), operands.getLast(), noEscape));
   }
 
   private ExpressionNode in(ExpressionNode operand, TestContext test) {

@@ -34,6 +34,9 @@ final class LoadFormatBuilder {
 
   static LoadFormat format(Source source, List<LoadOptionContext> options) {
     LoadFormatBuilder builder = new LoadFormatBuilder();
+    if (!source.mode().hasBackslashEscapes()) {
+      builder.escape = LoadFormat.NONE;
+    }
     options.forEach(option -> builder.apply(source, option));
     return builder.build();
   }

@@ -141,7 +141,7 @@ final class ObjectBuilder {
             ? Statement.Existing.REQUIRED
             : view.replace != null ? Statement.Existing.REPLACED : Statement.Existing.REFUSED,
         view.columns.stream().map(Source::name).toList(),
-        StoredText.of(source, withoutVariables(source, view.queryExpression())),
+        StoredText.ofQuery(source, withoutVariables(source, view.queryExpression())),
         view.algorithm == null
             ? null
             : ViewSchema.Algorithm.valueOf(Source.upperCase(view.algorithm)),

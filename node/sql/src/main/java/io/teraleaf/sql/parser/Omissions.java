@@ -32,6 +32,7 @@ final class Omissions {
         }
         yield Optional.of("PARTITION BY was left out, as the shard key places the rows");
       }
+      case SqlParser.CreateOptionContext option -> Engines.substitution(source, option);
       case SqlParser.DataTypeContext type ->
           TypeBuilder.standInLength(type)
               .map(length ->

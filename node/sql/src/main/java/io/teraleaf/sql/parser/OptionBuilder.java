@@ -24,11 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the options of one statement that creates or alters a database or a table. */
 final class OptionBuilder {
-  /** Engines that only keep rows, so that naming one changes nothing. */
-  private static final Set<String> PLAIN_ENGINES =
-      Set.of(
-          "INNODB MYISAM ISAM ARIA MEMORY HEAP ARCHIVE CSV NDB NDBCLUSTER ROCKSDB TOKUDB COLUMNSTORE MEMSQL"
-              .split(" ", -1));
+  
 
   private final Source source;
   private final List<Alteration> changes = new ArrayList<>();
@@ -39,6 +35,9 @@ final class OptionBuilder {
   private long firstAutoIncrement = 1;
   private boolean sparse;
   private boolean myIsam;
+
+  /** Whether an ordinary table stands in for an engine, whose own options then go with it. */
+  private boolean substitutes;
 
   OptionBuilder(Source source) {
     this.source = source;
@@ -149,6 +148,10 @@ final class OptionBuilder {
   /** Takes note of the character set and collation, and gives the other options. */
   private List<CreateOptionContext> namedOptions(List<CreateOptionContext> options) {
     for (CreateOptionContext option : options) {
+      substitutes |= Engines.substitution(source, option).isPresent();
+      if (option.union != null && !substitutes) {
+        throw SqlException.notSupported("UNION of tables");
+      }
       if (option.characterSet() != null) {
         characterSet = Source.name(option.characterSet().characterSetName());
       } else if (option.collation() != null) {
@@ -161,11 +164,7 @@ final class OptionBuilder {
   private void checkHarmless(CreateOptionContext option) {
     String name = optionName(option);
     switch (name) {
-      case "ENGINE", "TYPE" -> {
-        if (!PLAIN_ENGINES.contains(optionValue(option))) {
-          throw SqlException.notSupported("ENGINE=" + optionValue(option));
-        }
-      }
+      case "ENGINE", "TYPE" -> {}
       case "ROW_FORMAT",
           "KEY_BLOCK_SIZE",
           "AVG_ROW_LENGTH",
@@ -189,14 +188,31 @@ final class OptionBuilder {
           "PAGE_COMPRESSION_LEVEL",
           "TABLESPACE",
           "STORAGE",
+          "DIRECTORY",
+          "INSERT_METHOD",
+          "RAID_TYPE",
+          "RAID_CHUNKS",
+          "RAID_CHUNKSIZE",
+          "TABLE_CHECKSUM",
+          "ENGINE_ATTRIBUTE",
+          "SECONDARY_ENGINE",
+          "SECONDARY_ENGINE_ATTRIBUTE",
           "AUTOEXTEND_SIZE" -> {}
       case "COMPRESSION" -> {
-        if (!optionValue(option).matches("ZLIB|LZ4")) {
+        if (!optionValue(option).matches("ZLIB|LZ4|TOKUDB_\\w+")) {
           throw SqlException.notSupported("COMPRESSION=" + optionValue(option));
         }
       }
-      case "CONNECTION" -> throw SqlException.notSupported(name);
-      default -> checkEncryption(option);
+      case "CONNECTION" -> {
+        if (!substitutes && !optionValue(option).isEmpty()) {
+          throw SqlException.notSupported(name);
+        }
+      }
+      default -> {
+        if (!substitutes || name.equals("ENCRYPTION")) {
+          checkEncryption(option);
+        }
+      }
     }
   }
 

@@ -108,9 +108,13 @@ public final class StatementParser {
 
   /** Parses the text of a view, which is kept as the default mode spells it. */
   public static QueryExpression parseQuery(String text, SqlMode mode) {
-    Source source = new Source(text, Arguments.NONE, mode);
+    Source source = viewSource(text, mode);
     SqlParser.RowStatementContext query = queryTree(source);
     return new ExpressionBuilder(source).queries().query(query.with(), query.queryBody());
+  }
+
+  static Source viewSource(String text, SqlMode mode) {
+    return new Source(text, Arguments.NONE, mode.without(SqlMode.Flag.NO_BACKSLASH_ESCAPES));
   }
 
   static SqlParser.ExpressionContext expressionTree(Source source) {

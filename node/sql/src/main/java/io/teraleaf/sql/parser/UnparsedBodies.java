@@ -113,7 +113,7 @@ public final class UnparsedBodies {
 
   /** The last word of each of a query's columns, unless one is a star. A dump names them all. */
   public static Optional<List<String>> headings(String query, SqlMode mode) {
-    UnparsedBodies body = new UnparsedBodies(new Source(query, Arguments.NONE, mode));
+    UnparsedBodies body = new UnparsedBodies(StatementParser.viewSource(query, mode));
     List<String> headings = new ArrayList<>();
     int start = 0;
     while (body.word(start).equals("(")) {
@@ -147,7 +147,7 @@ public final class UnparsedBodies {
                 head.view(),
                 head.existing(),
                 head.columnNames(),
-                StoredText.of(source, tokens.subList(from, to)),
+                StoredText.ofQuery(source, tokens.subList(from, to)),
                 head.algorithm(),
                 head.definer(),
                 head.security(),

@@ -7,19 +7,15 @@ import io.teraleaf.core.type.Collation;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the names of character sets and collations. */
 public final class CharacterSets {
-  private static final Set<String> MISSING =
-      Set.of("armscii8", "dec8", "geostd8", "hp8", "keybcs2", "swe7");
 
   private CharacterSets() {}
 
   public static boolean isKnown(String characterSet) {
-    return find(characterSet).isPresent()
-        || MISSING.contains(characterSet.toLowerCase(Locale.ROOT));
+    return find(characterSet).isPresent();
   }
 
   private static Optional<CharacterSet> find(String name) {
@@ -33,10 +29,8 @@ public final class CharacterSets {
   public static CharacterSet named(String name) {
     return find(name)
         .orElseThrow(() ->
-            isKnown(name)
-                ? SqlException.notSupported("character set " + name.toLowerCase(Locale.ROOT))
-                : new SqlException(
-                    ErrorCode.UNKNOWN_CHARACTER_SET, "Unknown character set: '" + name + "'"));
+            new SqlException(
+                ErrorCode.UNKNOWN_CHARACTER_SET, "Unknown character set: '" + name + "'"));
   }
 
   public static Collation collation(String collation) {
@@ -53,9 +47,11 @@ public final class CharacterSets {
   private static String mySqlName(String name) {
     return name.replaceFirst("^utf8_", "utf8mb3_")
         .replace("_nopad", "")
-        .replaceFirst("^(utf8mb4_)?uca1400_(\\w+_)?as_cs$", "utf8mb4_0900_as_cs")
-        .replaceFirst("^(utf8mb4_)?uca1400_(\\w+_)?ai_ci$", "utf8mb4_0900_ai_ci")
-        .replaceFirst("^utf8mb3_uca1400_(\\w+_)?ai_ci$", "utf8mb3_unicode_520_ci");
+        .replaceFirst("^(utf8mb4_)?uca1400_(\\w+_)?(a[is]_ci|as_cs)$", "utf8mb4_0900_$3")
+        .replaceFirst("^utf8mb4_general1400_as_ci$", "utf8mb4_0900_as_ci")
+        .replaceFirst("_uca1400_(\\w+_)?as_cs$", "_bin")
+        .replaceFirst("_(uca1400_(\\w+_)?ai_ci|myanmar_ci|thai_520_w2)$", "_unicode_520_ci")
+        .replace("_croatian_mysql561_", "_croatian_");
   }
 
   /** The collation that CHARACTER SET and COLLATE clauses, each optional, choose. */
@@ -65,7 +61,11 @@ public final class CharacterSets {
       return collation == null ? inherited : collation(collation);
     }
     CharacterSet set = named(characterSet);
-    Collation chosen = collation == null ? set.defaultCollation() : collation(collation);
+    // MariaDB's newer names may leave the character set out.
+    Collation chosen =
+        collation == null
+            ? set.defaultCollation()
+            : collation(collation.replaceFirst("(?i)^(?=uca1400_)", set.sqlName() + "_"));
     if (chosen.characterSet() != set) {
       throw new SqlException(
           ErrorCode.COLLATION_CHARSET_MISMATCH,

@@ -67,6 +67,11 @@ public final class SqlText {
     return '\'' + escaped + '\'';
   }
 
+  /** As {@link #quoteString(String)}, for text that is read in this mode. */
+  public static String quoteString(String text, SqlMode mode) {
+    return mode.hasBackslashEscapes() ? quoteString(text) : "'" + text.replace("'", "''") + "'";
+  }
+
   /** The name or string that a token spells, whichever quotes it has, if any. */
   public static String unquote(String token) {
     return switch (token.charAt(0)) {
@@ -78,19 +83,19 @@ public final class SqlText {
 
   private static String unescape(String token) {
     ByteWriter out = new ByteWriter(token.length());
-    appendString(out, token, 0, token.length());
+    appendString(out, token, 0, token.length(), true);
     return new String(out.array(), 0, out.size(), UTF_8);
   }
 
   /** Appends, as UTF-8, the value of the string token at {@code [from, to)}. */
-  public static void appendString(ByteWriter out, String sql, int from, int to) {
+  static void appendString(ByteWriter out, String sql, int from, int to, boolean escapes) {
     char quote = sql.charAt(to - 1);
     int position = sql.charAt(from) == quote ? from + 1 : from + 2;
     while (position < to - 1) {
       int character = sql.codePointAt(position);
       if (character == quote) {
         position++;
-      } else if (character == '\\') {
+      } else if (character == '\\' && escapes) {
         character = Escapes.meaning(sql.codePointAt(++position));
         // These keep their backslash, for LIKE.
         if (character == '%' || character == '_') {

@@ -4,6 +4,7 @@ import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlMode;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
 /**
@@ -13,7 +14,8 @@ import java.util.function.ToIntFunction;
  */
 public final class StatementSplitter implements Iterator<String> {
   private final String sql;
-  private final Tokenizer tokens;
+  private final Supplier<SqlMode> mode;
+  private Tokenizer tokens;
   private final ToIntFunction<Tokenizer> definitionEnd;
 
   /** Where the next statement starts, or negative after the last. */
@@ -22,12 +24,15 @@ public final class StatementSplitter implements Iterator<String> {
   /**
    * Starts at the first statement.
    *
+   * @param mode asked for each statement, since the one before may have changed it
    * @param definitionEnd given a cursor before a CREATE PROCEDURE, tells where that ends
    */
-  public StatementSplitter(String sql, SqlMode mode, ToIntFunction<Tokenizer> definitionEnd) {
+  public StatementSplitter(
+      String sql, Supplier<SqlMode> mode, ToIntFunction<Tokenizer> definitionEnd) {
+    this.mode = mode;
     this.definitionEnd = definitionEnd;
     this.sql = sql;
-    tokens = new Tokenizer(sql, mode);
+    tokens = new Tokenizer(sql, mode.get());
   }
 
   @Override
@@ -51,6 +56,7 @@ public final class StatementSplitter implements Iterator<String> {
   }
 
   private int findSemicolon() {
+    tokens = tokens.copy(mode.get());
     try {
       int earliest = opensProcedure() ? definitionEnd.applyAsInt(tokens.copy()) : 0;
       while (tokens.next() != TokenKind.END) {

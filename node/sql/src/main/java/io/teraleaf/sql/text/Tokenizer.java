@@ -1,5 +1,6 @@
 package io.teraleaf.sql.text;
 
+import io.teraleaf.core.codec.ByteWriter;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlMode;
 
@@ -9,6 +10,9 @@ import io.teraleaf.core.type.SqlMode;
  */
 public final class Tokenizer {
   public static final int MYSQL_VERSION = 80400;
+
+  /** The version of a comment that Teraleaf reads and others pass over, but no client drops. */
+  public static final int TERALEAF_ONLY = 999_998;
 
   private static final String SINGLE_SYMBOLS = "(),;:.+-*/%^&|~!=<>";
   private static final String[] LONG_SYMBOLS = {
@@ -36,7 +40,12 @@ public final class Tokenizer {
 
   /** A second cursor, on the same token. */
   public Tokenizer copy() {
-    Tokenizer copy = new Tokenizer(sql, prepared, mode);
+    return copy(mode);
+  }
+
+  /** One that reads the tokens after this one in another mode. */
+  Tokenizer copy(SqlMode changed) {
+    Tokenizer copy = new Tokenizer(sql, prepared, changed);
     copy.kind = kind;
     copy.start = start;
     copy.end = end;
@@ -56,8 +65,17 @@ public final class Tokenizer {
     return end;
   }
 
+  /** A string is spelled with backslash escapes in any mode, so that its readers need no mode. */
   public String text() {
-    return sql.substring(start, end);
+    String written = sql.substring(start, end);
+    boolean isString =
+        kind == TokenKind.STRING || (kind == TokenKind.USER_VARIABLE && at(start + 1) != '`');
+    return isString && !mode.hasBackslashEscapes() ? written.replace("\\", "\\\\") : written;
+  }
+
+  /** Appends, as UTF-8, the value of a {@link TokenKind#STRING}. */
+  public void appendString(ByteWriter out) {
+    SqlText.appendString(out, sql, start, end, mode.hasBackslashEscapes());
   }
 
   /** The name that a {@link TokenKind#QUOTED_NAME} spells. */
@@ -240,7 +258,8 @@ public final class Tokenizer {
       int body = from + 3;
       int digits = decimalDigitsEnd(body) - body;
       int versionEnd = digits == 6 && at(body + 6) <= ' ' ? body + 6 : body + 5;
-      if (digits < 5 || Integer.parseInt(sql, body, versionEnd, 10) <= MYSQL_VERSION) {
+      int version = digits < 5 ? 0 : Integer.parseInt(sql, body, versionEnd, 10);
+      if (version <= MYSQL_VERSION || version == TERALEAF_ONLY) {
         inVersionedComment = true;
         return digits < 5 ? body : versionEnd;
       }
@@ -263,7 +282,7 @@ public final class Tokenizer {
       if (found == quote && at(position + 1) != quote) {
         return position + 1;
       }
-      if (found == quote || (found == '\\' && !quotesNames(quote))) {
+      if (found == quote || (found == '\\' && !quotesNames(quote) && mode.hasBackslashEscapes())) {
         position++;
       }
     }

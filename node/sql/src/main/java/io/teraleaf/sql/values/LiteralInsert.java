@@ -14,7 +14,6 @@ import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.CharacterSets;
 import io.teraleaf.sql.text.Literals;
-import io.teraleaf.sql.text.SqlText;
 import io.teraleaf.sql.text.TokenKind;
 import io.teraleaf.sql.text.Tokenizer;
 import java.util.ArrayList;
@@ -270,7 +269,7 @@ public final class LiteralInsert {
 
   private ByteWriter string() {
     text.truncate(0);
-    SqlText.appendString(text, sql, tokens.start(), tokens.end());
+    tokens.appendString(text);
     return text;
   }
 

@@ -39,7 +39,7 @@ class StatementSplitterTest {
 
   private static List<String> split(String sql) {
     List<String> statements = new ArrayList<>();
-    new StatementSplitter(sql, SqlMode.DEFAULT, StatementParser::statementEnd)
+    new StatementSplitter(sql, () -> SqlMode.DEFAULT, StatementParser::statementEnd)
         .forEachRemaining(statements::add);
     return statements;
   }

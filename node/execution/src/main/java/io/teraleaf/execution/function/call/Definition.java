@@ -94,7 +94,7 @@ public final class Definition {
     return topic;
   }
 
-  /** The zero date counts as NULL. */
+  /** A date with a zero month or day counts as NULL. */
   public void needsCalendar() {
     needsCalendar = true;
   }

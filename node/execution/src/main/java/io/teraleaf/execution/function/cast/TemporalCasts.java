@@ -1,6 +1,7 @@
 package io.teraleaf.execution.function.cast;
 
 import io.teraleaf.core.convert.Decimals;
+import io.teraleaf.core.convert.IrregularDates;
 import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
@@ -36,9 +37,11 @@ public final class TemporalCasts {
     }
     return rows.mapToLongs(row -> {
       long given = micros.applyAsLong(row);
-      return given == Temporals.ZERO_DATETIME
-          ? given
-          : dateTimeInRange(Temporals.round(given, to.scale()), rows, row);
+      if (given >= Temporals.MIN_DATETIME) {
+        return dateTimeInRange(Temporals.round(given, to.scale()), rows, row);
+      }
+      long rounded = IrregularDates.round(given, to.scale());
+      return rounded == TemporalParser.INVALID ? overflow(rows, row) : rounded;
     });
   }
 

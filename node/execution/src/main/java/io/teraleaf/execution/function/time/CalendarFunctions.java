@@ -8,12 +8,14 @@ import static io.teraleaf.execution.function.call.Accepts.NUMBER;
 import static io.teraleaf.execution.function.call.Accepts.STRING;
 import static io.teraleaf.execution.function.call.Accepts.TIME;
 
+import io.teraleaf.core.convert.IrregularDates;
 import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
 import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.convert.Years;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
+import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.function.call.Accepts;
 import io.teraleaf.execution.function.call.Arguments;
@@ -126,14 +128,12 @@ public final class CalendarFunctions {
         .about("d", "The month's English name")
         .takes(DATE)
         .returns(NAME)
-        .as(in ->
-            in.mapToStrings((row, out) ->
-                out.appendAscii(Weeks.MONTH_NAMES.get(Temporals.month(in.longAt(0, row)) - 1))));
+        .as(CalendarFunctions::monthName);
     table
         .define("last_day")
         .about("d", "The last day of the month")
         .takes(DATE)
-        .as(in -> in.mapToLongs(row -> lastDay(in.longAt(0, row))));
+        .as(in -> in.mapToLongs(row -> lastDay(in, row)));
 
     ofTime(table.define("hour").about("time", "The hours, which in a TIME may pass 23"), Unit.HOUR);
     ofTime(table.define("minute").about("time", "From 0 to 59"), Unit.MINUTE);
@@ -231,10 +231,28 @@ public final class CalendarFunctions {
         : in.nullAt(row);
   }
 
-  private static long lastDay(long day) {
-    return day
-        - Temporals.day(day)
-        + Temporals.daysInMonth(Temporals.year(day), Temporals.month(day));
+  private static BytesVector monthName(Arguments in) {
+    return in.mapToStrings((row, out) -> {
+      int month = Temporals.month(in.longAt(0, row));
+      if (month == 0) {
+        in.nullAt(row);
+      } else {
+        out.appendAscii(Weeks.MONTH_NAMES.get(month - 1));
+      }
+    });
+  }
+
+  private static long lastDay(Arguments in, int row) {
+    int date = Temporals.civil(in.longAt(0, row));
+    int year = date / 10_000;
+    int month = date / 100 % 100;
+    if (month == 0) {
+      return in.nullAt(row);
+    }
+    if (year == 0) {
+      throw IrregularDates.refusal("counting days from", SqlType.DATE, in.longAt(0, row));
+    }
+    return Temporals.epochDay(year, month, Temporals.daysInMonth(year, month));
   }
 
   private static LongVector timeOfSeconds(Arguments in) {

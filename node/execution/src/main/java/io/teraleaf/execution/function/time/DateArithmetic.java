@@ -10,8 +10,6 @@ import static io.teraleaf.execution.function.call.Accepts.TIME;
 
 import io.teraleaf.core.convert.TemporalParser;
 import io.teraleaf.core.convert.Temporals;
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
@@ -19,7 +17,6 @@ import io.teraleaf.core.vector.LongVector;
 import io.teraleaf.execution.function.call.Accepts;
 import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.FunctionTable;
-import io.teraleaf.execution.function.call.Rows;
 import io.teraleaf.execution.function.cast.TemporalCasts;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.Expression;
@@ -65,11 +62,6 @@ public final class DateArithmetic {
         .takes(STRING, DATETIME, DATETIME)
         .returns(SqlType.BIGINT)
         .as(DateArithmetic::difference);
-    table
-        .define(Coercions.CHECKED_DATETIME)
-        .takes(STRING)
-        .returns(SqlType.datetime(SqlType.MAX_TIME_SCALE))
-        .as(DateArithmetic::checkedDateTime);
   }
 
   private static List<Expression> operands(List<Expression> arguments) {
@@ -161,22 +153,5 @@ public final class DateArithmetic {
 
   private static long withinMonth(long micros) {
     return Temporals.day(Temporals.dayOf(micros)) * MICROS_PER_DAY + Temporals.timeOfDay(micros);
-  }
-
-  private static LongVector checkedDateTime(Arguments in) {
-    TemporalParser parser = in.workspace().newTemporalParser();
-    return in.mapToLongs(row -> {
-      BytesVector text = in.strings(0);
-      if (TemporalParser.isZeroDate(text.data(), text.starts()[row], text.ends()[row])) {
-        return Temporals.ZERO_DATETIME;
-      }
-      long micros = TemporalCasts.parseDateTime(parser, text, in, row);
-      if (in.isNull(row)) {
-        throw new SqlException(
-            ErrorCode.WRONG_VALUE,
-            "Incorrect DATETIME value: '" + Rows.excerpt(in.strings(0), row) + "'");
-      }
-      return micros;
-    });
   }
 }

@@ -31,8 +31,10 @@ public final class DateFormatting {
   /** The most characters that one character of a format gives: {@code %r} gives eleven. */
   private static final int MAX_GROWTH = 6;
 
-  /** The specifiers that the zero date has nothing for. */
-  private static final Pattern NEEDS_CALENDAR = Pattern.compile("%[MbjWawUuVvXx]");
+  /** The specifiers that need a day of the calendar, and those that need only a month. */
+  private static final Pattern NEEDS_CALENDAR = Pattern.compile("%[jWawUuVvXx]");
+
+  private static final Pattern NEEDS_MONTH = Pattern.compile("%[Mb]");
 
   static final byte[] TWELVE_HOUR_TIME = "%h:%i:%s %p".getBytes(UTF_8);
   static final byte[] FULL_TIME = "%H:%i:%s".getBytes(UTF_8);
@@ -58,8 +60,8 @@ public final class DateFormatting {
           BytesVector formats = in.strings(1);
           return in.mapToStrings((row, out) -> {
             if (formats.length(row) == 0
-                || (in.longAt(0, row) == Temporals.ZERO_DATETIME
-                    && NEEDS_CALENDAR.matcher(formats.text(row).replace("%%", "")).find())) {
+                || (in.longAt(0, row) < Temporals.MIN_DATETIME
+                    && lacksPart(in.longAt(0, row), formats.text(row).replace("%%", "")))) {
               in.nullAt(row);
               return;
             }
@@ -103,6 +105,11 @@ public final class DateFormatting {
                           .toList(),
                       new Literal(Value.NULL, SqlType.NULL)));
         });
+  }
+
+  private static boolean lacksPart(long micros, String format) {
+    return NEEDS_CALENDAR.matcher(format).find()
+        || (Temporals.month(Temporals.dayOf(micros)) == 0 && NEEDS_MONTH.matcher(format).find());
   }
 
   /** The numbers of a date are zeros, and its names make the row NULL. */
