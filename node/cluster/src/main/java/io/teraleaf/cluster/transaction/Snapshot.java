@@ -7,7 +7,8 @@ import io.teraleaf.core.schema.TableSchema;
 record Snapshot(long timestamp, Catalog catalog) {
   /**
    * A table that was truncated or rewritten since the snapshot would wrongly seem empty, and one
-   * that was altered before it may have values that an earlier definition rules out. So may one that has got its first irregular date, unless only its owner writes it.
+   * that was altered before it may have values that an earlier definition rules out. So may one
+   * that has got its first irregular date, unless only its owner writes it.
    */
   void requireReadable(TableSchema table) {
     TableSchema seen = catalog.table(table.database(), table.catalogName()).orElse(table);

@@ -1,8 +1,8 @@
 package io.teraleaf.server.variable;
-import io.teraleaf.core.convert.IrregularDates;
-import io.teraleaf.core.convert.ValueText;
 
 import io.teraleaf.cluster.catalog.CatalogChange;
+import io.teraleaf.core.convert.IrregularDates;
+import io.teraleaf.core.convert.ValueText;
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.error.Warnings;

@@ -18,13 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
-import java.util.Set;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the options of one statement that creates or alters a database or a table. */
 final class OptionBuilder {
-  
 
   private final Source source;
   private final List<Alteration> changes = new ArrayList<>();
