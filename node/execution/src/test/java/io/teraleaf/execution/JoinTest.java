@@ -1,5 +1,6 @@
 package io.teraleaf.execution;
 
+import static io.teraleaf.execution.TestTable.LEAST_FOR_ALL_THREADS;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -254,10 +255,10 @@ class JoinTest {
     "-7046029254386353131, hash-join"
   })
   void largeJoinsRunOnAllThreads(long step, String kernel) {
-    fill(150_000, row -> row / 2 * step);
-    for (long budget : new long[] {Long.MAX_VALUE, 1 << 20}) {
-      assertThat(count(byKey(JoinKind.FULL, 100_000, 70_000), budget)).isEqualTo(180_000);
-      assertThat(count(byKey(JoinKind.ANTI, 100_000, 70_000).flipped(), budget)).isEqualTo(70_000);
+    fill(450_000, row -> row / 2 * step);
+    for (long budget : new long[] {Long.MAX_VALUE, LEAST_FOR_ALL_THREADS}) {
+      assertThat(count(byKey(JoinKind.FULL, 300_000, 210_000), budget)).isEqualTo(540_000);
+      assertThat(count(byKey(JoinKind.ANTI, 300_000, 210_000).flipped(), budget)).isEqualTo(210_000);
     }
     assertThat(kernels).containsExactlyInAnyOrder(kernel, "join-in-partitions");
   }

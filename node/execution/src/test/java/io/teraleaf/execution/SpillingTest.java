@@ -1,5 +1,6 @@
 package io.teraleaf.execution;
 
+import static io.teraleaf.execution.TestTable.LEAST_FOR_ALL_THREADS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -48,9 +49,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Aggregates and sorts under budgets that are far too small for them. */
 class SpillingTest {
   private static final long SMALL_BUDGET = 1 << 20;
-
-  /** With less, the threads' small tables, which cannot spill, fit only if they take turns. */
-  private static final long LEAST_FOR_THREE_THREADS = 3 << 20;
 
   private static final AggregateCall COUNT =
       new AggregateCall(Kind.COUNT, List.of(), false, SqlType.BIGINT);
@@ -140,7 +138,7 @@ class SpillingTest {
     }
     Plan.Aggregate plan = new Plan.Aggregate(table.scan(), keys, calls);
 
-    TestTable.Result result = table.run(plan, true, LEAST_FOR_THREE_THREADS);
+    TestTable.Result result = table.run(plan, true, LEAST_FOR_ALL_THREADS);
     Comparator<List<Value>> order = SlowAggregate.ascending(plan.types());
     SlowAggregate.assertSame(
         result.rows().stream().sorted(order).toList(),
@@ -167,7 +165,7 @@ class SpillingTest {
     TestTable.Result sorted = table.run(new Plan.Sort(table.scan(), keys), true, 8 * SMALL_BUDGET);
     assertThat(sorted.rows().equals(expected)).as("seed " + seed).isTrue();
     assertThat(sorted.profileText()).contains("spilled_bytes");
-    TestTable.Result top = table.run(new Plan.TopN(table.scan(), keys, 20_000), true, SMALL_BUDGET);
+    TestTable.Result top = table.run(new Plan.TopN(table.scan(), keys, 20_000), true, LEAST_FOR_ALL_THREADS);
     SlowAggregate.assertSame(top.rows(), expected.subList(0, 20_000), order, "seed " + seed);
     assertThat(top.profileText()).contains("spilled_bytes");
   }
@@ -203,38 +201,38 @@ class SpillingTest {
   @ValueSource(booleans = {false, true})
   void manyGroupsArePartitionedInMemoryOrOnDisk(boolean clustered) {
     fill(420_000, 2, clustered);
-    for (long budget : new long[] {Long.MAX_VALUE, SMALL_BUDGET}) {
+    for (long budget : new long[] {Long.MAX_VALUE, LEAST_FOR_ALL_THREADS}) {
       TestTable.Result result = table.run(countBySum(sumByKey(false)), true, budget);
       assertThat(result.rows()).containsExactly(sumAndCount(2, 420_000));
       assertThat(result.profileText()).contains("partitioned");
-      assertThat(result.profileText().contains("spilled_bytes")).isEqualTo(budget == SMALL_BUDGET);
+      assertThat(result.profileText().contains("spilled_bytes")).isEqualTo(budget == LEAST_FOR_ALL_THREADS);
     }
   }
 
   @Test
   void aPartialAggregatePassesRowsOnAndSpillsNone() {
-    fill(60_000, 2, false);
+    fill(180_000, 2, false);
     Plan partial = sumByKey(true);
     Plan total = new Plan.Aggregate(partial, List.of(), List.of(sum(1, partial.types().get(1))));
-    TestTable.Result result = table.run(total, true, SMALL_BUDGET);
-    assertThat(result.rows()).containsExactly(List.of(Value.of(BigInteger.valueOf(120_000))));
+    TestTable.Result result = table.run(total, true, LEAST_FOR_ALL_THREADS);
+    assertThat(result.rows()).containsExactly(List.of(Value.of(BigInteger.valueOf(360_000))));
     assertThat(result.profileText()).contains("pass-on").doesNotContain("spilled_bytes");
   }
 
   @Test
   void aPartialAggregateWaitsForASlowReaderAndHoldsUpNoOtherQuery() {
-    fill(200_000, 1, false);
+    fill(600_000, 1, false);
     List<QueryContext> contexts =
-        Stream.generate(() -> table.newContext(true, SMALL_BUDGET)).limit(3).toList();
+        Stream.generate(() -> table.newContext(true, LEAST_FOR_ALL_THREADS)).limit(3).toList();
     List<ResultStream> stalled =
         contexts.stream().map(context -> table.start(sumByKey(true), context)).toList();
     List<Integer> firstSizes = stalled.stream().map(rows -> rows.next().size()).toList();
 
     assertThat(table.run(countBySum(sumByKey(false)), true).rows())
-        .containsExactly(sumAndCount(1, 200_000));
+        .containsExactly(sumAndCount(1, 600_000));
     int[] rows = {firstSizes.getFirst()};
     stalled.getFirst().forEach(batch -> rows[0] += batch.size());
-    assertThat(rows[0]).isEqualTo(200_000);
+    assertThat(rows[0]).isEqualTo(600_000);
     assertThat(table.executor.spillFolder().writtenBytes()).isZero();
     contexts.get(1).cancel();
     assertFails(() -> stalled.get(1).forEach(_ -> {}), ErrorCode.INTERRUPTED);

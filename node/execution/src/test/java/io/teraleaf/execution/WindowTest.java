@@ -1,5 +1,6 @@
 package io.teraleaf.execution;
 
+import static io.teraleaf.execution.TestTable.LEAST_FOR_ALL_THREADS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -156,7 +157,7 @@ class WindowTest {
     TestTable.Result whole = table.run(new Plan.Filter(window, new Expression.Not(beyond)), true);
     assertThat(whole.profileText()).doesNotContain("leading-rows");
 
-    for (long budget : new long[] {Long.MAX_VALUE, 2 * SMALL_BUDGET}) {
+    for (long budget : new long[] {Long.MAX_VALUE, LEAST_FOR_ALL_THREADS}) {
       TestTable.Result leading = table.run(new Plan.Filter(window, within), true, budget);
       assertThat(leading.profileText()).contains("leading-rows");
       assertThat(leading.rows()).hasSameSizeAs(whole.rows());
@@ -293,7 +294,8 @@ class WindowTest {
     int rows = 150_000;
     int reach = 40_000;
     fillWithNumbers(rows, partitions);
-    TestTable.Result result = table.run(wideFrames(reach), true, SMALL_BUDGET);
+    long budget = partitions == 1 ? SMALL_BUDGET : LEAST_FOR_ALL_THREADS;
+    TestTable.Result result = table.run(wideFrames(reach), true, budget);
 
     assertThat(result.rows()).hasSize(rows);
     assertThat(result.profileText()).contains("partitioned", "spilled_bytes");
