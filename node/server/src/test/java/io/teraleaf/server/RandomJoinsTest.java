@@ -15,7 +15,6 @@ import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -48,7 +47,7 @@ class RandomJoinsTest {
 
   @ParameterizedTest
   @CsvSource({"1, 0", "2, 2"})
-  void agreeWithNestedLoops(long seed, int leaves, @TempDir Path folder) throws SQLException {
+  void agreeWithNestedLoops(long seed, int leaves, @MemoryDir Path folder) throws SQLException {
     random = new Random(seed);
     try (TestCluster cluster = TestCluster.withLeaves(folder, leaves);
         Connection connection = cluster.connect();

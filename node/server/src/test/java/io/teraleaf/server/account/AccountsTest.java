@@ -1,4 +1,5 @@
 package io.teraleaf.server.account;
+import io.teraleaf.server.MemoryDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,14 +30,13 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Accounts on two aggregators: one that offers TLS and one that requires it. */
 class AccountsTest {
-  @TempDir static Path folder;
+  @MemoryDir static Path folder;
 
   private static TestCluster cluster;
   private static Node offering;

@@ -1,4 +1,5 @@
 package io.teraleaf.server.command;
+import io.teraleaf.server.MemoryDir;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,7 +25,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** The shell without a terminal, against a node in this process. */
@@ -35,7 +35,7 @@ class SqlCommandTest {
   private final ByteArrayOutputStream errors = new ByteArrayOutputStream();
 
   @BeforeAll
-  static void start(@TempDir Path folder) throws SQLException {
+  static void start(@MemoryDir Path folder) throws SQLException {
     cluster = TestCluster.single(folder);
     try (java.sql.Connection connection = cluster.connect()) {
       connection.createStatement().execute("CREATE DATABASE shop");
@@ -150,7 +150,7 @@ class SqlCommandTest {
   }
 
   @Test
-  void aScriptThatSourcesItselfIsStopped(@TempDir Path folder) throws IOException {
+  void aScriptThatSourcesItselfIsStopped(@MemoryDir Path folder) throws IOException {
     Path file = folder.resolve("loop.sql");
     Files.writeString(file, "\nsource " + file);
     assertThat(run("source " + file)).isOne();

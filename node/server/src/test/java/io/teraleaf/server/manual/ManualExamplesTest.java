@@ -1,4 +1,5 @@
 package io.teraleaf.server.manual;
+import io.teraleaf.server.MemoryDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,7 +21,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The SQL examples of the README and of {@code docs/} run, and print what the page shows. */
 class ManualExamplesTest {
@@ -41,7 +41,7 @@ class ManualExamplesTest {
   private static TestCluster withLeaves;
 
   @BeforeAll
-  static void start(@TempDir Path folder, @TempDir Path backupRoot) throws IOException {
+  static void start(@MemoryDir Path folder, @MemoryDir Path backupRoot) throws IOException {
     pages = new ArrayList<>();
     try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
       for (Path file : Stream.concat(Stream.of(ROOT.resolve("README.md")), docs).toList()) {
@@ -99,7 +99,7 @@ class ManualExamplesTest {
   }
 
   @Test
-  void anErrorAWrongOutputAndAnUnmarkedBlockAreEachReported(@TempDir Path folder)
+  void anErrorAWrongOutputAndAnUnmarkedBlockAreEachReported(@MemoryDir Path folder)
       throws IOException {
     String markdown =
         """

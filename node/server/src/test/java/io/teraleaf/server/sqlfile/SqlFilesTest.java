@@ -1,4 +1,11 @@
 package io.teraleaf.server.sqlfile;
+import java.util.stream.Collectors;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.Map;
+import io.teraleaf.server.MemoryDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -16,7 +23,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Runs each file under {@code src/test/resources/sql} over the wire, in every variant. */
 class SqlFilesTest {
@@ -27,7 +33,7 @@ class SqlFilesTest {
   private static TestCluster withLeaves;
 
   @BeforeAll
-  static void startNodes(@TempDir Path folder) {
+  static void startNodes(@MemoryDir Path folder) {
     single = TestCluster.single(folder.resolve("single"));
     withLeaves = TestCluster.withLeaves(folder.resolve("leaves"), 2);
   }
@@ -54,13 +60,32 @@ class SqlFilesTest {
     }
   }
 
-  /** Stops at the first variant that fails, as the others would mostly repeat it. */
-  private static void runInEveryVariant(String name) throws IOException, SQLException {
+  /** The one process and the cluster share nothing, so they work side by side. */
+  private static void runInEveryVariant(String name) throws Throwable {
     List<Step> steps = new SqlFileParser(name, Files.readAllLines(FOLDER.resolve(name))).parse();
     List<Variant> variants = Variant.chosenBy(System.getProperty("sql.variants", ""));
     assertThat(variants).as("variants chosen by sql.variants").isNotEmpty();
+    Map<Boolean, List<Variant>> byLeaves =
+        variants.stream().collect(Collectors.partitioningBy(Variant::leaves));
+    try (ExecutorService beside = Executors.newSingleThreadExecutor()) {
+      Future<?> onLeaves =
+          beside.submit(() -> {
+            runOn(withLeaves, byLeaves.get(true), name, steps);
+            return null;
+          });
+      runOn(single, byLeaves.get(false), name, steps);
+      onLeaves.get();
+    } catch (ExecutionException e) {
+      throw e.getCause();
+    }
+  }
+
+  /** Stops at the first variant that fails, as the others would mostly repeat it. */
+  private static void runOn(
+      TestCluster cluster, List<Variant> variants, String name, List<Step> steps)
+      throws SQLException {
     for (Variant variant : variants) {
-      try (SqlFileRun run = new SqlFileRun(variant.leaves() ? withLeaves : single, variant)) {
+      try (SqlFileRun run = new SqlFileRun(cluster, variant)) {
         List<String> failures = run.run(name, steps);
         if (!failures.isEmpty()) {
           List<String> shown = failures.subList(0, Math.min(failures.size(), MAX_SHOWN_FAILURES));

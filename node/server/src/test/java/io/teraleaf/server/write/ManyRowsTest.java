@@ -1,4 +1,5 @@
 package io.teraleaf.server.write;
+import io.teraleaf.server.MemoryDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,7 +17,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -28,7 +28,7 @@ class ManyRowsTest {
   private static Client client;
 
   @BeforeAll
-  static void start(@TempDir Path folder) throws SQLException {
+  static void start(@MemoryDir Path folder) throws SQLException {
     cluster = new TestCluster(folder, 2, StorageOptions.DEFAULT.withRows(4000, 1000));
     client = new Client(cluster);
   }

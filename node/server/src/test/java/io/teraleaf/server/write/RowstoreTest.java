@@ -1,4 +1,5 @@
 package io.teraleaf.server.write;
+import io.teraleaf.server.MemoryDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,7 +13,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What only a whole node shows of rowstores: restarts, the memory limit, and reclaiming. */
 class RowstoreTest {
@@ -20,7 +20,7 @@ class RowstoreTest {
       "SELECT SUM(memory_use) FROM information_schema.table_statistics";
 
   @Test
-  void loadedAndChangedRowsAndEveryReferenceCopySurviveRestarts(@TempDir Path folder)
+  void loadedAndChangedRowsAndEveryReferenceCopySurviveRestarts(@MemoryDir Path folder)
       throws SQLException {
     String join = "SELECT COUNT(*), SUM(t.id), SUM(r.n), COUNT(t.note) FROM t JOIN r ON r.k = t.k";
     try (TestCluster cluster =
@@ -53,7 +53,7 @@ class RowstoreTest {
   }
 
   @Test
-  void aFullTableKeepsItsRowsAndTakesMoreAfterADelete(@TempDir Path folder) throws SQLException {
+  void aFullTableKeepsItsRowsAndTakesMoreAfterADelete(@MemoryDir Path folder) throws SQLException {
     String insert = "INSERT INTO t (body) VALUES (REPEAT('x', 4000000))";
     try (TestCluster cluster = TestCluster.single(folder);
         Client client = new Client(cluster)) {
