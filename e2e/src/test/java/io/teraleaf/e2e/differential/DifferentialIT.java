@@ -26,11 +26,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Random queries on random tables give MySQL's answers, however Teraleaf runs them. */
+@Order(Integer.MAX_VALUE)
 class DifferentialIT {
   private static final List<Integer> TABLE_ROWS = List.of(3000, 9000, 5000, 50_000, 16_000);
   private static final int TABLES = Integer.getInteger("tables", TABLE_ROWS.size());

@@ -44,12 +44,15 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Three aggregators and three leaves meet one fault after another, under load. Work must go on
  * during each; after it, the stored rows must be those that clients were told of, on every copy.
  */
 @Order(1)
+@Execution(ExecutionMode.SAME_THREAD) // Not beside Kubernetes: each needs most of the machine.
 class FaultsIT {
   private static final int ROUNDS = Integer.getInteger("rounds", 1);
   private static final int DISK_MEGABYTES = 512;

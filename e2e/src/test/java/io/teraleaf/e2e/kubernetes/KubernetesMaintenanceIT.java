@@ -26,9 +26,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
-/** IndexMaintenance and TeraleafBackup on one cluster, and a second cluster from its backups. */
+/**
+ * IndexMaintenance and TeraleafBackup on one cluster, and a second cluster from its backups. It
+ * must act while a build lasts, so nothing runs beside it.
+ */
 @OnKubernetes
+@Isolated
 class KubernetesMaintenanceIT {
   private static final String MAINTENANCE = "indexmaintenances";
   private static final String BACKUPS = "teraleafbackups";

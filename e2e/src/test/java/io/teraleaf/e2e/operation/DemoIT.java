@@ -19,10 +19,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code ./dev demo} and {@code ./dev bench} at a small size, without a terminal. */
+@Order(Integer.MAX_VALUE)
 class DemoIT {
   private static final int ROWS = 200_000;
 

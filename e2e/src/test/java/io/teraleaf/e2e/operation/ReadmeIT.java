@@ -1,24 +1,26 @@
 package io.teraleaf.e2e.operation;
-import java.util.ArrayList;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.security.auth.module.UnixSystem;
+import io.teraleaf.e2e.harness.Program;
 import io.teraleaf.e2e.node.Checkout;
-import java.util.Collections;
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.teraleaf.e2e.harness.Program;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
-import com.sun.security.auth.module.UnixSystem;
-import java.nio.file.attribute.PosixFilePermissions;
-import static org.awaitility.Awaitility.await;
 /**
  * The README's first database, from the archive of {@code ./dev build} unpacked elsewhere, and by a
  * user who is not root. Only the ports are changed, as the usual ones may be another server's.
@@ -60,7 +62,8 @@ class ReadmeIT {
           blocks
               .get(1)
               .group(2)
-              .replaceAll("teraleaf (import|sql|export) ", "$0--port " + awaitPort(node, log) + " ");
+              .replaceAll(
+                  "teraleaf (import|sql|export) ", "$0--port " + awaitPort(node, log) + " ");
       assertThat(Program.of(asPlainUser(commands).toArray(String[]::new)).in(home).succeed())
           .endsWith(blocks.get(2).group(2));
     } finally {

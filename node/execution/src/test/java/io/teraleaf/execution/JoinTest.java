@@ -258,7 +258,8 @@ class JoinTest {
     fill(450_000, row -> row / 2 * step);
     for (long budget : new long[] {Long.MAX_VALUE, LEAST_FOR_ALL_THREADS}) {
       assertThat(count(byKey(JoinKind.FULL, 300_000, 210_000), budget)).isEqualTo(540_000);
-      assertThat(count(byKey(JoinKind.ANTI, 300_000, 210_000).flipped(), budget)).isEqualTo(210_000);
+      assertThat(count(byKey(JoinKind.ANTI, 300_000, 210_000).flipped(), budget))
+          .isEqualTo(210_000);
     }
     assertThat(kernels).containsExactlyInAnyOrder(kernel, "join-in-partitions");
   }

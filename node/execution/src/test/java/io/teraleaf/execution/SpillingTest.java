@@ -165,7 +165,8 @@ class SpillingTest {
     TestTable.Result sorted = table.run(new Plan.Sort(table.scan(), keys), true, 8 * SMALL_BUDGET);
     assertThat(sorted.rows().equals(expected)).as("seed " + seed).isTrue();
     assertThat(sorted.profileText()).contains("spilled_bytes");
-    TestTable.Result top = table.run(new Plan.TopN(table.scan(), keys, 20_000), true, LEAST_FOR_ALL_THREADS);
+    TestTable.Result top =
+        table.run(new Plan.TopN(table.scan(), keys, 20_000), true, LEAST_FOR_ALL_THREADS);
     SlowAggregate.assertSame(top.rows(), expected.subList(0, 20_000), order, "seed " + seed);
     assertThat(top.profileText()).contains("spilled_bytes");
   }
@@ -205,7 +206,8 @@ class SpillingTest {
       TestTable.Result result = table.run(countBySum(sumByKey(false)), true, budget);
       assertThat(result.rows()).containsExactly(sumAndCount(2, 420_000));
       assertThat(result.profileText()).contains("partitioned");
-      assertThat(result.profileText().contains("spilled_bytes")).isEqualTo(budget == LEAST_FOR_ALL_THREADS);
+      assertThat(result.profileText().contains("spilled_bytes"))
+          .isEqualTo(budget == LEAST_FOR_ALL_THREADS);
     }
   }
 

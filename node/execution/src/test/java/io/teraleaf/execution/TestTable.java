@@ -170,10 +170,11 @@ final class TestTable implements AutoCloseable {
   }
 
   QueryContext newContext(boolean simd, long memoryLimit) {
-    return executorFor(memoryLimit).newContext(
-        new Bindings(List.of(), List.of(), 0, "+00:00"),
-        new ExecutionOptions(simd, CompileMode.AUTO, memoryLimit, true),
-        new Warnings());
+    return executorFor(memoryLimit)
+        .newContext(
+            new Bindings(List.of(), List.of(), 0, "+00:00"),
+            new ExecutionOptions(simd, CompileMode.AUTO, memoryLimit, true),
+            new Warnings());
   }
 
   ResultStream start(Plan plan, QueryContext context) {

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  */
 final class Cgroups implements AutoCloseable {
   private static final Path ROOT = Path.of("/sys/fs/cgroup");
+  private static final int CPU_SHARES = 2048;
 
   private final List<Path> groups = new ArrayList<>();
 
@@ -25,6 +26,10 @@ final class Cgroups implements AutoCloseable {
       Path parent = ROOT.resolve(controllers + fields[2]);
       Path group = Files.createDirectory(parent.resolve(name));
       groups.add(group);
+      if (List.of(controllers.split(",", -1)).contains("cpu")) {
+        // By default, all of Kubernetes would weigh as much as one busy thread beside it.
+        Files.writeString(group.resolve("cpu.shares"), Integer.toString(CPU_SHARES));
+      }
       if (controllers.equals("cpuset")) {
         // A new cpuset has no processor and no memory, and takes no process until it does.
         for (String file : List.of("cpuset.cpus", "cpuset.mems")) {

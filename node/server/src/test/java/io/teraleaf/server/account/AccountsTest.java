@@ -1,5 +1,4 @@
 package io.teraleaf.server.account;
-import io.teraleaf.server.MemoryDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.mysql.cj.jdbc.JdbcConnection;
 import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.server.MemoryDir;
 import io.teraleaf.server.TestCluster;
 import io.teraleaf.server.config.ClientTlsFiles;
 import io.teraleaf.server.node.Node;

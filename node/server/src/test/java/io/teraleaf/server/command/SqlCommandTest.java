@@ -1,11 +1,11 @@
 package io.teraleaf.server.command;
-import io.teraleaf.server.MemoryDir;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.teraleaf.client.shell.SqlCommand;
 import io.teraleaf.client.shell.Streams;
+import io.teraleaf.server.MemoryDir;
 import io.teraleaf.server.TestCluster;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

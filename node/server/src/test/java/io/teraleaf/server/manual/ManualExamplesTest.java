@@ -1,10 +1,10 @@
 package io.teraleaf.server.manual;
-import io.teraleaf.server.MemoryDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.teraleaf.server.MemoryDir;
 import io.teraleaf.server.TestCluster;
 import io.teraleaf.server.backup.FakeS3;
 import io.teraleaf.storage.StorageOptions;

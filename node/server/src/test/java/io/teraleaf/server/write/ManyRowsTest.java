@@ -1,9 +1,9 @@
 package io.teraleaf.server.write;
-import io.teraleaf.server.MemoryDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.teraleaf.server.MemoryDir;
 import io.teraleaf.server.TestCluster;
 import io.teraleaf.storage.StorageOptions;
 import java.nio.file.Path;
