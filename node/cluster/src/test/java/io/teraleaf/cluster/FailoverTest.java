@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.teraleaf.cluster.admin.Administration;
-import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transaction.Isolation;
@@ -41,7 +40,7 @@ class FailoverTest {
   private final SimulatedCluster cluster =
       new SimulatedCluster(1, Role.AGGREGATOR, 1, 2, SimulatedCluster.QUICK);
   private final Accounts accounts = withTwoCopies();
-  private final SimulatedNode victim = primaryOf(1);
+  private final SimulatedNode victim = cluster.primaryOf(1);
 
   private Accounts withTwoCopies() {
     cluster.redundancy = new Redundancy(2, 1);
@@ -51,11 +50,6 @@ class FailoverTest {
       made.insert(new Accounts.Row(id, 0, 0));
     }
     return made;
-  }
-
-  private SimulatedNode primaryOf(int partition) {
-    Database database = cluster.aggregator().catalog().requireDatabase(SimulatedCluster.DATABASE);
-    return cluster.nodeOf(database.partitions().get(partition).primary());
   }
 
   @AfterEach
@@ -71,7 +65,7 @@ class FailoverTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void onlyATransactionWithChangesOnTheLostPrimaryNotices(boolean frozen) {
-    assertThat(List.of(primaryOf(0), primaryOf(2))).doesNotContain(victim);
+    assertThat(List.of(cluster.primaryOf(0), cluster.primaryOf(2))).doesNotContain(victim);
     long added = Accounts.idIn(3, 1);
     try (Transaction reader = cluster.aggregator().begin(Isolation.REPEATABLE_READ, true);
         Transaction spared = cluster.begin();
@@ -141,7 +135,7 @@ class FailoverTest {
         accounts.add(transaction, SAFE, 1);
       }
       if (reachesFollower) {
-        primaryOf(0).disk.beforeEachCall((_, path) -> killAtHomesLog(path));
+        cluster.primaryOf(0).disk.beforeEachCall((_, path) -> killAtHomesLog(path));
         transaction.commit();
       } else {
         victim.disk.beforeEachCall((_, path) -> killAtHomesLog(path));
@@ -166,7 +160,7 @@ class FailoverTest {
     TableSchema items = cluster.createTable();
     cluster.insert(items, 0, 2000);
     cluster.aggregator().optimize(items, OptimizeMode.FULL);
-    UUID sound = primaryOf(0).node().id();
+    UUID sound = cluster.primaryOf(0).node().id();
     victim.close();
     // In every partition, since a fragment that has given rows cannot go elsewhere.
     List<Path> segments =
@@ -179,7 +173,7 @@ class FailoverTest {
     cluster.awaitHealthy();
     // Not resumed, or it would be given primaries again before the read.
     new Administration(cluster.aggregator().directory()).handOver(sound).await(() -> false);
-    assertThat(primaryOf(1)).isSameAs(victim);
+    assertThat(cluster.primaryOf(1)).isSameAs(victim);
     assertThat(cluster.read(items)).isEqualTo(SimulatedCluster.ids(0, 2000));
   }
 }

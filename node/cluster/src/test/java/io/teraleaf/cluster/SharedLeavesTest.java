@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
-import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.settlement.ResolverCounts;
@@ -57,11 +56,6 @@ class SharedLeavesTest {
     near.close();
     far.close();
     cluster.close();
-  }
-
-  private SimulatedNode leafOf(int partition) {
-    Database database = cluster.aggregator().catalog().requireDatabase(SimulatedCluster.DATABASE);
-    return cluster.nodeOf(database.partitions().get(partition).primary());
   }
 
   private List<Long> balances() {
@@ -119,7 +113,8 @@ class SharedLeavesTest {
   void leavesSettleACommitWhoseCoordinatorIsGone(boolean decided) {
     accounts.add(far, FIRST, 1);
     accounts.add(far, SECOND, 1);
-    leafOf(decided ? 0 : 1)
+    cluster
+        .primaryOf(decided ? 0 : 1)
         .disk
         .beforeEachCall((_, path) -> {
           if (path.startsWith(SimulatedNode.FOLDER.resolve("partitions")) && other.isRunning()) {
@@ -134,7 +129,7 @@ class SharedLeavesTest {
 
   @Test
   void workOnOneLeafGoesOnWhileTheOtherIsDown() {
-    leafOf(1).kill();
+    cluster.primaryOf(1).kill();
     accounts.add(near, FIRST, 1);
     accounts.add(near, THIRD, 1);
     assertFails(

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.cluster.aggregator.Aggregator;
 import io.teraleaf.cluster.catalog.ClusterView;
+import io.teraleaf.cluster.catalog.Database;
 import io.teraleaf.cluster.catalog.Redundancy;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.consensus.SimulatedConsensus;
@@ -284,5 +285,11 @@ final class SimulatedCluster implements AutoCloseable {
   public void close() {
     nodes.reversed().forEach(SimulatedNode::close);
     executor.close();
+  }
+
+  /** Of a partition of {@link #DATABASE}. */
+  SimulatedNode primaryOf(int partition) {
+    Database database = aggregator().catalog().requireDatabase(DATABASE);
+    return nodeOf(database.partitions().get(partition).primary());
   }
 }

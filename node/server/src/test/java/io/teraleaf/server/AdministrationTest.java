@@ -8,13 +8,9 @@ import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.server.node.Node;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -161,15 +157,16 @@ class AdministrationTest {
     String id = rows("SELECT CONNECTION_ID()").getFirst();
     try (Connection other = cluster.connect();
         ExecutorService background = Executors.newSingleThreadExecutor()) {
-      rows(other, "BEGIN");
-      rows(other, "UPDATE d.t SET n = 1");
+      Jdbc.rows(other, "BEGIN");
+      Jdbc.rows(other, "UPDATE d.t SET n = 1");
       Future<?> waiting =
           background.submit(
               () -> assertFails("HAND OVER LEAF " + nameOf("leaf-0"), 1317, "interrupted"));
-      eventually().until(() -> !rows(other, "SHOW LEAVES WHERE Duty = 'handing_over'").isEmpty());
-      rows(other, "KILL QUERY " + id);
+      eventually()
+          .until(() -> !Jdbc.rows(other, "SHOW LEAVES WHERE Duty = 'handing_over'").isEmpty());
+      Jdbc.rows(other, "KILL QUERY " + id);
       waiting.get();
-      rows(other, "COMMIT");
+      Jdbc.rows(other, "COMMIT");
     }
     awaitRows("SELECT primaries FROM information_schema.LEAVES", "0", "2");
     run("RESUME LEAF " + nameOf("leaf-0"));
@@ -188,7 +185,7 @@ class AdministrationTest {
             try (Connection connection = cluster.connectTo(aggregator)) {
               int count = 0;
               for (; !stopped.get(); count += 2) {
-                rows(
+                Jdbc.rows(
                     connection,
                     "UPDATE d.t SET n = n + 1 WHERE id IN (%d, %d)"
                         .formatted(count % ROWS, count % ROWS + 1));
@@ -217,22 +214,7 @@ class AdministrationTest {
   }
 
   private List<String> rows(String sql) throws SQLException {
-    return rows(admin, sql);
-  }
-
-  private static List<String> rows(Connection connection, String sql) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    try (Statement statement = connection.createStatement()) {
-      ResultSet result = statement.execute(sql) ? statement.getResultSet() : null;
-      while (result != null && result.next()) {
-        StringJoiner row = new StringJoiner(" ");
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          row.add(result.getString(column));
-        }
-        rows.add(row.toString());
-      }
-    }
-    return rows;
+    return Jdbc.rows(admin, sql);
   }
 
   private void assertFails(String sql, int code, String message) {

@@ -1,5 +1,6 @@
 package io.teraleaf.server;
 
+import static io.teraleaf.server.Jdbc.column;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -8,11 +9,6 @@ import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.server.node.Node;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -27,10 +23,10 @@ class ClusterWideListingsTest {
         ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
         Connection root = cluster.connect()) {
       Node second = cluster.start("second", Role.AGGREGATOR);
-      run(root, "CREATE USER ann IDENTIFIED BY 'ann'");
-      run(root, "CREATE DATABASE d PARTITIONS 2 REPLICAS 1");
-      run(root, "CREATE TABLE d.t (n INT PRIMARY KEY)");
-      run(root, "INSERT INTO d.t VALUES (1), (2), (3), (4), (5), (6), (7), (8)");
+      column(root, "CREATE USER ann IDENTIFIED BY 'ann'");
+      column(root, "CREATE DATABASE d PARTITIONS 2 REPLICAS 1");
+      column(root, "CREATE TABLE d.t (n INT PRIMARY KEY)");
+      column(root, "INSERT INTO d.t VALUES (1), (2), (3), (4), (5), (6), (7), (8)");
       String sleeper =
           "SELECT CONCAT(ID, ' ON AGGREGATOR ', QUOTE(AGGREGATOR_ID))"
               + " FROM information_schema.CLUSTER_PROCESSLIST"
@@ -38,48 +34,34 @@ class ClusterWideListingsTest {
       String target;
       try (Connection victim = cluster.connectTo(second);
           Connection ann = TestCluster.connect(cluster.aggregator(), "mysql", "", "ann", "ann")) {
-        Future<?> sleeping = threads.submit(() -> run(victim, "SELECT SLEEP(600)"));
-        target = await().until(() -> run(root, sleeper), rows -> !rows.isEmpty()).getFirst();
+        Future<?> sleeping = threads.submit(() -> column(victim, "SELECT SLEEP(600)"));
+        target = await().until(() -> column(root, sleeper), rows -> !rows.isEmpty()).getFirst();
 
-        assertThat(run(ann, sleeper)).isEmpty();
-        assertThatThrownBy(() -> run(ann, "KILL QUERY " + target))
+        assertThat(column(ann, sleeper)).isEmpty();
+        assertThatThrownBy(() -> column(ann, "KILL QUERY " + target))
             .hasMessageContaining("not owner");
-        run(root, "KILL QUERY " + target);
+        column(root, "KILL QUERY " + target);
         assertThatThrownBy(sleeping::get).hasMessageContaining("interrupted");
-        assertThat(run(victim, "SELECT 1")).containsExactly("1");
-        run(root, "KILL " + target);
+        assertThat(column(victim, "SELECT 1")).containsExactly("1");
+        column(root, "KILL " + target);
         await().until(() -> !victim.isValid(10));
       }
 
       String storage =
           "SELECT CONCAT(MISSING_PARTITIONS, ' ', TABLE_ROWS = 8, ' ', TABLE_ROWS > 0)"
               + " FROM information_schema.TABLE_STORAGE";
-      assertThat(run(root, storage)).containsExactly("0 1 1");
+      assertThat(column(root, storage)).containsExactly("0 1 1");
       int port = second.nodePort();
       cluster.stop("second");
       cluster.stop("leaf-1");
-      assertThat(run(root, storage)).containsExactly("1 0 1");
+      assertThat(column(root, storage)).containsExactly("1 0 1");
       assertThat(
-              run(
+              column(
                   root,
                   "SELECT AGGREGATOR FROM information_schema.CLUSTER_PROCESSLIST"
                       + " WHERE COMMAND = 'Unreachable' AND ID IS NULL"))
           .containsExactly("127.0.0.1:" + port);
-      assertThatThrownBy(() -> run(root, "KILL " + target)).hasMessageContaining("unavailable");
+      assertThatThrownBy(() -> column(root, "KILL " + target)).hasMessageContaining("unavailable");
     }
-  }
-
-  /** The first column of its rows. */
-  private static List<String> run(Connection connection, String sql) throws SQLException {
-    List<String> values = new ArrayList<>();
-    try (Statement statement = connection.createStatement()) {
-      if (statement.execute(sql)) {
-        ResultSet rows = statement.getResultSet();
-        while (rows.next()) {
-          values.add(rows.getString(1));
-        }
-      }
-    }
-    return values;
   }
 }

@@ -1,5 +1,6 @@
 package io.teraleaf.server;
 
+import static io.teraleaf.server.Jdbc.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -8,9 +9,7 @@ import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.server.node.Node;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -69,20 +68,9 @@ class LocksAcrossAggregatorsTest {
     }
   }
 
+  /** Gives a result, so that it can be submitted. */
   private static boolean execute(Connection connection, String... statements) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      for (String sql : statements) {
-        statement.execute(sql);
-      }
-      return true;
-    }
-  }
-
-  private static String value(Connection connection, String query) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(query)) {
-      assertThat(rows.next()).isTrue();
-      return rows.getString(1);
-    }
+    Jdbc.execute(connection, statements);
+    return true;
   }
 }

@@ -1,5 +1,6 @@
 package io.teraleaf.server;
 
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -12,13 +13,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -157,7 +155,7 @@ class OnlineAlterTest {
         }
         commits.incrementAndGet();
         assertThat(
-                rows(
+                Jdbc.rows(
                     connection,
                     "SELECT CAST(hits AS SIGNED) FROM %s WHERE id = %d".formatted(table, id)))
             .isEqualTo(Stream.ofNullable(model.get(id)).map(String::valueOf).toList());
@@ -173,7 +171,7 @@ class OnlineAlterTest {
     execute(main, "INSERT INTO raced VALUES (1, 1)");
     try (Connection killed = cluster.connectTo(second);
         Connection other = cluster.connectTo(second)) {
-      String id = rows(killed, "SELECT CONNECTION_ID()").getFirst();
+      String id = Jdbc.rows(killed, "SELECT CONNECTION_ID()").getFirst();
       execute(main, "BEGIN");
       execute(main, "UPDATE raced SET a = 2");
       Future<Object> doomed = start(killed, "ALTER TABLE test.raced DROP a, ADD KEY first (id)");
@@ -233,28 +231,7 @@ class OnlineAlterTest {
     }
   }
 
-  private static void execute(Connection connection, String sql) throws SQLException {
-    try (java.sql.Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
-  }
-
   private List<String> rows(String sql) throws SQLException {
-    return rows(main, sql);
-  }
-
-  private static List<String> rows(Connection connection, String sql) throws SQLException {
-    try (java.sql.Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
-      List<String> rows = new ArrayList<>();
-      while (result.next()) {
-        StringJoiner row = new StringJoiner(" ");
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          row.add(result.getString(column));
-        }
-        rows.add(row.toString());
-      }
-      return rows;
-    }
+    return Jdbc.rows(main, sql);
   }
 }

@@ -1,11 +1,11 @@
 package io.teraleaf.server;
 
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
@@ -54,12 +54,6 @@ class OnlineIndexTest {
     return cluster.connect("mysql", "test");
   }
 
-  private static void execute(Connection connection, String sql) throws SQLException {
-    try (java.sql.Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
-  }
-
   /** The error's code, or zero. */
   private static int attempt(Connection connection, String sql) {
     try {
@@ -71,11 +65,7 @@ class OnlineIndexTest {
   }
 
   private static long number(Connection connection, String sql) throws SQLException {
-    try (java.sql.Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
-      assertThat(result.next()).isTrue();
-      return result.getLong(1);
-    }
+    return Long.parseLong(Jdbc.value(connection, sql));
   }
 
   private long indexes() throws SQLException {

@@ -1,5 +1,6 @@
 package io.teraleaf.server;
 
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -188,14 +189,6 @@ class RollingIndexTest {
         values.add(result.getString(1));
       }
       return values;
-    }
-  }
-
-  private static void execute(Connection connection, String... statements) throws SQLException {
-    try (java.sql.Statement statement = connection.createStatement()) {
-      for (String sql : statements) {
-        statement.execute(sql);
-      }
     }
   }
 }

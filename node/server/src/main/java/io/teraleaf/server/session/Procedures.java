@@ -127,7 +127,7 @@ final class Procedures {
         frame.set(parameters.get(index), arguments.get(index), request.warnings());
       }
       state.frame = frame;
-      new Interpreter(compiled, frame, state, statements, request.exchange()).run();
+      new ProcedureRun(compiled, frame, state, statements, request.exchange()).run();
       return parameters.stream().map(frame::get).toList();
     }
   }

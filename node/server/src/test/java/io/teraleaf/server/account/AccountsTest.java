@@ -1,5 +1,8 @@
 package io.teraleaf.server.account;
 
+import static io.teraleaf.server.Jdbc.assertFails;
+import static io.teraleaf.server.Jdbc.execute;
+import static io.teraleaf.server.Jdbc.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -18,15 +21,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.concurrent.FutureTask;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,7 +47,7 @@ class AccountsTest {
     TestCertificate.valid(Duration.ofDays(1)).writeTo(folder.resolve("crt"), folder.resolve("key"));
     cluster = TestCluster.single(folder);
     try (Connection early = cluster.connect()) {
-      run(early, "CREATE USER kept IDENTIFIED BY 'x'", "GRANT CREATE ON d.t TO kept");
+      execute(early, "CREATE USER kept IDENTIFIED BY 'x'", "GRANT CREATE ON d.t TO kept");
     }
     useTls(false);
     cluster.restart();
@@ -56,7 +55,7 @@ class AccountsTest {
     useTls(true);
     requiring = cluster.start("requiring", Role.AGGREGATOR);
     root = cluster.connect();
-    run(root, "CREATE DATABASE shop", "CREATE TABLE shop.open AS SELECT 1 AS a");
+    execute(root, "CREATE DATABASE shop", "CREATE TABLE shop.open AS SELECT 1 AS a");
   }
 
   private static void useTls(boolean required) {
@@ -71,49 +70,23 @@ class AccountsTest {
     }
   }
 
-  /** Gives the rows of the last statement, each as one line. */
-  private static List<String> run(Connection connection, String... statements) throws SQLException {
-    List<String> lines = new ArrayList<>();
-    for (String sql : statements) {
-      lines.clear();
-      try (Statement statement = connection.createStatement()) {
-        ResultSet rows = statement.execute(sql) ? statement.getResultSet() : null;
-        while (rows != null && rows.next()) {
-          StringJoiner line = new StringJoiner(" ");
-          for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
-            line.add(rows.getString(column));
-          }
-          lines.add(line.toString());
-        }
-      }
-    }
-    return lines;
-  }
-
   private static String logIn(Node node, String driver, String suffix, String user, String password)
       throws SQLException {
     try (Connection connection = TestCluster.connect(node, driver, suffix, user, password)) {
-      return run(connection, "SELECT CURRENT_USER()").getFirst();
+      return rows(connection, "SELECT CURRENT_USER()").getFirst();
     }
   }
 
   private static Connection newUser(String name, Node node, String suffix) throws SQLException {
-    run(root, "CREATE USER " + name);
+    execute(root, "CREATE USER " + name);
     return TestCluster.connect(node, "mysql", suffix, name, "");
-  }
-
-  private static void assertFails(int code, ThrowingCallable call) {
-    assertThatThrownBy(call)
-        .isInstanceOfSatisfying(
-            SQLException.class,
-            error -> assertThat(error.getErrorCode()).as(error.getMessage()).isEqualTo(code));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"mysql", "mariadb"})
   void aLoginNeedsThePasswordOfTheClosestHost(String driver) throws SQLException {
     String local = driver + "@localhost";
-    run(
+    execute(
         root,
         "CREATE USER %s IDENTIFIED BY 'far', %s IDENTIFIED BY 'nähe'".formatted(driver, local));
     assertThat(logIn(offering, driver, "", driver, "nähe")).isEqualTo(local);
@@ -122,28 +95,29 @@ class AccountsTest {
     assertFails(1044, () -> logIn(offering, driver, "shop", driver, "nähe"));
     assertFails(1044, () -> logIn(offering, driver, "nowhere", driver, "nähe"));
 
-    run(root, "SET PASSWORD FOR " + local + " = 'new'", "ALTER USER " + local + " ACCOUNT LOCK");
+    execute(
+        root, "SET PASSWORD FOR " + local + " = 'new'", "ALTER USER " + local + " ACCOUNT LOCK");
     assertFails(1045, () -> logIn(offering, driver, "", driver, "nähe"));
     assertFails(3118, () -> logIn(offering, driver, "", driver, "new"));
 
-    String copy = run(root, "SHOW CREATE USER " + local).getFirst();
-    run(root, "DROP USER " + local, copy, "ALTER USER " + local + " ACCOUNT UNLOCK");
+    String copy = rows(root, "SHOW CREATE USER " + local).getFirst();
+    execute(root, "DROP USER " + local, copy, "ALTER USER " + local + " ACCOUNT UNLOCK");
     assertThat(logIn(offering, driver, "", driver, "new")).isEqualTo(local);
   }
 
   @Test
   void changingTheUserChangesThePrivileges() throws SQLException {
-    run(root, "CREATE USER second IDENTIFIED BY 'x'");
+    execute(root, "CREATE USER second IDENTIFIED BY 'x'");
     try (Connection connection = cluster.connect()) {
       connection.unwrap(JdbcConnection.class).changeUser("second", "x");
-      assertFails(1142, () -> run(connection, "TABLE shop.open"));
+      assertFails(1142, () -> execute(connection, "TABLE shop.open"));
     }
   }
 
   /** No driver sends COM_FIELD_LIST. */
   @Test
   void listingFieldsNeedsAPrivilegeOnTheTable() throws SQLException, IOException {
-    run(root, "CREATE USER lister", "GRANT CREATE ON shop.later TO lister");
+    execute(root, "CREATE USER lister", "GRANT CREATE ON shop.later TO lister");
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), offering.mysqlPort())) {
       receive(socket);
       String protocol41WithDatabase = "\010\202\0\0";
@@ -186,12 +160,12 @@ class AccountsTest {
     try (Connection user =
         newUser("reader", requiring, "?useServerPrepStmts=true&emulateUnsupportedPstmts=false")) {
       assertFails(1142, () -> user.prepareStatement("SELECT a FROM shop.open WHERE a = ?"));
-      run(root, "GRANT SELECT ON shop.* TO reader");
+      execute(root, "GRANT SELECT ON shop.* TO reader");
       try (PreparedStatement select =
           user.prepareStatement("SELECT a FROM shop.open WHERE a = ?")) {
         select.setInt(1, 1);
         assertThat(select.executeQuery().next()).isTrue();
-        run(root, "REVOKE SELECT ON shop.* FROM reader");
+        execute(root, "REVOKE SELECT ON shop.* FROM reader");
         assertFails(1142, select::executeQuery);
       }
     }
@@ -200,13 +174,13 @@ class AccountsTest {
   @Test
   void accountsOutliveARestartAndReachANewAggregator() throws SQLException {
     try (Connection kept = TestCluster.connect(requiring, "mysql", "", "kept", "x")) {
-      assertThat(run(kept, "SHOW GRANTS")).contains("GRANT CREATE ON `d`.`t` TO `kept`@`%`");
+      assertThat(rows(kept, "SHOW GRANTS")).contains("GRANT CREATE ON `d`.`t` TO `kept`@`%`");
     }
   }
 
   @Test
   void noSystemTableTellsOfWhatIsForbidden() throws SQLException {
-    run(
+    execute(
         root,
         "CREATE DATABASE hush",
         "CREATE TABLE shop.hush (hush INT PRIMARY KEY, b INT, KEY hush (b) WHERE b > 0)",
@@ -218,11 +192,11 @@ class AccountsTest {
         "GRANT SELECT ON shop.hush TO hush",
         "GRANT SELECT ON hush.* TO hush");
     try (Connection user = newUser("curious", offering, "")) {
-      run(root, "GRANT INSERT ON shop.open TO curious");
+      execute(root, "GRANT INSERT ON shop.open TO curious");
       List<String> refused = new ArrayList<>();
-      for (String table : run(user, "SHOW TABLES FROM information_schema")) {
+      for (String table : rows(user, "SHOW TABLES FROM information_schema")) {
         try {
-          assertThat(run(user, "TABLE information_schema." + table))
+          assertThat(rows(user, "TABLE information_schema." + table))
               .as(table)
               .noneMatch(row -> row.contains("hush"));
         } catch (SQLException e) {
@@ -230,20 +204,20 @@ class AccountsTest {
         }
       }
       assertThat(refused).containsExactly("AGGREGATORS 1227", "LEAVES 1227", "STOP_CHECKS 1227");
-      assertThat(run(user, "SHOW DATABASES")).containsExactly("information_schema", "shop");
-      assertThat(run(user, "SHOW TABLES FROM shop")).containsExactly("open");
-      assertThat(run(user, "SHOW TABLE STATUS FROM shop"))
+      assertThat(rows(user, "SHOW DATABASES")).containsExactly("information_schema", "shop");
+      assertThat(rows(user, "SHOW TABLES FROM shop")).containsExactly("open");
+      assertThat(rows(user, "SHOW TABLE STATUS FROM shop"))
           .singleElement()
           .asString()
           .startsWith("open");
-      assertThat(run(user, "TABLE information_schema.TABLE_PRIVILEGES"))
+      assertThat(rows(user, "TABLE information_schema.TABLE_PRIVILEGES"))
           .containsExactly("'curious'@'%' def shop open INSERT NO");
 
-      run(root, "GRANT PROCESS ON *.* TO curious", "GRANT INSERT ON shop.hush TO curious");
-      assertThat(run(user, "SHOW LEAVES")).hasSize(1);
-      assertThat(run(user, "SHOW PARTITIONS ON hush")).isNotEmpty();
-      assertThat(run(user, "TABLE information_schema.COLUMNAR_SEGMENTS")).isEmpty();
-      assertThat(run(root, "TABLE information_schema.COLUMNAR_SEGMENTS")).isNotEmpty();
+      execute(root, "GRANT PROCESS ON *.* TO curious", "GRANT INSERT ON shop.hush TO curious");
+      assertThat(rows(user, "SHOW LEAVES")).hasSize(1);
+      assertThat(rows(user, "SHOW PARTITIONS ON hush")).isNotEmpty();
+      assertThat(rows(user, "TABLE information_schema.COLUMNAR_SEGMENTS")).isEmpty();
+      assertThat(rows(root, "TABLE information_schema.COLUMNAR_SEGMENTS")).isNotEmpty();
     }
   }
 
@@ -251,19 +225,19 @@ class AccountsTest {
   void othersConnectionsNeedPrivileges() throws SQLException {
     try (Connection user = newUser("watcher", offering, "");
         Connection other = cluster.connect()) {
-      String id = run(other, "SELECT CONNECTION_ID()").getFirst();
-      assertThat(run(user, "SHOW PROCESSLIST")).singleElement().asString().contains("watcher");
-      assertFails(1095, () -> run(user, "KILL " + id));
+      String id = rows(other, "SELECT CONNECTION_ID()").getFirst();
+      assertThat(rows(user, "SHOW PROCESSLIST")).singleElement().asString().contains("watcher");
+      assertFails(1095, () -> execute(user, "KILL " + id));
 
-      run(root, "GRANT PROCESS, CONNECTION_ADMIN ON *.* TO watcher");
+      execute(root, "GRANT PROCESS, CONNECTION_ADMIN ON *.* TO watcher");
       FutureTask<List<String>> sleep =
-          new FutureTask<>(() -> run(other, "DO SLEEP(1000), 'CREATE USER a IDENTIFIED BY hush'"));
+          new FutureTask<>(() -> rows(other, "DO SLEEP(1000), 'CREATE USER a IDENTIFIED BY hush'"));
       Thread.startVirtualThread(sleep);
       await()
           .until(() ->
-              run(user, "SHOW FULL PROCESSLIST").stream()
+              rows(user, "SHOW FULL PROCESSLIST").stream()
                   .anyMatch(row -> row.endsWith("a IDENTIFIED <secret>")));
-      run(user, "KILL QUERY " + id);
+      execute(user, "KILL QUERY " + id);
       assertThatThrownBy(sleep::get).hasCauseInstanceOf(SQLException.class);
     }
   }
@@ -302,18 +276,18 @@ class AccountsTest {
   void aStatementIsRefusedBeforeAnythingElseIsWrongWithIt(int code, String privileges, String sql)
       throws SQLException {
     try (Connection user = newUser("limited", offering, "?sslMode=DISABLED")) {
-      assertFails(code, () -> run(user, sql));
-      run(root, "GRANT " + privileges + " ON *.* TO limited");
-      String asRoot = catchThrowable(() -> run(root, sql)).getMessage();
-      assertThatThrownBy(() -> run(user, sql)).hasMessage(asRoot);
+      assertFails(code, () -> execute(user, sql));
+      execute(root, "GRANT " + privileges + " ON *.* TO limited");
+      String asRoot = catchThrowable(() -> execute(root, sql)).getMessage();
+      assertThatThrownBy(() -> execute(user, sql)).hasMessage(asRoot);
     } finally {
-      run(root, "DROP USER limited");
+      execute(root, "DROP USER limited");
     }
   }
 
   @Test
   void tlsCanBeRequiredOfAnAccountOrOfAll() throws SQLException {
-    run(root, "CREATE USER careful IDENTIFIED BY 'x' REQUIRE SSL");
+    execute(root, "CREATE USER careful IDENTIFIED BY 'x' REQUIRE SSL");
     assertThat(logIn(offering, "mysql", "", "careful", "x")).isEqualTo("careful@%");
     assertFails(1045, () -> logIn(offering, "mysql", "?sslMode=DISABLED", "careful", "x"));
     assertFails(
@@ -330,8 +304,8 @@ class AccountsTest {
         TestCluster.connect(
             requiring, "mysql", "?tlsVersions=" + version, "root", TestCluster.ROOT_PASSWORD)) {
       String text = "0123456789".repeat(30_000);
-      assertThat(run(secure, "SELECT '" + text + "' AS a")).containsExactly(text);
-      assertThat(run(secure, "SHOW STATUS LIKE 'Ssl_version'"))
+      assertThat(rows(secure, "SELECT '" + text + "' AS a")).containsExactly(text);
+      assertThat(rows(secure, "SHOW STATUS LIKE 'Ssl_version'"))
           .containsExactly("Ssl_version " + version);
     }
   }
@@ -349,7 +323,7 @@ class AccountsTest {
       await()
           .ignoreExceptions()
           .until(() -> logIn(offering, "mariadb", verifying, "rotated", "").equals("rotated@%"));
-      assertThat(run(old, "SELECT @@have_ssl")).containsExactly("YES");
+      assertThat(rows(old, "SELECT @@have_ssl")).containsExactly("YES");
     }
   }
 }

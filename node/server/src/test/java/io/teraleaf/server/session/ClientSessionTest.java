@@ -1,5 +1,8 @@
 package io.teraleaf.server.session;
 
+import static io.teraleaf.server.Jdbc.assertFails;
+import static io.teraleaf.server.Jdbc.column;
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -97,7 +100,7 @@ class ClientSessionTest extends SessionFixture {
     execute(first, "INSERT INTO t (n) VALUES (1), (2), (3)");
     try (Statement statement = first.createStatement()) {
       statement.setMaxRows(2);
-      assertThat(column(statement.executeQuery("SELECT n FROM t ORDER BY n")))
+      assertThat(firstCells(statement.executeQuery("SELECT n FROM t ORDER BY n")))
           .containsExactly("1", "2");
     }
   }

@@ -1,5 +1,8 @@
 package io.teraleaf.server.session;
 
+import static io.teraleaf.server.Jdbc.assertFails;
+import static io.teraleaf.server.Jdbc.column;
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 

@@ -1,5 +1,8 @@
 package io.teraleaf.server.session;
 
+import static io.teraleaf.server.Jdbc.assertFails;
+import static io.teraleaf.server.Jdbc.column;
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -62,6 +65,6 @@ class LargeResultsTest extends SessionFixture {
     assertThat(numbers(first)).hasSize(ROWS);
     assertThat(metric("teraleaf_spilled_bytes_total")).isZero();
     execute(first, "KILL QUERY " + id);
-    assertFails(1317, () -> column(rows));
+    assertFails(1317, () -> firstCells(rows));
   }
 }

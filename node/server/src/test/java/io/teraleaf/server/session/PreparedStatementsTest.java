@@ -1,5 +1,8 @@
 package io.teraleaf.server.session;
 
+import static io.teraleaf.server.Jdbc.assertFails;
+import static io.teraleaf.server.Jdbc.column;
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -84,7 +87,7 @@ class PreparedStatementsTest extends SessionFixture {
       insert.executeUpdate();
       select.setString(1, "$.name");
       select.setString(2, "Zoë");
-      assertThat(column(select.executeQuery())).containsExactly("{\"name\": \"Zoë\"}");
+      assertThat(firstCells(select.executeQuery())).containsExactly("{\"name\": \"Zoë\"}");
     }
     assertThat(column(first, "SELECT doc FROM docs")).containsExactly("{\"name\": \"Zoë\"}");
   }
@@ -108,12 +111,12 @@ class PreparedStatementsTest extends SessionFixture {
     execute(first, "INSERT INTO t (n) VALUES (1), (2), (3)");
     var select = second.prepareStatement("SELECT n FROM t ORDER BY n LIMIT ?");
     select.setInt(1, 2);
-    assertThat(column(select.executeQuery())).containsExactly("1", "2");
+    assertThat(firstCells(select.executeQuery())).containsExactly("1", "2");
     execute(first, "DROP TABLE t");
     assertFails(1146, select::executeQuery);
     execute(first, "CREATE TABLE t (n TEXT)");
     execute(first, "INSERT INTO t VALUES ('a')");
-    assertThat(column(select.executeQuery())).containsExactly("a");
+    assertThat(firstCells(select.executeQuery())).containsExactly("a");
 
     assertThat(metric("teraleaf_prepared_statements")).isEqualTo(1);
     second.abort(Runnable::run);
@@ -131,10 +134,10 @@ class PreparedStatementsTest extends SessionFixture {
         var leafList = connection.prepareStatement("SHOW LEAVES")) {
       select.setFetchSize(1);
       select.setInt(1, 3);
-      assertThat(column(select.executeQuery())).isEmpty();
+      assertThat(firstCells(select.executeQuery())).isEmpty();
       select.setInt(1, 1);
-      assertThat(column(select.executeQuery())).containsExactly("2", "3");
-      assertThat(column(leafList.executeQuery())).hasSize(Math.max(1, leaves));
+      assertThat(firstCells(select.executeQuery())).containsExactly("2", "3");
+      assertThat(firstCells(leafList.executeQuery())).hasSize(Math.max(1, leaves));
     }
   }
 
@@ -153,7 +156,9 @@ class PreparedStatementsTest extends SessionFixture {
           insert.addBatch();
         }
         insert.executeBatch();
-        assertThat(column(insert.getGeneratedKeys())).hasSize(5).isEqualTo(column(first, stored));
+        assertThat(firstCells(insert.getGeneratedKeys()))
+            .hasSize(5)
+            .isEqualTo(column(first, stored));
       }
     }
     try (Statement statement = first.createStatement()) {
@@ -182,7 +187,7 @@ class PreparedStatementsTest extends SessionFixture {
       assertThat(statement.execute(two)).isFalse();
       assertThat(statement.getUpdateCount()).isEqualTo(1);
       assertThat(statement.getMoreResults()).isTrue();
-      assertThat(column(statement.getResultSet())).containsExactly("1");
+      assertThat(firstCells(statement.getResultSet())).containsExactly("1");
       assertThat(statement.getMoreResults()).isFalse();
       assertFails(1064, () -> statement.execute("INSERT INTO t (n) VALUES (2); SELEC; TRUNCATE t"));
     }

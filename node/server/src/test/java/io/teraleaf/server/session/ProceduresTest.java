@@ -1,7 +1,7 @@
 package io.teraleaf.server.session;
 
-import static io.teraleaf.server.session.SessionFixture.column;
-import static io.teraleaf.server.session.SessionFixture.execute;
+import static io.teraleaf.server.Jdbc.column;
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
@@ -77,7 +77,7 @@ class ProceduresTest {
         rows || statement.getUpdateCount() >= 0;
         rows = statement.getMoreResults()) {
       if (rows) {
-        results.add(column(statement.getResultSet()));
+        results.add(SessionFixture.firstCells(statement.getResultSet()));
       }
     }
     return results;

@@ -1,17 +1,15 @@
 package io.teraleaf.server.session;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.teraleaf.server.Jdbc.column;
+import static io.teraleaf.server.Jdbc.execute;
 
 import io.teraleaf.server.TestCluster;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,21 +54,7 @@ abstract class SessionFixture {
     }
   }
 
-  static void execute(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
-  }
-
-  static List<String> column(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      // Connector/J's executeQuery refuses statements that it does not know, such as PROFILE.
-      statement.execute(sql);
-      return column(statement.getResultSet());
-    }
-  }
-
-  static List<String> column(ResultSet rows) throws SQLException {
+  static List<String> firstCells(ResultSet rows) throws SQLException {
     List<String> values = new ArrayList<>();
     while (rows.next()) {
       values.add(rows.getString(1));
@@ -80,12 +64,6 @@ abstract class SessionFixture {
 
   static List<String> numbers(Connection connection) throws SQLException {
     return column(connection, "SELECT n FROM t ORDER BY n");
-  }
-
-  static void assertFails(int code, ThrowingCallable call) {
-    assertThatThrownBy(call)
-        .isInstanceOfSatisfying(
-            SQLException.class, error -> assertThat(error.getErrorCode()).isEqualTo(code));
   }
 
   double metric(String name) {

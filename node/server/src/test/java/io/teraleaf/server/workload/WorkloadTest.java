@@ -1,20 +1,17 @@
 package io.teraleaf.server.workload;
 
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.server.Jdbc;
 import io.teraleaf.server.TestCluster;
 import io.teraleaf.server.node.Node;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -38,7 +35,7 @@ class WorkloadTest {
     cluster = TestCluster.single(folder);
     second = cluster.start("second", Role.AGGREGATOR);
     watcher = cluster.connect();
-    run(
+    execute(
         watcher,
         "SET workload_tracking = OFF",
         "CREATE DATABASE shop PARTITIONS 1",
@@ -59,15 +56,17 @@ class WorkloadTest {
     try (Connection one = connect(cluster.aggregator(), "root");
         Connection other = connect(second, "root");
         PreparedStatement select = other.prepareStatement("select n from t where n in (?, ?)")) {
-      run(watcher, "FLUSH WORKLOAD");
-      run(one, "INSERT INTO t VALUES (1, 'a'), (2, NULL)", "INSERT INTO t VALUES (3, UPPER('c'))");
-      run(other, "INSERT INTO t VALUES (4, '" + "d".repeat(20_000) + "')");
+      execute(watcher, "FLUSH WORKLOAD");
+      execute(
+          one, "INSERT INTO t VALUES (1, 'a'), (2, NULL)", "INSERT INTO t VALUES (3, UPPER('c'))");
+      execute(other, "INSERT INTO t VALUES (4, '" + "d".repeat(20_000) + "')");
       assertFails(1062, one, "INSERT INTO t VALUES (1, 'again')");
-      run(one, "SELECT n FROM t WHERE n IN (1)", "SELECT n FROM t WHERE n IN (9)");
+      execute(one, "SELECT n FROM t WHERE n IN (1)", "SELECT n FROM t WHERE n IN (9)");
       select.setInt(1, 2);
       select.setInt(2, 3);
       select.execute();
-      run(one, "PREPARE s FROM 'SELECT n FROM t WHERE n IN (?, 1, 2)'", "EXECUTE s USING @none");
+      execute(
+          one, "PREPARE s FROM 'SELECT n FROM t WHERE n IN (?, 1, 2)'", "EXECUTE s USING @none");
       assertFails(1146, one, "SELECT 5 FROM missing");
     }
     assertThat(
@@ -89,7 +88,7 @@ class WorkloadTest {
                     + " last_seen BETWEEN first_seen AND first_seen + INTERVAL 1 HOUR"
                     + SHAPES))
         .containsExactly("1|1");
-    run(watcher, "FLUSH WORKLOAD");
+    execute(watcher, "FLUSH WORKLOAD");
     assertThat(rows(watcher, "SELECT shape" + SHAPES)).isEmpty();
   }
 
@@ -97,13 +96,13 @@ class WorkloadTest {
   void theStatementsOfOthersNeedProcess() throws SQLException {
     try (Connection root = connect(cluster.aggregator(), "root");
         Connection ann = connect(second, "ann")) {
-      run(root, "SET long_query_time = 0", "FLUSH WORKLOAD", "SELECT 'of root'");
-      run(ann, "SET long_query_time = 0", "SET workload_tracking = OFF");
+      execute(root, "SET long_query_time = 0", "FLUSH WORKLOAD", "SELECT 'of root'");
+      execute(ann, "SET long_query_time = 0", "SET workload_tracking = OFF");
       assertFails(1227, ann, "FLUSH WORKLOAD");
       assertFails(1227, ann, "SET GLOBAL long_query_time = 0");
       assertThat(rows(ann, "SELECT DISTINCT user" + SHAPES)).containsExactly("ann");
       assertThat(rows(ann, "SELECT DISTINCT user" + SLOW)).containsExactly("ann");
-      run(watcher, "GRANT PROCESS ON *.* TO ann");
+      execute(watcher, "GRANT PROCESS ON *.* TO ann");
       assertThat(rows(ann, "SELECT DISTINCT user" + SHAPES)).containsOnly("ann", "root");
       assertThat(rows(ann, "SELECT sql_text" + SLOW)).contains("SELECT 'of root'");
     }
@@ -112,11 +111,11 @@ class WorkloadTest {
   @Test
   void passwordsAppearNowhere() throws SQLException {
     try (Connection root = connect(second, "root")) {
-      run(root, "SET long_query_time = 0", "FLUSH WORKLOAD");
-      run(root, "CREATE USER bob IDENTIFIED BY 'hunter2'", "SET @password = 'hunter2'");
-      run(root, "PREPARE s FROM 'ALTER USER bob IDENTIFIED BY ''hunter2'''", "EXECUTE s");
-      run(root, "SELECT 'ALTER USER bob IDENTIFIED BY ''hunter2'''");
-      run(root, "SELECT aes_decrypt(s, 'hunter2') FROM shop.t");
+      execute(root, "SET long_query_time = 0", "FLUSH WORKLOAD");
+      execute(root, "CREATE USER bob IDENTIFIED BY 'hunter2'", "SET @password = 'hunter2'");
+      execute(root, "PREPARE s FROM 'ALTER USER bob IDENTIFIED BY ''hunter2'''", "EXECUTE s");
+      execute(root, "SELECT 'ALTER USER bob IDENTIFIED BY ''hunter2'''");
+      execute(root, "SELECT aes_decrypt(s, 'hunter2') FROM shop.t");
       assertFails(1064, root, "CRATE USR bob IDENT hunter2");
       assertFails(1064, root, "hunter2'");
       assertFails(1235, root, "HELP hunter2");
@@ -133,14 +132,14 @@ class WorkloadTest {
   void slowStatementsHaveTheirValuesUpToALength() throws SQLException {
     try (Connection root = connect(second, "root");
         PreparedStatement select = root.prepareStatement("SELECT ?, ?, ?, ?, '?'")) {
-      run(root, "SET long_query_time = 0");
-      run(watcher, "FLUSH WORKLOAD");
+      execute(root, "SET long_query_time = 0");
+      execute(watcher, "FLUSH WORKLOAD");
       select.setInt(1, -7);
       select.setString(2, "it's");
       select.setBytes(3, new byte[] {-1});
       select.setObject(4, null);
       select.execute();
-      run(root, "SELECT LENGTH('" + "x".repeat(9000) + "')");
+      execute(root, "SELECT LENGTH('" + "x".repeat(9000) + "')");
       assertFails(1146, root, "DELETE FROM missing WHERE n = 1");
     }
     assertThat(
@@ -159,16 +158,16 @@ class WorkloadTest {
   @Test
   void globalSettingsHoldAtOnceOnEveryAggregator() throws SQLException {
     try (Connection root = connect(second, "root")) {
-      run(watcher, "FLUSH WORKLOAD", "SET GLOBAL long_query_time = 0");
-      run(root, "SELECT 1", "SET long_query_time = 3600", "SELECT 2");
-      run(watcher, "SET GLOBAL slow_query_log = OFF, long_query_time = 0.25");
-      run(root, "SET long_query_time = 0", "SELECT 3", "SET long_query_time = DEFAULT");
+      execute(watcher, "FLUSH WORKLOAD", "SET GLOBAL long_query_time = 0");
+      execute(root, "SELECT 1", "SET long_query_time = 3600", "SELECT 2");
+      execute(watcher, "SET GLOBAL slow_query_log = OFF, long_query_time = 0.25");
+      execute(root, "SET long_query_time = 0", "SELECT 3", "SET long_query_time = DEFAULT");
       String settings = "SELECT @@slow_query_log, @@long_query_time, @@global.long_query_time";
       assertThat(rows(root, settings)).containsExactly("0|0.250000|0.250000");
       assertFails(1229, root, "SET slow_query_log = ON");
       assertFails(1232, root, "SET GLOBAL slow_query_log = ON, long_query_time = 'soon'");
       assertThat(rows(root, settings)).containsExactly("0|0.250000|0.250000");
-      run(watcher, "SET GLOBAL slow_query_log = DEFAULT, long_query_time = DEFAULT");
+      execute(watcher, "SET GLOBAL slow_query_log = DEFAULT, long_query_time = DEFAULT");
       assertThat(rows(root, settings)).containsExactly("1|10.000000|10.000000");
     }
     assertThat(rows(watcher, "SELECT sql_text" + SLOW)).containsExactly("SELECT 1");
@@ -184,32 +183,11 @@ class WorkloadTest {
         password);
   }
 
-  private static void run(Connection connection, String... statements) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      for (String sql : statements) {
-        statement.execute(sql);
-      }
-    }
-  }
-
   private static void assertFails(int code, Connection connection, String sql) {
-    assertThatThrownBy(() -> run(connection, sql))
-        .isInstanceOfSatisfying(
-            SQLException.class, error -> assertThat(error.getErrorCode()).isEqualTo(code));
+    Jdbc.assertFails(code, () -> execute(connection, sql));
   }
 
   private static List<String> rows(Connection connection, String sql) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
-      while (result.next()) {
-        StringJoiner row = new StringJoiner("|");
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          row.add(result.getString(column));
-        }
-        rows.add(row.toString());
-      }
-    }
-    return rows;
+    return Jdbc.cells(connection, sql).stream().map(row -> String.join("|", row)).toList();
   }
 }

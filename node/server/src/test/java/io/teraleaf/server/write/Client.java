@@ -3,15 +3,13 @@ package io.teraleaf.server.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.mysql.cj.jdbc.StatementImpl;
+import io.teraleaf.server.Jdbc;
 import io.teraleaf.server.TestCluster;
 import java.io.ByteArrayInputStream;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /** A connection to the database {@code w}, with the replies that the tests of writes look at. */
 final class Client implements AutoCloseable {
@@ -46,20 +44,8 @@ final class Client implements AutoCloseable {
     }
   }
 
-  /** Each row's cells, joined by spaces. */
   List<String> rows(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
-      List<String> rows = new ArrayList<>();
-      while (result.next()) {
-        StringJoiner row = new StringJoiner(" ");
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          row.add(result.getString(column));
-        }
-        rows.add(row.toString());
-      }
-      return rows;
-    }
+    return Jdbc.rows(connection, sql);
   }
 
   String row(String sql) throws SQLException {

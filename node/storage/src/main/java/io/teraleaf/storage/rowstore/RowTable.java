@@ -57,7 +57,7 @@ public final class RowTable implements TableStore {
 
   private volatile TableSchema schema;
   private RowHeap heap;
-  private List<RowIndex> indexes = List.of();
+  private RowIndexes indexes = RowIndexes.NONE;
   private long nextSerial;
   private long newestTimestamp = Long.MIN_VALUE;
   private long restoredAt = Long.MIN_VALUE;
@@ -110,27 +110,7 @@ public final class RowTable implements TableStore {
       if (!format.isLike(heap.format())) {
         heap.switchTo(format);
       }
-      List<RowIndex> kept = new ArrayList<>();
-      for (IndexSchema definition : changed.indexes()) {
-        RowIndex known = indexOf(definition.id());
-        RowIndex index =
-            known != null ? known : new RowIndex(changed, definition, conditions(), nextSerial);
-        boolean wasBuilt =
-            known != null
-                && schema.index(known.id()).orElseThrow().state() != IndexSchema.State.BUILDING;
-        index.retarget(definition.condition(), nextSerial);
-        // A replay does not repeat the call that built it.
-        while (!wasBuilt
-            && definition.state() != IndexSchema.State.BUILDING
-            && !index.isComplete()) {
-          index.fill(heap.format(), heap.pages());
-        }
-        if (definition.isUnique() && changed.isLocal(definition)) {
-          index.markUniqueFrom(newestTimestamp);
-        }
-        kept.add(index);
-      }
-      indexes = List.copyOf(kept);
+      indexes = indexes.redefined(schema, changed, heap, conditions(), nextSerial, newestTimestamp);
       schema = changed;
     });
   }
@@ -218,7 +198,8 @@ public final class RowTable implements TableStore {
         versionsToPrune = Math.max(MIN_VERSIONS_TO_PRUNE, 2 * versions.size());
       }
       RowVersion version =
-          new RowVersion(this, snapshot(timestamp), indexes, heap.liveRows() + heap.deadRows());
+          new RowVersion(
+              this, snapshot(timestamp), indexes.all(), heap.liveRows() + heap.deadRows());
       versions.add(version);
       return version;
     } finally {
@@ -230,7 +211,7 @@ public final class RowTable implements TableStore {
   public TableStats stats() {
     return locked(() ->
         new TableStats(
-            0, 0, 0, 0, heap.liveRows(), heap.bytes(), heap.deadRows(), bytes() - heap.bytes()));
+            0, 0, 0, 0, heap.liveRows(), heap.bytes(), heap.deadRows(), indexes.bytes()));
   }
 
   @Override
@@ -268,7 +249,7 @@ public final class RowTable implements TableStore {
     change(() -> {
       files.end(Run::release);
       heap = new RowHeap(heap.format());
-      indexes = List.of();
+      indexes = RowIndexes.NONE;
       versions.clear();
     });
   }
@@ -276,8 +257,10 @@ public final class RowTable implements TableStore {
   /** Does a step of the index work that no statement is going to; whether there was any. */
   public boolean indexSomeRows() {
     for (IndexSchema definition : schema.indexes()) {
-      RowIndex index = locked(() -> Optional.ofNullable(indexOf(definition.id()))).orElse(null);
-      if (index != null && !index.isComplete() && definition.isBuiltInBackground()) {
+      if (definition.isBuiltInBackground()
+          && locked(() -> indexes.find(definition.id()))
+              .filter(index -> !index.isComplete())
+              .isPresent()) {
         fill(definition.id());
         return true;
       }
@@ -290,13 +273,11 @@ public final class RowTable implements TableStore {
   }
 
   long indexBytes() {
-    return locked(() -> bytes() - heap.bytes());
+    return locked(() -> indexes.bytes());
   }
 
   private void fill(long indexId) {
-    change(() ->
-        Optional.ofNullable(indexOf(indexId))
-            .ifPresent(index -> index.fill(heap.format(), heap.pages())));
+    change(() -> indexes.find(indexId).ifPresent(index -> index.fill(heap.format(), heap.pages())));
   }
 
   /**
@@ -304,7 +285,7 @@ public final class RowTable implements TableStore {
    */
   @Nullable RowIndex build(long indexId, Runnable beforeEachStep) {
     while (true) {
-      Optional<RowIndex> found = locked(() -> Optional.ofNullable(indexOf(indexId)));
+      Optional<RowIndex> found = locked(() -> indexes.find(indexId));
       if (found.isEmpty() || found.get().isComplete()) {
         return found.orElse(null);
       }
@@ -316,9 +297,7 @@ public final class RowTable implements TableStore {
   private void add(Batch written, long[] serials, long timestamp) {
     Batch rows = schema.stored().padded(written);
     heap.add(rows, serials, timestamp);
-    for (RowIndex index : indexes) {
-      index.add(rows, serials);
-    }
+    indexes.add(rows, serials);
     memory.grow(bytes(), rows.sizeBytes());
   }
 
@@ -339,8 +318,7 @@ public final class RowTable implements TableStore {
     }
     long horizon =
         versions.stream().mapToLong(RowVersion::timestamp).reduce(releasedBefore, Math::min);
-    boolean finished =
-        heap.reclaim(horizon, effort, rows -> indexes.forEach(index -> index.remove(rows)));
+    boolean finished = heap.reclaim(horizon, effort, indexes::remove);
     reclaimDue = !finished || horizon < newestTimestamp;
   }
 
@@ -363,16 +341,8 @@ public final class RowTable implements TableStore {
     }
   }
 
-  private @Nullable RowIndex indexOf(long id) {
-    return indexes.stream().filter(index -> index.id() == id).findAny().orElse(null);
-  }
-
   private long bytes() {
-    long bytes = heap.bytes();
-    for (RowIndex index : indexes) {
-      bytes += index.bytes();
-    }
-    return bytes;
+    return heap.bytes() + indexes.bytes();
   }
 
   private void change(Runnable action) {

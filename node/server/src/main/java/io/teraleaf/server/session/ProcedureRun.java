@@ -19,7 +19,6 @@ import io.teraleaf.sql.statement.ProgramStatement;
 import io.teraleaf.sql.statement.Statement;
 import io.teraleaf.sql.text.Literals;
 import java.util.EnumSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Runs the body of a procedure once. A step gives the jump that is under way when it ends, or null
  * if the next step is to follow. An error that no handler takes ends the run.
  */
-final class Interpreter {
+final class ProcedureRun {
   /** Of statements within one another, over all the calls that are under way. */
   private static final int MAX_DEPTH = 2048;
 
@@ -53,12 +52,12 @@ final class Interpreter {
   private final SessionState state;
   private final Statements statements;
   private final Exchange exchange;
-  private final IdentityHashMap<Step.Cursor, Cursor> cursors = new IdentityHashMap<>(0);
+  private final OpenCursors cursors = new OpenCursors();
 
   /** Of the latest condition that was tested. */
   private boolean holds;
 
-  Interpreter(
+  ProcedureRun(
       CompiledProcedure procedure,
       Frame frame,
       SessionState state,
@@ -115,9 +114,10 @@ final class Interpreter {
                   guards);
           case Step.Assign assign -> compute(warnings -> assign(assign, warnings), guards);
           case Step.Open(Step.Cursor cursor) -> compute(warnings -> open(cursor, warnings), guards);
-          case Step.Fetch fetch -> compute(warnings -> fetch(fetch, warnings), guards);
+          case Step.Fetch fetch ->
+              compute(warnings -> cursors.fetch(fetch, frame, warnings), guards);
           case Step.Return _ -> throw new AssertionError("a function is never interpreted");
-          case Step.Close(Step.Cursor cursor) -> compute(_ -> close(cursor), guards);
+          case Step.Close(Step.Cursor cursor) -> compute(_ -> cursors.close(cursor), guards);
         };
     frame.depth--;
     return SKIP.equals(jump) ? null : jump;
@@ -131,7 +131,7 @@ final class Interpreter {
       }
       return jump != null && jump.target() == block.id() ? null : jump;
     } finally {
-      block.cursors().stream().filter(cursors::containsKey).forEach(this::close);
+      cursors.closeAll(block.cursors());
     }
   }
 
@@ -229,43 +229,15 @@ final class Interpreter {
   }
 
   private void open(Step.Cursor cursor, Warnings warnings) {
-    if (cursors.containsKey(cursor)) {
-      throw new SqlException(ErrorCode.CURSOR_ALREADY_OPEN, "Cursor is already open");
-    }
-    PlannedStatement planned = plan(cursor.query());
-    Query query = ((Statement.Select) planned.statement()).query();
-    cursors.put(
+    cursors.open(
         cursor,
-        statements
-            .data()
-            .open(query, new Request(planned.parameters(), warnings, exchange), frame.memory));
-  }
-
-  private void fetch(Step.Fetch fetch, Warnings warnings) {
-    Cursor cursor = opened(fetch.cursor());
-    if (cursor.width() != fetch.targets().size()) {
-      throw new SqlException(ErrorCode.WRONG_FETCH_COUNT, "Incorrect number of FETCH variables");
-    }
-    List<Literal> row = cursor.next();
-    if (row == null) {
-      throw new SqlException(ErrorCode.NO_DATA, Cursor.NO_DATA);
-    }
-    for (int column = 0; column < row.size(); column++) {
-      frame.set(fetch.targets().get(column), row.get(column), warnings);
-    }
-  }
-
-  private void close(Step.Cursor cursor) {
-    opened(cursor).close();
-    cursors.remove(cursor);
-  }
-
-  private Cursor opened(Step.Cursor cursor) {
-    Cursor open = cursors.get(cursor);
-    if (open == null) {
-      throw new SqlException(ErrorCode.CURSOR_NOT_OPEN, "Cursor is not open");
-    }
-    return open;
+        () -> {
+          PlannedStatement planned = plan(cursor.query());
+          Query query = ((Statement.Select) planned.statement()).query();
+          return statements
+              .data()
+              .open(query, new Request(planned.parameters(), warnings, exchange), frame.memory);
+        });
   }
 
   /** Does work that replaces the conditions in the diagnostics, but not their row count. */
