@@ -1,5 +1,11 @@
 package io.teraleaf.storage;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
 class CheckpointTimerTest {
   private static final long ONE_MIB = 1 << 20;
 

@@ -75,14 +75,30 @@ enum Resource {
     try (Stream<Path> open = Files.list(process.resolve("fd"))) {
       return new EnumMap<>(
           Map.of(
-              LIVE_HEAP_BYTES, number("Total +\\d+ +(\\d+)", histogram),
-              RESIDENT_BYTES, number("VmRSS:\\s+(\\d+) kB", status) * 1024,
-              THREADS, number("Threads:\\s+(\\d+)", status),
-              OPEN_FILES, open.count(),
-              MAPPINGS, (long) Files.readAllLines(process.resolve("maps")).size(),
-              FILES, (long) files.size(),
-              DISK_BYTES, files.values().stream().mapToLong(Long::longValue).sum()));
+              LIVE_HEAP_BYTES,
+              number("Total +\\d+ +(\\d+)", histogram) - fillerBytes(histogram),
+              RESIDENT_BYTES,
+              number("VmRSS:\\s+(\\d+) kB", status) * 1024,
+              THREADS,
+              number("Threads:\\s+(\\d+)", status),
+              OPEN_FILES,
+              open.count(),
+              MAPPINGS,
+              (long) Files.readAllLines(process.resolve("maps")).size(),
+              FILES,
+              (long) files.size(),
+              DISK_BYTES,
+              files.values().stream().mapToLong(Long::longValue).sum()));
     }
+  }
+
+  /** A collection leaves some garbage where it lies, as fillers, instead of moving what is live. */
+  private static long fillerBytes(String histogram) {
+    return Pattern.compile("(\\d+) +\\S*jdk\\.internal\\.vm\\.Filler")
+        .matcher(histogram)
+        .results()
+        .mapToLong(line -> Long.parseLong(line.group(1)))
+        .sum();
   }
 
   private static long number(String pattern, String text) throws IOException {

@@ -8,6 +8,7 @@ import io.teraleaf.storage.segment.CodedData;
 import io.teraleaf.storage.table.SegmentRows;
 import java.lang.foreign.Arena;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class DeletedCodes {
   private static final long MAX_BYTES = 64 << 20;
   private static final int ENTRY_BYTES = 512;
+
+  /** Otherwise the copies for segments that merges have replaced would stay until it is full. */
+  private static final Duration MAX_IDLE = Duration.ofMinutes(2);
 
   /** With more than one row in this many deleted, masking them is as fast as subtracting. */
   private static final int MAX_SHARE = 8;
@@ -49,6 +53,7 @@ final class DeletedCodes {
 
   private final Cache<Place, Entry> entries =
       Caffeine.newBuilder()
+          .expireAfterAccess(MAX_IDLE)
           .maximumWeight(MAX_BYTES)
           .weigher((Place _, Entry entry) -> ENTRY_BYTES + entry.copy.sizeBytes())
           .executor(Runnable::run)

@@ -17,12 +17,13 @@ import io.teraleaf.sql.statement.PlannedStatement;
 import io.teraleaf.sql.statement.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Plans by statement shape. A first look-up tells which literals of a shape are parameters; the
  * second is by all that the binder saw besides: the other literals and the parameters' types. Plans
- * for an older catalog are never found again, and make way for others. Safe for many threads.
+ * for an older catalog are never found again, and are dropped. Safe for many threads.
  */
 public final class PlanCache {
   /** Longer statements are seldom repeated. */
@@ -66,6 +67,8 @@ public final class PlanCache {
   private final Cache<Key, Entry<List<ParameterSource>>> shapes = newCache();
   private final Cache<Variant, Entry<Kept>> plans = newCache();
 
+  private final AtomicLong newestCatalog = new AtomicLong();
+
   private static <K, T> Cache<K, Entry<T>> newCache() {
     return Caffeine.newBuilder()
         .maximumWeight(MAX_WEIGHT)
@@ -100,6 +103,10 @@ public final class PlanCache {
       PlannedStatement planned,
       Assumptions assumptions,
       long size) {
+    if (newestCatalog.getAndAccumulate(key.catalogVersion, Math::max) < key.catalogVersion) {
+      shapes.asMap().keySet().removeIf(old -> old.catalogVersion < key.catalogVersion);
+      plans.asMap().keySet().removeIf(old -> old.key.catalogVersion < key.catalogVersion);
+    }
     List<ParameterSource> sources = parameters.sources();
     shapes.put(key, new Entry<>(sources, MIN_ENTRY_WEIGHT + key.skeleton.length()));
     plans.put(

@@ -174,6 +174,15 @@ class PlanCacheTest {
   }
 
   @Test
+  void plansForAnOlderCatalogAreDropped() {
+    session.plan("SELECT a FROM t");
+    session.plan("SELECT b FROM t");
+    session.create("CREATE TABLE later (a INT)");
+    session.plan("SELECT a FROM t");
+    assertThat(session.planner.cachedPlans()).isOne();
+  }
+
+  @Test
   void isBounded() {
     String padding = " ".repeat(10_000);
     for (int number = 0; number < 300; number++) {

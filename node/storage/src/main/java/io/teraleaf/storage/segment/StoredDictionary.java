@@ -17,6 +17,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +30,13 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class StoredDictionary {
+  /** Otherwise those of segments that merges have replaced would stay until the cache is full. */
+  private static final Duration MAX_IDLE = Duration.ofMinutes(2);
+
   private static final Cache<BigInteger, CodeBook.Dictionary> DECODED =
       Caffeine.newBuilder()
           .executor(Runnable::run)
+          .expireAfterAccess(MAX_IDLE)
           .maximumWeight(Runtime.getRuntime().maxMemory() / 16)
           .weigher((BigInteger _, CodeBook.Dictionary dictionary) ->
               (int) dictionary.entries().sizeBytes() + 256)
