@@ -53,7 +53,7 @@ final class LocalPartition implements Partition {
 
   @Override
   public List<Long> active() {
-    Primary primary = copy.primary();
+    PrimaryRole primary = copy.primary();
     return primary == null ? List.of() : List.copyOf(primary.transactions.openIds());
   }
 
@@ -97,13 +97,13 @@ final class LocalPartition implements Partition {
 
   @Override
   public List<LockWait> waits() {
-    Primary primary = copy.primary();
+    PrimaryRole primary = copy.primary();
     return primary == null ? List.of() : primary.transactions.waits();
   }
 
   @Override
   public void interrupt(long transactionId, SqlException reason) {
-    Primary primary = copy.primary();
+    PrimaryRole primary = copy.primary();
     if (primary != null) {
       primary.transactions.interrupt(transactionId, reason);
     }
@@ -181,7 +181,7 @@ final class LocalPartition implements Partition {
 
   @Override
   public TableSnapshot snapshot(TableSchema table, ReadView view, @Nullable Seek seek) {
-    Primary primary = copy.requirePrimary();
+    PrimaryRole primary = copy.requirePrimary();
     if (table.stored().isAsDeclared()) {
       return primary.snapshot(table.id(), view, seek);
     }
@@ -192,7 +192,7 @@ final class LocalPartition implements Partition {
   @Override
   public void releaseBefore(long timestamp) {
     state.releaseBefore(timestamp);
-    Primary primary = copy.primary();
+    PrimaryRole primary = copy.primary();
     if (primary != null) {
       primary.transactions.releaseBefore(timestamp);
     }
@@ -310,7 +310,7 @@ final class LocalPartition implements Partition {
     copy.close();
   }
 
-  private void run(Consumer<Primary> work) {
+  private void run(Consumer<PrimaryRole> work) {
     copy.requirePrimary()
         .call(primary -> {
           work.accept(primary);
@@ -318,7 +318,7 @@ final class LocalPartition implements Partition {
         });
   }
 
-  private <T> T finish(Function<Primary, T> work) {
+  private <T> T finish(Function<PrimaryRole, T> work) {
     try {
       return work.apply(copy.requirePrimary());
     } finally {
@@ -326,7 +326,7 @@ final class LocalPartition implements Partition {
     }
   }
 
-  private void change(Consumer<Primary> work) {
+  private void change(Consumer<PrimaryRole> work) {
     try {
       run(work);
     } finally {
@@ -334,8 +334,8 @@ final class LocalPartition implements Partition {
     }
   }
 
-  private void changeIfPrimary(Consumer<Primary> work) {
-    Primary primary = copy.primary();
+  private void changeIfPrimary(Consumer<PrimaryRole> work) {
+    PrimaryRole primary = copy.primary();
     try {
       if (primary != null) {
         primary.gate.runIfOpen(() -> work.accept(primary));

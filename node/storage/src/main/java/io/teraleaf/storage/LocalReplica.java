@@ -39,7 +39,7 @@ final class LocalReplica implements Replica, WriteMemory.Holder {
   private final SegmentFolder folder;
   private final Buffers buffers;
   private final long readableFrom;
-  private volatile @Nullable Primary primary;
+  private volatile @Nullable PrimaryRole primary;
   private volatile @Nullable LongConsumer remoteFlush;
 
   /**
@@ -78,12 +78,12 @@ final class LocalReplica implements Replica, WriteMemory.Holder {
     upkeep.request();
   }
 
-  @Nullable Primary primary() {
+  @Nullable PrimaryRole primary() {
     return primary;
   }
 
-  Primary requirePrimary() {
-    Primary role = primary;
+  PrimaryRole requirePrimary() {
+    PrimaryRole role = primary;
     if (role == null) {
       throw notPrimary();
     }
@@ -136,7 +136,7 @@ final class LocalReplica implements Replica, WriteMemory.Holder {
   @Override
   public synchronized void lead(long epoch, Followers followers) {
     gate.requireOpen();
-    Primary role = new Primary(resources, folder, state, journal, followers);
+    PrimaryRole role = new PrimaryRole(resources, folder, state, journal, followers);
     journal.log().lead(epoch, followers);
     folder.setListener(followers);
     primary = role;
@@ -150,7 +150,7 @@ final class LocalReplica implements Replica, WriteMemory.Holder {
 
   @Override
   public synchronized void stepDown() {
-    Primary role = primary;
+    PrimaryRole role = primary;
     if (role != null) {
       primary = null;
       role.stop(LocalReplica::notPrimary);
@@ -191,7 +191,7 @@ final class LocalReplica implements Replica, WriteMemory.Holder {
   public void offer(Consumer<Reclaimable> offers) {
     Consumer<Reclaimable> gated =
         offer -> offers.accept(new Reclaimable(offer.bytes(), () -> reclaim(offer)));
-    Primary role = primary;
+    PrimaryRole role = primary;
     if (gate.isOpen() && role == null) {
       buffers.offer(gated, remoteFlush);
     } else if (role != null && role.gate.isOpen()) {

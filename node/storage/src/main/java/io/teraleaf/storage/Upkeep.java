@@ -26,7 +26,7 @@ final class Upkeep {
   private final PartitionState state;
   private final Gate gate;
   private final Journal journal;
-  private final Supplier<@Nullable Primary> primary;
+  private final Supplier<@Nullable PrimaryRole> primary;
   private final CheckpointTimer timer;
   private final BackgroundTask flushes;
   private final BackgroundTask smallMerges;
@@ -38,7 +38,7 @@ final class Upkeep {
       PartitionState state,
       Gate gate,
       Journal journal,
-      Supplier<@Nullable Primary> primary) {
+      Supplier<@Nullable PrimaryRole> primary) {
     this.resources = resources;
     this.state = state;
     this.gate = gate;
@@ -138,8 +138,8 @@ final class Upkeep {
   }
 
   /** False on a follower, and if the primary stops meanwhile. */
-  private boolean ifPrimary(Function<Primary, Boolean> work) {
-    Primary role = primary.get();
+  private boolean ifPrimary(Function<PrimaryRole, Boolean> work) {
+    PrimaryRole role = primary.get();
     try {
       return role != null && role.call(work);
     } catch (SqlException e) {

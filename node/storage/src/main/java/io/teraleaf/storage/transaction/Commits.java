@@ -43,7 +43,7 @@ public final class Commits {
   }
 
   public long commit(long id, long aboveTimestamp, boolean decides) {
-    Transaction transaction = startFinishing(id);
+    PartitionTransaction transaction = startFinishing(id);
     try {
       return finish(
           transaction,
@@ -61,7 +61,7 @@ public final class Commits {
   }
 
   public long prepare(long id, int home) {
-    Transaction transaction = startFinishing(id);
+    PartitionTransaction transaction = startFinishing(id);
     try {
       long prepared =
           finish(
@@ -154,14 +154,14 @@ public final class Commits {
     }
   }
 
-  private Transaction startFinishing(long id) {
-    Transaction transaction = transactions.require(id);
+  private PartitionTransaction startFinishing(long id) {
+    PartitionTransaction transaction = transactions.require(id);
     transaction.startFinishing();
     return transaction;
   }
 
   private long finish(
-      Transaction transaction, long aboveTimestamp, ObjLongConsumer<List<Write>> record) {
+      PartitionTransaction transaction, long aboveTimestamp, ObjLongConsumer<List<Write>> record) {
     transaction.spillForCommit();
     gate.readLock().lock();
     try {
@@ -202,7 +202,7 @@ public final class Commits {
     } finally {
       gate.readLock().unlock();
     }
-    Transaction transaction = transactions.find(id);
+    PartitionTransaction transaction = transactions.find(id);
     if (transaction != null) {
       transactions.end(transaction);
     }
@@ -221,7 +221,7 @@ public final class Commits {
   }
 
   private void abortOrAwait(long id) {
-    Transaction transaction = transactions.find(id);
+    PartitionTransaction transaction = transactions.find(id);
     if (transaction == null) {
       return;
     }

@@ -95,7 +95,7 @@ public final class Snapshots {
     }
     SnapshotBuilder snapshot = new SnapshotBuilder(folder, reading.version());
     try {
-      Transaction transaction = transactions.find(view.transactionId());
+      PartitionTransaction transaction = transactions.find(view.transactionId());
       long tableId = reading.table().id();
       TableWrites own =
           transaction == null ? null : transaction.readableWrites(tableId, view.statement());

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one transaction has added, deleted and locked in one table. The table's latch guards it. */
 final class TableWrites {
-  final Transaction transaction;
+  final PartitionTransaction transaction;
   final TableLocks locks;
   final OwnDeletes deletes;
   final OwnRows rows;
@@ -27,7 +27,7 @@ final class TableWrites {
   private int keyedStatement;
   private long keyedSince = Long.MAX_VALUE;
 
-  TableWrites(Transaction transaction, TableLocks locks, Staging staging) {
+  TableWrites(PartitionTransaction transaction, TableLocks locks, Staging staging) {
     this.transaction = transaction;
     this.locks = locks;
     this.staging = staging;

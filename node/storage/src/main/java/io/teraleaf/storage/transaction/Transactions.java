@@ -31,7 +31,7 @@ public final class Transactions {
   private final HybridClock clock;
   private final PartitionState state;
   private final Journal journal;
-  private final Map<Long, Transaction> open = new ConcurrentHashMap<>();
+  private final Map<Long, PartitionTransaction> open = new ConcurrentHashMap<>();
   private final Map<Long, TableLocks> locks = new ConcurrentHashMap<>();
 
   /** Gives the prepared transactions that recovery has found their locks and keys back. */
@@ -47,7 +47,7 @@ public final class Transactions {
     if (id == ReadView.NO_TRANSACTION || state.preparedAs(id) != null) {
       throw new IllegalArgumentException("transaction " + id + " cannot begin");
     }
-    open.computeIfAbsent(id, _ -> new Transaction(id, staging));
+    open.computeIfAbsent(id, _ -> new PartitionTransaction(id, staging));
   }
 
   /** Those that have not ended, prepared ones too. A view. */
@@ -95,7 +95,7 @@ public final class Transactions {
   }
 
   public void undoFrom(long id, int step) {
-    Transaction transaction = open.get(id);
+    PartitionTransaction transaction = open.get(id);
     if (transaction != null) {
       transaction.undoFrom(step);
     }
@@ -116,21 +116,21 @@ public final class Transactions {
   }
 
   public void interrupt(long id, SqlException reason) {
-    Transaction transaction = open.get(id);
+    PartitionTransaction transaction = open.get(id);
     if (transaction != null) {
       transaction.tables().forEach(writes -> writes.locks.interrupt(id, reason));
     }
   }
 
   public void abortIfActive(long id) {
-    Transaction transaction = open.get(id);
+    PartitionTransaction transaction = open.get(id);
     if (transaction != null && transaction.abortIfActive()) {
       open.remove(id, transaction);
     }
   }
 
   public void abortActive() {
-    open.values().removeIf(Transaction::abortIfActive);
+    open.values().removeIf(PartitionTransaction::abortIfActive);
   }
 
   public void releaseBefore(long timestamp) {
@@ -154,19 +154,20 @@ public final class Transactions {
     locks.values().forEach(TableLocks::close);
   }
 
-  @Nullable Transaction find(long id) {
+  @Nullable PartitionTransaction find(long id) {
     return open.get(id);
   }
 
-  Transaction require(long id) {
-    Transaction transaction = open.get(id);
+  PartitionTransaction require(long id) {
+    PartitionTransaction transaction = open.get(id);
     if (transaction == null) {
-      throw Transaction.rolledBack("a partition that it wrote to has aborted it or was restarted");
+      throw PartitionTransaction.rolledBack(
+          "a partition that it wrote to has aborted it or was restarted");
     }
     return transaction;
   }
 
-  void end(Transaction transaction) {
+  void end(PartitionTransaction transaction) {
     transaction.end();
     open.remove(transaction.id, transaction);
   }
@@ -178,14 +179,14 @@ public final class Transactions {
         : locks.computeIfAbsent(tableId, _ -> new TableLocks(tableId, staging));
   }
 
-  private Transaction enter(WriteStep step) {
-    Transaction transaction = require(step.transactionId());
+  private PartitionTransaction enter(WriteStep step) {
+    PartitionTransaction transaction = require(step.transactionId());
     transaction.enter(step);
     return transaction;
   }
 
   private void change(WriteStep step, TableSchema table, Consumer<TableWrites> work) {
-    Transaction transaction = enter(step);
+    PartitionTransaction transaction = enter(step);
     try {
       work.accept(writesOf(transaction, table));
     } catch (RuntimeException | Error e) {
@@ -194,7 +195,7 @@ public final class Transactions {
     }
   }
 
-  private TableWrites writesOf(Transaction transaction, TableSchema table) {
+  private TableWrites writesOf(PartitionTransaction transaction, TableSchema table) {
     TableSchema known = state.schemaOf(table.id());
     if (known == null || known.version() < table.version()) {
       journal.record(new Change.DefineTable(table));
@@ -203,7 +204,7 @@ public final class Transactions {
   }
 
   private void restore(Change.Prepare prepare) {
-    Transaction transaction = new Transaction(prepare.transactionId(), staging);
+    PartitionTransaction transaction = new PartitionTransaction(prepare.transactionId(), staging);
     for (Write write : prepare.writes()) {
       state
           .inspect(write.tableId(), TableStore::schema)

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One transaction's phase and steps in one partition, and the tables that it writes to. Its lock is
  * taken after a table's latch, never before.
  */
-final class Transaction {
+final class PartitionTransaction {
   /** The most bytes of rows in one log record. */
   private static final long MAX_LOGGED_BYTES = 8L << 20;
 
@@ -36,7 +36,7 @@ final class Transaction {
   private boolean stepUndone;
   private int failedStep = NO_FAILURE;
 
-  Transaction(long id, Staging staging) {
+  PartitionTransaction(long id, Staging staging) {
     this.id = id;
     this.staging = staging;
   }

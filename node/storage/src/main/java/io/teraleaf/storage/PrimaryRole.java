@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a partition that exist only while it is the primary, for one epoch. */
-final class Primary {
+final class PrimaryRole {
   private static final long DRAIN_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   final Gate gate = new Gate();
@@ -37,7 +37,7 @@ final class Primary {
   /** Whether new transactions wait. */
   private boolean draining;
 
-  Primary(
+  PrimaryRole(
       Resources resources,
       SegmentFolder folder,
       PartitionState state,
@@ -59,7 +59,7 @@ final class Primary {
   }
 
   /** A failure stands only if this is still the primary, as it may rest on rows that are stale. */
-  <T> T call(Function<Primary, T> work) {
+  <T> T call(Function<PrimaryRole, T> work) {
     try {
       return gate.call(() -> work.apply(this));
     } catch (SqlException e) {
@@ -69,7 +69,7 @@ final class Primary {
   }
 
   /** Gives what was read only if no other copy can have changed it. */
-  <T> T read(Function<Primary, T> reader) {
+  <T> T read(Function<PrimaryRole, T> reader) {
     T found = call(reader);
     followers.requireCurrent();
     return found;
