@@ -179,7 +179,7 @@ final class Session implements ScriptSession {
         .or(() -> state.table(database, table))
         .or(() -> state.objects(database).view(table).map(ViewSchema::asTable))
         .orElseThrow(() -> Catalog.noSuchTable(database, table))
-        .columns()
+        .declaredColumns()
         .stream()
         .map(column ->
             new ResultColumn(

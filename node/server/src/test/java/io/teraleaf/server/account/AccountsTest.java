@@ -118,14 +118,33 @@ class AccountsTest {
   @Test
   void listingFieldsNeedsAPrivilegeOnTheTable() throws SQLException, IOException {
     execute(root, "CREATE USER lister", "GRANT CREATE ON shop.later TO lister");
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), offering.mysqlPort())) {
-      receive(socket);
-      String protocol41WithDatabase = "\010\202\0\0";
-      assertThat(exchange(socket, 1, protocol41WithDatabase + "\0".repeat(28) + "lister\0\0shop\0"))
-          .startsWith("\0");
+    try (Socket socket = logInBare("lister")) {
       assertThat(exchange(socket, 0, "\4open\0")).contains("command denied");
       assertThat(exchange(socket, 0, "\4later\0")).contains("doesn't exist");
     }
+  }
+
+  @Test
+  void listingFieldsLeavesOutTheColumnsOfKeys() throws SQLException, IOException {
+    execute(
+        root,
+        "CREATE TABLE shop.keyed (note TEXT, UNIQUE KEY (note(5)))",
+        "CREATE USER completer",
+        "GRANT SELECT ON shop.keyed TO completer");
+    try (Socket socket = logInBare("completer")) {
+      assertThat(exchange(socket, 0, "\4keyed\0")).contains("note");
+      String endOfList = "\376";
+      assertThat(receive(socket)).startsWith(endOfList);
+    }
+  }
+
+  private static Socket logInBare(String user) throws IOException {
+    Socket socket = new Socket(InetAddress.getLoopbackAddress(), offering.mysqlPort());
+    receive(socket);
+    String protocol41WithDatabase = "\010\202\0\0";
+    assertThat(exchange(socket, 1, protocol41WithDatabase + "\0".repeat(28) + user + "\0\0shop\0"))
+        .startsWith("\0");
+    return socket;
   }
 
   private static String exchange(Socket socket, int sequence, String payload) throws IOException {
