@@ -33,7 +33,8 @@ final class Alterations implements TableAlteration.Rows {
   private final Services services;
   private final SessionState state;
   private final SessionTransaction transaction;
-  private final DataStatements data;
+  private final ReadStatements reads;
+  private final WriteStatements writes;
   private final Request request;
   private long copiedRows;
 
@@ -41,12 +42,14 @@ final class Alterations implements TableAlteration.Rows {
       Services services,
       SessionState state,
       SessionTransaction transaction,
-      DataStatements data,
+      ReadStatements reads,
+      WriteStatements writes,
       Request request) {
     this.services = services;
     this.state = state;
     this.transaction = transaction;
-    this.data = data;
+    this.reads = reads;
+    this.writes = writes;
     this.request = request;
   }
 
@@ -98,7 +101,7 @@ final class Alterations implements TableAlteration.Rows {
 
   @Override
   public void copy(TableChange.Copy copy, TableSchema target) {
-    copiedRows += data.insert(copy.insert(target, copy.rows()), request, false).affectedRows();
+    copiedRows += writes.insert(copy.insert(target, copy.rows()), request, false).affectedRows();
     transaction.commit();
   }
 
@@ -111,9 +114,9 @@ final class Alterations implements TableAlteration.Rows {
     while (firstValue(replay.anyNote(log)).isPresent()) {
       try {
         transaction.beginRepeatable();
-        data.change(replay.staleRows(target, log), request, false);
-        data.insert(copy.insert(target, replay.freshRows(log)), request, false);
-        long notes = data.change(replay.allNotes(log), request, false).affectedRows();
+        writes.change(replay.staleRows(target, log), request, false);
+        writes.insert(copy.insert(target, replay.freshRows(log)), request, false);
+        long notes = writes.change(replay.allNotes(log), request, false).affectedRows();
         transaction.commit();
         return notes;
       } catch (SqlException e) {
@@ -155,7 +158,7 @@ final class Alterations implements TableAlteration.Rows {
   /** Read in a transaction of its own, also without autocommit. */
   private Optional<Value> firstValue(Query query) {
     Optional<Value> first =
-        data.read(
+        reads.read(
             query,
             request,
             false,

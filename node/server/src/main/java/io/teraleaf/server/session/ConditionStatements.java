@@ -28,18 +28,18 @@ final class ConditionStatements {
   private static final SqlType TEXT = SqlType.varchar(SqlType.MAX_VARCHAR_LENGTH);
 
   private final SessionState state;
-  private final DataStatements data;
+  private final ReadStatements reads;
 
-  ConditionStatements(SessionState state, DataStatements data) {
+  ConditionStatements(SessionState state, ReadStatements reads) {
     this.state = state;
-    this.data = data;
+    this.reads = reads;
   }
 
   void raise(ProgramStatement.Raise raise, Request request) {
     Frame.Handled handled =
         raise.again() ? handled(ErrorCode.RESIGNAL_WITHOUT_HANDLER, "RESIGNAL") : null;
     List<Literal> values =
-        raise.items().isEmpty() ? List.of() : data.evaluate(raise.values(), request);
+        raise.items().isEmpty() ? List.of() : reads.evaluate(raise.values(), request);
     Warnings.Entry base =
         raise.sqlState() == null
             ? requireNonNull(handled).condition()
@@ -143,7 +143,7 @@ final class ConditionStatements {
       }
       case ProgramStatement.GetCondition wanted -> {
         List<Warnings.Entry> entries = area(wanted.stacked()).entries();
-        if (data.evaluate(wanted.number(), request).getFirst().value()
+        if (reads.evaluate(wanted.number(), request).getFirst().value()
                 instanceof Value.OfLong(long number)
             && number >= 1
             && number <= entries.size()) {

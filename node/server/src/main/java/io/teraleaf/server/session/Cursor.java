@@ -1,9 +1,11 @@
 package io.teraleaf.server.session;
 
 import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.BatchStream;
 import io.teraleaf.sql.expression.Expression.Literal;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,15 @@ final class Cursor implements AutoCloseable {
         return null;
       }
     }
-    return DataStatements.typed(batch.row(position++), types);
+    return typed(batch.row(position++), types);
+  }
+
+  static List<Literal> typed(List<Value> row, List<SqlType> types) {
+    List<Literal> literals = new ArrayList<>(row.size());
+    for (Value value : row) {
+      literals.add(new Literal(value, types.get(literals.size())));
+    }
+    return literals;
   }
 
   @Override

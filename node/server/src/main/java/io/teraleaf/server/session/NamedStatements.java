@@ -56,7 +56,7 @@ final class NamedStatements {
 
   /** Any statement of that name is gone, even if this fails. */
   private void prepare(ProgramStatement.Prepare prepare, Request request) {
-    Literal text = statements.data().evaluate(prepare.text(), request).getFirst();
+    Literal text = statements.reads().evaluate(prepare.text(), request).getFirst();
     drop(prepare.name());
     String sql = text.value().isNull() ? "NULL" : ValueText.of(text.type(), text.value());
     PreparedStatement prepared = services.planner().prepare(sql, state);

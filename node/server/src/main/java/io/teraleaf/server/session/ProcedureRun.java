@@ -219,7 +219,7 @@ final class ProcedureRun {
     Query query =
         ((ProgramStatement.Do) ((Statement.Procedural) planned.statement()).statement()).values();
     return statements
-        .data()
+        .reads()
         .evaluate(query, new Request(planned.parameters(), warnings, exchange))
         .getFirst();
   }
@@ -235,7 +235,7 @@ final class ProcedureRun {
           PlannedStatement planned = plan(cursor.query());
           Query query = ((Statement.Select) planned.statement()).query();
           return statements
-              .data()
+              .reads()
               .open(query, new Request(planned.parameters(), warnings, exchange), frame.memory);
         });
   }

@@ -36,22 +36,22 @@ final class Procedures {
   private final Services services;
   private final SessionState state;
   private final Statements statements;
-  private final DataStatements data;
+  private final ReadStatements reads;
   private final SequencedMap<Statement.TableName, CompiledProcedure> kept =
       new LinkedHashMap<>(0, 0.75f, true);
 
-  Procedures(Services services, SessionState state, Statements statements, DataStatements data) {
+  Procedures(Services services, SessionState state, Statements statements, ReadStatements reads) {
     this.services = services;
     this.state = state;
     this.statements = statements;
-    this.data = data;
+    this.reads = reads;
   }
 
   /** The row count and the conditions of a CALL are those of the last statement that it ran. */
   Completion call(ProgramStatement.Call call, Request request) {
     ProcedureSchema procedure = call.procedure();
     List<Literal> arguments =
-        procedure.parameters().isEmpty() ? List.of() : data.evaluate(call.arguments(), request);
+        procedure.parameters().isEmpty() ? List.of() : reads.evaluate(call.arguments(), request);
     checkRecursion(procedure);
     request.exchange().allowSeveralResults();
     state.diagnostics = Diagnostics.NONE;

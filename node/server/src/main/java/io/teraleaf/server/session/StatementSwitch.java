@@ -31,7 +31,8 @@ final class StatementSwitch {
   private final Cancellation cancellation;
   private final SessionLocks locks;
   private final Admission admission;
-  private final DataStatements data;
+  private final ReadStatements reads;
+  private final WriteStatements writes;
   private final Definitions definitions;
   private final TableDefinitions tables;
   private final ClusterStatements cluster;
@@ -52,11 +53,12 @@ final class StatementSwitch {
     this.transaction = transaction;
     this.cancellation = cancellation;
     locks = statements.locks();
-    data = statements.data();
+    reads = statements.reads();
+    writes = statements.writes();
     definitions = new Definitions(services, state, transaction, cancellation);
     cluster = new ClusterStatements(services.aggregator().directory(), transaction, cancellation);
-    tables = new TableDefinitions(services.aggregator(), state, transaction, data, cancellation);
-    procedures = new Procedures(services, state, statements, data);
+    tables = new TableDefinitions(services.aggregator(), state, transaction, writes, cancellation);
+    procedures = new Procedures(services, state, statements, reads);
     named = new NamedStatements(services, state, statements);
   }
 
@@ -68,13 +70,13 @@ final class StatementSwitch {
     Warnings warnings = request.warnings();
     return switch (statement) {
       case Statement.Select select -> {
-        data.select(select, request, profile);
+        reads.select(select, request, profile);
         yield ROWS_SENT;
       }
-      case Statement.Insert insert -> data.insert(insert, request, profile);
-      case Statement.Change change -> data.change(change, request, profile);
-      case Statement.ChangeSeveral several -> data.change(several, request, profile);
-      case Statement.LoadData load -> data.load(load, request);
+      case Statement.Insert insert -> writes.insert(insert, request, profile);
+      case Statement.Change change -> writes.change(change, request, profile);
+      case Statement.ChangeSeveral several -> writes.change(several, request, profile);
+      case Statement.LoadData load -> writes.load(load, request);
       case Statement.Profile(Statement profiled) -> run(profiled, request, true);
       case Statement.CreateDatabase create -> definitions.createDatabase(create, warnings);
       case Statement.Warned warned -> {
@@ -88,7 +90,8 @@ final class StatementSwitch {
       case Statement.DropTables drop -> tables.drop(drop, warnings);
       case Statement.AlterTables alter ->
           admission.exempting(() ->
-              new Alterations(services, state, transaction, data, request).run(alter, definitions));
+              new Alterations(services, state, transaction, reads, writes, request)
+                  .run(alter, definitions));
       case Statement.CreateIndex create -> definitions.createIndex(create, warnings);
       case Statement.AlterIndex alter -> definitions.alterIndex(alter, warnings);
       case Statement.BuildIndex build -> definitions.buildIndex(build, warnings);
@@ -116,7 +119,7 @@ final class StatementSwitch {
       case Statement.Rollback _ -> done(transaction::rollback);
       case Statement.Analyze analyze -> send(definitions.analyze(analyze), request);
       case Statement.Explain explain ->
-          send(Report.lines("EXPLAIN", data.explain(explain, request)), request);
+          send(Report.lines("EXPLAIN", reads.explain(explain, request)), request);
       case Statement.ShowProfile(boolean json) ->
           send(Report.lines("PROFILE", profileLines(json)), request);
       case Statement.ShowWarnings show -> send(Report.warnings(state.diagnostics, show), request);
@@ -139,17 +142,17 @@ final class StatementSwitch {
   private Completion run(ProgramStatement statement, Request request) {
     return switch (statement) {
       case ProgramStatement.Call call -> procedures.call(call, request);
-      case ProgramStatement.Do(Query values) -> done(() -> data.evaluate(values, request));
+      case ProgramStatement.Do(Query values) -> done(() -> reads.evaluate(values, request));
       case ProgramStatement.SelectInto into ->
-          new VariableQueries(state, data).selectInto(into, request);
+          new VariableQueries(state, reads).selectInto(into, request);
       case ProgramStatement.SelectAssigning assigning -> {
-        new VariableQueries(state, data).selectAssigning(assigning, request);
+        new VariableQueries(state, reads).selectAssigning(assigning, request);
         yield ROWS_SENT;
       }
       case ProgramStatement.Raise raise ->
-          done(() -> new ConditionStatements(state, data).raise(raise, request));
+          done(() -> new ConditionStatements(state, reads).raise(raise, request));
       case ProgramStatement.Get get ->
-          done(() -> new ConditionStatements(state, data).get(get, request));
+          done(() -> new ConditionStatements(state, reads).get(get, request));
       case ProgramStatement.Dynamic dynamic -> named.run(dynamic, request);
     };
   }
@@ -182,7 +185,7 @@ final class StatementSwitch {
   }
 
   private void kill(Statement.Kill kill, Request request) {
-    Value id = data.evaluate(kill.connection(), request).getFirst().value();
+    Value id = reads.evaluate(kill.connection(), request).getFirst().value();
     // MySQL reads NULL as 0, which no connection has.
     long connection = id instanceof Value.OfLong(long value) ? value : 0;
     services.clusterProcesses().kill(kill.aggregator(), connection, kill.queryOnly(), state.user());
@@ -197,7 +200,7 @@ final class StatementSwitch {
           ErrorCode.TRANSACTION_IN_PROGRESS,
           "Transaction characteristics can't be changed while a transaction is in progress");
     }
-    var values = data.evaluate(set.values(), request);
+    var values = reads.evaluate(set.values(), request);
     SessionVariables changed = state.variables.with(set.targets(), values, request.warnings());
     List<CatalogChange> globals =
         state.variables.globalChanges(set.targets(), values, request.warnings());

@@ -21,7 +21,8 @@ final class Statements {
   private final SessionState state;
   private final SessionTransaction transaction;
   private final Cancellation cancellation;
-  private final DataStatements data;
+  private final ReadStatements reads;
+  private final WriteStatements writes;
   private final SessionLocks locks;
   private final Admission admission;
   private final StatementSwitch kinds;
@@ -38,12 +39,19 @@ final class Statements {
 
     locks = new SessionLocks(services.aggregator(), state, transaction, cancellation);
     admission = services.queue().newAdmission(new QueueWaiter(state, cancellation));
-    data = new DataStatements(services, state, transaction, cancellation, locks.named(), admission);
+    StatementRunner runner =
+        new StatementRunner(services, state, transaction, cancellation, locks.named(), admission);
+    reads = new ReadStatements(services, state, transaction, cancellation, runner);
+    writes = new WriteStatements(services, state, transaction, runner);
     kinds = new StatementSwitch(services, state, transaction, cancellation, this, admission);
   }
 
-  DataStatements data() {
-    return data;
+  ReadStatements reads() {
+    return reads;
+  }
+
+  WriteStatements writes() {
+    return writes;
   }
 
   SessionLocks locks() {

@@ -25,20 +25,20 @@ final class TableDefinitions {
   private final Cancellation cancellation;
   private final TemporaryTables temporary;
   private final SessionTransaction transaction;
-  private final DataStatements data;
+  private final WriteStatements writes;
 
   TableDefinitions(
       Aggregator aggregator,
       SessionState state,
       SessionTransaction transaction,
-      DataStatements data,
+      WriteStatements writes,
       Cancellation cancellation) {
     this.aggregator = aggregator;
     this.state = state;
     this.cancellation = cancellation;
     temporary = state.temporaryTables;
     this.transaction = transaction;
-    this.data = data;
+    this.writes = writes;
   }
 
   Completion create(Statement.CreateTable create, Request request) {
@@ -96,7 +96,7 @@ final class TableDefinitions {
       Completion completion =
           filling == null
               ? Completion.NONE
-              : data.insert(
+              : writes.insert(
                   new Statement.Insert(
                       table,
                       filling.columns(),

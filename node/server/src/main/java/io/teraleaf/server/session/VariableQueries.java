@@ -15,22 +15,22 @@ import java.util.List;
 /** The queries that leave values in variables. */
 final class VariableQueries {
   private final SessionState state;
-  private final DataStatements data;
+  private final ReadStatements reads;
 
-  VariableQueries(SessionState state, DataStatements data) {
+  VariableQueries(SessionState state, ReadStatements reads) {
     this.state = state;
-    this.data = data;
+    this.reads = reads;
   }
 
   /** Fails, with the first row assigned, if there is a second. */
   Completion selectInto(ProgramStatement.SelectInto into, Request request) {
     Query query = into.select().query();
     List<List<Literal>> rows = new ArrayList<>(2);
-    data.timed(
+    reads.timed(
         into.select(),
         () ->
             rows.addAll(
-                data.read(
+                reads.read(
                     query,
                     request,
                     false,
@@ -58,11 +58,11 @@ final class VariableQueries {
   }
 
   void selectAssigning(ProgramStatement.SelectAssigning assigning, Request request) {
-    List<Literal> starts = data.evaluate(assigning.start().values(), request);
+    List<Literal> starts = reads.evaluate(assigning.start().values(), request);
     state.variables = state.variables.with(assigning.start().targets(), starts, request.warnings());
     SessionVariables before = state.variables;
     AssignedVariables variables = new AssignedVariables(name -> before.get(named(name)));
-    data.select(assigning.select(), request, variables);
+    reads.select(assigning.select(), request, variables);
     variables
         .assigned()
         .forEach((name, value) -> state.assign(named(name), value, request.warnings()));

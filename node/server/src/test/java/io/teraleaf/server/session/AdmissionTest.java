@@ -1,8 +1,8 @@
 package io.teraleaf.server.session;
 
-import static io.teraleaf.server.session.SessionFixture.assertFails;
-import static io.teraleaf.server.session.SessionFixture.column;
-import static io.teraleaf.server.session.SessionFixture.execute;
+import static io.teraleaf.server.Jdbc.assertFails;
+import static io.teraleaf.server.Jdbc.column;
+import static io.teraleaf.server.Jdbc.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -53,7 +53,7 @@ class AdmissionTest {
           new FutureTask<>(() -> {
             try (Statement statement = connection.createStatement()) {
               return statement.execute(sql)
-                  ? column(statement.getResultSet()).getFirst()
+                  ? SessionFixture.firstCells(statement.getResultSet()).getFirst()
                   : statement.getUpdateCount() + " rows";
             } catch (SQLException e) {
               return e.getErrorCode() + " " + e.getMessage();
