@@ -155,6 +155,10 @@
               <systemPropertyVariables>
                 <teraleaf.root>${maven.multiModuleProjectDirectory}</teraleaf.root>
               </systemPropertyVariables>
+              <environmentVariables>
+                <!-- Every node and pod of the tests inherits it. -->
+                <TERALEAF_WARM_UP>0s</TERALEAF_WARM_UP>
+              </environmentVariables>
             </configuration>
             <executions>
               <execution>

@@ -1456,6 +1456,11 @@ spec:
                     maximum: 1048576.0
                     minimum: 1024.0
                     type: "integer"
+                  warmUp:
+                    description: "The limit of a node's warm-up. 0s: none. Unset:\
+                      \ 3s."
+                    pattern: "^[0-9]{1,2}s$"
+                    type: "string"
                 type: "object"
               tls:
                 default: {}

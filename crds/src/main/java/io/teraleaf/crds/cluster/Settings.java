@@ -37,4 +37,7 @@ public record Settings(
             "The share of a leaf's query memory that rowstore tables may take. Unset: 60.")
         @Min(1)
         @Max(90)
-        @Nullable Integer rowstorePercent) {}
+        @Nullable Integer rowstorePercent,
+    @JsonPropertyDescription("The limit of a node's warm-up. 0s: none. Unset: 3s.")
+        @Pattern("^[0-9]{1,2}s$")
+        @Nullable String warmUp) {}

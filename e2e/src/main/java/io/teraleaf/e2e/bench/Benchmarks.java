@@ -7,6 +7,7 @@ import io.teraleaf.e2e.bench.mixed.MixedBenchmark;
 import io.teraleaf.e2e.bench.oltp.OltpBenchmark;
 import io.teraleaf.e2e.bench.operator.OperatorBenchmark;
 import io.teraleaf.e2e.bench.soak.SoakBenchmark;
+import io.teraleaf.e2e.bench.start.StartBenchmark;
 import io.teraleaf.e2e.bench.tpch.TpchBenchmark;
 import io.teraleaf.e2e.console.Commands;
 import picocli.CommandLine.Command;
@@ -30,6 +31,7 @@ import picocli.CommandLine.ScopeType;
       FanoutBenchmark.class,
       SoakBenchmark.class,
       OperatorBenchmark.class,
+      StartBenchmark.class,
     })
 public final class Benchmarks {
   @Option(

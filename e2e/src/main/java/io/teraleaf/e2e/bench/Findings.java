@@ -91,6 +91,31 @@ public final class Findings {
         verdict(worst <= most));
   }
 
+  /** Times of which even the longest should exceed another by no more than {@code most} seconds. */
+  public void addDelay(
+      String work, double[] seconds, String other, double otherSeconds, double most) {
+    double delay = Arrays.stream(seconds).max().orElseThrow() - otherSeconds;
+    add(
+        work,
+        "median " + Figures.duration(Figures.median(seconds)),
+        other + " " + Figures.duration(otherSeconds),
+        "worst of " + seconds.length + ": " + Figures.duration(delay) + " more",
+        "at most " + plain(most) + " s more",
+        verdict(delay <= most));
+  }
+
+  /** Times that have no target. */
+  public void addTimes(String work, double[] seconds) {
+    double worst = Arrays.stream(seconds).max().orElseThrow();
+    add(
+        work,
+        "median " + Figures.duration(Figures.median(seconds)),
+        "",
+        "worst of " + seconds.length + ": " + Figures.duration(worst),
+        "",
+        "");
+  }
+
   /** A size that should stay below a limit. */
   public void addPeakSize(String work, long bytes, String beside, long limitBytes) {
     add(

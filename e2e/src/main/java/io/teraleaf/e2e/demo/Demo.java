@@ -9,6 +9,7 @@ import io.teraleaf.e2e.jdbc.Timing;
 import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
+import io.teraleaf.e2e.trades.Companies;
 import io.teraleaf.e2e.trades.CsvStream;
 import io.teraleaf.e2e.trades.TradeLines;
 import io.teraleaf.e2e.trades.Trades;

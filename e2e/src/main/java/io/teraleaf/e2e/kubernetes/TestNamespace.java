@@ -1,6 +1,7 @@
 package io.teraleaf.e2e.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -11,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.NamespacedKubernetesClient;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import io.teraleaf.e2e.kubernetes.support.Waiting;
+import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,7 +82,7 @@ public final class TestNamespace implements AutoCloseable {
 
   /** Runs {@code kubectl apply} on the text. */
   public String apply(String yaml, String... options) throws IOException, InterruptedException {
-    Path file = Files.writeString(Files.createTempFile("teraleaf", ".yaml"), yaml);
+    Path file = Files.writeString(Files.createTempFile("teraleaf", ".yaml"), withOwnWarmUp(yaml));
     try {
       List<String> words = command("kubectl", "apply", "--filename=" + file);
       Collections.addAll(words, options);
@@ -88,6 +90,24 @@ public final class TestNamespace implements AutoCloseable {
     } finally {
       Files.delete(file);
     }
+  }
+
+  /** Clusters inherit this process's setting, as the nodes that it starts itself do. */
+  private static String withOwnWarmUp(String yaml) throws IOException {
+    String warmUp = System.getenv(NodeCommand.WARM_UP);
+    if (warmUp == null || !yaml.contains("kind: TeraleafCluster\n")) {
+      return yaml;
+    }
+    StringBuilder documents = new StringBuilder();
+    try (MappingIterator<JsonNode> all = YAML.readerFor(JsonNode.class).readValues(yaml)) {
+      for (JsonNode document : all.readAll()) {
+        if (document.path("kind").asText().equals("TeraleafCluster")) {
+          document.withObject("/spec/settings").put("warmUp", warmUp);
+        }
+        documents.append(YAML.writeValueAsString(document));
+      }
+    }
+    return documents.toString();
   }
 
   /**

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** One {@code teraleaf start} command. */
@@ -16,7 +17,8 @@ public record NodeCommand(
     Map<String, String> environment) {
   public static final String LOOPBACK = "127.0.0.1";
 
-  private static final String JAVA_OPTIONS = "TERALEAF_JAVA_OPTS";
+  public static final String WARM_UP = "TERALEAF_WARM_UP";
+  private static final Set<String> INHERITED = Set.of("TERALEAF_JAVA_OPTS", WARM_UP);
 
   /** A node on free loopback ports. */
   public static NodeCommand of(Path launcher, Path data) {
@@ -55,7 +57,7 @@ public record NodeCommand(
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.startsWith("TERALEAF_") && !name.equals(JAVA_OPTIONS));
+        .removeIf(name -> name.startsWith("TERALEAF_") && !INHERITED.contains(name));
     builder.environment().putAll(environment);
     return builder;
   }

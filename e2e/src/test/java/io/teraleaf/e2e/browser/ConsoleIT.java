@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.teraleaf.e2e.cluster.Member;
-import io.teraleaf.e2e.demo.Companies;
 import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.trades.Companies;
 import io.teraleaf.e2e.trades.Trades;
 import java.io.IOException;
 import java.sql.Connection;

@@ -96,6 +96,20 @@ class DemoIT {
 
   @Test
   @Slow
+  void startBenchmarkReportsEveryCaseAndCleansUp() throws Exception {
+    String output =
+        dev("bench", "start", "--rows=20k", "--rounds=1", "--folder=bench")
+            .with("--warm-up=0", "--measure=0")
+            .succeed();
+    assertThat(output.lines())
+        .filteredOn(line -> line.matches(".*(met|short\\*\\*) \\|"))
+        .hasSize(4);
+    assertThat(output).contains("| From launch to ready |");
+    assertThat(folder.resolve("bench")).isEmptyDirectory();
+  }
+
+  @Test
+  @Slow
   void ingestBenchmarkReportsEveryCaseAndCleansUp() throws Exception {
     String output =
         dev("bench", "ingest", "--rows=20k", "--statements=100", "--folder=bench", "--no-peer")

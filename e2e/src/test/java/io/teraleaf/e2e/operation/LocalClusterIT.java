@@ -36,6 +36,7 @@ class LocalClusterIT {
     ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().keySet().removeIf(name -> name.startsWith("TERALEAF_"));
     builder.environment().put("TERALEAF_JAVA_OPTS", Installation.javaOptions());
+    builder.environment().put(NodeCommand.WARM_UP, "0s");
     command =
         builder.redirectErrorStream(true).redirectOutput(folder.resolve("output").toFile()).start();
     awaitOutput("Teraleaf cluster ready");

@@ -199,7 +199,8 @@ public final class TestCluster implements AutoCloseable {
             storage,
             processors,
             MEMORY_BYTES,
-            NodeConfig.DEFAULT_ROWSTORE_PERCENT);
+            NodeConfig.DEFAULT_ROWSTORE_PERCENT,
+            Duration.ZERO);
     Node node = Node.start(config);
     nodes.put(name, node);
     return node;

@@ -93,6 +93,7 @@ final class NodeEnvironment {
     options.add(heapOption(shape.resources(), settings.heapPercent()));
     Optional.ofNullable(settings.javaOptions()).ifPresent(options::add);
     set("TERALEAF_JAVA_OPTS", String.join(" ", options));
+    set("TERALEAF_WARM_UP", settings.warmUp());
     if (role == Role.AGGREGATOR) {
       set("TERALEAF_REDUNDANCY_DELAY", settings.redundancyDelay());
     } else {

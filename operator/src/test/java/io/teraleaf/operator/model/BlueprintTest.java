@@ -38,6 +38,7 @@ class BlueprintTest {
           """
           restartToken: a                              | true  | true
           settings: {heapPercent: 60}                  | true  | true
+          settings: {warmUp: 0s}                       | true  | true
           settings: {scanThreads: 3}                   | false | true
           settings: {redundancyDelay: 1m}              | true  | false
           leaves: {podMetadata: {labels: {team: a}}}   | false | true

@@ -1,5 +1,7 @@
 package io.teraleaf.cluster.leaf;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.cluster.catalog.PartitionId;
 import io.teraleaf.cluster.catalog.StoredTables;
 import io.teraleaf.cluster.replication.Copies;
@@ -16,7 +18,9 @@ import io.teraleaf.storage.table.RowSampler;
 import io.teraleaf.storage.table.SegmentDescription;
 import io.teraleaf.storage.table.TableUsage;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -141,10 +145,15 @@ record LocalStorage(UUID id, Copies copies, ServedPartitions served) implements 
   public List<Batch> sample(
       List<Primary> primaries, TableSchema table, RowSampler.Request request) {
     served.requireNotDropped(table);
-    return primaries.stream()
-        .map(each ->
-            served.watching(
-                each, () -> served.partition(each).sample(table, request, each.index())))
-        .toList();
+    // Side by side, as a column's first reader verifies the checksums of all its segments.
+    Map<Primary, Batch> samples = new ConcurrentHashMap<>();
+    Parallel.forEach(
+        primaries,
+        each ->
+            samples.put(
+                each,
+                served.watching(
+                    each, () -> served.partition(each).sample(table, request, each.index()))));
+    return primaries.stream().map(each -> requireNonNull(samples.get(each))).toList();
   }
 }

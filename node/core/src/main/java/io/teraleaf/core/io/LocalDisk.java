@@ -23,6 +23,21 @@ public final class LocalDisk implements Disk {
     void run() throws IOException;
   }
 
+  private final boolean syncs;
+
+  public LocalDisk() {
+    this(true);
+  }
+
+  private LocalDisk(boolean syncs) {
+    this.syncs = syncs;
+  }
+
+  /** For files that nothing will read after a crash. */
+  public static LocalDisk withoutSyncs() {
+    return new LocalDisk(false);
+  }
+
   private static <T> T call(Path path, Call<T> call) {
     try {
       return call.run();
@@ -42,7 +57,8 @@ public final class LocalDisk implements Disk {
   @Override
   public Output create(Path file) {
     delete(file);
-    return new LocalOutput(file, call(file, () -> new RandomAccessFile(file.toFile(), "rw")));
+    return new LocalOutput(
+        file, call(file, () -> new RandomAccessFile(file.toFile(), "rw")), syncs);
   }
 
   @Override
@@ -103,6 +119,9 @@ public final class LocalDisk implements Disk {
 
   @Override
   public void syncDirectory(Path directory) {
+    if (!syncs) {
+      return;
+    }
     try (FileChannel channel = FileChannel.open(directory)) {
       channel.force(true);
     } catch (IOException e) {
@@ -111,7 +130,7 @@ public final class LocalDisk implements Disk {
   }
 
   /** Not a channel, which an interrupt of any one writer would close for all of them. */
-  private record LocalOutput(Path path, RandomAccessFile file) implements Output {
+  private record LocalOutput(Path path, RandomAccessFile file, boolean syncs) implements Output {
     @Override
     public void append(byte[] bytes, int from, int length) {
       run(path, () -> file.write(bytes, from, length));
@@ -124,7 +143,9 @@ public final class LocalDisk implements Disk {
 
     @Override
     public void sync() {
-      run(path, () -> file.getFD().sync());
+      if (syncs) {
+        run(path, () -> file.getFD().sync());
+      }
     }
 
     @Override

@@ -15,6 +15,7 @@ import io.teraleaf.server.console.Console;
 import io.teraleaf.server.node.Node;
 import io.teraleaf.server.process.Child;
 import io.teraleaf.server.process.Signals;
+import io.teraleaf.server.warmup.WarmUp;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
@@ -31,6 +32,7 @@ public final class NodeApplication implements QuarkusApplication {
   private static volatile @Nullable NodeConfig requestedConfig;
 
   private final HttpServer http;
+  private final WarmUp warmUp = new WarmUp();
   private volatile @Nullable Node node;
   private volatile boolean hasBeenReady;
   private volatile boolean stopping;
@@ -82,6 +84,15 @@ public final class NodeApplication implements QuarkusApplication {
         });
     Signals.on("INT", NodeApplication::exit);
     Child.onRelease(NodeApplication::exit);
+    warmUp.run(config);
+    if (!stopping) {
+      start(config);
+    }
+    Quarkus.waitForExit();
+    return 0;
+  }
+
+  private void start(NodeConfig config) {
     try {
       Node started = Node.start(config);
       node = started;
@@ -93,8 +104,6 @@ public final class NodeApplication implements QuarkusApplication {
         throw new StartRefused(String.valueOf(e.getMessage()), e);
       }
     }
-    Quarkus.waitForExit();
-    return 0;
   }
 
   private void handOverAndExit() {
@@ -120,6 +129,7 @@ public final class NodeApplication implements QuarkusApplication {
   void stop(@Observes ShutdownEvent event) {
     Optional<Node> running = node();
     stopping = true;
+    warmUp.cancel();
     running.ifPresent(Node::close);
   }
 

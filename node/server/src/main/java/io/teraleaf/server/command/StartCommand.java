@@ -13,6 +13,7 @@ import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +101,13 @@ final class StartCommand implements Runnable {
       description = "The share of query memory that rowstores may take (default: 60).")
   int rowstorePercent = NodeConfig.DEFAULT_ROWSTORE_PERCENT;
 
+  @Option(
+      names = "--warm-up",
+      paramLabel = "TIME",
+      description =
+          "How long a start may prepare for the first queries (default: 3s). 0s skips it.")
+  Duration warmUp = Duration.ofSeconds(3);
+
   @Mixin SlowLogFlags slowLogFlags = new SlowLogFlags();
   @Mixin ClientTlsFlags clientTlsFlags = new ClientTlsFlags();
   @Mixin ConsoleFlags consoleFlags = new ConsoleFlags();
@@ -133,7 +141,8 @@ final class StartCommand implements Runnable {
             storageOptions(),
             processors(),
             NodeConfig.memoryBytesOfHeap(),
-            rowstorePercent);
+            rowstorePercent,
+            warmUp);
     try (var _ = DataFolderLock.acquire(config.data())) {
       runNode.accept(config);
     }

@@ -7,6 +7,7 @@ import io.teraleaf.server.variable.SlowLogDefaults;
 import io.teraleaf.storage.StorageOptions;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -14,6 +15,7 @@ import java.util.Optional;
  *
  * @param memoryBytes the share of the heap that queries, writes and storage may be charged for
  * @param rowstorePercent how much of the queries' memory rowstore tables may take
+ * @param warmUp the time after which a warm-up is cut short; zero for none
  */
 public record NodeConfig(
     Path data,
@@ -29,7 +31,8 @@ public record NodeConfig(
     StorageOptions storage,
     Processors processors,
     long memoryBytes,
-    int rowstorePercent) {
+    int rowstorePercent,
+    Duration warmUp) {
   public static final int MAX_SCAN_THREADS = 1024;
   public static final int DEFAULT_ROWSTORE_PERCENT = 60;
   private static final int MAX_ROWSTORE_PERCENT = 90;

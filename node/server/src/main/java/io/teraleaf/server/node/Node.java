@@ -14,6 +14,7 @@ import io.teraleaf.cluster.leader.Timing;
 import io.teraleaf.cluster.transaction.LockCounts;
 import io.teraleaf.cluster.transport.Address;
 import io.teraleaf.cluster.transport.TcpNetwork;
+import io.teraleaf.core.io.Disk;
 import io.teraleaf.core.io.LocalDisk;
 import io.teraleaf.core.memory.MemoryBudget;
 import io.teraleaf.execution.Executor;
@@ -71,6 +72,10 @@ public final class Node implements AutoCloseable {
 
   /** Recovers the data folder and opens the ports. A leaf goes on to join in the background. */
   public static Node start(NodeConfig config) {
+    return start(config, new LocalDisk());
+  }
+
+  public static Node start(NodeConfig config, Disk disk) {
     NodeMemory memory = NodeMemory.of(config);
     ClusterConfig clusterConfig =
         new ClusterConfig(
@@ -91,15 +96,13 @@ public final class Node implements AutoCloseable {
     Optional<NodeTls> tls = config.cluster().tls().map(files -> new NodeTls("node", files::read));
     SpillFolder spill =
         new SpillFolder(
-            new LocalDisk(),
-            config.data().resolve("spill"),
-            config.data().toFile()::getUsableSpace);
+            disk, config.data().resolve("spill"), config.data().toFile()::getUsableSpace);
     Executor executor = new Executor(config.processors().threads(), memory.queries(), spill);
     try {
       ClusterNode cluster =
           ClusterNode.start(
               clusterConfig,
-              new LocalDisk(),
+              disk,
               InstantSource.system(),
               new TcpNetwork(tls.map(NodeTls::certificates)),
               RatisConsensus.FACTORY,

@@ -1,4 +1,4 @@
-package io.teraleaf.e2e.demo;
+package io.teraleaf.e2e.trades;
 
 import java.util.List;
 import java.util.stream.Collectors;
@@ -17,7 +17,7 @@ public final class Companies {
   private Companies() {}
 
   /** The rows as they follow VALUES. Every sector has about ten companies of every year. */
-  static String values(List<String> symbols) {
+  public static String values(List<String> symbols) {
     return IntStream.range(0, symbols.size())
         .mapToObj(i ->
             "('"
