@@ -1,16 +1,12 @@
 package io.teraleaf.e2e.harness;
 
-import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;
 import io.teraleaf.e2e.node.Folders;
 import io.teraleaf.e2e.node.NodeCommand;
-import io.teraleaf.e2e.node.NodeProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 
 /** The distribution as a user might have it: outside the checkout, with a space in its path. */
 public final class Installation {
@@ -21,7 +17,6 @@ public final class Installation {
   private static final String VARIABLE = "TERALEAF_JAVA_OPTS";
 
   private static Path launcher;
-  private static Path classArchive;
 
   private Installation() {}
 
@@ -30,7 +25,7 @@ public final class Installation {
     if (launcher == null) {
       try {
         install();
-      } catch (IOException | InterruptedException | SQLException e) {
+      } catch (IOException | InterruptedException e) {
         throw new IllegalStateException("Cannot install the distribution", e);
       }
     }
@@ -43,9 +38,8 @@ public final class Installation {
   }
 
   /** For nodes that a test does not start itself. */
-  public static synchronized String javaOptions() {
-    launcher();
-    return JAVA_OPTIONS + " -Xlog:cds=off,aot=off -XX:SharedArchiveFile=" + classArchive;
+  public static String javaOptions() {
+    return JAVA_OPTIONS;
   }
 
   /** With the launcher's own collector and compiler, which vector kernels need for their speed. */
@@ -53,33 +47,13 @@ public final class Installation {
     return node.withVariable(VARIABLE, "-Xmx1g");
   }
 
-  private static void install() throws IOException, InterruptedException, SQLException {
+  private static void install() throws IOException, InterruptedException {
     Path root = Files.createTempDirectory("teraleaf-install");
     removeAtExit(root, () -> {});
     Path folder = Files.createDirectory(root.resolve("my programs"));
     Program.of("cp", "-Rp", Checkout.distribution().toString(), folder + "/the product").succeed();
-    Path link =
+    launcher =
         Files.createSymbolicLink(folder.resolve("teraleaf"), Path.of("the product/bin/teraleaf"));
-    classArchive = root.resolve("classes.jsa");
-    archiveClasses(NodeCommand.of(link, root.resolve("trial")));
-    launcher = link;
-  }
-
-  /** The classes that one node has loaded save each later start a third of its work. */
-  private static void archiveClasses(NodeCommand trial)
-      throws IOException, InterruptedException, SQLException {
-    String options = JAVA_OPTIONS + " -Xlog:disable -XX:ArchiveClassesAtExit=" + classArchive;
-    try (NodeProcess node = NodeProcess.start(trial.withVariable(VARIABLE, options));
-        Connection connection = node.connect()) {
-      Sql.execute(
-          connection,
-          "CREATE DATABASE d PARTITIONS 2",
-          "CREATE TABLE d.t (a INT PRIMARY KEY, b VARCHAR(9) UNIQUE)",
-          "INSERT INTO d.t VALUES (1, 'a'), (2, 'b')",
-          "OPTIMIZE TABLE d.t FULL",
-          "UPDATE d.t SET b = 'c' WHERE a = 1",
-          "SELECT b, COUNT(*) FROM d.t JOIN d.t u USING (b) GROUP BY b ORDER BY b");
-    }
   }
 
   /** For a folder that outlives its test. */

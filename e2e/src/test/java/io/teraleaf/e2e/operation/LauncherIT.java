@@ -80,6 +80,28 @@ class LauncherIT {
     }
   }
 
+  @Test
+  void startsFromItsClassArchiveAndWarmsUpWithoutATrace() throws Exception {
+    Path classes = folder.resolve("classes.log");
+    NodeCommand command =
+        Installation.node(folder.resolve("node"))
+            .withFlag("--warm-up", "1m")
+            .withVariable(
+                "TERALEAF_JAVA_OPTS",
+                Installation.javaOptions() + " -Xlog:class+load:file=" + classes);
+    try (NodeProcess node = NodeProcess.start(command)) {
+      assertThat(Files.readAllLines(classes))
+          .as("only a scan loads this class")
+          .anyMatch(line -> line.contains("ScanCursor source: shared objects file"));
+      assertThat(statementsCounted(node)).isZero();
+      assertThat(command.data().resolve("warm-up")).doesNotExist();
+      assertThat(node.output()).doesNotContain("warm-up").containsOnlyOnce("leads the cluster");
+      try (Connection connection = node.connect()) {
+        assertThat(Sql.rows(connection, "SHOW DATABASES")).doesNotContain(List.of("rehearsal"));
+      }
+    }
+  }
+
   /** The test holds all three ports, so a node that tried to listen would fail another way. */
   @ParameterizedTest
   @CsvSource({
