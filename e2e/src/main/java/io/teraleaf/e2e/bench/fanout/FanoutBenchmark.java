@@ -1,13 +1,10 @@
 package io.teraleaf.e2e.bench.fanout;
 
-import static java.util.Objects.requireNonNull;
-
 import io.teraleaf.e2e.bench.Benchmark;
 import io.teraleaf.e2e.bench.Case;
 import io.teraleaf.e2e.cluster.Cluster;
 import io.teraleaf.e2e.cluster.Member;
 import io.teraleaf.e2e.cluster.Role;
-import io.teraleaf.e2e.cluster.Status;
 import io.teraleaf.e2e.console.RowCount;
 import io.teraleaf.e2e.jdbc.Sql;
 import io.teraleaf.e2e.node.Checkout;
@@ -20,9 +17,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,10 +30,6 @@ import picocli.CommandLine.Option;
     name = "fanout",
     description = "Measures the fan-out to many leaves, and projects a trillion rows a second.")
 public final class FanoutBenchmark extends Benchmark {
-  private static final List<Case> CASES_MEASURED = List.of(Case.COUNT, Case.SORTED);
-
-  /** Even the rarest symbol then has about ten rows on each leaf. */
-  private static final long ROWS_PER_SMALL_LEAF = 200_000;
 
   @Option(names = "--leaves", paramLabel = "N", description = "Leaf processes.")
   int leaves = 16;
@@ -83,7 +74,7 @@ public final class FanoutBenchmark extends Benchmark {
     Folders.delete(folder);
     try (Cluster cluster = new Cluster(folder, data -> NodeCommand.of(Checkout.launcher(), data))) {
       cluster.add(Role.AGGREGATOR, Host.LOCAL).changeCommand(withJava("-Xmx2g"));
-      cluster.add(Role.LEAF, Host.LOCAL).changeCommand(withJava("-Xmx4g"));
+      cluster.add(Role.LEAF, Host.LOCAL).changeCommand(withJava("-Xmx2g"));
       cluster.start();
       try (Connection connection = cluster.connect()) {
         measure(cluster, connection);
@@ -102,24 +93,24 @@ public final class FanoutBenchmark extends Benchmark {
         connection,
         "CREATE DATABASE shuffled PARTITIONS " + leafCores,
         "CREATE DATABASE sorted PARTITIONS 2");
-    TopTen shuffled = TopTen.load(connection, "shuffled", Case.COUNT, rows, seed);
-    TopTen sorted = TopTen.load(connection, "sorted", Case.SORTED, rows, seed);
+    TopTen shuffled = loadTrades(connection, "shuffled", Case.COUNT);
+    TopTen sorted = loadTrades(connection, "sorted", Case.SORTED);
     Member leaf = cluster.leaves().getFirst();
-    Map<Case, Double> rates = new EnumMap<>(Case.class);
-    for (Case work : CASES_MEASURED) {
-      double seconds = meter.cpuOf(leaf, work == Case.SORTED ? sorted : shuffled).total();
-      rates.put(work, rows / seconds);
-      report.addRate(work, rows, seconds);
-    }
-    double leafSeconds = measureLargeLeaf(cluster, meter, shuffled);
+    ThreadTimes onShuffled = meter.cpuOf(leaf, shuffled);
+    report.addRate(Case.COUNT, rows, onShuffled.total());
+    ThreadTimes onSorted = meter.cpuOf(leaf, sorted);
+    report.addRate(Case.SORTED, rows, onSorted.total());
+    double leafSeconds = measureLargeLeaf(cluster, meter, shuffled, onShuffled.outsideScan());
     Sql.execute(connection, "DROP DATABASE shuffled", "DROP DATABASE sorted");
-    spreadOverSmallLeaves(cluster, connection);
+    startSmallLeaves(cluster);
+    SmallLeaves spread = new SmallLeaves(cluster, connection, leafCores, seed);
     Member aggregator = cluster.aggregators().getFirst();
-    for (Case work : CASES_MEASURED) {
-      TopTen query = TopTen.load(connection, "spread", work, leaves * ROWS_PER_SMALL_LEAF, seed);
+    for (Case work : List.of(Case.COUNT, Case.SORTED)) {
+      TopTen query = spread.load(work);
+      query.repeat(meter.warmUp());
       ThreadTimes times = meter.cpuOf(aggregator, query);
       double received = meter.receivedBytes(aggregator, query);
-      double rate = requireNonNull(rates.get(work));
+      double rate = rows / (work == Case.SORTED ? onSorted : onShuffled).total();
       report.addAggregator(
           work,
           times.busiest(),
@@ -127,11 +118,18 @@ public final class FanoutBenchmark extends Benchmark {
     }
   }
 
+  private TopTen loadTrades(Connection connection, String database, Case work) throws SQLException {
+    TopTen query = TopTen.load(connection, database, work, SymbolLines.ofTrades(seed), rows);
+    String depth = work == Case.SORTED ? " FULL" : " FLUSH";
+    Sql.execute(connection, "OPTIMIZE TABLE " + work.table.sqlName + depth);
+    return query;
+  }
+
   /**
    * Gives the CPU time of all but the scan threads. On few cores a scan may end before every thread
-   * has had a turn, so the time is scaled up to all of them.
+   * has had a turn, so what the added threads cost is scaled up to all of them.
    */
-  private double measureLargeLeaf(Cluster cluster, Meter meter, TopTen query)
+  private double measureLargeLeaf(Cluster cluster, Meter meter, TopTen query, double secondsBefore)
       throws IOException, InterruptedException, SQLException {
     Member leaf = cluster.leaves().getFirst();
     leaf.kill();
@@ -139,30 +137,27 @@ public final class FanoutBenchmark extends Benchmark {
     leaf.launch();
     cluster.awaitWhole();
     query.repeat(meter.warmUp());
-    double seconds = meter.cpuOf(leaf, query).of(task -> !task.scans()).sum();
+    double seconds = meter.cpuOf(leaf, query).outsideScan();
     double threads = Meter.scanningThreads(leaf, query);
-    report.addLeaf(leafCores, seconds, threads);
-    return seconds * Math.max(1, leafCores / threads);
+    double scaled = seconds + Math.max(0, seconds - secondsBefore) * (leafCores / threads - 1);
+    report.addLeaf(leafCores, seconds, threads, scaled);
+    return scaled;
   }
 
   /** They are not measured, so they are set up to take little from the aggregator's machine. */
-  private void spreadOverSmallLeaves(Cluster cluster, Connection connection)
-      throws IOException, InterruptedException, SQLException {
+  private void startSmallLeaves(Cluster cluster) throws IOException, InterruptedException {
     System.err.println("Starting " + leaves + " leaves");
     while (cluster.leaves().size() < leaves) {
-      Member leaf = cluster.add(Role.LEAF, Host.LOCAL);
-      leaf.changeCommand(withJava("-Xms64m -Xmx384m -XX:TieredStopAtLevel=1"));
-      leaf.changeCommand(command -> command.withFlag("--scan-threads", 1));
+      cluster.add(Role.LEAF, Host.LOCAL);
+    }
+    for (Member leaf : cluster.leaves()) {
+      leaf.kill();
+      leaf.changeCommand(withJava("-Xms64m -Xmx256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1"));
+      leaf.changeCommand(
+          command -> command.withFlag("--scan-threads", 1).withVariable("TERALEAF_WARM_UP", "0s"));
       leaf.launch();
     }
     cluster.awaitWhole();
-    Sql.execute(
-        connection, "CREATE DATABASE spread PARTITIONS " + leaves * leafCores + " REPLICAS 1");
-    Status status = cluster.status();
-    if (!cluster.leaves().stream()
-        .allMatch(leaf -> status.primariesOn(leaf.address()) == leafCores)) {
-      throw new IllegalStateException("The partitions are spread unevenly: " + status.primaries());
-    }
   }
 
   private static UnaryOperator<NodeCommand> withJava(String options) {

@@ -25,11 +25,12 @@ final class FanoutReport {
         Figures.count(rows / seconds) + " rows a second on a core");
   }
 
-  void addLeaf(int threads, double seconds, double scanningThreads) {
+  void addLeaf(int threads, double seconds, double scanningThreads, double scaledSeconds) {
     add(
         "A leaf of %d partitions and threads, outside its scan".formatted(threads),
         seconds,
-        "%.0f threads had groups to merge".formatted(scanningThreads));
+        "%.0f threads got rows; %s if all do"
+            .formatted(scanningThreads, Figures.duration(scaledSeconds)));
   }
 
   void addAggregator(Case work, double busiestSeconds, Projection costs) {

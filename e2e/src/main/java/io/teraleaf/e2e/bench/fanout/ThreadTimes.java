@@ -64,6 +64,10 @@ record ThreadTimes(Map<Task, Double> seconds) {
     return of(_ -> true).sum();
   }
 
+  double outsideScan() {
+    return of(task -> !task.scans()).sum();
+  }
+
   double busiest() {
     return of(_ -> true).max().orElseThrow();
   }

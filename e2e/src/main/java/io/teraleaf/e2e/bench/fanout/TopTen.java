@@ -12,8 +12,9 @@ import java.util.List;
 
 /** The top-ten count on one loaded table, with the answer that it must give. */
 record TopTen(Connection connection, String database, String query, List<List<String>> answer) {
-  /** Makes the case's table in the database, and leaves its rows in segments. */
-  static TopTen load(Connection connection, String database, Case work, long rows, long seed)
+  /** Makes the case's table in the database. */
+  static TopTen load(
+      Connection connection, String database, Case work, SymbolLines lines, long rows)
       throws SQLException {
     String table = work.table.sqlName;
     String key = work.table.sortKey == null ? "" : ", SORT KEY (" + work.table.sortKey + ")";
@@ -21,10 +22,10 @@ record TopTen(Connection connection, String database, String query, List<List<St
         connection,
         "USE " + database,
         "CREATE TABLE " + table + " (" + SymbolLines.COLUMNS + key + ")");
-    SymbolLines lines = new SymbolLines(seed);
+
     ProgressBar progress = new ProgressBar("Loading " + database + "." + table, rows);
     Sql.loadCsv(connection, table, new CsvStream(lines, rows, progress));
-    Sql.execute(connection, "OPTIMIZE TABLE " + table + (key.isEmpty() ? " FLUSH" : " FULL"));
+
     return new TopTen(
         connection, database, work.query(BigDecimal.ZERO).orElseThrow(), lines.topTen());
   }
