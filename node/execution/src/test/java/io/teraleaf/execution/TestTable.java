@@ -63,10 +63,7 @@ final class TestTable implements AutoCloseable {
 
   static final int PARTITION = 3;
 
-  /**
-   * The least memory in which three threads are promised to spill rather than fail. A query with
-   * less runs on one, so that its fate does not depend on how they meet.
-   */
+  /** A query with less memory uses fewer threads. */
   static final long LEAST_FOR_ALL_THREADS = 3 << 20;
 
   /** {@code deleted} has a bit for each row. */
@@ -80,7 +77,6 @@ final class TestTable implements AutoCloseable {
   final MemoryBudget memory = MemoryBudget.root("queries", 1L << 30);
   final SimulatedDisk spillDisk = new SimulatedDisk(0);
   final Executor executor = new Executor(3, memory, TestResources.spillFolder(spillDisk));
-  private final Executor oneThread = new Executor(1, memory, executor.spillFolder());
 
   /** The rows that are not deleted, in storage order if segments were added first. */
   final List<List<Value>> rows = new ArrayList<>();
@@ -170,20 +166,14 @@ final class TestTable implements AutoCloseable {
   }
 
   QueryContext newContext(boolean simd, long memoryLimit) {
-    return executorFor(memoryLimit)
-        .newContext(
-            new Bindings(List.of(), List.of(), 0, "+00:00"),
-            new ExecutionOptions(simd, CompileMode.AUTO, memoryLimit, true),
-            new Warnings());
+    return executor.newContext(
+        new Bindings(List.of(), List.of(), 0, "+00:00"),
+        new ExecutionOptions(simd, CompileMode.AUTO, memoryLimit, true),
+        new Warnings());
   }
 
   ResultStream start(Plan plan, QueryContext context) {
-    return executorFor(context.options().memoryLimitBytes())
-        .runFragment(plan, List.of(), context, this::open);
-  }
-
-  private Executor executorFor(long memoryLimit) {
-    return memoryLimit < LEAST_FOR_ALL_THREADS ? oneThread : executor;
+    return executor.runFragment(plan, List.of(), context, this::open);
   }
 
   List<TableSource.PartitionRows> open(
@@ -274,7 +264,7 @@ final class TestTable implements AutoCloseable {
   @Override
   public void close() {
     executor.close();
-    oneThread.close();
+
     containers.stream().map(Container::segment).filter(Objects::nonNull).forEach(Segment::close);
     assertThat(openSnapshots).hasValue(0);
     assertThat(memory.usedBytes()).isZero();

@@ -1,5 +1,9 @@
 package io.teraleaf.e2e.bench.fanout;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
 class ProjectionTest {
   /** With the round trip and 1 ms of transfer, the fixed costs of up to four leaves are 10 ms. */
   private final Projection costs = new Projection(2e9, 0.0045, 0.004, 1.25e6, 4, 200);

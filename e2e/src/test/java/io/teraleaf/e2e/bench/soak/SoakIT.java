@@ -1,5 +1,18 @@
 package io.teraleaf.e2e.bench.soak;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.teraleaf.e2e.harness.Slow;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
 /** One round of the soak's events, on little data. That is too short for anything to level off. */
 class SoakIT {
   @Test

@@ -53,7 +53,8 @@ public final class QueryContext implements AutoCloseable {
       MemoryBudget memory,
       @Nullable NamedRows namedRows,
       @Nullable Workers workers) {
-    this.workers = workers == null ? new Workers(node.cores()) : workers;
+    this.workers =
+        workers == null ? new Workers(node.cores(), memory.effectiveLimitBytes()) : workers;
     isWhole = workers == null;
     this.node = node;
     this.options = options;

@@ -14,15 +14,20 @@ import org.jspecify.annotations.Nullable;
  * work of theirs, or for a reader, except through {@link #withStandIn}.
  */
 public final class Workers {
+  /** What a thread's own tables and buffers, which cannot spill, need of the budget. */
+  private static final long BYTES_PER_THREAD = 1 << 20;
+
   private final Cores cores;
+  private final int threads;
   private final RunQueue.Account account = new RunQueue.Account();
 
-  Workers(Cores cores) {
+  Workers(Cores cores, long memoryLimitBytes) {
     this.cores = cores;
+    threads = Math.clamp(memoryLimitBytes / BYTES_PER_THREAD, 1, cores.count());
   }
 
   public int threads() {
-    return cores.count();
+    return threads;
   }
 
   public <T> CompletableFuture<T> submit(Supplier<T> work) {

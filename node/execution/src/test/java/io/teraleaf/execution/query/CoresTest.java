@@ -21,14 +21,15 @@ class CoresTest {
     try (Cores cores = new Cores(1)) {
       CompletableFuture<Boolean> other = new CompletableFuture<>();
       CompletableFuture<Boolean> endless =
-          new Workers(cores)
+          new Workers(cores, Long.MAX_VALUE)
               .submit(() -> {
                 while (!other.isDone()) {
                   Cores.giveWay();
                 }
                 return true;
               });
-      assertThat(new Workers(cores).submit(() -> other.complete(true)).join()).isTrue();
+      assertThat(new Workers(cores, Long.MAX_VALUE).submit(() -> other.complete(true)).join())
+          .isTrue();
       assertThat(endless.join()).isTrue();
     }
   }
@@ -36,7 +37,7 @@ class CoresTest {
   @Test
   void aLongWaitLeavesTheCoreToOthers() {
     try (Cores cores = new Cores(1)) {
-      Workers workers = new Workers(cores);
+      Workers workers = new Workers(cores, Long.MAX_VALUE);
       Semaphore reader = new Semaphore(0);
       CompletableFuture<Boolean> waiting =
           workers.submit(() -> {
@@ -66,17 +67,27 @@ class CoresTest {
     try (Cores cores = new Cores(2);
         ExecutorService clients = Executors.newCachedThreadPool()) {
       IntStream.range(0, 10)
-          .forEach(_ -> clients.execute(() -> new Workers(cores).forEach(10, task)));
+          .forEach(
+              _ -> clients.execute(() -> new Workers(cores, Long.MAX_VALUE).forEach(10, task)));
     }
     assertThat(sum).hasValue(10 * 45);
     assertThat(most.get()).isBetween(1, 2);
   }
 
   @Test
+  void aStatementUsesNoMoreThreadsThanItHasMegabytes() {
+    try (Cores cores = new Cores(3)) {
+      assertThat(List.of(1024L, 2L << 20, Long.MAX_VALUE))
+          .extracting(bytes -> new Workers(cores, bytes).threads())
+          .containsExactly(1, 2, 3);
+    }
+  }
+
+  @Test
   void workIsRefusedOnceTheyAreClosed() {
     Cores cores = new Cores(1);
     cores.close();
-    assertThatThrownBy(() -> new Workers(cores).forEach(2, _ -> {}))
+    assertThatThrownBy(() -> new Workers(cores, Long.MAX_VALUE).forEach(2, _ -> {}))
         .hasMessageContaining("shutdown");
   }
 }
