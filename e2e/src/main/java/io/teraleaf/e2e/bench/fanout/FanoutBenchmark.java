@@ -154,7 +154,7 @@ public final class FanoutBenchmark extends Benchmark {
       leaf.kill();
       leaf.changeCommand(withJava("-Xms64m -Xmx256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1"));
       leaf.changeCommand(
-          command -> command.withFlag("--scan-threads", 1).withVariable("TERALEAF_WARM_UP", "0s"));
+          command -> command.withFlag("--scan-threads", 1).withVariable(NodeCommand.WARM_UP, "0s"));
       leaf.launch();
     }
     cluster.awaitWhole();

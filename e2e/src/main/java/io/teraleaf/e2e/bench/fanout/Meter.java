@@ -22,7 +22,7 @@ record Meter(Duration warmUp, Duration measured) {
   private static final double LEAST_SCAN_SECONDS = 100e-6;
 
   private static final Pattern RECEIVED =
-      Pattern.compile("node_traffic_bytes_total\\{direction=\"received\"} (\\S+)");
+      Pattern.compile("node_traffic_bytes_total\\{direction=\"received\",?} (\\S+)");
 
   /** The turn whose total is the median. */
   ThreadTimes cpuOf(Member node, TopTen query) throws IOException, SQLException {
