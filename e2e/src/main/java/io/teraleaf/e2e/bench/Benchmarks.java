@@ -1,5 +1,6 @@
 package io.teraleaf.e2e.bench;
 
+import io.teraleaf.e2e.bench.charts.Charts;
 import io.teraleaf.e2e.bench.cluster.ClusterBenchmark;
 import io.teraleaf.e2e.bench.fanout.FanoutBenchmark;
 import io.teraleaf.e2e.bench.ingest.IngestBenchmark;
@@ -32,6 +33,7 @@ import picocli.CommandLine.ScopeType;
       SoakBenchmark.class,
       OperatorBenchmark.class,
       StartBenchmark.class,
+      Charts.class,
     })
 public final class Benchmarks {
   @Option(
