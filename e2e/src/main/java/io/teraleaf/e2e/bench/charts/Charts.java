@@ -64,9 +64,11 @@ public final class Charts implements Callable<Integer> {
     List<Double> logarithms = new ArrayList<>();
     for (Map<String, String> row : Tables.rowsWith("Beside", page)) {
       Matcher peer = PEER.matcher(cell(row, "Beside"));
-      if (peer.lookingAt() && cell(row, "Target").contains("x")) {
+      if (peer.lookingAt() && cell(row, "Measured").contains("x")) {
         double ratio = number(row, "Measured");
-        double times = cell(row, "Target").startsWith("within") ? 1 / ratio : ratio;
+        boolean ofRates =
+            row.containsKey("Rows/s per core") || cell(row, "Teraleaf").endsWith("/s");
+        double times = ofRates ? ratio : 1 / ratio;
         names.add(
             "%s: %sx %s"
                 .formatted(
