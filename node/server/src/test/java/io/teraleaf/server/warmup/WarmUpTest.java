@@ -1,6 +1,27 @@
 package io.teraleaf.server.warmup;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.cluster.backup.BackupSettings;
+import io.teraleaf.cluster.catalog.Role;
+import io.teraleaf.core.hardware.Processors;
+import io.teraleaf.server.config.ClusterOptions;
+import io.teraleaf.server.config.ConsoleOptions;
+import io.teraleaf.server.config.NodeConfig;
 import io.teraleaf.server.config.Ports;
+import io.teraleaf.server.config.Secrets;
+import io.teraleaf.server.variable.SlowLogDefaults;
+import io.teraleaf.storage.StorageOptions;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class WarmUpTest {
   @TempDir Path folder;
