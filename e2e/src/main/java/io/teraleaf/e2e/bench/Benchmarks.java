@@ -9,6 +9,7 @@ import io.teraleaf.e2e.bench.oltp.OltpBenchmark;
 import io.teraleaf.e2e.bench.operator.OperatorBenchmark;
 import io.teraleaf.e2e.bench.soak.SoakBenchmark;
 import io.teraleaf.e2e.bench.start.StartBenchmark;
+import io.teraleaf.e2e.bench.scale.ScaleBenchmark;
 import io.teraleaf.e2e.bench.tpch.TpchBenchmark;
 import io.teraleaf.e2e.console.Commands;
 import picocli.CommandLine.Command;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       ClusterBenchmark.class,
       FanoutBenchmark.class,
       SoakBenchmark.class,
+      ScaleBenchmark.class,
       OperatorBenchmark.class,
       StartBenchmark.class,
       Charts.class,

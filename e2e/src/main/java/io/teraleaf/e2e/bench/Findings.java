@@ -155,6 +155,16 @@ public final class Findings {
     add(work, result, beside, measured, target, verdict(met));
   }
 
+  /** A time that should be within a limit. */
+  public void addLimitedTime(String work, double seconds, String beside, double most) {
+    add(work, Figures.duration(seconds), beside, "", plain(most) + " s", verdict(seconds <= most));
+  }
+
+  /** A figure that has no target. */
+  public void addFigure(String work, String figure, String beside) {
+    add(work, figure, beside, "", "", "");
+  }
+
   public String markdown() {
     return table.toString();
   }

@@ -15,6 +15,11 @@ public final class Timing<T> {
     T run() throws SQLException, InterruptedException;
   }
 
+  /** Work that checks its own answer. */
+  public interface Checked {
+    void run() throws SQLException;
+  }
+
   private final Work<T> work;
   private final T answer;
   private final List<Long> nanos = new ArrayList<>();
@@ -27,6 +32,16 @@ public final class Timing<T> {
       repeat(warmUp);
       nanos.clear();
     }
+  }
+
+  public static Timing<?> of(Duration warmUp, Checked work)
+      throws SQLException, InterruptedException {
+    return new Timing<>(
+        warmUp,
+        () -> {
+          work.run();
+          return true;
+        });
   }
 
   /** Times each for at least this long, in turns, so that a machine's slow spells hit all alike. */

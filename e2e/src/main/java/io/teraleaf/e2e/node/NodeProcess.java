@@ -24,6 +24,9 @@ public final class NodeProcess implements AutoCloseable {
   private static final Duration STOP_LIMIT = Duration.ofMinutes(1);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
   private static final Pattern READY_LINE = Pattern.compile("Teraleaf ready: .*\n");
+  private static final Pattern HEAP_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
+  private static final Pattern HEAP_FILLER =
+      Pattern.compile("(\\d+)\\s+(?:\\[L)?jdk\\.internal\\.vm\\.Filler");
   private static final Set<NodeProcess> RUNNING = ConcurrentHashMap.newKeySet();
 
   static {
@@ -129,6 +132,21 @@ public final class NodeProcess implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** What its heap holds after a full collection, which this causes. */
+  public long liveHeapBytes() throws IOException, InterruptedException {
+    Path jcmd = Checkout.distribution().resolve("runtime/bin/jcmd");
+    List<String> ask = List.of(jcmd.toString(), Long.toString(process.pid()), "GC.class_histogram");
+    String histogram = Programs.outputOf(ask);
+    // The collector leaves gaps that are not worth closing, and lists them as objects.
+    long gaps =
+        HEAP_FILLER
+            .matcher(histogram)
+            .results()
+            .mapToLong(row -> Long.parseLong(row.group(1)))
+            .sum();
+    return Long.parseLong(Programs.find(HEAP_TOTAL, histogram)) - gaps;
   }
 
   /** Sends a signal such as {@code STOP} or {@code CONT}. */

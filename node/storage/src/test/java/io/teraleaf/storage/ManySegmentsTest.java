@@ -6,6 +6,8 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.storage.index.KeyRange;
 import io.teraleaf.storage.index.Seek;
 import io.teraleaf.storage.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -35,11 +37,17 @@ class ManySegmentsTest {
         insert(
             node, random.longs(first, first + reach).filter(stored::add).limit(ROWS / 2).toArray());
         for (int trial = 0; trial < 4; trial++) {
-          long low = Objects.requireNonNullElse(stored.floor(random.nextLong(KEYS)), 0L);
-          long high = low + random.nextInt(2) * random.nextInt(500);
-          assertThat(keysBetween(node, low, high, segments))
-              .containsExactlyInAnyOrderElementsOf(stored.subSet(low, true, high, true));
-          requireKeysKnown(node, stored, low, high, random.nextLong(KEYS));
+          List<KeyRange> ranges = new ArrayList<>();
+          Set<Long> expected = new HashSet<>();
+          long low = 0;
+          for (int count = 1 << (2 * trial); count > 0; count--) {
+            low = Objects.requireNonNullElse(stored.floor(random.nextLong(KEYS)), 0L);
+            long high = low + random.nextInt(2) * random.nextInt(2000);
+            ranges.add(between(low, high));
+            expected.addAll(stored.subSet(low, true, high, true));
+          }
+          assertThat(keysIn(node, ranges, segments)).isEqualTo(expected);
+          requireKeysKnown(node, stored, low, stored.last(), random.nextLong(KEYS));
         }
       }
     }
@@ -67,15 +75,17 @@ class ManySegmentsTest {
     node.partition.commit(transaction);
   }
 
-  private static Set<Long> keysBetween(TestNode node, long low, long high, int segments) {
-    KeyRange range =
-        low == high
-            ? KeyRange.point(List.of(Value.of(low)))
-            : new KeyRange(
-                List.of(),
-                new KeyRange.Bound(Value.of(low), true),
-                new KeyRange.Bound(Value.of(high), true));
-    Seek seek = new Seek(Seek.SORT_KEY, List.of(0), List.of(range));
+  private static KeyRange between(long low, long high) {
+    return low == high
+        ? KeyRange.point(List.of(Value.of(low)))
+        : new KeyRange(
+            List.of(),
+            new KeyRange.Bound(Value.of(low), true),
+            new KeyRange.Bound(Value.of(high), true));
+  }
+
+  private static Set<Long> keysIn(TestNode node, List<KeyRange> ranges, int segments) {
+    Seek seek = new Seek(Seek.SORT_KEY, List.of(0), ranges);
     try (TableSnapshot found = node.partition.snapshot(TABLE.schema().id(), node.now(), seek)) {
       assertThat(found.segments().size() + found.skippedSegments()).isEqualTo(segments);
       return TestNode.addressesById(found).keySet();

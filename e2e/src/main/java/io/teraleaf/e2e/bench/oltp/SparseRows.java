@@ -1,12 +1,8 @@
 package io.teraleaf.e2e.bench.oltp;
 
-import io.teraleaf.e2e.node.Checkout;
-import io.teraleaf.e2e.node.Programs;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.SplittableRandom;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -15,7 +11,6 @@ final class SparseRows {
   private static final long ROWS = 1 << 20;
   private static final int COLUMNS = 100;
   private static final int ONE_VALUE_IN = 5;
-  private static final Pattern HEAP_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
 
   private SparseRows() {}
 
@@ -37,7 +32,7 @@ final class SparseRows {
 
   private static long bytesOf(Bench bench, String table, String options, long rows)
       throws SQLException, IOException, InterruptedException {
-    long before = liveHeapBytes(bench);
+    long before = bench.node().liveHeapBytes();
     bench.execute(
         IntStream.range(0, COLUMNS)
             .mapToObj(column -> "c" + column + " INT")
@@ -61,16 +56,6 @@ final class SparseRows {
           buffer[end - 1] = '\n';
           return end;
         });
-    return liveHeapBytes(bench) - before;
-  }
-
-  private static long liveHeapBytes(Bench bench) throws IOException, InterruptedException {
-    String histogram =
-        Programs.outputOf(
-            List.of(
-                Checkout.distribution().resolve("runtime/bin/jcmd").toString(),
-                Long.toString(bench.node().process().pid()),
-                "GC.class_histogram"));
-    return Long.parseLong(Programs.find(HEAP_TOTAL, histogram));
+    return bench.node().liveHeapBytes() - before;
   }
 }

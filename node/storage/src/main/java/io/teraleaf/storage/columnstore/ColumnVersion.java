@@ -40,10 +40,17 @@ public final class ColumnVersion implements TableVersion {
 
   @Override
   public void collect(@Nullable Seek seek, RowSet hidden, Sink sink) {
-    List<StoredSegment> segments = seek == null ? stored.segments : stored.mayHold(table, seek);
-    sink.skipSegments(stored.segments.size() - segments.size());
-    for (StoredSegment segment : segments) {
-      segment.view().collect(table, seek, timestamp, hidden.in(segment.id()), sink);
+    List<SegmentSet.Share> shares = seek == null ? null : stored.share(table, seek);
+    if (shares == null) {
+      for (StoredSegment segment : stored.segments) {
+        segment.view().collect(table, seek, timestamp, hidden.in(segment.id()), sink);
+      }
+    } else {
+      sink.skipSegments(stored.segments.size() - shares.size());
+      for (SegmentSet.Share share : shares) {
+        StoredSegment segment = share.segment();
+        segment.view().collect(table, share.seek(), timestamp, hidden.in(segment.id()), sink);
+      }
     }
     for (PieceView buffer : buffers) {
       buffer.collect(table, seek, timestamp, hidden.in(buffer.rows().id()), sink);

@@ -49,11 +49,20 @@ final class SegmentSet {
     return byId.get(id);
   }
 
-  /** In their order, at least those that have a row which the seek wants. */
-  List<StoredSegment> mayHold(TableSchema table, Seek seek) {
-    return trees == null || seek.isForAllKeys()
-        ? segments
-        : at(treeOf(table, seek.columns().getFirst()).mayHold(seek.ranges()));
+  /** A segment, and as much of a seek as concerns it. */
+  record Share(StoredSegment segment, Seek seek) {}
+
+  /** In their order, at least those that have a row which the seek wants; null to ask each. */
+  @Nullable List<Share> share(TableSchema table, Seek seek) {
+    if (trees == null || seek.isForAllKeys()) {
+      return null;
+    }
+    List<Share> shares = new ArrayList<>(1);
+    treeOf(table, seek.columns().getFirst())
+        .share(
+            seek.ranges(),
+            (ranges, place) -> shares.add(new Share(segments.get(place), seek.narrowedTo(ranges))));
+    return shares;
   }
 
   /** In their order, at least those that have a row with one of the keys. */

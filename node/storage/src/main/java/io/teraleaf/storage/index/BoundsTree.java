@@ -3,9 +3,15 @@ package io.teraleaf.storage.index;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.storage.segment.SegmentColumn;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +22,9 @@ public final class BoundsTree {
   /** {@code place} is the segment's in the list that the tree was made of. */
   private record Bounds(Value min, Value max, int place) {}
 
+  /** Where ranges meet more segments each than this, sorting them out saves little. */
+  private static final int MAX_SEGMENTS_PER_RANGE = 8;
+
   private final SqlType type;
   private final int size;
 
@@ -25,7 +34,7 @@ public final class BoundsTree {
   /** The largest value in the subtree of each. */
   private final Value[] highest;
 
-  private final BitSet unbounded = new BitSet();
+  private final IntArrayList unbounded = new IntArrayList(0);
 
   /** Takes the same column of each segment. */
   public BoundsTree(SqlType type, List<SegmentColumn> columns) {
@@ -35,7 +44,7 @@ public final class BoundsTree {
     for (int place = 0; place < size; place++) {
       SegmentColumn column = columns.get(place);
       if (column.min().isNull()) {
-        unbounded.set(place);
+        unbounded.add(place);
       } else {
         known.add(new Bounds(column.min(), column.max(), place));
       }
@@ -52,68 +61,76 @@ public final class BoundsTree {
     return type;
   }
 
-  /** The places of at least those segments that have a row in a range, by its first column. */
-  public BitSet mayHold(List<KeyRange> ranges) {
-    Search search = new Search();
-    for (int i = 0; i < ranges.size() && search.missing > 0; i++) {
+  /**
+   * Gives, in their order, at least those segments that have a row in any of the ranges, each with
+   * at least the ranges in which it has one.
+   */
+  public void share(List<KeyRange> ranges, ObjIntConsumer<List<KeyRange>> action) {
+    LongArrayList pairs = new LongArrayList();
+    for (int i = 0; i < ranges.size(); i++) {
       KeyRange range = ranges.get(i);
+      long number = i;
+      IntConsumer found = place -> pairs.add((long) place << Integer.SIZE | number);
       if (range.equal().isEmpty()) {
-        search.add(valueOf(range.low()), valueOf(range.high()));
+        find(valueOf(range.low()), valueOf(range.high()), found);
       } else {
-        search.add(range.equal().getFirst(), range.equal().getFirst());
+        find(range.equal().getFirst(), range.equal().getFirst(), found);
+      }
+      if (pairs.size() > size + MAX_SEGMENTS_PER_RANGE * number) {
+        IntStream.range(0, size).forEach(place -> action.accept(ranges, place));
+        return;
       }
     }
-    return search.found;
+    Arrays.sort(pairs.elements(), 0, pairs.size());
+    for (int next = 0; next < pairs.size(); ) {
+      long place = pairs.getLong(next) >>> Integer.SIZE;
+      List<KeyRange> own = new ArrayList<>(1);
+      for (; next < pairs.size() && pairs.getLong(next) >>> Integer.SIZE == place; next++) {
+        own.add(ranges.get((int) pairs.getLong(next)));
+      }
+      action.accept(own, (int) place);
+    }
   }
 
-  /** The same for keys. */
+  /** The places of at least those segments that have a row with one of the keys. */
   public BitSet mayHold(Keys keys) {
-    Search spanned = new Search();
+    BitSet spanned = new BitSet(size);
     Keys.Extent extent = keys.extent(0);
     if (!extent.min().isNull()) {
-      spanned.add(extent.min(), extent.max());
+      find(extent.min(), extent.max(), spanned::set);
     }
-    if (keys.size() == 1 || size - spanned.missing <= keys.size()) {
-      return spanned.found;
+    if (keys.size() == 1 || spanned.cardinality() <= keys.size()) {
+      return spanned;
     }
-    Search each = new Search();
-    for (int key = 0; key < keys.size() && each.missing > spanned.missing; key++) {
+    BitSet each = new BitSet(size);
+    for (int key = 0; key < keys.size() && !each.equals(spanned); key++) {
       Value value = keys.values().column(0).get(key);
       if (!value.isNull()) {
-        each.add(value, value);
+        find(value, value, each::set);
       }
     }
-    return each.found;
+    return each;
   }
 
-  private final class Search {
-    final BitSet found = new BitSet(size);
-    int missing = sorted.length;
+  /** Both ends are included, and null is no end. */
+  private void find(@Nullable Value low, @Nullable Value high, IntConsumer found) {
+    unbounded.forEach(found);
+    visit(0, sorted.length, low, high, found);
+  }
 
-    Search() {
-      found.or(unbounded);
+  private void visit(
+      int from, int to, @Nullable Value low, @Nullable Value high, IntConsumer found) {
+    int root = (from + to) >>> 1;
+    if (from == to || (low != null && compare(highest[root], low) < 0)) {
+      return;
     }
-
-    /** Both ends are included, and null is no end. */
-    void add(@Nullable Value low, @Nullable Value high) {
-      visit(0, sorted.length, low, high);
-    }
-
-    private void visit(int from, int to, @Nullable Value low, @Nullable Value high) {
-      int root = (from + to) >>> 1;
-      if (from == to || (low != null && compare(highest[root], low) < 0)) {
-        return;
+    visit(from, root, low, high, found);
+    Bounds bounds = sorted[root];
+    if (high == null || compare(bounds.min, high) <= 0) {
+      if (low == null || compare(bounds.max, low) >= 0) {
+        found.accept(bounds.place);
       }
-      visit(from, root, low, high);
-      Bounds bounds = sorted[root];
-      if (high != null && compare(bounds.min, high) > 0) {
-        return;
-      }
-      if ((low == null || compare(bounds.max, low) >= 0) && !found.get(bounds.place)) {
-        found.set(bounds.place);
-        missing--;
-      }
-      visit(root + 1, to, low, high);
+      visit(root + 1, to, low, high, found);
     }
   }
 

@@ -37,6 +37,11 @@ public record Seek(
         index.id(), index.columns(), List.of(KeyRange.point(List.of())), null, index.condition());
   }
 
+  /** The same for the only ranges in which some rows can lie. */
+  public Seek narrowedTo(List<KeyRange> some) {
+    return some.size() == ranges.size() ? this : new Seek(indexId, columns, some, ends, implied);
+  }
+
   public boolean isForAllKeys() {
     return ranges.size() == 1
         && ranges.getFirst().equal().isEmpty()

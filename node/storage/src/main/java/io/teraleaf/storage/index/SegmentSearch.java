@@ -7,6 +7,7 @@ import io.teraleaf.core.type.Value;
 import io.teraleaf.kernels.PackedInts;
 import io.teraleaf.storage.segment.ColumnData;
 import io.teraleaf.storage.segment.Segment;
+import io.teraleaf.storage.segment.SegmentColumn;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,28 @@ final class SegmentSearch extends SortedKeys {
   @Override
   boolean isDescending(int part) {
     return piece == null && sortKey.get(part).descending();
+  }
+
+  /**
+   * Ids and times rise about evenly. Starting where that puts a key spares most of the cache misses
+   * of a binary search, or of the reads from disk.
+   */
+  @Override
+  int guess(KeyRange range, int places) {
+    KeyRange.Bound low = range.low();
+    Value first =
+        range.equal().isEmpty()
+            ? (low == null ? Value.NULL : low.value())
+            : range.equal().getFirst();
+    SegmentColumn column = segment.column(columns.getFirst());
+    if (first instanceof Value.OfLong(long value)
+        && column.min() instanceof Value.OfLong(long min)
+        && column.max() instanceof Value.OfLong(long max)
+        && (double) max - (double) min >= places - 1
+        && !isDescending(0)) {
+      return (int) (((double) value - (double) min) / ((double) max - (double) min) * (places - 1));
+    }
+    return NO_GUESS;
   }
 
   /** The most rows of a segment that are worth seeking. */

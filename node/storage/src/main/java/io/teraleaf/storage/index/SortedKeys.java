@@ -15,6 +15,13 @@ abstract class SortedKeys {
     }
   }
 
+  static final int NO_GUESS = -1;
+
+  /** The steps away from a guess grow quickly, so that a bad one costs few comparisons. */
+  private static final int FIRST_STEP = 256;
+
+  private static final int STEP_GROWTH = 8;
+
   private final List<SqlType> types;
   private final int size;
 
@@ -33,8 +40,13 @@ abstract class SortedKeys {
     return false;
   }
 
+  /** A place that is probably near the start of the range, or {@link #NO_GUESS}. */
+  int guess(KeyRange range, int places) {
+    return NO_GUESS;
+  }
+
   final Span search(KeyRange range) {
-    int from = firstAbove(range, -1, 0, size);
+    int from = startOf(range);
     // Most spans are short, so their end is sought near their start.
     int low = from;
     int high = from;
@@ -53,6 +65,22 @@ abstract class SortedKeys {
 
   final boolean isInRange(KeyRange range, int place) {
     return side(range, place) == 0;
+  }
+
+  private int startOf(KeyRange range) {
+    int low = 0;
+    int high = size;
+    int place = guess(range, size);
+    for (int step = FIRST_STEP; place >= low && place < high; step *= STEP_GROWTH) {
+      if (side(range, place) >= 0) {
+        high = place;
+        place -= step;
+      } else {
+        low = place + 1;
+        place += step;
+      }
+    }
+    return firstAbove(range, -1, low, high);
   }
 
   private int firstAbove(KeyRange range, int side, int from, int to) {

@@ -47,7 +47,8 @@ public final class Segment implements AutoCloseable {
   private record View(StoredColumns layout, Segment segment) {}
 
   private record Footer(long id, int rows, List<SegmentColumn> columns) {
-    static Footer of(Path path, MemorySegment file) {
+    /** A column that has its expected type shares that object, which may list many members. */
+    static Footer of(Path path, MemorySegment file, List<SqlType> expected) {
       ByteReader in = readFooter(path, file);
       try {
         long id = in.readLong();
@@ -56,7 +57,11 @@ public final class Segment implements AutoCloseable {
         List<SegmentColumn> columns = new ArrayList<>();
         for (ColumnSummary summary : in.readList(ColumnSummary::read)) {
           Structure.require(summary.fits(rows), "a column's bounds or NULLs are impossible");
-          columns.add(new SegmentColumn(path, file, rows, summary));
+          int place = columns.size();
+          boolean same = place < expected.size() && expected.get(place).equals(summary.type());
+          columns.add(
+              new SegmentColumn(
+                  path, file, rows, same ? summary.withType(expected.get(place)) : summary));
         }
         return new Footer(id, rows, List.copyOf(columns));
       } catch (RuntimeException failure) {
@@ -81,7 +86,7 @@ public final class Segment implements AutoCloseable {
     this.mapping = mapping;
     MemorySegment file = mapping.memory();
     sizeBytes = file.byteSize();
-    Footer footer = Footer.of(path, file);
+    Footer footer = Footer.of(path, file, types);
     this.id = id;
     checksum = checksumIn(file);
     if (footer.id() != id) {
@@ -133,7 +138,7 @@ public final class Segment implements AutoCloseable {
   public static int verify(Disk disk, Path path) {
     try (Disk.Mapping mapping = mapExisting(disk, path)) {
       MemorySegment file = mapping.memory();
-      Footer.of(path, file).columns().forEach(SegmentColumn::verifiedChunk);
+      Footer.of(path, file, List.of()).columns().forEach(SegmentColumn::verifiedChunk);
       return checksumIn(file);
     }
   }

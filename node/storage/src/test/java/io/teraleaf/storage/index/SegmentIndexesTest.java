@@ -160,6 +160,17 @@ class SegmentIndexesTest {
   }
 
   @Test
+  void keysThatRiseUnevenlyAreFoundFarFromTheGuess() {
+    int rows = 40_000;
+    LongVector cubes =
+        LongVector.of(LongStream.range(-rows / 2, rows / 2).map(n -> n * n * n).toArray());
+    SegmentFile file = folder.write(TABLE, Batch.of(cubes, cubes));
+    for (int row = 0; row < rows; row += 199) {
+      assertThat(find(file, ORDERED, cubes.values()[row])).containsExactly(row);
+    }
+  }
+
+  @Test
   void piecesThatTakeSeveralWritesAreWhole() {
     int rows = 150_001;
     SegmentFile file = write(TABLE, rows);
