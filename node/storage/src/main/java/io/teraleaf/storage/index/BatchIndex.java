@@ -1,7 +1,6 @@
 package io.teraleaf.storage.index;
 
 import io.teraleaf.core.schema.TableSchema;
-import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.Value;
 import io.teraleaf.core.vector.Batch;
 import io.teraleaf.core.vector.ColumnVector;
@@ -27,7 +26,7 @@ public final class BatchIndex {
   private final List<Integer> columns;
   private @Nullable KeyChains chains;
   private volatile @Nullable SortedRuns runs;
-  private int ascendingRows;
+  private final Ascents ascents = new Ascents();
 
   public BatchIndex(TableSchema table, List<Integer> columns) {
     this.table = table;
@@ -58,11 +57,15 @@ public final class BatchIndex {
     }
     if (rows.size() <= FEW_ROWS && keys.size() <= FEW_ROWS) {
       matchByComparing(keysOf(rows), keys, matches);
-    } else if (keys.size() >= MIN_WALKED_KEYS
-        && keys.areAscending()
-        && areAscending(rows, keys.types())) {
-      matchByWalking(keysOf(rows), keys, matches);
-    } else if (keys.size() / 4 > rows.size()) {
+    } else if (keys.size() < MIN_WALKED_KEYS
+        || !keys.areAscending()
+        || !ascents.match(keysOf(rows), keys, matches)) {
+      matchUnordered(rows, keys, matches);
+    }
+  }
+
+  private void matchUnordered(Batch rows, Keys keys, Keys.Matches matches) {
+    if (keys.size() / 4 > rows.size()) {
       keys.matchEach(keysOf(rows), 0, matches);
     } else {
       matchByHashing(rows, keys, matches);
@@ -102,37 +105,6 @@ public final class BatchIndex {
     }
   }
 
-  /** Ids that count up, as most loads have them, are checked with no hash table at all. */
-  private static void matchByWalking(Batch rowKeys, Keys keys, Keys.Matches matches) {
-    int first = 0;
-    for (int key = 0; key < keys.size() && first < rowKeys.size(); key++) {
-      if (keys.hasNull(key)) {
-        continue;
-      }
-      first = firstNotBelow(rowKeys, first, keys, key);
-      for (int row = first;
-          row < rowKeys.size()
-              && KeyComparison.compare(keys.types(), rowKeys, row, keys.values(), key) == 0;
-          row++) {
-        matches.accept(key, row);
-      }
-    }
-  }
-
-  private static int firstNotBelow(Batch rowKeys, int from, Keys keys, int key) {
-    int low = from;
-    int high = rowKeys.size();
-    for (int reach = 0; low < high; reach = Math.min(2 * reach + 1, high)) {
-      int probe = low + Math.min(reach / 2, (high - low) / 2);
-      if (KeyComparison.compare(keys.types(), rowKeys, probe, keys.values(), key) < 0) {
-        low = probe + 1;
-      } else {
-        high = probe;
-      }
-    }
-    return low;
-  }
-
   private void matchByHashing(Batch rows, Keys keys, Keys.Matches matches) {
     long[] hashes = keys.hashes();
     int[] newest = new int[keys.size()];
@@ -151,13 +123,6 @@ public final class BatchIndex {
         }
       }
     }
-  }
-
-  private synchronized boolean areAscending(Batch rows, List<SqlType> types) {
-    if (ascendingRows < rows.size()) {
-      ascendingRows = KeyComparison.endOfAscent(types, keysOf(rows), ascendingRows);
-    }
-    return ascendingRows >= rows.size();
   }
 
   private KeyChains chainsFor(Batch rows) {

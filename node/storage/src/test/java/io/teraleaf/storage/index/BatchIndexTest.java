@@ -23,6 +23,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BatchIndexTest {
   private static final TableSchema TABLE = RandomKeys.table(RandomColumns.TYPES, List.of());
@@ -60,6 +62,29 @@ class BatchIndexTest {
               .as("seed " + seed)
               .isEqualTo(dice.equalPairs(view, keys));
         }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {70, 300})
+  void ascendingBatchesThatOvertakeAndOverlapEachOtherAreMatched(int batchRows) {
+    Random random = new Random(batchRows);
+    TableSchema table = RandomKeys.table(List.of(SqlType.BIGINT), List.of());
+    RandomKeys slow = new RandomKeys(random, table, List.of(0));
+    BatchIndex index = new BatchIndex(table, List.of(0));
+    BatchBuilder builder = new BatchBuilder(table.types(), 0);
+    List<Batch> views = new ArrayList<>();
+    for (int number = 0; number < 6000 / batchRows; number++) {
+      long first = 100L * (number + random.nextInt(4));
+      Batch batch =
+          Batch.of(LongVector.of(random.longs(batchRows, first, first + 101).sorted().toArray()));
+      builder.append(batch);
+      views.add(builder.build());
+      Keys keys = new Keys(batch, table.types());
+      for (Batch view : List.of(views.getLast(), views.get(Math.max(0, number - 2)))) {
+        assertThat(RandomKeys.pairs(matches -> index.match(view, keys, matches)))
+            .isEqualTo(slow.equalPairs(view, keys));
       }
     }
   }
