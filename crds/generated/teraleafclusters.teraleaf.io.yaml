@@ -1458,7 +1458,7 @@ spec:
                     type: "integer"
                   warmUp:
                     description: "The limit of a node's warm-up. 0s: none. Unset:\
-                      \ 3s."
+                      \ 5s."
                     pattern: "^[0-9]{1,2}s$"
                     type: "string"
                 type: "object"

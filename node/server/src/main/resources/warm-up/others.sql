@@ -1,7 +1,4 @@
 -- What a warm-up runs last, and once: more of the grammar, and small transactions.
-SELECT @@max_allowed_packet AS packet, @@session.transaction_isolation, DATABASE();
-SET NAMES utf8mb4;
-SET autocommit = 1, character_set_results = NULL;
 OPTIMIZE TABLE device FLUSH;
 CREATE ROWSTORE TABLE setting (name VARCHAR(20) PRIMARY KEY, amount INT);
 BEGIN;

@@ -1,4 +1,7 @@
--- What a warm-up runs first. LOAD DATA gets the rows of SampleRows.
+-- What a warm-up runs first: a driver's greeting, and the tables. LOAD DATA gets SampleRows.
+SELECT @@max_allowed_packet AS packet, @@session.transaction_isolation, DATABASE();
+SET NAMES utf8mb4;
+SET autocommit = 1, character_set_results = NULL;
 CREATE DATABASE rehearsal PARTITIONS 2;
 USE rehearsal;
 CREATE TABLE reading (

@@ -38,6 +38,6 @@ public record Settings(
         @Min(1)
         @Max(90)
         @Nullable Integer rowstorePercent,
-    @JsonPropertyDescription("The limit of a node's warm-up. 0s: none. Unset: 3s.")
+    @JsonPropertyDescription("The limit of a node's warm-up. 0s: none. Unset: 5s.")
         @Pattern("^[0-9]{1,2}s$")
         @Nullable String warmUp) {}

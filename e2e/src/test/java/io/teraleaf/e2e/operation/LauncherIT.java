@@ -10,6 +10,7 @@ import io.teraleaf.e2e.node.NodeCommand;
 import io.teraleaf.e2e.node.NodeProcess;
 import io.teraleaf.e2e.node.Ports;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.e2e.harness.Installation;
 import io.teraleaf.e2e.jdbc.Sql;
+import io.teraleaf.e2e.node.NodeCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

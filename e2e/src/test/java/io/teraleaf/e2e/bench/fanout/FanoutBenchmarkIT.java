@@ -1,5 +1,14 @@
 package io.teraleaf.e2e.bench.fanout;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.teraleaf.e2e.harness.Slow;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
 class FanoutBenchmarkIT {
   @Test
   @Slow

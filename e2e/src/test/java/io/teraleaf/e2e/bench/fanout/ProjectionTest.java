@@ -1,6 +1,7 @@
 package io.teraleaf.e2e.bench.fanout;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import org.junit.jupiter.api.Test;
 

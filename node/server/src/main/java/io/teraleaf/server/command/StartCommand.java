@@ -105,8 +105,8 @@ final class StartCommand implements Runnable {
       names = "--warm-up",
       paramLabel = "TIME",
       description =
-          "How long a start may prepare for the first queries (default: 3s). 0s skips it.")
-  Duration warmUp = Duration.ofSeconds(3);
+          "How long a start may prepare for the first queries (default: 5s). 0s skips it.")
+  Duration warmUp = Duration.ofSeconds(5);
 
   @Mixin SlowLogFlags slowLogFlags = new SlowLogFlags();
   @Mixin ClientTlsFlags clientTlsFlags = new ClientTlsFlags();

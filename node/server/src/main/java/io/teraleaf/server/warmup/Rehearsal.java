@@ -20,7 +20,7 @@ import org.mariadb.jdbc.Statement;
 
 /** The client of a scratch node. It runs the scripts in the resource folder {@code warm-up}. */
 final class Rehearsal {
-  private static final int SCAN_ROUNDS = 3;
+  private static final int SCAN_ROUNDS = 5;
   private static final Duration STATEMENT_LIMIT = Duration.ofSeconds(20);
 
   private final Statement statement;

@@ -25,8 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -44,16 +43,16 @@ public final class WarmUp {
   /** Or the scratch node would announce that it leads a cluster. */
   private static final Logger CLUSTER_LOG = Logger.getLogger(ClusterNode.class.getPackageName());
 
-  private final Lock running = new ReentrantLock();
   private volatile boolean cancelled;
+  private volatile CompletableFuture<Boolean> ended = CompletableFuture.completedFuture(true);
 
   /** For a node that is yet to start. Gives the number of statements that it ran. */
   public int run(NodeConfig node) {
+    ended = new CompletableFuture<>();
     long startNanos = System.nanoTime();
     BooleanSupplier isOver =
         () -> cancelled || System.nanoTime() - startNanos >= node.warmUp().toNanos();
     Path folder = node.data().resolve(FOLDER);
-    running.lock();
     try {
       // A process that was killed has left its folder.
       delete(folder);
@@ -62,15 +61,14 @@ public final class WarmUp {
       LOG.warning("The first statements will be slower, as the warm-up failed: " + e);
       return 0;
     } finally {
-      running.unlock();
+      ended.complete(true);
     }
   }
 
   /** Cuts it short, and returns when its folder is gone. */
   public void cancel() {
     cancelled = true;
-    running.lock();
-    running.unlock();
+    ended.join();
   }
 
   private static int rehearse(NodeConfig config, BooleanSupplier isOver) throws SQLException {
