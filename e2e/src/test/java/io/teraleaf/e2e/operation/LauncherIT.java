@@ -96,7 +96,7 @@ class LauncherIT {
           .anyMatch(line -> line.contains("ScanCursor source: shared objects file"));
       assertThat(statementsCounted(node)).isZero();
       assertThat(command.data().resolve("warm-up")).doesNotExist();
-      assertThat(node.output()).doesNotContain("warm-up").containsOnlyOnce("leads the cluster");
+      assertThat(node.output()).doesNotContain("warm-up", " INFO ", " WARN ");
       try (Connection connection = node.connect()) {
         assertThat(Sql.rows(connection, "SHOW DATABASES")).doesNotContain(List.of("rehearsal"));
       }
