@@ -42,7 +42,7 @@ class ManySegmentsTest {
           long low = 0;
           for (int count = 1 << (2 * trial); count > 0; count--) {
             low = Objects.requireNonNullElse(stored.floor(random.nextLong(KEYS)), 0L);
-            long high = low + random.nextInt(2) * random.nextInt(2000);
+            long high = low + random.nextInt(2) * random.nextLong(2000);
             ranges.add(between(low, high));
             expected.addAll(stored.subSet(low, true, high, true));
           }

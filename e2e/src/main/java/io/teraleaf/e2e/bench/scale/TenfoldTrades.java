@@ -26,6 +26,7 @@ final class TenfoldTrades {
   private static final double MAX_HEAP_RATIO = 1.25;
   private static final double MAX_RESTART_SECONDS = 10;
   private static final int MANY_KEYS = 100;
+  private static final int FIRST_SEEKS = 4096;
   private static final int DUPLICATE_KEY = 1062;
 
   private record Sized(RestartableNode node, long rows) {
@@ -73,6 +74,12 @@ final class TenfoldTrades {
       scan("Count by symbol", RepeatedTrades.COUNT_BY_SYMBOL, trades::countBySymbol, large, small);
       scan("Sum by symbol", RepeatedTrades.SHARES_BY_SYMBOL, trades::sharesBySymbol, large, small);
       scan("Filtered count", RepeatedTrades.DEAR_COUNT, trades::dearCount, large, small);
+      findings.addSeconds(
+          "The first " + FIRST_SEEKS + " seeks, evenly spread",
+          seekEverywhere(large),
+          small.title(),
+          seekEverywhere(small),
+          OptionalDouble.empty());
       seek("Seek by primary key", this::seekOne, large, small);
       seek("The same, " + MANY_KEYS + " keys in a statement", this::seekMany, large, small);
       seek("The same, a range of " + MANY_KEYS + " keys", this::seekRange, large, small);
@@ -147,6 +154,16 @@ final class TenfoldTrades {
     }
     Timing.measure(measure, timings);
     findings.addTime(work, timings.getFirst(), small.title(), timings.getLast(), MAX_SEEK_RATIO);
+  }
+
+  /** A process checks each column of a segment when it first reads it. Gives the seconds. */
+  private double seekEverywhere(Sized table) throws SQLException {
+    long started = System.nanoTime();
+    for (int seek = 0; seek < FIRST_SEEKS; seek++) {
+      long id = table.rows * seek / FIRST_SEEKS + 1;
+      require(table, "= " + id, id);
+    }
+    return (System.nanoTime() - started) / 1e9;
   }
 
   private void seekOne(Sized table, SplittableRandom random) throws SQLException {
