@@ -127,7 +127,7 @@ final class PrimaryWeights {
   private static long hashPrintable(long word, int length) {
     long first = weightsOfFour((int) word);
     long second = weightsOfFour((int) (word >>> Integer.SIZE));
-    long hasSecond = (4 - length) >> 31;
+    long hasSecond = (4L - length) >> 63;
     long last = (second & hasSecond) | (first & ~hasSecond);
     return Hashes.combine(Hashes.combine(0, first) & hasSecond, last >>> (-16 * length));
   }

@@ -11,7 +11,7 @@ import java.util.HexFormat;
  * lines of {@link PrimaryWeights}, for each code point that has other weights than one plain one.
  */
 final class SecondaryWeights {
-  private static final String PLAIN = "\u0020";
+  private static final String PLAIN = " ";
   private static final Int2ObjectOpenHashMap<String> LISTED = new Int2ObjectOpenHashMap<>();
 
   static {
