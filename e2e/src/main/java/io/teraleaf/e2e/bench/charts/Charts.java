@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.knowm.xchart.BitmapEncoder;
 import org.knowm.xchart.BitmapEncoder.BitmapFormat;
 import org.knowm.xchart.CategoryChart;
+import org.knowm.xchart.ChartEncoder;
 import org.knowm.xchart.HorizontalBarChart;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.style.AxesChartStyler;
@@ -46,8 +47,8 @@ public final class Charts implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     List<String> page = Files.readAllLines(docs.resolve("performance.md"));
-    BitmapEncoder.saveBitmap(peers(page), file("peers.png"), BitmapFormat.PNG);
-    BitmapEncoder.saveBitmap(tpch(page), file("tpch.png"), BitmapFormat.PNG);
+    ChartEncoder.saveChart(peers(page), file("peers.png"), "png");
+    ChartEncoder.saveChart(tpch(page), file("tpch.png"), "png");
     if (soakSamples != null) {
       List<XYChart> charts = soak(Files.readAllLines(soakSamples));
       BitmapEncoder.saveBitmap(charts, 2, 2, file("soak.png"), BitmapFormat.PNG);
