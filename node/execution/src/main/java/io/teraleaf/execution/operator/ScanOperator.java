@@ -145,7 +145,8 @@ final class ScanOperator extends Operator {
     morsels.sort(order);
     List<Consumer<Morsel>> workers = new ArrayList<>();
     boolean small = cost <= MIN_MORSEL_ROWS;
-    while (workers.size() < (small ? 1 : Math.min(morsels.size(), context.workers().threads()))) {
+    int wanted = small ? 1 : Math.min(morsels.size(), context.workers().scanners(context.memory()));
+    while (workers.size() < wanted) {
       ScanThread thread = newThread();
       Consumer<Morsel> worker = newWorker.apply(thread);
       workers.add(morsel -> {

@@ -1,34 +1,38 @@
 package io.teraleaf.execution.query;
-
-import static java.util.Objects.requireNonNull;
-
-import io.teraleaf.core.error.ErrorCode;
-import io.teraleaf.core.error.SqlException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.time.Duration;
+import io.teraleaf.core.error.ErrorCode;
+import org.jspecify.annotations.Nullable;
+import io.teraleaf.core.error.SqlException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The cores that all of a node's queries share. Work has one for a slice at a time, in the order of
- * a {@link RunQueue}. Work that is in the middle of a morsel when it has to make way keeps its
- * thread, so there may be more threads than cores; only one for each core runs.
+ * The cores that all of a node's queries share. Work runs for a slice at a time, in the order of a
+ * {@link RunQueue}, on as many threads at once as the {@link CpuShare} says. Work that has to make
+ * way in the middle of a morsel keeps its thread, which then sleeps.
  */
 public final class Cores implements AutoCloseable {
   private static final long SLICE_NANOS = 2_000_000;
+
+  /** A thread that is woken may otherwise wait for the system's tick, of up to 10 ms. */
+  private static final long YIELD_NANOS = 200_000;
+
+  /** A statement that takes less of each core is never overtaken by a newer one for being long. */
+  private static final long SHORT_NANOS = 5_000_000;
+
   private static final int MAX_PAUSED_FOR_EACH_CORE = 128;
   private static final Duration SPARE_THREAD_LIFE = Duration.ofMinutes(1);
 
   private final int count;
   private final ThreadPoolExecutor threads;
   private final RunQueue<Work> queue;
-
-  /** Negative for a moment when work has come back from a long wait. */
-  private int free;
-
+  private final CpuShare share;
+  private int running;
   private int paused;
   private volatile boolean contended;
   private boolean closed;
@@ -41,8 +45,8 @@ public final class Cores implements AutoCloseable {
 
   public Cores(int count) {
     this.count = count;
-    free = count;
-    queue = new RunQueue<>(SLICE_NANOS * count);
+    queue = new RunQueue<>(SHORT_NANOS * count);
+    share = new CpuShare(count);
     AtomicInteger numbers = new AtomicInteger();
     threads =
         new ThreadPoolExecutor(
@@ -54,8 +58,18 @@ public final class Cores implements AutoCloseable {
             life -> new ScanningThread(life, "scan-" + numbers.getAndIncrement()));
   }
 
-  public int count() {
+  int count() {
     return count;
+  }
+
+  /** How many threads may run at present: one for each core, unless others crowd them out. */
+  private int width() {
+    return share.threads();
+  }
+
+  /** The threads that a new scan can fill. Beside other work, more than its cores only add state. */
+  synchronized int widthForOneScan() {
+    return running == 0 ? width() : count;
   }
 
   /** Tasks must not throw. */
@@ -64,16 +78,12 @@ public final class Cores implements AutoCloseable {
       throw new SqlException(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
     }
     RunQueue.Turn<Work> turn = queue.add(account, new Fresh(task));
-    if (free > 0) {
-      try {
-        start(turn);
-      } catch (OutOfMemoryError e) {
-        queue.remove(turn);
-        throw e;
-      }
-      free--;
+    contended = true;
+    fill();
+    if (running == 0) {
+      take(turn);
+      throw new SqlException(ErrorCode.MEMORY_LIMIT, "The system has no thread left for a query");
     }
-    contended = !queue.isEmpty();
   }
 
   synchronized void hurry(RunQueue.Account account) {
@@ -99,10 +109,23 @@ public final class Cores implements AutoCloseable {
     }
   }
 
-  /** Gives a core to waiting work. If no thread can be started, nothing has changed. */
-  private void start(RunQueue.Turn<Work> turn) {
+  /** Starts or resumes waiting work while there is room. */
+  private void fill() {
+    while (running < width() && !queue.isEmpty() && tryStart(queue.peek())) {
+      running++;
+    }
+  }
+
+  /** False if the system has no thread to spare. The work then waits for one that runs. */
+  private boolean tryStart(RunQueue.Turn<Work> turn) {
     switch (turn.work) {
-      case Fresh _ -> threads.execute(() -> ((ScanningThread) Thread.currentThread()).serve(turn));
+      case Fresh _ -> {
+        try {
+          threads.execute(() -> ((ScanningThread) Thread.currentThread()).serve(turn));
+        } catch (OutOfMemoryError _) {
+          return false;
+        }
+      }
       case Paused(ScanningThread thread) -> {
         paused--;
         thread.granted = turn;
@@ -110,6 +133,7 @@ public final class Cores implements AutoCloseable {
       }
     }
     take(turn);
+    return true;
   }
 
   private void take(RunQueue.Turn<Work> turn) {
@@ -126,8 +150,12 @@ public final class Cores implements AutoCloseable {
   }
 
   private final class ScanningThread extends Thread {
+    /** Null while the thread is paused or idle. */
     private volatile RunQueue.@Nullable Turn<Work> granted;
+
     private long sinceNanos;
+    private long sinceCpuNanos;
+    private long yieldedNanos;
 
     ScanningThread(Runnable life, String name) {
       super(life, name);
@@ -135,99 +163,100 @@ public final class Cores implements AutoCloseable {
     }
 
     void serve(RunQueue.Turn<Work> first) {
+      startClocks();
       for (RunQueue.Turn<Work> turn = first; turn != null; turn = next()) {
         granted = turn;
-        sinceNanos = System.nanoTime();
         ((Fresh) turn.work).task.run();
       }
     }
 
-    /** Null if the core is left free, or has gone to another thread. */
-    private RunQueue.@Nullable Turn<Work> next() {
-      synchronized (Cores.this) {
-        charge();
-        granted = null;
-        if (free < 0 || queue.isEmpty()) {
-          free++;
-          return null;
-        }
-        RunQueue.Turn<Work> turn = queue.peek();
-        if (turn.work instanceof Paused) {
-          Cores.this.start(turn);
-          return null;
-        }
-        take(turn);
-        return turn;
-      }
-    }
-
-    private RunQueue.Account charge() {
-      RunQueue.Turn<Work> turn = requireNonNull(granted);
-      long now = System.nanoTime();
-      queue.charge(turn, now - sinceNanos);
-      sinceNanos = now;
-      return turn.account;
-    }
-
-    void giveWay() {
-      if (!contended || System.nanoTime() - sinceNanos < SLICE_NANOS) {
-        return;
-      }
-      synchronized (Cores.this) {
-        RunQueue.Account account = charge();
-        if (queue.isEmpty() || paused >= MAX_PAUSED_FOR_EACH_CORE * count) {
-          return;
-        }
-        RunQueue.Turn<Work> own = queue.add(account, new Paused(this));
-        if (!passCoreOn(account)) {
-          take(own);
-          granted = own;
-          return;
-        }
-        paused++;
-        granted = null;
-      }
-      while (granted == null) {
-        LockSupport.park(this);
-      }
+    private void startClocks() {
+      sinceCpuNanos = CpuShare.cpuNanosOfThisThread();
       sinceNanos = System.nanoTime();
     }
 
-    private boolean passCoreOn(RunQueue.Account own) {
-      if (free < 0) {
-        free++;
-        return true;
+    /** Books the time since the last call to the running work, and gives its account. */
+    private RunQueue.Account charge() {
+      RunQueue.Turn<Work> turn = requireNonNull(granted);
+      long wallBefore = sinceNanos;
+      long cpuBefore = sinceCpuNanos;
+      startClocks();
+      synchronized (Cores.this) {
+        queue.charge(turn, sinceCpuNanos - cpuBefore);
+        share.add(sinceNanos - wallBefore, sinceCpuNanos - cpuBefore);
       }
-      RunQueue.Turn<Work> due = queue.peek();
-      if (due.account.equals(own)) {
-        return false;
+      return turn.account;
+    }
+
+    /** The work that this thread does next, if any. */
+    private RunQueue.@Nullable Turn<Work> next() {
+      charge();
+      synchronized (Cores.this) {
+        granted = null;
+        running--;
+        while (running < width() && !queue.isEmpty()) {
+          RunQueue.Turn<Work> turn = queue.peek();
+          running++;
+          if (turn.work instanceof Fresh) {
+            take(turn);
+            fill();
+            return turn;
+          }
+          tryStart(turn);
+        }
+        return null;
       }
-      try {
-        Cores.this.start(due);
+    }
+
+    void giveWay() {
+      if (share.yields() && System.nanoTime() - yieldedNanos > YIELD_NANOS) {
+        Thread.yield();
+        yieldedNanos = System.nanoTime();
+      }
+      if ((contended || share.yields()) && System.nanoTime() - sinceNanos > SLICE_NANOS && endSlice(charge())) {
+        while (granted == null) {
+          LockSupport.park(this);
+        }
+        startClocks();
+      }
+    }
+
+    /** Tells whether this thread has given up its core. */
+    private boolean endSlice(RunQueue.Account account) {
+      synchronized (Cores.this) {
+        fill();
+        if (queue.isEmpty() || paused >= MAX_PAUSED_FOR_EACH_CORE * count) {
+          return false;
+        }
+        RunQueue.Turn<Work> own = queue.add(account, new Paused(this));
+        RunQueue.Turn<Work> due = queue.peek();
+        if (running > width()) {
+          running--;
+        } else if (due.account.equals(account) || !tryStart(due)) {
+          take(own);
+          granted = own;
+          return false;
+        }
+        paused++;
+        granted = null;
         return true;
-      } catch (OutOfMemoryError _) {
-        // The system has no thread to spare, so that work waits for this to end.
-        return false;
       }
     }
 
     void leaveCoreFor(Runnable wait) {
+      charge();
       synchronized (Cores.this) {
-        charge();
-        if (free < 0 || queue.isEmpty()) {
-          free++;
-        } else {
-          Cores.this.start(queue.peek());
-        }
+        running--;
+        fill();
       }
       try {
         wait.run();
       } finally {
         // It may hold a lock that others need, so it cannot wait for a core.
         synchronized (Cores.this) {
-          free--;
+          running++;
         }
-        sinceNanos = System.nanoTime();
+        startClocks();
       }
     }
   }

@@ -1,4 +1,5 @@
 package io.teraleaf.execution.query;
+import io.teraleaf.core.memory.MemoryBudget;
 
 import java.util.Collections;
 import java.util.List;
@@ -17,6 +18,9 @@ public final class Workers {
   /** What a thread's own tables and buffers, which cannot spill, need of the budget. */
   private static final long BYTES_PER_THREAD = 1 << 20;
 
+  /** What the budget must have for each worker, before a scan gets more than its cores. */
+  private static final long AMPLE_BYTES = 128 << 20;
+
   private final Cores cores;
   private final int threads;
   private final RunQueue.Account account = new RunQueue.Account();
@@ -28,6 +32,14 @@ public final class Workers {
 
   public int threads() {
     return threads;
+  }
+
+  /**
+   * How many workers a scan should have now. More than {@link #threads} win back time that other
+   * threads are taking, if the budget has room for their state.
+   */
+  public int scanners(MemoryBudget memory) {
+    return Math.clamp(memory.effectiveLimitBytes() / AMPLE_BYTES, threads(), cores.widthForOneScan());
   }
 
   public <T> CompletableFuture<T> submit(Supplier<T> work) {

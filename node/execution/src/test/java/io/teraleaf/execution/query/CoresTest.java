@@ -50,17 +50,12 @@ class CoresTest {
   }
 
   @Test
-  void manyStatementsDoEachTaskOnceAndOnNoMoreThanTheCores() {
-    AtomicInteger running = new AtomicInteger();
-    AtomicInteger most = new AtomicInteger();
+  void manyStatementsThatMakeWayForEachOtherDoEachTaskOnce() {
     AtomicInteger sum = new AtomicInteger();
     IntConsumer task =
         number -> {
-          for (long start = System.nanoTime();
-              System.nanoTime() - start < 1_500_000;
-              Cores.giveWay()) {
-            most.accumulateAndGet(running.incrementAndGet(), Math::max);
-            running.decrementAndGet();
+          for (long start = System.nanoTime(); System.nanoTime() - start < 1_500_000; ) {
+            Cores.giveWay();
           }
           sum.addAndGet(number);
         };
@@ -71,7 +66,7 @@ class CoresTest {
               _ -> clients.execute(() -> new Workers(cores, Long.MAX_VALUE).forEach(10, task)));
     }
     assertThat(sum).hasValue(10 * 45);
-    assertThat(most.get()).isBetween(1, 2);
+    
   }
 
   @Test

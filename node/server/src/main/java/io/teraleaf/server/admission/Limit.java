@@ -6,7 +6,7 @@ import java.util.Map;
 /** The global variables of admission. The catalog has the values that SET GLOBAL has given. */
 public enum Limit {
   /** In microseconds. */
-  HEAVY_QUERY_TIME(1_000_000),
+  HEAVY_QUERY_TIME(2_000_000),
   MAX_HEAVY_QUERIES(16),
   MAX_QUEUED_QUERIES(1000),
   /** In seconds. A session may have a value of its own. */
