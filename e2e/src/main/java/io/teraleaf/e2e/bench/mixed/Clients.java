@@ -19,6 +19,7 @@ final class Clients {
 
   private final List<Future<Latencies>> running = new ArrayList<>();
   private volatile boolean stopping;
+  private volatile long stoppedNanos;
 
   /** Starts clients that each send a request as soon as their last is answered, at least once. */
   static Clients repeating(List<? extends Request> requests) {
@@ -50,7 +51,7 @@ final class Clients {
         request.run();
         latencies.addSince(dueNanos);
         dueNanos += interval.toNanos();
-      } while (!stopping || dueNanos - System.nanoTime() < 0);
+      } while (!stopping || dueNanos - stoppedNanos < 0);
       return latencies;
     });
   }
@@ -67,6 +68,7 @@ final class Clients {
 
   /** Lets each end what it is doing or is behind with, and gives the times of all. */
   Latencies stop() throws InterruptedException, SQLException {
+    stoppedNanos = System.nanoTime();
     stopping = true;
     Latencies all = new Latencies();
     for (Future<Latencies> client : running) {

@@ -26,7 +26,11 @@ final class Crowd {
   void run(Duration warmUp, Duration measure) throws InterruptedException, SQLException {
     System.err.println("Warming up");
     Clients feed = startFeed();
-    ask(warmUp, INTERVAL);
+    // One client leaves the JIT compiler the time that a crowd on a cold node would take from it.
+    Clients first = Clients.repeating(List.of(market.topTenOn(connections.getFirst())));
+    Thread.sleep(warmUp.multipliedBy(2));
+    first.stop();
+    ask(warmUp.dividedBy(2), INTERVAL);
     feed.stop();
 
     feed = startFeed();

@@ -47,7 +47,7 @@ public final class MixedBenchmark extends Benchmark {
   @Option(
       names = "--warm-up",
       paramLabel = "SECONDS",
-      description = "Untimed runs; 4 times that for the orders.")
+      description = "Untimed runs; 6 times that for the orders, and 2.5 times for the crowd.")
   int warmUpSeconds = 20;
 
   @Option(names = "--measure", paramLabel = "SECONDS", description = "Timed runs of each kind.")
@@ -80,7 +80,7 @@ public final class MixedBenchmark extends Benchmark {
       Duration warmUp = Duration.ofSeconds(warmUpSeconds);
       Duration measure = Duration.ofSeconds(measureSeconds);
       switch (work) {
-        case ORDERS -> new Orders(bench, clerks, analysts).run(warmUp.multipliedBy(4), measure);
+        case ORDERS -> new Orders(bench, clerks, analysts).run(warmUp.multipliedBy(6), measure);
         case CROWD -> new Crowd(bench, crowd).run(warmUp, measure);
         case OVERLOAD -> new Overload(bench).run(warmUp, measure);
       }

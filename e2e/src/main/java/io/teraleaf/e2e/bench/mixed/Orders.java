@@ -53,8 +53,12 @@ final class Orders {
 
   void run(Duration warmUp, Duration measure) throws InterruptedException, SQLException {
     System.err.println("Warming up");
-    alone(clerks, warmUp.dividedBy(2), new Tally());
-    together(warmUp.dividedBy(2), new Tally(), new Tally());
+    // The JIT compiler has a minute of work, and gets a whole core only beside one client.
+    Duration tenth = warmUp.dividedBy(10);
+    alone(analysts.subList(0, 1), tenth, new Tally());
+    alone(clerks.subList(0, 1), tenth.multipliedBy(5), new Tally());
+    alone(clerks, tenth.multipliedBy(2), new Tally());
+    together(tenth.multipliedBy(2), new Tally(), new Tally());
     Tally ordersAlone = new Tally();
     Tally roundsAlone = new Tally();
     Tally orders = new Tally();

@@ -1,15 +1,16 @@
 package io.teraleaf.execution.query;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
+
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.error.ErrorCode;
-import org.jspecify.annotations.Nullable;
 import io.teraleaf.core.error.SqlException;
+import java.time.Duration;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cores that all of a node's queries share. Work runs for a slice at a time, in the order of a
@@ -67,7 +68,9 @@ public final class Cores implements AutoCloseable {
     return share.threads();
   }
 
-  /** The threads that a new scan can fill. Beside other work, more than its cores only add state. */
+  /**
+   * The threads that a new scan can fill. Beside other work, more than its cores only add state.
+   */
   synchronized int widthForOneScan() {
     return running == 0 ? width() : count;
   }
@@ -213,7 +216,9 @@ public final class Cores implements AutoCloseable {
         Thread.yield();
         yieldedNanos = System.nanoTime();
       }
-      if ((contended || share.yields()) && System.nanoTime() - sinceNanos > SLICE_NANOS && endSlice(charge())) {
+      if ((contended || share.yields())
+          && System.nanoTime() - sinceNanos > SLICE_NANOS
+          && endSlice(charge())) {
         while (granted == null) {
           LockSupport.park(this);
         }

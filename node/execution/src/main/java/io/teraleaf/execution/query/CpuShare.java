@@ -5,9 +5,9 @@ import java.lang.management.ThreadMXBean;
 
 /**
  * Keeps the work on the {@link Cores} at about half of the processors' time when other threads want
- * them too, such as those of transactions. The system shares its time out by thread, and Java cannot
- * change a thread's weight. So this work runs on more threads when it gets too little, and yields
- * often when it gets too much. Only one thread at a time may add to it.
+ * them too, such as those of transactions. The system shares its time out by thread, and Java
+ * cannot change a thread's weight. So this work runs on more threads when it gets too little, and
+ * yields often when it gets too much. Only one thread at a time may add to it.
  */
 final class CpuShare {
   private static final double FAIR = 0.5;
@@ -25,7 +25,8 @@ final class CpuShare {
   /** Loaded by the first large scan, and not at a node's start. */
   private static final class Clock {
     static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
-    static final boolean WORKS = THREADS.isCurrentThreadCpuTimeSupported() && THREADS.isThreadCpuTimeEnabled();
+    static final boolean WORKS =
+        THREADS.isCurrentThreadCpuTimeSupported() && THREADS.isThreadCpuTimeEnabled();
   }
 
   CpuShare(int cores) {
@@ -47,7 +48,9 @@ final class CpuShare {
     }
     double ofOneThread = Math.max(cpuNanos, 1) / (double) wallNanos;
     yields = ofOneThread < UNDISTURBED && ofOneThread > FAIR && threads == cores;
-    threads = Math.clamp(Math.round(FAIR * cores / ofOneThread), cores, MAX_THREADS_FOR_EACH_CORE * cores);
+    threads =
+        Math.clamp(
+            Math.round(FAIR * cores / ofOneThread), cores, MAX_THREADS_FOR_EACH_CORE * cores);
     wallNanos /= 2;
     cpuNanos /= 2;
   }
@@ -57,7 +60,9 @@ final class CpuShare {
     return threads;
   }
 
-  /** Whether they should offer their processors to other threads, without waiting to be preempted. */
+  /**
+   * Whether they should offer their processors to other threads, without waiting to be preempted.
+   */
   boolean yields() {
     return yields;
   }

@@ -1,6 +1,6 @@
 package io.teraleaf.execution.query;
-import io.teraleaf.core.memory.MemoryBudget;
 
+import io.teraleaf.core.memory.MemoryBudget;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -39,7 +39,8 @@ public final class Workers {
    * threads are taking, if the budget has room for their state.
    */
   public int scanners(MemoryBudget memory) {
-    return Math.clamp(memory.effectiveLimitBytes() / AMPLE_BYTES, threads(), cores.widthForOneScan());
+    return Math.clamp(
+        memory.effectiveLimitBytes() / AMPLE_BYTES, threads(), cores.widthForOneScan());
   }
 
   public <T> CompletableFuture<T> submit(Supplier<T> work) {

@@ -66,7 +66,6 @@ class CoresTest {
               _ -> clients.execute(() -> new Workers(cores, Long.MAX_VALUE).forEach(10, task)));
     }
     assertThat(sum).hasValue(10 * 45);
-    
   }
 
   @Test
