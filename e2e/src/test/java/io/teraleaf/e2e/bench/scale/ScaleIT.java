@@ -1,5 +1,19 @@
 package io.teraleaf.e2e.bench.scale;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.teraleaf.e2e.bench.Findings;
+import io.teraleaf.e2e.harness.Slow;
+import io.teraleaf.e2e.node.Checkout;
+import io.teraleaf.e2e.node.NodeCommand;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The benchmark at its least sizes. It throws if an answer is wrong or the node is killed. */
 class ScaleIT {
   private static final Duration UNTIMED = Duration.ZERO;
