@@ -135,12 +135,13 @@ final class ConstraintEdits {
             .sorted(Comparator.comparing(each -> !each.equals(before.tables().get(each.name()))))
             .toList()) {
       for (CheckConstraint check : table.constraints().checks()) {
-        if (!checks.add(check.name())) {
+        // MariaDB numbers the constraints of each table anew, and its dumps have those names.
+        if (!checks.add(check.name()) && !Constraints.isNumbered(check.name(), "CONSTRAINT_")) {
           throw Constraints.duplicateCheck(check.name());
         }
       }
       for (ForeignKey key : table.constraints().readyForeignKeys()) {
-        if (!keys.add(key.name())) {
+        if (!keys.add(key.name()) && !Constraints.isNumbered(key.name(), "")) {
           throw Constraints.duplicateForeignKey(key.name());
         }
       }

@@ -190,7 +190,7 @@ final class KeyBackfill {
     long count = 0;
     try (ResultStream rows = statement.query(query, patience.context())) {
       for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-        Batch keys = KeyTables.withoutNulls(batch);
+        Batch keys = KeyTables.entries(source, key, batch);
         count += keys.size();
         reader.accept(keys);
       }

@@ -42,7 +42,7 @@ public final class KeyTables {
 
   /** {@code keys} has the columns of the index. */
   void add(TableSchema table, IndexSchema index, Batch keys, boolean last) {
-    Batch present = withoutNulls(keys);
+    Batch present = entries(table, index, keys);
     if (present.size() == 0) {
       return;
     }
@@ -56,7 +56,7 @@ public final class KeyTables {
   }
 
   void remove(TableSchema table, IndexSchema index, Batch keys) {
-    Batch present = withoutNulls(keys);
+    Batch present = entries(table, index, keys);
     if (present.size() == 0) {
       return;
     }
@@ -120,8 +120,34 @@ public final class KeyTables {
     };
   }
 
-  /** The keys that a key table holds. */
-  public static Batch withoutNulls(Batch keys) {
+  /** What a key table holds for rows with these keys. */
+  public static Batch entries(TableSchema table, IndexSchema index, Batch keys) {
+    Batch entries = withoutNulls(keys);
+    for (int part = 0; part < index.columns().size(); part++) {
+      if (table.columns().get(index.columns().get(part)).listsElements()) {
+        entries = forEachElement(entries, part);
+      }
+    }
+    return entries;
+  }
+
+  private static Batch forEachElement(Batch keys, int part) {
+    BytesVector arrays = (BytesVector) keys.column(part);
+    VectorBuilder elements = new VectorBuilder(arrays.layout(), keys.size());
+    IntArrayList rows = new IntArrayList();
+    ByteWriter text = new ByteWriter();
+    for (int row = 0; row < keys.size(); row++) {
+      for (Json.Children each = Json.of(arrays, row).children(); each.next(); ) {
+        text.truncate(0);
+        each.value().writeUnquoted(text);
+        elements.append(Value.of(text.toByteArray()));
+        rows.add(row);
+      }
+    }
+    return keys.gather(rows.elements(), rows.size()).with(part, elements.build());
+  }
+
+  private static Batch withoutNulls(Batch keys) {
     Batch kept = keys;
     for (int column = 0; column < keys.columns().size(); column++) {
       ColumnVector values = kept.column(column);

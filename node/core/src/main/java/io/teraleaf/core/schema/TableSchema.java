@@ -161,7 +161,18 @@ public record TableSchema(
 
   /** Whether rows with one key always meet in a partition, which can then enforce it alone. */
   public boolean isLocal(IndexSchema index) {
-    return options.reference() || (!shardKey.isEmpty() && index.columns().containsAll(shardKey));
+    return options.reference()
+        || (!shardKey.isEmpty() && index.columns().containsAll(shardKey) && !hasArray(index));
+  }
+
+  /** Whether a row has an entry in a key for each element of an array. */
+  public boolean hasArray(IndexSchema index) {
+    for (int column : index.columns()) {
+      if (columns.get(column).listsElements()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

@@ -108,6 +108,7 @@ public final class Functions implements FunctionCatalog {
             JsonArguments::declare,
             JsonReading::declare,
             JsonValue::declare,
+            JsonElements::declare,
             JsonSearching::declare,
             JsonBuilding::declare,
             JsonEditing::declare));

@@ -69,8 +69,10 @@ public final class SystemVariables {
   static final String SAFE_UPDATES = "sql_safe_updates";
   static final String RESULTS_CHARACTER_SET = "character_set_results";
 
-  /** A dump of a replicated MySQL sets it, which is passed over. */
-  static final String PURGED_TRANSACTIONS = "gtid_purged";
+  private static final String TRUSTED_CREATORS = "log_bin_trust_function_creators";
+
+  /** Dumps set these globally, which is passed over. */
+  static final Set<String> OF_BINARY_LOG = Set.of("gtid_purged", TRUSTED_CREATORS);
 
   public static final String DATABASE_CHARACTER_SET = "character_set_database";
   public static final String DATABASE_COLLATION = "collation_database";
@@ -276,6 +278,9 @@ public final class SystemVariables {
     return List.of(
         flag("unique_checks", true),
         text("default_storage_engine", "InnoDB", Rules.oneOf(ENGINES)),
+        text("storage_engine", "InnoDB", Rules.oneOf(ENGINES)),
+        flag("big_tables", false),
+        flag(TRUSTED_CREATORS, false),
         text("default_tmp_storage_engine", "InnoDB", Rules.oneOf(ENGINES)),
         flag("sql_log_bin", true),
         text("terminology_use_previous", "NONE", Rules::text),

@@ -95,9 +95,9 @@ record VariableValues(SystemVariables declared, Map<Variable, Literal> assigned)
         case NEXT_TRANSACTION -> changed.put(variable, check(target, given, warnings));
         case LOCAL -> throw new IllegalArgumentException(variable.name() + " is a procedure's");
         case GLOBAL -> {
-          if (variable.name().equals(SystemVariables.PURGED_TRANSACTIONS)) {
+          if (SystemVariables.OF_BINARY_LOG.contains(variable.name())) {
             warnings.warn(
-                ErrorCode.NOT_SUPPORTED, "gtid_purged was not set, as there is no binary log");
+                ErrorCode.NOT_SUPPORTED, variable.name() + " was not set, as there is no binary log");
           } else if (!SystemVariables.isSetGlobally(variable.name())) {
             throw SqlException.notSupported("SET GLOBAL " + declared.get(variable.name()).name());
           }

@@ -40,6 +40,9 @@ final class KeyedRows {
   /** Each lost race locks one more key, unless its row is deleted in time; this allows for that. */
   private static final int SPARE_ATTEMPTS = 1000;
 
+  /** Keys on arrays are not looked up, so another try helps only after a race for another key. */
+  private static final int ATTEMPTS_WITH_ARRAYS = 8;
+
   private final TableSchema table;
   private final StatementScope scope;
   private final MemoryBudget memory;
@@ -62,7 +65,7 @@ final class KeyedRows {
     this.scope = scope;
     this.memory = memory;
     for (IndexSchema index : table.indexes()) {
-      if (index.isEnforced()) {
+      if (index.isEnforced() && !table.hasArray(index)) {
         boolean leads = index.kind() == IndexSchema.Kind.PRIMARY && !mayYetFail(index);
         keys.add(leads ? 0 : keys.size(), new KeySlots(table, index));
       }
@@ -224,6 +227,10 @@ final class KeyedRows {
       if (e.code() != ErrorCode.DUPLICATE_KEY
           || attempt > SPARE_ATTEMPTS + (long) keys.size() * pool.size()) {
         throw e;
+      }
+      if (attempt > ATTEMPTS_WITH_ARRAYS && table.indexes().stream().anyMatch(table::hasArray)) {
+        throw SqlException.notSupported(
+            "skipping or overwriting a row for a key on an array (" + e.getMessage() + ")");
       }
       scope.undoStep();
       if (rules != null) {

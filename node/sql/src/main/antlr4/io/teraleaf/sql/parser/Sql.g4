@@ -54,7 +54,7 @@ statement
     (('UPDATE' | 'DROP') {refuse("histograms");})?                                    # analyze
   | 'USE' identifier                                                                  # use
   | 'SET' scope? 'TRANSACTION' characteristic (',' characteristic)*                   # setTransaction
-  | 'SET' setItem (',' setItem)*                                                      # setVariables
+  | 'SET' 'OPTION'? setItem (',' setItem)*                                            # setVariables
   | ('BEGIN' 'WORK'? | 'START' 'TRANSACTION' (startOption (',' startOption)*)?)       # begin
   | 'COMMIT' 'WORK'?                                                                  # commit
   | 'ROLLBACK' 'WORK'? ('TO' 'SAVEPOINT'? identifier)?                                # rollback
@@ -148,7 +148,7 @@ keyParts: '(' (keyPart (',' keyPart)*)? ')';
 
 keyPart
   : identifier ('(' prefix=INTEGER ')')? ('ASC' | descending='DESC')?
-  | '(' (expression | 'CAST' '(' expression 'AS' dataType array=IDENTIFIER ')') ')' ('ASC' | 'DESC')?
+  | '(' expression ')' ('ASC' | 'DESC')?
   ;
 
 indexType: 'USING' (IDENTIFIER | clustered='CLUSTERED' 'COLUMNSTORE');
@@ -157,7 +157,7 @@ indexOption
   : indexType | 'COMMENT' STRING | 'KEY_BLOCK_SIZE' '='? INTEGER | visibility
   ;
 
-visibility: 'VISIBLE' | invisible='INVISIBLE';
+visibility: 'VISIBLE' | invisible='INVISIBLE' | 'NOT' 'IGNORED' | invisible='IGNORED';
 
 columnAttribute
   : not='NOT'? 'NULL'                                                     # nullability
@@ -304,7 +304,7 @@ operand
   | 'EXISTS' '(' queryExpression ')'                                      # exists
   | 'CASE' subject=expression? ('WHEN' conditions+=expression 'THEN' results+=expression)+
     ('ELSE' otherwise=expression)? 'END'                                  # choice
-  | ( 'CAST' '(' expression 'AS' dataType ')'
+  | ( 'CAST' '(' expression 'AS' dataType array='ARRAY'? ')'
     | 'CONVERT' '(' expression (',' dataType | 'USING' characterSetName) ')'
     )                                                                     # cast
   | 'INTERVAL' expression unit=identifier                                 # interval
@@ -380,7 +380,7 @@ nonReserved
   | 'COLUMN_FORMAT' | 'KEY_BLOCK_SIZE' | 'MEMBER' | 'RETURNING' | 'SOUNDS'
   | 'COLLATION' | 'ENGINES' | 'EVENTS' | 'PLUGINS' | 'STORAGE' | 'TRIGGERS'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
-  | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME'
+  | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME' | 'ARRAY' | 'IGNORED'
   | objectWord | programWord
   | alterationWord
   | accountWord

@@ -83,7 +83,7 @@ final class ColumnBinder {
       throw badSpecifier(name, "a SPARSE column must allow NULL");
     }
     ColumnSchema plain = new ColumnSchema(name, type, nullable, new ColumnDefault.None(), "");
-    if (node.autoIncrement() && node.defaultValue() != null && !defaultsToNull(node)) {
+    if (node.autoIncrement() && node.defaultValue() != null && !defaultsToNull(node) && !defaultsToZero(node)) {
       throw invalidDefault(plain, null);
     }
     return new ColumnSchema(
@@ -96,6 +96,12 @@ final class ColumnBinder {
         node.comment(),
         isStampedOnUpdate(node, type),
         node.invisible() ? ColumnSchema.Visibility.INVISIBLE : ColumnSchema.Visibility.VISIBLE);
+  }
+
+  /** MySQL 3 wrote this for each AUTO_INCREMENT column, where it asks for an id. */
+  private boolean defaultsToZero(ColumnNode node) {
+    return node.defaultValue() instanceof Constant constant
+        && context.literal(constant).value().equals(Value.of("0"));
   }
 
   private ColumnDefault valueOf(ColumnNode node, ColumnSchema column) {

@@ -39,16 +39,22 @@ final class FunctionBody {
 
   private static final int MAX_BRANCHINGS = 64;
 
+  private static final Set<Catch> NO_ROW =
+      Set.of(Catch.Kind.NOT_FOUND, new Catch.State("02000"), new Catch.ErrorNumber(1329));
+
   /** The steps that are left, as a list whose tails the branches share. */
-  private record Rest(Step step, @Nullable Rest next) {
-    static @Nullable Rest of(List<Step> steps, @Nullable Rest after) {
+  private record Rest(Step step, @Nullable NotFound notFound, @Nullable Rest next) {
+    static @Nullable Rest of(List<Step> steps, @Nullable NotFound notFound, @Nullable Rest after) {
       Rest rest = after;
       for (Step step : steps.reversed()) {
-        rest = new Rest(step, rest);
+        rest = new Rest(step, notFound, rest);
       }
       return rest;
     }
   }
+
+  /** The handler for a SELECT ... INTO without a row, with the one around its block. */
+  private record NotFound(Step.Handler handler, @Nullable NotFound outer, @Nullable Rest afterBlock) {}
 
   private final BindingContext context;
   private final ProcedureSchema function;
@@ -106,7 +112,7 @@ final class FunctionBody {
     for (int i = 0; i < arguments.size(); i++) {
       values.set(program.parameters().get(i), arguments.get(i));
     }
-    return result(new Rest(program.body(), null), values, 0);
+    return result(new Rest(program.body(), null, null), values, 0);
   }
 
   private Expression result(@Nullable Rest start, Values values, int branchings) {
@@ -117,16 +123,19 @@ final class FunctionBody {
             ErrorCode.NESTING_TOO_DEEP, "The function " + function.name() + " has too many paths");
       }
       Step step = rest.step;
+      NotFound notFound = rest.notFound;
       rest = rest.next;
       switch (step) {
         case Step.Return(Fragment value) -> {
           return Coercions.convert(values.compute(value), resultType);
         }
         case Step.Choice choice -> {
-          return choose(choice, rest, values, branchings + 1);
+          return choose(choice, notFound, rest, values, branchings + 1);
         }
-        case Step.Block block when block.handlers().isEmpty() ->
-            rest = Rest.of(block.declarations(), Rest.of(block.body(), rest));
+        case Step.Block block -> rest = enter(block, notFound, rest);
+        case Step.Run(Fragment statement) when notFound != null -> {
+          return handled(statement, notFound, rest, values, branchings + 1);
+        }
         case Step.Assign assign -> values.assign(assign);
         case Step.Run(Fragment statement) -> values.selectInto(statement);
         default -> throw unsupported();
@@ -136,15 +145,41 @@ final class FunctionBody {
         ErrorCode.ENDED_WITHOUT_RETURN, "FUNCTION " + function.name() + " ended without RETURN");
   }
 
+  private @Nullable Rest enter(Step.Block block, @Nullable NotFound outer, @Nullable Rest after) {
+    NotFound inner = outer;
+    for (Step.Handler handler : block.handlers()) {
+      if (block.handlers().size() > 1 || !NO_ROW.contains(handler.conditions())) {
+        throw unsupported();
+      }
+      inner = new NotFound(handler, outer, after);
+    }
+    return Rest.of(block.declarations(), outer, Rest.of(block.body(), inner, after));
+  }
+
+  private Expression handled(
+      Fragment select, NotFound notFound, @Nullable Rest rest, Values values, int branchings) {
+    Expression hasRow = values.hasRow(select);
+    Rest afterHandler = notFound.handler.exits() ? notFound.afterBlock : rest;
+    Expression without =
+        result(
+            new Rest(notFound.handler.body(), notFound.outer, afterHandler),
+            values.copy(),
+            branchings);
+    values.selectInto(select);
+    return context.checked(
+        Coercions.caseOf(
+            List.of(new Expression.When(hasRow, result(rest, values, branchings))), without));
+  }
+
   private Expression choose(
-      Step.Choice choice, @Nullable Rest rest, Values values, int branchings) {
+      Step.Choice choice, @Nullable NotFound notFound, @Nullable Rest rest, Values values, int branchings) {
     Optional.ofNullable(choice.subject()).ifPresent(values::assign);
     List<Expression.When> branches = new ArrayList<>();
     for (Step.Branch branch : choice.branches()) {
       branches.add(
           new Expression.When(
               values.compute(branch.condition()),
-              result(Rest.of(branch.body(), rest), values.copy(), branchings)));
+              result(Rest.of(branch.body(), notFound, rest), values.copy(), branchings)));
     }
     List<Step> otherwise = choice.otherwise();
     return context.checked(
@@ -152,7 +187,7 @@ final class FunctionBody {
             branches,
             otherwise == null
                 ? failure(ErrorCode.CASE_NOT_FOUND, "Case not found for CASE statement")
-                : result(Rest.of(otherwise, rest), values, branchings)));
+                : result(Rest.of(otherwise, notFound, rest), values, branchings)));
   }
 
   private Expression failure(ErrorCode code, String message) {
@@ -226,13 +261,22 @@ final class FunctionBody {
       throw unsupported();
     }
 
-    /** Without a row, the variable stays as it is. */
-    void selectInto(Fragment statement) {
+    private ProgramNode.SelectIntoNode parseSelect(Fragment statement) {
       if (!(parse(statement) instanceof StatementNode.Procedural(ProgramNode.SelectIntoNode into))
           || into.targets().size() != 1
           || into.targets().getFirst().scope() != Variable.Scope.LOCAL) {
         throw unsupported();
       }
+      return into;
+    }
+
+    Expression hasRow(Fragment select) {
+      return bound(new ExpressionNode.Exists(parseSelect(select).select().query()));
+    }
+
+    /** Without a row, the variable stays as it is. */
+    void selectInto(Fragment statement) {
+      ProgramNode.SelectIntoNode into = parseSelect(statement);
       Variable target = into.targets().getFirst();
       Expression before = column(nameOf(target));
       QueryExpression query = into.select().query();

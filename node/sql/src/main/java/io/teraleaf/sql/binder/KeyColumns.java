@@ -206,7 +206,10 @@ final class KeyColumns {
     if (type.kind() == TypeKind.NULL) {
       throw SqlException.notSupported("a key on NULL");
     }
-    add(ColumnSchema.Visibility.KEY_EXPRESSION, type, text, List.of());
+    add(ColumnSchema.Visibility.KEY_EXPRESSION, type, StatementParser.respell(new ExpressionNode.Spelled(text)), List.of());
+    if (declared.options().reference() && columns.getLast().listsElements()) {
+      throw SqlException.notSupported("a key on an array in a reference table");
+    }
   }
 
   private void addPrefix(ColumnSchema whole, long length) {

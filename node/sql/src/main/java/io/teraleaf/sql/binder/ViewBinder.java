@@ -43,7 +43,7 @@ final class ViewBinder {
       return usable(name);
     } catch (SqlException failure) {
       // Only a new view is kept so, and only where its text needs no other names for its tables.
-      if (failure.code() != ErrorCode.NOT_SUPPORTED
+      if (!isForLackOfFeature(failure)
           || !home.equals(context.currentDatabase())
           || context.session().objects(home).view(name).isPresent()) {
         throw failure;
@@ -58,6 +58,15 @@ final class ViewBinder {
       return ObjectBinder.keptInSpiteOf(
           failure, put(name, node.query(), columns, !node.columnNames().isEmpty()));
     }
+  }
+
+  /** A dump, which names the definer, has no misspelt names: MariaDB or MySQL itself has them. */
+  private boolean isForLackOfFeature(SqlException failure) {
+    return switch (failure.code()) {
+      case NOT_SUPPORTED -> true;
+      case UNKNOWN_FUNCTION, UNKNOWN_DATABASE, UNKNOWN_TABLE_IN_SCOPE -> node.definer() != null;
+      default -> false;
+    };
   }
 
   private Statement usable(String name) {

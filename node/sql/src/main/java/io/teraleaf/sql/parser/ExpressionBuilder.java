@@ -182,6 +182,22 @@ final class ExpressionBuilder {
     return negatedIf(test.not != null, result);
   }
 
+  /** Only as the whole of an expression that a key keeps. */
+  private ExpressionNode elements(CastContext cast) {
+    TypeNode type = TypeBuilder.castType(source, cast.dataType());
+    if (!(cast.getParent().getParent() instanceof SqlParser.SingleExpressionContext)
+        || type.name().matches("JSON|FLOAT|DOUBLE|YEAR|BINARY")) {
+      throw misplacedArray();
+    }
+    ExpressionNode sample = new Conversion(ExpressionNode.Constant.fixed(Literals.NULL), type);
+    return new FunctionCall(JsonCoercions.ELEMENTS, List.of(expression(cast.expression()), sample));
+  }
+
+  static SqlException misplacedArray() {
+    return SqlException.notSupported(
+        "CAST(... AS ... ARRAY) but in a key, to an integer, a decimal, text, a date or a time");
+  }
+
   private ExpressionNode like(List<ExpressionNode> operands) {
     if (operands.size() > 2) {
       return new FunctionCall("like", operands);
@@ -272,6 +288,7 @@ final class ExpressionBuilder {
               choice.otherwise == null
                   ? Constant.fixed(Literals.NULL)
                   : expression(choice.otherwise));
+      case CastContext cast when cast.array != null -> elements(cast);
       case CastContext cast ->
           new Conversion(
               expression(cast.expression()),

@@ -152,9 +152,7 @@ final class KeyBuilder {
   }
 
   private KeyNode.Part part(SqlParser.KeyPartContext part) {
-    if (part.array != null) {
-      throw SqlException.notSupported("a unique key on the elements of an array");
-    }
+    
     if (part.identifier() == null) {
       return new KeyNode.Part(source.tokensOf(part.expression()), true, 0, false);
     }

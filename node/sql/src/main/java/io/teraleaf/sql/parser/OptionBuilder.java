@@ -75,6 +75,8 @@ final class OptionBuilder {
         case "PARTITIONS" -> partitions = number(option);
         case "REPLICAS" -> replicas = number(option);
         case "MIN_IN_SYNC" -> minInSync = number(option);
+        // MariaDB's. Nothing shows it.
+        case "COMMENT" -> {}
         default -> checkEncryption(option);
       }
     }
@@ -199,6 +201,11 @@ final class OptionBuilder {
       case "COMPRESSION" -> {
         if (!optionValue(option).matches("ZLIB|LZ4|TOKUDB_\\w+")) {
           throw SqlException.notSupported("COMPRESSION=" + optionValue(option));
+        }
+      }
+      case "ENCRYPTED" -> {
+        if (!optionValue(option).equals("NO")) {
+          throw SqlException.notSupported("ENCRYPTION");
         }
       }
       case "CONNECTION" -> {

@@ -24,7 +24,7 @@ public final class UnparsedBodies {
   private static final Set<String> KINDS =
       Set.of("VIEW", "PROCEDURE", "FUNCTION", "EVENT", "TRIGGER");
   private static final Set<String> FIRST_OF_BODY =
-      Set.of("BEGIN", "RETURN", "SELECT", "WITH", "INSERT", "REPLACE", "UPDATE", "DELETE");
+      Set.of("BEGIN", "RETURN", "SELECT", "WITH", "INSERT", "REPLACE", "UPDATE", "DELETE", "ALTER", "CREATE", "DROP", "CALL", "SHOW", "FLUSH");
   private static final Set<String> OTHER_ENDINGS = Set.of("IF", "LOOP", "WHILE", "REPEAT");
   private static final Set<String> AFTER_COLUMNS =
       Set.of(
@@ -59,7 +59,7 @@ public final class UnparsedBodies {
     opening.next();
     if (opening.isWord("DROP")) {
       opening.next();
-      return opening.isWord("EVENT") ? new UnparsedBodies(source).droppedEvent() : Optional.empty();
+      return opening.isWord("EVENT") || opening.isWord("TRIGGER") ? new UnparsedBodies(source).dropped() : Optional.empty();
     }
     if (!opening.isWord("CREATE")) {
       return Optional.empty();
@@ -103,8 +103,8 @@ public final class UnparsedBodies {
         && word(tokens.size() - 1).equals(word(from));
   }
 
-  /** No event exists, so IF EXISTS leaves nothing to do. */
-  private Optional<StatementNode> droppedEvent() {
+  /** No event or trigger exists, so IF EXISTS leaves nothing to do. */
+  private Optional<StatementNode> dropped() {
     boolean named = tokens.size() == 5 || (tokens.size() == 7 && word(5).equals("."));
     return named && word(2).equals("IF") && word(3).equals("EXISTS")
         ? Optional.of(new StatementNode.SetNode(List.of()))

@@ -51,7 +51,7 @@ public final class JsonValue {
   }
 
   /** A string type without a length has taken that of NULL. */
-  private static SqlType sized(SqlType type) {
+  static SqlType sized(SqlType type) {
     return type.isString() && type.length() == 0
         ? CommonTypes.string(SqlType.LONG_TEXT_BYTES, type.collation())
         : type;
