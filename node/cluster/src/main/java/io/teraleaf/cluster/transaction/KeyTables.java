@@ -1,4 +1,8 @@
 package io.teraleaf.cluster.transaction;
+import io.teraleaf.core.codec.ByteWriter;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import io.teraleaf.core.json.Json;
+import io.teraleaf.core.vector.VectorBuilder;
 
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;

@@ -1,4 +1,5 @@
 package io.teraleaf.execution.function;
+import io.teraleaf.execution.function.json.JsonElements;
 
 import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.FunctionTable;

@@ -1,4 +1,6 @@
 package io.teraleaf.sql.binder;
+import io.teraleaf.sql.program.Catch;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,6 @@
 package io.teraleaf.sql.binder;
+import io.teraleaf.sql.ast.ExpressionNode;
+import io.teraleaf.sql.parser.StatementParser;
 
 import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.ErrorCode;

@@ -1,4 +1,6 @@
 package io.teraleaf.sql.parser;
+import io.teraleaf.sql.expression.JsonCoercions;
+import io.teraleaf.core.error.SqlException;
 
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Between;
