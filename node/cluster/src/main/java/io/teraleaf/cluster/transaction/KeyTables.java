@@ -1,9 +1,7 @@
 package io.teraleaf.cluster.transaction;
-import io.teraleaf.core.codec.ByteWriter;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import io.teraleaf.core.json.Json;
-import io.teraleaf.core.vector.VectorBuilder;
 
+import io.teraleaf.core.codec.ByteWriter;
+import io.teraleaf.core.json.Json;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
@@ -13,8 +11,10 @@ import io.teraleaf.core.vector.BytesVector;
 import io.teraleaf.core.vector.ColumnVector;
 import io.teraleaf.core.vector.DoubleVector;
 import io.teraleaf.core.vector.LongVector;
+import io.teraleaf.core.vector.VectorBuilder;
 import io.teraleaf.core.vector.WideVector;
 import io.teraleaf.storage.transaction.WriteStep;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -110,7 +110,9 @@ public record ColumnSchema(
     return visibility == Visibility.VISIBLE || visibility == Visibility.INVISIBLE;
   }
 
-  /** Whether it is a key's {@code CAST(... AS type ARRAY)}, and so holds a JSON array of strings. */
+  /**
+   * Whether it is a key's {@code CAST(... AS type ARRAY)}, and so holds a JSON array of strings.
+   */
   public boolean listsElements() {
     return visibility == Visibility.KEY_EXPRESSION && keyExpression().text().endsWith(" array)");
   }

@@ -1,5 +1,4 @@
 package io.teraleaf.execution.function;
-import io.teraleaf.execution.function.json.JsonElements;
 
 import io.teraleaf.execution.function.call.Definition;
 import io.teraleaf.execution.function.call.FunctionTable;
@@ -12,6 +11,7 @@ import io.teraleaf.execution.function.encoding.UuidFunctions;
 import io.teraleaf.execution.function.json.JsonArguments;
 import io.teraleaf.execution.function.json.JsonBuilding;
 import io.teraleaf.execution.function.json.JsonEditing;
+import io.teraleaf.execution.function.json.JsonElements;
 import io.teraleaf.execution.function.json.JsonReading;
 import io.teraleaf.execution.function.json.JsonSearching;
 import io.teraleaf.execution.function.json.JsonValue;

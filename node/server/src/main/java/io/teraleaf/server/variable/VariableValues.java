@@ -97,7 +97,8 @@ record VariableValues(SystemVariables declared, Map<Variable, Literal> assigned)
         case GLOBAL -> {
           if (SystemVariables.OF_BINARY_LOG.contains(variable.name())) {
             warnings.warn(
-                ErrorCode.NOT_SUPPORTED, variable.name() + " was not set, as there is no binary log");
+                ErrorCode.NOT_SUPPORTED,
+                variable.name() + " was not set, as there is no binary log");
           } else if (!SystemVariables.isSetGlobally(variable.name())) {
             throw SqlException.notSupported("SET GLOBAL " + declared.get(variable.name()).name());
           }

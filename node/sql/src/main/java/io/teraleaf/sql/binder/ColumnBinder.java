@@ -83,7 +83,10 @@ final class ColumnBinder {
       throw badSpecifier(name, "a SPARSE column must allow NULL");
     }
     ColumnSchema plain = new ColumnSchema(name, type, nullable, new ColumnDefault.None(), "");
-    if (node.autoIncrement() && node.defaultValue() != null && !defaultsToNull(node) && !defaultsToZero(node)) {
+    if (node.autoIncrement()
+        && node.defaultValue() != null
+        && !defaultsToNull(node)
+        && !defaultsToZero(node)) {
       throw invalidDefault(plain, null);
     }
     return new ColumnSchema(

@@ -1,6 +1,4 @@
 package io.teraleaf.sql.binder;
-import io.teraleaf.sql.program.Catch;
-import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +17,7 @@ import io.teraleaf.sql.ast.TableNode;
 import io.teraleaf.sql.expression.Coercions;
 import io.teraleaf.sql.expression.CommonTypes;
 import io.teraleaf.sql.expression.Expression;
+import io.teraleaf.sql.program.Catch;
 import io.teraleaf.sql.program.Fragment;
 import io.teraleaf.sql.program.Program;
 import io.teraleaf.sql.program.Step;
@@ -29,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +56,8 @@ final class FunctionBody {
   }
 
   /** The handler for a SELECT ... INTO without a row, with the one around its block. */
-  private record NotFound(Step.Handler handler, @Nullable NotFound outer, @Nullable Rest afterBlock) {}
+  private record NotFound(
+      Step.Handler handler, @Nullable NotFound outer, @Nullable Rest afterBlock) {}
 
   private final BindingContext context;
   private final ProcedureSchema function;
@@ -174,7 +175,11 @@ final class FunctionBody {
   }
 
   private Expression choose(
-      Step.Choice choice, @Nullable NotFound notFound, @Nullable Rest rest, Values values, int branchings) {
+      Step.Choice choice,
+      @Nullable NotFound notFound,
+      @Nullable Rest rest,
+      Values values,
+      int branchings) {
     Optional.ofNullable(choice.subject()).ifPresent(values::assign);
     List<Expression.When> branches = new ArrayList<>();
     for (Step.Branch branch : choice.branches()) {

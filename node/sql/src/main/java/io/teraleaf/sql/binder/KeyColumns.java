@@ -1,6 +1,4 @@
 package io.teraleaf.sql.binder;
-import io.teraleaf.sql.ast.ExpressionNode;
-import io.teraleaf.sql.parser.StatementParser;
 
 import io.teraleaf.core.collect.Lists;
 import io.teraleaf.core.error.ErrorCode;
@@ -13,7 +11,9 @@ import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.core.type.SqlType;
 import io.teraleaf.core.type.TypeKind;
 import io.teraleaf.core.type.Value;
+import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.KeyNode;
+import io.teraleaf.sql.parser.StatementParser;
 import io.teraleaf.sql.text.SqlText;
 import java.util.ArrayList;
 import java.util.List;
@@ -208,7 +208,11 @@ final class KeyColumns {
     if (type.kind() == TypeKind.NULL) {
       throw SqlException.notSupported("a key on NULL");
     }
-    add(ColumnSchema.Visibility.KEY_EXPRESSION, type, StatementParser.respell(new ExpressionNode.Spelled(text)), List.of());
+    add(
+        ColumnSchema.Visibility.KEY_EXPRESSION,
+        type,
+        StatementParser.respell(new ExpressionNode.Spelled(text)),
+        List.of());
     if (declared.options().reference() && columns.getLast().listsElements()) {
       throw SqlException.notSupported("a key on an array in a reference table");
     }

@@ -15,7 +15,6 @@ import io.teraleaf.sql.expression.Expression.InList;
 import io.teraleaf.sql.expression.Expression.Literal;
 import io.teraleaf.sql.expression.Expression.Or;
 import io.teraleaf.sql.expression.Expression.ScalarSubquery;
-import io.teraleaf.sql.text.Literals;
 import java.util.List;
 
 /**
@@ -164,8 +163,8 @@ public final class DateOrdering {
             Coercions.CHECKED_DATETIME,
             List.of(
                 value.children().getFirst(),
-                Literals.of(reading.ordinal()),
-                Literals.of(mode.bits())),
+                new Literal(Value.of(reading.ordinal()), SqlType.BIGINT),
+                new Literal(Value.of(mode.bits()), SqlType.BIGINT)),
             value.type(),
             true)
         : value;

@@ -8,8 +8,11 @@ import java.util.List;
 
 /** Turns operands into JSON, and JSON into bytes that compare as it does. */
 public final class JsonCoercions {
-  /** The function, of a document and a NULL of some type, behind {@code CAST(... AS type ARRAY)}. */
+  /**
+   * The function, of a document and a NULL of some type, behind {@code CAST(... AS type ARRAY)}.
+   */
   public static final String ELEMENTS = "$json_elements";
+
   /** The function that makes a JSON scalar of any value, and a string of any text. */
   public static final String VALUE = "$json_value";
 

@@ -40,7 +40,8 @@ final class ConstraintBuilder {
   }
 
   ExpressionNode.Spelled spelled(ParserRuleContext expression) {
-    if (Trees.all(expression, SqlParser.CastContext.class).stream().anyMatch(cast -> cast.array != null)) {
+    if (Trees.all(expression, SqlParser.CastContext.class).stream()
+        .anyMatch(cast -> cast.array != null)) {
       throw ExpressionBuilder.misplacedArray();
     }
     return new ExpressionNode.Spelled(source.tokensOf(expression));

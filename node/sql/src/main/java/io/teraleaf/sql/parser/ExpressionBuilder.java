@@ -1,7 +1,6 @@
 package io.teraleaf.sql.parser;
-import io.teraleaf.sql.expression.JsonCoercions;
-import io.teraleaf.core.error.SqlException;
 
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.ExpressionNode;
 import io.teraleaf.sql.ast.ExpressionNode.Between;
 import io.teraleaf.sql.ast.ExpressionNode.Choice;
@@ -26,6 +25,7 @@ import io.teraleaf.sql.ast.QueryExpression;
 import io.teraleaf.sql.ast.TypeNode;
 import io.teraleaf.sql.expression.ComparisonOperator;
 import io.teraleaf.sql.expression.Expression.Literal;
+import io.teraleaf.sql.expression.JsonCoercions;
 import io.teraleaf.sql.parser.SqlParser.AndContext;
 import io.teraleaf.sql.parser.SqlParser.BinaryContext;
 import io.teraleaf.sql.parser.SqlParser.CallContext;

@@ -152,7 +152,7 @@ final class KeyBuilder {
   }
 
   private KeyNode.Part part(SqlParser.KeyPartContext part) {
-    
+
     if (part.identifier() == null) {
       return new KeyNode.Part(source.tokensOf(part.expression()), true, 0, false);
     }

@@ -24,7 +24,9 @@ public final class UnparsedBodies {
   private static final Set<String> KINDS =
       Set.of("VIEW", "PROCEDURE", "FUNCTION", "EVENT", "TRIGGER");
   private static final Set<String> FIRST_OF_BODY =
-      Set.of("BEGIN", "RETURN", "SELECT", "WITH", "INSERT", "REPLACE", "UPDATE", "DELETE", "ALTER", "CREATE", "DROP", "CALL", "SHOW", "FLUSH");
+      Set.of(
+          "BEGIN", "RETURN", "SELECT", "WITH", "INSERT", "REPLACE", "UPDATE", "DELETE", "ALTER",
+          "CREATE", "DROP", "CALL", "SHOW", "FLUSH");
   private static final Set<String> OTHER_ENDINGS = Set.of("IF", "LOOP", "WHILE", "REPEAT");
   private static final Set<String> AFTER_COLUMNS =
       Set.of(
@@ -59,7 +61,9 @@ public final class UnparsedBodies {
     opening.next();
     if (opening.isWord("DROP")) {
       opening.next();
-      return opening.isWord("EVENT") || opening.isWord("TRIGGER") ? new UnparsedBodies(source).dropped() : Optional.empty();
+      return opening.isWord("EVENT") || opening.isWord("TRIGGER")
+          ? new UnparsedBodies(source).dropped()
+          : Optional.empty();
     }
     if (!opening.isWord("CREATE")) {
       return Optional.empty();

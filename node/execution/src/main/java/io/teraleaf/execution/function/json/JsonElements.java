@@ -1,28 +1,30 @@
 package io.teraleaf.execution.function.json;
-import io.teraleaf.execution.function.call.Accepts;
-import io.teraleaf.execution.function.call.Arguments;
-import java.util.ArrayList;
-import io.teraleaf.core.convert.Assignment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.codec.ByteWriter;
-import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.core.convert.Assignment;
+import io.teraleaf.core.convert.JsonScalars;
+import io.teraleaf.core.convert.ValueText;
+import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.error.SqlException;
+import io.teraleaf.core.json.Json;
+import io.teraleaf.core.json.JsonContainer;
+import io.teraleaf.core.json.JsonStrings;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.DateOrder;
-import io.teraleaf.core.error.ErrorCode;
+import io.teraleaf.core.type.SqlType;
+import io.teraleaf.core.type.Value;
+import io.teraleaf.core.vector.BytesVector;
+import io.teraleaf.execution.function.call.Accepts;
+import io.teraleaf.execution.function.call.Arguments;
 import io.teraleaf.execution.function.call.FunctionTable;
-import io.teraleaf.core.json.Json;
 import io.teraleaf.sql.expression.JsonCoercions;
-import io.teraleaf.core.json.JsonContainer;
-import io.teraleaf.core.convert.JsonScalars;
-import io.teraleaf.core.json.JsonStrings;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import io.teraleaf.core.error.SqlException;
-import io.teraleaf.core.type.SqlType;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.teraleaf.core.type.Value;
-import io.teraleaf.core.convert.ValueText;
-import java.time.ZoneOffset;
 
 /**
  * What a key on an array holds for a row: a JSON array with the text of each distinct element, as
