@@ -163,7 +163,7 @@ public final class DateOrdering {
             Coercions.CHECKED_DATETIME,
             List.of(
                 value.children().getFirst(),
-                new Literal(Value.of(reading.ordinal()), SqlType.BIGINT),
+                new Literal(Value.of(reading.name()), SqlType.varchar(reading.name().length())),
                 new Literal(Value.of(mode.bits()), SqlType.BIGINT)),
             value.type(),
             true)

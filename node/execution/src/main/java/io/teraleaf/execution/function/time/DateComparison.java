@@ -26,7 +26,7 @@ public final class DateComparison {
     table
         .define(Coercions.CHECKED_DATETIME)
         .takes(Accepts.STRING)
-        .optional(Accepts.INTEGER, Accepts.INTEGER)
+        .optional(Accepts.STRING, Accepts.INTEGER)
         .returns(SqlType.datetime(SqlType.MAX_TIME_SCALE))
         .as(DateComparison::checkedDateTime);
     table
@@ -70,7 +70,7 @@ public final class DateComparison {
         SqlMode mode = new SqlMode((int) in.longAt(2, row));
         long irregular = parser.parseIrregular(text.data(), from, to, mode);
         if (irregular != TemporalParser.INVALID) {
-          return read(irregular, DateOrdering.Reading.values()[(int) in.longAt(1, row)]);
+          return read(irregular, DateOrdering.Reading.valueOf(in.strings(1).text(row)));
         }
       }
       long micros = TemporalCasts.parseDateTime(parser, text, in, row);
