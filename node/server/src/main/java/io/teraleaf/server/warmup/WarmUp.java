@@ -1,6 +1,5 @@
 package io.teraleaf.server.warmup;
 
-import io.teraleaf.cluster.ClusterNode;
 import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Role;
 import io.teraleaf.cluster.transport.Address;
@@ -27,7 +26,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 
@@ -39,9 +37,6 @@ import java.util.stream.Stream;
 public final class WarmUp {
   private static final String FOLDER = "warm-up";
   private static final Logger LOG = Logger.getLogger(WarmUp.class.getName());
-
-  /** Or the scratch node would announce that it leads a cluster. */
-  private static final Logger CLUSTER_LOG = Logger.getLogger(ClusterNode.class.getPackageName());
 
   private volatile boolean cancelled;
   private volatile CompletableFuture<Boolean> ended = CompletableFuture.completedFuture(true);
@@ -72,13 +67,10 @@ public final class WarmUp {
   }
 
   private static int rehearse(NodeConfig config, BooleanSupplier isOver) throws SQLException {
-    Level level = CLUSTER_LOG.getLevel();
-    CLUSTER_LOG.setLevel(Level.SEVERE);
     try (Node scratch = Node.start(config, LocalDisk.withoutSyncs())) {
       return Rehearsal.run(
           new Address(config.host(), scratch.mysqlPort()), config.secrets().rootPassword(), isOver);
     } finally {
-      CLUSTER_LOG.setLevel(level);
       delete(config.data());
     }
   }
