@@ -1,5 +1,10 @@
 package io.teraleaf.e2e.bench.mixed;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+
 class LedgerTest {
   @Test
   void aQueryMayShowACommitUnderWayButNothingStaleOrInBetween() throws SQLException {
