@@ -1,5 +1,9 @@
 package io.teraleaf.execution.query;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
 class CpuShareTest {
   private static final int CORES = 8;
   private static final long SLICE_NANOS = 2_000_000;
