@@ -108,6 +108,20 @@ class DemoIT {
     assertThat(folder.resolve("bench")).isEmptyDirectory();
   }
 
+  /** The benchmark fails on any answer that is stale, or that no commit left. */
+  @Test
+  @Slow
+  void mixedBenchmarkChecksEveryCase() throws Exception {
+    String report =
+        dev("bench", "mixed", "--rows=20k", "--crowd=10", "--warm-up=0", "--measure=1")
+            .with("--folder=bench")
+            .with("--warm-up=0", "--measure=0")
+            .succeed();
+
+    assertThat(report).contains("Order entry", "10 connections", "long scans sent at once");
+    assertThat(folder.resolve("bench")).isEmptyDirectory();
+  }
+
   @Test
   @Slow
   void ingestBenchmarkReportsEveryCaseAndCleansUp() throws Exception {

@@ -12,6 +12,7 @@ import java.util.SplittableRandom;
  * rows of a warehouse have a fingerprint to which each order adds its own, so a ledger can say
  * cheaply what a query should show after any commit.
  */
+@SuppressWarnings("EnumOrdinal") // Fingerprints are kept in an array for each commit.
 enum Dashboard {
   CATEGORIES(
       "SELECT warehouse, category, SUM(quantity), SUM(amount) FROM order_line"

@@ -211,6 +211,7 @@ public final class Cores implements AutoCloseable {
       }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on the yield.
     void giveWay() {
       if (share.yields() && System.nanoTime() - yieldedNanos > YIELD_NANOS) {
         Thread.yield();
