@@ -115,7 +115,6 @@ class DemoIT {
     String report =
         dev("bench", "mixed", "--rows=20k", "--crowd=10", "--warm-up=0", "--measure=1")
             .with("--folder=bench")
-            .with("--warm-up=0", "--measure=0")
             .succeed();
 
     assertThat(report).contains("Order entry", "10 connections", "long scans sent at once");
