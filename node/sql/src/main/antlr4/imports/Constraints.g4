@@ -1,12 +1,12 @@
 // CHECK, foreign keys and generated columns.
 parser grammar Constraints;
 
-constraintName: 'CONSTRAINT' identifier?;
+constraintName: 'CONSTRAINT' ifNotExists? identifier?;
 
 checkClause: 'CHECK' '(' expression ')' enforcement?;
 enforcement: not='NOT'? 'ENFORCED';
 
-foreignKey: 'FOREIGN' 'KEY' identifier? keyParts references;
+foreignKey: 'FOREIGN' 'KEY' ifNotExists? identifier? keyParts references;
 
 references
   : 'REFERENCES' tableName keyParts? ('MATCH' matching=('FULL' | 'PARTIAL' | 'SIMPLE'))?
@@ -15,9 +15,7 @@ references
     )?
   ;
 
-referenceAction
-  : 'RESTRICT' | 'CASCADE' | 'NO' 'ACTION' | 'SET' ('NULL' | 'DEFAULT' {refuse("SET DEFAULT in a foreign key");})
-  ;
+referenceAction: 'RESTRICT' | 'CASCADE' | 'NO' 'ACTION' | 'SET' ('NULL' | toDefault='DEFAULT');
 
 generation: ('GENERATED' 'ALWAYS')? 'AS' '(' expression ')' ('VIRTUAL' | stored=('STORED' | 'PERSISTENT'))?;
 

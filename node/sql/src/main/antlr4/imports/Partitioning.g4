@@ -14,9 +14,11 @@ partitionParts: '(' partitionPart (',' partitionPart)* ')';
 
 partitionPart
   : ('PARTITION' | 'SUBPARTITION') identifier ('VALUES' ('LESS' 'THAN' | 'IN') partitionBound)?
-    createOption* partitionParts?
+    ('STORAGE'? createOption)* partitionParts?
   ;
 
 partitionBound: IDENTIFIER | '(' expression (',' expression)* ')';
 
-partitioningWord: 'LESS' | 'LINEAR' | 'PARSER' | 'SUBPARTITION' | 'SUBPARTITIONS' | 'THAN';
+partitioningWord
+  : 'LESS' | 'LINEAR' | 'PARSER' | 'PARTITIONING' | 'SUBPARTITION' | 'SUBPARTITIONS' | 'THAN'
+  ;

@@ -42,7 +42,7 @@ query
 selectOption
   : distinct=('DISTINCT' | 'DISTINCTROW')
   | 'ALL' | 'HIGH_PRIORITY' | 'STRAIGHT_JOIN' | 'SQL_SMALL_RESULT' | 'SQL_BIG_RESULT'
-  | 'SQL_BUFFER_RESULT' | 'SQL_NO_CACHE'
+  | 'SQL_BUFFER_RESULT' | 'SQL_NO_CACHE' | 'SQL_CACHE'
   | 'SQL_CALC_FOUND_ROWS' {refuse("SQL_CALC_FOUND_ROWS");}
   ;
 
@@ -70,6 +70,7 @@ joinStep
 tableFactor
   : tableName partitionSelection? ('AS'? alias=identifier)?? indexHint*
   | 'JSON_TABLE' {refuse("JSON_TABLE");}
+  | '{' 'OJ' relations '}'
   | lateral='LATERAL'? '(' (openQuery | relations queryTail?) ')' ('AS'? alias=identifier columnNames?)??
   ;
 
@@ -91,4 +92,7 @@ limit: 'LIMIT' (offset=rowCount ',' count=rowCount | count=rowCount ('OFFSET' of
 rowCount: INTEGER | '?' | identifier;
 
 // Keywords of queries that are not reserved.
-queryWord: 'LOCKED' | 'MODE' | 'NOWAIT' | 'SHARE' | 'SKIP';
+queryWord
+  : 'LOCKED' | 'MODE' | 'NOWAIT' | 'OJ' | 'SHARE' | 'SKIP' | 'SQL_BUFFER_RESULT' | 'SQL_CACHE'
+  | 'SQL_NO_CACHE'
+  ;

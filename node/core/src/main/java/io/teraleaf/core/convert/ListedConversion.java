@@ -78,7 +78,10 @@ final class ListedConversion implements Assignment.Conversion {
     int from = text.starts()[row];
     int to = end(text, row);
     if (ListedValues.isAllowed(type, text.data(), from, to)) {
-      return ListedValues.number(type, text.data(), from, to);
+      long number = ListedValues.number(type, text.data(), from, to);
+      return type.kind() == TypeKind.ENUM && number > 0
+          ? type.members().firstInAnyCase((int) number - 1, type.collation()) + 1
+          : number;
     }
     String digits = new String(text.data(), from, to - from, UTF_8);
     if (!digits.matches("\\d{1,20}")) {

@@ -1,5 +1,7 @@
 package io.teraleaf.core.convert;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.schema.ColumnSchema;
 import io.teraleaf.core.type.DateOrder;
@@ -16,11 +18,15 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Assigns to a DATE, TIME, DATETIME or TIMESTAMP column. */
 final class TemporalConversion implements Assignment.Conversion {
   private static final long INVALID = TemporalParser.INVALID;
+
+  private static final Pattern IRREGULAR_START =
+      Pattern.compile("\\s*(?!0+\\D0+\\D0+(?!\\d))\\d+\\p{Punct}\\d+\\p{Punct}\\d");
 
   private final ColumnSchema column;
   private final TypeKind kind;
@@ -125,13 +131,11 @@ final class TemporalConversion implements Assignment.Conversion {
             : values instanceof LongVector numbers && numbers.values()[row] == 0);
   }
 
-  /** A TIME stops at its limits. A bad date becomes the zero date only if that loses no digit. */
+  /** A TIME stops at its limits. A date loses what follows it, and a bad one becomes zero. */
   @Override
   public @Nullable Value nearest(SqlType from, ColumnVector values, int row) {
     if (kind != TypeKind.TIME) {
-      boolean hasDigits =
-          ValueText.of(from, values.get(row)).chars().anyMatch(each -> each >= '1' && each <= '9');
-      return hasDigits ? null : Value.of(Temporals.zero(kind));
+      return nearestDate(from, values, row);
     }
     long micros =
         values instanceof BytesVector text
@@ -141,6 +145,30 @@ final class TemporalConversion implements Assignment.Conversion {
         micros == INVALID
             ? 0
             : Math.clamp(Temporals.roundTime(micros, column.type().scale()), minimum, maximum));
+  }
+
+  private @Nullable Value nearestDate(SqlType from, ColumnVector values, int row) {
+    if (from.isTemporal()) {
+      return Value.of(Temporals.zero(kind));
+    }
+    String written = ValueText.of(from, values.get(row));
+    byte[] text = written.getBytes(UTF_8);
+    long micros =
+        kind == TypeKind.TIMESTAMP
+            ? parser.parseInstant(text, 0, text.length)
+            : parser.parseDateTime(text, 0, text.length);
+    if (!parser.hasJunk()) {
+      return Value.of(Temporals.zero(kind));
+    }
+    if (micros == INVALID) {
+      // MySQL might keep an irregular date here.
+      return IRREGULAR_START.matcher(written).lookingAt() ? null : Value.of(Temporals.zero(kind));
+    }
+    micros = Temporals.round(micros, column.type().scale());
+    if (micros < minimum || micros > maximum) {
+      return Value.of(Temporals.zero(kind));
+    }
+    return Value.of(kind == TypeKind.DATE ? Temporals.dayOf(micros) : micros);
   }
 
   private long parse(BytesVector text, int row) {

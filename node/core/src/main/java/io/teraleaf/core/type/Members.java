@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that an ENUM or a SET allows, in their order. Immutable. */
@@ -24,6 +28,9 @@ public final class Members {
   private final int[] offsets;
   private final Long2IntOpenHashMap byHash;
 
+  /** See {@link #firstInAnyCase}. Worked out when first needed. */
+  private volatile int @Nullable [] firsts;
+
   public Members(List<String> names) {
     this.names = List.copyOf(names);
     hash = names.hashCode();
@@ -33,7 +40,7 @@ public final class Members {
     byHash.defaultReturnValue(NOT_FOUND);
     for (int member = 0; member < names.size(); member++) {
       offsets[member + 1] = offsets[member] + names.get(member).getBytes(UTF_8).length;
-      byHash.put(Hashes.ofBytes(data, offsets[member], offsets[member + 1]), member);
+      byHash.putIfAbsent(Hashes.ofBytes(data, offsets[member], offsets[member + 1]), member);
     }
   }
 
@@ -70,6 +77,26 @@ public final class Members {
       }
     }
     return NOT_FOUND;
+  }
+
+  /** The first member that equals this one, and differs from it at most in case. */
+  public int firstInAnyCase(int member, Collation collation) {
+    int[] known = firsts;
+    if (known == null) {
+      Map<String, Integer> seen = new HashMap<>();
+      known =
+          IntStream.range(0, size())
+              .map(
+                  each -> seen.computeIfAbsent(names.get(each).toLowerCase(Locale.ROOT), _ -> each))
+              .toArray();
+      firsts = known;
+    }
+    int first = known[member];
+    return first == member
+            || collation.compare(data, start(first), end(first), data, start(member), end(member))
+                == 0
+        ? first
+        : member;
   }
 
   @Override

@@ -39,6 +39,7 @@ public enum StatementKind {
           Statement.SetDatabaseCollation _,
           Statement.DropDatabase _,
           Statement.CreateTable _,
+          Statement.ReplaceTable _,
           Statement.DropTables _,
           Statement.AlterTables _,
           Statement.DefineObject _,

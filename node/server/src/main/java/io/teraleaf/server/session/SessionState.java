@@ -248,6 +248,11 @@ final class SessionState implements SessionView {
   }
 
   @Override
+  public void forget(Variable variable) {
+    variables = variables.forgetting(variable);
+  }
+
+  @Override
   public Literal function(SessionFunction function) {
     return switch (function) {
       case DATABASE -> new Literal(database == null ? Value.NULL : Value.of(database), NAME);

@@ -87,6 +87,7 @@ final class StatementSwitch {
       case Statement.SetDatabaseCollation set -> done(() -> definitions.setCollation(set));
       case Statement.DropDatabase drop -> definitions.dropDatabase(drop, warnings);
       case Statement.CreateTable create -> tables.create(create, request);
+      case Statement.ReplaceTable replace -> tables.replace(replace.create(), request);
       case Statement.DropTables drop -> tables.drop(drop, warnings);
       case Statement.AlterTables alter ->
           admission.exempting(() ->

@@ -75,6 +75,17 @@ final class TableDefinitions {
     }
   }
 
+  Completion replace(Statement.CreateTable create, Request request) {
+    TableSchema table = create.table();
+    table.indexes().forEach(index -> Definitions.check(index.condition()));
+    transaction.commitBeforeDefinition();
+    List<TableName> old = List.of(new TableName(table.database(), table.name()));
+    var _ =
+        aggregator.dropTables(
+            old, true, catalog -> ForeignKeyChecks.of(state).allowDrop(old, catalog));
+    return create(create, request);
+  }
+
   private static Completion exists(Statement.CreateTable create, Request request) {
     SqlException taken = Catalog.nameTaken(create.table().name());
     if (!create.ifNotExists()) {

@@ -2,6 +2,7 @@ package io.teraleaf.server.session;
 
 import io.teraleaf.core.schema.TableSchema;
 import io.teraleaf.mysql.handler.Completion;
+import io.teraleaf.server.write.ChosenId;
 import io.teraleaf.server.write.WriteContext;
 import io.teraleaf.server.write.Written;
 import io.teraleaf.sql.statement.InsertSource;
@@ -71,6 +72,8 @@ final class WriteStatements {
       BooleanSupplier repeatable,
       Function<WriteContext, Written> writer) {
     transaction.requireWritable();
+    long insertId = state.variables.insertId();
+    ChosenId chosenId = insertId == 0 ? null : new ChosenId(insertId);
     StatementRunner.Attempts<Written> attempts =
         runner.attempts(
             request,
@@ -86,13 +89,23 @@ final class WriteStatements {
                                   runner.start(query, scope, inner),
                                   () -> runner.admit(query, context),
                                   runner::pass),
-                          state.variables.foreignKeyChecks()));
+                          state.variables.foreignKeyChecks(),
+                          chosenId));
               // A conflict that only the statement's end showed could not be retried.
               scope.flush();
               return written;
             });
-    Written written =
-        queries ? runner.runAdmitted(attempts, repeatable) : transaction.run(attempts, repeatable);
+    Written written;
+    try {
+      written =
+          queries
+              ? runner.runAdmitted(attempts, repeatable)
+              : transaction.run(attempts, repeatable);
+    } finally {
+      if (chosenId != null && chosenId.isTaken()) {
+        state.variables = state.variables.withoutInsertId();
+      }
+    }
     Completion completion = written.completion();
     services.metrics().wrote(completion.affectedRows());
     if (written.generatedId() != 0) {

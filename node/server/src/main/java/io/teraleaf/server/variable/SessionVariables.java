@@ -39,6 +39,7 @@ public final class SessionVariables {
   private final DateOrder dateOrder;
   private final OptimizerRules optimizerRules;
   private final long selectLimit;
+  private final long insertId;
   private final long timeLimitMillis;
   private final Duration lockWait;
   private final ExecutionOptions options;
@@ -75,6 +76,7 @@ public final class SessionVariables {
     optimizerRules =
         OptimizerRules.parse(values.text(SystemVariables.OPTIMIZER_RULES)).orElseThrow();
     selectLimit = values.number(SystemVariables.SELECT_LIMIT);
+    insertId = values.number(SystemVariables.INSERT_ID);
     timeLimitMillis = values.number(SystemVariables.TIME_LIMIT);
     // In SingleStore the second is the limit for row locks.
     lockWait =
@@ -135,6 +137,19 @@ public final class SessionVariables {
   /** The variables once a transaction has used what SET TRANSACTION chose for it. */
   public SessionVariables withoutNextTransaction() {
     return choseNextTransaction ? new SessionVariables(values.withoutNextTransaction()) : this;
+  }
+
+  /** The next id to generate, or zero for the table's own. */
+  public long insertId() {
+    return insertId;
+  }
+
+  public SessionVariables withoutInsertId() {
+    return new SessionVariables(values.withoutInsertId());
+  }
+
+  public SessionVariables forgetting(Variable variable) {
+    return new SessionVariables(values.forgetting(variable));
   }
 
   public boolean autocommit() {

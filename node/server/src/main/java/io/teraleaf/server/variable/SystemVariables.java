@@ -50,6 +50,7 @@ public final class SystemVariables {
   static final String RECURSION_DEPTH = "max_sp_recursion_depth";
   static final String DATE_ORDER = "date_order";
   static final String INDEX_BUILD_CPU = "index_build_cpu_percent";
+  static final String INSERT_ID = "insert_id";
   static final String NOTES = "sql_notes";
   static final String SLOW_LOG = "slow_query_log";
   static final String SLOW_TIME = "long_query_time";
@@ -71,8 +72,27 @@ public final class SystemVariables {
 
   private static final String TRUSTED_CREATORS = "log_bin_trust_function_creators";
 
-  /** Dumps set these globally, which is passed over. */
-  static final Set<String> OF_BINARY_LOG = Set.of("gtid_purged", TRUSTED_CREATORS);
+  /** Dumps and their scripts set these globally, which is passed over. None changes a result. */
+  static final Set<String> PASSED_OVER =
+      Set.of(
+          "gtid_purged",
+          "gtid_slave_pos",
+          TRUSTED_CREATORS,
+          "sync_binlog",
+          "general_log",
+          "local_infile",
+          "max_allowed_packet",
+          "net_buffer_length",
+          "key_buffer_size",
+          "bulk_insert_buffer_size",
+          "innodb_buffer_pool_size",
+          "innodb_default_row_format",
+          "innodb_file_format",
+          "innodb_file_per_table",
+          "innodb_flush_log_at_trx_commit",
+          "innodb_large_prefix",
+          "innodb_stats_auto_recalc",
+          "innodb_strict_mode");
 
   public static final String DATABASE_CHARACTER_SET = "character_set_database";
   public static final String DATABASE_COLLATION = "collation_database";
@@ -198,6 +218,7 @@ public final class SystemVariables {
         number("cte_max_recursion_depth", 1000, 0, 0xFFFF_FFFFL),
         number("group_concat_max_len", 1024, 4, Long.MAX_VALUE),
         number(RECURSION_DEPTH, 0, 0, 255),
+        number(INSERT_ID, 0, 0, Long.MAX_VALUE),
         flag(NOTES, true),
         flag(SAFE_UPDATES, false),
         text(
@@ -264,6 +285,7 @@ public final class SystemVariables {
         number("max_error_count", Warnings.MAX_KEPT, 0, 65_535).fixed(),
         flag("explicit_defaults_for_timestamp", true).fixed(),
         flag("sql_auto_is_null", false).fixed(),
+        flag("restrict_fk_on_non_standard_key", false).fixed(),
         flag("sql_quote_show_create", true).fixed(),
         flag("sql_require_primary_key", false).fixed(),
         flag("sql_generate_invisible_primary_key", false).fixed(),
@@ -286,6 +308,11 @@ public final class SystemVariables {
         text("terminology_use_previous", "NONE", Rules::text),
         flag("sql_big_selects", true),
         flag("sql_warnings", false),
+        flag("sql_buffer_result", false),
+        flag("sql_log_off", false),
+        flag("low_priority_updates", false),
+        number("read_buffer_size", 128 << 10, 8 << 10, Integer.MAX_VALUE),
+        number("read_rnd_buffer_size", 256 << 10, 1, Integer.MAX_VALUE),
         flag("innodb_strict_mode", true),
         number("sort_buffer_size", 256 << 10, 32 << 10, Long.MAX_VALUE),
         number("join_buffer_size", 256 << 10, 128, Long.MAX_VALUE),
@@ -348,6 +375,7 @@ public final class SystemVariables {
         flag("lower_case_file_system", false).readOnly(),
         flag("innodb_rollback_on_timeout", false).readOnly(),
         flag("innodb_deadlock_detect", true).readOnly(),
+        flag("innodb_stats_auto_recalc", true).readOnly(),
         flag("performance_schema", false).readOnly());
   }
 

@@ -39,6 +39,16 @@ record VariableValues(SystemVariables declared, Map<Variable, Literal> assigned)
 
   private static final Literal UNSET = new Literal(Value.NULL, SqlType.NULL);
 
+  /** No expression gives this. */
+  private static final Literal UNKNOWN = new Literal(Value.of("unknown"), SqlType.NULL);
+
+  VariableValues forgetting(Variable variable) {
+    Map<Variable, Literal> changed = new HashMap<>(assigned);
+    changed.put(variable, UNKNOWN);
+    checkUserVariableLimits(changed);
+    return new VariableValues(declared, changed);
+  }
+
   VariableValues speaking(CharacterSet set) {
     Map<Variable, Literal> changed = new HashMap<>(assigned);
     Stream.of(
@@ -51,7 +61,11 @@ record VariableValues(SystemVariables declared, Map<Variable, Literal> assigned)
 
   Literal get(Variable variable) {
     if (variable.scope() == Variable.Scope.USER) {
-      return assigned.getOrDefault(variable, UNSET);
+      Literal value = assigned.getOrDefault(variable, UNSET);
+      if (value.equals(UNKNOWN)) {
+        throw variable.setByFunction();
+      }
+      return value;
     }
     SystemVariable declaration = declared.get(variable.name());
     boolean global = variable.scope() == Variable.Scope.GLOBAL;
@@ -95,10 +109,10 @@ record VariableValues(SystemVariables declared, Map<Variable, Literal> assigned)
         case NEXT_TRANSACTION -> changed.put(variable, check(target, given, warnings));
         case LOCAL -> throw new IllegalArgumentException(variable.name() + " is a procedure's");
         case GLOBAL -> {
-          if (SystemVariables.OF_BINARY_LOG.contains(variable.name())) {
+          if (SystemVariables.PASSED_OVER.contains(variable.name())) {
             warnings.warn(
                 ErrorCode.NOT_SUPPORTED,
-                variable.name() + " was not set, as there is no binary log");
+                variable.name() + " was not set, as Teraleaf has no such global setting");
           } else if (!SystemVariables.isSetGlobally(variable.name())) {
             throw SqlException.notSupported("SET GLOBAL " + declared.get(variable.name()).name());
           }
@@ -127,6 +141,12 @@ record VariableValues(SystemVariables declared, Map<Variable, Literal> assigned)
   VariableValues withoutNextTransaction() {
     Map<Variable, Literal> kept = new HashMap<>(assigned);
     kept.keySet().removeIf(VariableValues::isForNext);
+    return new VariableValues(declared, kept);
+  }
+
+  VariableValues withoutInsertId() {
+    Map<Variable, Literal> kept = new HashMap<>(assigned);
+    kept.remove(inSession(SystemVariables.INSERT_ID));
     return new VariableValues(declared, kept);
   }
 

@@ -30,16 +30,24 @@ final class GeneratedIds {
   private final TableSchema table;
   private final int column;
   private final boolean generatesForZero;
+  private final @Nullable ChosenId chosen;
 
   /** Rows that are known to follow, so that their ids can be consecutive with the present ones. */
   private long rowsToCome;
 
   private long next;
   private long left;
+  private boolean tookChosen;
   private long firstGenerated;
   private long lastWritten;
 
-  GeneratedIds(Sequence sequence, TableSchema table, int column, boolean generatesForZero) {
+  GeneratedIds(
+      Sequence sequence,
+      TableSchema table,
+      int column,
+      boolean generatesForZero,
+      @Nullable ChosenId chosen) {
+    this.chosen = chosen;
     this.table = table;
     this.sequence = sequence;
     this.column = column;
@@ -74,7 +82,11 @@ final class GeneratedIds {
       if (generated[row]) {
         passOver(given, passed, row);
         passed = row + 1;
-        if (left == 0) {
+        if (left == 0 && chosen != null && !tookChosen) {
+          tookChosen = true;
+          next = chosen.take();
+          left = Long.MAX_VALUE;
+        } else if (left == 0) {
           next = sequence.take(wanted + rowsToCome);
           left = wanted + rowsToCome;
         }
@@ -84,6 +96,9 @@ final class GeneratedIds {
       }
     }
     passOver(given, passed, ids.length);
+    if (tookChosen) {
+      sequence.advanceTo(next - 1);
+    }
     return new Numbered(withIds(rows, ids), generated);
   }
 

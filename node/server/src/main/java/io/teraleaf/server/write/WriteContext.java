@@ -10,6 +10,7 @@ import io.teraleaf.execution.query.QueryContext;
 import io.teraleaf.sql.plan.Query;
 import java.util.List;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one try of a write needs from its session, which also undoes the try if it fails.
@@ -22,7 +23,8 @@ public record WriteContext(
     StatementScope scope,
     QueryContext query,
     BiFunction<Query, QueryContext, BatchStream> queries,
-    boolean keepsForeignKeys) {
+    boolean keepsForeignKeys,
+    @Nullable ChosenId chosenId) {
   SqlMode mode() {
     return query.bindings().mode();
   }
@@ -51,7 +53,7 @@ public record WriteContext(
 
   /** A context in which the one query that is started gives these rows. */
   WriteContext reading(BatchStream rows) {
-    return new WriteContext(scope, query, (_, _) -> rows, keepsForeignKeys);
+    return new WriteContext(scope, query, (_, _) -> rows, keepsForeignKeys, chosenId);
   }
 
   /** Runs subqueries, and gives the context in which expressions find their results. */
@@ -59,6 +61,6 @@ public record WriteContext(
     return subqueries.isEmpty()
         ? this
         : new WriteContext(
-            scope, scope.runSubqueries(subqueries, query), queries, keepsForeignKeys);
+            scope, scope.runSubqueries(subqueries, query), queries, keepsForeignKeys, chosenId);
   }
 }

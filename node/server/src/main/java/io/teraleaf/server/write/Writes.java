@@ -183,7 +183,8 @@ public final class Writes {
             sequences.of(table),
             table,
             column,
-            !context.mode().has(SqlMode.Flag.NO_AUTO_VALUE_ON_ZERO));
+            !context.mode().has(SqlMode.Flag.NO_AUTO_VALUE_ON_ZERO),
+            context.chosenId());
   }
 
   /** The query, for a context in which its subqueries have run. */

@@ -29,19 +29,21 @@ statement
     ('(' (loadTarget (',' loadTarget)*)? ')' loadOption*)? ('SET' assignments)?
     upsert?                                                                           # loadData
   | 'CREATE' databaseWord ifNotExists? identifier createOption*                       # createDatabase
-  | 'CREATE' (rowstore='ROWSTORE' | 'COLUMNSTORE')? reference='REFERENCE'? temporary='TEMPORARY'? 'TABLE'
+  | 'CREATE' ('OR' anew='REPLACE')?
+    (rowstore='ROWSTORE' | 'COLUMNSTORE')? reference='REFERENCE'? temporary='TEMPORARY'? 'TABLE'
     ifNotExists? tableName
     ('(' tableElement (',' tableElement)* ')')? (createOption (','? createOption)*)?
     partitioning? ((replace='REPLACE' | ignore='IGNORE')? 'AS'? queryExpression)?     # createTable
-  | 'CREATE' 'FULLTEXT' 'INDEX' identifier 'ON' tableName fullText alterOption*       # createFullText
+  | 'CREATE' 'FULLTEXT' 'INDEX' ifNotExists? identifier
+    'ON' tableName fullText alterOption*                                              # createFullText
   | 'CREATE' store=('ROWSTORE' | 'COLUMNSTORE')? temporary='TEMPORARY'? 'TABLE' ifNotExists? name=tableName
     ('LIKE' model=tableName | '(' 'LIKE' model=tableName ')')                         # createTableLike
-  | 'CREATE' unique='UNIQUE'? 'INDEX' identifier indexType? 'ON' tableName indexType?
+  | 'CREATE' unique='UNIQUE'? 'INDEX' ifNotExists? identifier indexType? 'ON' tableName indexType?
     keyParts indexOption* alterOption* indexCondition?                                # createIndex
   | 'ALTER' 'INDEX' identifier ('ON' tableName)? indexCondition deferred='DEFERRED'?  # alterIndex
   | ('BUILD' | anew='REBUILD') 'INDEX' identifier ('ON' tableName)?
     ('LEAF' leaf=STRING)?                                                             # buildIndex
-  | 'DROP' 'INDEX' identifier 'ON' tableName alterOption*                             # dropIndex
+  | 'DROP' 'INDEX' ifExists? identifier 'ON' tableName alterOption*                   # dropIndex
   | 'ALTER' 'TABLE' tableName (alteration (',' alteration)*)?                         # alterTable
   | 'RENAME' tableWord renaming (',' renaming)*                                       # renameTables
   | 'DROP' databaseWord ifExists? identifier                                          # dropDatabase
@@ -129,7 +131,7 @@ text: STRING | BITS;
 tableElement
   : 'SHARD' 'KEY'? identifier? keyParts                                   # shardKey
   | 'SORT' 'KEY' identifier? keyParts ('WITH' {refuse("options of SORT KEY");})? # sortKey
-  | 'FULLTEXT' keyWord? identifier? fullText                              # fullTextKey
+  | 'FULLTEXT' keyWord? ifNotExists? identifier? fullText                 # fullTextKey
   | key                                                                   # tableKey
   | constraintName? (checkClause | foreignKey)                                  # tableConstraint
   | identifier dataType columnAttribute*                                  # columnDefinition
@@ -138,7 +140,7 @@ tableElement
 key
   : ( ('CONSTRAINT' symbol=identifier?)? (primary='PRIMARY' 'KEY' | unique='UNIQUE' keyWord?)
     | keyWord
-    ) name=identifier? indexType? keyParts indexOption* indexCondition?
+    ) ifNotExists? name=identifier? indexType? keyParts indexOption* indexCondition?
   | 'SPATIAL' {refuse("SPATIAL indexes");}
   ;
 
@@ -151,7 +153,7 @@ keyPart
   | '(' expression ')' ('ASC' | 'DESC')?
   ;
 
-indexType: 'USING' (IDENTIFIER | clustered='CLUSTERED' 'COLUMNSTORE');
+indexType: ('USING' | 'TYPE') (IDENTIFIER | clustered='CLUSTERED' 'COLUMNSTORE');
 indexCondition: 'WHERE' expression;
 indexOption
   : indexType | 'COMMENT' STRING | 'KEY_BLOCK_SIZE' '='? INTEGER | visibility
@@ -167,6 +169,7 @@ columnAttribute
   | 'PRIMARY'? 'KEY'                                                      # columnPrimaryKey
   | 'UNIQUE' 'KEY'?                                                       # columnUniqueKey
   | 'AUTO_INCREMENT'                                                      # autoIncrement
+  | 'SERIAL' 'DEFAULT' 'VALUE'                                            # serialDefault
   | 'SPARSE'                                                              # sparse
   | constraintName? (checkClause | references)                                  # columnConstraint
   | 'ON' 'UPDATE' call                                                    # columnOnUpdate
@@ -179,7 +182,7 @@ defaultValue: sign=('-' | '+')? literal | call | '(' expression ')';
 
 dataType
   : national='NATIONAL'? name=typeWord second=(IDENTIFIER | 'PRECISION' | 'VARYING')?
-    ('(' (length=INTEGER (',' scale=INTEGER)? | members+=STRING (',' members+=STRING)*) ')')?
+    ('(' (length=INTEGER (',' scale=INTEGER)? | members+=text (',' members+=text)*) ')')?
     typeOption*
   ;
 
@@ -190,10 +193,14 @@ postfixType
 
 typeWord
   : IDENTIFIER | 'CHAR' | 'CHARACTER' | 'BINARY' | 'DATE' | 'TIME' | 'TIMESTAMP' | 'SET' | 'JSON'
-  | 'SIGNED' | 'UNSIGNED'
+  | 'SIGNED' | 'UNSIGNED' | 'SERIAL'
   ;
 
-typeOption: 'SIGNED' | unsigned='UNSIGNED' | binary='BINARY' | characterSet | zeroFill='ZEROFILL';
+typeOption
+  : 'SIGNED' | unsigned='UNSIGNED' | zeroFill='ZEROFILL'
+  | binary='BINARY' | characterSet | shorthand=('ASCII' | 'UNICODE' | 'BYTE')
+  ;
+
 characterSet: characterSetWord '='? characterSetName;
 characterSetWord: ('CHARACTER' | 'CHAR') 'SET' | 'CHARSET';
 collation: 'COLLATE' '='? characterSetName;
@@ -300,6 +307,7 @@ operand
   | '(' openQuery ')'                                                     # subquery
   | '(' expression (rowTail | queryTail)? ')'                             # parenthesized
   | 'ROW' '(' expression rowTail ')'                                      # rowValue
+  | '{' kind=identifier expression '}'                                    # escape
   | 'VALUES' '(' columnName ')'                                           # insertedValue
   | 'EXISTS' '(' queryExpression ')'                                      # exists
   | 'CASE' subject=expression? ('WHEN' conditions+=expression 'THEN' results+=expression)+
@@ -381,6 +389,7 @@ nonReserved
   | 'COLLATION' | 'ENGINES' | 'EVENTS' | 'PLUGINS' | 'STORAGE' | 'TRIGGERS'
   | 'AGGREGATOR' | 'AGGREGATORS' | 'BACKUP' | 'BACKUPS' | 'DRAIN' | 'HAND' | 'PARTITIONS'
   | 'REBALANCE' | 'REMOVE' | 'RESTORE' | 'RESUME' | 'ARRAY' | 'IGNORED'
+  | 'ASCII' | 'BYTE' | 'SERIAL' | 'TYPE' | 'UNICODE'
   | objectWord | programWord
   | alterationWord
   | accountWord

@@ -55,6 +55,10 @@ public sealed interface Alteration {
   /** See {@link TableOptions#withHints}. */
   record SetHints(List<String> hints) implements Alteration {}
 
+  /** The actions of a clause with IF EXISTS, or else IF NOT EXISTS. */
+  record Conditional(Subject subject, String name, boolean ifExists, List<Alteration> actions)
+      implements Alteration {}
+
   /** FORCE. */
   record Rewrite() implements Alteration {}
 
@@ -65,6 +69,23 @@ public sealed interface Alteration {
 
   /** AFTER a column, or else FIRST. */
   record Place(@Nullable String after) {}
+
+  /** What a name is looked for among. A CONSTRAINT may be of either kind, or a unique key. */
+  enum Subject {
+    COLUMN,
+    KEY,
+    CHECK,
+    FOREIGN_KEY,
+    CONSTRAINT;
+
+    public static Subject of(ConstraintNode.Kind kind) {
+      return switch (kind) {
+        case CHECK -> CHECK;
+        case FOREIGN -> FOREIGN_KEY;
+        case ANY -> CONSTRAINT;
+      };
+    }
+  }
 
   enum Way {
     INSTANT,

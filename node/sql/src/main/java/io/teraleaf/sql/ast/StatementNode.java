@@ -103,6 +103,9 @@ public sealed interface StatementNode {
       boolean myIsam)
       implements Definition {}
 
+  /** CREATE OR REPLACE TABLE. */
+  record ReplaceTableNode(CreateTableNode table) implements Definition {}
+
   /** CREATE TABLE ... SELECT. */
   record CreateFilledNode(CreateTableNode table, SelectNode rows, OnDuplicate onDuplicate)
       implements Definition {}
@@ -159,7 +162,7 @@ public sealed interface StatementNode {
 
   record DropProcedureNode(TableNode procedure, boolean ifExists) implements ObjectDefinition {}
 
-  record CreateIndexNode(TableNode table, KeyNode key) implements Definition {}
+  record CreateIndexNode(TableNode table, KeyNode key, boolean ifNotExists) implements Definition {}
 
   /** Without a table, the index is looked for in the current database. */
   record AlterIndexNode(
@@ -169,7 +172,7 @@ public sealed interface StatementNode {
   record BuildIndexNode(@Nullable TableNode table, String name, @Nullable String leaf, boolean anew)
       implements Definition {}
 
-  record DropIndexNode(TableNode table, String name) implements Definition {}
+  record DropIndexNode(TableNode table, String name, boolean ifExists) implements Definition {}
 
   record AlterTableNode(TableNode table, List<Alteration> actions) implements Definition {}
 

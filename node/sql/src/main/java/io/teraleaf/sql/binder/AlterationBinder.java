@@ -59,13 +59,11 @@ final class AlterationBinder {
       }
     }
     TableChange change = change();
-    Statement alter = new Statement.AlterTables(List.of(change), Map.of());
-    return TableKeys.numbersWithinGroups(change.altered()) && !TableKeys.numbersWithinGroups(table)
-        ? new Statement.Warned(
-            alter,
-            List.of(
-                "The AUTO_INCREMENT column is first in no key, so each new row must give its value"))
-        : alter;
+    if (TableKeys.numbersWithinGroups(change.altered()) && !TableKeys.numbersWithinGroups(table)) {
+      context.warn(
+          "The AUTO_INCREMENT column is first in no key, so each new row must give its value");
+    }
+    return new Statement.AlterTables(List.of(change), Map.of());
   }
 
   TableChange change() {

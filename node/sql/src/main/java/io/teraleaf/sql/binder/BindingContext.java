@@ -26,7 +26,9 @@ import io.teraleaf.sql.session.SystemTable;
 import io.teraleaf.sql.session.Variable;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,7 @@ final class BindingContext {
   private final SubqueryCalls subqueryCalls = new SubqueryCalls();
   private final CommonTables commonTables = new CommonTables(this);
   private final IrregularOrder irregularOrder = new IrregularOrder();
+  private final Set<String> warnings = new LinkedHashSet<>();
   private LiveVariables liveVariables = LiveVariables.NONE;
   private int lastNumber;
   private int queries;
@@ -93,6 +96,24 @@ final class BindingContext {
     return liveVariables
         .read(variable)
         .orElseGet(() -> parameters.of(new ParameterSource.FromVariable(variable)));
+  }
+
+  /** For a user variable that a function sets, which the leaves cannot do. */
+  void forget(Variable variable) {
+    if (parameters.sources().contains(new ParameterSource.FromVariable(variable))) {
+      throw variable.setByFunction();
+    }
+    serveOnce();
+    session.forget(variable);
+  }
+
+  /** For a definition, which warns of this once it has run. */
+  void warn(String text) {
+    warnings.add(text);
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
   }
 
   Permissions permissions() {

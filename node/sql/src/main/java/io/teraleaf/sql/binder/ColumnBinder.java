@@ -74,7 +74,7 @@ final class ColumnBinder {
         MAX_COMMENT_LENGTH,
         ErrorCode.COLUMN_COMMENT_TOO_LONG,
         "field '" + name + "'");
-    SqlType type = Types.ofColumn(node, inherited);
+    SqlType type = Types.ofColumn(node, inherited, Leniency.of(context));
     boolean nullable = isNullable(node);
     if (node.autoIncrement() && !type.isPlainInteger()) {
       throw badSpecifier(name, "AUTO_INCREMENT needs an integer type");

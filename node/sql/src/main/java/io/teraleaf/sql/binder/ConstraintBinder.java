@@ -94,7 +94,13 @@ final class ConstraintBinder {
     }
     String database = written.parent().database();
     if (database != null && !database.equals(table.database())) {
-      throw SqlException.notSupported("foreign keys to another database");
+      if (NewConstraints.areChecked(context)) {
+        throw SqlException.notSupported("foreign keys to another database");
+      }
+      context.warn(
+          "The foreign key '%s' was left out, as its parent is in another database"
+              .formatted(name));
+      return;
     }
     if (table.isTemporary()) {
       throw Constraints.temporaryChild();

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.binder;
 
+import static java.util.Objects.requireNonNull;
+
 import io.teraleaf.core.error.ErrorCode;
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ColumnSchema;
@@ -40,6 +42,13 @@ final class DefinitionBinder {
   }
 
   Statement bind(Definition definition) {
+    Statement statement = statement(definition);
+    return context.warnings().isEmpty()
+        ? statement
+        : new Statement.Warned(statement, context.warnings());
+  }
+
+  private Statement statement(Definition definition) {
     context.serveOnce();
     if (!(definition instanceof StatementNode.CreateFilledNode)) {
       context.forbidStoredFunctions();
@@ -74,6 +83,9 @@ final class DefinitionBinder {
           new Statement.CreateTable(
               table(create, List.of()), create.ifNotExists(), create.temporary(), null);
       case StatementNode.CreateFilledNode create -> filled(create);
+      case StatementNode.ReplaceTableNode(CreateTableNode create) ->
+          new Statement.ReplaceTable(
+              new Statement.CreateTable(table(create, List.of()), false, false, null));
       case CreateTableLike create ->
           new Statement.CreateTable(
               new ConstraintBinder(context, copy(create))
@@ -83,6 +95,16 @@ final class DefinitionBinder {
               null);
       case StatementNode.CreateIndexNode create -> {
         TableSchema table = context.writableTable(create.table());
+        if (create.ifNotExists()) {
+          yield altered(
+              table,
+              List.of(
+                  new Alteration.Conditional(
+                      Alteration.Subject.KEY,
+                      requireNonNull(create.key().name()),
+                      false,
+                      List.of(new Alteration.AddKey(create.key())))));
+        }
         yield KeyColumns.areNeededBy(table, create.key())
             ? new AlterationBinder(context, table, List.of(new Alteration.AddKey(create.key())))
                 .bind()
@@ -93,12 +115,16 @@ final class DefinitionBinder {
       case StatementNode.BuildIndexNode build -> new PartialIndexBinder(context).bind(build);
       case StatementNode.DropIndexNode drop -> {
         TableSchema table = context.writableTable(drop.table());
-        yield new AlterationBinder(context, table, List.of(new Alteration.DropKey(drop.name())))
-            .bind();
+        List<Alteration> actions = List.of(new Alteration.DropKey(drop.name()));
+        yield altered(
+            table,
+            drop.ifExists()
+                ? List.of(
+                    new Alteration.Conditional(Alteration.Subject.KEY, drop.name(), true, actions))
+                : actions);
       }
       case StatementNode.AlterTableNode alter ->
-          new AlterationBinder(context, context.writableTable(alter.table()), alter.actions())
-              .bind();
+          altered(context.writableTable(alter.table()), alter.actions());
       case StatementNode.RenameTablesNode rename -> new RenameBinder(context).bind(rename);
       case DropTablesNode drop ->
           new Statement.DropTables(
@@ -112,6 +138,11 @@ final class DefinitionBinder {
               optimize.mode(),
               optimize.leaf());
     };
+  }
+
+  private Statement altered(TableSchema table, List<Alteration> actions) {
+    return new AlterationBinder(context, table, ApplicableActions.of(context, table, actions))
+        .bind();
   }
 
   static List<Statement.TableName> tableNames(BindingContext context, List<TableNode> tables) {

@@ -136,6 +136,9 @@ final class FunctionBody {
           return choose(choice, notFound, rest, values, branchings + 1);
         }
         case Step.Block block -> rest = enter(block, notFound, rest);
+        case Step.Run(Fragment statement)
+            when values.parse(statement) instanceof StatementNode.SetNode set ->
+            values.forget(set);
         case Step.Run(Fragment statement) when notFound != null -> {
           return handled(statement, notFound, rest, values, branchings + 1);
         }
@@ -259,6 +262,17 @@ final class FunctionBody {
     void assign(Step.Assign assign) {
       Expression value = assign.value() == null ? Literals.NULL : compute(assign.value());
       assign.variables().forEach(variable -> set(variable, value));
+    }
+
+    void forget(StatementNode.SetNode set) {
+      for (StatementNode.VariableAssignment assignment : set.assignments()) {
+        if (assignment.variable().scope() != Variable.Scope.USER) {
+          throw unsupported();
+        }
+        // The value may call a function that sets others.
+        var _ = bound(assignment.value());
+        context.forget(assignment.variable());
+      }
     }
 
     Expression compute(Fragment value) {

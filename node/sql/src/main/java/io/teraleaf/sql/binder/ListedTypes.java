@@ -19,7 +19,8 @@ final class ListedTypes {
 
   private ListedTypes() {}
 
-  static SqlType of(TypeKind kind, List<String> written, Collation collation, String column) {
+  static SqlType of(
+      TypeKind kind, List<String> written, Collation collation, String column, Leniency leniency) {
     int limit = kind == TypeKind.ENUM ? Members.MAX_OF_ENUM : Members.MAX_OF_SET;
     if (written.size() > limit) {
       throw new SqlException(
@@ -44,9 +45,10 @@ final class ListedTypes {
         throw SqlException.notSupported("the empty string as a member of a SET");
       }
       if (!seen.add(name.getBytes(UTF_8))) {
-        throw new SqlException(
-            ErrorCode.DUPLICATE_MEMBER,
-            "Column '%s' has duplicated value '%s' in %s".formatted(column, name, kind));
+        String fault = "Column '%s' has duplicated value '%s' in %s".formatted(column, name, kind);
+        if (kind == TypeKind.SET || !leniency.allows(fault)) {
+          throw new SqlException(ErrorCode.DUPLICATE_MEMBER, fault);
+        }
       }
       names.add(name);
     }

@@ -239,6 +239,10 @@ final class StatementPrivileges {
         create(create.table(), create.temporary());
         create.constraints().forEach(constraint -> refer(create.table(), constraint));
       }
+      case StatementNode.ReplaceTableNode(StatementNode.CreateTableNode create) -> {
+        checkDefinition(create);
+        needs.onSharedTable(create.table(), Privilege.DROP);
+      }
       case StatementNode.CreateFilledNode filled -> {
         checkDefinition(filled.table());
         if (!filled.table().temporary()) {
@@ -277,7 +281,7 @@ final class StatementPrivileges {
 
   private void alter(StatementNode.AlterTableNode alter) {
     needs.onTable(alter.table(), Privilege.ALTER);
-    for (Alteration action : alter.actions()) {
+    for (Alteration action : ApplicableActions.all(alter.actions())) {
       if (action instanceof Alteration.AddConstraint(ConstraintNode constraint)) {
         refer(alter.table(), constraint);
       }

@@ -27,7 +27,11 @@ final class Types {
   private Types() {}
 
   static SqlType ofColumn(StatementNode.ColumnNode column, Collation inherited) {
-    SqlType type = withoutDisplay(column, inherited);
+    return ofColumn(column, inherited, Leniency.NONE);
+  }
+
+  static SqlType ofColumn(StatementNode.ColumnNode column, Collation inherited, Leniency leniency) {
+    SqlType type = withoutDisplay(column, inherited, leniency);
     return type.withDisplay(display(column.type(), type, column.name()));
   }
 
@@ -54,7 +58,8 @@ final class Types {
     return new Display((int) width, Display.FREE, true);
   }
 
-  private static SqlType withoutDisplay(StatementNode.ColumnNode column, Collation inherited) {
+  private static SqlType withoutDisplay(
+      StatementNode.ColumnNode column, Collation inherited, Leniency leniency) {
     TypeNode type = column.type();
     Collation collation = collation(type, column.collation(), inherited);
     String name = column.name();
@@ -64,12 +69,7 @@ final class Types {
       case "CHAR", "BINARY" ->
           bounded(TypeKind.CHAR, type.length().orElse(1), MAX_CHAR_LENGTH, collation, name);
       case "VARCHAR", "VARBINARY" ->
-          bounded(
-              TypeKind.VARCHAR,
-              type.length().orElse(SqlType.MAX_VARCHAR_LENGTH),
-              SqlType.MAX_VARCHAR_LENGTH,
-              collation,
-              name);
+          varying(type.length().orElse(SqlType.MAX_VARCHAR_LENGTH), collation, name, leniency);
       case "TINYTEXT", "TINYBLOB" ->
           SqlType.string(TypeKind.TEXT, SqlType.TINY_TEXT_BYTES, collation);
       case "TEXT", "BLOB" ->
@@ -79,7 +79,7 @@ final class Types {
       case "LONGTEXT", "LONGBLOB" ->
           SqlType.string(TypeKind.TEXT, SqlType.LONG_TEXT_BYTES, collation);
       case "ENUM", "SET" ->
-          ListedTypes.of(TypeKind.valueOf(type.name()), type.members(), collation, name);
+          ListedTypes.of(TypeKind.valueOf(type.name()), type.members(), collation, name, leniency);
       case "BIT" -> bit(type.length().orElse(1), name);
       default -> scalar(type, name);
     };
@@ -211,6 +211,14 @@ final class Types {
               .formatted(digits, name, maximum));
     }
     return (int) digits;
+  }
+
+  private static SqlType varying(long length, Collation collation, String name, Leniency leniency) {
+    return length > SqlType.MAX_VARCHAR_LENGTH
+            && leniency.allows(
+                "Column '" + name + "' became TEXT or BLOB, as it is too long for its type")
+        ? SqlType.string(TypeKind.TEXT, textBytes(length, collation), collation)
+        : bounded(TypeKind.VARCHAR, length, SqlType.MAX_VARCHAR_LENGTH, collation, name);
   }
 
   private static SqlType bounded(

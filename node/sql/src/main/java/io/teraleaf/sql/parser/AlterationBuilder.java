@@ -1,13 +1,19 @@
 package io.teraleaf.sql.parser;
 
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.IndexSchema;
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.sql.ast.Alteration;
+import io.teraleaf.sql.ast.Alteration.Conditional;
+import io.teraleaf.sql.ast.Alteration.Subject;
+import io.teraleaf.sql.ast.ConstraintNode;
+import io.teraleaf.sql.ast.KeyNode;
 import io.teraleaf.sql.ast.StatementNode;
 import io.teraleaf.sql.ast.StatementNode.ColumnNode;
 import io.teraleaf.sql.text.CharacterSets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +40,12 @@ final class AlterationBuilder {
     for (SqlParser.AlterationContext alteration : context.alteration()) {
       if (alteration instanceof SqlParser.ChangeOptionsContext change) {
         options.addAll(change.createOption());
-      } else {
+      } else if (Trees.all(alteration, SqlParser.IfExistsContext.class).isEmpty()) {
         add(alteration);
+      } else {
+        int first = actions.size();
+        add(alteration);
+        makeConditional(first);
       }
     }
     actions.addAll(new OptionBuilder(source).optionChanges(options));
@@ -47,8 +57,10 @@ final class AlterationBuilder {
     switch (alteration) {
       case SqlParser.AlterHowContext how -> addOption(how.alterOption());
       case SqlParser.AddElementsContext add ->
-          add.tableElement().forEach(element -> addElement(element, null));
-      case SqlParser.AddElementContext add -> addElement(add.tableElement(), add.columnPlace());
+          add.tableElement()
+              .forEach(element -> addElement(element, null, add.ifNotExists() != null));
+      case SqlParser.AddElementContext add ->
+          addElement(add.tableElement(), add.columnPlace(), add.ifNotExists() != null);
       case SqlParser.ChangeColumnContext change -> changeColumn(change);
       case SqlParser.ChangeDefaultContext change ->
           actions.add(
@@ -95,7 +107,9 @@ final class AlterationBuilder {
       case SqlParser.ForceRewriteContext _ -> actions.add(new Alteration.Rewrite());
       // As in InnoDB, keys cannot be switched off.
       case SqlParser.SwitchKeysContext _ -> {}
-      case SqlParser.PartitionRowsContext _ -> {}
+      case SqlParser.PartitionRowsContext _,
+          SqlParser.RemovePartitioningContext _,
+          SqlParser.OrderRowsContext _ -> {}
       default -> throw new AssertionError(alteration.getClass());
     }
   }
@@ -110,7 +124,10 @@ final class AlterationBuilder {
   }
 
   private void addElement(
-      SqlParser.TableElementContext element, SqlParser.@Nullable ColumnPlaceContext place) {
+      SqlParser.TableElementContext element,
+      SqlParser.@Nullable ColumnPlaceContext place,
+      boolean ifNotExists) {
+    int first = actions.size();
     DefinitionBuilder definitions = definitions();
     Optional<ColumnNode> column = definitions.element(element);
     if (column.isEmpty() && place != null) {
@@ -118,6 +135,54 @@ final class AlterationBuilder {
     }
     column.ifPresent(added -> actions.add(new Alteration.AddColumn(added, place(place))));
     actions.addAll(definitions.additions());
+    if (ifNotExists || !Trees.all(element, SqlParser.IfNotExistsContext.class).isEmpty()) {
+      makeConditional(first);
+    }
+  }
+
+  /** Lets the actions from an index on depend on whether what the first of them names exists. */
+  private void makeConditional(int first) {
+    List<Alteration> clause = actions.subList(first, actions.size());
+    if (!clause.isEmpty()) {
+      Alteration conditional = conditional(List.copyOf(clause));
+      clause.clear();
+      actions.add(conditional);
+    }
+  }
+
+  private static Alteration conditional(List<Alteration> clause) {
+    return switch (clause.getFirst()) {
+      case Alteration.AddColumn add ->
+          new Conditional(Subject.COLUMN, add.column().name(), false, clause);
+      case Alteration.ChangeColumn change ->
+          new Conditional(Subject.COLUMN, change.name(), true, clause);
+      case Alteration.DropColumn(String name) ->
+          new Conditional(Subject.COLUMN, name, true, clause);
+      case Alteration.AddKey(KeyNode key) ->
+          new Conditional(
+              Subject.KEY,
+              key.kind() == KeyNode.Kind.PRIMARY
+                  ? IndexSchema.PRIMARY_NAME
+                  : Objects.requireNonNullElse(
+                      key.name(), key.parts().isEmpty() ? "" : key.parts().getFirst().column()),
+              false,
+              clause);
+      case Alteration.DropKey(String name) -> new Conditional(Subject.KEY, name, true, clause);
+      case Alteration.AddConstraint(ConstraintNode.Check check) ->
+          new Conditional(Subject.CHECK, nameOf(check), false, clause);
+      case Alteration.AddConstraint(ConstraintNode.Foreign key) ->
+          new Conditional(Subject.FOREIGN_KEY, nameOf(key), false, clause);
+      case Alteration.DropConstraint drop ->
+          new Conditional(Subject.of(drop.kind()), drop.name(), true, clause);
+      default -> throw new AssertionError(clause);
+    };
+  }
+
+  private static String nameOf(ConstraintNode constraint) {
+    if (constraint.name() == null) {
+      throw SqlException.notSupported("IF NOT EXISTS without CONSTRAINT and a name");
+    }
+    return constraint.name();
   }
 
   private void changeColumn(SqlParser.ChangeColumnContext change) {

@@ -1,6 +1,5 @@
 package io.teraleaf.sql.parser;
 
-import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.ForeignKey;
 import io.teraleaf.sql.ast.ConstraintNode;
 import io.teraleaf.sql.ast.ExpressionNode;
@@ -62,12 +61,7 @@ final class ConstraintBuilder {
       @Nullable String indexName,
       List<String> columns,
       SqlParser.ReferencesContext target) {
-    // The ways to match differ only where some columns are NULL and others are not.
-    if (target.matching != null
-        && columns.size() > 1
-        && !Source.upperCase(target.matching).equals("SIMPLE")) {
-      throw SqlException.notSupported("MATCH " + Source.upperCase(target.matching));
-    }
+
     return new ConstraintNode.Foreign(
         name,
         indexName,
@@ -93,7 +87,10 @@ final class ConstraintBuilder {
   private static ForeignKey.Action action(SqlParser.@Nullable ReferenceActionContext action) {
     return switch (action == null ? "NO" : Source.upperCase(action.getStart())) {
       case "NO" -> ForeignKey.Action.NO_ACTION;
-      case "SET" -> ForeignKey.Action.SET_NULL;
+      case "SET" ->
+          action != null && action.toDefault != null
+              ? ForeignKey.Action.RESTRICT
+              : ForeignKey.Action.SET_NULL;
       case String word -> ForeignKey.Action.valueOf(word);
     };
   }

@@ -1,5 +1,6 @@
 package io.teraleaf.sql.parser;
 
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.ast.Alteration;
 import io.teraleaf.sql.ast.ConstraintNode;
 import io.teraleaf.sql.ast.ExpressionNode;
@@ -45,6 +46,13 @@ final class DefinitionBuilder {
 
   StatementNode table(CreateTableContext context) {
     CreateTableNode table = definition(context);
+    if (context.anew != null) {
+      if (table.ifNotExists() || table.temporary() || context.queryExpression() != null) {
+        throw SqlException.notSupported(
+            "CREATE OR REPLACE TABLE with TEMPORARY, IF NOT EXISTS or a query");
+      }
+      return new StatementNode.ReplaceTableNode(table);
+    }
     return context.queryExpression() == null
         ? table
         : new StatementNode.CreateFilledNode(
@@ -147,6 +155,11 @@ final class DefinitionBuilder {
                 new StatementNode.Generation(
                     new ConstraintBuilder(source).spelled(value.generation().expression()),
                     value.generation().stored != null);
+        case SqlParser.SerialDefaultContext _ -> {
+          autoIncrement = true;
+          nullable = false;
+          unique = true;
+        }
         case AutoIncrementContext _ -> {
           autoIncrement = true;
           nullable = false;

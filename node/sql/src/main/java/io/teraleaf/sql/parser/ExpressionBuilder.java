@@ -267,6 +267,8 @@ final class ExpressionBuilder {
   private ExpressionNode term(OperandContext context) {
     return switch (context) {
       case ConstantContext constant -> LiteralBuilder.operand(constant.literal(), source.mode());
+      case SqlParser.EscapeContext escape ->
+          OdbcEscapes.temporal(escape).orElseGet(() -> expression(escape.expression()));
       case PlaceholderContext mark ->
           new ExpressionNode.Placeholder(
               source.arguments().indexAt(mark.getStart().getStartIndex()));

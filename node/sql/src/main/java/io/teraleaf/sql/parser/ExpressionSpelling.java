@@ -35,6 +35,13 @@ final class ExpressionSpelling {
     return switch (part) {
       case TerminalNode terminal -> token(terminal.getSymbol());
       case SqlParser.ExpressionContext word when isWord(word) -> token(word.getStart());
+      case SqlParser.EscapeContext escape ->
+          OdbcEscapes.reading(escape)
+              .map(reading ->
+                  reading.name().toLowerCase(Locale.ROOT)
+                      + " "
+                      + token(escape.expression().getStart()))
+              .orElseGet(() -> of(escape.expression()));
       case SqlParser.ColumnContext column -> column(column);
       case SqlParser.ParenthesizedContext group when group.getChildCount() == 3 ->
           of(group.expression());

@@ -41,7 +41,8 @@ final class KeyBuilder {
             context.indexType().isEmpty() ? null : context.indexType().getLast(),
             context.keyParts(),
             context.indexOption(),
-            context.indexCondition()));
+            context.indexCondition()),
+        context.ifNotExists() != null);
   }
 
   StatementNode alterIndex(SqlParser.AlterIndexContext context) {
@@ -68,7 +69,9 @@ final class KeyBuilder {
   StatementNode dropIndex(DropIndexContext context) {
     checkOptions(context.alterOption());
     return new StatementNode.DropIndexNode(
-        Source.table(context.tableName()), Source.name(context.identifier()));
+        Source.table(context.tableName()),
+        Source.name(context.identifier()),
+        context.ifExists() != null);
   }
 
   /** Every change to an index is made in place and without a lock, whichever way is asked for. */

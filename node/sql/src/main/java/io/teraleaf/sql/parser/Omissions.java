@@ -32,6 +32,21 @@ final class Omissions {
         }
         yield Optional.of("PARTITION BY was left out, as the shard key places the rows");
       }
+      case SqlParser.OrderRowsContext _ ->
+          Optional.of("ORDER BY was left out, as the sort key orders the rows");
+      case SqlParser.RemovePartitioningContext _ ->
+          Optional.of("REMOVE PARTITIONING changed nothing, as the shard key places the rows");
+      case SqlParser.ReferenceActionContext action when action.toDefault != null ->
+          Optional.of("SET DEFAULT became RESTRICT, which is how InnoDB treats it");
+      // The ways to match differ only where some columns are NULL and others are not.
+      case SqlParser.ForeignKeyContext key when key.keyParts().keyPart().size() > 1 ->
+          Optional.ofNullable(key.references().matching)
+              .map(Source::upperCase)
+              .filter(way -> !way.equals("SIMPLE"))
+              .map(way ->
+                  "MATCH "
+                      + way
+                      + " was left out: as in InnoDB, a key with any NULL needs no parent");
       case SqlParser.CreateOptionContext option -> Engines.substitution(source, option);
       case SqlParser.DataTypeContext type ->
           TypeBuilder.standInLength(type)

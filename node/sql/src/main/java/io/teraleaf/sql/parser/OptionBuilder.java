@@ -190,6 +190,7 @@ final class OptionBuilder {
           "STORAGE",
           "DIRECTORY",
           "INSERT_METHOD",
+          "PASSWORD",
           "RAID_TYPE",
           "RAID_CHUNKS",
           "RAID_CHUNKSIZE",

@@ -1,5 +1,7 @@
 package io.teraleaf.sql.parser;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.type.CharacterSet;
 import io.teraleaf.core.type.SqlMode;
@@ -36,6 +38,9 @@ final class TypeBuilder {
   /** MariaDB's types that its dumps write as text, with the most characters of each. */
   private static final Map<String, Integer> HELD_AS_TEXT =
       Map.of("UUID", 36, "INET4", 15, "INET6", 45);
+
+  private static final Map<String, String> SHORTHANDS =
+      Map.of("ASCII", "latin1", "UNICODE", "ucs2", "BYTE", "binary");
 
   private TypeBuilder() {}
 
@@ -129,7 +134,8 @@ final class TypeBuilder {
         context.national != null || written.startsWith("NCHAR") || written.equals("NVARCHAR");
     String characterSet = national ? CharacterSet.UTF8MB3.sqlName() : null;
     for (TypeOptionContext option : context.typeOption()) {
-      boolean forText = option.binary != null || option.characterSet() != null;
+      boolean forText =
+          option.binary != null || option.characterSet() != null || option.shorthand != null;
       if (forText ? !text : !number && !name.equals("YEAR")) {
         throw source.errorAt(option.getStart());
       }
@@ -138,6 +144,8 @@ final class TypeBuilder {
       binary |= option.binary != null;
       if (option.characterSet() != null) {
         characterSet = Source.name(option.characterSet().characterSetName());
+      } else if (option.shorthand != null) {
+        characterSet = SHORTHANDS.get(Source.upperCase(option.shorthand));
       }
     }
     return new TypeNode(
@@ -148,7 +156,21 @@ final class TypeBuilder {
         zeroFill,
         binary,
         characterSet,
-        context.members.stream().map(member -> SqlText.unquote(member.getText())).toList());
+        context.members.stream().map(member -> member(member.getStart())).toList());
+  }
+
+  private static String member(Token written) {
+    if (written.getType() == SqlParser.STRING) {
+      return SqlText.unquote(written.getText());
+    }
+    byte[] bytes = Source.bytes(written);
+    for (byte each : bytes) {
+      // What any other byte spells depends on the column's character set.
+      if (each <= 0) {
+        throw SqlException.notSupported("a member in hexadecimal or bits that is not ASCII text");
+      }
+    }
+    return new String(bytes, US_ASCII);
   }
 
   private static Optional<String> canonicalName(String written) {

@@ -2,6 +2,7 @@ package io.teraleaf.sql.session;
 
 import io.teraleaf.core.access.User;
 import io.teraleaf.core.access.Users;
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.core.schema.Account;
 import io.teraleaf.core.schema.StoredObjects;
 import io.teraleaf.core.schema.TableSchema;
@@ -88,6 +89,11 @@ public interface SessionView {
    * @throws SqlException if there is no such system variable
    */
   Literal variable(Variable variable);
+
+  /** Makes reading a user variable an error until it is next set, as its value is not known. */
+  default void forget(Variable variable) {
+    throw SqlException.notSupported("setting a user variable in a function");
+  }
 
   Literal function(SessionFunction function);
 

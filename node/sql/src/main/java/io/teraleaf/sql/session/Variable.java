@@ -1,5 +1,6 @@
 package io.teraleaf.sql.session;
 
+import io.teraleaf.core.error.SqlException;
 import io.teraleaf.sql.expression.Expression;
 
 /** A user, system or local variable. Its name is in lower case. */
@@ -26,5 +27,9 @@ public record Variable(Scope scope, String name) {
     GLOBAL,
     /** What SET TRANSACTION assigns when it names no scope. */
     NEXT_TRANSACTION
+  }
+
+  public SqlException setByFunction() {
+    return SqlException.notSupported("reading @" + name + ", which a stored function sets");
   }
 }

@@ -157,6 +157,9 @@ public sealed interface Statement {
       TableSchema table, boolean ifNotExists, boolean temporary, @Nullable Filling filling)
       implements Statement {}
 
+  /** Drops the table of the new one's name first, if there is one. */
+  record ReplaceTable(CreateTable create) implements Statement {}
+
   /** The rows of CREATE TABLE ... SELECT, and the table's column for each of their columns. */
   record Filling(Query rows, List<Integer> columns, OnDuplicate onDuplicate) {}
 

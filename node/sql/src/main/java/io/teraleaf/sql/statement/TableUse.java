@@ -36,6 +36,7 @@ public record TableUse(String database, @Nullable String table, boolean writes) 
       case Statement.SetVariables set -> of(set.values());
       case Statement.Procedural(ProgramStatement program) -> of(program);
       case Statement.CreateTable create -> of(create);
+      case Statement.ReplaceTable replace -> of(replace.create());
       case Statement.DropTables drop when !drop.onlyTemporary() ->
           drop.tables().stream().map(TableUse::written);
       case Statement.DropDatabase drop -> Stream.of(new TableUse(drop.name(), null, true));

@@ -14,7 +14,7 @@ public final class Tokenizer {
   /** The version of a comment that Teraleaf reads and others pass over, but no client drops. */
   public static final int TERALEAF_ONLY = 999_998;
 
-  private static final String SINGLE_SYMBOLS = "(),;:.+-*/%^&|~!=<>";
+  private static final String SINGLE_SYMBOLS = "(),;:.+-*/%^&|~!=<>{}";
   private static final String[] LONG_SYMBOLS = {
     "<=>", "->>", "<=", ">=", "<>", "!=", "<<", ">>", "&&", "||", ":=", "::", "->", "@@"
   };
