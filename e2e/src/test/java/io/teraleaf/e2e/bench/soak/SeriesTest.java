@@ -16,7 +16,7 @@ class SeriesTest {
 
   @Test
   void earlyGrowthASawtoothAndOnePeakAreLevel() {
-    assertThat(heap(sample -> Math.min(sample, 25) * 4 * MB).isLevel()).isTrue();
+    assertThat(heap(sample -> Math.min(sample, 25) * 4L * MB).isLevel()).isTrue();
     assertThat(heap(sample -> (40 + sample % 9 * 10) * MB).isLevel()).isTrue();
     assertThat(heap(sample -> (sample == 80 ? 400 : 40) * MB).isLevel()).isTrue();
   }
