@@ -25,15 +25,6 @@ import org.junit.jupiter.api.TestFactory;
 /** The SQL examples of the README and of {@code docs/} run, and print what the page shows. */
 class ManualExamplesTest {
   private static final Path ROOT = Path.of("../..");
-  private static final String RULES =
-      """
-      A page's sql blocks run in order, in one shell and an empty database.
-      - A text block right below one is what it must print. Otherwise it must print no error.
-      - What is only syntax belongs in a text block.
-      - What the page takes for granted belongs in node/server/%s.
-        There, the line "-- on a cluster" asks for two leaves, and
-        "-- 'TEXT' stands for: STATEMENT" replaces a string with the statement's first cell.
-      """;
 
   private static List<Page> pages;
   private static FakeS3 s3;
@@ -83,10 +74,7 @@ class ManualExamplesTest {
     if (!problems.isEmpty()) {
       throw new AssertionError(
           "%s:%n%s%n%n%s"
-              .formatted(
-                  page.file().getFileName(),
-                  String.join("\n", problems),
-                  RULES.formatted(Setup.fileOf(page))));
+              .formatted(page.file().getFileName(), String.join("\n", problems), rulesFor(page)));
     }
   }
 
@@ -124,5 +112,17 @@ class ManualExamplesTest {
     assertThatThrownBy(() -> run(page))
         .hasMessageContainingAll(
             "The example at line 2 prints", "at line 10: Unknown column", "Line 14: mark");
+  }
+
+  private static String rulesFor(Page page) {
+    return """
+    A page's sql blocks run in order, in one shell and an empty database.
+    - A text block right below one is what it must print. Otherwise it must print no error.
+    - What is only syntax belongs in a text block.
+    - What the page takes for granted belongs in node/server/%s.
+      There, the line "-- on a cluster" asks for two leaves, and
+      "-- 'TEXT' stands for: STATEMENT" replaces a string with the statement's first cell.
+    """
+        .formatted(Setup.fileOf(page));
   }
 }
