@@ -61,7 +61,7 @@ public final class CatalogCodec {
   private static void writeDatabase(ByteWriter out, Database database) {
     out.writeLongCount(database.id());
     out.writeString(database.name());
-    out.writeCount(database.collation().id());
+    out.writeCount(database.collation().storedId());
     out.writeCount(database.redundancy().replicas());
     out.writeCount(database.redundancy().minInSync());
     out.writeList(database.partitions(), (_, placement) -> placement.write(out));
@@ -73,7 +73,7 @@ public final class CatalogCodec {
     return new Database(
         in.readLongCount(),
         in.readString(),
-        Collation.ofId(in.readCount()),
+        Collation.ofStoredId(in.readCount()),
         new Redundancy(in.readCount(), in.readCount()),
         in.readList(Placement::read),
         byName(in.readList(SchemaCodec::readTable), TableSchema::catalogName),

@@ -27,7 +27,7 @@ public final class SchemaCodec {
     out.writeLongCount(type.length());
     out.writeByte(type.scale());
     out.writeBoolean(type.unsigned());
-    out.writeCount(type.collation().id());
+    out.writeCount(type.collation().storedId());
     if (type.isListed()) {
       out.writeList(type.members().names(), ByteWriter::writeString);
     } else if (type.isNumeric()) {
@@ -57,7 +57,7 @@ public final class SchemaCodec {
             in.readLongCount(),
             in.readByte(),
             in.readBoolean(),
-            Collation.ofId(in.readCount()));
+            Collation.ofStoredId(in.readCount()));
     if (type.isNumeric()) {
       return type.withDisplay(readDisplay(in));
     }
@@ -96,7 +96,7 @@ public final class SchemaCodec {
       out.writeLong(owner.life());
       out.writeLong(owner.serial());
     }
-    out.writeCount(table.options().collation().id());
+    out.writeCount(table.options().collation().storedId());
     out.writeList(table.options().hints(), ByteWriter::writeString);
     out.writeString(table.comment());
     ConstraintCodec.write(out, table.constraints());
@@ -119,7 +119,7 @@ public final class SchemaCodec {
             in.readBoolean(),
             in.readLong(),
             readOwner(in),
-            Collation.ofId(in.readCount()),
+            Collation.ofStoredId(in.readCount()),
             in.readList(ByteReader::readString)),
         in.readString(),
         ConstraintCodec.read(in),

@@ -1,13 +1,11 @@
 package io.teraleaf.core.order;
 
-import static java.util.Objects.requireNonNull;
-
 import io.teraleaf.core.type.Collation;
 import io.teraleaf.core.vector.BytesVector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /**
@@ -22,9 +20,7 @@ final class StringSort {
   private static final int MAX_DEPTH_BYTES = 40 * WORD_BYTES;
 
   private static final int NOT_SIMPLE = -1;
-  private static final Map<Collation, int[]> RANKS =
-      Collation.ORDERS.stream()
-          .collect(Collectors.toMap(collation -> collation, StringSort::ranksOfBytes));
+  private static final Map<Collation, int[]> RANKS = new ConcurrentHashMap<>();
 
   private final BytesVector strings;
   private final int[] ranks;
@@ -35,7 +31,7 @@ final class StringSort {
 
   private StringSort(BytesVector strings, Collation collation) {
     this.strings = strings;
-    ranks = requireNonNull(RANKS.get(collation.order()));
+    ranks = RANKS.computeIfAbsent(collation.order(), StringSort::ranksOfBytes);
     comparator = (a, b) -> RowOrder.compareExactly(strings, a, strings, b, collation);
     order = new int[strings.size()];
     words = new long[strings.size()];

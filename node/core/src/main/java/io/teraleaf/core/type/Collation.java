@@ -9,21 +9,37 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A character set with an order and equality of strings. There is one object for each name, and
- * each compares as one of the {@link #ORDERS}. None pads with spaces. Ranges are {@code [from,
+ * A character set with an order and equality of strings. Each compares as one of the {@link
+ * #BASE_ORDERS} or by a {@link WeightTable}. There is one object for each name, and for a name with
+ * a table also its {@link #withoutTable} twin. None pads with spaces. Ranges are {@code [from,
  * to)}.
  */
 public final class Collation {
+  /** Added to MySQL's number where it is stored. That number alone stands for the twin. */
+  private static final int WITH_TABLE = 1024;
+
   private static final Map<String, Collation> BY_NAME = new LinkedHashMap<>();
   private static final Map<Integer, Collation> BY_ID = new HashMap<>();
+  private static final Map<Integer, Collation> BY_STORED_ID = new HashMap<>();
   private static final Map<CharacterSet, Collation> DEFAULTS = new EnumMap<>(CharacterSet.class);
+
+  /** The first collation that has each table. */
+  private static final Map<WeightTable, Collation> BY_TABLE = new HashMap<>();
 
   static {
     for (CharacterSet set : CharacterSet.values()) {
       for (Map.Entry<String, Integer> entry : CollationNames.of(set).entrySet()) {
-        Collation collation = new Collation(entry.getKey(), entry.getValue(), set);
+        Collation collation = new Collation(entry.getKey(), entry.getValue(), set, null);
+        BY_STORED_ID.put(collation.storedId(), collation);
+        WeightTable table = WeightTables.of(set, collation.sqlName);
+        if (table != null) {
+          collation = new Collation(collation.sqlName, collation.id, set, table);
+          BY_STORED_ID.put(collation.storedId(), collation);
+          BY_TABLE.putIfAbsent(table, collation);
+        }
         BY_NAME.put(collation.sqlName, collation);
         BY_ID.put(collation.id, collation);
         DEFAULTS.putIfAbsent(set, collation);
@@ -47,9 +63,9 @@ public final class Collation {
    * that MySQL does not use, because it yields to the collation of a variable.
    */
   public static final Collation EXACT_LITERAL =
-      new Collation("utf8mb4_bin", 2047, CharacterSet.UTF8MB4);
+      new Collation("utf8mb4_bin", 2047, CharacterSet.UTF8MB4, null);
 
-  public static final List<Collation> ORDERS =
+  public static final List<Collation> BASE_ORDERS =
       List.of(BINARY, UTF8MB4_BIN, UTF8MB4_0900_AI_CI, UTF8MB4_0900_AS_CI);
 
   private final String sqlName;
@@ -57,7 +73,11 @@ public final class Collation {
   private final CharacterSet characterSet;
   private final boolean exact;
 
-  private Collation(String sqlName, int id, CharacterSet characterSet) {
+  private final @Nullable WeightTable table;
+
+  private Collation(
+      String sqlName, int id, CharacterSet characterSet, @Nullable WeightTable table) {
+    this.table = table;
     this.sqlName = sqlName;
     this.id = id;
     this.characterSet = characterSet;
@@ -82,11 +102,24 @@ public final class Collation {
 
   /** Whether this is its character set's default. */
   public boolean isDefault() {
-    return this == defaultOf(characterSet);
+    return id == defaultOf(characterSet).id;
   }
 
-  /** The one of {@link #ORDERS} that compares and hashes as this does. */
+  /** One collation for all that compare and hash as this does. */
   public Collation order() {
+    return table == null ? baseOrder() : requireNonNull(BY_TABLE.get(table));
+  }
+
+  /**
+   * The collation of this name that compares as its {@link #baseOrder}. Data that was placed and
+   * sorted without the table keeps it.
+   */
+  public Collation withoutTable() {
+    return table == null ? this : ofStoredId(id);
+  }
+
+  /** The nearest of the {@link #BASE_ORDERS}. */
+  public Collation baseOrder() {
     if (this == BINARY || this == UTF8MB4_0900_AS_CI) {
       return this;
     }
@@ -116,10 +149,25 @@ public final class Collation {
     return Optional.ofNullable(BY_ID.get(id));
   }
 
-  public static Collation ofId(int id) {
-    return id == EXACT_LITERAL.id
-        ? EXACT_LITERAL
-        : find(id).orElseThrow(() -> new IllegalArgumentException("unknown collation " + id));
+  /** The number in files and in messages between nodes. */
+  public int storedId() {
+    return table == null ? id : id + WITH_TABLE;
+  }
+
+  public static Collation ofStoredId(int id) {
+    Collation collation = id == EXACT_LITERAL.id ? EXACT_LITERAL : BY_STORED_ID.get(id);
+    if (collation == null) {
+      throw new IllegalArgumentException("unknown collation " + id);
+    }
+    return collation;
+  }
+
+  /**
+   * Whether two ASCII characters match just if they are the same or, unless this is exact, the two
+   * cases of a letter. In Turkish, for one, {@code I} is not {@code i}.
+   */
+  public boolean matchesAsciiPlainly() {
+    return table == null || table.foldsOnlyAsciiCase();
   }
 
   /** Whether equal strings always have equal bytes. */
@@ -136,6 +184,9 @@ public final class Collation {
     if (isExact()) {
       return Arrays.compareUnsigned(left, leftFrom, leftTo, right, rightFrom, rightTo);
     }
+    if (table != null) {
+      return table.compare(left, leftFrom, leftTo, right, rightFrom, rightTo);
+    }
     int order = PrimaryWeights.compare(left, leftFrom, leftTo, right, rightFrom, rightTo);
     return order != 0 || this != UTF8MB4_0900_AS_CI
         ? order
@@ -144,14 +195,20 @@ public final class Collation {
 
   /** A hash that equal strings share. It places rows, so it is the same in every release. */
   public long hash(byte[] data, int from, int to) {
+    if (table != null) {
+      return table.hash(data, from, to);
+    }
     return isExact() ? Hashes.ofBytes(data, from, to) : PrimaryWeights.hash(data, from, to);
   }
 
   /**
-   * Bytes whose unsigned order is this collation's order, but that they never tell accents apart
-   * where it ignores case.
+   * Bytes whose unsigned order is this collation's order, but that under {@link
+   * #UTF8MB4_0900_AS_CI} they do not tell accents apart.
    */
   public byte[] sortKey(byte[] data, int from, int to) {
+    if (table != null) {
+      return table.sortKey(data, from, to);
+    }
     return isExact() ? Arrays.copyOfRange(data, from, to) : PrimaryWeights.sortKey(data, from, to);
   }
 }

@@ -27,7 +27,10 @@ class RowOrderTest {
     String[] letters = {"a", "A", "b", " ", "\0", "~", "0", "é"};
     for (int seed = 0; seed < 30; seed++) {
       Random random = new Random(seed);
-      Collation collation = RandomColumns.pick(random, Collation.ORDERS.toArray(Collation[]::new));
+      Collation collation =
+          RandomColumns.pick(
+              random,
+              Collation.all().stream().map(Collation::order).distinct().toArray(Collation[]::new));
       String start = "x".repeat(RandomColumns.pick(random, 0, 5, 7, 400));
       List<Value> values =
           Stream.generate(() ->

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,5 +94,46 @@ class CollationTest {
               Integer.signum(Collation.DEFAULT.compare(text, 0, split, text, split, text.length)))
           .isEqualTo(Integer.signum(byKeys));
     }
+  }
+
+  @Test
+  void everyOrderAgreesWithItsSortKeysAndHashes() {
+    String[] letters = {"a", "A", "e", "s", "I", "i", "\0", "[", "ä", "ß", "ж", "Ж", "あ", "😀"};
+    Random random = new Random(1);
+    Supplier<byte[]> texts =
+        () ->
+            random
+                .ints(random.nextInt(3), 0, letters.length)
+                .mapToObj(letter -> letters[letter])
+                .collect(Collectors.joining("", "abc", ""))
+                .getBytes(UTF_8);
+    for (Collation collation : Collation.all().stream().map(Collation::order).distinct().toList()) {
+      for (int round = 0; round < 500 && collation != Collation.UTF8MB4_0900_AS_CI; round++) {
+        byte[] left = texts.get();
+        byte[] right = texts.get();
+        int order =
+            Arrays.compareUnsigned(
+                collation.sortKey(left, 0, left.length), collation.sortKey(right, 0, right.length));
+        assertThat(Integer.signum(collation.compare(left, right)))
+            .as("%s", collation)
+            .isEqualTo(Integer.signum(order));
+        if (order == 0) {
+          assertThat(collation.hash(left, 0, left.length))
+              .isEqualTo(collation.hash(right, 0, right.length));
+        }
+      }
+    }
+  }
+
+  @Test
+  void aStoredNumberKeepsTheOrderThatItWasWrittenWith() {
+    Collation swedish = Collation.named("latin1_swedish_ci").orElseThrow();
+    Collation stored = Collation.ofStoredId(8);
+
+    assertThat(stored.sqlName()).isEqualTo(swedish.sqlName());
+    assertThat(stored.isDefault()).isTrue();
+    assertThat(stored.order()).isSameAs(Collation.DEFAULT);
+    assertThat(stored.storedId()).isEqualTo(8);
+    assertThat(Collation.ofStoredId(1032)).isSameAs(swedish);
   }
 }

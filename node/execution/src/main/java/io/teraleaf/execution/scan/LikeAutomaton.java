@@ -50,6 +50,7 @@ record LikeAutomaton(byte[] transitions, int[] passing, int undecided) {
     boolean ascii = text.chars().allMatch(part -> part < 0x80);
     if (text.length() >= Long.SIZE - 1
         || text.contains("\\")
+        || !collation.matchesAsciiPlainly()
         || !(ascii || collation == Collation.BINARY)) {
       return null;
     }

@@ -47,7 +47,9 @@ final class ClientText {
         set.needsTranscoding()
             ? Transcoding.decode(set, bytes)
             : Utf8.isValid(bytes, 0, bytes.length) ? bytes : null;
-    Collation collation = set.needsTranscoding() ? set.defaultCollation() : Collation.DEFAULT;
+    // Arguments compare with each other as literals do.
+    Collation collation =
+        set.needsTranscoding() ? set.defaultCollation().withoutTable() : Collation.DEFAULT;
     return text == null
         ? Optional.empty()
         : Optional.of(string(text, Utf8.characters(text, 0, text.length), collation));

@@ -76,7 +76,7 @@ final class ColumnDefinitions {
     if (type.isJson() || type.collation() == Collation.BINARY) {
       return Collation.BINARY;
     }
-    return results.needsTranscoding() ? results.defaultCollation() : type.collation().order();
+    return results.needsTranscoding() ? results.defaultCollation() : type.collation().baseOrder();
   }
 
   private static long displayBytes(SqlType type, Collation collation) {

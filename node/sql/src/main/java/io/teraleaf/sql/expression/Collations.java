@@ -26,12 +26,13 @@ public final class Collations {
 
   /**
    * Among equally firm collations binary wins, then the wider Unicode set, then the exact one. The
-   * connection's comes last.
+   * connection's comes last. Other orders go by their numbers, so that the side does not matter.
    */
   private static final Comparator<Collation> PRECEDENCE =
       Comparator.comparing((Collation collation) -> collation == Collation.EXACT_LITERAL)
           .thenComparingInt(Collations::narrowness)
-          .thenComparing(collation -> !collation.isExact());
+          .thenComparing(collation -> !collation.isExact())
+          .thenComparingInt(collation -> collation.order().storedId());
 
   /** The firmest operand's collation. */
   public static Collation common(List<Expression> operands) {
@@ -42,7 +43,7 @@ public final class Collations {
       Collation collation = operand.type().collation();
       if (strength == Strength.EXPLICIT
           && firmest == strength
-          && collation.order() != chosen.order()) {
+          && collation.baseOrder() != chosen.baseOrder()) {
         throw new SqlException(
             ErrorCode.COLLATION_MIX,
             "Illegal mix of collations (%s,EXPLICIT) and (%s,EXPLICIT)"

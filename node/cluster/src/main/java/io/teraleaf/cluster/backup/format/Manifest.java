@@ -94,7 +94,7 @@ public record Manifest(
       out.writeLong(snapshotMicros);
       out.writeString(database);
       out.writeString(comment);
-      out.writeCount(collation.id());
+      out.writeCount(collation.storedId());
       out.writeList(
           tables,
           (_, table) -> {
@@ -117,7 +117,7 @@ public record Manifest(
         in.readLong(),
         in.readString(),
         in.readString(),
-        Collation.ofId(in.readCount()),
+        Collation.ofStoredId(in.readCount()),
         in.readList(_ -> new Table(SchemaCodec.readTable(in), in.readList(Part::read))),
         ObjectCodec.read(in));
   }

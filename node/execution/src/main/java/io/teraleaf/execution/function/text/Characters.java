@@ -77,7 +77,7 @@ record Characters(Collation collation) {
 
   /** Whether two single characters are equal. */
   boolean same(byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo) {
-    if ((left[leftFrom] | right[rightFrom]) >= 0) {
+    if ((left[leftFrom] | right[rightFrom]) >= 0 && collation.matchesAsciiPlainly()) {
       return sameAscii(left[leftFrom], right[rightFrom]);
     }
     return collation.compare(left, leftFrom, leftTo, right, rightFrom, rightTo) == 0;

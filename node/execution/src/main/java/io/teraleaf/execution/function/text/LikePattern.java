@@ -84,6 +84,7 @@ public final class LikePattern {
   /** Runs over the ASCII text that cannot match the character after a {@code %}. */
   private int firstCandidate(byte wanted, byte[] text, int from, int to) {
     if (wanted < 0
+        || !characters.collation().matchesAsciiPlainly()
         || wanted == '%'
         || wanted == '_'
         || (escape.length > 0 && wanted == escape[0])) {
