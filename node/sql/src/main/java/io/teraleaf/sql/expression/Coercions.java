@@ -41,6 +41,9 @@ public final class Coercions {
 
   private static final Literal ZERO = new Literal(Value.of(0), SqlType.BIGINT);
 
+  private static final Literal LEAST_OF_NINE_DIGITS =
+      new Literal(Value.of(100_000_000), SqlType.BIGINT);
+
   private Coercions() {}
 
   /** The operand as exactly this type. */
@@ -171,15 +174,36 @@ public final class Coercions {
           new Call(FULL_YEAR, List.of(widen(right, SqlType.BIGINT)), SqlType.BIGINT, true));
     }
     if (isDateAgainstNumber(left, right)) {
-      // The number counts as the date that it spells, if it spells one.
-      SqlType datetime = SqlType.datetime(SqlType.MAX_TIME_SCALE);
-      SqlType digits = CommonTypes.numeric(datetime);
-      Expression spelled = cast(cast(right, datetime), digits);
-      Expression number = caseOf(List.of(new When(new IsNull(spelled), right)), spelled);
-      return compare(operator, cast(widen(left, datetime), digits), number);
+      return compareWithNumber(operator, left, right);
     }
     SqlType type = comparisonType(List.of(left, right));
     return new Comparison(operator, comparand(left, type), comparand(right, type));
+  }
+
+  /**
+   * The number counts as the date that it spells. If it spells none, as 20100000 does, it meets the
+   * other's digits, of which a DATE has eight.
+   */
+  private static Expression compareWithNumber(
+      ComparisonOperator operator, Expression date, Expression number) {
+    SqlType datetime = SqlType.datetime(SqlType.MAX_TIME_SCALE);
+    SqlType digits = CommonTypes.numeric(datetime);
+    Expression spelled = cast(cast(number, datetime), digits);
+    Expression spellsNone = new IsNull(spelled);
+    Expression withTime =
+        compare(
+            operator,
+            cast(widen(date, datetime), digits),
+            caseOf(List.of(new When(spellsNone, number)), spelled));
+    if (date.type().kind() != TypeKind.DATE) {
+      return withTime;
+    }
+    Expression lacksTime = compare(ComparisonOperator.LESS, number, LEAST_OF_NINE_DIGITS);
+    Expression withoutTime = compare(operator, cast(date, SqlType.BIGINT), number);
+    return new Case(
+        List.of(new When(new Expression.And(List.of(lacksTime, spellsNone)), withoutTime)),
+        withTime,
+        withTime.type());
   }
 
   public static Expression inList(Expression operand, List<Expression> candidates) {
