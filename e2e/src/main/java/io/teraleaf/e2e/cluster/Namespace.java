@@ -4,11 +4,11 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.teraleaf.e2e.node.Libc;
 import io.teraleaf.e2e.node.Programs;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
@@ -95,33 +95,14 @@ final class Namespace implements AutoCloseable {
   private void enterNetwork() throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment path = arena.allocateFrom("/proc/" + pid() + "/ns/net");
-      int file = call("open", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT), path, O_RDONLY);
+      int file =
+          Libc.call("open", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT), path, O_RDONLY);
       try {
-        call("setns", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT), file, CLONE_NEWNET);
+        Libc.call("setns", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT), file, CLONE_NEWNET);
       } finally {
-        call("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT), file);
+        Libc.call("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT), file);
       }
     }
-  }
-
-  @SuppressWarnings("restricted")
-  private static int call(String function, FunctionDescriptor signature, Object... arguments)
-      throws IOException {
-    Linker linker = Linker.nativeLinker();
-    int result;
-    try {
-      result =
-          (int)
-              linker
-                  .downcallHandle(linker.defaultLookup().findOrThrow(function), signature)
-                  .invokeWithArguments(arguments);
-    } catch (Throwable e) {
-      throw new IOException("Cannot call " + function, e);
-    }
-    if (result < 0) {
-      throw new IOException("Cannot enter the namespace: " + function + " failed");
-    }
-    return result;
   }
 
   @Override

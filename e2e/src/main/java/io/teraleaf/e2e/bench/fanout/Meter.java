@@ -37,9 +37,10 @@ record Meter(Duration warmUp, Duration measured) {
 
   private static ThreadTimes cpuOf(Member node, TopTen query, Duration time)
       throws IOException, SQLException {
-    ThreadTimes before = ThreadTimes.of(node);
+    long pid = node.process().process().pid();
+    ThreadTimes.Reading before = ThreadTimes.Reading.of(pid);
     int runs = query.repeat(time);
-    return ThreadTimes.of(node).perRunSince(before, runs);
+    return ThreadTimes.Reading.of(pid).perRunSince(before, runs);
   }
 
   /** How many of a leaf's threads get rows in one run, and so have groups to merge. */
