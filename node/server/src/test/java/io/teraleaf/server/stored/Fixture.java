@@ -1,6 +1,6 @@
 package io.teraleaf.server.stored;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.awaitility.Awaitility.await;
 
 import io.teraleaf.cluster.backup.BackupSettings;
 import io.teraleaf.cluster.catalog.Catalog;
@@ -15,6 +15,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,6 +26,9 @@ import java.util.zip.ZipFile;
 record Fixture(Path source, Path unpacked) {
   private static final Path FOLDER = Path.of("src/test/resources/stored");
   private static final FileTime AS_STORED = FileTime.fromMillis(0);
+
+  /** Long enough for the same test of another checkout to end. */
+  private static final Duration PORT_WAIT = Duration.ofMinutes(1);
 
   static List<Fixture> unpackAll(Path parent) throws IOException {
     List<Fixture> fixtures = new ArrayList<>();
@@ -82,7 +86,10 @@ record Fixture(Path source, Path unpacked) {
   TestCluster start(String deployment) throws IOException {
     List<NodeEntry> nodes = catalog(deployment).nodes();
     for (NodeEntry node : nodes) {
-      assumeTrue(isFree(node.address().port()), () -> node.address() + " is in use");
+      await("a free " + node.address() + ", where the stored node must listen")
+          .pollDelay(Duration.ZERO)
+          .atMost(PORT_WAIT)
+          .until(() -> isFree(node.address().port()));
     }
     TestCluster cluster =
         TestCluster.reopen(
