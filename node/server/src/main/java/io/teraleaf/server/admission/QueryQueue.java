@@ -26,6 +26,7 @@ import java.util.function.Supplier;
  * back at the first row, so its holder waits for neither a client, a lock nor a queued statement.
  */
 public final class QueryQueue implements AutoCloseable {
+  private static final System.Logger LOGGER = System.getLogger(QueryQueue.class.getName());
   private static final long LOOK_MICROS = 50_000;
 
   private final Supplier<Map<String, Long>> globals;
@@ -47,7 +48,8 @@ public final class QueryQueue implements AutoCloseable {
   public QueryQueue(Supplier<Map<String, Long>> globals) {
     this.globals = globals;
     var _ =
-        watcher.scheduleWithFixedDelay(this::look, LOOK_MICROS, LOOK_MICROS, TimeUnit.MICROSECONDS);
+        watcher.scheduleWithFixedDelay(
+            this::tryToLook, LOOK_MICROS, LOOK_MICROS, TimeUnit.MICROSECONDS);
   }
 
   public Admission newAdmission(Admission.Waiter waiter) {
@@ -58,6 +60,15 @@ public final class QueryQueue implements AutoCloseable {
 
   void forget(Admission admission) {
     connections.remove(admission);
+  }
+
+  /** An overloaded node may lack a thread or memory, and a failure would end all later looks. */
+  private void tryToLook() {
+    try {
+      look();
+    } catch (RuntimeException | Error e) {
+      LOGGER.log(System.Logger.Level.WARNING, "A look for heavy queries failed", e);
+    }
   }
 
   /** Age is counted in looks, so that a pause of the whole process makes no query heavy. */
