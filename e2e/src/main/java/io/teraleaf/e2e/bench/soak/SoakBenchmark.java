@@ -4,6 +4,7 @@ import io.teraleaf.e2e.bench.Benchmark;
 import io.teraleaf.e2e.bench.Findings;
 import io.teraleaf.e2e.bench.Machine;
 import io.teraleaf.e2e.cluster.Cluster;
+import io.teraleaf.e2e.cluster.Member;
 import io.teraleaf.e2e.cluster.Role;
 import io.teraleaf.e2e.cluster.Traffic;
 import io.teraleaf.e2e.console.Figures;
@@ -155,9 +156,7 @@ public final class SoakBenchmark extends Benchmark {
         true);
     List<String> unexpected =
         traffic.refusals().stream()
-            .filter(refusal ->
-                !Failure.isDisconnection(refusal.error())
-                    && !EXPECTED_ERRORS.contains(refusal.error().getErrorCode()))
+            .filter(refusal -> !isExplained(refusal, events.spared()))
             .map(Traffic.Refusal::toString)
             .toList();
     unexpected.stream().distinct().limit(20).forEach(System.err::println);
@@ -167,5 +166,12 @@ public final class SoakBenchmark extends Benchmark {
         traffic.completedSteps(),
         "longest stall " + Figures.duration(traffic.longestStall().toMillis() / 1e3));
     return samples.judge(events.spared(), findings) && unexpected.isEmpty();
+  }
+
+  /** No client may lose an aggregator that is never killed. */
+  private static boolean isExplained(Traffic.Refusal refusal, List<Member> spared) {
+    return Failure.isDisconnection(refusal.error())
+        ? !spared.contains(refusal.aggregator())
+        : EXPECTED_ERRORS.contains(refusal.error().getErrorCode());
   }
 }
